@@ -1,0 +1,1 @@
+//! Skeletons, clips, playback and posing: arithmetic and nothing else.

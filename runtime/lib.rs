@@ -1,0 +1,19 @@
+//! Marrow, a fantasy console for animated 3D characters.
+//!
+//! Carts and the `console` command are the stable interface, so the library offers only [`main`].
+//! `docs/architecture.md` describes the layers inside.
+#![allow(dead_code, unused_imports)]
+
+mod anim;
+mod assets;
+mod cli;
+mod game;
+mod mesh;
+mod platform;
+mod render;
+mod script;
+mod source;
+mod tools;
+mod world;
+
+pub use cli::main;

@@ -1,0 +1,1 @@
+//! Shapes, triangulation, normals, subdivision and bevels: arithmetic and nothing else.

@@ -1,0 +1,1 @@
+//! The window, keyboard, gamepads, speakers and file watching.

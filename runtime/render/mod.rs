@@ -1,0 +1,1 @@
+//! The wgpu renderer: a frame's description in, pixels out.

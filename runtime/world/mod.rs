@@ -1,0 +1,1 @@
+//! The state of a running game, and what a frame of it shows.
