@@ -1,1 +1,3 @@
 //! The state of a running game, and what a frame of it shows.
+
+pub mod input;

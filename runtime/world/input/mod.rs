@@ -1,0 +1,163 @@
+//! What the players are doing. Devices, scenarios and the fuzzer all [`Input::feed`] the same events,
+//! and [`Input::latch`] fixes what one tick sees of them.
+
+mod event;
+#[cfg(test)]
+mod tests;
+
+use glam::DVec2;
+
+pub use event::{Button, Change, InputEvent, Player, Stick};
+
+/// A stick nearer its centre than this reads as 0, 0.
+const DEAD_ZONE: f64 = 0.2;
+
+#[derive(Clone, Debug, Default)]
+pub struct Input {
+    /// What has been fed since the last latch.
+    pending: [Controls; Player::COUNT],
+    latched: [Controls; Player::COUNT],
+    /// The cart wants the pointer hidden and held in the window, for mouse look.
+    pub captured: bool,
+    /// The cart has asked for a left stick, so gamepads need not let it stand in for the d-pad.
+    pub reads_left_stick: bool,
+}
+
+impl Input {
+    /// Takes in an event, for the next tick to see.
+    pub fn feed(&mut self, event: InputEvent) {
+        self.pending[event.player.index()].apply(event.change);
+    }
+
+    /// Begins a tick: all that was fed since the last one becomes visible, and stays so until the next.
+    pub fn latch(&mut self) {
+        self.latched = self.pending;
+        self.pending.iter_mut().for_each(Controls::begin_tick);
+    }
+
+    /// What this tick sees of a player.
+    pub fn player(&self, player: Player) -> &Controls {
+        &self.latched[player.index()]
+    }
+
+    /// The fewest events that, fed in order after the previous tick, make this tick see exactly what it does.
+    pub fn latched_events(&self) -> Vec<InputEvent> {
+        let mut events = Vec::new();
+        for player in Player::ALL {
+            self.player(player).changes(|change| events.push(InputEvent { player, change }));
+        }
+        events
+    }
+}
+
+/// One player's controls over one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Controls {
+    start: Resting,
+    end: Resting,
+    pressed: u16,
+    released: u16,
+    look: DVec2,
+    wheel: f64,
+}
+
+/// The part of a player's controls that stays as it is until changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Resting {
+    held: u16,
+    sticks: [DVec2; 2],
+    /// `None` until the pointer is first placed, so that placing it is no movement.
+    pointer: Option<DVec2>,
+}
+
+impl Controls {
+    /// True also in the tick of a tap that ended before the tick began.
+    pub fn down(&self, button: Button) -> bool {
+        (self.end.held | self.pressed) & button.bit() != 0
+    }
+
+    pub fn pressed(&self, button: Button) -> bool {
+        self.pressed & button.bit() != 0
+    }
+
+    pub fn released(&self, button: Button) -> bool {
+        self.released & button.bit() != 0
+    }
+
+    /// Right and up are 1.
+    pub fn dpad(&self) -> (i32, i32) {
+        let axis = |plus, minus| i32::from(self.down(plus)) - i32::from(self.down(minus));
+        (axis(Button::Right, Button::Left), axis(Button::Up, Button::Down))
+    }
+
+    /// Right and up are positive. The length rises from 0 at the edge of the dead zone to at most 1.
+    pub fn stick(&self, stick: Stick) -> DVec2 {
+        let tilt = self.end.sticks[stick as usize];
+        let length = libm::hypot(tilt.x, tilt.y);
+        if length <= DEAD_ZONE {
+            return DVec2::ZERO;
+        }
+        tilt / length * ((length.min(1.0) - DEAD_ZONE) / (1.0 - DEAD_ZONE))
+    }
+
+    /// In frame pixels from the top left.
+    pub fn pointer(&self) -> DVec2 {
+        self.end.pointer.unwrap_or_default()
+    }
+
+    /// How far the pointer moved since the last tick, in frame pixels, whether or not it is captured.
+    pub fn pointer_delta(&self) -> DVec2 {
+        self.start.pointer.map_or(DVec2::ZERO, |start| self.pointer() - start) + self.look
+    }
+
+    /// Notches turned since the last tick; away from the player is positive.
+    pub fn wheel(&self) -> f64 {
+        self.wheel
+    }
+
+    fn begin_tick(&mut self) {
+        *self = Self { start: self.end, end: self.end, ..Self::default() };
+    }
+
+    fn apply(&mut self, change: Change) {
+        match change {
+            Change::Press(button) => {
+                self.pressed |= button.bit() & !self.end.held;
+                self.end.held |= button.bit();
+            }
+            Change::Release(button) => {
+                self.released |= button.bit() & self.end.held;
+                self.end.held &= !button.bit();
+            }
+            Change::Stick(stick, tilt) => self.end.sticks[stick as usize] = tilt,
+            Change::Pointer(position) => self.end.pointer = Some(position),
+            Change::Look(motion) => self.look += motion,
+            Change::Wheel(notches) => self.wheel += notches,
+        }
+    }
+
+    fn changes(&self, mut emit: impl FnMut(Change)) {
+        for button in Button::ALL {
+            let (was_held, is_held) = (self.start.held & button.bit() != 0, self.end.held & button.bit() != 0);
+            let edges = usize::from(self.pressed(button)) + usize::from(self.released(button));
+            let (press, release) = (Change::Press(button), Change::Release(button));
+            let turns = if was_held { [release, press, release] } else { [press, release, press] };
+            let count = if edges == 2 && was_held != is_held { 3 } else { edges };
+            turns[..count].iter().copied().for_each(&mut emit);
+        }
+        for stick in Stick::ALL {
+            if self.end.sticks[stick as usize] != self.start.sticks[stick as usize] {
+                emit(Change::Stick(stick, self.end.sticks[stick as usize]));
+            }
+        }
+        if self.end.pointer != self.start.pointer {
+            emit(Change::Pointer(self.pointer()));
+        }
+        if self.look != DVec2::ZERO {
+            emit(Change::Look(self.look));
+        }
+        if self.wheel != 0.0 {
+            emit(Change::Wheel(self.wheel));
+        }
+    }
+}
