@@ -1,1 +1,4 @@
 //! Each file format, checked and compiled.
+
+pub mod catalog;
+pub mod color;

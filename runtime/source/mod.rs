@@ -1,1 +1,24 @@
 //! A cart's files, the tree of values that JSON and Lua tables both become, and located faults.
+
+mod archive;
+pub mod built_in;
+mod fault;
+mod files;
+mod folder;
+mod json;
+pub mod limits;
+mod node;
+mod suggest;
+mod text;
+mod value;
+
+pub use archive::PACK_FORMAT;
+pub use fault::{Fault, Faults, Place, Severity};
+pub use files::{Files, OpenError, extension, is_skipped, resolve};
+pub use node::{Named, Node, Object};
+pub use suggest::{nearest, suggest};
+pub use text::{decode_text, without_mark};
+pub use value::{Data, Document, Member, Spot, Value};
+
+#[cfg(test)]
+mod tests;

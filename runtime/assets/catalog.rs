@@ -1,0 +1,137 @@
+//! The assets of one kind, by name.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use crate::source::suggest;
+
+/// Files answer to their short name and to any longer part of their path: `art/orc/skin.old.png` is
+/// `skin`, `orc/skin`, `skin.old` and so on. What Lua generates answers to its one name, ahead of files.
+#[derive(Debug)]
+pub struct Catalog<T> {
+    /// The kind in the singular, for messages.
+    kind: &'static str,
+    /// Keyed by path. `None` is a file that failed to load: naming it is no further fault.
+    files: BTreeMap<String, Option<Arc<T>>>,
+    paths_by_name: BTreeMap<String, Vec<String>>,
+    generated: BTreeMap<String, Arc<T>>,
+}
+
+impl<T> Clone for Catalog<T> {
+    fn clone(&self) -> Self {
+        let (files, paths_by_name, generated) = (self.files.clone(), self.paths_by_name.clone(), self.generated.clone());
+        Self { kind: self.kind, files, paths_by_name, generated }
+    }
+}
+
+/// A file's name up to the first dot.
+pub fn short_name(path: &str) -> &str {
+    let file = path.rsplit('/').next().unwrap_or(path);
+    file.split('.').next().unwrap_or(file)
+}
+
+fn names_of(path: &str) -> impl Iterator<Item = &str> {
+    let file = path.rfind('/').map_or(0, |slash| slash + 1);
+    let starts = [0].into_iter().chain(path.match_indices('/').map(|(slash, _)| slash + 1));
+    starts.flat_map(move |start| {
+        let ends = path[file..].match_indices('.').map(move |(dot, _)| file + dot).chain([path.len()]);
+        ends.map(move |end| &path[start..end])
+    })
+}
+
+impl<T> Catalog<T> {
+    pub fn new(kind: &'static str) -> Self {
+        Self { kind, files: BTreeMap::new(), paths_by_name: BTreeMap::new(), generated: BTreeMap::new() }
+    }
+
+    /// Adds a file or replaces its asset.
+    pub fn add_file(&mut self, path: &str, asset: Option<Arc<T>>) {
+        if self.files.insert(path.into(), asset).is_none() {
+            names_of(path).for_each(|name| self.paths_by_name.entry(name.into()).or_default().push(path.into()));
+        }
+    }
+
+    /// Lets the file `taker` have to itself the names that it shares with `path`.
+    pub fn hand_over_names(&mut self, path: &str, taker: &str) {
+        for name in names_of(taker) {
+            self.paths_by_name.entry(name.into()).or_default().retain(|known| known != path);
+        }
+    }
+
+    pub fn generate(&mut self, name: &str, asset: Arc<T>) {
+        self.generated.insert(name.into(), asset);
+    }
+
+    /// Forgets whatever answers to `name`, and returns it.
+    pub fn remove(&mut self, name: &str) -> Option<Arc<T>> {
+        let file = self.path(name).ok().map(str::to_owned).and_then(|path| {
+            names_of(&path).for_each(|name| self.paths_by_name.entry(name.into()).or_default().retain(|p| *p != path));
+            self.files.remove(&path)?
+        });
+        self.generated.remove(name).or(file)
+    }
+
+    /// The path of the one file that answers to `name`.
+    pub fn path(&self, name: &str) -> Result<&str, String> {
+        match self.paths_by_name.get(name).map_or(&[][..], Vec::as_slice) {
+            [] => Err(format!("no {} is named {name:?}{}", self.kind, suggest(name, self.names()))),
+            [path] => Ok(path),
+            several => several.iter().find(|path| *path == name).map(String::as_str).ok_or_else(|| {
+                let (kind, files) = (self.kind, several.join(" and "));
+                format!("the {kind} name {name:?} fits {files}; use a path such as {:?}, or rename one", several[0])
+            }),
+        }
+    }
+
+    /// Whether anything answers to `name`, even if ambiguously or from a faulty file.
+    pub fn knows(&self, name: &str) -> bool {
+        self.generated.contains_key(name) || self.paths_by_name.get(name).is_some_and(|paths| !paths.is_empty())
+    }
+
+    /// Whether `name` is a file whose own faults have been reported.
+    pub fn is_faulty(&self, name: &str) -> bool {
+        self.knows(name) && self.path(name).is_ok() && self.get(name).is_err()
+    }
+
+    /// The asset, or a message that says what to write instead.
+    pub fn get(&self, name: &str) -> Result<&Arc<T>, String> {
+        if let Some(asset) = self.generated.get(name) {
+            return Ok(asset);
+        }
+        let path = self.path(name)?;
+        self.files[path].as_ref().ok_or_else(|| format!("the {} {name:?} cannot be used until {path} is mended", self.kind))
+    }
+
+    /// The files that loaded, by path.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &Arc<T>)> {
+        self.files.iter().filter_map(|(path, asset)| Some((path.as_str(), asset.as_ref()?)))
+    }
+
+    /// The shortest name that means just this file.
+    pub fn name_of<'a>(&self, path: &'a str) -> &'a str {
+        let is_its_own = |name: &&str| self.paths_by_name.get(*name).is_some_and(|paths| *paths == [path]);
+        names_of(path).filter(is_its_own).min_by_key(|name| name.len()).unwrap_or(path)
+    }
+
+    /// A name for each asset, sorted.
+    pub fn names(&self) -> BTreeSet<&str> {
+        self.files.keys().map(|path| self.name_of(path)).chain(self.generated.keys().map(String::as_str)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_tell_apart_what_a_short_name_cannot() {
+        let mut catalog = Catalog::new("texture");
+        for (index, path) in ["art/orc/skin.png", "art/elf/skin.PNG", "rock.001.png"].into_iter().enumerate() {
+            catalog.add_file(path, Some(Arc::new(index)));
+        }
+        let found = ["orc/skin", "art/elf/skin", "rock", "rock.001"].map(|name| **catalog.get(name).unwrap());
+        assert_eq!(found, [0, 1, 2, 2]);
+        assert!(catalog.get("skin").unwrap_err().contains("art/orc/skin.png and art/elf/skin.PNG"));
+        assert!(catalog.get("rokc").unwrap_err().contains("did you mean \"rock\""));
+    }
+}

@@ -1,0 +1,184 @@
+//! A cart's files, wherever they are kept. Every read goes through here, and none leaves the cart.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::{Document, Fault, Faults, archive, built_in, folder, suggest};
+
+pub(super) type Contents = BTreeMap<String, Cow<'static, [u8]>>;
+
+#[derive(Debug)]
+pub enum OpenError {
+    /// There is no such cart: the call was wrong.
+    Missing(String),
+    /// There is one, and it is at fault.
+    Broken(Faults),
+}
+
+impl<T: Into<Faults>> From<T> for OpenError {
+    fn from(faults: T) -> Self {
+        Self::Broken(faults.into())
+    }
+}
+
+#[derive(Debug)]
+enum Store {
+    Folder(PathBuf),
+    /// A lone script.
+    Script(PathBuf),
+    Memory(Contents),
+}
+
+/// Paths are relative to the cart and use `/`.
+#[derive(Debug)]
+pub struct Files {
+    name: String,
+    main: String,
+    paths: Vec<String>,
+    store: Store,
+}
+
+impl Files {
+    /// Opens a folder with a `main.lua`, a lone script, a packed cart or a built-in one.
+    pub fn open(path: &Path) -> Result<Self, OpenError> {
+        let (shown, stem) = (path.display().to_string(), path.file_stem().unwrap_or_default().to_string_lossy());
+        if path.is_dir() {
+            if !folder::has_main(path) {
+                let carts = built_in::carts().collect::<Vec<_>>().join(", ");
+                return Err(OpenError::Missing(format!(
+                    "the folder {shown:?} is not a cart: it has no main.lua. Start one with `console new DIR`, \
+                     or name a built-in cart: {carts}"
+                )));
+            }
+            return Ok(Self::from_folder(path)?);
+        }
+        if !path.exists() {
+            if !built_in::carts().any(|name| name == shown) {
+                let hint = suggest(&shown, built_in::carts());
+                return Err(OpenError::Missing(format!("no file, folder or built-in cart is named {shown:?}{hint}")));
+            }
+            let root = format!("carts/{shown}");
+            let files = built_in::folder(&root).map(|(path, bytes)| (path.to_owned(), Cow::Borrowed(bytes)));
+            return Ok(Self::from_memory(&shown, files.collect()));
+        }
+        match extension(&shown).as_str() {
+            "lua" => {
+                let main = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                Ok(Self { name: stem.into(), paths: vec![main.clone()], main, store: Store::Script(path.into()) })
+            }
+            "cart" | "zip" => {
+                let file = std::fs::File::open(path)
+                    .map_err(|error| OpenError::Missing(format!("cannot open {shown:?}: {error}")))?;
+                Ok(Self::from_archive(&shown, file)?)
+            }
+            _ => Err(OpenError::Missing(format!("{shown:?} is not a cart: name a folder, a .lua file or a .cart file"))),
+        }
+    }
+
+    /// Any folder, with or without a `main.lua`.
+    pub fn from_folder(path: &Path) -> Result<Self, Faults> {
+        let root = path.canonicalize().map_err(|error| Fault::in_file(&path.to_string_lossy(), error.to_string()))?;
+        let name = root.file_name().map_or("cart".into(), |name| name.to_string_lossy().into_owned());
+        Ok(Self::new(name, folder::list(&root)?, Store::Folder(root)))
+    }
+
+    /// A zip archive, which may follow other bytes. `file` names it in faults.
+    pub fn from_archive(file: &str, reader: impl std::io::Read + std::io::Seek) -> Result<Self, Faults> {
+        let name = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
+        let files = Self::from_memory(&name, archive::unpack(file, reader)?);
+        if files.find(&files.main).is_none() {
+            return Err(Fault::in_file(file, "this archive has no main.lua; make it with `console pack`").into());
+        }
+        Ok(files)
+    }
+
+    pub fn from_memory(name: &str, contents: Contents) -> Self {
+        Self::new(name.into(), contents.keys().cloned().collect(), Store::Memory(contents))
+    }
+
+    fn new(name: String, paths: Vec<String>, store: Store) -> Self {
+        let main = paths.iter().find(|path| path.eq_ignore_ascii_case("main.lua")).map_or("main.lua", |path| path);
+        Self { name, main: main.into(), paths, store }
+    }
+
+    /// The name of the cart's folder or file.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The path of the script that runs first.
+    pub fn main(&self) -> &str {
+        &self.main
+    }
+
+    /// Every file that counts, sorted.
+    pub fn paths(&self) -> &[String] {
+        &self.paths
+    }
+
+    /// The folder or script on disk, for a cart that can change while it runs.
+    pub fn location(&self) -> Option<&Path> {
+        match &self.store {
+            Store::Folder(path) | Store::Script(path) => Some(path),
+            Store::Memory(_) => None,
+        }
+    }
+
+    /// The file at `path`, whatever the case of its extension.
+    pub fn find(&self, path: &str) -> Option<&str> {
+        let stem = path.rfind('.').map_or(path, |dot| &path[..=dot]);
+        let from = self.paths.partition_point(|known| known.as_str() < stem);
+        let alike = self.paths[from..].iter().take_while(|known| known.starts_with(stem));
+        alike.filter(|known| known.eq_ignore_ascii_case(path)).min_by_key(|known| *known != path).map(String::as_str)
+    }
+
+    pub fn read(&self, path: &str) -> Result<Cow<'_, [u8]>, Fault> {
+        let missing = || Fault::in_file(path, format!("the cart has no such file{}", suggest(path, &self.paths)));
+        let path = self.find(path).ok_or_else(missing)?;
+        let bytes = match &self.store {
+            Store::Folder(root) => folder::read_inside(root, path),
+            Store::Script(file) => folder::read_limited(file),
+            Store::Memory(contents) => return Ok(Cow::Borrowed(&contents[path])),
+        };
+        bytes.map(Cow::Owned).map_err(|message| Fault::in_file(path, message))
+    }
+
+    pub fn read_json(&self, path: &str) -> Result<Document, Faults> {
+        Document::parse(path, &self.read(path)?)
+    }
+
+    /// A file that the user named on the command line, and that need not be in a cart.
+    pub fn read_outside(path: &Path) -> Result<Vec<u8>, Fault> {
+        folder::read_limited(path).map_err(|message| Fault::in_file(&path.to_string_lossy(), message))
+    }
+}
+
+/// In lower case, without the dot.
+pub fn extension(path: &str) -> String {
+    Path::new(path).extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// Whether a file or folder of this name is no part of a cart.
+pub fn is_skipped(name: &str, is_folder: bool) -> bool {
+    name.starts_with('.') || is_folder && matches!(name, "out" | "__MACOSX")
+}
+
+/// The cart path that `relative` means when written in the file `from`.
+pub fn resolve(from: &str, relative: &str) -> Result<String, String> {
+    let outside = || format!("{relative:?} leads outside the cart; move the file into the cart and use a relative path");
+    let has_drive_or_scheme = relative.split(['/', '\\']).next().is_some_and(|first| first.ends_with(':'));
+    if relative.starts_with(['/', '\\']) || has_drive_or_scheme {
+        return Err(outside());
+    }
+    let mut steps: Vec<&str> = from.split('/').collect();
+    steps.pop();
+    for step in relative.split(['/', '\\']) {
+        match step {
+            "" | "." => {}
+            ".." => drop(steps.pop().ok_or_else(outside)?),
+            name => steps.push(name),
+        }
+    }
+    Ok(steps.join("/"))
+}

@@ -1,0 +1,14 @@
+//! The console's limits. Past one comes a quick error that names it.
+
+const MIB: usize = 1 << 20;
+
+pub const FILE_BYTES: usize = 256 * MIB;
+pub const UNPACKED_BYTES: usize = 1024 * MIB;
+pub const LUA_BYTES: usize = 512 * MIB;
+pub const SAVE_BYTES: usize = 16 * MIB;
+pub const NESTING: usize = 128;
+pub const TRIANGLES: usize = 1_000_000;
+pub const BONES: usize = 1024;
+pub const ENTITIES: usize = 1_000_000;
+/// Pixels along one side of a frame or a texture.
+pub const IMAGE_SIDE: u32 = 8192;

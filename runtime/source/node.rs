@@ -1,0 +1,294 @@
+//! The checker. Each accessor gives the value, or records a fault and gives `None`, so a reader
+//! goes on to the next field and all of a file's faults come out at once:
+//!
+//! ```text
+//! let fields = node.object(&["radius", "segments"])?;
+//! let radius = fields.required("radius", Node::positive);
+//! let segments = fields.optional("segments", |node| node.integer(3..=256)).unwrap_or(16);
+//! Some(Disc { radius: radius?, segments })
+//! ```
+
+use std::cell::RefCell;
+use std::ops::RangeInclusive;
+
+use glam::{Vec2, Vec3};
+use rustc_hash::FxHashSet;
+
+use super::{Data, Document, Fault, Faults, Member, Spot, Value, suggest};
+
+/// Placing a fault scans the file, so a file that is wrong throughout is cut short.
+const MOST_FAULTS: usize = 200;
+
+pub(super) struct Reader<'a> {
+    pub document: &'a Document,
+    pub found: RefCell<Vec<(Spot, Option<&'static str>, String)>>,
+}
+
+impl Reader<'_> {
+    pub fn finish(self, failed: bool) -> Faults {
+        if self.document.file().is_some() {
+            self.refuse_duplicates_and_infinities(&self.document.root);
+        }
+        let mut found = self.found.into_inner();
+        if failed && found.iter().all(|(_, lint, _)| lint.is_some()) {
+            found.push((self.document.root.spot, None, "this cannot be used as it stands".into()));
+        }
+        found.sort_by_key(|(spot, lint, _)| (lint.is_some(), *spot));
+        found.dedup();
+        if found.len() > MOST_FAULTS {
+            found[MOST_FAULTS].2 = format!("and {} more faults from here on", found.len() - MOST_FAULTS);
+            found.truncate(MOST_FAULTS + 1);
+        }
+        let place = |(spot, lint, message): (Spot, Option<&'static str>, String)| match lint {
+            Some(code) => self.document.fault(spot, message).lint(code),
+            None => self.document.fault(spot, message),
+        };
+        Faults(found.into_iter().map(place).collect::<Vec<Fault>>())
+    }
+
+    fn refuse_duplicates_and_infinities(&self, value: &Value) {
+        match &value.data {
+            Data::Float(_) => drop(Node { reader: self, value }.double()),
+            Data::List(items) => items.iter().for_each(|item| self.refuse_duplicates_and_infinities(item)),
+            Data::Object(members) => {
+                let mut seen = FxHashSet::default();
+                for member in members {
+                    if !seen.insert(&member.key) {
+                        self.error(member.key_spot, format!("duplicate key {:?}; keep one of them", member.key));
+                    }
+                    self.refuse_duplicates_and_infinities(&member.value);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn error(&self, spot: Spot, message: String) {
+        self.found.borrow_mut().push((spot, None, message));
+    }
+}
+
+/// A name and where it was written, for one that is looked up later. See [`Document::fault`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Named {
+    pub name: String,
+    pub spot: Spot,
+}
+
+/// One value of a document that is being read.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    pub(super) reader: &'a Reader<'a>,
+    pub value: &'a Value,
+}
+
+impl<'a> Node<'a> {
+    pub fn data(self) -> &'a Data {
+        &self.value.data
+    }
+
+    pub fn spot(self) -> Spot {
+        self.value.spot
+    }
+
+    pub fn is_from_lua(self) -> bool {
+        self.reader.document.file().is_none()
+    }
+
+    /// Records an error here, and gives the `None` to return.
+    pub fn fail<T>(self, message: impl Into<String>) -> Option<T> {
+        self.error(message);
+        None
+    }
+
+    pub fn error(self, message: impl Into<String>) {
+        self.error_at(self.spot(), message);
+    }
+
+    pub fn error_at(self, spot: Spot, message: impl Into<String>) {
+        self.reader.error(spot, message.into());
+    }
+
+    pub fn warn(self, code: &'static str, message: impl Into<String>) {
+        self.reader.found.borrow_mut().push((self.spot(), Some(code), message.into()));
+    }
+
+    /// Turns a lookup's error into a fault here.
+    pub fn accept<T>(self, result: Result<T, String>) -> Option<T> {
+        result.map_err(|message| self.error(message)).ok()
+    }
+
+    /// Records "expected `what`, found …".
+    pub fn expected<T>(self, what: &str) -> Option<T> {
+        let found = match self.data() {
+            Data::Null => if self.is_from_lua() { "nil" } else { "null" }.into(),
+            Data::Bool(truth) => truth.to_string(),
+            Data::Integer(number) => number.to_string(),
+            Data::Float(number) => format!("{number:?}"),
+            Data::Text(text) => format!("the string {:?}", &text[..text.floor_char_boundary(60)]),
+            Data::List(items) => format!("a list of {}", items.len()),
+            Data::Object(_) => if self.is_from_lua() { "a table with named fields" } else { "an object" }.into(),
+            Data::Entity(_) => "an entity".into(),
+            Data::Foreign(kind) => (*kind).into(),
+        };
+        self.fail(format!("expected {what}, found {found}"))
+    }
+
+    pub fn boolean(self) -> Option<bool> {
+        if let Data::Bool(truth) = self.data() { Some(*truth) } else { self.expected("true or false") }
+    }
+
+    pub fn text(self) -> Option<&'a str> {
+        if let Data::Text(text) = self.data() { Some(text) } else { self.expected("a string") }
+    }
+
+    /// A string that is not empty.
+    pub fn name(self) -> Option<&'a str> {
+        self.text().and_then(|text| if text.is_empty() { self.expected("a name") } else { Some(text) })
+    }
+
+    pub fn named(self) -> Option<Named> {
+        Some(Named { name: self.name()?.into(), spot: self.spot() })
+    }
+
+    /// One of a few words: `node.choice(&[("x", Axis::X), ("y", Axis::Y)])`.
+    pub fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Option<T> {
+        let word = self.text()?;
+        let found = choices.iter().find(|(name, _)| *name == word).map(|(_, value)| *value);
+        found.or_else(|| self.fail(format!("unknown value {word:?}{}", suggest(word, choices.iter().map(|c| c.0)))))
+    }
+
+    /// A finite number at full precision: times need it.
+    pub fn double(self) -> Option<f64> {
+        match *self.data() {
+            Data::Integer(number) => Some(number as f64),
+            Data::Float(number) if number.is_finite() => Some(number),
+            Data::Float(_) => self.expected("a finite number"),
+            _ => self.expected("a number"),
+        }
+    }
+
+    pub fn number(self) -> Option<f32> {
+        self.number_where("a number between -3e38 and 3e38", f32::is_finite)
+    }
+
+    pub fn positive(self) -> Option<f32> {
+        self.number_where("a number above 0", |number| number > 0.0)
+    }
+
+    pub fn non_negative(self) -> Option<f32> {
+        self.number_where("a number of 0 or more", |number| number >= 0.0)
+    }
+
+    pub fn within(self, range: RangeInclusive<f32>) -> Option<f32> {
+        let number = self.double()? as f32;
+        if range.contains(&number) {
+            return Some(number);
+        }
+        self.expected(&format!("a number from {} to {}", range.start(), range.end()))
+    }
+
+    fn number_where(self, what: &str, fits: fn(f32) -> bool) -> Option<f32> {
+        match self.double()? as f32 {
+            number if !number.is_finite() => self.expected("a number between -3e38 and 3e38"),
+            number if fits(number) => Some(number),
+            _ => self.expected(what),
+        }
+    }
+
+    /// A whole number in a range; `10.0` counts as 10.
+    pub fn integer<T>(self, range: RangeInclusive<T>) -> Option<T>
+    where
+        T: TryFrom<i64> + PartialOrd + std::fmt::Display,
+    {
+        let whole = match *self.data() {
+            Data::Integer(number) => Some(number),
+            Data::Float(number) if number.fract() == 0.0 && number.abs() < 9e18 => Some(number as i64),
+            _ => None,
+        };
+        let fitting = whole.and_then(|number| T::try_from(number).ok()).filter(|number| range.contains(number));
+        fitting.or_else(|| self.expected(&format!("a whole number from {} to {}", range.start(), range.end())))
+    }
+
+    pub fn vec2(self) -> Option<Vec2> {
+        self.array("numbers", Node::number).map(Vec2::from)
+    }
+
+    pub fn vec3(self) -> Option<Vec3> {
+        self.array("numbers", Node::number).map(Vec3::from)
+    }
+
+    /// A list of exactly `N`; `what` names them in the plural.
+    pub fn array<T, const N: usize>(self, what: &str, read: impl FnMut(Self) -> Option<T>) -> Option<[T; N]> {
+        match self.data() {
+            Data::List(items) if items.len() == N => self.list(read)?.try_into().ok(),
+            _ => self.expected(&format!("a list of {N} {what}")),
+        }
+    }
+
+    pub fn items(self) -> Option<impl ExactSizeIterator<Item = Node<'a>> + Clone> {
+        let Data::List(items) = self.data() else { return self.expected("a list") };
+        Some(items.iter().map(move |value| Node { value, ..self }))
+    }
+
+    /// Reads every item, also after a faulty one.
+    pub fn list<T>(self, read: impl FnMut(Self) -> Option<T>) -> Option<Vec<T>> {
+        let items = self.items()?;
+        let count = items.len();
+        Some(items.filter_map(read).collect::<Vec<T>>()).filter(|read| read.len() == count)
+    }
+
+    /// An object whose keys are the author's own, such as `tracks`.
+    pub fn map(self) -> Option<Object<'a>> {
+        match self.data() {
+            Data::Object(members) => Some(Object { node: self, members }),
+            Data::List(items) if items.is_empty() && self.is_from_lua() => Some(Object { node: self, members: &[] }),
+            _ => self.expected(if self.is_from_lua() { "a table with named fields" } else { "an object" }),
+        }
+    }
+
+    /// An object with no fields but these.
+    pub fn object(self, known: &[&str]) -> Option<Object<'a>> {
+        self.map().inspect(|object| object.allow(&[known]))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Object<'a> {
+    pub node: Node<'a>,
+    members: &'a [Member],
+}
+
+impl<'a> Object<'a> {
+    /// Refuses the fields that are in none of these lists. A document's root may also have `$schema`.
+    pub fn allow(self, known: &[&[&str]]) {
+        let is_root = std::ptr::eq(self.node.value, &self.node.reader.document.root);
+        let known = || known.iter().flat_map(|list| list.iter());
+        for Member { key, key_spot, .. } in self.members {
+            if !(known().any(|name| name == key) || is_root && key == "$schema") {
+                self.node.error_at(*key_spot, format!("unknown field {key:?}{}", suggest(key, known())));
+            }
+        }
+    }
+
+    pub fn get(self, key: &str) -> Option<Node<'a>> {
+        self.entries().find(|(name, _)| *name == key).map(|(_, node)| node)
+    }
+
+    pub fn has(self, key: &str) -> bool {
+        self.get(key).is_some()
+    }
+
+    pub fn optional<T>(self, key: &str, read: impl FnOnce(Node<'a>) -> Option<T>) -> Option<T> {
+        self.get(key).and_then(read)
+    }
+
+    pub fn required<T>(self, key: &str, read: impl FnOnce(Node<'a>) -> Option<T>) -> Option<T> {
+        self.get(key).or_else(|| self.node.fail(format!("the field {key:?} is missing; add it"))).and_then(read)
+    }
+
+    /// In the file's order, or by name for a Lua table.
+    pub fn entries(self) -> impl ExactSizeIterator<Item = (&'a str, Node<'a>)> + Clone {
+        self.members.iter().map(move |member| (member.key.as_str(), Node { value: &member.value, ..self.node }))
+    }
+}

@@ -1,0 +1,36 @@
+//! The end of a message about a wrong name: the nearest right one, or all of them.
+
+/// Up to this many valid names are listed in full.
+const FEW: usize = 16;
+/// Comparing costs the product of two lengths, and nobody mistypes a name this long.
+const LONGEST: usize = 100;
+
+/// The valid name that `wrong` is most likely a slip for.
+pub fn nearest<S: AsRef<str>>(wrong: &str, valid: impl IntoIterator<Item = S>) -> Option<S> {
+    if wrong.len() > LONGEST {
+        return None;
+    }
+    let wrong = wrong.to_lowercase();
+    let scored = valid.into_iter().filter(|name| name.as_ref().len() <= LONGEST).filter_map(|name| {
+        let lower = name.as_ref().to_lowercase();
+        let distance = strsim::osa_distance(&wrong, &lower);
+        let shares_start = wrong.len().min(lower.len()) >= 3 && (lower.starts_with(&wrong) || wrong.starts_with(&lower));
+        let is_slip = distance <= wrong.chars().count().max(3) / 3 && distance < lower.len();
+        (is_slip || shares_start).then_some((distance, name))
+    });
+    scored.min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref()))).map(|(_, name)| name)
+}
+
+/// `; did you mean "walk"? (one of: idle, walk)`, to follow a message such as `no clip "wlak"`.
+pub fn suggest<S: AsRef<str>>(wrong: &str, valid: impl IntoIterator<Item = S>) -> String {
+    let valid: Vec<S> = valid.into_iter().collect();
+    let names: Vec<&str> = valid.iter().map(AsRef::as_ref).collect();
+    let list = names[..names.len().min(FEW)].join(", ");
+    match (nearest(wrong, &names), names.len()) {
+        (_, 0) => "; there are none".into(),
+        (Some(near), 2..=FEW) => format!("; did you mean {near:?}? (one of: {list})"),
+        (Some(near), _) => format!("; did you mean {near:?}?"),
+        (None, ..=FEW) => format!("; use one of: {list}"),
+        (None, count) => format!("; use one of: {list}, and {} more", count - FEW),
+    }
+}

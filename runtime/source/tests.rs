@@ -1,0 +1,64 @@
+use super::*;
+
+fn faults_of(json: &str, read: impl FnOnce(Node) -> Option<()>) -> Vec<String> {
+    let faults = Document::parse("a.json", json.as_bytes()).and_then(|document| document.read(read)).unwrap_err();
+    faults.iter().map(Fault::to_string).collect()
+}
+
+#[test]
+fn all_faults_come_at_once_with_their_places_and_paths() {
+    let json = "{\"é\": 1,\n \"parts\": [{}, {\"radious\": 1, \"n\": 2.5}],\n \"é\": 1e999}";
+    let faults = faults_of(json, |node| {
+        node.object(&["é", "parts"])?.required("parts", |parts| {
+            parts.list(|part| Some(part.object(&["radius", "n"])?.optional("n", |n| n.integer(3..=9))))
+        })?;
+        Some(())
+    });
+    assert_eq!(
+        faults,
+        [
+            "a.json:2:17: parts[1].radious: unknown field \"radious\"; did you mean \"radius\"? (one of: radius, n)",
+            "a.json:2:36: parts[1].n: expected a whole number from 3 to 9, found 2.5",
+            "a.json:3:2: é: duplicate key \"é\"; keep one of them",
+            "a.json:3:7: é: expected a finite number, found inf",
+        ]
+    );
+}
+
+#[test]
+fn marks_comments_and_line_ends_change_nothing() {
+    let saved = "\u{feff}// ours\r\n{\"a\": [1, /* two */ 2.0,],}\r\n";
+    let little: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let big: Vec<u8> = saved.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    for bytes in [saved.as_bytes(), &little, &big] {
+        assert_eq!(Document::parse("a.json", bytes).unwrap().root.to_json(), serde_json::json!({"a": [1, 2.0]}));
+    }
+}
+
+#[test]
+fn nesting_stops_at_the_limit() {
+    let nested = |depth: usize| Document::parse("a.json", ("[".repeat(depth) + &"]".repeat(depth)).as_bytes());
+    assert!(nested(128).is_ok());
+    for depth in [129, 100_000] {
+        assert!(nested(depth).unwrap_err().to_string().contains("limit of 128"));
+    }
+}
+
+#[test]
+fn a_rendered_fault_shows_its_line_wherever_it_is() {
+    let text = format!("{}\"ж\"\r\n\t1", "é".repeat(300));
+    for offset in 0..=text.len() + 1 {
+        let place = Place::at_offset("a.json", &text, offset);
+        let shown = Fault::new("wrong").at(place.clone()).render(false);
+        assert!(shown.starts_with(&format!("error: {place}: wrong")), "{shown}");
+    }
+    assert_eq!(Place::at_offset("a.json", &text, 600).to_string(), "a.json:1:301");
+}
+
+#[test]
+fn paths_stay_in_the_cart() {
+    assert_eq!(resolve("a/b/m.gltf", "..\\c/./x.png").unwrap(), "a/c/x.png");
+    for outside in ["../../../x", "/etc/x", "C:\\x", "file:///x", "\\\\host\\x"] {
+        assert!(resolve("a/b/m.gltf", outside).unwrap_err().contains("outside the cart"), "{outside}");
+    }
+}

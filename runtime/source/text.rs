@@ -1,0 +1,23 @@
+//! Bytes to text, as editors save it.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use super::{Fault, Place};
+
+/// The bytes as UTF-8 with no byte-order mark. Those with no mark pass unchanged, as Lua's strings are bytes.
+pub fn without_mark(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match Encoding::for_bom(bytes) {
+        Some((encoding, mark)) if encoding == UTF_8 => Cow::Borrowed(&bytes[mark..]),
+        Some((encoding, _)) => Cow::Owned(encoding.decode_with_bom_removal(bytes).0.into_owned().into_bytes()),
+        None => Cow::Borrowed(bytes),
+    }
+}
+
+pub fn decode_text(file: &str, bytes: &[u8]) -> Result<String, Fault> {
+    String::from_utf8(without_mark(bytes).into_owned()).map_err(|error| {
+        let place = Place::at_offset(file, &String::from_utf8_lossy(error.as_bytes()), error.utf8_error().valid_up_to());
+        Fault::new("this is not UTF-8 text; save the file as UTF-8").at(place)
+    })
+}
