@@ -19,7 +19,8 @@ pub struct Catalog<T> {
 
 impl<T> Clone for Catalog<T> {
     fn clone(&self) -> Self {
-        let (files, paths_by_name, generated) = (self.files.clone(), self.paths_by_name.clone(), self.generated.clone());
+        let (files, paths_by_name, generated) =
+            (self.files.clone(), self.paths_by_name.clone(), self.generated.clone());
         Self { kind: self.kind, files, paths_by_name, generated }
     }
 }
@@ -99,7 +100,9 @@ impl<T> Catalog<T> {
             return Ok(asset);
         }
         let path = self.path(name)?;
-        self.files[path].as_ref().ok_or_else(|| format!("the {} {name:?} cannot be used until {path} is mended", self.kind))
+        self.files[path]
+            .as_ref()
+            .ok_or_else(|| format!("the {} {name:?} cannot be used until {path} is mended", self.kind))
     }
 
     /// The files that loaded, by path.

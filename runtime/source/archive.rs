@@ -44,7 +44,9 @@ fn directory(archive: &mut ZipArchive<impl Read + Seek>) -> Result<Vec<(usize, S
         let name = entry.name().map_err(damaged)?;
         let path = resolve("", &name).map_err(|message| format!("the entry {message}"))?;
         if entry.is_symlink() {
-            return Err(format!("the entry {name:?} is a link, which could lead outside the cart; pack the file itself"));
+            return Err(format!(
+                "the entry {name:?} is a link, which could lead outside the cart; pack the file itself"
+            ));
         }
         let (folders, last) = path.rsplit_once('/').unwrap_or(("", &path));
         if entry.is_dir() || is_skipped(last, false) || folders.split('/').any(|name| is_skipped(name, true)) {

@@ -76,7 +76,10 @@ impl Place {
 impl fmt::Display for Place {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.file)?;
-        [self.line, self.column].iter().take_while(|&&number| number > 0).try_for_each(|number| write!(out, ":{number}"))
+        [self.line, self.column]
+            .iter()
+            .take_while(|&&number| number > 0)
+            .try_for_each(|number| write!(out, ":{number}"))
     }
 }
 

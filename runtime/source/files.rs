@@ -72,7 +72,9 @@ impl Files {
                     .map_err(|error| OpenError::Missing(format!("cannot open {shown:?}: {error}")))?;
                 Ok(Self::from_archive(&shown, file)?)
             }
-            _ => Err(OpenError::Missing(format!("{shown:?} is not a cart: name a folder, a .lua file or a .cart file"))),
+            _ => {
+                Err(OpenError::Missing(format!("{shown:?} is not a cart: name a folder, a .lua file or a .cart file")))
+            }
         }
     }
 
@@ -166,7 +168,8 @@ pub fn is_skipped(name: &str, is_folder: bool) -> bool {
 
 /// The cart path that `relative` means when written in the file `from`.
 pub fn resolve(from: &str, relative: &str) -> Result<String, String> {
-    let outside = || format!("{relative:?} leads outside the cart; move the file into the cart and use a relative path");
+    let outside =
+        || format!("{relative:?} leads outside the cart; move the file into the cart and use a relative path");
     let has_drive_or_scheme = relative.split(['/', '\\']).next().is_some_and(|first| first.ends_with(':'));
     if relative.starts_with(['/', '\\']) || has_drive_or_scheme {
         return Err(outside());

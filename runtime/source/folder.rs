@@ -16,7 +16,8 @@ pub fn has_main(folder: &Path) -> bool {
 pub fn list(root: &Path) -> Result<Vec<String>, Faults> {
     let (mut paths, mut pending) = (Vec::new(), vec![String::new()]);
     while let Some(folder) = pending.pop() {
-        let unreadable = |error| Fault::in_file(&root.join(&folder).to_string_lossy(), format!("cannot list it: {error}"));
+        let unreadable =
+            |error| Fault::in_file(&root.join(&folder).to_string_lossy(), format!("cannot list it: {error}"));
         for entry in fs::read_dir(root.join(&folder)).map_err(unreadable)? {
             let entry = entry.map_err(unreadable)?;
             let (name, is_folder) = (entry.file_name().to_string_lossy().into_owned(), entry.path().is_dir());

@@ -14,7 +14,8 @@ pub fn nearest<S: AsRef<str>>(wrong: &str, valid: impl IntoIterator<Item = S>) -
     let scored = valid.into_iter().filter(|name| name.as_ref().len() <= LONGEST).filter_map(|name| {
         let lower = name.as_ref().to_lowercase();
         let distance = strsim::osa_distance(&wrong, &lower);
-        let shares_start = wrong.len().min(lower.len()) >= 3 && (lower.starts_with(&wrong) || wrong.starts_with(&lower));
+        let shares_start =
+            wrong.len().min(lower.len()) >= 3 && (lower.starts_with(&wrong) || wrong.starts_with(&lower));
         let is_slip = distance <= wrong.chars().count().max(3) / 3 && distance < lower.len();
         (is_slip || shares_start).then_some((distance, name))
     });

@@ -17,7 +17,8 @@ pub fn without_mark(bytes: &[u8]) -> Cow<'_, [u8]> {
 
 pub fn decode_text(file: &str, bytes: &[u8]) -> Result<String, Fault> {
     String::from_utf8(without_mark(bytes).into_owned()).map_err(|error| {
-        let place = Place::at_offset(file, &String::from_utf8_lossy(error.as_bytes()), error.utf8_error().valid_up_to());
+        let place =
+            Place::at_offset(file, &String::from_utf8_lossy(error.as_bytes()), error.utf8_error().valid_up_to());
         Fault::new("this is not UTF-8 text; save the file as UTF-8").at(place)
     })
 }

@@ -53,7 +53,9 @@ impl Value {
             Data::Float(number) => (*number).into(),
             Data::Text(text) => text.as_str().into(),
             Data::List(items) => items.iter().map(Self::to_json).collect(),
-            Data::Object(members) => members.iter().map(|member| (member.key.as_str(), member.value.to_json())).collect(),
+            Data::Object(members) => {
+                members.iter().map(|member| (member.key.as_str(), member.value.to_json())).collect()
+            }
         }
     }
 
