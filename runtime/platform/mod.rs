@@ -1,1 +1,17 @@
 //! The window, keyboard, gamepads, speakers and file watching.
+
+pub mod bindings;
+mod controls;
+pub mod event;
+pub mod interrupt;
+mod names;
+mod pace;
+#[cfg(feature = "gamepads")]
+mod pads;
+pub mod settings;
+mod watch;
+
+pub use controls::Controls;
+pub use pace::Pace;
+pub use settings::Settings;
+pub use watch::Watcher;

@@ -1,0 +1,194 @@
+//! Turns what the devices report into the players' input, by the bindings in the settings.
+
+mod seats;
+#[cfg(test)]
+mod tests;
+
+use glam::DVec2;
+
+use super::bindings::KeyUse;
+use super::event::{Event, Key, MouseButton, PadButton, PadEvent, PadId, TouchPhase};
+use super::settings::Settings;
+use crate::world::input::{Button, Change, Input, InputEvent, Player, Stick};
+use seats::Seats;
+
+/// Frame pixels for one count of a captured mouse, so that mouse look is the same in any size of window.
+const LOOK_PER_COUNT: f64 = 0.5;
+/// A stick that stands in for the d-pad presses past the first tilt and releases under the second, so it can't flutter.
+const DPAD_TILT: (f64, f64) = (0.5, 0.35);
+
+/// One physical thing that holds a button down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Holder {
+    Key(Key),
+    Mouse(MouseButton),
+    Finger(u64),
+    Pad(PadId, PadButton),
+    Tilt(PadId, Button),
+}
+
+pub struct Controls {
+    settings: Settings,
+    /// A button stays down until the last of its holders lets go.
+    holds: Vec<(Holder, Player, Button)>,
+    seats: Seats,
+    sticks: [[DVec2; 2]; Player::COUNT],
+    pointer: Option<DVec2>,
+    focused: bool,
+}
+
+impl Controls {
+    pub fn new(settings: Settings) -> Self {
+        let sticks = Default::default();
+        Self { settings, holds: Vec::new(), seats: Seats::default(), sticks, pointer: None, focused: true }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// `to_frame` takes a point of the window to the frame's pixels.
+    pub fn handle(&mut self, event: Event, to_frame: impl Fn(DVec2) -> DVec2, input: &mut Input) {
+        match event {
+            Event::KeyDown(key) => {
+                if let Some(KeyUse::Button(player, button)) = self.settings.keys.use_of(key) {
+                    self.hold(Holder::Key(key), player, button, input);
+                }
+            }
+            Event::KeyUp(key) => self.let_go(|holder| holder == Holder::Key(key), input),
+            Event::MouseDown(mouse @ MouseButton::Left) => self.click(Holder::Mouse(mouse), Button::Click, input),
+            Event::MouseDown(mouse @ MouseButton::Right) => self.click(Holder::Mouse(mouse), Button::Click2, input),
+            Event::MouseUp(mouse) => self.let_go(|holder| holder == Holder::Mouse(mouse), input),
+            Event::PointerAt(at) => self.point(to_frame(at), input),
+            Event::MouseMotion(counts) => {
+                feed(input, Player::ONE, Change::Look(counts * LOOK_PER_COUNT * self.settings.mouse_speed));
+            }
+            Event::Wheel(notches) => feed(input, Player::ONE, Change::Wheel(notches)),
+            Event::Touch { finger, phase, at } => self.touch(finger, phase, to_frame(at), input),
+            Event::Pad(pad, event) => self.pad(pad, event, input),
+            Event::Focus(focused) => self.focus(focused, input),
+            Event::KeyRepeat(_) | Event::MouseDown(MouseButton::Middle) | Event::Exposed => {}
+        }
+    }
+
+    /// Tells a game that has just started what is already held, tilted and pointed at.
+    pub fn restate(&self, input: &mut Input) {
+        for &(_, player, button) in &self.holds {
+            feed(input, player, Change::Press(button));
+        }
+        for (player, sticks) in Player::ALL.into_iter().zip(self.sticks) {
+            Stick::ALL.into_iter().zip(sticks).for_each(|(stick, tilt)| feed(input, player, Change::Stick(stick, tilt)));
+        }
+        if let Some(pointer) = self.pointer {
+            feed(input, Player::ONE, Change::Pointer(pointer));
+        }
+    }
+
+    pub fn release_all(&mut self, input: &mut Input) {
+        self.let_go(|_| true, input);
+        Player::ALL.into_iter().for_each(|player| self.centre_sticks(player, input));
+    }
+
+    fn focus(&mut self, focused: bool, input: &mut Input) {
+        self.focused = focused;
+        if !focused {
+            self.release_all(input);
+        }
+    }
+
+    fn hold(&mut self, holder: Holder, player: Player, button: Button, input: &mut Input) {
+        if !self.holds.contains(&(holder, player, button)) {
+            self.holds.push((holder, player, button));
+            feed(input, player, Change::Press(button));
+        }
+    }
+
+    fn click(&mut self, holder: Holder, button: Button, input: &mut Input) {
+        self.hold(holder, Player::ONE, button, input);
+    }
+
+    fn let_go(&mut self, lets_go: impl Fn(Holder) -> bool, input: &mut Input) {
+        let gone: Vec<_> = self.holds.extract_if(.., |hold| lets_go(hold.0)).collect();
+        for (_, player, button) in gone {
+            if !self.holds.iter().any(|hold| (hold.1, hold.2) == (player, button)) {
+                feed(input, player, Change::Release(button));
+            }
+        }
+    }
+
+    fn point(&mut self, at: DVec2, input: &mut Input) {
+        self.pointer = Some(at);
+        feed(input, Player::ONE, Change::Pointer(at));
+    }
+
+    /// The first finger is the pointer and `click`; any other is `click2`.
+    fn touch(&mut self, finger: u64, phase: TouchPhase, at: DVec2, input: &mut Input) {
+        let holder = Holder::Finger(finger);
+        let first = self.holds.iter().find(|hold| matches!(hold, (Holder::Finger(_), _, Button::Click)));
+        match (phase, first.map(|hold| hold.0)) {
+            (TouchPhase::Began, None) => {
+                // A finger that lands somewhere new has not moved, so its jump is taken out of the delta.
+                if let Some(last) = self.pointer {
+                    feed(input, Player::ONE, Change::Look(last - at));
+                }
+                self.point(at, input);
+                self.click(holder, Button::Click, input);
+            }
+            (TouchPhase::Began, Some(_)) => self.click(holder, Button::Click2, input),
+            (TouchPhase::Moved, first) if first == Some(holder) => self.point(at, input),
+            (TouchPhase::Moved, _) => {}
+            (TouchPhase::Ended, _) => self.let_go(|other| other == holder, input),
+        }
+    }
+
+    fn pad(&mut self, pad: PadId, event: PadEvent, input: &mut Input) {
+        if event == PadEvent::Disconnected {
+            self.let_go(|holder| matches!(holder, Holder::Pad(id, _) | Holder::Tilt(id, _) if id == pad), input);
+            if let Some(player) = self.seats.leave(pad) {
+                self.centre_sticks(player, input);
+            }
+            return;
+        }
+        // Unlike keys, pads report to every program, whichever has the focus.
+        let Some(player) = self.seats.take(pad).filter(|_| self.focused) else { return };
+        match event {
+            PadEvent::Down(control) => {
+                if let Some(button) = self.settings.pads[player.index()].use_of(control) {
+                    self.hold(Holder::Pad(pad, control), player, button, input);
+                }
+            }
+            PadEvent::Up(control) => self.let_go(|holder| holder == Holder::Pad(pad, control), input),
+            PadEvent::Tilt { stick, axis, value } => {
+                let tilt = &mut self.sticks[player.index()][stick as usize];
+                tilt[axis] = value;
+                feed(input, player, Change::Stick(stick, *tilt));
+                if stick == Stick::Left {
+                    self.stand_in_for_dpad(pad, player, input);
+                }
+            }
+            PadEvent::Connected | PadEvent::Disconnected => {}
+        }
+    }
+
+    /// Lets the left stick steer a cart that reads only the d-pad.
+    fn stand_in_for_dpad(&mut self, pad: PadId, player: Player, input: &mut Input) {
+        let tilt = if input.reads_left_stick { DVec2::ZERO } else { self.sticks[player.index()][Stick::Left as usize] };
+        let ways = [(Button::Right, tilt.x), (Button::Left, -tilt.x), (Button::Up, tilt.y), (Button::Down, -tilt.y)];
+        for (button, amount) in ways {
+            if amount > DPAD_TILT.0 {
+                self.hold(Holder::Tilt(pad, button), player, button, input);
+            } else if amount < DPAD_TILT.1 {
+                self.let_go(|holder| holder == Holder::Tilt(pad, button), input);
+            }
+        }
+    }
+
+    fn centre_sticks(&mut self, player: Player, input: &mut Input) {
+        self.sticks[player.index()] = Default::default();
+        Stick::ALL.into_iter().for_each(|stick| feed(input, player, Change::Stick(stick, DVec2::ZERO)));
+    }
+}
+
+fn feed(input: &mut Input, player: Player, change: Change) {
+    input.feed(InputEvent { player, change });
+}

@@ -1,0 +1,75 @@
+//! What the player's devices report, free of any library's types but for the keys' positions.
+
+use glam::DVec2;
+pub use winit::keyboard::KeyCode as Key;
+
+use crate::world::input::Stick;
+
+/// Positions are in the window's pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    KeyDown(Key),
+    /// A held key, typed again by the system.
+    KeyRepeat(Key),
+    KeyUp(Key),
+    MouseDown(MouseButton),
+    MouseUp(MouseButton),
+    PointerAt(DVec2),
+    /// Movement of a captured mouse, in the device's own counts.
+    MouseMotion(DVec2),
+    /// Notches; away from the player is positive.
+    Wheel(f64),
+    Touch { finger: u64, phase: TouchPhase, at: DVec2 },
+    Pad(PadId, PadEvent),
+    Focus(bool),
+    /// The window changed size or was uncovered, and should be drawn again.
+    Exposed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MouseButton {
+    Left,
+    Right,
+    Middle,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TouchPhase {
+    Began,
+    Moved,
+    Ended,
+}
+
+pub type PadId = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(not(feature = "gamepads"), allow(dead_code))]
+pub enum PadEvent {
+    Connected,
+    Disconnected,
+    Down(PadButton),
+    Up(PadButton),
+    /// `axis` is 0 for right and 1 for up; `value` is from -1 to 1.
+    Tilt { stick: Stick, axis: usize, value: f64 },
+}
+
+/// By position, whatever is printed on the pad.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PadButton {
+    South,
+    East,
+    West,
+    North,
+    LeftBumper,
+    RightBumper,
+    LeftTrigger,
+    RightTrigger,
+    LeftThumb,
+    RightThumb,
+    Start,
+    Select,
+    Up,
+    Down,
+    Left,
+    Right,
+}

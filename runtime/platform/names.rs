@@ -1,0 +1,41 @@
+//! What keys and gamepad buttons are called, in the settings file and on the help screen.
+
+use super::event::{Key, PadButton};
+
+macro_rules! named {
+    ($kind:ident: $($name:literal $value:ident),* $(,)?) => {
+        &[$(($name, $kind::$value)),*]
+    };
+}
+
+/// Each key is named for what a US keyboard has at its position.
+pub const KEYS: &[(&str, Key)] = named! { Key:
+    "A" KeyA, "B" KeyB, "C" KeyC, "D" KeyD, "E" KeyE, "F" KeyF, "G" KeyG, "H" KeyH, "I" KeyI, "J" KeyJ,
+    "K" KeyK, "L" KeyL, "M" KeyM, "N" KeyN, "O" KeyO, "P" KeyP, "Q" KeyQ, "R" KeyR, "S" KeyS, "T" KeyT,
+    "U" KeyU, "V" KeyV, "W" KeyW, "X" KeyX, "Y" KeyY, "Z" KeyZ,
+    "0" Digit0, "1" Digit1, "2" Digit2, "3" Digit3, "4" Digit4,
+    "5" Digit5, "6" Digit6, "7" Digit7, "8" Digit8, "9" Digit9,
+    "F1" F1, "F2" F2, "F3" F3, "F4" F4, "F5" F5, "F6" F6, "F7" F7, "F8" F8, "F9" F9, "F10" F10, "F11" F11, "F12" F12,
+    "Up" ArrowUp, "Down" ArrowDown, "Left" ArrowLeft, "Right" ArrowRight,
+    "Space" Space, "Enter" Enter, "Tab" Tab, "Backspace" Backspace, "Escape" Escape, "Pause" Pause,
+    "Insert" Insert, "Delete" Delete, "Home" Home, "End" End, "PageUp" PageUp, "PageDown" PageDown,
+    "LeftShift" ShiftLeft, "RightShift" ShiftRight, "LeftCtrl" ControlLeft, "RightCtrl" ControlRight,
+    "LeftAlt" AltLeft, "RightAlt" AltRight, "CapsLock" CapsLock,
+    "Backquote" Backquote, "Minus" Minus, "Equal" Equal, "LeftBracket" BracketLeft, "RightBracket" BracketRight,
+    "Backslash" Backslash, "Semicolon" Semicolon, "Quote" Quote, "Comma" Comma, "Period" Period, "Slash" Slash,
+    "Num0" Numpad0, "Num1" Numpad1, "Num2" Numpad2, "Num3" Numpad3, "Num4" Numpad4,
+    "Num5" Numpad5, "Num6" Numpad6, "Num7" Numpad7, "Num8" Numpad8, "Num9" Numpad9,
+    "NumEnter" NumpadEnter, "NumPlus" NumpadAdd, "NumMinus" NumpadSubtract, "NumTimes" NumpadMultiply,
+    "NumSlash" NumpadDivide, "NumPeriod" NumpadDecimal,
+};
+
+pub const PAD_BUTTONS: &[(&str, PadButton)] = named! { PadButton:
+    "south" South, "east" East, "west" West, "north" North,
+    "left_bumper" LeftBumper, "right_bumper" RightBumper, "left_trigger" LeftTrigger, "right_trigger" RightTrigger,
+    "left_thumb" LeftThumb, "right_thumb" RightThumb, "start" Start, "select" Select,
+    "up" Up, "down" Down, "left" Left, "right" Right,
+};
+
+pub fn key_name(key: Key) -> &'static str {
+    KEYS.iter().find(|(_, named)| *named == key).map_or("?", |(name, _)| name)
+}
