@@ -2,3 +2,8 @@
 
 pub mod catalog;
 pub mod color;
+pub mod effects;
+pub mod font;
+pub mod material;
+pub mod texture;
+pub mod view;

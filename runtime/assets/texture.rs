@@ -1,0 +1,72 @@
+//! Pictures that materials and the HUD draw with.
+
+use std::io::Cursor;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use image::{ImageDecoder, ImageReader, RgbaImage};
+
+use crate::source::limits;
+
+#[derive(Debug)]
+pub struct Texture {
+    /// Never used twice in a process, so it can key a copy on the GPU.
+    pub id: u64,
+    pub image: RgbaImage,
+}
+
+impl Texture {
+    pub fn new(image: RgbaImage) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+        Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), image }
+    }
+
+    /// Reads a PNG or JPEG. The error leaves it to the caller to name the file.
+    pub fn decode(bytes: &[u8]) -> Result<Self, String> {
+        let damaged =
+            |cause: &dyn std::fmt::Display| format!("this picture cannot be read ({cause}); save it again as a PNG");
+        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|cause| damaged(&cause))?;
+        let decoder = reader.into_decoder().map_err(|cause| damaged(&cause))?;
+        let (width, height) = decoder.dimensions();
+        if width.max(height) > limits::IMAGE_SIDE || width.min(height) == 0 {
+            let most = limits::IMAGE_SIDE;
+            return Err(format!(
+                "this picture is {width} × {height}, and the limit for a texture's side is {most}; shrink it"
+            ));
+        }
+        let image = image::DynamicImage::from_decoder(decoder).map_err(|cause| damaged(&cause))?;
+        Ok(Self::new(image.into_rgba8()))
+    }
+}
+
+impl PartialEq for Texture {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn png(width: u32, height: u32) -> Vec<u8> {
+        let mut bytes = Cursor::new(Vec::new());
+        image::GrayImage::from_pixel(width, height, image::Luma([77]))
+            .write_to(&mut bytes, image::ImageFormat::Png)
+            .unwrap();
+        bytes.into_inner()
+    }
+
+    #[test]
+    fn grey_becomes_opaque_colour() {
+        assert_eq!(Texture::decode(&png(3, 2)).unwrap().image.get_pixel(2, 1).0, [77, 77, 77, 255]);
+    }
+
+    #[test]
+    fn a_cut_or_oversized_file_is_refused() {
+        let whole = png(64, 64);
+        for length in [0, 5, 20, 50] {
+            assert!(Texture::decode(&whole[..length]).unwrap_err().contains("cannot be read"), "{length} bytes");
+        }
+        assert!(Texture::decode(&png(8193, 1)).unwrap_err().contains("8192"));
+    }
+}

@@ -1,0 +1,29 @@
+// Lays the HUD over the picture, and scales both into a window.
+
+// The surface encodes what it is given, so it is given colours that come out unchanged.
+override SRGB_SURFACE: bool;
+
+@group(0) @binding(0) var picture: texture_2d<f32>;
+@group(0) @binding(1) var hud: texture_2d<f32>;
+@group(0) @binding(2) var scaling: sampler;
+
+struct Spot {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec2f,
+}
+
+@vertex
+fn cover(@builtin(vertex_index) corner: u32) -> Spot {
+    let uv = vec2(f32(corner & 1u), f32(corner >> 1u));
+    return Spot(vec4(uv * vec2(2.0, -2.0) + vec2(-1.0, 1.0), 0.0, 1.0), uv);
+}
+
+@fragment
+fn fill(s: Spot) -> @location(0) vec4f {
+    let over = textureSample(hud, scaling, s.uv);
+    let color = textureSample(picture, scaling, s.uv).rgb * (1.0 - over.a) + over.rgb;
+    if SRGB_SURFACE {
+        return vec4(select(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, color <= vec3(0.04045)), 1.0);
+    }
+    return vec4(color, 1.0);
+}

@@ -1,0 +1,83 @@
+//! Breaking text into lines, and measuring them.
+
+use glam::Vec2;
+
+use crate::assets::color::Color;
+use crate::assets::font::{CELL_HEIGHT, CELL_WIDTH, cells};
+
+/// Which point of a line `x` is or, in wrapped text, where a line lies in the width.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Align {
+    Left,
+    Center,
+    Right,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TextStyle {
+    pub color: Color,
+    pub scale: f32,
+    /// Lines longer than this many pixels are wrapped.
+    pub width: Option<f32>,
+    pub align: Align,
+    /// A copy below and to the right, which keeps text readable on any picture.
+    pub shadow: Option<Color>,
+}
+
+impl TextStyle {
+    pub const fn plain(color: Color) -> Self {
+        Self { color, scale: 1.0, width: None, align: Align::Left, shadow: None }
+    }
+
+    /// The width and height of `text` as it would be written.
+    pub fn measure(self, text: &str) -> Vec2 {
+        self.size(&self.lines(text))
+    }
+
+    pub fn lines(self, text: &str) -> Vec<&str> {
+        let Some(width) = self.width else { return text.split('\n').collect() };
+        let room = ((width / self.cell().x) as usize).max(1);
+        let mut lines = Vec::new();
+        for mut rest in text.split('\n') {
+            loop {
+                let (line, after) = first_line(rest, room);
+                lines.push(line);
+                rest = after;
+                if rest.is_empty() {
+                    break;
+                }
+            }
+        }
+        lines
+    }
+
+    pub(super) fn size(self, lines: &[&str]) -> Vec2 {
+        let longest = lines.iter().map(|line| cells(line).count()).max().unwrap_or(0);
+        (Vec2::new(longest as f32, lines.len() as f32) * self.cell()).ceil()
+    }
+
+    /// Where a line starts, from the point at which the text is written.
+    pub(super) fn offset(self, line: &str, row: usize) -> Vec2 {
+        let spare = self.width.unwrap_or(0.0) - cells(line).count() as f32 * self.cell().x;
+        let x = match self.align {
+            Align::Left => 0.0,
+            Align::Center => spare / 2.0,
+            Align::Right => spare,
+        };
+        Vec2::new(x, row as f32 * self.cell().y).floor()
+    }
+
+    fn cell(self) -> Vec2 {
+        Vec2::new(CELL_WIDTH as f32, CELL_HEIGHT as f32) * self.scale
+    }
+}
+
+/// Breaks at the last space that fits, or within a word that is longer than the line.
+fn first_line(text: &str, room: usize) -> (&str, &str) {
+    let mut seen =
+        text.char_indices().filter(|&(at, character)| cells(&text[at..at + character.len_utf8()]).count() > 0);
+    let Some((end, first_over)) = seen.nth(room) else { return (text, "") };
+    let space = text[..end + first_over.len_utf8()].rfind(' ').filter(|&space| !text[..space].trim().is_empty());
+    let (line, rest) = text.split_at(space.unwrap_or(end));
+    (line.trim_end_matches([' ', '\r']), rest.trim_start_matches([' ', '\r']))
+}
