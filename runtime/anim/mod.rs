@@ -1,1 +1,23 @@
 //! Skeletons, clips, playback and posing: arithmetic and nothing else.
+
+mod blend;
+mod clip;
+mod keys;
+mod rig;
+mod skeleton;
+mod transform;
+mod travel;
+
+pub use blend::Blend;
+pub use clip::{Clip, ClipData, Curve, Ending, Event, Stride, Swap};
+pub use keys::{Channel, Ease, Interpolation, Key, Sampler, Track};
+pub use rig::{Foot, Rig};
+pub use skeleton::{Bone, Skeleton, Spring};
+pub use transform::{BoneMatrix, Transform, from_degrees, to_degrees};
+pub use travel::Step;
+
+/// The name of a bone, clip, event or curve.
+pub type Name = std::sync::Arc<str>;
+
+/// Times within this many seconds count as equal.
+pub const INSTANT: f64 = 1e-6;

@@ -7,3 +7,4 @@ pub mod font;
 pub mod material;
 pub mod texture;
 pub mod view;
+pub mod rig;

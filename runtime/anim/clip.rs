@@ -1,0 +1,175 @@
+//! A clip as it is written ([`ClipData`]), and compiled for one skeleton ([`Clip`]).
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::blend::Blend;
+use super::keys::{Channel, Key, Track, close_loop, value_at};
+use super::skeleton::Skeleton;
+use super::transform::Transform;
+use super::travel::Travel;
+use super::{INSTANT, Name};
+
+/// What happens when a clip reaches its length.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Ending {
+    #[default]
+    Hold,
+    Loop,
+    Next(Name),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub t: f64,
+    /// Makes the event a window that is open from `t` to then.
+    pub until: Option<f64>,
+    pub name: Name,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Curve {
+    pub name: Name,
+    /// Never empty.
+    pub keys: Vec<Key<f32>>,
+}
+
+/// When a named part changes its variant. `None` is the default variant.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Swap {
+    pub part: Name,
+    pub keys: Vec<(f64, Option<Name>)>,
+}
+
+/// Makes a clip's clock follow distance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stride {
+    /// For one cycle; above 0.
+    pub metres: f32,
+    /// Follows height, in place of distance over the ground.
+    pub vertical: bool,
+}
+
+/// A clip as an author or an importer gives it. Times are in seconds, and rise within each list of keys.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ClipData {
+    pub name: Name,
+    /// 0 for a still pose, and for a blend that takes its members' length.
+    pub length: f64,
+    pub ending: Ending,
+    /// At most one for each bone.
+    pub tracks: Vec<Track>,
+    pub events: Vec<Event>,
+    pub curves: Vec<Curve>,
+    pub swaps: Vec<Swap>,
+    pub stride: Option<Stride>,
+    /// In place of `tracks`.
+    pub blend: Option<Blend>,
+    /// The bone whose travel moves the entity.
+    pub root_motion: Option<usize>,
+}
+
+impl ClipData {
+    pub fn loops(&self) -> bool {
+        self.ending == Ending::Loop
+    }
+
+    pub fn next(&self) -> Option<&str> {
+        if let Ending::Next(next) = &self.ending { Some(next) } else { None }
+    }
+
+    /// The movement from `start` to `end` as a clip of its own, with none of this one's marks.
+    pub fn cut(&self, start: f64, end: f64) -> Self {
+        let mut tracks = self.tracks.clone();
+        if self.loops() {
+            close_loops(&mut tracks, self.length);
+        }
+        tracks.iter_mut().flat_map(Track::channels_mut).for_each(|channel| channel.cut(start, end));
+        Self { name: self.name.clone(), length: end - start, tracks, ..Self::default() }
+    }
+
+    /// The variant that this clip gives a part at `time`. `lapped` says that a loop has been round already, so that
+    /// its last swap still holds.
+    pub fn variant(&self, part: &str, time: f64, lapped: bool) -> Option<Option<&Name>> {
+        let keys = &self.swaps.iter().find(|swap| &*swap.part == part)?.keys;
+        let passed = &keys[..keys.partition_point(|(t, _)| *t <= time + INSTANT)];
+        Some(passed.last().or(keys.last().filter(|_| lapped)).and_then(|(_, variant)| variant.as_ref()))
+    }
+}
+
+fn close_loops(tracks: &mut [Track], length: f64) {
+    for channel in tracks.iter_mut().flat_map(Track::channels_mut) {
+        if let Channel::Keyed(keys) = channel {
+            close_loop(keys, length);
+        }
+    }
+}
+
+/// A clip ready to play. It reads as its [`ClipData`], in which loops are closed by keys and events are in order.
+#[derive(Debug)]
+pub struct Clip {
+    data: ClipData,
+    /// The root motion, taken out of the pose.
+    pub travel: Option<Travel>,
+    /// What a blend mixes, in the order of its points.
+    pub members: Vec<Arc<Clip>>,
+}
+
+impl Deref for Clip {
+    type Target = ClipData;
+
+    #[inline(always)]
+    fn deref(&self) -> &ClipData {
+        &self.data
+    }
+}
+
+impl Clip {
+    pub(super) fn compile(mut data: ClipData, skeleton: &Skeleton, members: Vec<Arc<Clip>>) -> Self {
+        if data.loops() {
+            close_loops(&mut data.tracks, data.length);
+            data.curves.iter_mut().for_each(|curve| close_loop(&mut curve.keys, data.length));
+        }
+        data.events.sort_by(|a, b| a.t.total_cmp(&b.t));
+        let travel = data.root_motion.map(|bone| Travel::new(&data, bone, skeleton));
+        Self { data, travel, members }
+    }
+
+    pub fn data(&self) -> &ClipData {
+        &self.data
+    }
+
+    /// The tracks as they pose the skeleton: without the root motion.
+    pub fn tracks_in_place(&self) -> impl Iterator<Item = &Track> {
+        let root = self.travel.as_ref().map(|travel| &travel.in_place);
+        self.tracks.iter().map(move |track| root.filter(|root| root.bone == track.bone).unwrap_or(track))
+    }
+
+    /// The clip that stands for this one where no entity sets a blend: itself, or a blend's first member.
+    pub fn shown(&self) -> &Self {
+        self.members.first().map_or(self, |first| first)
+    }
+
+    /// The bones that it keys, or that any clip of a blend does, in order.
+    pub fn keyed_bones(&self) -> Vec<usize> {
+        let tracks = self.members.iter().flat_map(|member| &member.tracks).chain(&self.tracks);
+        let mut bones: Vec<usize> =
+            tracks.filter(|track| track.channels().next().is_some()).map(|track| track.bone).collect();
+        bones.sort_unstable();
+        bones.dedup();
+        bones
+    }
+
+    pub fn curve(&self, name: &str, time: f64) -> Option<f32> {
+        self.curves.iter().find(|curve| &*curve.name == name).map(|curve| value_at(&curve.keys, time))
+    }
+
+    /// Each bone's transform in its parent's frame, read straight from the keys.
+    pub fn pose_at(&self, skeleton: &Skeleton, time: f64) -> Vec<Transform> {
+        let mut pose: Vec<Transform> = skeleton.rest_pose().collect();
+        for track in self.tracks_in_place() {
+            pose[track.bone] = track.at(skeleton, time);
+        }
+        pose
+    }
+}

@@ -1,0 +1,94 @@
+//! A skeleton with its feet and clips: all that the entities of one model share.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::Name;
+use super::clip::{Clip, ClipData};
+use super::skeleton::Skeleton;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Foot {
+    /// The end of a thigh and a shin.
+    pub bone: usize,
+    /// From the joint, along the model's axes at rest.
+    pub sole: Vec3,
+    /// The curve that is 1 while this foot is planted.
+    pub curve: Option<Name>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Rig {
+    pub skeleton: Arc<Skeleton>,
+    pub feet: Vec<Foot>,
+    clips: Vec<Arc<Clip>>,
+    by_name: FxHashMap<Name, usize>,
+}
+
+impl Rig {
+    pub fn new(skeleton: Skeleton, feet: Vec<Foot>, clips: impl IntoIterator<Item = ClipData>) -> Self {
+        Self { skeleton: Arc::new(skeleton), feet, ..Self::default() }.with_clips(clips)
+    }
+
+    /// This rig with more clips. One whose name is taken replaces the clip of that name, in blends too.
+    pub fn with_clips(&self, clips: impl IntoIterator<Item = ClipData>) -> Self {
+        let mut rig = self.with_skeleton(self.skeleton.clone());
+        for data in clips {
+            let clip = Arc::new(Clip::compile(data, &rig.skeleton, Vec::new()));
+            match *rig.by_name.entry(clip.name.clone()).or_insert(rig.clips.len()) {
+                index if index < rig.clips.len() => rig.clips[index] = clip,
+                _ => rig.clips.push(clip),
+            }
+        }
+        rig.link_blends();
+        rig
+    }
+
+    /// This rig's clips and feet on a skeleton that starts with the same bones, as a skin's does.
+    pub fn with_skeleton(&self, skeleton: Arc<Skeleton>) -> Self {
+        Self { skeleton, feet: self.feet.clone(), clips: self.clips.clone(), by_name: self.by_name.clone() }
+    }
+
+    /// Points each blend at the clips that now have its members' names, leaving out those that are missing.
+    fn link_blends(&mut self) {
+        for index in 0..self.clips.len() {
+            let Some(mut blend) = self.clips[index].blend.clone() else { continue };
+            let member = |name: &str| self.clip(name).filter(|clip| clip.blend.is_none());
+            blend.points.retain(|(name, _)| member(name).is_some());
+            let members: Vec<Arc<Clip>> = blend.points.iter().filter_map(|(name, _)| member(name).cloned()).collect();
+            let data =
+                ClipData { blend: Some(blend).filter(|_| !members.is_empty()), ..self.clips[index].data().clone() };
+            self.clips[index] = Arc::new(Clip::compile(data, &self.skeleton, members));
+        }
+    }
+
+    /// In the order in which they were first given.
+    pub fn clips(&self) -> &[Arc<Clip>] {
+        &self.clips
+    }
+
+    pub fn clip(&self, name: &str) -> Option<&Arc<Clip>> {
+        self.by_name.get(name).map(|&index| &self.clips[index])
+    }
+
+    pub fn clip_names(&self) -> impl Iterator<Item = &str> {
+        self.clips.iter().map(|clip| &*clip.name)
+    }
+
+    /// Each bone's matrix in the model's space, with no entity: at rest, or at a time in a clip. The time is clamped,
+    /// not wrapped; root motion is left out; a blend shows as [`Clip::shown`].
+    pub fn pose(&self, clip: Option<&Clip>, time: f64) -> Vec<Affine3A> {
+        let pose = match clip.map(Clip::shown) {
+            Some(clip) => clip.pose_at(&self.skeleton, time.clamp(0.0, clip.length)),
+            None => self.skeleton.rest_pose().collect(),
+        };
+        self.skeleton.matrices(&pose)
+    }
+
+    /// Where a foot's sole is, given its bone's matrix.
+    pub fn sole(&self, foot: &Foot, posed: Affine3A) -> Vec3 {
+        posed.transform_point3(self.skeleton.axes(foot.bone).inward * foot.sole)
+    }
+}
