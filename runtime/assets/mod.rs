@@ -3,8 +3,13 @@
 pub mod catalog;
 pub mod color;
 pub mod effects;
+pub mod figure;
 pub mod font;
 pub mod material;
+pub mod model;
+pub mod rig;
+pub mod skin;
 pub mod texture;
 pub mod view;
-pub mod rig;
+
+pub use figure::Figure;

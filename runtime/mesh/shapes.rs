@@ -52,8 +52,11 @@ pub fn lathe(profile: &[DVec2], segments: u32) -> Polygons {
     if is_closed && signed_area(&profile) < 0.0 {
         profile.reverse();
     }
-    let turns: Vec<(f64, f64)> = (0..segments).map(|i| libm::sincos(TAU * f64::from(i) / f64::from(segments))).collect();
-    let ring = |at: &DVec2| turns.iter().map(|(sine, cosine)| DVec3::new(at.x * sine, at.y, at.x * cosine)).collect::<Vec<_>>();
+    let turns: Vec<(f64, f64)> =
+        (0..segments).map(|i| libm::sincos(TAU * f64::from(i) / f64::from(segments))).collect();
+    let ring = |at: &DVec2| {
+        turns.iter().map(|(sine, cosine)| DVec3::new(at.x * sine, at.y, at.x * cosine)).collect::<Vec<_>>()
+    };
     let mut mesh = Polygons::new(profile.iter().flat_map(ring));
     let point = |step: usize, turn: u32| {
         let ring = if first == last && step == profile.len() - 1 { 0 } else { step };

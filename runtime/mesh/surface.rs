@@ -53,13 +53,15 @@ impl Surface {
         self.reverse_winding();
     }
 
-    /// Reflects it through the origin along an axis, 0 to 2.
-    pub fn reflect(&mut self, axis: usize) {
-        for vertex in &mut self.vertices {
+    /// Its image through the origin along an axis, 0 to 2.
+    pub fn reflected(&self, axis: usize) -> Self {
+        let mut image = self.clone();
+        for vertex in &mut image.vertices {
             vertex.position[axis] *= -1.0;
             vertex.normal[axis] *= -1.0;
         }
-        self.reverse_winding();
+        image.reverse_winding();
+        image
     }
 
     fn reverse_winding(&mut self) {
@@ -89,7 +91,8 @@ pub fn seal(positions: &[Vec3], triangles: &[[u32; 3]]) -> Seal {
         let count = places.len() as u32;
         *places.entry((positions[index as usize] + Vec3::ZERO).to_array().map(f32::to_bits)).or_insert(count)
     };
-    let sides = triangles.iter().map(|triangle| triangle.map(&mut place)).flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]);
+    let sides =
+        triangles.iter().map(|triangle| triangle.map(&mut place)).flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]);
     let mut edges: Vec<_> = sides.filter(|(a, b)| a != b).map(|(a, b)| (a.min(b), a.max(b), a < b)).collect();
     edges.sort_unstable();
     let mut seal = Seal::Closed;

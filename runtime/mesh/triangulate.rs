@@ -85,7 +85,8 @@ pub fn triangulate(outline: &[DVec3]) -> Triangles {
     let fan = || (2..count).map(|corner| [0, corner - 1, corner]).collect();
     let Some(normal) = (count > 3).then(|| plane_of(outline)).flatten() else { return fan() };
     let flat = flatten(outline, normal);
-    let is_convex = |corner: usize| side(flat[(corner + count - 1) % count], flat[corner], flat[(corner + 1) % count]) > 0;
+    let is_convex =
+        |corner: usize| side(flat[(corner + count - 1) % count], flat[corner], flat[(corner + 1) % count]) > 0;
     if count == 4 {
         let is_shorter = outline[1].distance(outline[3]) < outline[0].distance(outline[2]) * (1.0 - FLAT);
         let odd_diagonal = is_convex(0) && is_convex(2) && (is_shorter || !is_convex(1) || !is_convex(3));
@@ -109,7 +110,8 @@ fn fill_gaps(ears: &[[usize; 3]], count: usize) -> Triangles {
     hanging.iter_mut().for_each(|chords| chords.sort_unstable());
     let (mut triangles, mut chords) = (Triangles::new(), vec![(0, count - 1)]);
     while let Some((low, high)) = chords.pop() {
-        let longest_from = |start: usize| hanging[start][..hanging[start].partition_point(|chord| chord.0 <= high)].last();
+        let longest_from =
+            |start: usize| hanging[start][..hanging[start].partition_point(|chord| chord.0 <= high)].last();
         if high - low < 2 {
             continue;
         }

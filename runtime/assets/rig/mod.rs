@@ -82,6 +82,11 @@ impl SkinRig {
         Self { is_empty: !["bones", "scale", "animations"].into_iter().any(has_entries) }
     }
 
+    /// Whether it leaves every rig as it is.
+    pub fn is_empty(&self) -> bool {
+        self.is_empty
+    }
+
     /// The rig under this skin, which is `rig` itself if the skin changes nothing. `document` is the skin's.
     pub fn apply(&self, rig: &Arc<Rig>, document: &Document) -> Result<Arc<Rig>, Faults> {
         if self.is_empty {

@@ -49,7 +49,8 @@ pub fn bevel(mesh: &Polygons, bevel: Bevel, most_triangles: usize) -> Option<Pol
 impl<'a> Cuts<'a> {
     fn new(mesh: &'a Polygons, bevel: Bevel) -> Self {
         let topology = Topology::new(mesh);
-        let normals: Vec<DVec3> = mesh.faces().map(|face| area_vector(&mesh.outline(face)).normalize_or_zero()).collect();
+        let normals: Vec<DVec3> =
+            mesh.faces().map(|face| area_vector(&mesh.outline(face)).normalize_or_zero()).collect();
         let width = |corner: usize| {
             let twin = topology.twin(corner)?;
             let bend = angle_between(normals[topology.face(corner)], normals[topology.face(twin)]).to_degrees();

@@ -60,7 +60,9 @@ fn folding_points(cuts: &Cuts, plan: &Plan, scales: &[f64], face: usize, corners
     }
     let planned = plan.corners[corners.clone()].iter().flatten().map(|&point| plan.points[point as usize]);
     let (sources, outline): (Vec<usize>, Vec<DVec3>) = planned
-        .map(|(source, offset)| (source as usize, mesh.points[source as usize].position + offset * scales[source as usize]))
+        .map(|(source, offset)| {
+            (source as usize, mesh.points[source as usize].position + offset * scales[source as usize])
+        })
         .unzip();
     if area_vector(&outline).dot(normal) <= 0.0 {
         return sources;

@@ -90,7 +90,8 @@ impl Plan {
     /// The one cut edge, that of the first wedge, ends here. Its two faces slide along the edges beside it.
     fn end_strip(&mut self, wedges: &[Wedge]) {
         let (first, last) = (&wedges[0], &wedges[wedges.len() - 1]);
-        let rail = |wedge: &Wedge, rail: DVec3| Some(rail * slide(first.width, wedge.angle).filter(|_| wedges.len() > 2)?);
+        let rail =
+            |wedge: &Wedge, rail: DVec3| Some(rail * slide(first.width, wedge.angle).filter(|_| wedges.len() > 2)?);
         let slid = [rail(first, first.end), rail(last, last.direction)];
         let left = self.add(slid[0].unwrap_or_else(|| first.toward(FRAC_PI_2) * first.width));
         let right = self.add(slid[1].unwrap_or_else(|| last.toward(last.angle - FRAC_PI_2) * first.width));
@@ -99,7 +100,11 @@ impl Plan {
         let mut on_edges = vec![self.source; wedges.len() + 1];
         if let [Some(left), Some(right)] = slid {
             let through = cut_through(first.direction, [left, right], &wedges[2..wedges.len() - 1]);
-            through.into_iter().flatten().enumerate().for_each(|(index, offset)| on_edges[index + 2] = self.add(offset));
+            through
+                .into_iter()
+                .flatten()
+                .enumerate()
+                .for_each(|(index, offset)| on_edges[index + 2] = self.add(offset));
         }
         for (slid, point, edge, beside) in [(slid[0], left, 0, 1), (slid[1], right, wedges.len(), wedges.len() - 1)] {
             on_edges[edge] = point;
@@ -108,7 +113,8 @@ impl Plan {
             }
         }
         for (wedge, edges) in wedges.iter().zip(on_edges.windows(2)) {
-            self.corners[wedge.corner] = if edges[0] == edges[1] { smallvec![edges[0]] } else { smallvec![edges[1], edges[0]] };
+            self.corners[wedge.corner] =
+                if edges[0] == edges[1] { smallvec![edges[0]] } else { smallvec![edges[1], edges[0]] };
         }
 
         let profile = self.arc([right, left], DVec3::ZERO, [last, first]);

@@ -33,7 +33,11 @@ pub fn stitch(cuts: &Cuts, plan: &Plan, scales: &[f64]) -> Polygons {
         stitcher.out.add_face(corners);
     }
     for corner in (0..cuts.widths.len()).filter(|&corner| cuts.widths[corner] > 0.0) {
-        cuts.topology.twin(corner).filter(|&twin| twin > corner).into_iter().for_each(|twin| stitcher.strip(corner, twin));
+        cuts.topology
+            .twin(corner)
+            .filter(|&twin| twin > corner)
+            .into_iter()
+            .for_each(|twin| stitcher.strip(corner, twin));
     }
     for hole in &plan.holes {
         match hole {
@@ -81,7 +85,8 @@ impl Stitcher<'_> {
     fn strip(&mut self, near: usize, far: usize) {
         let segments = self.cuts.segments;
         for step in 0..segments {
-            let (near_like, far_like) = if 2 * step < segments { (near, self.across(far)) } else { (self.across(near), far) };
+            let (near_like, far_like) =
+                if 2 * step < segments { (near, self.across(far)) } else { (self.across(near), far) };
             self.out.add_face([
                 self.on_profile(far, step, far_like),
                 self.on_profile(near, segments - step, near_like),

@@ -1,0 +1,120 @@
+//! A model wearing a stack of skins. It holds no triangles of its own, only which of theirs are on show,
+//! so dressing an entity compiles no mesh, and entities that look alike share one figure.
+
+mod cache;
+mod dress;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use cache::Figures;
+
+use super::effects::Effect;
+use super::material::MaterialRef;
+use super::model::{Geometry, Joint, Model};
+use super::skin::Skin;
+use crate::anim::Rig;
+use crate::mesh::Aabb;
+
+/// A skin, and the name by which it was put on.
+#[derive(Clone, Debug)]
+pub struct Worn {
+    pub name: Arc<str>,
+    pub skin: Arc<Skin>,
+}
+
+/// All the parts that share a name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NamedPart {
+    pub name: Arc<str>,
+    /// Sorted. Variant 0 is the default, so the first of these is variant 1.
+    pub variants: Vec<Arc<str>>,
+    /// Without a default, the part shows only while it is swapped.
+    pub has_default: bool,
+}
+
+impl NamedPart {
+    /// The number of a variant, or of the default if it has none by that name.
+    pub fn variant(&self, name: &str) -> usize {
+        self.variants.binary_search_by(|known| (**known).cmp(name)).map_or(0, |index| index + 1)
+    }
+}
+
+/// A section that no skin covers.
+#[derive(Clone, Debug)]
+pub struct Shown {
+    pub indices: Range<u32>,
+    /// After recolouring. `None` takes the entity's.
+    pub material: Option<MaterialRef>,
+    /// Its place in [`Figure::parts`], if it has a name.
+    pub part: Option<usize>,
+    pub variant: usize,
+}
+
+impl Shown {
+    /// `variants` has a number for each of the figure's parts. Those past its end show their default.
+    pub fn is_on(&self, variants: &[usize]) -> bool {
+        self.variant == self.part.and_then(|part| variants.get(part).copied()).unwrap_or(0)
+    }
+}
+
+/// One geometry's share of a figure.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub geometry: Arc<Geometry>,
+    /// In place of the geometry's own: these follow the figure's rig.
+    pub joints: Vec<Joint>,
+    pub shown: Vec<Shown>,
+}
+
+#[derive(Debug)]
+pub struct Figure {
+    pub model: Arc<Model>,
+    /// Bottom first.
+    pub skins: Vec<Worn>,
+    /// The model's own, unless a skin changes it.
+    pub rig: Arc<Rig>,
+    /// Sorted by name.
+    pub parts: Vec<NamedPart>,
+    /// The skins' effects, each with its bone in `rig`.
+    pub effects: Vec<(Option<usize>, Effect)>,
+    /// The pieces from each distance on, starting at 0.
+    levels: Vec<(f32, Vec<Piece>)>,
+}
+
+impl Figure {
+    /// At full detail.
+    pub fn pieces(&self) -> &[Piece] {
+        &self.levels[0].1
+    }
+
+    /// What is drawn at a distance from the camera.
+    pub fn pieces_at(&self, distance: f32) -> &[Piece] {
+        if self.model.draw_distance.is_some_and(|farthest| distance > farthest) {
+            return &[];
+        }
+        self.levels.iter().rfind(|(from, _)| distance >= *from).map_or(self.pieces(), |(_, pieces)| pieces)
+    }
+
+    pub fn part(&self, name: &str) -> Option<usize> {
+        self.parts.binary_search_by(|part| (*part.name).cmp(name)).ok()
+    }
+
+    /// The variant of each part, given what `chosen` asks for by the part's name.
+    pub fn variants<'a, T: FromIterator<usize>>(&self, chosen: impl Fn(&str) -> Option<&'a str>) -> T {
+        let variant =
+            |part: &NamedPart| (!part.variants.is_empty()).then(|| part.variant(chosen(&part.name).unwrap_or("")));
+        self.parts.iter().map(|part| variant(part).unwrap_or(0)).collect()
+    }
+
+    /// Around the vertices on show, given each bone's matrix.
+    pub fn posed_bounds(&self, bones: &[glam::Affine3A], variants: &[usize]) -> Aabb {
+        let of_piece = |piece: &Piece| {
+            let positions = piece.geometry.posed_positions(&piece.joints, bones);
+            let shown = piece.shown.iter().filter(|shown| shown.is_on(variants));
+            let indices = shown.flat_map(|shown| shown.indices.clone()).map(|at| piece.geometry.indices[at as usize]);
+            Aabb::around(indices.map(|index| positions[index as usize]))
+        };
+        self.pieces().iter().map(of_piece).fold(Aabb::EMPTY, Aabb::union)
+    }
+}

@@ -1,0 +1,113 @@
+//! `model/1`: parts on a skeleton, compiled to triangles once and shared by every entity that shows them.
+
+mod binding;
+mod build;
+mod geometry;
+mod hard;
+mod numbers;
+mod part;
+mod read;
+mod shape;
+
+use std::sync::Arc;
+
+pub use binding::{Binding, Bindings, inverse_bind};
+pub use geometry::{Geometry, Joint, Section, fresh_id};
+pub use hard::{BEVEL_FIELDS, HARD_FIELDS, WEIGHTED_EDGE_FIELDS};
+pub use part::{PART_FIELDS, SOLID_FIELDS};
+pub use read::{LOD_FIELDS, MODEL_FIELDS, Pivot, read, read_format, read_loose_parts};
+pub use shape::SHAPES;
+
+use super::catalog::Catalog;
+use crate::anim::Rig;
+use crate::mesh::Aabb;
+use crate::source::{Document, Fault, Faults, Named, Place, Spot};
+
+/// What is drawn in a model's place from some distance on.
+#[derive(Clone, Debug)]
+pub struct Lod {
+    pub distance: f32,
+    pub stand_in: StandIn,
+}
+
+#[derive(Clone, Debug)]
+pub enum StandIn {
+    /// The same parts and joints with fewer segments.
+    Coarser(Arc<Geometry>),
+    /// Another model, whose bones follow those of the same name.
+    Model(Named),
+}
+
+/// Where an asset came from, so that a fault found later can point there.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    /// None for a glTF or BVH file.
+    pub document: Option<Arc<Document>>,
+    /// For faults that the document can't place: an imported file, or the Lua line that made a table.
+    pub place: Option<Place>,
+    /// Those that came up while it was read.
+    pub warnings: Vec<Fault>,
+}
+
+impl Origin {
+    pub fn fault(&self, spot: Spot, message: impl Into<String>) -> Fault {
+        self.placed(match &self.document {
+            Some(document) => document.fault(spot, message),
+            None => Fault::new(message),
+        })
+    }
+
+    pub fn placed(&self, fault: Fault) -> Fault {
+        Fault { place: fault.place.or_else(|| self.place.clone()), ..fault }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Model {
+    /// Changes whenever anything else in it does.
+    pub id: u64,
+    pub rig: Arc<Rig>,
+    pub geometry: Arc<Geometry>,
+    /// Around the rest pose.
+    pub bounds: Aabb,
+    /// Nearest first.
+    pub lod: Vec<Lod>,
+    pub draw_distance: Option<f32>,
+    /// The axis, 0 to 2, along which its author says that it is symmetric.
+    pub symmetry: Option<usize>,
+    pub triangle_budget: Option<usize>,
+    pub origin: Origin,
+}
+
+impl Model {
+    /// The geometry's joints name the rig's bones.
+    pub fn new(rig: Rig, geometry: Geometry) -> Self {
+        Self {
+            id: fresh_id(),
+            bounds: Aabb::around(geometry.posed_positions(&geometry.joints, rig.skeleton.rest_matrices())),
+            rig: Arc::new(rig),
+            geometry: Arc::new(geometry),
+            lod: Vec::new(),
+            draw_distance: None,
+            symmetry: None,
+            triangle_budget: None,
+            origin: Origin::default(),
+        }
+    }
+
+    /// The same triangles and bones with other clips.
+    pub fn with_rig(&self, rig: Rig) -> Self {
+        Self { id: fresh_id(), rig: Arc::new(rig), ..self.clone() }
+    }
+
+    /// The models that its levels of detail name.
+    pub fn stand_ins(&self) -> impl Iterator<Item = &Named> {
+        self.lod.iter().filter_map(|level| if let StandIn::Model(named) = &level.stand_in { Some(named) } else { None })
+    }
+
+    /// What can be checked only once every model is loaded.
+    pub fn check_stand_ins(&self, models: &Catalog<Model>) -> Faults {
+        let missing = |named: &Named| Some(self.origin.fault(named.spot, models.get(&named.name).err()?));
+        Faults(self.stand_ins().filter(|named| !models.is_faulty(&named.name)).filter_map(missing).collect())
+    }
+}
