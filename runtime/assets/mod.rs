@@ -13,3 +13,5 @@ pub mod texture;
 pub mod view;
 
 pub use figure::Figure;
+pub mod rig;
+pub mod sound;

@@ -2,3 +2,5 @@
 
 pub mod hud;
 pub mod input;
+pub mod saves;
+pub mod sound;

@@ -1,0 +1,116 @@
+//! Saves on a disk: one file a slot, replaced by renaming so that it is always whole.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::SaveError;
+use super::format::{self, MAX_BYTES, Unreadable};
+
+pub struct Folder {
+    path: PathBuf,
+    /// Slots whose files this run has found sound or has written, and so may replace unread.
+    trusted: BTreeSet<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Folder {
+    pub fn new(path: PathBuf) -> Folder {
+        Folder { path, trusted: BTreeSet::new(), warnings: Vec::new() }
+    }
+
+    pub fn read(&mut self, slot: &str) -> Result<Option<Value>, SaveError> {
+        let file = self.file(slot)?;
+        let reason = match load(&file).map_err(|error| failed("read", &file, error))? {
+            None => return Ok(None),
+            Some(Ok(data)) => return Ok(Some(data)),
+            Some(Err(why @ Unreadable::Newer(_))) => self.warn(format!("{}: {why}", file.display())),
+            Some(Err(why)) => self.set_aside(&file, &why).map_err(|error| failed("set aside", &file, error))?,
+        };
+        Err(SaveError::Failed(reason))
+    }
+
+    /// Gives the slot new content, or none.
+    pub fn replace(&mut self, slot: &str, bytes: Option<&[u8]>) -> Result<(), SaveError> {
+        let file = self.file(slot)?;
+        if !self.trusted.contains(slot)
+            && let Some(Err(why)) = load(&file).map_err(|error| failed("write", &file, error))?
+        {
+            self.set_aside(&file, &why).map_err(|error| failed("set aside", &file, error))?;
+        }
+        match bytes {
+            Some(bytes) => self.write(&file, bytes).map_err(|error| failed("write", &file, error))?,
+            None => remove(&file).map_err(|error| failed("delete", &file, error))?,
+        }
+        self.trusted.insert(slot.to_owned());
+        Ok(())
+    }
+
+    fn file(&self, slot: &str) -> Result<PathBuf, SaveError> {
+        let file = self.path.join(format!("{slot}.json"));
+        if file.is_symlink() {
+            let message = format!("{} is a link, and a cart keeps to its own save folder; remove it", file.display());
+            return Err(SaveError::Refused(message));
+        }
+        Ok(file)
+    }
+
+    fn write(&self, file: &Path, bytes: &[u8]) -> io::Result<()> {
+        fs::create_dir_all(&self.path)?;
+        // With the folder locked, copies of a game can share one scratch name, so kills leave no pile of them.
+        let folder = File::open(&self.path).ok().filter(|folder| folder.lock().is_ok());
+        let owner = if folder.is_some() { String::new() } else { format!("-{}", std::process::id()) };
+        let scratch = self.path.join(format!(".saving{owner}"));
+        remove(&scratch)?;
+        let written = File::create_new(&scratch).and_then(|mut out| {
+            out.write_all(bytes)?;
+            out.sync_all()
+        });
+        if let Err(error) = written.and_then(|()| fs::rename(&scratch, file)) {
+            remove(&scratch).ok();
+            return Err(error);
+        }
+        // The save is in place by now, even where folders can't be synced.
+        folder.map(|folder| folder.sync_all().ok());
+        Ok(())
+    }
+
+    /// Renames the file to a name that nothing has, and says so.
+    fn set_aside(&mut self, file: &Path, why: &Unreadable) -> io::Result<String> {
+        let mut names = (1..).map(|number| file.with_extension(format!("json.kept-{number}")));
+        let kept = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
+        fs::rename(file, &kept)?;
+        Ok(self.warn(format!("{}: {why}; it is set aside as {}", file.display(), kept.display())))
+    }
+
+    fn warn(&mut self, message: String) -> String {
+        self.warnings.push(message.clone());
+        message
+    }
+}
+
+/// The file's content, or `None` if there is no such file.
+fn load(file: &Path) -> io::Result<Option<Result<Value, Unreadable>>> {
+    match file.metadata() {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        Ok(found) if !found.is_file() => return Err(io::Error::other("it is not a plain file")),
+        _ => {}
+    }
+    let mut bytes = Vec::new();
+    File::open(file)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(Some(format::decode(&bytes)))
+}
+
+fn remove(file: &Path) -> io::Result<()> {
+    match fs::remove_file(file) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
+        _ => Ok(()),
+    }
+}
+
+fn failed(verb: &str, file: &Path, error: io::Error) -> SaveError {
+    SaveError::Failed(format!("can't {verb} {}: {error}", file.display()))
+}

@@ -1,0 +1,153 @@
+//! The mixer: every voice that is playing, summed to stereo at 48 kHz in step with the ticks.
+//!
+//! A sound started in tick t begins at t / tick rate seconds. The mixer computes samples only after
+//! [`Mixer::listen`]; without that it just counts, and voices start and end at the same moments.
+
+mod performance;
+#[cfg(test)]
+mod tests;
+mod voice;
+mod wav;
+
+use std::sync::Arc;
+
+use crate::assets::sound::Sound;
+pub use voice::Settings;
+use voice::Voice;
+pub use wav::WavWriter;
+
+pub const SAMPLE_RATE: u32 = 48_000;
+/// Voices that sound at once. Past it the oldest gives way, loops last and music never.
+const MAX_SOUNDING: usize = 64;
+/// Voices that exist at once, those waiting out a delay included. Past it new ones are dropped.
+const MAX_VOICES: usize = 4096;
+/// How much of the way back to full level the limiter goes with each frame: about a tenth of a second.
+const LIMITER_RECOVERY: f32 = 1.0 / 4800.0;
+
+/// One moment of sound: left and right, from -1 to 1.
+pub type Stereo = [f32; 2];
+
+/// Names a voice; it stays valid, and does nothing, after the voice has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct VoiceId(pub u64);
+
+#[derive(Default)]
+pub struct Mixer {
+    /// In order of id.
+    voices: Vec<Voice>,
+    started: u64,
+    music: Option<(String, VoiceId)>,
+    /// Frames since tick 0.
+    now: u64,
+    /// Frames that the listener has yet to take; `None` while nobody listens.
+    output: Option<Vec<Stereo>>,
+    /// How far the limiter has turned the mix down, from 0 to 1.
+    ducked: f32,
+}
+
+impl Mixer {
+    /// From now on samples are computed, and kept for [`Mixer::take_samples`]. Call it before tick 1.
+    pub fn listen(&mut self) {
+        self.output.get_or_insert_default();
+    }
+
+    /// The frames mixed since the last call.
+    pub fn take_samples(&mut self) -> Vec<Stereo> {
+        self.output.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// Mixes up to the moment at which `tick` starts, unless that is done already.
+    ///
+    /// Each tick begins with this. Speakers get their sound a tick sooner by asking for the next tick's start.
+    pub fn advance_to(&mut self, tick: u64, tick_rate: f64) {
+        let moment = (tick as f64 * f64::from(SAMPLE_RATE) / tick_rate).round() as u64;
+        let frames = moment.saturating_sub(self.now);
+        if frames == 0 {
+            return;
+        }
+        self.now = moment;
+        self.make_room(frames);
+        let mut block = self.output.as_mut().map(|output| {
+            let start = output.len();
+            output.resize(start + frames as usize, [0.0; 2]);
+            &mut output[start..]
+        });
+        self.voices.retain_mut(|voice| {
+            voice.advance(frames, block.as_deref_mut());
+            !voice.is_over()
+        });
+        limit(block.unwrap_or_default(), &mut self.ducked);
+    }
+
+    pub fn play(&mut self, sound: Arc<Sound>, settings: Settings) -> VoiceId {
+        self.started += 1;
+        let id = VoiceId(self.started);
+        if self.voices.len() < MAX_VOICES {
+            self.voices.push(Voice::new(id, sound, settings));
+        }
+        id
+    }
+
+    /// The voice, while it waits, sounds or is paused.
+    pub fn voice(&mut self, id: VoiceId) -> Option<&mut Voice> {
+        let at = self.voices.binary_search_by_key(&id, |voice| voice.id).ok()?;
+        Some(&mut self.voices[at]).filter(|voice| !voice.is_stopping())
+    }
+
+    /// Fades from the music that is playing to a named loop, or to none. Says whether a new loop started.
+    pub fn set_music(&mut self, music: Option<(&str, Arc<Sound>)>, fade: f64) -> bool {
+        if let Some((playing, id)) = self.music.clone()
+            && let Some(voice) = self.voice(id)
+        {
+            if music.as_ref().is_some_and(|(name, _)| *name == playing) {
+                return false;
+            }
+            voice.stop(fade);
+        }
+        let settings = Settings { looped: true, fade_in: fade, ..Settings::default() };
+        self.music = music.map(|(name, sound)| (name.to_owned(), self.play(sound, settings)));
+        self.music.is_some()
+    }
+
+    pub fn music(&self) -> Option<VoiceId> {
+        self.music.as_ref().map(|&(_, id)| id)
+    }
+
+    /// Holds or lets go the voices that exist now. Later ones play, so that a pause menu can have sounds.
+    pub fn pause(&mut self, on: bool) {
+        self.voices.iter_mut().for_each(|voice| voice.pause(on));
+    }
+
+    /// Stops the oldest voices if too many would sound in the next `frames`.
+    fn make_room(&mut self, frames: u64) {
+        let music = self.music();
+        let sounds = |voice: &Voice| voice.sounds_within(frames);
+        let excess = self.voices.iter().filter(|voice| sounds(voice)).count().saturating_sub(MAX_SOUNDING);
+        if excess == 0 {
+            return;
+        }
+        let mut victims: Vec<_> =
+            self.voices.iter_mut().filter(|voice| sounds(voice) && Some(voice.id) != music).collect();
+        victims.sort_by_key(|voice| voice.is_looped());
+        victims.into_iter().take(excess).for_each(|voice| voice.stop(0.0));
+    }
+}
+
+/// Turns a mix that would clip down at once and back up slowly, and leaves any other untouched.
+fn limit(block: &mut [Stereo], ducked: &mut f32) {
+    for frame in block {
+        let peak = frame[0].abs().max(frame[1].abs());
+        let needed = if peak > 1.0 { 1.0 - 1.0 / peak } else { 0.0 };
+        *ducked = needed.max(*ducked * (1.0 - LIMITER_RECOVERY) - f32::EPSILON);
+        *frame = frame.map(|sample| (sample * (1.0 - *ducked)).clamp(-1.0, 1.0));
+    }
+}
+
+fn frames_in(seconds: f64) -> u64 {
+    (seconds * f64::from(SAMPLE_RATE)).round() as u64
+}
+
+/// The level of each side: the far one is turned down, so a centred sound keeps its full level.
+fn balance(pan: f64) -> Stereo {
+    [(1.0 - pan).min(1.0) as f32, (1.0 + pan).min(1.0) as f32]
+}

@@ -1,0 +1,231 @@
+//! One playing sound: its place in the source, its levels, and the short ramps that keep changes from clicking.
+
+use std::sync::Arc;
+
+use super::performance::Performance;
+use super::{SAMPLE_RATE, Stereo, VoiceId, balance, frames_in};
+use crate::assets::sound::Sound;
+
+/// Frames over which a level changes: 5 ms.
+const DECLICK: u64 = 240;
+/// Positions in a source count in 2³²ths of a frame, so that skipping ahead equals playing.
+const FRACTION_BITS: u32 = 32;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    pub volume: f64,
+    /// A ratio of speed, and so of frequency.
+    pub pitch: f64,
+    /// -1 is left and 1 is right.
+    pub pan: f64,
+    pub looped: bool,
+    /// Seconds before the start.
+    pub delay: f64,
+    /// Seconds over which it comes in.
+    pub fade_in: f64,
+    /// Seconds after which it is stopped.
+    pub cut: Option<f64>,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings { volume: 1.0, pitch: 1.0, pan: 0.0, looped: false, delay: 0.0, fade_in: 0.0, cut: None }
+    }
+}
+
+/// A level on its way to a target, in a straight line.
+#[derive(Clone, Copy)]
+struct Ramp {
+    target: f32,
+    slope: f32,
+    left: u64,
+}
+
+impl Ramp {
+    fn steady(target: f32) -> Ramp {
+        Ramp { target, slope: 0.0, left: 0 }
+    }
+
+    /// The level `ahead` frames from now.
+    fn at(&self, ahead: u64) -> f32 {
+        self.target - self.slope * self.left.saturating_sub(ahead) as f32
+    }
+
+    fn aim(&mut self, target: f32, frames: u64) {
+        *self = Ramp { target, slope: (target - self.at(0)) / frames.max(1) as f32, left: frames };
+    }
+}
+
+pub struct Voice {
+    pub id: VoiceId,
+    sound: Arc<Sound>,
+    settings: Settings,
+    /// The source's length in its own frames.
+    length: u64,
+    position: u128,
+    /// Frames until it starts, and from then until it is cut.
+    wait: u64,
+    cut: Option<u64>,
+    sides: [Ramp; 2],
+    /// Fades in at the start and out at a stop.
+    fade: Ramp,
+    /// Closes for a pause.
+    gate: Ramp,
+    /// Made when the voice is first heard.
+    stream: Option<Box<Stream>>,
+}
+
+impl Voice {
+    pub(super) fn new(id: VoiceId, sound: Arc<Sound>, settings: Settings) -> Voice {
+        let length = match &*sound {
+            Sound::Recording(recording) => recording.frames(),
+            Sound::Synth(synth) => frames_in(synth.length()) + DECLICK,
+        };
+        let mut fade = Ramp::steady(0.0);
+        fade.aim(1.0, frames_in(settings.fade_in));
+        Voice {
+            id,
+            sound,
+            settings,
+            length,
+            position: 0,
+            wait: frames_in(settings.delay),
+            cut: settings.cut.map(frames_in),
+            sides: sides(&settings).map(Ramp::steady),
+            fade,
+            gate: Ramp::steady(1.0),
+            stream: None,
+        }
+    }
+
+    /// Changes what is given and keeps the rest.
+    pub fn set(&mut self, volume: Option<f64>, pitch: Option<f64>, pan: Option<f64>) {
+        self.settings.volume = volume.unwrap_or(self.settings.volume);
+        self.settings.pitch = pitch.unwrap_or(self.settings.pitch);
+        self.settings.pan = pan.unwrap_or(self.settings.pan);
+        let frames = self.ramp_frames(0.0);
+        self.sides.iter_mut().zip(sides(&self.settings)).for_each(|(ramp, level)| ramp.aim(level, frames));
+    }
+
+    /// Fades out over `seconds`, or as fast as is silent, and ends.
+    pub fn stop(&mut self, seconds: f64) {
+        self.cut = None;
+        self.fade.aim(0.0, if self.is_held() { 0 } else { self.ramp_frames(seconds) });
+    }
+
+    pub(super) fn pause(&mut self, on: bool) {
+        self.gate.aim(if on { 0.0 } else { 1.0 }, self.ramp_frames(0.0));
+    }
+
+    /// A voice that has made no sound yet can change at once.
+    fn ramp_frames(&self, seconds: f64) -> u64 {
+        if self.position == 0 { 0 } else { frames_in(seconds).max(DECLICK) }
+    }
+
+    fn is_held(&self) -> bool {
+        self.gate.target == 0.0 && self.gate.left == 0
+    }
+
+    pub(super) fn is_stopping(&self) -> bool {
+        self.fade.target == 0.0
+    }
+
+    pub(super) fn is_looped(&self) -> bool {
+        self.settings.looped
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        let faded = self.is_stopping() && (self.fade.left == 0 || self.is_held());
+        faded || (!self.settings.looped && self.position >> FRACTION_BITS >= u128::from(self.length))
+    }
+
+    pub(super) fn sounds_within(&self, frames: u64) -> bool {
+        self.wait < frames && !self.is_held() && !self.is_stopping()
+    }
+
+    /// Moves on by `frames`, adding the sound to `out` if there is a listener.
+    pub(super) fn advance(&mut self, frames: u64, mut out: Option<&mut [Stereo]>) {
+        if self.is_held() {
+            return;
+        }
+        let mut done = self.wait.min(frames);
+        self.wait -= done;
+        while done < frames && !self.is_held() && !self.is_over() {
+            if self.cut == Some(0) {
+                self.stop(0.0);
+            }
+            let closing = [self.fade, self.gate].into_iter().filter(|ramp| ramp.target == 0.0).map(|ramp| ramp.left);
+            let run = closing.chain(self.cut).fold(frames - done, u64::min);
+            if let Some(out) = out.as_deref_mut() {
+                self.render(&mut out[done as usize..(done + run) as usize]);
+            }
+            self.skip(run);
+            done += run;
+        }
+    }
+
+    /// How far the source moves for each frame of output.
+    fn step(&self) -> u128 {
+        let rate = match &*self.sound {
+            Sound::Recording(recording) => recording.rate,
+            Sound::Synth(_) => SAMPLE_RATE,
+        };
+        let frames = self.settings.pitch * f64::from(rate) / f64::from(SAMPLE_RATE);
+        ((frames * (1u64 << FRACTION_BITS) as f64).round() as u128).max(1)
+    }
+
+    fn skip(&mut self, frames: u64) {
+        self.position += self.step() * u128::from(frames);
+        self.cut = self.cut.map(|left| left - frames);
+        for ramp in self.sides.iter_mut().chain([&mut self.fade, &mut self.gate]) {
+            ramp.left = ramp.left.saturating_sub(frames);
+        }
+    }
+
+    fn render(&mut self, out: &mut [Stereo]) {
+        let step = self.step();
+        let stream = self.stream.get_or_insert_default();
+        for (ahead, frame) in (0u64..).zip(out) {
+            let sample = stream.at(self.position + step * u128::from(ahead), &self.sound, self.settings.looped);
+            let level = self.fade.at(ahead) * self.gate.at(ahead);
+            for side in 0..2 {
+                frame[side] += sample[side] * level * self.sides[side].at(ahead);
+            }
+        }
+    }
+}
+
+fn sides(settings: &Settings) -> Stereo {
+    balance(settings.pan).map(|side| side * settings.volume as f32)
+}
+
+/// Reads a source forwards, between its frames too.
+#[derive(Default)]
+struct Stream {
+    /// The last four frames read.
+    window: [Stereo; 4],
+    read: u64,
+    performance: Performance,
+}
+
+impl Stream {
+    fn at(&mut self, position: u128, sound: &Sound, looped: bool) -> Stereo {
+        let whole = (position >> FRACTION_BITS) as u64;
+        while self.read < whole + 3 {
+            self.window.copy_within(1.., 0);
+            self.window[3] = match sound {
+                Sound::Recording(recording) if looped => recording.frame(self.read % recording.frames()),
+                Sound::Recording(recording) => recording.frame(self.read),
+                Sound::Synth(synth) => self.performance.next_frame(synth, looped),
+            };
+            self.read += 1;
+        }
+        let t = position as u32 as f32 / (1u64 << FRACTION_BITS) as f32;
+        [0, 1].map(|side| catmull_rom(self.window.map(|frame| frame[side]), t))
+    }
+}
+
+/// The curve from `b` to `c`, shaped by their neighbours.
+fn catmull_rom([a, b, c, d]: [f32; 4], t: f32) -> f32 {
+    b + 0.5 * t * (c - a + t * (2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a)))
+}
