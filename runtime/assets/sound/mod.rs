@@ -1,8 +1,11 @@
 //! Sounds: recordings (WAV and Ogg Vorbis) and `sound/1` descriptions for the synthesiser.
 
+mod read;
 mod recording;
 mod synth;
 
+use crate::source::Node;
+pub use read::{ECHO_FIELDS, LAYER_FIELDS, PITCHES, SOUND_FIELDS, within};
 pub use recording::Recording;
 pub use synth::{Echo, Envelope, Layer, Note, Synth, Tone, Wave};
 
@@ -13,6 +16,11 @@ pub enum Sound {
 }
 
 impl Sound {
+    /// Reads a `sound/1`.
+    pub fn read(node: Node) -> Option<Sound> {
+        read::synth(node).map(Sound::Synth)
+    }
+
     /// Decodes a whole `.wav` or `.ogg` file. The error gives the cause; the caller names the file.
     pub fn decode(bytes: &[u8]) -> Result<Sound, String> {
         Recording::decode(bytes).map(Sound::Recording)

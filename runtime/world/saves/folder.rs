@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::SaveError;
-use super::format::{self, MAX_BYTES, Unreadable};
+use super::format::{self, Unreadable};
+use crate::source::limits::SAVE_BYTES;
 
 pub struct Folder {
     path: PathBuf,
@@ -100,7 +101,7 @@ fn load(file: &Path) -> io::Result<Option<Result<Value, Unreadable>>> {
         _ => {}
     }
     let mut bytes = Vec::new();
-    File::open(file)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    File::open(file)?.take(SAVE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(Some(format::decode(&bytes)))
 }
 

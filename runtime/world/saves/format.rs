@@ -5,7 +5,8 @@ use std::fmt;
 use jsonc_parser::JsonValue;
 use serde_json::Value;
 
-pub const MAX_BYTES: usize = 16 << 20;
+use crate::source::limits::SAVE_BYTES;
+
 const FORMAT: &str = "save/1";
 
 #[derive(Debug, PartialEq)]
@@ -30,7 +31,7 @@ pub fn encode(data: &Value) -> Vec<u8> {
 
 pub fn decode(bytes: &[u8]) -> Result<Value, Unreadable> {
     let damaged = |cause: &str| Unreadable::Damaged(cause.to_owned());
-    if bytes.len() > MAX_BYTES {
+    if bytes.len() > SAVE_BYTES {
         return Err(damaged("it is past the limit of 16 MiB"));
     }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);

@@ -11,8 +11,8 @@ use std::path::PathBuf;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
+use crate::source::limits::SAVE_BYTES;
 use folder::Folder;
-pub use format::MAX_BYTES;
 
 const MAX_SLOT_CHARS: usize = 48;
 /// Saves in memory count against a limit, as those on a disk do against its size.
@@ -81,7 +81,7 @@ impl Saves {
     /// Replaces the save whole, or leaves it as it was.
     pub fn write(&mut self, slot: &str, data: &Value) -> Result<(), SaveError> {
         let bytes = format::encode(data);
-        if bytes.len() > MAX_BYTES {
+        if bytes.len() > SAVE_BYTES {
             return Err(SaveError::Refused(too_large()));
         }
         self.change(slot, Some(bytes))
