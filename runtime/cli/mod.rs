@@ -1,6 +1,50 @@
-//! Arguments and printing.
+//! Arguments and printing. Each command is a file with its `Arguments` and a `run`.
+
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use output::Failure;
+
+/// A fantasy console for animated 3D characters
+#[derive(Parser)]
+#[command(name = "console", version, after_help = "Example:\n  console run hero")]
+struct Console {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the script that completes commands and flags in a shell
+    #[command(after_help = "Example:\n  console completions bash > ~/.local/share/bash-completion/completions/console")]
+    Completions { shell: clap_complete::Shell },
+}
+
+fn run(command: Command) -> Result<(), Failure> {
+    match command {
+        Command::Completions { shell } => completions(shell),
+    }
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Console::command(), "console", &mut script);
+    output::result(String::from_utf8_lossy(&script));
+    Ok(())
+}
 
 /// Runs the `console` command on this process's arguments.
-pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+pub fn main() -> ExitCode {
+    let as_json = std::env::args_os().any(|argument| argument == "--json");
+    crate::script::before_last_resort(move |faults| drop(Failure::Cart(faults.clone()).report(as_json)));
+    let outcome = match Console::try_parse() {
+        Ok(console) => run(console.command),
+        Err(error) if as_json && error.use_stderr() => {
+            Err(Failure::Call(error.to_string().trim_start_matches("error: ").trim_end().into()))
+        }
+        Err(error) => error.exit(),
+    };
+    outcome.map_or_else(|failure| failure.report(as_json), |()| ExitCode::SUCCESS)
 }

@@ -1,1 +1,36 @@
-//! A cart being played.
+//! A cart being played. The window, `render`, `scenario` and `bench` all drive this same [`Game`].
+
+mod cart;
+mod start;
+mod tick;
+
+use std::cell::{Ref, RefMut};
+
+pub use cart::Cart;
+pub use start::Options;
+pub use tick::Stage;
+
+use crate::script::Script;
+use crate::world::World;
+
+/// After a fault from [`Game::tick`] the world can still be read, but the game cannot go on.
+pub struct Game {
+    pub cart: Cart,
+    /// For the cart's own values and invariants.
+    pub script: Script,
+}
+
+impl Game {
+    pub fn world(&self) -> Ref<'_, World> {
+        self.script.world()
+    }
+
+    pub fn world_mut(&self) -> RefMut<'_, World> {
+        self.script.world_mut()
+    }
+
+    /// Whether the cart has called `engine.quit`, or nobody reads what it prints any more.
+    pub fn has_quit(&self) -> bool {
+        self.world().has_quit
+    }
+}

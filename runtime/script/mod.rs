@@ -1,1 +1,24 @@
-//! The Lua sandbox and its bindings.
+//! The Lua sandbox and its bindings. `api/` lists all that a cart can call.
+
+pub mod api;
+mod bind;
+mod call;
+mod handles;
+mod host;
+mod item;
+mod kinds;
+mod modules;
+mod quick;
+mod runner;
+mod sandbox;
+mod stack;
+mod tables;
+mod watchdog;
+
+use call::{Call, Outcome, done};
+use host::Host;
+pub use host::Printer;
+pub use item::{Item, Role};
+pub use modules::check_syntax;
+pub use runner::Script;
+pub use watchdog::before_last_resort;

@@ -1,0 +1,94 @@
+//! All of a cart's assets, compiled.
+
+use std::sync::Arc;
+
+use super::catalog::Catalog;
+use super::manifest;
+use super::scene::Scene;
+use crate::source::{Document, Faults, Files, Node, extension};
+
+/// The `"veduta"` field of each kind of JSON asset.
+const FORMATS: [&str; 8] =
+    ["cart/1", "material/1", "model/1", "particles/1", "scenario/1", "scene/1", "skin/1", "sound/1"];
+
+#[derive(Clone, Debug)]
+pub struct Library {
+    pub scenes: Catalog<Scene>,
+    /// JSON files that are no asset.
+    pub data: Catalog<Document>,
+    /// Only the tools read these.
+    pub scenarios: Vec<Arc<Document>>,
+}
+
+impl Default for Library {
+    fn default() -> Self {
+        Self {
+            scenes: Catalog::new("scene"),
+            data: Catalog::new("data file"),
+            scenarios: Vec::new(),
+        }
+    }
+}
+
+impl Library {
+    /// Loads all that it can, each kind after those that it names, and adds the rest to `faults`.
+    pub fn load(files: &Files, faults: &mut Faults) -> Self {
+        let mut library = Self::default();
+        let sources = Sources::read(files, faults);
+        for (path, document) in sources.of_format("scene/1") {
+            library.scenes.add_file(path, Scene::load(document, faults).map(Arc::new));
+        }
+        for (path, document) in sources.documents.iter().filter(|(_, document)| document.root.get("veduta").is_none()) {
+            library.data.add_file(path, document.check(faults, |_| Some(document.clone())));
+        }
+        library.scenarios = sources.of_format("scenario/1").map(|(_, document)| document.clone()).collect();
+        library
+    }
+}
+
+/// A cart's files, with the JSON ones parsed.
+pub struct Sources<'a> {
+    pub files: &'a Files,
+    documents: Vec<(&'a str, Arc<Document>)>,
+}
+
+impl<'a> Sources<'a> {
+    fn read(files: &'a Files, faults: &mut Faults) -> Self {
+        let mut sources = Self { files, documents: Vec::new() };
+        for path in sources.with_extension(&["json"]).filter(|path| Some(*path) != files.find(manifest::FILE)) {
+            if let Some(document) = faults.keep(files.read_json(path))
+                && faults.keep(check_format(&document)).is_some()
+            {
+                sources.documents.push((path, Arc::new(document)));
+            }
+        }
+        sources
+    }
+
+    pub fn of_format(&self, format: &'static str) -> impl Iterator<Item = (&'a str, &Arc<Document>)> {
+        let all = self.documents.iter().map(|(path, document)| (*path, document));
+        all.filter(move |(_, document)| document.format() == Some(format))
+    }
+
+    pub fn with_extension(&self, extensions: &'static [&str]) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.files.paths().iter().map(String::as_str).filter(|path| extensions.contains(&extension(path).as_str()))
+    }
+}
+
+fn check_format(document: &Document) -> Result<(), Faults> {
+    let is_known = document.format().is_some_and(|format| FORMATS[1..].contains(&format));
+    if is_known || document.root.get("veduta").is_none() {
+        return Ok(());
+    }
+    document.read(|root| root.map()?.required("veduta", refuse_format))
+}
+
+fn refuse_format(node: Node) -> Option<()> {
+    let format = node.text()?;
+    let kind = |format: &str| format.split_once('/').map(|(kind, _)| kind.to_owned());
+    match FORMATS.iter().find(|known| kind(known) == kind(format)) {
+        Some(known) if *known == format => node.fail("this belongs in cart.json, beside main.lua; move it there"),
+        Some(known) => node.fail(format!("this console reads {known:?}, not {format:?}; update the console, or write that")),
+        None => node.choice(&FORMATS.map(|known| (known, ()))),
+    }
+}

@@ -1,0 +1,132 @@
+//! `scene/1`, and the description of an entity that scenes and `scene.spawn` share.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+use rustc_hash::FxHashMap;
+
+use crate::mesh::Aabb;
+use crate::source::{Data, Document, Faults, Named, Node, Object, Spot, Value};
+
+pub const FIELDS: &[&str] = &["veduta", "name", "entities"];
+pub const ENTITY_FIELDS: &[&str] = &[
+    "name", "kind", "position", "rotation_deg", "scale", "tags", "parent", "bone", "visible", "hitbox", "state",
+];
+/// Each part of the console reads its own fields of an entity.
+pub const ENTITY_FIELD_LISTS: &[&[&str]] = &[
+    ENTITY_FIELDS,
+];
+
+#[derive(Debug)]
+pub struct Scene {
+    /// Models can be generated, so the names in a scene are looked up when it is entered.
+    pub document: Arc<Document>,
+    pub entities: Vec<EntitySpec>,
+}
+
+impl Scene {
+    pub fn empty() -> Self {
+        let document = Arc::new(Document::from_table(Value { spot: Spot(0), data: Data::Null }));
+        Self { document, entities: Vec::new() }
+    }
+
+    pub fn load(document: &Arc<Document>, faults: &mut Faults) -> Option<Self> {
+        document.check(faults, |node| {
+            let fields = node.map()?;
+            fields.allow(&[FIELDS]);
+            fields.optional("name", Node::text);
+            let entities = fields.optional("entities", |list| list.list(EntitySpec::read)).unwrap_or_default();
+            refuse_ambiguous_parents(node, &entities);
+            Some(Self { document: document.clone(), entities })
+        })
+    }
+}
+
+fn refuse_ambiguous_parents(scene: Node, entities: &[EntitySpec]) {
+    let mut counts = FxHashMap::<&str, usize>::default();
+    entities.iter().filter_map(|entity| entity.name.as_deref()).for_each(|name| *counts.entry(name).or_default() += 1);
+    for entity in entities {
+        if let Some((Parent::Name(name), spot)) = &entity.parent
+            && let Some(count @ 2..) = counts.get(name.as_str())
+        {
+            scene.error_at(*spot, format!("{count} entities are named {name:?}; give the parent a name of its own"));
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Parent {
+    Name(String),
+    Id(u64),
+}
+
+#[derive(Clone, Debug)]
+pub struct EntitySpec {
+    pub name: Option<String>,
+    pub kind: Option<Named>,
+    pub position: DVec3,
+    pub rotation_deg: DVec3,
+    pub scale: DVec3,
+    pub tags: Vec<String>,
+    pub parent: Option<(Parent, Spot)>,
+    pub bone: Option<Named>,
+    pub visible: bool,
+    pub hitbox: Option<Aabb>,
+    pub state: Option<Value>,
+}
+
+impl EntitySpec {
+    pub fn read(node: Node) -> Option<Self> {
+        let fields = node.map()?;
+        let short_rotation: &[&str] = if node.is_from_lua() { &["rotation"] } else { &[] };
+        fields.allow(&[ENTITY_FIELD_LISTS, &[short_rotation]].concat());
+        Some(Self {
+            name: fields.optional("name", Node::name).map(Into::into),
+            kind: fields.optional("kind", Node::named),
+            position: fields.optional("position", read_dvec3).unwrap_or_default(),
+            rotation_deg: read_rotation(fields).unwrap_or_default(),
+            scale: fields.optional("scale", read_scale).unwrap_or(DVec3::ONE),
+            tags: fields.optional("tags", |tags| tags.list(|tag| tag.name().map(Into::into))).unwrap_or_default(),
+            parent: fields.optional("parent", |node| Some((read_parent(node)?, node.spot()))),
+            bone: fields.optional("bone", Node::named),
+            visible: fields.optional("visible", Node::boolean).unwrap_or(true),
+            hitbox: fields.optional("hitbox", read_box),
+            state: fields.optional("state", |node| node.map().map(|_| node.value.clone())),
+        })
+    }
+}
+
+fn read_dvec3(node: Node) -> Option<DVec3> {
+    node.array("numbers", |number| number.number().and(number.double())).map(DVec3::from)
+}
+
+fn read_scale(node: Node) -> Option<DVec3> {
+    match node.data() {
+        Data::Integer(_) | Data::Float(_) => node.number().and(node.double()).map(DVec3::splat),
+        _ => read_dvec3(node),
+    }
+}
+
+fn read_rotation(fields: Object) -> Option<DVec3> {
+    match (fields.get("rotation_deg"), fields.get("rotation")) {
+        (Some(_), Some(second)) => second.fail("`rotation` is another name for `rotation_deg`; give just one"),
+        (long, short) => read_dvec3(long.or(short)?),
+    }
+}
+
+pub fn read_parent(node: Node) -> Option<Parent> {
+    match node.data() {
+        Data::Entity(id) => Some(Parent::Id(*id)),
+        Data::Text(name) => Some(Parent::Name(name.clone())),
+        _ => node.expected(if node.is_from_lua() { "an entity or its name" } else { "an entity's name" }),
+    }
+}
+
+/// `[[min], [max]]`.
+pub fn read_box(node: Node) -> Option<Aabb> {
+    let [min, max] = node.array("corners, [[x, y, z], [x, y, z]]", Node::vec3)?;
+    if min.cmple(max).all() {
+        return Some(Aabb { min, max });
+    }
+    node.fail(format!("the least corner comes first: write [{}, {}]", min.min(max), min.max(max)))
+}

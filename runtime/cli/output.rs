@@ -1,0 +1,88 @@
+//! Printing, and how a command ends. Nothing here panics when a pipe closes, as `println!` would.
+
+use std::io::{IsTerminal, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use crate::game::Cart;
+use crate::script::Printer;
+use crate::source::{Fault, Faults, OpenError};
+
+/// Why a command ends with a status other than 0.
+#[derive(Debug)]
+pub enum Failure {
+    /// Status 1: the cart or a check failed.
+    Cart(Faults),
+    /// Status 1, and the command has printed why.
+    Reported,
+    /// Status 2: the call was wrong, or could not start.
+    Call(String),
+}
+
+impl From<Faults> for Failure {
+    fn from(faults: Faults) -> Self {
+        Self::Cart(faults)
+    }
+}
+
+impl From<OpenError> for Failure {
+    fn from(error: OpenError) -> Self {
+        match error {
+            OpenError::Missing(message) => Self::Call(message),
+            OpenError::Broken(faults) => Self::Cart(faults),
+        }
+    }
+}
+
+impl Failure {
+    /// Prints it, as the one JSON document too if `as_json`, and gives the status.
+    pub fn report(self, as_json: bool) -> ExitCode {
+        let (faults, status) = match self {
+            Self::Reported => return ExitCode::from(1),
+            Self::Cart(faults) => (faults, 1),
+            Self::Call(message) => (message.into(), 2),
+        };
+        show_faults(&faults);
+        if as_json {
+            let errors: Vec<_> = faults.iter().map(Fault::to_json).collect();
+            json(&serde_json::json!({ "ok": false, "error": faults.to_string(), "errors": errors }));
+        }
+        ExitCode::from(status)
+    }
+}
+
+fn write_line(mut stream: impl Write, line: &[u8]) -> bool {
+    stream.write_all(&[line, b"\n"].concat()).is_ok()
+}
+
+/// A line of results, on standard output.
+pub fn result(line: impl AsRef<str>) {
+    write_line(std::io::stdout(), line.as_ref().as_bytes());
+}
+
+pub fn json(document: &serde_json::Value) {
+    result(format!("{document:#}"));
+}
+
+/// A line of diagnostics or progress, on standard error.
+pub fn note(line: impl AsRef<str>) {
+    write_line(std::io::stderr(), line.as_ref().as_bytes());
+}
+
+pub fn show_faults(faults: &Faults) {
+    let color = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    faults.iter().for_each(|fault| note(fault.render(color)));
+}
+
+/// Where a cart's `print` goes: standard output, unless that is kept for JSON.
+pub fn printer(as_json: bool) -> Printer {
+    Box::new(move |line| if as_json { write_line(std::io::stderr(), line) } else { write_line(std::io::stdout(), line) })
+}
+
+/// Opens a cart and shows its warnings.
+pub fn open_cart(path: &Path) -> Result<Cart, Failure> {
+    let mut warnings = Faults::default();
+    let cart = Cart::open(path, &mut warnings)?;
+    show_faults(&warnings);
+    Ok(cart)
+}

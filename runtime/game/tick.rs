@@ -1,0 +1,58 @@
+//! The steps of a tick, in order.
+
+use super::Game;
+use crate::source::Faults;
+
+/// What kind of work a tick turns to next, for whoever times it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    World,
+    Animation,
+    Script,
+}
+
+impl Game {
+    pub fn tick(&mut self) -> Result<(), Faults> {
+        self.tick_in_stages(&mut |_| {})
+    }
+
+    pub fn tick_in_stages(&mut self, begin: &mut dyn FnMut(Stage)) -> Result<(), Faults> {
+        begin(Stage::World);
+        self.world_mut().clock.advance();
+        // 1. Input is latched.
+        self.world_mut().input.latch();
+
+        // 2. Animation clocks and fades advance.
+        begin(Stage::Animation);
+        self.world_mut().touch_all_riders();
+
+        // 3 and 4. The game updates, then each kind.
+        begin(Stage::Script);
+        self.script.publish_time()?;
+        self.script.update_game()?;
+        self.script.update_kinds()?;
+        self.finish_tick(begin)
+    }
+
+    /// Steps 5 and 6, which tick 0 has too.
+    pub(super) fn finish_tick(&self, begin: &mut dyn FnMut(Stage)) -> Result<(), Faults> {
+        // 5. The scene changes, the despawned go, skeletons are posed and riders follow.
+        begin(Stage::World);
+        self.change_scene()?;
+        self.world_mut().remove_despawned();
+        self.script.release_departed()?;
+        begin(Stage::Animation);
+
+        // 6. The camera follows, and the HUD is recorded.
+        begin(Stage::Script);
+        self.script.call_game("late_update", None)?;
+        self.script.call_game("draw", None)
+    }
+
+    fn change_scene(&self) -> Result<(), Faults> {
+        let Some(name) = self.world_mut().next_scene.take() else { return Ok(()) };
+        let (scene, entities) = self.enter_scene(Some(&name))?;
+        self.script.init_kinds(&scene, &entities)?;
+        self.script.call_game("scene_loaded", Some(&name))
+    }
+}

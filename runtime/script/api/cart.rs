@@ -1,0 +1,48 @@
+//! The callbacks that a cart defines, its data files, and what it offers to scenarios.
+
+use super::{Call, Item, Outcome, done};
+
+pub const ITEMS: &[Item] = &[
+    Item::described("game.init", "fun()?", "Runs once, after `main.lua` and the first scene's kinds."),
+    Item::described("game.update", "fun()?", "Runs on every tick, before the kinds."),
+    Item::described("game.late_update", "fun()?", "Runs after skeletons are posed: the place for a following camera."),
+    Item::described("game.draw", "fun()?", "Records the HUD. Runs on every tick, with or without a window."),
+    Item::described("game.scene_loaded", "fun(name: string)?", "Runs after `scene.load` has taken effect."),
+    Item::described("kinds", "table<string, Kind>", "The behaviour of entities, by their `kind`."),
+    Item::alias(
+        "Kind",
+        "{init?: fun(e: Entity), update?: fun(e: Entity), [string]: any}",
+        "`init` runs when an entity is made, and `update` on each later tick.",
+    ),
+    Item::function("cart.data", "(name: string): any", "A fresh copy of a JSON file that is not an asset.", data),
+    Item::function("trace", "(name: string, fields?: table)", "Records an event that scenarios can count.", trace),
+    Item::function(
+        "invariant",
+        "(name: string, predicate: fun(): boolean?)",
+        "Names a condition that scenarios and `console fuzz` can check after every tick.",
+        invariant,
+    ),
+];
+
+fn data(call: &mut Call) -> Outcome {
+    let name = call.text()?;
+    call.reply_json(&call.world.library.data.get(&name)?.root.to_json())
+}
+
+fn trace(call: &mut Call) -> Outcome {
+    let name = call.text()?;
+    let fields = call.optional(|call| match call.peek().is_table() {
+        true => call.read(|node| node.is_finite_throughout().then(|| node.value.to_json())),
+        false => call.expected("a table"),
+    })?;
+    call.world.trace_with(&name, fields);
+    done()
+}
+
+fn invariant(call: &mut Call) -> Outcome {
+    let (name, predicate) = (call.text()?, call.function()?);
+    let mut invariants = call.host.invariants.borrow_mut();
+    invariants.retain(|(known, _)| *known != name);
+    invariants.push((name, predicate));
+    done()
+}

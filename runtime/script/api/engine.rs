@@ -1,0 +1,54 @@
+//! `engine`: the clock and the frame's size.
+
+use mlua::Table;
+
+use super::{Call, Item, Outcome, done};
+use crate::script::Host;
+use crate::source::Node;
+use crate::world::World;
+
+pub const ITEMS: &[Item] = &[
+    Item::read_only("engine.tick", "integer", "The tick being played; 0 while the cart loads.", |call| {
+        call.reply(call.world.clock.tick)
+    }),
+    Item::read_only("engine.time", "number", "Seconds of game time: the sum of `dt` so far.", |call| {
+        call.reply(call.world.clock.time())
+    }),
+    Item::read_only("engine.dt", "number", "Seconds in one tick, times `time_scale`.", |call| {
+        call.reply(call.world.clock.dt())
+    }),
+    Item::field(
+        "engine.time_scale",
+        "number",
+        "Scales `dt` and all that the engine moves. At 0 the game is paused, and only `game`'s callbacks run.",
+        |call| call.reply(call.world.clock.time_scale),
+        set_time_scale,
+    ),
+    Item::read_only("engine.width", "integer", "The frame's width in pixels.", |call| {
+        call.reply(call.world.resolution[0])
+    }),
+    Item::read_only("engine.height", "integer", "The frame's height in pixels.", |call| {
+        call.reply(call.world.resolution[1])
+    }),
+    Item::read_only("engine.headless", "boolean", "True when there is no window.", |call| {
+        call.reply(call.world.is_headless)
+    }),
+    Item::function("engine.quit", "()", "Ends the run when this tick is over.", |call| {
+        call.world.has_quit = true;
+        done()
+    }),
+];
+
+fn set_time_scale(call: &mut Call) -> Outcome {
+    call.world.clock.time_scale = call.read(|node: Node| node.within(0.0..=1e6).and(node.double()))?;
+    publish(call.host, call.world)?;
+    done()
+}
+
+/// Copies the busiest fields to where Lua reads them without a call.
+pub fn publish(host: &Host, world: &World) -> mlua::Result<()> {
+    let fields: Table = host.prelude("engine_fields")?;
+    fields.raw_set("tick", world.clock.tick)?;
+    fields.raw_set("time", world.clock.time())?;
+    fields.raw_set("dt", world.clock.dt())
+}

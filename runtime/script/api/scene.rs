@@ -1,0 +1,61 @@
+//! `scene`: finding and making entities, and changing scenes.
+
+use mlua::{MultiValue, Value};
+
+use super::{Call, Item, Outcome, done};
+use crate::assets::scene::EntitySpec;
+use crate::script::{kinds, tables};
+
+pub const ITEMS: &[Item] = &[
+    Item::function("scene.find", "(name: string): Entity?", "The oldest entity of that name, or nil.", |call| {
+        let name = call.text()?;
+        call.reply_entity(call.world.entities.find(&name))
+    }),
+    Item::function("scene.tagged", "(tag: string): Entity[]", "The entities with that tag, in id order.", |call| {
+        let tag = call.text()?;
+        call.reply_entities(call.world.entities.tagged(&tag))
+    }),
+    Item::function("scene.entities", "(): Entity[]", "Every entity, in id order.", |call| {
+        call.reply_entities(call.world.entities.refs())
+    }),
+    Item::function("scene.name", "(): string?", "The current scene's name; nil in a cart that has none.", |call| {
+        call.reply(call.world.scene_name.as_deref())
+    }),
+    Item::function("scene.load", "(name: string)", "Replaces every entity with a scene's, after the kinds update.", load),
+    Item::function(
+        "scene.spawn",
+        "(fields?: EntityFields): Entity",
+        "Makes an entity, and runs its kind's `init` at once. `state` is kept as it is, not copied.",
+        spawn,
+    ),
+];
+
+fn load(call: &mut Call) -> Outcome {
+    let name = call.text()?;
+    call.world.library.scenes.get(&name)?;
+    call.world.next_scene = Some(name);
+    done()
+}
+
+fn spawn(call: &mut Call) -> Outcome {
+    let fields = match call.peek() {
+        Value::Nil => call.lua.create_table()?,
+        Value::Table(fields) => fields.clone(),
+        _ => return call.expected("a table of entity fields"),
+    };
+    let state: Value = fields.raw_get("state")?;
+    let document = tables::to_document(&Value::Table(fields), if state.is_table() { &["state"] } else { &[] })?;
+    let spec = document.read(EntitySpec::read)?;
+    let kind = spec.kind.as_ref().map_or("static", |kind| &kind.name);
+    let has_behaviour = kinds::is_defined(call.lua, kind)?;
+    let entity = call.world.spawn(&spec, &document)?;
+    let value = call.entity_value(entity)?;
+    if state.is_table() {
+        call.host.handles.states.raw_set(&value, state)?;
+    }
+    if has_behaviour {
+        kinds::enlist(call.host, &value, kind)?;
+        call.afterwards = Some((call.host.prelude("init")?, MultiValue::from_vec(vec![value.clone()])));
+    }
+    call.reply(value)
+}

@@ -1,0 +1,125 @@
+//! Turns the list of the API into Lua's modules and classes.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use mlua::{Function, Lua, MultiValue, Table, Value};
+
+use super::handles::{Handle, Object};
+use super::item::Binding;
+use super::{Call, Host, Item, Outcome, Role, api, quick};
+use crate::source::{nearest, suggest};
+use crate::world::{self, EntityRef};
+
+/// A module or a class.
+struct Owner {
+    functions: Table,
+    fields: BTreeMap<&'static str, (&'static Item, Binding, Option<Binding>)>,
+}
+
+type Owners = BTreeMap<&'static str, Owner>;
+
+/// Runs a binding with the world, and then any Lua that it left for afterwards.
+pub fn dispatch(lua: &Lua, host: &Host, item: &'static Item, run: Binding, arguments: MultiValue) -> mlua::Result<MultiValue> {
+    let outcome = |afterwards: &mut _| -> Outcome {
+        let mut world = host.world.try_borrow_mut().map_err(|_| "the console cannot be used from a __gc finalizer")?;
+        let mut call = Call { lua, world: &mut world, host, item, arguments, taken: 0, afterwards: None };
+        run(&mut call).inspect(|_| *afterwards = call.afterwards)
+    };
+    let mut afterwards: Option<(Function, MultiValue)> = None;
+    let reply = outcome(&mut afterwards).map_err(|mut faults| {
+        for fault in faults.0.iter_mut().filter(|fault| fault.place.is_none()) {
+            fault.path = [item.name, &fault.path].join(": ").trim_end_matches(": ").into();
+        }
+        host.raise(lua, faults)
+    })?;
+    if let Some((function, arguments)) = afterwards {
+        host.call_nested(lua, &function, arguments)?;
+    }
+    Ok(reply)
+}
+
+pub fn install(lua: &Lua, host: &Rc<Host>) -> mlua::Result<()> {
+    let owners = Rc::new(owners(lua, host)?);
+    for (&name, owner) in owners.iter().filter(|(name, _)| name.starts_with(char::is_lowercase)) {
+        if !owner.fields.is_empty() {
+            let (index, new_index) = accessors(lua, host, &owners, Some(name))?;
+            owner.functions.set_metatable(Some(lua.create_table_from([("__index", index), ("__newindex", new_index)])?))?;
+        }
+        lua.globals().raw_set(name, &owner.functions)?;
+    }
+    let (index, new_index) = accessors(lua, host, &owners, None)?;
+    let name = lua.create_function(|_, value: Value| Ok(describe(&value)))?;
+
+    // A type's metatable can be reached only through one of its values.
+    let objects = lua.create_userdata(Object { class: "", entity: None, key: 0, serial: 0 })?.metatable()?;
+    let entities = lua.create_userdata(Handle { entity: EntityRef { id: 0, slot: 0 }, name: None })?.metatable()?;
+    objects.set("__index", &index)?;
+    objects.set("__newindex", &new_index)?;
+    objects.set("__tostring", &name)?;
+    let (index, new_index) = quick::entity_accessors(lua, host, &owners["Entity"].functions, index, new_index)?;
+    entities.set("__index", index)?;
+    entities.set("__newindex", new_index)?;
+    entities.set("__tostring", name)?;
+    entities.set("__name", "Entity")
+}
+
+fn describe(value: &Value) -> Option<String> {
+    let entity = Handle::of(value).map(|handle| world::label(handle.name.as_deref(), handle.entity.id));
+    entity.or_else(|| Object::of(value).map(|object| format!("{} {}", object.class, object.serial)))
+}
+
+fn owners(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Owners> {
+    let mut owners = Owners::new();
+    for item in api::items() {
+        if !owners.contains_key(item.owner()) {
+            let functions = if item.owner().is_empty() { lua.globals() } else { lua.create_table()? };
+            owners.insert(item.owner(), Owner { functions, fields: BTreeMap::new() });
+        }
+        let Some(owner) = owners.get_mut(item.owner()) else { continue };
+        match item.role {
+            Role::Function(run) => {
+                let host = Rc::downgrade(host);
+                let bound = move |lua: &Lua, arguments| dispatch(lua, &*Host::upgrade(&host)?, item, run, arguments);
+                owner.functions.raw_set(item.key(), lua.create_function(bound)?)?;
+            }
+            Role::Field { get, set } => drop(owner.fields.insert(item.key(), (item, get, set))),
+            Role::Alias | Role::Described => {}
+        }
+    }
+    Ok(owners)
+}
+
+/// `__index` and `__newindex` for one module, or for all objects.
+fn accessors(lua: &Lua, host: &Rc<Host>, owners: &Rc<Owners>, module: Option<&'static str>) -> mlua::Result<(Function, Function)> {
+    let accessor = |is_write: bool| {
+        let (host, owners) = (Rc::downgrade(host), owners.clone());
+        lua.create_function(move |lua, (target, key, value): (Value, Value, Value)| {
+            let host = Host::upgrade(&host)?;
+            let name = module.or_else(|| Object::of(&target).map(|object| object.class)).unwrap_or("Entity");
+            let owner = &owners[name];
+            let word = key.as_string().and_then(|key| key.to_str().ok());
+            let arguments = module.is_none().then_some(target).into_iter().chain(is_write.then_some(value)).collect();
+            match (owner.fields.get(word.as_deref().unwrap_or("")), is_write) {
+                (Some(&(item, get, _)), false) => dispatch(lua, &host, item, get, arguments),
+                (Some(&(item, _, Some(set))), true) => dispatch(lua, &host, item, set, arguments),
+                (Some((item, ..)), true) => Err(host.raise(lua, format!("{} is read only", item.name).into())),
+                (None, _) => match owner.functions.raw_get(&key)? {
+                    Value::Nil => Err(host.raise(lua, no_such_field(name, &key.to_string()?).into())),
+                    _ if is_write => Err(host.raise(lua, format!("{} is a method; call it", key.to_string()?).into())),
+                    method => Ok(MultiValue::from_vec(vec![method])),
+                },
+            }
+        })
+    };
+    Ok((accessor(false)?, accessor(true)?))
+}
+
+fn no_such_field(owner: &str, key: &str) -> String {
+    let keys: Vec<&str> = api::items().filter(|item| item.owner() == owner).map(Item::key).collect();
+    match (owner, nearest(key, &keys)) {
+        ("Entity", Some(near)) => format!("an entity has no field {key:?}; did you mean {near:?}? Your own go in `state`"),
+        ("Entity", None) => format!("an entity has no field {key:?}; keep your own values in its `state`: e.state.{key}"),
+        _ => format!("{owner} has no field {key:?}{}", suggest(key, keys)),
+    }
+}

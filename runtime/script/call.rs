@@ -1,0 +1,204 @@
+//! One call from Lua: its arguments, taken in order and checked, and its reply.
+
+use std::ops::RangeInclusive;
+
+use glam::{DVec3, Vec3};
+use mlua::{Function, IntoLuaMulti, Lua, MultiValue, Value};
+
+use super::handles::{Handle, Object};
+use super::{Host, Item, Role, tables};
+use crate::assets::color::Color;
+use crate::source::{Document, Faults, Node};
+use crate::world::{self, EntityRef, World};
+
+/// What a binding gives back. An error can be a `String`, and gets the function's name and the cart's line.
+pub type Outcome = Result<MultiValue, Faults>;
+
+/// The outcome of a binding that returns nothing.
+pub fn done() -> Outcome {
+    Ok(MultiValue::new())
+}
+
+pub struct Call<'a> {
+    pub lua: &'a Lua,
+    pub world: &'a mut World,
+    pub(super) host: &'a Host,
+    pub(super) item: &'static Item,
+    pub(super) arguments: MultiValue,
+    pub(super) taken: usize,
+    /// Lua to run once the world is free again.
+    pub(super) afterwards: Option<(Function, MultiValue)>,
+}
+
+impl Call<'_> {
+    /// The next argument, left in place. A missing one is nil.
+    pub fn peek(&self) -> &Value {
+        self.arguments.front().unwrap_or(&Value::Nil)
+    }
+
+    pub fn value(&mut self) -> Value {
+        self.taken += 1;
+        self.arguments.pop_front().unwrap_or(Value::Nil)
+    }
+
+    /// `None` for nil: `call.optional(Call::number)?`.
+    pub fn optional<T>(&mut self, take: impl FnOnce(&mut Self) -> Result<T, Faults>) -> Result<Option<T>, Faults> {
+        if self.peek().is_nil() {
+            self.value();
+            return Ok(None);
+        }
+        take(self).map(Some)
+    }
+
+    /// Reads the next argument, table or not, with the checker that files use: `call.read(Node::positive)?`.
+    pub fn read<T>(&mut self, read: impl FnOnce(Node) -> Option<T>) -> Result<T, Faults> {
+        self.document()?.read(read).map_err(|faults| self.about_argument(faults))
+    }
+
+    /// The next argument as a tree, for a reader that keeps it or wants its warnings.
+    pub fn document(&mut self) -> Result<Document, Faults> {
+        let value = self.value();
+        tables::to_document(&value, &[]).map_err(|faults| self.about_argument(faults))
+    }
+
+    /// Names the argument just taken in faults that don't say where in it they are.
+    pub fn about_argument(&self, mut faults: Faults) -> Faults {
+        if let Role::Function(_) = self.item.role {
+            let position = self.taken.saturating_sub(usize::from(self.item.is_on_class()));
+            let parameters = self.item.parameters_and_results().0;
+            let name = parameters.get(position.wrapping_sub(1)).and_then(|text| text.split(['?', ':']).next());
+            for fault in faults.0.iter_mut().filter(|fault| fault.path.is_empty() && fault.place.is_none()) {
+                fault.path = format!("argument {position}{}", name.map(|name| format!(" ({name})")).unwrap_or_default());
+            }
+        }
+        faults
+    }
+
+    /// Takes the next argument, and refuses it for not being `what`.
+    pub fn expected<T>(&mut self, what: &str) -> Result<T, Faults> {
+        if self.taken == 0 && self.item.is_on_class() {
+            let key = self.item.key();
+            return Err(format!("it must be called on {what}, with a colon: thing:{key}(…), not thing.{key}(…)").into());
+        }
+        self.read(|node| node.expected(what))
+    }
+
+    /// A finite number that also fits an `f32`, at full precision.
+    pub fn double(&mut self) -> Result<f64, Faults> {
+        let number = match *self.peek() {
+            Value::Number(number) if (number as f32).is_finite() => number,
+            Value::Integer(number) => number as f64,
+            _ => return self.read(Node::number).map(f64::from),
+        };
+        self.value();
+        Ok(number)
+    }
+
+    pub fn number(&mut self) -> Result<f32, Faults> {
+        Ok(self.double()? as f32)
+    }
+
+    /// Three numbers.
+    pub fn dvec3(&mut self) -> Result<DVec3, Faults> {
+        Ok(DVec3::new(self.double()?, self.double()?, self.double()?))
+    }
+
+    /// Three numbers.
+    pub fn vec3(&mut self) -> Result<Vec3, Faults> {
+        Ok(self.dvec3()?.as_vec3())
+    }
+
+    pub fn integer<T>(&mut self, range: RangeInclusive<T>) -> Result<T, Faults>
+    where
+        T: TryFrom<i64> + PartialOrd + std::fmt::Display,
+    {
+        self.read(|node| node.integer(range))
+    }
+
+    pub fn boolean(&mut self) -> Result<bool, Faults> {
+        self.read(Node::boolean)
+    }
+
+    /// Bytes that are not UTF-8 become U+FFFD.
+    pub fn text(&mut self) -> Result<String, Faults> {
+        let Value::String(text) = self.peek() else { return self.expected("a string") };
+        let text = text.to_string_lossy();
+        self.value();
+        Ok(text)
+    }
+
+    pub fn color(&mut self) -> Result<Color, Faults> {
+        self.read(Color::read)
+    }
+
+    pub fn function(&mut self) -> Result<Function, Faults> {
+        let Some(function) = self.peek().as_function().cloned() else { return self.expected("a function") };
+        self.value();
+        Ok(function)
+    }
+
+    pub fn is_entity_next(&self) -> bool {
+        Handle::of(self.peek()).is_some()
+    }
+
+    /// A living entity.
+    pub fn entity(&mut self) -> Result<EntityRef, Faults> {
+        let Handle { entity, name } = self.handle()?;
+        if self.world.entities.is_alive(entity) {
+            return Ok(entity);
+        }
+        Err(format!("{} has been despawned; check `alive` first", world::label(name.as_deref(), entity.id)).into())
+    }
+
+    /// An entity, living or not.
+    pub(super) fn handle(&mut self) -> Result<Handle, Faults> {
+        let Some(handle) = Handle::of(self.peek()) else { return self.expected("an entity") };
+        self.value();
+        Ok(handle)
+    }
+
+    /// An object of a class other than `Entity`. The caller checks that what it refers to still exists.
+    pub fn object(&mut self, class: &str) -> Result<Object, Faults> {
+        let Some(object) = Object::of(self.peek()).filter(|object| object.class == class) else {
+            return self.expected(&format!("a {class}"));
+        };
+        self.value();
+        Ok(object)
+    }
+
+    /// A value or a tuple of them.
+    pub fn reply(&self, values: impl IntoLuaMulti) -> Outcome {
+        Ok(values.into_lua_multi(self.lua)?)
+    }
+
+    /// Three numbers.
+    pub fn reply_vec3(&self, vector: impl Into<DVec3>) -> Outcome {
+        self.reply(<(f64, f64, f64)>::from(vector.into()))
+    }
+
+    pub fn reply_entity(&self, entity: Option<EntityRef>) -> Outcome {
+        self.reply(entity.map(|entity| self.entity_value(entity)).transpose()?)
+    }
+
+    pub fn reply_entities(&self, entities: impl IntoIterator<Item = EntityRef>) -> Outcome {
+        let list = self.lua.create_table()?;
+        for entity in entities {
+            list.raw_push(self.entity_value(entity)?)?;
+        }
+        self.reply(list)
+    }
+
+    /// A new object, whose methods and fields are the items of its class.
+    pub fn reply_object(&self, class: &'static str, entity: Option<EntityRef>, key: u64) -> Outcome {
+        self.reply(self.host.handles.object(self.lua, class, entity, key)?)
+    }
+
+    pub fn reply_json(&self, json: &serde_json::Value) -> Outcome {
+        self.reply(tables::from_json(self.lua, json)?)
+    }
+
+    /// The one Lua value of an entity.
+    pub fn entity_value(&self, entity: EntityRef) -> Result<Value, Faults> {
+        Ok(self.host.handles.value(self.lua, self.world, entity)?)
+    }
+}

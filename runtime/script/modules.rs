@@ -1,0 +1,50 @@
+//! Finds and compiles the Lua files of a cart, and the built-in modules.
+
+use mlua::chunk::ChunkMode;
+use mlua::{Function, Lua};
+
+use super::host::message_of;
+use super::stack;
+use crate::source::{Faults, Files, Place, built_in, extension, suggest, without_mark};
+
+pub fn compile_file(lua: &Lua, files: &Files, path: &str) -> Result<Function, Faults> {
+    let bytes = files.read(path)?;
+    let source = without_mark(&bytes);
+    // A first line such as `#!/usr/bin/env console` is skipped, as Lua itself does.
+    let source = if source.starts_with(b"#") { [b"--", &source[..]].concat().into() } else { source };
+    lua.load(&source[..]).set_name(format!("@{path}")).set_mode(ChunkMode::Text).into_function().map_err(|error| {
+        let mut fault = stack::parse_message(&message_of(&error), files);
+        fault.place.get_or_insert_with(|| Place::file(path));
+        fault.into()
+    })
+}
+
+/// The syntax errors of all the cart's scripts, without running any.
+pub fn check_syntax(files: &Files) -> Faults {
+    let (lua, mut faults) = (Lua::new(), Faults::default());
+    for path in files.paths().iter().filter(|path| extension(path) == "lua") {
+        faults.keep(compile_file(&lua, files, path));
+    }
+    faults
+}
+
+/// The file that `require(name)` means, and its code.
+pub fn find(lua: &Lua, files: &Files, name: &str) -> Result<(String, Function), Faults> {
+    let stem = name.replace(['.', '\\'], "/");
+    if stem.split('/').any(|step| step.is_empty() || step.ends_with(':')) {
+        let how = "write it as \"folder.file\"; a module cannot be outside the cart";
+        return Err(format!("require: {name:?} is not a module's name: {how}").into());
+    }
+    let candidates = [format!("{stem}.lua"), format!("{stem}/init.lua")];
+    if let Some(path) = candidates.iter().find_map(|path| files.find(path)) {
+        return Ok((path.into(), compile_file(lua, files, path)?));
+    }
+    if let Some((path, source)) = candidates.iter().find_map(|path| Some((path, built_in::file(&format!("lua/{path}"))?))) {
+        return Ok((format!("/{path}"), lua.load(source).set_name(format!("=(built in) {path}")).into_function()?));
+    }
+    let built_in = built_in::folder("lua").map(|(path, _)| path).filter(|path| path.matches('/').count() == usize::from(path.ends_with("/init.lua")));
+    let paths = files.paths().iter().map(String::as_str).filter(|path| *path != files.main()).chain(built_in);
+    let names = paths.filter_map(|path| path.strip_suffix("/init.lua").or(path.strip_suffix(".lua")));
+    let hint = suggest(name, names.map(|stem| stem.replace('/', ".")));
+    Err(format!("require: no module {name:?}: the cart has neither {} nor {}{hint}", candidates[0], candidates[1]).into())
+}

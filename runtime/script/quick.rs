@@ -1,0 +1,167 @@
+//! Short cuts for what carts do to every entity on every tick, written against Lua's C API because a
+//! general call costs several times as much. Each handles only the case in which all is well, and
+//! hands anything else to the general binding, which is the one that defines behaviour and errors.
+
+use std::ffi::c_int;
+use std::rc::Rc;
+
+use glam::DVec3;
+use mlua::{Function, LightUserData, Lua, Table, Value, ffi};
+
+use super::Host;
+use crate::world::{EntityRef, World};
+
+const HOST: c_int = ffi::lua_upvalueindex(1);
+const GENERAL: c_int = ffi::lua_upvalueindex(2);
+/// Maps a key to its method, or to its number in `FIELDS`.
+const MEMBERS: c_int = ffi::lua_upvalueindex(3);
+const STATES: c_int = ffi::lua_upvalueindex(4);
+
+const FIELDS: [&str; 5] = ["x", "y", "z", "state", "anim"];
+const STATE: i64 = 3;
+const ANIM: i64 = 4;
+
+/// Puts the quick methods into `methods`, and returns the quick `__index` and `__newindex`.
+pub fn entity_accessors(
+    lua: &Lua,
+    host: &Rc<Host>,
+    methods: &Table,
+    index: Function,
+    new_index: Function,
+) -> mlua::Result<(Function, Function)> {
+    let members = lua.create_table_from(FIELDS.into_iter().zip(0..))?;
+    let closure = |quick: ffi::lua_CFunction, general: Function| -> mlua::Result<Function> {
+        let upvalues = (LightUserData(Rc::as_ptr(host) as *mut _), general, &members, &host.handles.states);
+        // SAFETY: the four upvalues are on the stack, and `Script` keeps the host for longer than Lua.
+        unsafe { lua.exec_raw(upvalues, |state| ffi::lua_pushcclosure(state, quick, 4)) }
+    };
+    let quick_methods: [(&str, ffi::lua_CFunction); 4] =
+        [("position", position), ("set_position", set_position), ("move", move_by), ("set_rotation", set_rotation)];
+    for (name, quick) in quick_methods {
+        methods.raw_set(name, closure(quick, methods.raw_get(name)?)?)?;
+    }
+    methods.for_each(|key: Value, method: Value| members.raw_set(key, method))?;
+    Ok((closure(read_field, index)?, closure(write_field, new_index)?))
+}
+
+/// The stack of a running closure that [`entity_accessors`] made. Only `general` can raise a Lua error.
+#[derive(Clone, Copy)]
+struct Stack(*mut ffi::lua_State);
+
+// SAFETY, for every block below: the state is the running one, a C function has 20 free slots,
+// missing arguments read as "none", and the upvalues are as `entity_accessors` set them.
+impl Stack {
+    /// Runs `work` if the first argument is a living entity.
+    #[inline]
+    fn with_entity<T>(self, work: impl FnOnce(&mut World, EntityRef) -> Option<T>) -> Option<T> {
+        let (host, address) = unsafe { (&*ffi::lua_touserdata(self.0, HOST).cast::<Host>(), ffi::lua_touserdata(self.0, 1)) };
+        let entity = host.handles.at_address(address as usize)?;
+        let mut world = host.world.try_borrow_mut().ok()?;
+        world.entities.get(entity)?;
+        work(&mut world, entity)
+    }
+
+    #[inline]
+    fn number(self, index: c_int) -> Option<f64> {
+        let number = unsafe { (ffi::lua_type(self.0, index) == ffi::LUA_TNUMBER).then(|| ffi::lua_tonumber(self.0, index)) };
+        number.filter(|&number| (number as f32).is_finite())
+    }
+
+    #[inline]
+    fn vector(self) -> Option<DVec3> {
+        Some(DVec3::new(self.number(2)?, self.number(3)?, self.number(4)?))
+    }
+
+    #[inline]
+    fn is_text(self, index: c_int, text: &str) -> bool {
+        let mut length = 0;
+        unsafe {
+            ffi::lua_type(self.0, index) == ffi::LUA_TSTRING && {
+                let start = ffi::lua_tolstring(self.0, index, &mut length);
+                std::slice::from_raw_parts(start.cast::<u8>(), length) == text.as_bytes()
+            }
+        }
+    }
+
+    #[inline]
+    fn give(self, numbers: &[f64]) -> c_int {
+        numbers.iter().for_each(|&number| unsafe { ffi::lua_pushnumber(self.0, number) });
+        numbers.len() as c_int
+    }
+
+    /// Pushes `table[argument]`, and returns its type.
+    #[inline]
+    fn look_up(self, table: c_int, argument: c_int) -> c_int {
+        unsafe {
+            ffi::lua_pushvalue(self.0, argument);
+            ffi::lua_rawget(self.0, table)
+        }
+    }
+
+    #[inline]
+    fn top_integer(self) -> i64 {
+        unsafe { ffi::lua_tointeger(self.0, -1) }
+    }
+
+    /// Passes the first `count` arguments to the general binding. No caller has anything to drop.
+    fn general(self, count: c_int) -> c_int {
+        unsafe {
+            ffi::lua_settop(self.0, count);
+            ffi::lua_pushvalue(self.0, GENERAL);
+            ffi::lua_insert(self.0, 1);
+            ffi::lua_call(self.0, count, ffi::LUA_MULTRET);
+            ffi::lua_gettop(self.0)
+        }
+    }
+
+    #[inline]
+    fn change(self, change: impl FnOnce(&mut World, EntityRef, DVec3) -> Option<()>) -> c_int {
+        self.with_entity(|world, entity| change(world, entity, self.vector()?)).map_or_else(|| self.general(4), |()| 0)
+    }
+}
+
+extern "C-unwind" fn read_field(state: *mut ffi::lua_State) -> c_int {
+    let stack = Stack(state);
+    let given = match stack.look_up(MEMBERS, 2) {
+        ffi::LUA_TFUNCTION => Some(1),
+        ffi::LUA_TNUMBER => match stack.top_integer() {
+            STATE => (stack.look_up(STATES, 1) == ffi::LUA_TTABLE).then_some(1),
+            ANIM => None,
+            axis => stack.with_entity(|world, entity| Some(stack.give(&[world.entities[entity].transform().position[axis as usize]]))),
+        },
+        _ => None,
+    };
+    given.unwrap_or_else(|| stack.general(2))
+}
+
+extern "C-unwind" fn write_field(state: *mut ffi::lua_State) -> c_int {
+    let stack = Stack(state);
+    let field = (stack.look_up(MEMBERS, 2) == ffi::LUA_TNUMBER).then(|| stack.top_integer());
+    let written = stack.with_entity(|world, entity| match field? {
+        STATE => None,
+        ANIM => None,
+        axis => stack.number(3).map(|to| world.change_transform(entity, |own| own.position[axis as usize] = to)),
+    });
+    written.map_or_else(|| stack.general(3), |()| 0)
+}
+
+extern "C-unwind" fn position(state: *mut ffi::lua_State) -> c_int {
+    let stack = Stack(state);
+    let position = stack.with_entity(|world, entity| Some(world.entities[entity].transform().position));
+    position.map_or_else(|| stack.general(1), |position| stack.give(&position.to_array()))
+}
+
+extern "C-unwind" fn set_position(state: *mut ffi::lua_State) -> c_int {
+    Stack(state).change(|world, entity, to| world.place(entity, to).ok())
+}
+
+extern "C-unwind" fn move_by(state: *mut ffi::lua_State) -> c_int {
+    Stack(state).change(|world, entity, by| world.place(entity, world.entities[entity].transform().position + by).ok())
+}
+
+extern "C-unwind" fn set_rotation(state: *mut ffi::lua_State) -> c_int {
+    Stack(state).change(|world, entity, to| {
+        world.change_transform(entity, |own| own.rotation_deg = to);
+        Some(())
+    })
+}

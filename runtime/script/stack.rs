@@ -1,0 +1,81 @@
+//! Where Lua is: its calls, and the cart's line that an error belongs to.
+
+use std::ffi::CStr;
+
+use mlua::ffi;
+
+use crate::source::{Fault, Faults, Files, Place, without_mark};
+
+/// The chunk name of the console's own Lua, which users' errors never point into.
+pub const PRELUDE: &str = "marrow";
+const DEEPEST_SHOWN: i32 = 24;
+
+/// A call in progress in Lua code.
+pub struct Frame {
+    /// A cart's file, or the name of a built-in module or a loaded string.
+    pub source: String,
+    pub in_cart: bool,
+    pub line: usize,
+    pub function: Option<String>,
+}
+
+/// The innermost calls of a coroutine, innermost first. One that died of an error still has them.
+///
+/// # Safety
+/// `state` is a live coroutine whose stack does not change meanwhile.
+pub unsafe fn frames(state: *mut ffi::lua_State) -> Vec<Frame> {
+    let mut frames = Vec::new();
+    for level in 0..DEEPEST_SHOWN {
+        // SAFETY: the record is plain data; these options push nothing, allocate nothing, and give C strings.
+        unsafe {
+            let mut record: ffi::lua_Debug = std::mem::zeroed();
+            if ffi::lua_getstack(state, level, &mut record) == 0 {
+                break;
+            }
+            ffi::lua_getinfo(state, c"Sln".as_ptr(), &mut record);
+            let text = |pointer| CStr::from_ptr(pointer).to_string_lossy().into_owned();
+            let file = text(record.source).strip_prefix('@').map(str::to_owned);
+            let (in_cart, source) = (file.is_some(), file.unwrap_or_else(|| text(record.short_src.as_ptr())));
+            if record.currentline > 0 && source != PRELUDE {
+                let function = (!record.name.is_null()).then(|| text(record.name));
+                frames.push(Frame { source, in_cart, line: record.currentline as usize, function });
+            }
+        }
+    }
+    frames
+}
+
+fn place(files: &Files, file: &str, line: usize) -> Place {
+    let bytes = files.read(file).unwrap_or_default();
+    Place::at_line(file, &String::from_utf8_lossy(&without_mark(&bytes)), line)
+}
+
+/// Puts the faults that have no place at the innermost line of the cart, and the traceback on the last.
+pub fn locate(mut faults: Faults, frames: &[Frame], files: &Files) -> Faults {
+    let innermost = frames.iter().find(|frame| frame.in_cart).map(|frame| place(files, &frame.source, frame.line));
+    faults.0.iter_mut().filter(|fault| fault.place.is_none()).for_each(|fault| fault.place.clone_from(&innermost));
+    if let Some(last) = faults.0.last_mut().filter(|last| last.traceback.is_empty()) {
+        let describe = |Frame { source, line, function, .. }: &Frame| match function {
+            Some(name) => format!("{source}:{line}: in {name}"),
+            None => format!("{source}:{line}"),
+        };
+        last.traceback = frames.iter().map(describe).collect();
+        last.traceback.dedup();
+    }
+    faults
+}
+
+/// Reads the `file:line:` that Lua puts before a message.
+pub fn parse_message(message: &str, files: &Files) -> Fault {
+    let split = message.match_indices(':').find_map(|(colon, _)| {
+        let (line, rest) = message[colon + 1..].split_once(": ")?;
+        Some((&message[..colon], line.parse::<usize>().ok()?, rest))
+    });
+    let Some((source, line, rest)) = split else { return Fault::new(message) };
+    // Lua shortens a long path to its end.
+    let is_meant = |path: &&String| *path == source || source.strip_prefix("...").is_some_and(|end| path.ends_with(end));
+    match files.paths().iter().find(is_meant) {
+        Some(file) => Fault::new(rest).at(place(files, file, line)),
+        None => Fault::new(if source == PRELUDE { rest } else { message }),
+    }
+}

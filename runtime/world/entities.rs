@@ -1,0 +1,164 @@
+//! All the entities: a slab, with indexes by id, name and tag.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+use super::{Entity, EntityRef};
+
+/// The entities that share each name or tag.
+#[derive(Debug, Default)]
+struct Groups(BTreeMap<Arc<str>, BTreeSet<EntityRef>>);
+
+impl Groups {
+    /// Returns the group's own copy of the word, so that a crowd shares one.
+    fn join(&mut self, word: &str, entity: EntityRef) -> Arc<str> {
+        let word = self.0.get_key_value(word).map_or_else(|| word.into(), |(shared, _)| shared.clone());
+        self.0.entry(word.clone()).or_default().insert(entity);
+        word
+    }
+
+    fn leave(&mut self, word: &str, entity: EntityRef) {
+        if self.0.get_mut(word).is_some_and(|group| group.remove(&entity) && group.is_empty()) {
+            self.0.remove(word);
+        }
+    }
+
+    fn members(&self, word: &str) -> impl Iterator<Item = EntityRef> + use<'_> {
+        self.0.get(word).into_iter().flatten().copied()
+    }
+}
+
+/// Indexing reaches a despawned entity until it goes, and panics after that: use [`Self::get`] on a kept reference.
+#[derive(Debug, Default)]
+pub struct Entities {
+    slots: Vec<Option<Entity>>,
+    free_slots: Vec<u32>,
+    /// By id. Entities that have gone are swept out now and then.
+    order: Vec<EntityRef>,
+    last_id: u64,
+    living: usize,
+    names: Groups,
+    tags: Groups,
+}
+
+impl Entities {
+    /// The entity, if it is alive.
+    #[inline]
+    pub fn get(&self, entity: EntityRef) -> Option<&Entity> {
+        self.slots.get(entity.slot as usize)?.as_ref().filter(|found| found.id == entity.id && found.alive)
+    }
+
+    pub fn is_alive(&self, entity: EntityRef) -> bool {
+        self.get(entity).is_some()
+    }
+
+    /// How many are alive.
+    pub fn count(&self) -> usize {
+        self.living
+    }
+
+    /// The living entities, in id order.
+    pub fn iter(&self) -> impl Iterator<Item = (EntityRef, &Entity)> {
+        self.order.iter().filter_map(|&entity| Some((entity, self.get(entity)?)))
+    }
+
+    pub fn refs(&self) -> Vec<EntityRef> {
+        self.iter().map(|(entity, _)| entity).collect()
+    }
+
+    /// The oldest living entity of that name.
+    pub fn find(&self, name: &str) -> Option<EntityRef> {
+        self.names.members(name).next()
+    }
+
+    pub fn with_id(&self, id: u64) -> Option<EntityRef> {
+        let index = self.order.binary_search_by_key(&id, |entity| entity.id).ok()?;
+        Some(self.order[index]).filter(|&entity| self.is_alive(entity))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.0.keys().map(|name| &**name)
+    }
+
+    /// In id order.
+    pub fn tagged(&self, tag: &str) -> impl Iterator<Item = EntityRef> + use<'_> {
+        self.tags.members(tag)
+    }
+
+    /// In id order.
+    pub fn children(&self, entity: EntityRef) -> impl Iterator<Item = EntityRef> {
+        self[entity].children.iter().copied().filter(|&child| self.is_alive(child))
+    }
+
+    pub(super) fn add_tag(&mut self, entity: EntityRef, tag: &str) {
+        if !self[entity].has_tag(tag) {
+            let tag = self.tags.join(tag, entity);
+            self[entity].tags.push(tag);
+        }
+    }
+
+    pub(super) fn remove_tag(&mut self, entity: EntityRef, tag: &str) {
+        self.tags.leave(tag, entity);
+        self[entity].tags.retain(|own| **own != *tag);
+    }
+
+    /// How many slots are taken, by the despawned too.
+    pub(super) fn taken(&self) -> usize {
+        self.slots.len() - self.free_slots.len()
+    }
+
+    pub(super) fn insert(&mut self, mut body: Entity) -> EntityRef {
+        let slot = self.free_slots.pop().unwrap_or_else(|| {
+            self.slots.push(None);
+            self.slots.len() as u32 - 1
+        });
+        self.last_id += 1;
+        let entity = EntityRef { id: self.last_id, slot };
+        body.id = entity.id;
+        body.name = body.name.map(|name| self.names.join(&name, entity));
+        self.slots[slot as usize] = Some(body);
+        self.order.push(entity);
+        self.living += 1;
+        entity
+    }
+
+    /// Hides the entity from every lookup. Returns false if it was hidden already.
+    pub(super) fn retire(&mut self, entity: EntityRef) -> bool {
+        let Some(body) = self.slots[entity.slot as usize].as_mut().filter(|body| body.id == entity.id && body.alive) else {
+            return false;
+        };
+        body.alive = false;
+        body.name.iter().for_each(|name| self.names.leave(name, entity));
+        body.tags.iter().for_each(|tag| self.tags.leave(tag, entity));
+        self.living -= 1;
+        true
+    }
+
+    pub(super) fn free(&mut self, entity: EntityRef) {
+        self.slots[entity.slot as usize] = None;
+        self.free_slots.push(entity.slot);
+        if self.order.len() > self.taken() + self.taken() / 4 + 16 {
+            let slots = &self.slots;
+            self.order.retain(|kept| slots[kept.slot as usize].as_ref().is_some_and(|body| body.id == kept.id));
+        }
+    }
+}
+
+const GONE: &str = "a reference to an entity that has gone was not checked";
+
+impl Index<EntityRef> for Entities {
+    type Output = Entity;
+
+    #[inline]
+    fn index(&self, entity: EntityRef) -> &Entity {
+        self.slots[entity.slot as usize].as_ref().filter(|body| body.id == entity.id).expect(GONE)
+    }
+}
+
+impl IndexMut<EntityRef> for Entities {
+    #[inline]
+    fn index_mut(&mut self, entity: EntityRef) -> &mut Entity {
+        self.slots[entity.slot as usize].as_mut().filter(|body| body.id == entity.id).expect(GONE)
+    }
+}

@@ -1,0 +1,123 @@
+//! One thing in the world.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use glam::{Affine3A, DVec3, EulerRot, Quat};
+
+use crate::mesh::Aabb;
+
+/// Names one entity for good: a slot is used again, an id never. Sorts by id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EntityRef {
+    pub id: u64,
+    pub slot: u32,
+}
+
+/// A place relative to the parent, in doubles so that Lua reads back exactly what it wrote.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    pub position: DVec3,
+    pub rotation_deg: DVec3,
+    pub scale: DVec3,
+}
+
+impl Transform {
+    pub const IDENTITY: Self = Self { position: DVec3::ZERO, rotation_deg: DVec3::ZERO, scale: DVec3::ONE };
+
+    pub fn rotation(&self) -> Quat {
+        if self.rotation_deg == DVec3::ZERO {
+            return Quat::IDENTITY;
+        }
+        // An angle that has grown for hours would lose its degrees in an f32.
+        let radians = |degrees: f64| (if degrees.abs() > 720.0 { degrees % 360.0 } else { degrees }).to_radians() as f32;
+        let [x, y, z] = self.rotation_deg.to_array().map(radians);
+        Quat::from_euler(EulerRot::YXZ, y, x, z)
+    }
+
+    pub fn matrix(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale.as_vec3(), self.rotation(), self.position.as_vec3())
+    }
+}
+
+/// Fields that are not `pub` are kept in step with an index or a cache: change them through `World`.
+#[derive(Debug)]
+pub struct Entity {
+    pub(super) id: u64,
+    /// False from `despawn` until the entity goes, in step 5.
+    pub(super) alive: bool,
+    pub(super) name: Option<Arc<str>>,
+    pub(super) kind: Arc<str>,
+    pub(super) tags: Vec<Arc<str>>,
+    pub(super) transform: Transform,
+    pub(super) parent: Option<EntityRef>,
+    /// The bone of the parent that this entity rides.
+    pub(super) bone: Option<Arc<str>>,
+    pub(super) children: BTreeSet<EntityRef>,
+    /// The world matrix, unless `stale`. All below a stale entity is stale too.
+    pub(super) matrix: Affine3A,
+    pub(super) stale: bool,
+    pub(super) hitbox: Option<Aabb>,
+    pub visible: bool,
+}
+
+impl Entity {
+    pub(super) fn new(name: Option<Arc<str>>, kind: Arc<str>, transform: Transform) -> Self {
+        Self {
+            id: 0,
+            alive: true,
+            name,
+            kind,
+            tags: Vec::new(),
+            transform,
+            parent: None,
+            bone: None,
+            children: BTreeSet::new(),
+            matrix: Affine3A::IDENTITY,
+            stale: true,
+            hitbox: None,
+            visible: true,
+        }
+    }
+
+    pub fn name(&self) -> Option<&Arc<str>> {
+        self.name.as_ref()
+    }
+
+    pub fn kind(&self) -> &str {
+        &self.kind
+    }
+
+    pub fn tags(&self) -> &[Arc<str>] {
+        &self.tags
+    }
+
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.tags.iter().any(|own| **own == *tag)
+    }
+
+    pub fn transform(&self) -> &Transform {
+        &self.transform
+    }
+
+    pub fn parent(&self) -> Option<EntityRef> {
+        self.parent
+    }
+
+    pub fn bone(&self) -> Option<&str> {
+        self.bone.as_deref()
+    }
+
+    pub fn hitbox(&self) -> Option<Aabb> {
+        self.hitbox
+    }
+
+    /// How messages refer to it.
+    pub fn label(&self) -> String {
+        label(self.name.as_deref(), self.id)
+    }
+}
+
+pub fn label(name: Option<&str>, id: u64) -> String {
+    name.map_or_else(|| format!("entity {id}"), |name| format!("entity {name:?}"))
+}

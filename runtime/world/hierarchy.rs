@@ -1,0 +1,116 @@
+//! Parents, riders and world matrices. A change marks what is below it stale, and a query
+//! recomputes just the stale chain above it. Chains can be very long, so nothing here recurses.
+
+use glam::{Affine3A, DVec3};
+use smallvec::SmallVec;
+
+use super::{EntityRef, Transform, World};
+
+impl World {
+    /// The entity's world transform, right at once after any change.
+    #[inline]
+    pub fn matrix(&mut self, entity: EntityRef) -> Affine3A {
+        if self.entities[entity].stale {
+            self.refresh_chain(entity);
+        }
+        self.entities[entity].matrix
+    }
+
+    fn refresh_chain(&mut self, entity: EntityRef) {
+        let above = std::iter::successors(Some(entity), |&below| self.entities[below].parent);
+        let chain: SmallVec<[EntityRef; 8]> = above.take_while(|&link| self.entities[link].stale).collect();
+        for link in chain.into_iter().rev() {
+            let local = self.entities[link].transform.matrix();
+            let matrix = if self.entities[link].parent.is_some() { self.parent_matrix(link) * local } else { local };
+            let body = &mut self.entities[link];
+            (body.matrix, body.stale) = (matrix, false);
+        }
+    }
+
+    /// The frame that the entity's own transform is relative to: its parent's, or that of the bone it rides.
+    pub fn parent_matrix(&mut self, entity: EntityRef) -> Affine3A {
+        let Some(parent) = self.entities[entity].parent else { return Affine3A::IDENTITY };
+        self.matrix(parent)
+    }
+
+    #[inline]
+    pub fn change_transform(&mut self, entity: EntityRef, change: impl FnOnce(&mut Transform)) {
+        change(&mut self.entities[entity].transform);
+        self.touch(entity);
+    }
+
+    /// Sets the position, unless a sum has carried it past what a matrix can hold.
+    #[inline]
+    pub fn place(&mut self, entity: EntityRef, position: DVec3) -> Result<(), &'static str> {
+        if !position.as_vec3().is_finite() {
+            return Err("the position would be too large to be finite; keep it between -3e38 and 3e38");
+        }
+        self.change_transform(entity, |own| own.position = position);
+        Ok(())
+    }
+
+    /// Notes that the entity has moved, with all that is below it.
+    #[inline]
+    pub fn touch(&mut self, entity: EntityRef) {
+        if !self.entities[entity].stale {
+            self.spread_staleness(entity);
+        }
+    }
+
+    fn spread_staleness(&mut self, from: EntityRef) {
+        let mut pending: SmallVec<[EntityRef; 8]> = SmallVec::from_slice(&[from]);
+        while let Some(entity) = pending.pop() {
+            let body = &mut self.entities[entity];
+            if !std::mem::replace(&mut body.stale, true) {
+                pending.extend(body.children.iter().copied());
+            }
+        }
+    }
+
+    /// Notes that the entity's pose has changed.
+    pub fn touch_riders(&mut self, entity: EntityRef) {
+        let children = self.entities[entity].children.iter().copied();
+        let riders: SmallVec<[EntityRef; 8]> = children.filter(|&child| self.entities[child].bone.is_some()).collect();
+        riders.into_iter().for_each(|rider| self.touch(rider));
+    }
+
+    /// Notes that any pose may have changed.
+    pub fn touch_all_riders(&mut self) {
+        let riders = std::mem::take(&mut self.riders);
+        riders.iter().for_each(|&rider| self.touch(rider));
+        self.riders = riders;
+    }
+
+    /// Keeps the local transform, and the bone if the new parent has one of that name.
+    pub fn set_parent(&mut self, entity: EntityRef, parent: Option<EntityRef>) -> Result<(), String> {
+        if let Some(parent) = parent.filter(|&parent| self.is_at_or_below(parent, entity)) {
+            let (child, parent) = (self.entities[entity].label(), self.entities[parent].label());
+            return Err(format!("{parent} cannot be the parent of {child}: parents would form a cycle"));
+        }
+        if let Some(old) = std::mem::replace(&mut self.entities[entity].parent, parent) {
+            self.entities[old].children.remove(&entity);
+        }
+        if let Some(parent) = parent {
+            self.entities[parent].children.insert(entity);
+        }
+        let bone = self.entities[entity].bone.clone();
+        self.set_bone(entity, bone.as_deref()).or_else(|_| self.set_bone(entity, None))
+    }
+
+    fn is_at_or_below(&self, entity: EntityRef, top: EntityRef) -> bool {
+        let mut above = std::iter::successors(Some(entity), |&below| self.entities[below].parent);
+        entity == top || !self.entities[top].children.is_empty() && above.any(|link| link == top)
+    }
+
+    /// Makes the entity ride a bone of its parent, or the parent itself.
+    pub fn set_bone(&mut self, entity: EntityRef, bone: Option<&str>) -> Result<(), String> {
+        match (bone, self.entities[entity].parent) {
+            (Some(bone), None) => return Err(format!("to ride the bone {bone:?} it needs a parent; set `parent` too")),
+            (Some(_), Some(_)) => self.riders.insert(entity),
+            (None, _) => self.riders.remove(&entity),
+        };
+        self.entities[entity].bone = bone.map(Into::into);
+        self.touch(entity);
+        Ok(())
+    }
+}

@@ -1,0 +1,51 @@
+//! Tags, and the boxes by which entities touch.
+
+use glam::Vec3;
+
+use super::{EntityRef, World};
+use crate::mesh::Aabb;
+
+/// Boxes that overlap by less than this many metres only touch: 0.1 + 0.2 is not quite 0.3.
+const TOUCHING: f32 = 1e-5;
+
+impl World {
+    pub fn add_tag(&mut self, entity: EntityRef, tag: &str) {
+        self.entities.add_tag(entity, tag);
+    }
+
+    pub fn remove_tag(&mut self, entity: EntityRef, tag: &str) {
+        self.entities.remove_tag(entity, tag);
+    }
+
+    pub fn set_hitbox(&mut self, entity: EntityRef, hitbox: Option<Aabb>) {
+        self.entities[entity].hitbox = hitbox;
+        self.touch(entity);
+    }
+
+    /// The hitbox, else the box around the model at rest, in the entity's own frame.
+    pub fn local_box(&self, entity: EntityRef) -> Option<Aabb> {
+        let body = &self.entities[entity];
+        body.hitbox
+    }
+
+    /// The world box around [`Self::local_box`]; an entity with none is a point.
+    pub fn bounds(&mut self, entity: EntityRef) -> Aabb {
+        let local = self.local_box(entity).unwrap_or(Aabb { min: Vec3::ZERO, max: Vec3::ZERO });
+        local.transformed(&self.matrix(entity))
+    }
+
+    /// The others, with that tag if one is given, whose boxes overlap this entity's. In id order.
+    pub fn overlapping(&mut self, entity: EntityRef, tag: Option<&str>) -> Vec<EntityRef> {
+        if self.local_box(entity).is_none() {
+            return Vec::new();
+        }
+        let own = self.bounds(entity);
+        let mut others = tag.map_or_else(|| self.entities.refs(), |tag| self.entities.tagged(tag).collect());
+        others.retain(|&other| other != entity && self.local_box(other).is_some() && overlap(own, self.bounds(other)));
+        others
+    }
+}
+
+fn overlap(a: Aabb, b: Aabb) -> bool {
+    (a.min + TOUCHING).cmplt(b.max).all() && (b.min + TOUCHING).cmplt(a.max).all()
+}
