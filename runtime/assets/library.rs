@@ -3,9 +3,14 @@
 use std::sync::Arc;
 
 use super::catalog::Catalog;
+use super::effects::Particles;
 use super::manifest;
+use super::material::Material;
+use super::model::{self, Model};
 use super::scene::Scene;
-use crate::source::{Document, Faults, Files, Node, extension};
+use super::skin::Skin;
+use super::texture::Texture;
+use crate::source::{Document, Fault, Faults, Files, Node, extension};
 
 /// The `"veduta"` field of each kind of JSON asset.
 const FORMATS: [&str; 8] =
@@ -13,6 +18,11 @@ const FORMATS: [&str; 8] =
 
 #[derive(Clone, Debug)]
 pub struct Library {
+    pub textures: Catalog<Texture>,
+    pub materials: Catalog<Material>,
+    pub particles: Catalog<Particles>,
+    pub models: Catalog<Model>,
+    pub skins: Catalog<Skin>,
     pub scenes: Catalog<Scene>,
     /// JSON files that are no asset.
     pub data: Catalog<Document>,
@@ -23,6 +33,11 @@ pub struct Library {
 impl Default for Library {
     fn default() -> Self {
         Self {
+            textures: Catalog::new("texture"),
+            materials: Catalog::new("material"),
+            particles: Catalog::new("particle effect"),
+            models: Catalog::new("model"),
+            skins: Catalog::new("skin"),
             scenes: Catalog::new("scene"),
             data: Catalog::new("data file"),
             scenarios: Vec::new(),
@@ -35,8 +50,28 @@ impl Library {
     pub fn load(files: &Files, faults: &mut Faults) -> Self {
         let mut library = Self::default();
         let sources = Sources::read(files, faults);
+        for path in sources.with_extension(&["png"]) {
+            library.textures.add_file(path, sources.decode(path, Texture::decode, faults));
+        }
+        for (path, document) in sources.of_format("material/1") {
+            let material = document.check(faults, |node| Material::read(node, &library.textures));
+            library.materials.add_file(path, material.map(Arc::new));
+        }
+        for (path, document) in sources.of_format("particles/1") {
+            library.particles.add_file(path, document.check(faults, Particles::read).map(Arc::new));
+        }
+        for (path, document) in sources.of_format("model/1") {
+            library.models.add_file(path, model::read(document, &library.materials, faults).map(Arc::new));
+        }
+        library.models.files().for_each(|(_, model)| faults.add(model.check_stand_ins(&library.models)));
+        for (path, document) in sources.of_format("skin/1") {
+            library
+                .skins
+                .add_file(path, Skin::read(document, &library.materials, &library.particles, faults).map(Arc::new));
+        }
         for (path, document) in sources.of_format("scene/1") {
-            library.scenes.add_file(path, Scene::load(document, faults).map(Arc::new));
+            let scene = Scene::load(document, &library, faults);
+            library.scenes.add_file(path, scene.map(Arc::new));
         }
         for (path, document) in sources.documents.iter().filter(|(_, document)| document.root.get("veduta").is_none()) {
             library.data.add_file(path, document.check(faults, |_| Some(document.clone())));
@@ -70,6 +105,12 @@ impl<'a> Sources<'a> {
         all.filter(move |(_, document)| document.format() == Some(format))
     }
 
+    /// A binary asset, whose faults name its file.
+    pub fn decode<T>(&self, path: &str, decode: fn(&[u8]) -> Result<T, String>, faults: &mut Faults) -> Option<Arc<T>> {
+        let asset = self.files.read(path).and_then(|bytes| decode(&bytes).map_err(|why| Fault::in_file(path, why)));
+        faults.keep(asset).map(Arc::new)
+    }
+
     pub fn with_extension(&self, extensions: &'static [&str]) -> impl Iterator<Item = &'a str> + use<'a> {
         self.files.paths().iter().map(String::as_str).filter(|path| extensions.contains(&extension(path).as_str()))
     }
@@ -88,7 +129,9 @@ fn refuse_format(node: Node) -> Option<()> {
     let kind = |format: &str| format.split_once('/').map(|(kind, _)| kind.to_owned());
     match FORMATS.iter().find(|known| kind(known) == kind(format)) {
         Some(known) if *known == format => node.fail("this belongs in cart.json, beside main.lua; move it there"),
-        Some(known) => node.fail(format!("this console reads {known:?}, not {format:?}; update the console, or write that")),
+        Some(known) => {
+            node.fail(format!("this console reads {known:?}, not {format:?}; update the console, or write that"))
+        }
         None => node.choice(&FORMATS.map(|known| (known, ()))),
     }
 }

@@ -42,7 +42,8 @@ impl Manifest {
             && let wanted = api.integer(1..=u32::MAX)?
             && wanted > API
         {
-            return api.fail(format!("this cart needs api {wanted}, and this console has api {API}; update the console"));
+            return api
+                .fail(format!("this cart needs api {wanted}, and this console has api {API}; update the console"));
         }
         let fields = node.object(FIELDS)?;
         fields.optional("veduta", |node| node.choice(&[("cart/1", ())]));
@@ -51,7 +52,11 @@ impl Manifest {
         let scene = fields.optional("scene", |node| {
             let Named { name, .. } = node.named()?;
             // Writing out the default is no fault in a cart that has no scenes.
-            node.accept(find_scene(&name).map(|()| Some(name.clone())).or_else(|why| (name == "main").then_some(None).ok_or(why)))?
+            node.accept(
+                find_scene(&name)
+                    .map(|()| Some(name.clone()))
+                    .or_else(|why| (name == "main").then_some(None).ok_or(why)),
+            )?
         });
         Some(Self {
             title: fields.optional("title", Node::text).unwrap_or(&self.title).into(),

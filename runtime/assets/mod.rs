@@ -5,13 +5,16 @@ pub mod color;
 pub mod effects;
 pub mod figure;
 pub mod font;
+pub mod library;
+pub mod manifest;
 pub mod material;
 pub mod model;
 pub mod rig;
+pub mod scene;
 pub mod skin;
 pub mod texture;
 pub mod view;
 
 pub use figure::Figure;
-pub mod rig;
 pub mod sound;
+pub use library::Library;

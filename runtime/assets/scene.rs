@@ -5,39 +5,54 @@ use std::sync::Arc;
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
+use super::Library;
+use super::effects::{LOOK_FIELDS, LookSpec};
+use super::view::{VIEW_FIELDS, View};
 use crate::mesh::Aabb;
 use crate::source::{Data, Document, Faults, Named, Node, Object, Spot, Value};
 
 pub const FIELDS: &[&str] = &["veduta", "name", "entities"];
 pub const ENTITY_FIELDS: &[&str] = &[
-    "name", "kind", "position", "rotation_deg", "scale", "tags", "parent", "bone", "visible", "hitbox", "state",
+    "name",
+    "kind",
+    "model",
+    "position",
+    "rotation_deg",
+    "scale",
+    "tags",
+    "parent",
+    "bone",
+    "visible",
+    "hitbox",
+    "state",
 ];
 /// Each part of the console reads its own fields of an entity.
-pub const ENTITY_FIELD_LISTS: &[&[&str]] = &[
-    ENTITY_FIELDS,
-];
+pub const ENTITY_FIELD_LISTS: &[&[&str]] = &[ENTITY_FIELDS, LOOK_FIELDS];
 
 #[derive(Debug)]
 pub struct Scene {
     /// Models can be generated, so the names in a scene are looked up when it is entered.
     pub document: Arc<Document>,
+    pub view: View,
     pub entities: Vec<EntitySpec>,
 }
 
 impl Scene {
     pub fn empty() -> Self {
         let document = Arc::new(Document::from_table(Value { spot: Spot(0), data: Data::Null }));
-        Self { document, entities: Vec::new() }
+        Self { document, view: View::default(), entities: Vec::new() }
     }
 
-    pub fn load(document: &Arc<Document>, faults: &mut Faults) -> Option<Self> {
+    pub fn load(document: &Arc<Document>, library: &Library, faults: &mut Faults) -> Option<Self> {
         document.check(faults, |node| {
             let fields = node.map()?;
-            fields.allow(&[FIELDS]);
+            fields.allow(&[FIELDS, VIEW_FIELDS]);
             fields.optional("name", Node::text);
-            let entities = fields.optional("entities", |list| list.list(EntitySpec::read)).unwrap_or_default();
+            let entities = fields
+                .optional("entities", |list| list.list(|entity| EntitySpec::read(entity, library)))
+                .unwrap_or_default();
             refuse_ambiguous_parents(node, &entities);
-            Some(Self { document: document.clone(), entities })
+            Some(Self { document: document.clone(), view: View::read(fields), entities })
         })
     }
 }
@@ -64,6 +79,8 @@ pub enum Parent {
 pub struct EntitySpec {
     pub name: Option<String>,
     pub kind: Option<Named>,
+    pub model: Option<Named>,
+    pub look: LookSpec,
     pub position: DVec3,
     pub rotation_deg: DVec3,
     pub scale: DVec3,
@@ -76,13 +93,15 @@ pub struct EntitySpec {
 }
 
 impl EntitySpec {
-    pub fn read(node: Node) -> Option<Self> {
+    pub fn read(node: Node, library: &Library) -> Option<Self> {
         let fields = node.map()?;
         let short_rotation: &[&str] = if node.is_from_lua() { &["rotation"] } else { &[] };
         fields.allow(&[ENTITY_FIELD_LISTS, &[short_rotation]].concat());
         Some(Self {
             name: fields.optional("name", Node::name).map(Into::into),
             kind: fields.optional("kind", Node::named),
+            model: fields.optional("model", Node::named),
+            look: LookSpec::read(fields, &library.materials, &library.particles),
             position: fields.optional("position", read_dvec3).unwrap_or_default(),
             rotation_deg: read_rotation(fields).unwrap_or_default(),
             scale: fields.optional("scale", read_scale).unwrap_or(DVec3::ONE),

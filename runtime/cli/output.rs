@@ -76,7 +76,9 @@ pub fn show_faults(faults: &Faults) {
 
 /// Where a cart's `print` goes: standard output, unless that is kept for JSON.
 pub fn printer(as_json: bool) -> Printer {
-    Box::new(move |line| if as_json { write_line(std::io::stderr(), line) } else { write_line(std::io::stdout(), line) })
+    Box::new(
+        move |line| if as_json { write_line(std::io::stderr(), line) } else { write_line(std::io::stdout(), line) },
+    )
 }
 
 /// Opens a cart and shows its warnings.

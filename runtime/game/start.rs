@@ -21,13 +21,7 @@ pub struct Options {
 /// A headless run whose printing is dropped.
 impl Default for Options {
     fn default() -> Self {
-        Self {
-            seed: 0,
-            scene: None,
-            resolution: None,
-            is_headless: true,
-            printer: Box::new(|_| true),
-        }
+        Self { seed: 0, scene: None, resolution: None, is_headless: true, printer: Box::new(|_| true) }
     }
 }
 

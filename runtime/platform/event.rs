@@ -19,7 +19,11 @@ pub enum Event {
     MouseMotion(DVec2),
     /// Notches; away from the player is positive.
     Wheel(f64),
-    Touch { finger: u64, phase: TouchPhase, at: DVec2 },
+    Touch {
+        finger: u64,
+        phase: TouchPhase,
+        at: DVec2,
+    },
     Pad(PadId, PadEvent),
     Focus(bool),
     /// The window changed size or was uncovered, and should be drawn again.
@@ -50,7 +54,11 @@ pub enum PadEvent {
     Down(PadButton),
     Up(PadButton),
     /// `axis` is 0 for right and 1 for up; `value` is from -1 to 1.
-    Tilt { stick: Stick, axis: usize, value: f64 },
+    Tilt {
+        stick: Stick,
+        axis: usize,
+        value: f64,
+    },
 }
 
 /// By position, whatever is printed on the pad.

@@ -108,7 +108,9 @@ mod tests {
     use crate::platform::event::PadButton;
 
     fn fault(fields: &str) -> String {
-        Settings::parse("s.json", format!(r#"{{"veduta": "settings/1", {fields}}}"#).as_bytes()).unwrap_err().to_string()
+        Settings::parse("s.json", format!(r#"{{"veduta": "settings/1", {fields}}}"#).as_bytes())
+            .unwrap_err()
+            .to_string()
     }
 
     #[test]

@@ -20,7 +20,13 @@ struct Owner {
 type Owners = BTreeMap<&'static str, Owner>;
 
 /// Runs a binding with the world, and then any Lua that it left for afterwards.
-pub fn dispatch(lua: &Lua, host: &Host, item: &'static Item, run: Binding, arguments: MultiValue) -> mlua::Result<MultiValue> {
+pub fn dispatch(
+    lua: &Lua,
+    host: &Host,
+    item: &'static Item,
+    run: Binding,
+    arguments: MultiValue,
+) -> mlua::Result<MultiValue> {
     let outcome = |afterwards: &mut _| -> Outcome {
         let mut world = host.world.try_borrow_mut().map_err(|_| "the console cannot be used from a __gc finalizer")?;
         let mut call = Call { lua, world: &mut world, host, item, arguments, taken: 0, afterwards: None };
@@ -44,7 +50,9 @@ pub fn install(lua: &Lua, host: &Rc<Host>) -> mlua::Result<()> {
     for (&name, owner) in owners.iter().filter(|(name, _)| name.starts_with(char::is_lowercase)) {
         if !owner.fields.is_empty() {
             let (index, new_index) = accessors(lua, host, &owners, Some(name))?;
-            owner.functions.set_metatable(Some(lua.create_table_from([("__index", index), ("__newindex", new_index)])?))?;
+            owner
+                .functions
+                .set_metatable(Some(lua.create_table_from([("__index", index), ("__newindex", new_index)])?))?;
         }
         lua.globals().raw_set(name, &owner.functions)?;
     }
@@ -91,7 +99,12 @@ fn owners(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Owners> {
 }
 
 /// `__index` and `__newindex` for one module, or for all objects.
-fn accessors(lua: &Lua, host: &Rc<Host>, owners: &Rc<Owners>, module: Option<&'static str>) -> mlua::Result<(Function, Function)> {
+fn accessors(
+    lua: &Lua,
+    host: &Rc<Host>,
+    owners: &Rc<Owners>,
+    module: Option<&'static str>,
+) -> mlua::Result<(Function, Function)> {
     let accessor = |is_write: bool| {
         let (host, owners) = (Rc::downgrade(host), owners.clone());
         lua.create_function(move |lua, (target, key, value): (Value, Value, Value)| {
@@ -118,8 +131,12 @@ fn accessors(lua: &Lua, host: &Rc<Host>, owners: &Rc<Owners>, module: Option<&'s
 fn no_such_field(owner: &str, key: &str) -> String {
     let keys: Vec<&str> = api::items().filter(|item| item.owner() == owner).map(Item::key).collect();
     match (owner, nearest(key, &keys)) {
-        ("Entity", Some(near)) => format!("an entity has no field {key:?}; did you mean {near:?}? Your own go in `state`"),
-        ("Entity", None) => format!("an entity has no field {key:?}; keep your own values in its `state`: e.state.{key}"),
+        ("Entity", Some(near)) => {
+            format!("an entity has no field {key:?}; did you mean {near:?}? Your own go in `state`")
+        }
+        ("Entity", None) => {
+            format!("an entity has no field {key:?}; keep your own values in its `state`: e.state.{key}")
+        }
         _ => format!("{owner} has no field {key:?}{}", suggest(key, keys)),
     }
 }

@@ -6,9 +6,11 @@ use glam::{DVec3, Vec3};
 use mlua::{Function, IntoLuaMulti, Lua, MultiValue, Value};
 
 use super::handles::{Handle, Object};
-use super::{Host, Item, Role, tables};
+use super::host::current_frames;
+use super::{Host, Item, Role, stack, tables};
+use crate::assets::Library;
 use crate::assets::color::Color;
-use crate::source::{Document, Faults, Node};
+use crate::source::{Document, Fault, Faults, Node};
 use crate::world::{self, EntityRef, World};
 
 /// What a binding gives back. An error can be a `String`, and gets the function's name and the cart's line.
@@ -50,7 +52,7 @@ impl Call<'_> {
         take(self).map(Some)
     }
 
-    /// Reads the next argument, table or not, with the checker that files use: `call.read(Node::positive)?`.
+    /// Reads the next argument, table or not, with the checker that files use: `call.read(|node| node.positive())?`.
     pub fn read<T>(&mut self, read: impl FnOnce(Node) -> Option<T>) -> Result<T, Faults> {
         self.document()?.read(read).map_err(|faults| self.about_argument(faults))
     }
@@ -61,6 +63,32 @@ impl Call<'_> {
         tables::to_document(&value, &[]).map_err(|faults| self.about_argument(faults))
     }
 
+    /// Reads a document that may name assets, and keeps its warnings for the player to see.
+    pub fn check<T>(
+        &mut self,
+        document: &Document,
+        read: impl FnOnce(Node, &Library) -> Option<T>,
+    ) -> Result<T, Faults> {
+        let mut faults = Faults::default();
+        let read = document.check(&mut faults, |node| read(node, &self.world.library));
+        let (errors, warnings) = faults.0.into_iter().partition(Fault::is_error);
+        self.warn(Faults(warnings));
+        read.ok_or(Faults(errors))
+    }
+
+    /// Shows warnings once each, at the cart's line.
+    pub fn warn(&mut self, warnings: Faults) {
+        for warning in warnings.0 {
+            if self.world.warnings.is_new(&warning) {
+                let placed = stack::locate(warning.into(), &current_frames(self.lua), &self.host.files);
+                placed
+                    .0
+                    .into_iter()
+                    .for_each(|warning| self.world.warnings.add(Fault { traceback: Vec::new(), ..warning }));
+            }
+        }
+    }
+
     /// Names the argument just taken in faults that don't say where in it they are.
     pub fn about_argument(&self, mut faults: Faults) -> Faults {
         if let Role::Function(_) = self.item.role {
@@ -68,7 +96,8 @@ impl Call<'_> {
             let parameters = self.item.parameters_and_results().0;
             let name = parameters.get(position.wrapping_sub(1)).and_then(|text| text.split(['?', ':']).next());
             for fault in faults.0.iter_mut().filter(|fault| fault.path.is_empty() && fault.place.is_none()) {
-                fault.path = format!("argument {position}{}", name.map(|name| format!(" ({name})")).unwrap_or_default());
+                fault.path =
+                    format!("argument {position}{}", name.map(|name| format!(" ({name})")).unwrap_or_default());
             }
         }
         faults
@@ -88,7 +117,7 @@ impl Call<'_> {
         let number = match *self.peek() {
             Value::Number(number) if (number as f32).is_finite() => number,
             Value::Integer(number) => number as f64,
-            _ => return self.read(Node::number).map(f64::from),
+            _ => return self.read(|node| node.number()).map(f64::from),
         };
         self.value();
         Ok(number)
@@ -116,7 +145,7 @@ impl Call<'_> {
     }
 
     pub fn boolean(&mut self) -> Result<bool, Faults> {
-        self.read(Node::boolean)
+        self.read(|node| node.boolean())
     }
 
     /// Bytes that are not UTF-8 become U+FFFD.

@@ -63,7 +63,8 @@ impl Handles {
         if !known.is_nil() {
             return Ok(known);
         }
-        let value = Value::UserData(lua.create_userdata(Handle { entity, name: world.entities[entity].name().cloned() })?);
+        let value =
+            Value::UserData(lua.create_userdata(Handle { entity, name: world.entities[entity].name().cloned() })?);
         self.values.raw_set(entity.slot + 1, &value)?;
         self.by_address.borrow_mut().insert(value.to_pointer() as usize, entity);
         Ok(value)

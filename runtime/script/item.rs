@@ -8,7 +8,10 @@ pub type Binding = fn(&mut Call) -> Outcome;
 pub enum Role {
     Function(Binding),
     /// An object's getter takes the object, and its setter the object and the value. A module's take no object.
-    Field { get: Binding, set: Option<Binding> },
+    Field {
+        get: Binding,
+        set: Option<Binding>,
+    },
     /// A name for a type that signatures use.
     Alias,
     /// Something that the cart or the prelude defines, listed for the documentation.

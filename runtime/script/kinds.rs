@@ -22,7 +22,9 @@ pub fn is_defined(lua: &Lua, kind: &str) -> Result<bool, String> {
             known.extend(PLAIN_KINDS.map(String::from));
             known.sort();
             let hint = suggest(kind, known);
-            Err(format!("the kind {kind:?} is not defined: write kinds.{kind} = {{}} in the cart before it is used{hint}"))
+            Err(format!(
+                "the kind {kind:?} is not defined: write kinds.{kind} = {{}} in the cart before it is used{hint}"
+            ))
         }
         other => Err(format!("kinds.{kind} must be a table such as {{update = f}}, but it is a {}", other.type_name())),
     }

@@ -39,12 +39,17 @@ pub fn find(lua: &Lua, files: &Files, name: &str) -> Result<(String, Function), 
     if let Some(path) = candidates.iter().find_map(|path| files.find(path)) {
         return Ok((path.into(), compile_file(lua, files, path)?));
     }
-    if let Some((path, source)) = candidates.iter().find_map(|path| Some((path, built_in::file(&format!("lua/{path}"))?))) {
+    if let Some((path, source)) =
+        candidates.iter().find_map(|path| Some((path, built_in::file(&format!("lua/{path}"))?)))
+    {
         return Ok((format!("/{path}"), lua.load(source).set_name(format!("=(built in) {path}")).into_function()?));
     }
-    let built_in = built_in::folder("lua").map(|(path, _)| path).filter(|path| path.matches('/').count() == usize::from(path.ends_with("/init.lua")));
+    let built_in = built_in::folder("lua")
+        .map(|(path, _)| path)
+        .filter(|path| path.matches('/').count() == usize::from(path.ends_with("/init.lua")));
     let paths = files.paths().iter().map(String::as_str).filter(|path| *path != files.main()).chain(built_in);
     let names = paths.filter_map(|path| path.strip_suffix("/init.lua").or(path.strip_suffix(".lua")));
     let hint = suggest(name, names.map(|stem| stem.replace('/', ".")));
-    Err(format!("require: no module {name:?}: the cart has neither {} nor {}{hint}", candidates[0], candidates[1]).into())
+    Err(format!("require: no module {name:?}: the cart has neither {} nor {}{hint}", candidates[0], candidates[1])
+        .into())
 }

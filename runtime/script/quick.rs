@@ -54,7 +54,8 @@ impl Stack {
     /// Runs `work` if the first argument is a living entity.
     #[inline]
     fn with_entity<T>(self, work: impl FnOnce(&mut World, EntityRef) -> Option<T>) -> Option<T> {
-        let (host, address) = unsafe { (&*ffi::lua_touserdata(self.0, HOST).cast::<Host>(), ffi::lua_touserdata(self.0, 1)) };
+        let (host, address) =
+            unsafe { (&*ffi::lua_touserdata(self.0, HOST).cast::<Host>(), ffi::lua_touserdata(self.0, 1)) };
         let entity = host.handles.at_address(address as usize)?;
         let mut world = host.world.try_borrow_mut().ok()?;
         world.entities.get(entity)?;
@@ -63,7 +64,8 @@ impl Stack {
 
     #[inline]
     fn number(self, index: c_int) -> Option<f64> {
-        let number = unsafe { (ffi::lua_type(self.0, index) == ffi::LUA_TNUMBER).then(|| ffi::lua_tonumber(self.0, index)) };
+        let number =
+            unsafe { (ffi::lua_type(self.0, index) == ffi::LUA_TNUMBER).then(|| ffi::lua_tonumber(self.0, index)) };
         number.filter(|&number| (number as f32).is_finite())
     }
 
@@ -127,7 +129,9 @@ extern "C-unwind" fn read_field(state: *mut ffi::lua_State) -> c_int {
         ffi::LUA_TNUMBER => match stack.top_integer() {
             STATE => (stack.look_up(STATES, 1) == ffi::LUA_TTABLE).then_some(1),
             ANIM => None,
-            axis => stack.with_entity(|world, entity| Some(stack.give(&[world.entities[entity].transform().position[axis as usize]]))),
+            axis => stack.with_entity(|world, entity| {
+                Some(stack.give(&[world.entities[entity].transform().position[axis as usize]]))
+            }),
         },
         _ => None,
     };

@@ -101,8 +101,13 @@ impl Script {
 
     /// Gives a new scene's entities the `state` that it wrote for them.
     pub fn give_states(&self, scene: &Scene, entities: &[EntityRef]) -> Result<(), Faults> {
-        for (&entity, state) in entities.iter().zip(&scene.entities).filter_map(|(entity, spec)| Some((entity, spec.state.as_ref()?))) {
-            self.host.handles.states.raw_set(self.value_of(entity)?, tables::from_json(self.lua(), &state.to_json())?)?;
+        for (&entity, state) in
+            entities.iter().zip(&scene.entities).filter_map(|(entity, spec)| Some((entity, spec.state.as_ref()?)))
+        {
+            self.host
+                .handles
+                .states
+                .raw_set(self.value_of(entity)?, tables::from_json(self.lua(), &state.to_json())?)?;
         }
         Ok(())
     }
@@ -111,7 +116,8 @@ impl Script {
     pub fn init_kinds(&self, scene: &Scene, entities: &[EntityRef]) -> Result<(), Faults> {
         let (mut faults, mut actors) = (Faults::default(), Vec::new());
         for (&entity, spec) in entities.iter().zip(&scene.entities) {
-            let (kind, spot) = spec.kind.as_ref().map_or(("static", Default::default()), |kind| (&kind.name, kind.spot));
+            let (kind, spot) =
+                spec.kind.as_ref().map_or(("static", Default::default()), |kind| (&kind.name, kind.spot));
             let defined = kinds::is_defined(self.lua(), kind).map_err(|message| scene.document.fault(spot, message));
             if faults.keep(defined) == Some(true) && self.world().entities.is_alive(entity) {
                 kinds::enlist(&self.host, &self.value_of(entity)?, kind)?;
@@ -170,7 +176,8 @@ impl Script {
 
     /// Whether one of [`Self::invariants`] holds now.
     pub fn holds(&self, invariant: &str) -> Result<bool, Faults> {
-        let found = self.host.invariants.borrow().iter().find(|(name, _)| name == invariant).map(|(_, test)| test.clone());
+        let found =
+            self.host.invariants.borrow().iter().find(|(name, _)| name == invariant).map(|(_, test)| test.clone());
         let predicate = found.ok_or_else(|| Fault::new(format!("the cart registers no invariant {invariant:?}")))?;
         Ok(!matches!(self.run(&predicate, Value::Nil, Value::Nil)?, Value::Nil | Value::Boolean(false)))
     }

@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, MultiValue, StdLib, Table, Thread, Value};
+use mlua::{
+    FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, MultiValue, StdLib, Table, Thread, Value,
+};
 
 use super::handles::{Handle, Object};
 use super::host::{current_frames, message_of};
@@ -64,7 +66,11 @@ fn write_line(_: &Lua, host: &Host, line: LuaString) -> mlua::Result<()> {
 }
 
 /// Calls `coroutine.resume` or `coroutine.close` where the watchdog can see it.
-fn watched(_: &Lua, host: &Host, (run, coroutine, mut rest): (Function, Thread, MultiValue)) -> mlua::Result<MultiValue> {
+fn watched(
+    _: &Lua,
+    host: &Host,
+    (run, coroutine, mut rest): (Function, Thread, MultiValue),
+) -> mlua::Result<MultiValue> {
     rest.push_front(Value::Thread(coroutine.clone()));
     host.watchdog.resuming(&coroutine, || run.call(rest))
 }
@@ -80,5 +86,7 @@ fn remember_error(lua: &Lua, host: &Host, error: Value) -> mlua::Result<String> 
 
 /// Orders the console's objects as table keys: entities by id, then the rest by age.
 fn rank(value: &Value) -> Option<u64> {
-    Handle::of(value).map(|handle| handle.entity.id).or_else(|| Object::of(value).map(|object| object.serial + (1 << 60)))
+    Handle::of(value)
+        .map(|handle| handle.entity.id)
+        .or_else(|| Object::of(value).map(|object| object.serial + (1 << 60)))
 }

@@ -73,7 +73,8 @@ pub fn parse_message(message: &str, files: &Files) -> Fault {
     });
     let Some((source, line, rest)) = split else { return Fault::new(message) };
     // Lua shortens a long path to its end.
-    let is_meant = |path: &&String| *path == source || source.strip_prefix("...").is_some_and(|end| path.ends_with(end));
+    let is_meant =
+        |path: &&String| *path == source || source.strip_prefix("...").is_some_and(|end| path.ends_with(end));
     match files.paths().iter().find(is_meant) {
         Some(file) => Fault::new(rest).at(place(files, file, line)),
         None => Fault::new(if source == PRELUDE { rest } else { message }),

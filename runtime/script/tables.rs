@@ -23,7 +23,9 @@ impl Unfolding {
         self.next_spot += 1;
         self.bytes += size_of::<Value>() + text_bytes;
         if self.bytes > UNFOLDED_BYTES {
-            return Err(format!("written out, this table passes the memory limit of {} MiB", UNFOLDED_BYTES >> 20).into());
+            return Err(
+                format!("written out, this table passes the memory limit of {} MiB", UNFOLDED_BYTES >> 20).into()
+            );
         }
         Ok(Spot(self.next_spot))
     }

@@ -151,6 +151,13 @@ impl<'a> Node<'a> {
         Some(Named { name: self.name()?.into(), spot: self.spot() })
     }
 
+    /// Refuses NaN and infinities anywhere in a value that is otherwise free in form.
+    pub fn is_finite_throughout(self) -> bool {
+        let before = self.reader.found.borrow().len();
+        self.reader.refuse_duplicates_and_infinities(self.value);
+        self.reader.found.borrow().len() == before
+    }
+
     /// One of a few words: `node.choice(&[("x", Axis::X), ("y", Axis::Y)])`.
     pub fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Option<T> {
         let word = self.text()?;

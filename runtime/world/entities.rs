@@ -125,7 +125,8 @@ impl Entities {
 
     /// Hides the entity from every lookup. Returns false if it was hidden already.
     pub(super) fn retire(&mut self, entity: EntityRef) -> bool {
-        let Some(body) = self.slots[entity.slot as usize].as_mut().filter(|body| body.id == entity.id && body.alive) else {
+        let Some(body) = self.slots[entity.slot as usize].as_mut().filter(|body| body.id == entity.id && body.alive)
+        else {
             return false;
         };
         body.alive = false;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, EulerRot, Quat};
 
+use crate::assets::Figure;
 use crate::mesh::Aabb;
 
 /// Names one entity for good: a slot is used again, an id never. Sorts by id.
@@ -30,7 +31,8 @@ impl Transform {
             return Quat::IDENTITY;
         }
         // An angle that has grown for hours would lose its degrees in an f32.
-        let radians = |degrees: f64| (if degrees.abs() > 720.0 { degrees % 360.0 } else { degrees }).to_radians() as f32;
+        let radians =
+            |degrees: f64| (if degrees.abs() > 720.0 { degrees % 360.0 } else { degrees }).to_radians() as f32;
         let [x, y, z] = self.rotation_deg.to_array().map(radians);
         Quat::from_euler(EulerRot::YXZ, y, x, z)
     }
@@ -59,6 +61,8 @@ pub struct Entity {
     pub(super) stale: bool,
     pub(super) hitbox: Option<Aabb>,
     pub visible: bool,
+    /// Its model, wearing its skins.
+    pub figure: Option<Arc<Figure>>,
 }
 
 impl Entity {
@@ -77,6 +81,7 @@ impl Entity {
             stale: true,
             hitbox: None,
             visible: true,
+            figure: None,
         }
     }
 

@@ -16,6 +16,14 @@ impl World {
         self.entities[entity].matrix
     }
 
+    /// A root's is its own position, at full precision.
+    pub fn world_position(&mut self, entity: EntityRef) -> DVec3 {
+        match self.entities[entity].parent {
+            Some(_) => self.matrix(entity).translation.as_dvec3(),
+            None => self.entities[entity].transform.position,
+        }
+    }
+
     fn refresh_chain(&mut self, entity: EntityRef) {
         let above = std::iter::successors(Some(entity), |&below| self.entities[below].parent);
         let chain: SmallVec<[EntityRef; 8]> = above.take_while(|&link| self.entities[link].stale).collect();

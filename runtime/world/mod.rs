@@ -1,6 +1,80 @@
-//! The state of a running game, and what a frame of it shows.
+//! The state of a running game, and what a frame of it shows. Each subject adds its own `impl World`.
 
+mod clock;
+mod entities;
+mod entity;
+mod hierarchy;
 pub mod hud;
 pub mod input;
 pub mod saves;
 pub mod sound;
+mod spawn;
+mod touching;
+mod trace;
+mod warnings;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub use entity::{Entity, EntityRef, Transform, label};
+pub use spawn::Lookups;
+
+use crate::assets::Library;
+use crate::assets::figure::Figures;
+use crate::assets::manifest::Manifest;
+
+pub struct World {
+    /// The cart's assets, with those that this run has generated.
+    pub library: Library,
+    pub figures: Figures,
+    pub resolution: [u32; 2],
+    pub seed: u64,
+    pub is_headless: bool,
+    pub has_quit: bool,
+    pub clock: clock::Clock,
+    pub input: input::Input,
+    pub hud: hud::Hud,
+
+    pub entities: entities::Entities,
+    /// The entities that ride a bone.
+    riders: BTreeSet<EntityRef>,
+    /// One copy of each kind's name.
+    kinds: BTreeSet<Arc<str>>,
+    /// Despawned, and to go in step 5.
+    despawned: Vec<EntityRef>,
+    /// Gone, and still known to Lua.
+    pub departed: Vec<EntityRef>,
+
+    pub scene_name: Option<String>,
+    /// The scene that takes over in step 5.
+    pub next_scene: Option<String>,
+    pub traces: trace::Traces,
+    pub warnings: warnings::Warnings,
+}
+
+impl World {
+    pub fn new(library: Library, manifest: &Manifest, seed: u64) -> Self {
+        Self {
+            library,
+            figures: Figures::default(),
+            resolution: manifest.resolution,
+            seed,
+            is_headless: true,
+            has_quit: false,
+            clock: clock::Clock::new(manifest.tick_rate),
+            input: Default::default(),
+            hud: Default::default(),
+
+            entities: Default::default(),
+            riders: BTreeSet::new(),
+            kinds: BTreeSet::new(),
+            despawned: Vec::new(),
+            departed: Vec::new(),
+
+            scene_name: None,
+            next_scene: None,
+            traces: Default::default(),
+            warnings: Default::default(),
+        }
+    }
+}

@@ -41,7 +41,8 @@ impl World {
         self.trace("scene_load");
 
         let mut lookups = Lookups { document: &scene.document, faults: Faults::default() };
-        let made: Vec<EntityRef> = scene.entities.iter().map(|spec| self.make(spec, &mut lookups)).collect::<Result<_, _>>()?;
+        let made: Vec<EntityRef> =
+            scene.entities.iter().map(|spec| self.make(spec, &mut lookups)).collect::<Result<_, _>>()?;
         for (&entity, spec) in made.iter().zip(&scene.entities) {
             self.attach(entity, spec, &mut lookups);
         }
@@ -60,6 +61,11 @@ impl World {
         spec.tags.iter().for_each(|tag| self.add_tag(entity, tag));
         self.set_hitbox(entity, spec.hitbox);
         self.entities[entity].visible = spec.visible;
+        if let Some(name) = &spec.model
+            && let Some(model) = lookups.at(name.spot, self.library.models.get(&name.name))
+        {
+            self.entities[entity].figure = lookups.faults.keep(self.figures.get(model, &[], &self.library.models));
+        }
         Ok(entity)
     }
 
@@ -87,7 +93,9 @@ impl World {
     }
 
     pub fn entity_named(&self, name: &str) -> Result<EntityRef, String> {
-        self.entities.find(name).ok_or_else(|| format!("no entity is named {name:?}{}", suggest(name, self.entities.names())))
+        self.entities
+            .find(name)
+            .ok_or_else(|| format!("no entity is named {name:?}{}", suggest(name, self.entities.names())))
     }
 
     /// The entity is dead at once, and goes with its children in step 5.

@@ -25,7 +25,7 @@ impl World {
     /// The hitbox, else the box around the model at rest, in the entity's own frame.
     pub fn local_box(&self, entity: EntityRef) -> Option<Aabb> {
         let body = &self.entities[entity];
-        body.hitbox
+        body.hitbox.or_else(|| Some(body.figure.as_ref()?.model.bounds).filter(|bounds| !bounds.is_empty()))
     }
 
     /// The world box around [`Self::local_box`]; an entity with none is a point.

@@ -77,7 +77,10 @@ impl Controls {
             feed(input, player, Change::Press(button));
         }
         for (player, sticks) in Player::ALL.into_iter().zip(self.sticks) {
-            Stick::ALL.into_iter().zip(sticks).for_each(|(stick, tilt)| feed(input, player, Change::Stick(stick, tilt)));
+            Stick::ALL
+                .into_iter()
+                .zip(sticks)
+                .for_each(|(stick, tilt)| feed(input, player, Change::Stick(stick, tilt)));
         }
         if let Some(pointer) = self.pointer {
             feed(input, Player::ONE, Change::Pointer(pointer));

@@ -90,7 +90,8 @@ fn a_finger_points_and_clicks_and_its_landing_is_no_movement() {
     let seen = desk.tick(&[touch(2, TouchPhase::Began, 100.0)]);
     assert_eq!((seen.pointer(), seen.pointer_delta()), (dvec2(50.0, 10.0), DVec2::ZERO));
     assert!(seen.pressed(Button::Click));
-    let second = [touch(3, TouchPhase::Began, 0.0), touch(2, TouchPhase::Moved, 108.0), touch(3, TouchPhase::Moved, 2.0)];
+    let second =
+        [touch(3, TouchPhase::Began, 0.0), touch(2, TouchPhase::Moved, 108.0), touch(3, TouchPhase::Moved, 2.0)];
     let seen = desk.tick(&second);
     assert_eq!((seen.pointer_delta(), seen.pressed(Button::Click2)), (dvec2(4.0, 0.0), true));
 }

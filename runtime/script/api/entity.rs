@@ -24,19 +24,38 @@ pub const ITEMS: &[Item] = &[
         let kind = body(call)?.kind().to_owned();
         call.reply(kind)
     }),
-    Item::read_only("Entity.alive", "boolean", "False once despawned; then only `id`, `name` and `state` work.", |call| {
-        let handle = call.handle()?;
-        call.reply(call.world.entities.is_alive(handle.entity))
-    }),
+    Item::read_only(
+        "Entity.alive",
+        "boolean",
+        "False once despawned; then only `id`, `name` and `state` work.",
+        |call| {
+            let handle = call.handle()?;
+            call.reply(call.world.entities.is_alive(handle.entity))
+        },
+    ),
     Item::field("Entity.state", "table", "The cart's own values for this entity.", state, set_state),
     Item::field("Entity.x", "number", "Position along X, relative to the parent.", axis::<0>, set_axis::<0>),
     Item::field("Entity.y", "number", "Position along Y, which is up.", axis::<1>, set_axis::<1>),
     Item::field("Entity.z", "number", "Position along Z, which an unturned character faces.", axis::<2>, set_axis::<2>),
     Item::field("Entity.visible", "boolean", "Whether it is drawn.", visible, set_visible),
-    Item::field("Entity.parent", "Entity?", "What it moves with. A change keeps the local transform.", parent, set_parent),
+    Item::field(
+        "Entity.parent",
+        "Entity?",
+        "What it moves with. A change keeps the local transform.",
+        parent,
+        set_parent,
+    ),
     Item::field("Entity.bone", "string?", "The bone of its parent that it rides.", bone, set_bone),
-    Item::field("Entity.hitbox", "number[][]?", "`{min, max}` in its own frame, in place of the model's box.", hitbox, set_hitbox),
-    Item::function("Entity:position", XYZ_OUT, "Its position, relative to the parent.", |call| get(call, |own| own.position)),
+    Item::field(
+        "Entity.hitbox",
+        "number[][]?",
+        "`{min, max}` in its own frame, in place of the model's box.",
+        hitbox,
+        set_hitbox,
+    ),
+    Item::function("Entity:position", XYZ_OUT, "Its position, relative to the parent.", |call| {
+        get(call, |own| own.position)
+    }),
     Item::function("Entity:set_position", XYZ_IN, "Sets its position.", |call| place(call, |_| DVec3::ZERO)),
     Item::function("Entity:move", XYZ_IN, "Adds to its position.", |call| place(call, |own| own.position)),
     Item::function("Entity:world_position", XYZ_OUT, "Its position in the world, right after any change.", |call| {
@@ -44,7 +63,9 @@ pub const ITEMS: &[Item] = &[
         let position = call.world.world_position(entity);
         call.reply_vec3(position)
     }),
-    Item::function("Entity:rotation", XYZ_OUT, "Its angles in degrees, as set.", |call| get(call, |own| own.rotation_deg)),
+    Item::function("Entity:rotation", XYZ_OUT, "Its angles in degrees, as set.", |call| {
+        get(call, |own| own.rotation_deg)
+    }),
     Item::function("Entity:set_rotation", XYZ_IN, "Sets its angles: Z turns first, then X, then Y.", |call| {
         set(call, |own, angles| own.rotation_deg = angles)
     }),
@@ -79,11 +100,16 @@ pub const ITEMS: &[Item] = &[
         "The least and greatest corner of the world box around its `hitbox`, else around its model at rest.",
         bounds,
     ),
-    Item::function("Entity:overlapping", "(tag?: string): Entity[]", "The others whose `bounds` overlap its own.", |call| {
-        let (entity, tag) = (call.entity()?, call.optional(Call::text)?);
-        let others = call.world.overlapping(entity, tag.as_deref());
-        call.reply_entities(others)
-    }),
+    Item::function(
+        "Entity:overlapping",
+        "(tag?: string): Entity[]",
+        "The others whose `bounds` overlap its own.",
+        |call| {
+            let (entity, tag) = (call.entity()?, call.optional(Call::text)?);
+            let others = call.world.overlapping(entity, tag.as_deref());
+            call.reply_entities(others)
+        },
+    ),
 ];
 
 fn body<'a>(call: &'a mut Call) -> Result<&'a Entity, crate::source::Faults> {

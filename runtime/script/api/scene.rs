@@ -21,7 +21,12 @@ pub const ITEMS: &[Item] = &[
     Item::function("scene.name", "(): string?", "The current scene's name; nil in a cart that has none.", |call| {
         call.reply(call.world.scene_name.as_deref())
     }),
-    Item::function("scene.load", "(name: string)", "Replaces every entity with a scene's, after the kinds update.", load),
+    Item::function(
+        "scene.load",
+        "(name: string)",
+        "Replaces every entity with a scene's, after the kinds update.",
+        load,
+    ),
     Item::function(
         "scene.spawn",
         "(fields?: EntityFields): Entity",
@@ -45,7 +50,7 @@ fn spawn(call: &mut Call) -> Outcome {
     };
     let state: Value = fields.raw_get("state")?;
     let document = tables::to_document(&Value::Table(fields), if state.is_table() { &["state"] } else { &[] })?;
-    let spec = document.read(EntitySpec::read)?;
+    let spec = call.check(&document, |node, library| EntitySpec::read(node, library))?;
     let kind = spec.kind.as_ref().map_or("static", |kind| &kind.name);
     let has_behaviour = kinds::is_defined(call.lua, kind)?;
     let entity = call.world.spawn(&spec, &document)?;
