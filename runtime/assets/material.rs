@@ -94,14 +94,13 @@ impl Material {
             grid: fields.optional("grid", grid).unwrap_or([1, 1]),
         })
     }
+}
 
-    /// The corner and the size, in texture units, of one frame of the grid. Frames count along rows, and wrap.
-    pub fn cell(&self, frame: i32) -> Vec4 {
-        let [columns, rows] = self.grid;
-        let frame = frame.rem_euclid((columns * rows) as i32) as u32;
-        let (width, height) = (1.0 / columns as f32, 1.0 / rows as f32);
-        Vec4::new((frame % columns) as f32 * width, (frame / columns) as f32 * height, width, height)
-    }
+/// The corner and the size, in texture units, of one frame of a grid. Frames count along rows, and wrap.
+pub fn grid_cell([columns, rows]: [u32; 2], frame: i32) -> Vec4 {
+    let frame = frame.rem_euclid((columns * rows) as i32) as u32;
+    let (width, height) = (1.0 / columns as f32, 1.0 / rows as f32);
+    Vec4::new((frame % columns) as f32 * width, (frame / columns) as f32 * height, width, height)
 }
 
 /// A material as it was named. A name is looked up each time it is drawn, so that a reloaded file shows at once.
@@ -186,9 +185,8 @@ mod tests {
 
     #[test]
     fn frames_count_along_rows_and_wrap_both_ways() {
-        let sheet = Material { grid: [4, 2], ..Material::default() };
-        assert_eq!(sheet.cell(5), Vec4::new(0.25, 0.5, 0.25, 0.5));
-        assert_eq!([sheet.cell(13), sheet.cell(-3)], [sheet.cell(5); 2]);
+        assert_eq!(grid_cell([4, 2], 5), Vec4::new(0.25, 0.5, 0.25, 0.5));
+        assert_eq!([grid_cell([4, 2], 13), grid_cell([4, 2], -3)], [grid_cell([4, 2], 5); 2]);
     }
 
     #[test]

@@ -1,1 +1,105 @@
 //! The wgpu renderer: a frame's description in, pixels out.
+//!
+//! A mesh is uploaded once. Each frame uploads one table of matrices and paints, and one list of instances, then
+//! draws the sun's shadow map, the opaque batches, contact shadows, and whatever is blended from back to front.
+
+mod batches;
+mod blended;
+mod buffers;
+mod contact;
+mod flat;
+mod gpu;
+mod passes;
+mod pipelines;
+mod quiet;
+mod screen;
+mod store;
+mod sun;
+mod targets;
+#[cfg(test)]
+mod tests;
+mod uniforms;
+mod viewport;
+
+use image::RgbaImage;
+
+pub use gpu::RenderError;
+pub use screen::{Overlay, Screen};
+pub use viewport::Viewport;
+
+use crate::world::frame::Frame;
+use batches::Plan;
+use buffers::FrameBuffers;
+use gpu::Gpu;
+use pipelines::Pipelines;
+use store::Store;
+use targets::Targets;
+
+/// The work that one frame was.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stats {
+    pub draw_calls: usize,
+    /// Those of the models in view, each counted once.
+    pub triangles: usize,
+    pub bones: usize,
+}
+
+pub struct Renderer {
+    gpu: Gpu,
+    pipelines: Pipelines,
+    store: Store,
+    buffers: FrameBuffers,
+    targets: Targets,
+    plan: Plan,
+}
+
+impl Renderer {
+    /// A renderer that needs no display.
+    pub fn headless() -> Result<Self, RenderError> {
+        Gpu::headless(gpu::backends()).map(Self::on)
+    }
+
+    fn on(gpu: Gpu) -> Self {
+        let pipelines = Pipelines::new(&gpu);
+        let buffers = FrameBuffers::new(&gpu, &pipelines.layouts);
+        Self { pipelines, buffers, store: Store::default(), targets: Targets::default(), plan: Plan::default(), gpu }
+    }
+
+    /// The adapter's name and backend, for reports.
+    pub fn adapter(&self) -> String {
+        let info = self.gpu.adapter.get_info();
+        format!("{} ({})", info.name, info.backend)
+    }
+
+    /// Starts drawing all of a frame but its HUD, and doesn't wait for the GPU.
+    pub fn draw(&mut self, frame: &Frame) -> Result<Stats, RenderError> {
+        self.gpu.check()?;
+        self.gpu.check_size(frame.size)?;
+        self.store.forget_unused();
+        let sun = sun::SunView::fit(frame);
+        self.plan.build(frame, sun.as_ref(), &mut self.store, &self.gpu);
+        self.buffers.upload(
+            &self.gpu,
+            &self.pipelines.layouts,
+            &uniforms::Scene::new(frame, sun.as_ref()),
+            &mut self.plan,
+        )?;
+        self.gpu.check()?;
+        let draw_calls = self.encode(frame, sun.as_ref());
+        self.gpu.check()?;
+        Ok(Stats { draw_calls, triangles: self.plan.triangles, bones: frame.bones.len() })
+    }
+
+    /// Waits until all that was drawn is done.
+    pub fn finish(&self) -> Result<(), RenderError> {
+        self.gpu.wait()
+    }
+
+    /// A frame's pixels, HUD included.
+    pub fn picture(&mut self, frame: &Frame) -> Result<RgbaImage, RenderError> {
+        self.draw(frame)?;
+        let mut picture = self.gpu.read(self.targets.color(&self.gpu, frame.size).texture())?;
+        frame.hud.paint(&mut picture);
+        Ok(picture)
+    }
+}

@@ -1,1 +1,3 @@
 //! What the commands do, as functions that return data.
+
+pub mod pictures;

@@ -78,3 +78,5 @@ impl World {
         }
     }
 }
+pub mod camera;
+pub mod frame;

@@ -15,9 +15,9 @@ struct Patch {
 struct Covered {
     @builtin(position) pixel: vec4f,
     @location(0) clip: vec2f,
-    @location(1) @interpolate(flat) disc: vec4f,
-    @location(2) @interpolate(flat) fade: vec3f,
-    @location(3) @interpolate(flat) body: u32,
+    @location(1) @interpolate(flat, either) disc: vec4f,
+    @location(2) @interpolate(flat, either) fade: vec3f,
+    @location(3) @interpolate(flat, either) body: u32,
 }
 
 @vertex

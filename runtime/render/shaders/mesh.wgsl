@@ -33,7 +33,7 @@ struct Vertex {
     @location(6) weights: vec4f,
     // Where the instance's matrices and paints start in the table, and its body's number.
     @location(7) instance: vec3u,
-    @location(8) tint: vec4f,
+    @location(8) tint: vec3f,
     // Opacity and glow.
     @location(9) strength: vec2f,
     // The corner and size of the frame of the texture's grid.
@@ -47,10 +47,10 @@ struct Surface {
     @location(2) color: vec4f,
     @location(3) uv: vec2f,
     // The emitted light, and the opacity.
-    @location(4) @interpolate(flat) emitted: vec4f,
+    @location(4) @interpolate(flat, either) emitted: vec4f,
     // Flags with the cutoff above them, the body's number, and 1 if mirrored.
-    @location(5) @interpolate(flat) facts: vec3u,
-    @location(6) @interpolate(flat) cell: vec4f,
+    @location(5) @interpolate(flat, either) facts: vec3u,
+    @location(6) @interpolate(flat, either) cell: vec4f,
 }
 
 fn entry(index: u32) -> vec4u {
@@ -91,7 +91,7 @@ fn place(v: Vertex, clip_from_world: mat4x4f) -> Surface {
 
     let paint = entry(v.instance.y + v.links.y);
     let emissive = unpack4x8unorm(paint.y).rgb * bitcast<f32>(paint.z) * v.strength.y;
-    out.color = unpack4x8unorm(paint.x) * v.color * v.tint;
+    out.color = unpack4x8unorm(paint.x) * v.color * vec4(v.tint, 1.0);
     out.emitted = vec4(emissive, v.strength.x);
     out.facts = vec3(paint.w, v.instance.z, u32(mirrored));
     if TEXTURED {

@@ -21,9 +21,10 @@ fn cover(@builtin(vertex_index) corner: u32) -> Spot {
 @fragment
 fn fill(s: Spot) -> @location(0) vec4f {
     let over = textureSample(hud, scaling, s.uv);
-    let color = textureSample(picture, scaling, s.uv).rgb * (1.0 - over.a) + over.rgb;
+    let color = textureSample(picture, scaling, s.uv) * (1.0 - over.a) + over;
     if SRGB_SURFACE {
-        return vec4(select(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, color <= vec3(0.04045)), 1.0);
+        let curved = pow((color.rgb + 0.055) / 1.055, vec3(2.4));
+        return vec4(select(curved, color.rgb / 12.92, color.rgb <= vec3(0.04045)), color.a);
     }
-    return vec4(color, 1.0);
+    return color;
 }

@@ -1,0 +1,238 @@
+//! Sorts a frame's bodies into instanced draws.
+//!
+//! A section's colours come from the table, not from the pipeline, so neighbouring sections are one draw whatever
+//! their materials, and bodies share it however they are recoloured. Only a texture, a blend or a gap splits it.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::blended::{self, Blended, Layering, Step};
+use super::contact::{self, Patch};
+use super::flat::Corner;
+use super::gpu::Gpu;
+use super::pipelines::{MeshPass, Sides, Style};
+use super::store::{ImageKey, Store};
+use super::sun::SunView;
+use crate::assets::material::{Alpha, Material, grid_cell};
+use crate::world::frame::{Body, Costume, Frame, Painted};
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Instance {
+    matrices: u32,
+    paints: u32,
+    body: u32,
+    tint: Vec3,
+    opacity: f32,
+    glow: f32,
+    cell: [f32; 4],
+}
+
+/// All that the instances of one draw have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Batch {
+    pub mesh: u64,
+    pub indices: (u32, u32),
+    pub image: Option<ImageKey>,
+    pub style: Style,
+    pub pass: MeshPass,
+}
+
+pub struct Draw {
+    pub batch: Batch,
+    pub instances: Range<u32>,
+}
+
+/// Sections of one piece that can be drawn at once.
+struct Run {
+    batch: Batch,
+    /// Where the piece's joints start among the body's, and its paints in the table.
+    joints: usize,
+    paints: u32,
+    /// For a blended section, the joint and point by which it is sorted.
+    anchor: (usize, Vec3),
+    /// The bucket that it last went to in the camera's pass and the sun's. Most bodies go to the same.
+    recent: [Option<(Batch, usize)>; 2],
+}
+
+#[derive(Default)]
+pub struct Plan {
+    /// Three rows for each of the frame's joints, then the paints.
+    pub table: Vec<[u32; 4]>,
+    pub instances: Vec<Instance>,
+    pub patches: Vec<Patch>,
+    pub corners: Vec<Corner>,
+    pub shadows: Vec<Draw>,
+    pub opaque: Vec<Draw>,
+    pub blended: Vec<Step>,
+    pub triangles: usize,
+}
+
+/// Instances by batch, in the order in which the batches were first met.
+#[derive(Default)]
+struct Buckets {
+    numbers: FxHashMap<Batch, usize>,
+    buckets: Vec<(Batch, Vec<Instance>)>,
+}
+
+impl Buckets {
+    fn add(&mut self, batch: Batch, instance: Instance, recent: &mut Option<(Batch, usize)>) {
+        let number = recent.filter(|(known, _)| *known == batch).map(|(_, number)| number).unwrap_or_else(|| {
+            *self.numbers.entry(batch).or_insert_with(|| {
+                self.buckets.push((batch, Vec::new()));
+                self.buckets.len() - 1
+            })
+        });
+        *recent = Some((batch, number));
+        self.buckets[number].1.push(instance);
+    }
+
+    fn into_draws(self, all: &mut Vec<Instance>) -> Vec<Draw> {
+        let draw = |(batch, instances): (Batch, Vec<Instance>)| {
+            let first = all.len() as u32;
+            all.extend(instances);
+            Draw { batch, instances: first..all.len() as u32 }
+        };
+        self.buckets.into_iter().map(draw).collect()
+    }
+}
+
+impl Plan {
+    pub fn build(&mut self, frame: &Frame, sun: Option<&SunView>, store: &mut Store, gpu: &Gpu) {
+        self.table.clear();
+        self.instances.clear();
+        self.triangles = 0;
+        self.table.extend(frame.joints.iter().flat_map(rows));
+        self.patches = contact::patches(frame);
+        let mut runs: Vec<Vec<Run>> = frame.costumes.iter().map(|costume| self.runs(costume, store, gpu)).collect();
+
+        let (mut opaque, mut shadows, mut layering) = (Buckets::default(), Buckets::default(), Layering::new(frame));
+        for (number, body) in frame.bodies.iter().enumerate() {
+            let sides = outside(frame, body);
+            for run in &mut runs[body.costume] {
+                let (mut batch, instance) = (run.batch, run.instance(number, body));
+                if sun.is_some_and(|sun| sun.takes(body)) {
+                    shadows.add(batch.shadow(body), instance, &mut run.recent[1]);
+                }
+                if !body.seen {
+                    continue;
+                }
+                self.triangles += (batch.indices.1 - batch.indices.0) as usize / 3;
+                batch.style.sides = if batch.style.sides == Sides::Both { Sides::Both } else { sides };
+                if batch.pass == MeshPass::Blended {
+                    let center = frame.joints[body.joints + run.anchor.0].transform_point3(run.anchor.1);
+                    layering.add_glass(body, center, Blended::Mesh(batch, instance));
+                } else if body.finish.opacity < 1.0 {
+                    layering.add_fading(body, batch, instance);
+                } else {
+                    opaque.add(batch, instance, &mut run.recent[0]);
+                }
+            }
+        }
+        self.shadows = shadows.into_draws(&mut self.instances);
+        self.opaque = opaque.into_draws(&mut self.instances);
+        self.corners.clear();
+        self.blended = blended::steps(layering, &mut self.instances, &mut self.corners);
+    }
+
+    /// Uploads what a costume needs, and puts its paints in the table.
+    fn runs(&mut self, costume: &Costume, store: &mut Store, gpu: &Gpu) -> Vec<Run> {
+        let (mut runs, mut joints, mut sections) = (Vec::<Run>::new(), 0, costume.sections.iter().peekable());
+        for (number, piece) in costume.pieces().iter().enumerate() {
+            let (geometry, paints) = (&piece.geometry, self.table.len());
+            while let Some(&Painted { section, ref material, .. }) = sections.next_if(|painted| painted.piece == number)
+            {
+                let image = store.add_image(gpu, material);
+                let facts = store.add_mesh(gpu, geometry).sections[section];
+                self.table.resize(paints + section, [0; 4]);
+                self.table.push(paint(material));
+                let indices = &geometry.sections[section].indices;
+                let style = Style {
+                    weighted: facts.weighted,
+                    textured: image.is_some(),
+                    cutout: matches!(material.alpha, Alpha::Cutout(_)),
+                    sides: if material.two_sided { Sides::Both } else { Sides::Front },
+                };
+                let pass = if material.alpha == Alpha::Blend { MeshPass::Blended } else { MeshPass::Opaque };
+                let batch = Batch { mesh: geometry.id, indices: (indices.start, indices.end), image, style, pass };
+                match runs.last_mut() {
+                    Some(run) if run.joints == joints && run.batch.goes_on_with(batch) => {
+                        run.batch.indices.1 = indices.end
+                    }
+                    _ => {
+                        let anchor = (joints + facts.joint, facts.center);
+                        runs.push(Run { batch, joints, paints: paints as u32, anchor, recent: [None; 2] });
+                    }
+                }
+            }
+            joints += piece.joints.len();
+        }
+        runs
+    }
+}
+
+impl Run {
+    fn instance(&self, number: usize, body: &Body) -> Instance {
+        let finish = body.finish;
+        Instance {
+            matrices: 3 * (body.joints + self.joints) as u32,
+            paints: self.paints,
+            body: number as u32,
+            tint: finish.tint,
+            opacity: finish.opacity,
+            glow: finish.glow,
+            cell: self.batch.image.map_or([0.0; 4], |image| grid_cell(image.grid, finish.frame).into()),
+        }
+    }
+}
+
+impl Batch {
+    /// Blended sections stay apart, to be sorted.
+    fn goes_on_with(self, next: Self) -> bool {
+        self.pass == MeshPass::Opaque
+            && self.indices.1 == next.indices.0
+            && self == Self { indices: self.indices, ..next }
+    }
+
+    /// Both sides cast, so that a roof of one plane does too.
+    fn shadow(self, body: &Body) -> Self {
+        let style = Style { sides: Sides::Both, ..self.style };
+        if self.pass == MeshPass::Blended || self.style.cutout || body.finish.opacity < 1.0 {
+            return Self { pass: MeshPass::StippledShadow, style, ..self };
+        }
+        Self { pass: MeshPass::Shadow, image: None, style: Style { textured: false, ..style }, ..self }
+    }
+}
+
+/// Which triangles face outward. A mirror turns them over, and one body can have both kinds of joint.
+fn outside(frame: &Frame, body: &Body) -> Sides {
+    let count: usize = frame.costumes[body.costume].pieces().iter().map(|piece| piece.joints.len()).sum();
+    match frame.joints[body.joints..][..count].iter().filter(|joint| joint.matrix3.determinant() < 0.0).count() {
+        0 => Sides::Front,
+        mirrored if mirrored == count => Sides::Back,
+        _ => Sides::Both,
+    }
+}
+
+fn rows(matrix: &Affine3A) -> [[u32; 4]; 3] {
+    let columns = matrix.to_cols_array_2d();
+    std::array::from_fn(|row| columns.map(|column| column[row].to_bits()))
+}
+
+/// A material as `mesh.wgsl` unpacks it: albedo, emissive hue, emissive strength, and flags under the cutoff.
+fn paint(material: &Material) -> [u32; 4] {
+    let strength = material.emissive.max_element().max(1e-9);
+    let [red, green, blue] = (material.emissive / strength * 255.0).round().to_array().map(|channel| channel as u8);
+    let cutoff = if let Alpha::Cutout(cutoff) = material.alpha { (cutoff * 65535.0) as u32 } else { 0 };
+    let flags =
+        u32::from(material.unlit) | u32::from(material.two_sided) << 1 | u32::from(material.alpha != Alpha::Blend) << 2;
+    [
+        u32::from_le_bytes(material.albedo.0),
+        u32::from_le_bytes([red, green, blue, 0]),
+        strength.to_bits(),
+        cutoff << 16 | flags,
+    ]
+}

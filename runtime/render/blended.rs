@@ -1,0 +1,135 @@
+//! The order of all that is blended: by layer, then from far to near.
+
+use std::ops::Range;
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use super::batches::{Batch, Draw, Instance};
+use super::flat::{Corner, Facing};
+use super::pipelines::{MeshPass, Pipeline};
+use crate::world::frame::{Body, Frame};
+
+/// A fading thing takes draws of its own to hide its inner surfaces. More than this many are just blended, in batches.
+const MOST_SOLID_FADES: usize = 128;
+
+pub enum Step {
+    Mesh(Draw),
+    /// A range of the plan's corners.
+    Flat(Pipeline, Range<u32>),
+}
+
+pub enum Blended {
+    Mesh(Batch, Instance),
+    Sprite(usize),
+    /// A ribbon, and the first point of one of its stretches.
+    Stretch(usize, usize),
+}
+
+#[derive(Clone, Copy)]
+struct Rank {
+    layer: i32,
+    depth: f32,
+    /// Keeps the parts of one fading thing together, and in order: depth, colour, then its own blended sections.
+    fade: (usize, u8),
+    item: usize,
+}
+
+pub struct Layering<'a> {
+    frame: &'a Frame,
+    facing: Facing,
+    /// Each fading thing's number and depth.
+    fades: FxHashMap<u64, (usize, f32)>,
+    ranks: Vec<Rank>,
+    items: Vec<Blended>,
+}
+
+impl<'a> Layering<'a> {
+    pub fn new(frame: &'a Frame) -> Self {
+        let (facing, mut fades) = (Facing::new(frame), FxHashMap::default());
+        for body in frame.bodies.iter().filter(|body| body.seen && body.finish.opacity < 1.0) {
+            let number = fades.len() + 1;
+            fades.entry(body.finish.fades_with).or_insert((number, facing.depth(body.bounds.center())));
+        }
+        Self { frame, facing, fades, ranks: Vec::new(), items: Vec::new() }
+    }
+
+    /// A section whose own material is blended.
+    pub fn add_glass(&mut self, body: &Body, center: Vec3, item: Blended) {
+        let own = self.facing.depth(center);
+        match self.fades.get(&body.finish.fades_with).filter(|_| body.finish.opacity < 1.0) {
+            Some(&(number, depth)) => self.add(body.finish.layer, depth.min(own), (number, 2), item),
+            None => self.add(body.finish.layer, own, (0, 0), item),
+        }
+    }
+
+    /// Opaque sections of a body that is not.
+    pub fn add_fading(&mut self, body: &Body, batch: Batch, instance: Instance) {
+        let (number, depth) = self.fades[&body.finish.fades_with];
+        let passes = [(0, MeshPass::DepthOnly), (1, MeshPass::Blended)];
+        for &(stage, pass) in &passes[usize::from(self.fades.len() > MOST_SOLID_FADES)..] {
+            self.add(body.finish.layer, depth, (number, stage), Blended::Mesh(Batch { pass, ..batch }, instance));
+        }
+    }
+
+    fn add(&mut self, layer: i32, depth: f32, fade: (usize, u8), item: Blended) {
+        // Adding zero turns -0 into 0, which would otherwise sort apart.
+        self.ranks.push(Rank { layer, depth: depth + 0.0, fade, item: self.items.len() });
+        self.items.push(item);
+    }
+
+    fn add_effects(&mut self) {
+        for (number, sprite) in self.frame.sprites.iter().enumerate() {
+            self.add(sprite.layer, self.facing.depth(sprite.position), (0, 0), Blended::Sprite(number));
+        }
+        for (number, ribbon) in self.frame.ribbons.iter().enumerate() {
+            for (first, pair) in ribbon.points.windows(2).enumerate() {
+                let depth = self.facing.depth(pair[0].position.midpoint(pair[1].position));
+                self.add(ribbon.layer, depth, (0, 0), Blended::Stretch(number, first));
+            }
+        }
+    }
+}
+
+/// Sorts it all, joins neighbours that are alike into one draw, and ends with the frame's lines.
+pub fn steps(mut layering: Layering, instances: &mut Vec<Instance>, corners: &mut Vec<Corner>) -> Vec<Step> {
+    layering.add_effects();
+    let Layering { frame, facing, mut ranks, items, .. } = layering;
+    ranks.sort_unstable_by(|a, b| {
+        a.layer.cmp(&b.layer).then(b.depth.total_cmp(&a.depth)).then((a.fade, a.item).cmp(&(b.fade, b.item)))
+    });
+    let mut steps = Vec::new();
+    for rank in ranks {
+        match items[rank.item] {
+            Blended::Mesh(batch, instance) => {
+                instances.push(instance);
+                let end = instances.len() as u32;
+                match steps.last_mut() {
+                    Some(Step::Mesh(draw)) if draw.batch == batch => draw.instances.end = end,
+                    _ => steps.push(Step::Mesh(Draw { batch, instances: end - 1..end })),
+                }
+            }
+            Blended::Sprite(number) => {
+                add_flat(&mut steps, corners, Pipeline::Triangles, &facing.sprite(&frame.sprites[number]))
+            }
+            Blended::Stretch(number, first) => {
+                add_flat(&mut steps, corners, Pipeline::Triangles, &facing.stretch(&frame.ribbons[number], first));
+            }
+        }
+    }
+    for on_top in [false, true] {
+        for line in frame.lines.iter().filter(|line| line.on_top == on_top) {
+            add_flat(&mut steps, corners, Pipeline::Lines { on_top }, &Corner::line(line));
+        }
+    }
+    steps
+}
+
+fn add_flat(steps: &mut Vec<Step>, corners: &mut Vec<Corner>, pipeline: Pipeline, more: &[Corner]) {
+    let first = corners.len() as u32;
+    corners.extend_from_slice(more);
+    match steps.last_mut() {
+        Some(Step::Flat(last, range)) if *last == pipeline => range.end = corners.len() as u32,
+        _ => steps.push(Step::Flat(pipeline, first..corners.len() as u32)),
+    }
+}

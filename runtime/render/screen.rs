@@ -1,0 +1,196 @@
+//! Shows frames in a window, through resizes and the loss of its surface or device.
+
+use std::sync::Arc;
+
+use image::RgbaImage;
+use wgpu::{BindingResource, CurrentSurfaceTexture, TextureView};
+
+use super::gpu::{self, Gpu, RenderError};
+use super::pipelines::{COLOR, Pipeline};
+use super::{Renderer, Stats, Viewport, passes, store, targets};
+use crate::assets::material::{Filter, Wrap};
+use crate::world::frame::Frame;
+use crate::world::hud::Hud;
+
+/// After this many new devices in a row that show nothing, the failure is reported.
+const MOST_RESTARTS: u32 = 3;
+
+pub trait Window:
+    wgpu::rwh::HasWindowHandle + wgpu::rwh::HasDisplayHandle + std::fmt::Debug + Send + Sync + 'static
+{
+}
+
+impl<T: wgpu::rwh::HasWindowHandle + wgpu::rwh::HasDisplayHandle + std::fmt::Debug + Send + Sync + 'static> Window
+    for T
+{
+}
+
+/// A HUD of its own size that is scaled over the whole window, and stays out of the frame.
+#[derive(Clone, Copy)]
+pub struct Overlay<'a> {
+    pub hud: &'a Hud,
+    pub size: [u32; 2],
+}
+
+pub struct Screen {
+    window: Arc<dyn Window>,
+    /// `None` from a failure until the next frame.
+    link: Option<Link>,
+    restarts: u32,
+}
+
+impl Screen {
+    pub fn open(window: Arc<impl Window>) -> Result<Self, RenderError> {
+        let mut screen = Self { window, link: None, restarts: 0 };
+        screen.link()?;
+        Ok(screen)
+    }
+
+    /// Draws a frame into a window of this size. A frame that cannot be shown just now is skipped.
+    pub fn present(&mut self, frame: &Frame, size: [u32; 2], overlay: Option<Overlay>) -> Result<Stats, RenderError> {
+        if size.contains(&0) {
+            return Ok(Stats::default());
+        }
+        match self.link().and_then(|link| link.present(frame, size, overlay)) {
+            Err(_) if self.restarts < MOST_RESTARTS => {
+                (self.link, self.restarts) = (None, self.restarts + 1);
+                Ok(Stats::default())
+            }
+            outcome => outcome.inspect(|_| self.restarts = 0),
+        }
+    }
+
+    /// A frame's pixels, as [`Renderer::picture`] gives them.
+    pub fn picture(&mut self, frame: &Frame) -> Result<RgbaImage, RenderError> {
+        self.link()?.renderer.picture(frame)
+    }
+
+    fn link(&mut self) -> Result<&mut Link, RenderError> {
+        let link = self.link.take().map_or_else(|| Link::open(&self.window), Ok)?;
+        Ok(self.link.insert(link))
+    }
+}
+
+/// All that is lost with a device.
+struct Link {
+    surface: wgpu::Surface<'static>,
+    /// The size that the surface is set up for.
+    configured: Option<[u32; 2]>,
+    scaler: Scaler,
+    renderer: Renderer,
+}
+
+impl Link {
+    fn open(window: &Arc<dyn Window>) -> Result<Self, RenderError> {
+        gpu::first_that_works(gpu::backends(), |backends| {
+            let instance =
+                gpu::instance(backends, wgpu::InstanceDescriptor::new_with_display_handle(Box::new(window.clone())));
+            let surface = instance.create_surface(window.clone()).ok()?;
+            let gpu = Gpu::open(&instance, Some(&surface))?;
+            Some(Self { surface, configured: None, scaler: Scaler::new(&gpu), renderer: Renderer::on(gpu) })
+        })
+    }
+
+    fn present(&mut self, frame: &Frame, size: [u32; 2], overlay: Option<Overlay>) -> Result<Stats, RenderError> {
+        self.renderer.gpu.check()?;
+        if self.configured != Some(size) {
+            self.configure(size)?;
+        }
+        let (target, is_stale) = match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(target) => (Some(target), false),
+            CurrentSurfaceTexture::Suboptimal(target) => (Some(target), true),
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => (None, false),
+            CurrentSurfaceTexture::Outdated => (None, true),
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => return Err(surface_lost()),
+        };
+        self.configured.take_if(|_| is_stale);
+        let Some(target) = target else { return Ok(Stats::default()) };
+        let stats =
+            self.scaler.draw(&mut self.renderer, frame, overlay, &target.texture.create_view(&Default::default()))?;
+        self.renderer.gpu.queue.present(target);
+        Ok(stats)
+    }
+
+    fn configure(&mut self, size: [u32; 2]) -> Result<(), RenderError> {
+        let gpu = &self.renderer.gpu;
+        let [width, height] = size.map(|side| side.min(gpu.limits.max_texture_dimension_2d));
+        let mut config = self.surface.get_default_config(&gpu.adapter, width, height).ok_or_else(surface_lost)?;
+        let formats = self.surface.get_capabilities(&gpu.adapter).formats;
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, COLOR].into_iter().find(|format| formats.contains(format));
+        (config.format, config.present_mode) = (plain.unwrap_or(config.format), wgpu::PresentMode::AutoVsync);
+        self.surface.configure(&gpu.device, &config);
+        self.configured = Some(size);
+        gpu.check()
+    }
+}
+
+fn surface_lost() -> RenderError {
+    RenderError("the window can no longer be drawn into".into())
+}
+
+/// Puts a frame, its HUD and an overlay into a target of any size.
+pub(super) struct Scaler {
+    /// Transparent.
+    blank: TextureView,
+    sharp: wgpu::Sampler,
+    smooth: wgpu::Sampler,
+    /// The frame's HUD and the overlay as they were last painted.
+    painted: [Option<(Hud, TextureView)>; 2],
+}
+
+impl Scaler {
+    pub fn new(gpu: &Gpu) -> Self {
+        let [sharp, smooth] =
+            [Filter::Nearest, Filter::Linear].map(|filter| store::sampler(gpu, filter, [Wrap::Clamp; 2]));
+        Self { blank: gpu.input_texture([1, 1], 1, COLOR), sharp, smooth, painted: [None, None] }
+    }
+
+    pub fn draw(
+        &mut self,
+        renderer: &mut Renderer,
+        frame: &Frame,
+        overlay: Option<Overlay>,
+        target: &TextureView,
+    ) -> Result<Stats, RenderError> {
+        let stats = renderer.draw(frame)?;
+        let Renderer { gpu, pipelines, targets, .. } = renderer;
+        let window = [target.texture().width(), target.texture().height()];
+        let mut layers = vec![(targets.color(gpu, frame.size), self.paint(gpu, 0, &frame.hud, frame.size), frame.size)];
+        if let Some(Overlay { hud, size }) =
+            overlay.filter(|overlay| !overlay.hud.is_empty() && gpu.check_size(overlay.size).is_ok())
+        {
+            layers.push((self.blank.clone(), self.paint(gpu, 1, hud, size), size));
+        }
+
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut pass = passes::begin(&mut encoder, &[(target, wgpu::LoadOp::Clear(wgpu::Color::BLACK))], None);
+        pass.set_pipeline(pipelines.get(gpu, Pipeline::Window(target.texture().format())));
+        for (picture, hud, size) in layers {
+            let place = Viewport::fit(size, window);
+            let sampler = BindingResource::Sampler(if place.is_shrunk() { &self.smooth } else { &self.sharp });
+            let resources = [BindingResource::TextureView(&picture), BindingResource::TextureView(&hud), sampler];
+            pass.set_bind_group(0, &gpu.bind(&pipelines.layouts.window, &resources), &[]);
+            pass.set_viewport(place.x as f32, place.y as f32, place.width as f32, place.height as f32, 0.0, 1.0);
+            pass.draw(0..4, 0..1);
+        }
+        drop(pass);
+        gpu.queue.submit([encoder.finish()]);
+        gpu.check().map(|()| stats)
+    }
+
+    /// Paints and uploads a HUD, unless it is as it was.
+    fn paint(&mut self, gpu: &Gpu, slot: usize, hud: &Hud, size: [u32; 2]) -> TextureView {
+        if hud.is_empty() {
+            return self.blank.clone();
+        }
+        let last = self.painted[slot].take().filter(|(_, view)| targets::has_size(view, size));
+        let (mut painted, view) = last.unwrap_or_else(|| (Hud::default(), gpu.input_texture(size, 1, COLOR)));
+        if painted != *hud {
+            let mut picture = RgbaImage::new(size[0], size[1]);
+            hud.paint(&mut picture);
+            gpu.write(&view, 0, size, &picture);
+            painted.clone_from(hud);
+        }
+        self.painted[slot].insert((painted, view)).1.clone()
+    }
+}

@@ -1,0 +1,182 @@
+//! Meshes and textures on the GPU: uploaded when first drawn, and freed when nothing holds their source any more.
+
+use std::sync::{Arc, Weak};
+
+use glam::Vec3;
+use image::RgbaImage;
+use rustc_hash::FxHashMap;
+use wgpu::BufferUsages;
+
+use super::gpu::Gpu;
+use super::pipelines::COLOR;
+use crate::assets::material::{Filter, Material, Wrap};
+use crate::assets::model::Geometry;
+use crate::assets::texture::Texture;
+use crate::mesh::{Aabb, Vertex};
+
+pub struct Mesh {
+    source: Weak<Geometry>,
+    pub vertices: wgpu::Buffer,
+    /// Each vertex's heaviest joint, and its section.
+    pub links: wgpu::Buffer,
+    pub indices: wgpu::Buffer,
+    pub sections: Vec<SectionFacts>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct SectionFacts {
+    /// Whether any vertex follows more than one joint.
+    pub weighted: bool,
+    /// Its middle and a joint that moves it, by which it is sorted when blended.
+    pub center: Vec3,
+    pub joint: usize,
+}
+
+/// A texture and the way that it is sampled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ImageKey {
+    texture: u64,
+    filter: Filter,
+    wrap: [Wrap; 2],
+    pub grid: [u32; 2],
+}
+
+impl ImageKey {
+    /// Smaller copies keep distant surfaces calm, but would mix a grid's frames and blur pixel art.
+    fn has_mipmaps(self) -> bool {
+        self.filter == Filter::Linear && self.grid == [1, 1]
+    }
+}
+
+#[derive(Default)]
+pub struct Store {
+    meshes: FxHashMap<u64, Mesh>,
+    /// By texture, and whether it has mipmaps.
+    images: FxHashMap<(u64, bool), (Weak<Texture>, wgpu::TextureView)>,
+    groups: FxHashMap<Option<ImageKey>, wgpu::BindGroup>,
+}
+
+impl Store {
+    pub fn forget_unused(&mut self) {
+        self.meshes.retain(|_, mesh| mesh.source.strong_count() > 0);
+        self.images.retain(|_, (source, _)| source.strong_count() > 0);
+        self.groups.retain(|key, _| key.is_none_or(|key| self.images.contains_key(&(key.texture, key.has_mipmaps()))));
+    }
+
+    /// How many meshes and textures it holds.
+    #[cfg(test)]
+    pub fn counts(&self) -> (usize, usize) {
+        (self.meshes.len(), self.images.len())
+    }
+
+    pub fn add_mesh(&mut self, gpu: &Gpu, geometry: &Arc<Geometry>) -> &Mesh {
+        self.meshes.entry(geometry.id).or_insert_with(|| upload_mesh(gpu, geometry))
+    }
+
+    pub fn mesh(&self, id: u64) -> &Mesh {
+        &self.meshes[&id]
+    }
+
+    pub fn add_image(&mut self, gpu: &Gpu, material: &Material) -> Option<ImageKey> {
+        let texture = material.texture.as_ref()?;
+        let key = ImageKey { texture: texture.id, filter: material.filter, wrap: material.wrap, grid: material.grid };
+        let upload = || (Arc::downgrade(texture), upload_image(gpu, &texture.image, key.has_mipmaps()));
+        self.images.entry((texture.id, key.has_mipmaps())).or_insert_with(upload);
+        Some(key)
+    }
+
+    /// With no key, a blank that the shader doesn't read.
+    pub fn image_group(
+        &mut self,
+        gpu: &Gpu,
+        layout: &wgpu::BindGroupLayout,
+        key: Option<ImageKey>,
+    ) -> &wgpu::BindGroup {
+        self.groups.entry(key).or_insert_with(|| {
+            let (view, sampler) = match key {
+                Some(key) => {
+                    (self.images[&(key.texture, key.has_mipmaps())].1.clone(), sampler(gpu, key.filter, key.wrap))
+                }
+                None => (gpu.input_texture([1, 1], 1, COLOR), sampler(gpu, Filter::Nearest, [Wrap::Clamp; 2])),
+            };
+            gpu.bind(layout, &[wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&sampler)])
+        })
+    }
+}
+
+pub fn sampler(gpu: &Gpu, filter: Filter, wrap: [Wrap; 2]) -> wgpu::Sampler {
+    let [address_mode_u, address_mode_v] = wrap.map(|wrap| match wrap {
+        Wrap::Repeat => wgpu::AddressMode::Repeat,
+        Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+        Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
+    });
+    let (mag_filter, mipmap_filter) = match filter {
+        Filter::Nearest => (wgpu::FilterMode::Nearest, wgpu::MipmapFilterMode::Nearest),
+        Filter::Linear => (wgpu::FilterMode::Linear, wgpu::MipmapFilterMode::Linear),
+    };
+    let (min_filter, usual) = (mag_filter, Default::default());
+    gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+        address_mode_u,
+        address_mode_v,
+        mag_filter,
+        min_filter,
+        mipmap_filter,
+        ..usual
+    })
+}
+
+fn upload_mesh(gpu: &Gpu, geometry: &Arc<Geometry>) -> Mesh {
+    let heaviest =
+        |vertex: &Vertex| vertex.influences().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(joint, _)| joint);
+    let mut links = vec![[0u32; 2]; geometry.vertices.len()];
+    let mut sections = Vec::new();
+    for (number, section) in geometry.sections.iter().enumerate() {
+        let (mut facts, mut bounds) = (SectionFacts::default(), Aabb::EMPTY);
+        for &index in geometry.triangles(section).as_flattened() {
+            let vertex = &geometry.vertices[index as usize];
+            facts.joint = heaviest(vertex);
+            facts.weighted |= vertex.influences().count() > 1;
+            bounds = bounds.including(vertex.position);
+            links[index as usize] = [facts.joint as u32, number as u32];
+        }
+        sections.push(SectionFacts { center: bounds.center(), ..facts });
+    }
+    Mesh {
+        source: Arc::downgrade(geometry),
+        vertices: gpu.filled_buffer(bytemuck::cast_slice(&geometry.vertices), BufferUsages::VERTEX),
+        links: gpu.filled_buffer(bytemuck::cast_slice(&links), BufferUsages::VERTEX),
+        indices: gpu.filled_buffer(bytemuck::cast_slice(&geometry.indices), BufferUsages::INDEX),
+        sections,
+    }
+}
+
+fn upload_image(gpu: &Gpu, image: &RgbaImage, mipmaps: bool) -> wgpu::TextureView {
+    let longest = |image: &RgbaImage| image.width().max(image.height());
+    if longest(image) > gpu.limits.max_texture_dimension_2d {
+        return upload_image(gpu, &halved(image), mipmaps);
+    }
+    let levels = if mipmaps { longest(image).ilog2() + 1 } else { 1 };
+    let view = gpu.input_texture(image.dimensions().into(), levels, COLOR);
+    gpu.write(&view, 0, image.dimensions().into(), image);
+    let mut smaller = None;
+    for level in 1..levels {
+        let copy = smaller.insert(halved(smaller.as_ref().unwrap_or(image)));
+        gpu.write(&view, level, copy.dimensions().into(), copy);
+    }
+    view
+}
+
+/// Colours count by their alpha, so that the hidden ones around a cutout don't bleed into it.
+fn halved(image: &RgbaImage) -> RgbaImage {
+    let (width, height) = image.dimensions();
+    RgbaImage::from_fn((width / 2).max(1), (height / 2).max(1), |x, y| {
+        let four = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| {
+            image.get_pixel((2 * x + dx).min(width - 1), (2 * y + dy).min(height - 1)).0.map(u32::from)
+        });
+        image::Rgba(std::array::from_fn(|channel| {
+            let weight = |texel: &[u32; 4]| if channel == 3 { 1 } else { texel[3] + 1 };
+            let total: u32 = four.iter().map(weight).sum();
+            ((four.iter().map(|texel| texel[channel] * weight(texel)).sum::<u32>() + total / 2) / total) as u8
+        }))
+    })
+}

@@ -1,0 +1,226 @@
+//! All that one picture shows. It owns what it needs, so it can outlive its tick, and is built from a world
+//! or, for sheets and the editor, by hand.
+
+mod costume;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3, Vec4};
+
+pub use costume::{Choices, Costume, Painted, PartLook};
+
+use super::camera::{Camera, aspect};
+use super::hud::Hud;
+use crate::assets::color::Color;
+use crate::assets::effects::Shape;
+use crate::assets::view::Environment;
+use crate::mesh::Aabb;
+
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    pub size: [u32; 2],
+    pub camera: Camera,
+    pub environment: Environment,
+    pub costumes: Vec<Arc<Costume>>,
+    pub bodies: Vec<Body>,
+    /// Every body's bones, in its model's space.
+    pub bones: Vec<Affine3A>,
+    /// For every joint of every body's pieces, what takes a vertex to the world.
+    pub joints: Vec<Affine3A>,
+    pub lamps: Vec<Lamp>,
+    pub contact_shadows: Vec<ContactShadow>,
+    pub sprites: Vec<Sprite>,
+    pub ribbons: Vec<Ribbon>,
+    pub lines: Vec<Line>,
+    pub hud: Hud,
+}
+
+/// What tells a thing of one tick from the others in the next. It changes when the thing jumps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Identity {
+    pub entity: u64,
+    pub jumps: u32,
+    /// Which of the entity's effects.
+    pub effect: u32,
+}
+
+/// A figure in a place and a pose.
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub identity: Identity,
+    /// An index into the frame's costumes.
+    pub costume: usize,
+    pub matrix: Affine3A,
+    pub bones: Range<usize>,
+    /// Where its joints start.
+    pub joints: usize,
+    /// In the world, as posed.
+    pub bounds: Aabb,
+    /// False when only its shadow can be in view.
+    pub seen: bool,
+    pub finish: Finish,
+}
+
+/// What a body has for itself, on top of its costume.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Finish {
+    pub tint: Vec3,
+    pub opacity: f32,
+    /// Bodies that share this fade as one solid thing, so that none shows through another.
+    pub fades_with: u64,
+    pub glow: f32,
+    pub frame: i32,
+    pub layer: i32,
+}
+
+impl Default for Finish {
+    fn default() -> Self {
+        Self { tint: Vec3::ONE, opacity: 1.0, fades_with: 0, glow: 1.0, frame: 0, layer: 0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Lamp {
+    pub identity: Identity,
+    pub position: Vec3,
+    pub radius: f32,
+    /// Times its intensity.
+    pub color: Vec3,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ContactShadow {
+    pub identity: Identity,
+    /// The middle of the caster's underside.
+    pub position: Vec3,
+    /// No level surface higher than this above `position` is shaded.
+    pub headroom: f32,
+    pub radius: f32,
+    pub opacity: f32,
+    /// The body that casts it, and so is spared.
+    pub body: Option<usize>,
+}
+
+impl ContactShadow {
+    /// The drop at which it has faded away.
+    pub fn reach(&self) -> f32 {
+        2.0 + 4.0 * self.radius
+    }
+
+    /// Around all that it can fall on, slopes included.
+    pub fn bounds(&self) -> Aabb {
+        let around = |height: f32| Vec3::new(self.radius, height, self.radius);
+        Aabb::new(self.position - around(self.reach()), self.position + around(self.headroom + self.radius))
+    }
+}
+
+/// A particle.
+#[derive(Clone, Copy, Debug)]
+pub struct Sprite {
+    pub position: Vec3,
+    /// How far it has come since the tick before.
+    pub moved: Vec3,
+    pub size: f32,
+    pub color: Vec4,
+    pub shape: Shape,
+    pub additive: bool,
+    pub layer: i32,
+}
+
+/// A trail, from its newest point to its oldest.
+#[derive(Clone, Debug)]
+pub struct Ribbon {
+    pub points: Vec<RibbonPoint>,
+    pub additive: bool,
+    pub layer: i32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct RibbonPoint {
+    pub position: Vec3,
+    /// The unit vector across the ribbon; zero turns it to the camera.
+    pub across: Vec3,
+    pub width: f32,
+    pub color: Vec4,
+}
+
+impl RibbonPoint {
+    pub fn toward(self, other: Self, part: f32) -> Self {
+        Self {
+            position: self.position.lerp(other.position, part),
+            across: self.across.lerp(other.across, part).normalize_or(self.across),
+            width: self.width + (other.width - self.width) * part,
+            color: self.color.lerp(other.color, part),
+        }
+    }
+}
+
+/// A line in the world, one pixel wide.
+#[derive(Clone, Copy, Debug)]
+pub struct Line {
+    pub from: Vec3,
+    pub to: Vec3,
+    pub color: Color,
+    /// Whether it shows through what is in front of it.
+    pub on_top: bool,
+}
+
+impl Frame {
+    pub fn new(size: [u32; 2], camera: Camera) -> Self {
+        Self { size, camera, ..Self::default() }
+    }
+
+    pub fn aspect(&self) -> f32 {
+        aspect(self.size)
+    }
+
+    /// How far from the camera the sun's shadows reach, if it casts any.
+    pub fn shadow_distance(&self) -> Option<f32> {
+        let (sun, camera) = (self.environment.sun, self.camera);
+        let usual = if camera.ortho { camera.far } else { (4.0 * camera.position.distance(camera.target)).max(30.0) };
+        let unfogged = self.environment.fog.map_or(f32::INFINITY, |fog| fog.far * 1.2);
+        sun.shadows.then(|| sun.shadow_distance.unwrap_or(usual).min(unfogged).min(camera.far * 1.2))
+    }
+
+    /// Adds a figure with its bones in the model's space.
+    pub fn add_figure(&mut self, costume: Costume, matrix: Affine3A, bones: &[Affine3A], finish: Finish) {
+        self.costumes.push(Arc::new(costume));
+        self.add_body(self.costumes.len() - 1, matrix, bones.iter().copied(), finish);
+    }
+
+    /// Adds the twelve edges of a box.
+    pub fn add_box(&mut self, bounds: Aabb, matrix: &Affine3A, color: Color) {
+        let corners = bounds.corners().map(|corner| matrix.transform_point3(corner));
+        for (corner, &from) in corners.iter().enumerate().filter(|_| !bounds.is_empty()) {
+            let ends = [1, 2, 4].into_iter().filter(|axis| corner & axis == 0).map(|axis| corners[corner | axis]);
+            self.lines.extend(ends.map(|to| Line { from, to, color, on_top: true }));
+        }
+    }
+
+    fn add_body(
+        &mut self,
+        costume: usize,
+        matrix: Affine3A,
+        bones: impl Iterator<Item = Affine3A>,
+        finish: Finish,
+    ) -> &mut Body {
+        let (first_bone, joints) = (self.bones.len(), self.joints.len());
+        self.bones.extend(bones);
+        let mut bounds = Aabb::EMPTY;
+        for joint in self.costumes[costume].pieces().iter().flat_map(|piece| &piece.joints) {
+            let to_world = matrix * joint.matrix(&self.bones[first_bone..]);
+            bounds = bounds.union(joint.bounds.transformed(&to_world));
+            self.joints.push(to_world);
+        }
+        let (identity, bones) = (Identity::default(), first_bone..self.bones.len());
+        self.bodies.push_mut(Body { identity, costume, matrix, bones, joints, bounds, seen: true, finish })
+    }
+
+    fn drop_last_body(&mut self) {
+        if let Some(body) = self.bodies.pop() {
+            self.bones.truncate(body.bones.start);
+            self.joints.truncate(body.joints);
+        }
+    }
+}
