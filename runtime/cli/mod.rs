@@ -1,6 +1,7 @@
 //! Arguments and printing. Each command is a file with its `Arguments` and a `run`.
 
 mod output;
+mod run;
 
 use std::process::ExitCode;
 
@@ -17,6 +18,9 @@ struct Console {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a cart, in a window or without one
+    #[command(after_help = "Examples:\n  console run hero\n  console run --headless --ticks 600 --wav out/sound.wav")]
+    Run(run::Arguments),
     /// Print the script that completes commands and flags in a shell
     #[command(after_help = "Example:\n  console completions bash > ~/.local/share/bash-completion/completions/console")]
     Completions { shell: clap_complete::Shell },
@@ -24,6 +28,7 @@ enum Command {
 
 fn run(command: Command) -> Result<(), Failure> {
     match command {
+        Command::Run(arguments) => run::run(arguments),
         Command::Completions { shell } => completions(shell),
     }
 }

@@ -9,6 +9,7 @@ mod pace;
 #[cfg(feature = "gamepads")]
 mod pads;
 pub mod settings;
+mod speakers;
 mod watch;
 
 pub use controls::Controls;

@@ -1,3 +1,5 @@
 //! What the commands do, as functions that return data.
 
 pub mod pictures;
+
+pub mod play;

@@ -1,0 +1,113 @@
+//! `input`: buttons, sticks and the pointer, for four players.
+
+use mlua::Value;
+
+use super::{Call, Item, Outcome, done};
+use crate::source::{Faults, suggest};
+use crate::world::input::{Button, Controls, Player, Stick};
+
+pub const ITEMS: &[Item] = &[
+    Item::alias(
+        "Button",
+        r#""up"|"down"|"left"|"right"|"a"|"b"|"x"|"y"|"l"|"r"|"start"|"select"|"click"|"click2""#,
+        "A button of the console. `click` and `click2` are the pointer's.",
+    ),
+    Item::function(
+        "input.down",
+        "(button: Button, player?: integer): boolean",
+        "Whether the button is held. A tap shorter than a tick is down for one tick. Players are 1 (the default) to 4.",
+        |call| button(call, Controls::down),
+    ),
+    Item::function(
+        "input.pressed",
+        "(button: Button, player?: integer): boolean",
+        "Whether the button went down since the last tick.",
+        |call| button(call, Controls::pressed),
+    ),
+    Item::function(
+        "input.released",
+        "(button: Button, player?: integer): boolean",
+        "Whether the button came up since the last tick.",
+        |call| button(call, Controls::released),
+    ),
+    Item::function(
+        "input.dpad",
+        "(player?: integer): integer, integer",
+        "The direction buttons as x and y, each -1, 0 or 1. Right and up are 1.",
+        |call| controls(call).and_then(|controls| call.reply(controls.dpad())),
+    ),
+    Item::function(
+        "input.stick",
+        r#"(stick: "left"|"right", player?: integer): number, number"#,
+        "A stick's tilt as x and y, right and up positive: 0 within a round dead zone, and at most 1 in length.",
+        stick,
+    ),
+    Item::function(
+        "input.pointer",
+        "(player?: integer): number, number",
+        "Where the mouse or a finger is, in frame pixels from the top left.",
+        |call| controls(call).and_then(|controls| call.reply(<(f64, f64)>::from(controls.pointer()))),
+    ),
+    Item::function(
+        "input.pointer_delta",
+        "(player?: integer): number, number",
+        "How far the pointer moved since the last tick, right and down positive, also while it is captured.",
+        |call| controls(call).and_then(|controls| call.reply(<(f64, f64)>::from(controls.pointer_delta()))),
+    ),
+    Item::function(
+        "input.wheel",
+        "(player?: integer): number",
+        "The notches that the wheel turned since the last tick; away from the player is positive.",
+        |call| controls(call).and_then(|controls| call.reply(controls.wheel())),
+    ),
+    Item::function(
+        "input.capture",
+        "(on: boolean, player?: integer)",
+        "Hides the mouse and holds it in the window, for mouse look. Escape frees it until the next click.",
+        capture,
+    ),
+];
+
+fn player(call: &mut Call) -> Result<Player, Faults> {
+    let number = call.optional(|call| call.integer(1..=Player::COUNT))?;
+    Ok(Player::ALL[number.unwrap_or(1) - 1])
+}
+
+fn controls(call: &mut Call) -> Result<Controls, Faults> {
+    let player = player(call)?;
+    Ok(*call.world.input.player(player))
+}
+
+/// Takes one of `names`, without allocating: carts ask for buttons many times a tick.
+fn one_of<T>(call: &mut Call, kind: &str, names: &[&str], named: fn(&str) -> Option<T>) -> Result<T, Faults> {
+    if let Value::String(name) = call.peek()
+        && let Some(found) = name.to_str().ok().and_then(|name| named(&name))
+    {
+        call.value();
+        return Ok(found);
+    }
+    let name = call.text()?;
+    Err(format!("there is no {kind} {name:?}{}", suggest(&name, names)).into())
+}
+
+fn button(call: &mut Call, ask: fn(&Controls, Button) -> bool) -> Outcome {
+    let button = one_of(call, "button", Button::NAMES, Button::named)?;
+    let controls = controls(call)?;
+    call.reply(ask(&controls, button))
+}
+
+fn stick(call: &mut Call) -> Outcome {
+    let stick = one_of(call, "stick", Stick::NAMES, Stick::named)?;
+    let tilt = controls(call)?.stick(stick);
+    call.world.input.reads_left_stick |= stick == Stick::Left;
+    call.reply(<(f64, f64)>::from(tilt))
+}
+
+fn capture(call: &mut Call) -> Outcome {
+    let on = call.boolean()?;
+    // The mouse is the first player's.
+    if player(call)? == Player::ONE {
+        call.world.input.captured = on;
+    }
+    done()
+}
