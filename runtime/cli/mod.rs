@@ -43,7 +43,7 @@ fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
 /// Runs the `console` command on this process's arguments.
 pub fn main() -> ExitCode {
     let as_json = std::env::args_os().any(|argument| argument == "--json");
-    crate::script::before_last_resort(move |faults| drop(Failure::Cart(faults.clone()).report(as_json)));
+    crate::script::before_last_resort(move |faults| _ = Failure::Cart(faults.clone()).report(as_json));
     let outcome = match Console::try_parse() {
         Ok(console) => run(console.command),
         Err(error) if as_json && error.use_stderr() => {

@@ -9,6 +9,7 @@ mod item;
 mod kinds;
 mod modules;
 mod quick;
+pub mod reference;
 mod runner;
 mod sandbox;
 mod stack;

@@ -2,3 +2,7 @@
 #![allow(dead_code)]
 
 mod support;
+mod carts;
+mod entities;
+mod language;
+mod limits;

@@ -3,11 +3,11 @@
 use super::{Call, Item, Outcome, done};
 
 pub const ITEMS: &[Item] = &[
-    Item::described("game.init", "fun()?", "Runs once, after `main.lua` and the first scene's kinds."),
-    Item::described("game.update", "fun()?", "Runs on every tick, before the kinds."),
-    Item::described("game.late_update", "fun()?", "Runs after skeletons are posed: the place for a following camera."),
-    Item::described("game.draw", "fun()?", "Records the HUD. Runs on every tick, with or without a window."),
-    Item::described("game.scene_loaded", "fun(name: string)?", "Runs after `scene.load` has taken effect."),
+    Item::described("game.init", "fun()", "Runs once, after `main.lua` and the first scene's kinds."),
+    Item::described("game.update", "fun()", "Runs on every tick, before the kinds."),
+    Item::described("game.late_update", "fun()", "Runs after skeletons are posed: the place for a following camera."),
+    Item::described("game.draw", "fun()", "Records the HUD. Runs on every tick, with or without a window."),
+    Item::described("game.scene_loaded", "fun(name: string)", "Runs after `scene.load` has taken effect."),
     Item::described("kinds", "table<string, Kind>", "The behaviour of entities, by their `kind`."),
     Item::alias(
         "Kind",
