@@ -59,9 +59,8 @@ pub fn install(lua: &Lua, host: &Rc<Host>) -> mlua::Result<()> {
     let (index, new_index) = accessors(lua, host, &owners, None)?;
     let name = lua.create_function(|_, value: Value| Ok(describe(&value)))?;
 
-    // A type's metatable can be reached only through one of its values.
-    let objects = lua.create_userdata(Object { class: "", entity: None, key: 0, serial: 0 })?.metatable()?;
-    let entities = lua.create_userdata(Handle { entity: EntityRef { id: 0, slot: 0 }, name: None })?.metatable()?;
+    let objects = metatable_of(lua, Object { class: "", entity: None, key: 0, serial: 0 })?;
+    let entities = metatable_of(lua, Handle { entity: EntityRef { id: 0, slot: 0 }, name: None })?;
     objects.set("__index", &index)?;
     objects.set("__newindex", &new_index)?;
     objects.set("__tostring", &name)?;
@@ -70,6 +69,13 @@ pub fn install(lua: &Lua, host: &Rc<Host>) -> mlua::Result<()> {
     entities.set("__newindex", new_index)?;
     entities.set("__tostring", name)?;
     entities.set("__name", "Entity")
+}
+
+/// The metatable that all values of the example's type share. mlua keeps `__index` to itself, and its own is slower.
+fn metatable_of(lua: &Lua, example: impl mlua::UserData + 'static) -> mlua::Result<Table> {
+    // SAFETY: the one argument is a userdata, and mlua has given it a metatable.
+    let found: (Value, Table) = unsafe { lua.exec_raw(example, |state| _ = mlua::ffi::lua_getmetatable(state, 1))? };
+    Ok(found.1)
 }
 
 fn describe(value: &Value) -> Option<String> {
