@@ -1,0 +1,69 @@
+//! The bones that the rest of a cart may be using as sockets.
+
+use rustc_hash::FxHashMap;
+
+use crate::assets::library::Library;
+use crate::source::{Data, Files, Value, extension};
+
+/// Names that scenes and skins hang things on, and every string in the scripts.
+#[derive(Debug, Default)]
+pub struct Mentions {
+    counts: FxHashMap<String, usize>,
+    /// Strings that a script joins something to, such as `"tip_" .. side`.
+    prefixes: Vec<String>,
+}
+
+impl Mentions {
+    pub fn new(library: &Library, files: &Files) -> Self {
+        let mut mentions = Self::default();
+        let scenes = library.scenes.files().map(|(_, scene)| &scene.document);
+        let skins = library.skins.files().filter_map(|(_, skin)| skin.origin.document.as_ref());
+        scenes.chain(skins).for_each(|document| mentions.add_document(&document.root));
+        for path in files.paths().iter().filter(|path| extension(path) == "lua") {
+            files.read_text(path).iter().flat_map(|script| script.lines()).for_each(|line| mentions.add_line(line));
+        }
+        mentions
+    }
+
+    /// How often a name comes up.
+    pub fn count(&self, name: &str) -> usize {
+        let started = self.prefixes.iter().filter(|prefix| name.starts_with(*prefix)).count();
+        self.counts.get(name).copied().unwrap_or(0) + started
+    }
+
+    fn add(&mut self, name: &str) {
+        *self.counts.entry(name.into()).or_default() += 1;
+    }
+
+    fn add_document(&mut self, root: &Value) {
+        let lists = ["entities", "parts", "bones", "effects"].into_iter().filter_map(|key| root.get(key));
+        for item in lists.flat_map(items) {
+            for value in ["bone", "parent"].into_iter().filter_map(|key| item.get(key)) {
+                if let Data::Text(name) = &value.data {
+                    self.add(name);
+                }
+            }
+            for weights in item.get("weights").into_iter().flat_map(items) {
+                if let Data::Object(bones) = &weights.data {
+                    bones.iter().for_each(|bone| self.add(&bone.key));
+                }
+            }
+        }
+    }
+
+    fn add_line(&mut self, mut line: &str) {
+        while let Some(open) = line.find(['"', '\'']).filter(|&open| !line[..open].contains("--")) {
+            let Some((text, rest)) = line[open + 1..].split_once(&line[open..=open]) else { return };
+            if text.len() > 1 && rest.trim_start().starts_with("..") {
+                self.prefixes.push(text.into());
+            } else {
+                self.add(text);
+            }
+            line = rest;
+        }
+    }
+}
+
+fn items(value: &Value) -> &[Value] {
+    if let Data::List(items) = &value.data { items } else { &[] }
+}

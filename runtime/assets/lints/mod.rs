@@ -1,0 +1,106 @@
+//! Things in a model that are allowed but probably wrong. Each lint says where, and what would mend it.
+//!
+//! A lint is a function from a [`Subject`] to its faults, listed in [`LINTS`].
+
+mod bones;
+mod clips;
+mod feet;
+mod mentions;
+mod surfaces;
+mod written;
+
+use glam::Vec3;
+
+pub use mentions::Mentions;
+use written::Written;
+
+use super::Figure;
+use super::figure::Figures;
+use super::library::Library;
+use super::model::Model;
+use crate::anim::Clip;
+use crate::source::{Fault, Faults};
+
+/// One lint reports no more than this on one model: they are usually the same slip.
+const MOST_ALIKE: usize = 25;
+
+const LINTS: &[(&str, fn(&Subject) -> Vec<Fault>)] = &[
+    ("MESH_INSIDE_OUT", surfaces::inside_out),
+    ("MESH_ASYMMETRIC", surfaces::asymmetric),
+    ("MESH_TRIANGLE_BUDGET", surfaces::over_budget),
+    ("BONE_UNUSED", bones::unused),
+    ("JOINT_OUTSIDE_PART", bones::outside_parts),
+    ("ANIM_LOOP_POP", clips::loop_pops),
+    ("ANIM_NEXT_POP", clips::next_pops),
+    ("ANIM_SWAP_UNKNOWN", clips::unknown_swaps),
+    ("ANIM_FOOT_SLIDE", feet::slides),
+    ("ANIM_BELOW_FLOOR", feet::below_floor),
+];
+
+struct Subject<'a> {
+    figure: &'a Figure,
+    model: &'a Model,
+    library: &'a Library,
+    mentions: &'a Mentions,
+}
+
+impl Subject<'_> {
+    fn written(&self) -> Written<'_> {
+        Written::root(&self.model.origin)
+    }
+
+    /// Where a clip is written, unless it is borrowed or imported.
+    fn written_clip(&self, clip: &Clip) -> Option<Written<'_>> {
+        let within = |origin| Written::root(origin).field("animations")?.field(&clip.name);
+        let in_skin = self.figure.skins.iter().rev().find_map(|worn| within(&worn.skin.origin));
+        let added = || self.model.added_clips.get(&*clip.name).map(Written::root);
+        in_skin.or_else(added).or_else(|| within(&self.model.origin))
+    }
+
+    /// The longest side of the model, by which distances are judged.
+    fn size(&self) -> f32 {
+        self.model.bounds.size().max_element()
+    }
+}
+
+/// The lints of a model as it is dressed, without the warnings that came up while it was read.
+pub fn of_figure(figure: &Figure, library: &Library, mentions: &Mentions) -> Faults {
+    let subject = Subject { figure, model: &figure.model, library, mentions };
+    let run = |&(code, lint): &(&'static str, fn(&Subject) -> Vec<Fault>)| {
+        lint(&subject).into_iter().take(MOST_ALIKE).map(move |fault| fault.lint(code))
+    };
+    Faults(LINTS.iter().flat_map(run).collect())
+}
+
+/// The lints of every model, and of every skin on the first model with bones that it fits.
+pub fn of_library(library: &Library, mentions: &Mentions) -> Faults {
+    let (mut figures, mut faults) = (Figures::default(), Faults::default());
+    let mut models: Vec<_> = library.models.names().iter().filter_map(|name| library.models.get(name).ok()).collect();
+    for figure in models.iter().filter_map(|model| figures.get(model, &[], &library.models).ok()) {
+        faults.add(of_figure(&figure, library, mentions));
+    }
+    models.sort_by_key(|model| model.rig.skeleton.is_empty());
+    for worn in library.skins.names().iter().filter_map(|name| super::figure::Worn::find(name, &library.skins).ok()) {
+        let (skin, stack) = (worn.skin.clone(), [worn]);
+        let inverted = surfaces::inside_out_parts(&skin.geometry, Written::root(&skin.origin));
+        faults.add(Faults(inverted.into_iter().map(|fault| fault.lint("MESH_INSIDE_OUT")).collect()));
+        let mut wearers = models.iter().filter(|_| !skin.rig.is_empty());
+        if let Some(figure) = wearers.find_map(|model| figures.get(model, &stack, &library.models).ok()) {
+            let own = Written::root(&skin.origin).fault("").place.map(|place| place.file);
+            let is_new = |fault: &Fault| fault.place.as_ref().map(|place| &place.file) == own.as_ref() && !faults.0.contains(fault);
+            faults.add(Faults(of_figure(&figure, library, mentions).0.into_iter().filter(is_new).collect()));
+        }
+    }
+    faults
+}
+
+/// A number as one would type it: to a thousandth, or finer if it is small.
+pub fn short(number: impl Into<f64>) -> f64 {
+    let number = number.into();
+    let scale = if number.abs() < 0.01 { 1e5 } else { 1e3 };
+    (number * scale).round() / scale + 0.0
+}
+
+pub fn short_vector(vector: Vec3) -> String {
+    format!("{:?}", vector.to_array().map(|part| short(part).to_string())).replace('"', "")
+}

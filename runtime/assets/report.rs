@@ -1,0 +1,206 @@
+//! What there is to know of a model: the report of `inspect` and `mesh.info`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{Affine3A, Vec3};
+use serde::Serialize;
+
+use super::Figure;
+use super::figure::{Piece, Shown};
+use crate::anim::{Clip, Rig};
+use crate::mesh::{Aabb, Seal, seal, signed_volume};
+use crate::source::{Fault, Faults};
+
+type Position = [f64; 3];
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    pub model: String,
+    pub skins: Vec<String>,
+    pub triangles: usize,
+    pub aabb: [Position; 2],
+    /// The signed sum over the parts.
+    pub volume: f64,
+    /// Whether each part is closed.
+    pub watertight: bool,
+    pub parts: Vec<PartReport>,
+    pub bones: Vec<BoneReport>,
+    pub animations: Vec<ClipReport>,
+    #[serde(serialize_with = "issues")]
+    pub issues: Faults,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pose: Option<PoseReport>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct PartReport {
+    /// The model's parts have the numbers that they have in its file. Each skin's follow on.
+    pub index: usize,
+    pub name: Option<String>,
+    pub variant: Option<String>,
+    pub material: Option<String>,
+    pub skin: Option<String>,
+    pub triangles: usize,
+    pub volume: f64,
+    pub watertight: bool,
+    #[serde(skip)]
+    pub bones: BTreeSet<usize>,
+    #[serde(skip)]
+    bounds: Aabb,
+}
+
+#[derive(Debug, Serialize)]
+pub struct BoneReport {
+    pub name: String,
+    pub parent: Option<String>,
+    pub position: Position,
+    pub parts: Vec<usize>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ClipReport {
+    pub name: String,
+    pub length: f64,
+    #[serde(rename = "loop")]
+    pub loops: bool,
+    pub next: Option<String>,
+    pub bones: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct PoseReport {
+    pub anim: String,
+    pub time: f64,
+    pub aabb: [Position; 2],
+    pub bones: BTreeMap<String, Position>,
+}
+
+/// The shortest decimal that is this `f32`: 0.1, not 0.10000000149.
+fn decimal(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or(0.0)
+}
+
+/// To a micrometre, which is about what a model's floats hold.
+fn position(point: Vec3) -> Position {
+    point.to_array().map(|part| (decimal(part) * 1e6).round() / 1e6 + 0.0)
+}
+
+fn corners(bounds: Aabb) -> [Position; 2] {
+    if bounds.is_empty() { [[0.0; 3]; 2] } else { [bounds.min, bounds.max].map(position) }
+}
+
+fn issues<S: serde::Serializer>(issues: &Faults, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(issues.iter().map(Fault::to_json))
+}
+
+impl Report {
+    /// `lints` go after the warnings that came up while the model and its skins were read.
+    pub fn new(name: &str, figure: &Figure, lints: Faults) -> Self {
+        let rest = figure.rig.pose(None, 0.0);
+        let parts = parts(figure, &rest);
+        let origins = [&figure.model.origin].into_iter().chain(figure.skins.iter().map(|worn| &worn.skin.origin));
+        let warnings = origins.flat_map(|origin| origin.warnings.iter().map(|fault| origin.placed(fault.clone())));
+        Self {
+            model: name.into(),
+            skins: figure.skins.iter().map(|worn| worn.name.to_string()).collect(),
+            triangles: parts.iter().map(|part| part.triangles).sum(),
+            aabb: corners(parts.iter().map(|part| part.bounds).fold(Aabb::EMPTY, Aabb::union)),
+            volume: decimal(parts.iter().map(|part| part.volume).sum::<f64>() as f32) + 0.0,
+            watertight: parts.iter().all(|part| part.watertight),
+            bones: bones(&figure.rig, &rest, &parts),
+            parts,
+            animations: figure.rig.clips().iter().map(|clip| ClipReport::new(clip, &figure.rig)).collect(),
+            issues: Faults(warnings.chain(lints.0).collect()),
+            pose: None,
+        }
+    }
+
+    pub fn to_json(&self) -> serde_json::Value {
+        serde_json::to_value(self).unwrap_or_default()
+    }
+}
+
+fn parts(figure: &Figure, rest: &[Affine3A]) -> Vec<PartReport> {
+    let skins = figure.skins.iter().map(|worn| (Some(&*worn.name), &worn.skin.geometry));
+    let (mut parts, mut first) = (Vec::new(), 0);
+    for (skin, geometry) in [(None, &figure.model.geometry)].into_iter().chain(skins) {
+        if let Some(piece) = figure.pieces().iter().find(|piece| piece.geometry.id == geometry.id) {
+            let positions = geometry.posed_positions(&piece.joints, rest);
+            parts.extend(piece.shown.iter().map(|shown| {
+                let part = PartReport::new(piece, shown, &positions, rest);
+                PartReport { index: first + part.index, skin: skin.map(Into::into), ..part }
+            }));
+        }
+        first += geometry.sections.iter().map(|section| section.part + 1).max().unwrap_or(0);
+    }
+    parts.sort_by_key(|part| part.index);
+    parts
+}
+
+impl PartReport {
+    fn new(piece: &Piece, shown: &Shown, positions: &[Vec3], rest: &[Affine3A]) -> Self {
+        let section = &piece.geometry.sections[shown.section];
+        let triangles = piece.geometry.triangles(section);
+        let used = || triangles.iter().flatten().map(|&index| index as usize);
+        let joints = || used().flat_map(|index| piece.geometry.vertices[index].influences()).map(|(at, _)| &piece.joints[at]);
+        // What a mirrored bone carries is drawn with its faces turned round.
+        let handedness = joints().next().map_or(1.0, |joint| joint.matrix(rest).matrix3.determinant().signum());
+        Self {
+            index: section.part,
+            name: section.name.as_deref().map(Into::into),
+            variant: section.variant.as_deref().map(Into::into),
+            material: shown.material.as_ref().map(ToString::to_string),
+            skin: None,
+            triangles: triangles.len(),
+            volume: decimal(signed_volume(positions, triangles) as f32 * handedness) + 0.0,
+            watertight: seal(positions, triangles) == Seal::Closed,
+            bones: joints().filter_map(|joint| joint.bone).collect(),
+            bounds: Aabb::around(used().map(|index| positions[index])),
+        }
+    }
+}
+
+fn bones(rig: &Rig, rest: &[Affine3A], parts: &[PartReport]) -> Vec<BoneReport> {
+    let all = rig.skeleton.bones();
+    let mut reports: Vec<BoneReport> = (all.iter().zip(rest))
+        .map(|(bone, matrix)| BoneReport {
+            name: bone.name.to_string(),
+            parent: bone.parent.map(|parent| all[parent].name.to_string()),
+            position: position(matrix.translation.into()),
+            parts: Vec::new(),
+        })
+        .collect();
+    for part in parts {
+        part.bones.iter().for_each(|&bone| reports[bone].parts.push(part.index));
+    }
+    reports.iter_mut().for_each(|bone| bone.parts.dedup());
+    reports
+}
+
+impl ClipReport {
+    fn new(clip: &Clip, rig: &Rig) -> Self {
+        Self {
+            name: clip.name.to_string(),
+            length: if clip.length > 0.0 { clip.length } else { clip.shown().length },
+            loops: clip.loops(),
+            next: clip.next().map(Into::into),
+            bones: clip.keyed_bones().into_iter().map(|bone| rig.skeleton.bones()[bone].name.to_string()).collect(),
+        }
+    }
+}
+
+impl PoseReport {
+    /// `time` is clamped to the clip, not wrapped.
+    pub fn new(figure: &Figure, clip: &Clip, time: f64) -> Self {
+        let time = time.clamp(0.0, clip.shown().length);
+        let matrices = figure.rig.pose(Some(clip), time);
+        let variants: Vec<usize> = figure.variants(|part| clip.shown().variant(part, time, false)?.map(|name| &**name));
+        let joints = figure.rig.skeleton.names().zip(&matrices);
+        Self {
+            anim: clip.name.to_string(),
+            time,
+            aabb: corners(figure.posed_bounds(&matrices, &variants)),
+            bones: joints.map(|(name, matrix)| (name.into(), position(matrix.translation.into()))).collect(),
+        }
+    }
+}
