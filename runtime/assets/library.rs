@@ -24,6 +24,8 @@ pub struct Library {
     pub models: Catalog<Model>,
     pub skins: Catalog<Skin>,
     pub scenes: Catalog<Scene>,
+    /// By path, as far as each could be read.
+    pub faulty_scenes: Vec<(String, Arc<Scene>)>,
     /// JSON files that are no asset.
     pub data: Catalog<Document>,
     /// Only the tools read these.
@@ -39,6 +41,7 @@ impl Default for Library {
             models: Catalog::new("model"),
             skins: Catalog::new("skin"),
             scenes: Catalog::new("scene"),
+            faulty_scenes: Vec::new(),
             data: Catalog::new("data file"),
             scenarios: Vec::new(),
         }
@@ -71,7 +74,8 @@ impl Library {
         }
         for (path, document) in sources.of_format("scene/1") {
             let scene = Scene::load(document, &library, faults);
-            library.scenes.add_file(path, scene.map(Arc::new));
+            let scene = scene.map_err(|part| library.faulty_scenes.push((path.into(), part.into())));
+            library.scenes.add_file(path, scene.ok().map(Arc::new));
         }
         for (path, document) in sources.documents.iter().filter(|(_, document)| document.root.get("veduta").is_none()) {
             library.data.add_file(path, document.check(faults, |_| Some(document.clone())));

@@ -43,8 +43,10 @@ impl Scene {
         Self { document, view: View::default(), entities: Vec::new() }
     }
 
-    pub fn load(document: &Arc<Document>, library: &Library, faults: &mut Faults) -> Option<Self> {
-        document.check(faults, |node| {
+    /// The error is as much of a faulty scene as could be read.
+    pub fn load(document: &Arc<Document>, library: &Library, faults: &mut Faults) -> Result<Self, Box<Self>> {
+        let mut scene = Self::empty();
+        let checked = document.check(faults, |node| {
             let fields = node.map()?;
             fields.allow(&[FIELDS, VIEW_FIELDS]);
             fields.optional("name", Node::text);
@@ -52,8 +54,10 @@ impl Scene {
                 .optional("entities", |list| list.list(|entity| EntitySpec::read(entity, library)))
                 .unwrap_or_default();
             refuse_ambiguous_parents(node, &entities);
-            Some(Self { document: document.clone(), view: View::read(fields), entities })
-        })
+            scene = Self { document: document.clone(), view: View::read(fields), entities };
+            Some(())
+        });
+        if checked.is_some() { Ok(scene) } else { Err(Box::new(scene)) }
     }
 }
 

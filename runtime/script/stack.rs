@@ -24,7 +24,7 @@ pub struct Frame {
 /// # Safety
 /// `state` is a live coroutine whose stack does not change meanwhile.
 pub unsafe fn frames(state: *mut ffi::lua_State) -> Vec<Frame> {
-    let mut frames = Vec::new();
+    let (mut frames, mut was_listed) = (Vec::<Frame>::new(), false);
     for level in 0..DEEPEST_SHOWN {
         // SAFETY: the record is plain data; these options push nothing, allocate nothing, and give C strings.
         unsafe {
@@ -36,7 +36,12 @@ pub unsafe fn frames(state: *mut ffi::lua_State) -> Vec<Frame> {
             let text = |pointer| CStr::from_ptr(pointer).to_string_lossy().into_owned();
             let file = text(record.source).strip_prefix('@').map(str::to_owned);
             let (in_cart, source) = (file.is_some(), file.unwrap_or_else(|| text(record.short_src.as_ptr())));
-            if record.currentline > 0 && source != PRELUDE {
+            if source == PRELUDE {
+                // A function goes by its caller's name for it, and ours mean nothing to the cart's author.
+                frames.last_mut().filter(|_| was_listed).into_iter().for_each(|called| called.function = None);
+            }
+            was_listed = record.currentline > 0 && source != PRELUDE;
+            if was_listed {
                 let function = (!record.name.is_null()).then(|| text(record.name));
                 frames.push(Frame { source, in_cart, line: record.currentline as usize, function });
             }

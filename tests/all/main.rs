@@ -6,3 +6,5 @@ mod carts;
 mod entities;
 mod language;
 mod limits;
+mod layers;
+mod manual;

@@ -17,6 +17,20 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// The files with an extension at any depth under a folder of the repository, sorted.
+pub fn files_under(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let (mut found, mut pending) = (Vec::new(), vec![repository(folder)]);
+    while let Some(path) = pending.pop() {
+        if path.is_dir() {
+            pending.extend(std::fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+        } else if path.extension().is_some_and(|own| own == extension) {
+            found.push(path);
+        }
+    }
+    found.sort();
+    found
+}
+
 /// A cart in a folder that is deleted with it.
 pub struct Cart {
     /// Holds the cart, and has room for what must be outside it.

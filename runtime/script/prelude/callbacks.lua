@@ -1,4 +1,4 @@
--- Calls the cart: `game`'s callbacks, and the kinds of its entities. The loop is here because a call from Rust costs more.
+-- Calls the cart: `game`'s callbacks, and the kinds of its entities. The loop is here, as a call from Rust costs more.
 
 ---@type table<string, any>, table<string, any>
 local natives, offered = ...
