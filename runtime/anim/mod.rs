@@ -13,7 +13,7 @@ pub use clip::{Clip, ClipData, Curve, Ending, Event, Stride, Swap};
 pub use keys::{Channel, Ease, Interpolation, Key, Sampler, Track};
 pub use rig::{Foot, Rig};
 pub use skeleton::{Bone, Skeleton, Spring};
-pub use transform::{BoneMatrix, Transform, from_degrees, to_degrees};
+pub use transform::{BoneMatrix, Transform, arc, from_degrees, to_degrees};
 pub use travel::Step;
 
 /// The name of a bone, clip, event or curve.

@@ -63,10 +63,7 @@ impl Library {
         for (path, document) in sources.of_format("particles/1") {
             library.particles.add_file(path, document.check(faults, Particles::read).map(Arc::new));
         }
-        for (path, document) in sources.of_format("model/1") {
-            library.models.add_file(path, model::read(document, &library.materials, faults).map(Arc::new));
-        }
-        library.models.files().for_each(|(_, model)| faults.add(model.check_stand_ins(&library.models)));
+        model::load(&sources, &mut library, faults);
         for (path, document) in sources.of_format("skin/1") {
             library
                 .skins

@@ -9,6 +9,7 @@ pub mod library;
 pub mod manifest;
 pub mod material;
 pub mod model;
+pub mod retarget;
 pub mod rig;
 pub mod scene;
 pub mod skin;

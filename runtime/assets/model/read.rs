@@ -7,9 +7,11 @@ use glam::{Affine3A, Vec3};
 use super::build::{self, Finish};
 use super::part::{AXES, Part, read_parts};
 use super::{Binding, Bindings, Geometry, Joint, Lod, Model, Origin, StandIn};
+use crate::anim::Rig;
 use crate::assets::catalog::Catalog;
 use crate::assets::material::Material;
-use crate::assets::rig::RigSpec;
+use crate::assets::rig::{RigSpec, Scope, read_clips};
+use crate::assets::{Library, retarget};
 use crate::mesh::Aabb;
 use crate::source::{Document, Faults, Named, Node, Object};
 
@@ -23,6 +25,7 @@ pub const MODEL_FIELDS: &[&str] = &[
     "bones",
     "feet",
     "animations",
+    "animations_from",
     "symmetry",
     "triangle_budget",
     "lod",
@@ -57,9 +60,9 @@ impl Pivot {
 }
 
 /// Adds the model's errors and warnings to `faults`. Follow it with [`Model::check_stand_ins`].
-pub fn read(document: &Arc<Document>, materials: &Catalog<Material>, faults: &mut Faults) -> Option<Model> {
+pub fn read(document: &Arc<Document>, library: &Library, faults: &mut Faults) -> Option<Model> {
     let mut found = Faults::default();
-    let model = document.check(&mut found, |node| read_model(node.object(MODEL_FIELDS)?, materials));
+    let model = document.check(&mut found, |node| read_model(node.object(MODEL_FIELDS)?, library));
     let origin = Origin { document: Some(document.clone()), place: None, warnings: found.0.clone() };
     faults.add(found);
     Some(Model { origin, ..model? })
@@ -75,7 +78,7 @@ fn read_finish(fields: Object) -> Finish {
     Finish { smooth_angle_deg: angle.into(), level: 0 }
 }
 
-fn read_model(fields: Object, materials: &Catalog<Material>) -> Option<Model> {
+fn read_model(fields: Object, library: &Library) -> Option<Model> {
     read_format(fields, "model/1");
     fields.optional("name", Node::text);
     fields.optional("units", |node| node.choice(&[("m", ())]));
@@ -87,7 +90,7 @@ fn read_model(fields: Object, materials: &Catalog<Material>) -> Option<Model> {
 
     let bones = RigSpec::read(fields);
     let mut bindings = Bindings::of_model(bones.skeleton());
-    let parts = fields.required("parts", |node| match read_parts(node, materials, &mut bindings)? {
+    let parts = fields.required("parts", |node| match read_parts(node, &library.materials, &mut bindings)? {
         parts if parts.is_empty() => node.fail("a model needs at least one part, such as a \"box\""),
         parts => Some(parts),
     });
@@ -95,16 +98,25 @@ fn read_model(fields: Object, materials: &Catalog<Material>) -> Option<Model> {
     let surfaces = parts.as_ref().and_then(|parts| build::surfaces(parts, finish));
     let vertices = surfaces.iter().flatten().flat_map(|surface| &surface.vertices);
     let shift = pivot.shift(Aabb::around(vertices.map(|vertex| vertex.position)));
-    let rig = bones.finish(Affine3A::from_translation(shift), |_| Vec::new());
+    let rig = bones.finish(Affine3A::from_translation(shift));
+    let joints: Option<Vec<Joint>> = bindings.iter().map(|binding| binding.on(&rig.skeleton).ok()).collect();
+    let built = parts.as_ref().zip(surfaces).zip(joints.clone());
+    let geometry = built.map(|((parts, surfaces), joints)| build::geometry(parts, &surfaces, shift, joints));
+    let rig = animate(fields, rig, geometry.as_ref(), &library.models);
 
-    let parts = parts?;
-    let joints: Vec<Joint> = bindings.iter().map(|binding| binding.on(&rig.skeleton).ok()).collect::<Option<_>>()?;
-    let geometry = build::geometry(&parts, &surfaces?, shift, joints.clone());
+    let (parts, joints, geometry) = (parts?, joints?, geometry?);
     let model = Model { symmetry, triangle_budget, draw_distance, ..Model::new(rig, geometry) };
     let coarser = |level| {
         Some(build::geometry(&parts, &build::surfaces(&parts, Finish { level, ..finish })?, shift, joints.clone()))
     };
     Some(Model { lod: build_levels(levels, &parts, &model.geometry, coarser)?, ..model })
+}
+
+/// `rig` with the clips that it borrows and lacks, then those written here, which may name any of them.
+fn animate(fields: Object, rig: Rig, geometry: Option<&Geometry>, models: &Catalog<Model>) -> Rig {
+    let borrowed = fields.optional("animations_from", |node| retarget::borrow(node, &rig, geometry, models));
+    let rig = rig.with_clips(borrowed.into_iter().flatten().filter(|clip| rig.clip(&clip.name).is_none()));
+    rig.with_clips(fields.optional("animations", |node| read_clips(node, Scope::of(&rig))).unwrap_or_default())
 }
 
 fn read_levels(node: Node) -> Option<Vec<(f32, Option<Named>)>> {

@@ -44,14 +44,11 @@ impl<'a> RigSpec<'a> {
         node.accept(find_bone(&self.skeleton, node.name()?))
     }
 
-    /// Reads the feet and the clips. `placement` moves every joint, as a pivot does. `borrowed` gives the clips taken
-    /// from other models, for the rig so far; the model's own may name them, and replace them.
-    pub fn finish(self, placement: Affine3A, borrowed: impl FnOnce(&Rig) -> Vec<ClipData>) -> Rig {
+    /// Reads the feet, and gives the rig with no clips yet. `placement` moves every joint, as a pivot does.
+    pub fn finish(self, placement: Affine3A) -> Rig {
         let skeleton = Skeleton::new(self.skeleton.bones().iter().cloned(), placement);
         let feet = self.fields.optional("feet", |node| read_feet(node, &skeleton)).unwrap_or_default();
-        let rig = Rig::new(skeleton, feet, []);
-        let rig = rig.with_clips(borrowed(&rig));
-        rig.with_clips(self.fields.optional("animations", |node| read_clips(node, Scope::of(&rig))).unwrap_or_default())
+        Rig::new(skeleton, feet, [])
     }
 }
 

@@ -1,0 +1,73 @@
+//! Loads a cart's models, each after those whose clips it borrows.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Model, read};
+use crate::assets::Library;
+use crate::assets::catalog::Catalog;
+use crate::assets::library::Sources;
+use crate::source::{Data, Document, Faults, Spot, Value};
+
+/// Needs the textures and materials.
+pub fn load(sources: &Sources, library: &mut Library, faults: &mut Faults) {
+    let written: Vec<_> = sources.of_format("model/1").collect();
+    written.iter().for_each(|(path, _)| library.models.add_file(path, None));
+    for (path, document) in in_order(&written, &library.models, faults) {
+        let model = read(document, library, faults);
+        library.models.add_file(path, model.map(Arc::new));
+    }
+    library.models.files().for_each(|(_, model)| faults.add(model.check_stand_ins(&library.models)));
+}
+
+type Written<'a> = (&'a str, &'a Arc<Document>);
+
+/// The names in `animations_from`. Whatever is wrong with them is found when the model is read.
+fn lenders(document: &Document) -> Vec<(&str, Spot)> {
+    let Some(Value { data: Data::List(items), .. }) = document.root.get("animations_from") else { return Vec::new() };
+    let names = items.iter().map(|item| item.get("model").unwrap_or(item));
+    names.filter_map(|name| if let Data::Text(text) = &name.data { Some((&**text, name.spot)) } else { None }).collect()
+}
+
+/// Lenders first. Models that borrow in a circle are left out, with one fault for the circle.
+fn in_order<'a>(written: &[Written<'a>], models: &Catalog<Model>, faults: &mut Faults) -> Vec<Written<'a>> {
+    #[derive(Clone, Copy, PartialEq)]
+    enum State {
+        New,
+        Open,
+        Done,
+    }
+    let numbers: FxHashMap<&str, usize> = written.iter().enumerate().map(|(index, (path, _))| (*path, index)).collect();
+    let number = |(name, spot): (&str, Spot)| Some((*numbers.get(models.path(name).ok()?)?, spot));
+    let mut waits: Vec<Vec<_>> =
+        written.iter().map(|(_, document)| lenders(document).into_iter().filter_map(number).collect()).collect();
+    let (mut states, mut order) = (vec![State::New; written.len()], Vec::new());
+    for first in 0..written.len() {
+        let mut stack = Vec::from_iter((states[first] == State::New).then_some(first));
+        while let Some(&model) = stack.last() {
+            states[model] = State::Open;
+            match waits[model].pop() {
+                None => {
+                    states[model] = State::Done;
+                    order.extend(stack.pop().map(|model| written[model]));
+                }
+                Some((lender, _)) if states[lender] == State::New => stack.push(lender),
+                Some((lender, spot)) if states[lender] == State::Open => {
+                    let circle = stack.split_off(stack.iter().rposition(|&open| open == lender).unwrap_or(0));
+                    circle.iter().for_each(|&member| states[member] = State::Done);
+                    let names: Vec<_> =
+                        [model].iter().chain(&circle).map(|&at| models.name_of(written[at].0)).collect();
+                    let cycle = format!("\"animations_from\" goes round in a cycle: {}", names.join(" → "));
+                    faults.add(
+                        written[model]
+                            .1
+                            .fault(spot, format!("{cycle}; keep shared clips in a model that borrows none back")),
+                    );
+                }
+                Some(_) => {}
+            }
+        }
+    }
+    order
+}
