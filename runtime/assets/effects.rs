@@ -89,6 +89,8 @@ pub enum Shape {
     Square,
 }
 
+pub const SHAPES: [(&str, Shape); 3] = [("round", Shape::Round), ("soft", Shape::Soft), ("square", Shape::Square)];
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Particles {
     /// How many a burst makes.
@@ -122,7 +124,6 @@ impl Particles {
             Data::List(_) => node.vec3(),
             _ => node.number().map(|pull| Vec3::NEG_Y * pull),
         };
-        let shapes = [("round", Shape::Round), ("soft", Shape::Soft), ("square", Shape::Square)];
         let sizes = |node| OverLife::read(node, |stop| stop.non_negative());
         Some(Self {
             count: count.unwrap_or(16),
@@ -138,7 +139,7 @@ impl Particles {
             radius: fields.optional("radius", Node::non_negative).unwrap_or(0.0),
             size: fields.optional("size", sizes).unwrap_or_else(|| OverLife(vec![0.1, 0.08, 0.0])),
             color: fields.optional("color", colors).unwrap_or_else(|| OverLife(vec![Vec4::ONE])),
-            shape: fields.optional("shape", |node| node.choice(&shapes)).unwrap_or(Shape::Round),
+            shape: fields.optional("shape", |node| node.choice(&SHAPES)).unwrap_or(Shape::Round),
             additive: fields.optional("additive", Node::boolean).unwrap_or(false),
         })
     }
@@ -180,30 +181,16 @@ pub struct Trail {
     pub additive: bool,
 }
 
-impl Default for Trail {
-    fn default() -> Self {
-        Self {
-            color: OverLife(vec![Vec4::ONE]),
-            width: 0.1,
-            life: 0.3,
-            offset: Vec3::ZERO,
-            axis: None,
-            additive: false,
-        }
-    }
-}
-
 impl Trail {
-    /// This trail, with the fields that `node` has replaced.
-    pub fn changed(&self, node: Node) -> Option<Self> {
+    pub fn read(node: Node) -> Option<Self> {
         let fields = node.object(TRAIL_FIELDS)?;
         Some(Self {
-            color: fields.optional("color", colors).unwrap_or_else(|| self.color.clone()),
-            width: fields.optional("width", Node::non_negative).unwrap_or(self.width),
-            life: fields.optional("life", Node::positive).unwrap_or(self.life),
-            offset: fields.optional("offset", Node::vec3).unwrap_or(self.offset),
-            axis: fields.optional("axis", direction).map(unit).or(self.axis),
-            additive: fields.optional("additive", Node::boolean).unwrap_or(self.additive),
+            color: fields.optional("color", colors).unwrap_or_else(|| OverLife(vec![Vec4::ONE])),
+            width: fields.optional("width", Node::non_negative).unwrap_or(0.1),
+            life: fields.optional("life", Node::positive).unwrap_or(0.3),
+            offset: fields.optional("offset", Node::vec3).unwrap_or(Vec3::ZERO),
+            axis: fields.optional("axis", direction).map(unit),
+            additive: fields.optional("additive", Node::boolean).unwrap_or(false),
         })
     }
 }
@@ -217,21 +204,14 @@ pub struct PointLight {
     pub offset: Vec3,
 }
 
-impl Default for PointLight {
-    fn default() -> Self {
-        Self { color: Color::WHITE, radius: 5.0, intensity: 1.0, offset: Vec3::ZERO }
-    }
-}
-
 impl PointLight {
-    /// This light, with the fields that `node` has replaced.
-    pub fn changed(self, node: Node) -> Option<Self> {
+    pub fn read(node: Node) -> Option<Self> {
         let fields = node.object(POINT_LIGHT_FIELDS)?;
         Some(Self {
-            color: fields.optional("color", Color::read).unwrap_or(self.color),
-            radius: fields.optional("radius", Node::non_negative).unwrap_or(self.radius),
-            intensity: fields.optional("intensity", Node::non_negative).unwrap_or(self.intensity),
-            offset: fields.optional("offset", Node::vec3).unwrap_or(self.offset),
+            color: fields.optional("color", Color::read).unwrap_or(Color::WHITE),
+            radius: fields.optional("radius", Node::non_negative).unwrap_or(5.0),
+            intensity: fields.optional("intensity", Node::non_negative).unwrap_or(1.0),
+            offset: fields.optional("offset", Node::vec3).unwrap_or(Vec3::ZERO),
         })
     }
 }
@@ -262,8 +242,8 @@ impl Effect {
     fn given_off(fields: Object, particles: &Catalog<Particles>) -> Self {
         Self {
             particles: fields.optional("particles", |node| ParticlesRef::read(node, particles)),
-            trail: fields.optional("trail", |node| Trail::default().changed(node)).map(Arc::new),
-            light: fields.optional("light", |node| PointLight::default().changed(node)),
+            trail: fields.optional("trail", Trail::read).map(Arc::new),
+            light: fields.optional("light", PointLight::read),
             ..Self::default()
         }
     }

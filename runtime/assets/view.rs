@@ -23,8 +23,8 @@ impl View {
         let usual = Environment::default();
         let environment = Environment {
             background: scene.optional("background", Color::read).unwrap_or(usual.background),
-            sun: scene.optional("light", |node| usual.sun.changed(node)).unwrap_or(usual.sun),
-            fog: scene.optional("fog", |node| Fog::default().changed(node)),
+            sun: scene.optional("light", Sun::read).unwrap_or(usual.sun),
+            fog: scene.optional("fog", Fog::read),
         };
         Self { camera: scene.optional("camera", CameraSpec::read).unwrap_or_default(), environment }
     }
@@ -53,7 +53,7 @@ impl CameraSpec {
         if spec.position.is_some() && spec.position == spec.target {
             fields.get("look_at")?.error("the camera looks at its own position; move one of the two");
         }
-        spec.fault().map_or(Some(spec), |message| node.fail(message))
+        node.accept(spec.checked())
     }
 
     /// The argument of `camera.set`.
@@ -87,10 +87,14 @@ impl CameraSpec {
         }
     }
 
-    /// Why nothing could be seen through it.
-    pub fn fault(self) -> Option<String> {
-        let (near, far) = (self.near?, self.far?);
-        (far <= near).then(|| format!("the camera's far ({far}) must be above its near ({near})"))
+    /// Refuses one through which nothing could be seen.
+    pub fn checked(self) -> Result<Self, String> {
+        match self.near.zip(self.far) {
+            Some((near, far)) if far <= near => {
+                Err(format!("the camera's far ({far}) must be above its near ({near})"))
+            }
+            _ => Ok(self),
+        }
     }
 }
 
@@ -128,15 +132,14 @@ pub struct Sun {
 }
 
 impl Sun {
-    /// This sun, with the fields that `node` has replaced.
-    pub fn changed(self, node: Node) -> Option<Self> {
-        let fields = node.object(SUN_FIELDS)?;
+    pub fn read(node: Node) -> Option<Self> {
+        let (fields, usual) = (node.object(SUN_FIELDS)?, Environment::default().sun);
         Some(Self {
-            direction: fields.optional("direction", direction).unwrap_or(self.direction),
-            color: fields.optional("color", Color::read).unwrap_or(self.color),
-            ambient: fields.optional("ambient", Color::read).unwrap_or(self.ambient),
-            shadows: fields.optional("shadows", Node::boolean).unwrap_or(self.shadows),
-            shadow_distance: fields.optional("shadow_distance", Node::positive).or(self.shadow_distance),
+            direction: fields.optional("direction", direction).unwrap_or(usual.direction),
+            color: fields.optional("color", Color::read).unwrap_or(usual.color),
+            ambient: fields.optional("ambient", Color::read).unwrap_or(usual.ambient),
+            shadows: fields.optional("shadows", Node::boolean).unwrap_or(usual.shadows),
+            shadow_distance: fields.optional("shadow_distance", Node::positive),
         })
     }
 
@@ -165,21 +168,12 @@ pub struct Fog {
     pub far: f32,
 }
 
-impl Default for Fog {
-    fn default() -> Self {
-        Self { color: None, near: 0.0, far: 50.0 }
-    }
-}
-
 impl Fog {
-    /// This fog, with the fields that `node` has replaced.
-    pub fn changed(self, node: Node) -> Option<Self> {
+    pub fn read(node: Node) -> Option<Self> {
         let fields = node.object(FOG_FIELDS)?;
-        let fog = Self {
-            color: fields.optional("color", Color::read).or(self.color),
-            near: fields.optional("near", Node::number).unwrap_or(self.near),
-            far: fields.optional("far", Node::positive).unwrap_or(self.far),
-        };
+        let near = fields.optional("near", Node::number).unwrap_or(0.0);
+        let far = fields.optional("far", Node::positive).unwrap_or(near.max(0.0) + 50.0);
+        let fog = Self { color: fields.optional("color", Color::read), near, far };
         if fog.far <= fog.near {
             return node.fail(format!("the fog's far ({}) must be above its near ({})", fog.far, fog.near));
         }

@@ -1,6 +1,7 @@
 //! Arguments and printing. Each command is a file with its `Arguments` and a `run`.
 
 mod output;
+mod render;
 mod run;
 
 use std::process::ExitCode;
@@ -21,6 +22,11 @@ enum Command {
     /// Play a cart, in a window or without one
     #[command(after_help = "Examples:\n  console run hero\n  console run --headless --ticks 600 --wav out/sound.wav")]
     Run(run::Arguments),
+    /// Write a tick's frame as a PNG, or several as PNGs or a GIF
+    #[command(
+        after_help = "Examples:\n  console render hero --tick 30\n  console render --tick 0..120 --out out/walk.gif"
+    )]
+    Render(render::Arguments),
     /// Print the script that completes commands and flags in a shell
     #[command(after_help = "Example:\n  console completions bash > ~/.local/share/bash-completion/completions/console")]
     Completions { shell: clap_complete::Shell },
@@ -29,6 +35,7 @@ enum Command {
 fn run(command: Command) -> Result<(), Failure> {
     match command {
         Command::Run(arguments) => run::run(arguments),
+        Command::Render(arguments) => render::run(arguments),
         Command::Completions { shell } => completions(shell),
     }
 }

@@ -21,6 +21,7 @@ impl Game {
         self.world_mut().clock.advance();
         // 1. Input is latched.
         self.world_mut().input.latch();
+        self.world_mut().age_effects();
 
         // 2. Animation clocks and fades advance.
         begin(Stage::Animation);
@@ -46,7 +47,19 @@ impl Game {
         // 6. The camera follows, and the HUD is recorded.
         begin(Stage::Script);
         self.script.call_game("late_update", None)?;
-        self.script.call_game("draw", None)
+        begin(Stage::World);
+        self.world_mut().emit_effects();
+        self.world_mut().settle_camera();
+        begin(Stage::Script);
+        self.record_hud()
+    }
+
+    fn record_hud(&self) -> Result<(), Faults> {
+        self.world_mut().hud.clear();
+        self.world_mut().is_drawing = true;
+        let outcome = self.script.call_game("draw", None);
+        self.world_mut().is_drawing = false;
+        outcome
     }
 
     fn change_scene(&self) -> Result<(), Faults> {

@@ -3,3 +3,4 @@
 pub mod pictures;
 
 pub mod play;
+pub mod render;

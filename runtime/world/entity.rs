@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{Affine3A, DVec3, EulerRot, Quat};
 
 use crate::assets::Figure;
+use crate::assets::effects::LookSpec;
 use crate::mesh::Aabb;
 
 /// Names one entity for good: a slot is used again, an id never. Sorts by id.
@@ -61,6 +62,8 @@ pub struct Entity {
     pub(super) stale: bool,
     pub(super) hitbox: Option<Aabb>,
     pub visible: bool,
+    pub look: LookSpec,
+    pub(super) marks: super::looks::Marks,
     /// Its model, wearing its skins.
     pub figure: Option<Arc<Figure>>,
 }
@@ -81,6 +84,8 @@ impl Entity {
             stale: true,
             hitbox: None,
             visible: true,
+            look: LookSpec::default(),
+            marks: Default::default(),
             figure: None,
         }
     }

@@ -1,11 +1,15 @@
 //! The state of a running game, and what a frame of it shows. Each subject adds its own `impl World`.
 
+pub mod camera;
 mod clock;
+mod effects;
 mod entities;
 mod entity;
+pub mod frame;
 mod hierarchy;
 pub mod hud;
 pub mod input;
+mod looks;
 pub mod saves;
 pub mod sound;
 mod spawn;
@@ -34,6 +38,13 @@ pub struct World {
     pub clock: clock::Clock,
     pub input: input::Input,
     pub hud: hud::Hud,
+    /// Whether `game.draw` is running.
+    pub is_drawing: bool,
+    pub environment: crate::assets::view::Environment,
+    viewpoint: camera::Viewpoint,
+    scenes_entered: u64,
+    pub effects: effects::Effects,
+    wardrobe: frame::Wardrobe,
 
     pub entities: entities::Entities,
     /// The entities that ride a bone.
@@ -64,6 +75,12 @@ impl World {
             clock: clock::Clock::new(manifest.tick_rate),
             input: Default::default(),
             hud: Default::default(),
+            is_drawing: false,
+            environment: Default::default(),
+            viewpoint: Default::default(),
+            scenes_entered: 0,
+            effects: effects::Effects::new(seed),
+            wardrobe: Default::default(),
 
             entities: Default::default(),
             riders: BTreeSet::new(),
@@ -78,5 +95,3 @@ impl World {
         }
     }
 }
-pub mod camera;
-pub mod frame;

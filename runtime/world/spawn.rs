@@ -39,6 +39,7 @@ impl World {
         self.remove_despawned();
         self.scene_name = name.map(Into::into);
         self.trace("scene_load");
+        self.enter_view(&scene.view);
 
         let mut lookups = Lookups { document: &scene.document, faults: Faults::default() };
         let made: Vec<EntityRef> =
@@ -66,6 +67,7 @@ impl World {
         {
             self.entities[entity].figure = lookups.faults.keep(self.figures.get(model, &[], &self.library.models));
         }
+        self.give_look(entity, &spec.look);
         Ok(entity)
     }
 

@@ -1,9 +1,13 @@
 //! The one list of the Lua API: a thin file of bindings for each subject.
 
+mod camera;
 mod cart;
 pub(super) mod engine;
 mod entity;
+mod hud;
 mod input;
+mod light;
+mod looks;
 mod scene;
 
 use super::{Call, Item, Outcome, done};
@@ -14,6 +18,10 @@ pub const SUBJECTS: &[(&str, &[Item])] = &[
     ("Time", engine::ITEMS),
     ("Scenes", scene::ITEMS),
     ("Entities", entity::ITEMS),
+    ("Looks and particles", looks::ITEMS),
+    ("Light, fog and trails", light::ITEMS),
+    ("The camera", camera::ITEMS),
+    ("The HUD", hud::ITEMS),
     ("Input", input::ITEMS),
 ];
 

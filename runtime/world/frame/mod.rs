@@ -2,6 +2,11 @@
 //! or, for sheets and the editor, by hand.
 
 mod costume;
+mod gather;
+mod inherited;
+mod scout;
+mod tween;
+mod wardrobe;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,6 +14,8 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3, Vec4};
 
 pub use costume::{Choices, Costume, Painted, PartLook};
+pub(super) use inherited::Inherited;
+pub(super) use wardrobe::Wardrobe;
 
 use super::camera::{Camera, aspect};
 use super::hud::Hud;
@@ -20,6 +27,8 @@ use crate::mesh::Aabb;
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
     pub size: [u32; 2],
+    /// Counts the scenes that have been entered.
+    pub scene: u64,
     pub camera: Camera,
     pub environment: Environment,
     pub costumes: Vec<Arc<Costume>>,
@@ -37,7 +46,7 @@ pub struct Frame {
 }
 
 /// What tells a thing of one tick from the others in the next. It changes when the thing jumps.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Identity {
     pub entity: u64,
     pub jumps: u32,
@@ -105,7 +114,11 @@ pub struct ContactShadow {
 impl ContactShadow {
     /// The drop at which it has faded away.
     pub fn reach(&self) -> f32 {
-        2.0 + 4.0 * self.radius
+        Self::reach_of(self.radius)
+    }
+
+    fn reach_of(radius: f32) -> f32 {
+        2.0 + 4.0 * radius
     }
 
     /// Around all that it can fall on, slopes included.
@@ -132,6 +145,8 @@ pub struct Sprite {
 #[derive(Clone, Debug)]
 pub struct Ribbon {
     pub points: Vec<RibbonPoint>,
+    /// How many of its stretches the last tick added.
+    pub fresh: usize,
     pub additive: bool,
     pub layer: i32,
 }
@@ -186,7 +201,8 @@ impl Frame {
     /// Adds a figure with its bones in the model's space.
     pub fn add_figure(&mut self, costume: Costume, matrix: Affine3A, bones: &[Affine3A], finish: Finish) {
         self.costumes.push(Arc::new(costume));
-        self.add_body(self.costumes.len() - 1, matrix, bones.iter().copied(), finish);
+        self.bones.extend_from_slice(bones);
+        self.add_body(self.costumes.len() - 1, matrix, self.bones.len() - bones.len(), finish);
     }
 
     /// Adds the twelve edges of a box.
@@ -198,15 +214,9 @@ impl Frame {
         }
     }
 
-    fn add_body(
-        &mut self,
-        costume: usize,
-        matrix: Affine3A,
-        bones: impl Iterator<Item = Affine3A>,
-        finish: Finish,
-    ) -> &mut Body {
-        let (first_bone, joints) = (self.bones.len(), self.joints.len());
-        self.bones.extend(bones);
+    /// Its bones are the frame's last, from `first_bone` on.
+    fn add_body(&mut self, costume: usize, matrix: Affine3A, first_bone: usize, finish: Finish) -> &mut Body {
+        let joints = self.joints.len();
         let mut bounds = Aabb::EMPTY;
         for joint in self.costumes[costume].pieces().iter().flat_map(|piece| &piece.joints) {
             let to_world = matrix * joint.matrix(&self.bones[first_bone..]);

@@ -1,0 +1,124 @@
+//! `console render`.
+
+use std::path::{Path, PathBuf};
+
+use image::RgbaImage;
+use indicatif::ProgressBar;
+
+use super::output::{self, Failure};
+use crate::game::Options;
+use crate::source::limits;
+use crate::tools::pictures::{self, Gif};
+use crate::tools::render::{Film, FilmError, Ticks};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A folder, a .lua file, a .cart file or a built-in cart's name [default: the current folder]
+    cart: Option<PathBuf>,
+    /// One tick, a list such as 0,30, or a range such as 0..120 with both ends
+    #[arg(long, value_name = "N", default_value = "0")]
+    tick: Ticks,
+    /// A PNG file for one tick, a folder for several, or a .gif file for an animation [default: frame-N.png]
+    #[arg(long, value_name = "PATH")]
+    out: Option<PathBuf>,
+    /// Seed math.random [default: 0]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Start in this scene
+    #[arg(long, value_name = "NAME")]
+    scene: Option<String>,
+    /// Play at this resolution in place of the cart's
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<[u32; 2]>,
+    /// Enlarge each pixel to a square of this many
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    scale: u32,
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |word: &str| word.trim().parse().ok().filter(|side| (1..=limits::IMAGE_SIDE).contains(side));
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| format!("write it like 640x360, with each side from 1 to the limit of {}", limits::IMAGE_SIDE))
+}
+
+impl From<FilmError> for Failure {
+    fn from(error: FilmError) -> Self {
+        match error {
+            FilmError::Cart(faults) => Self::Cart(faults),
+            FilmError::Machine(error) => Self::Call(error.0),
+        }
+    }
+}
+
+enum Destination {
+    File(PathBuf),
+    Folder(PathBuf),
+    Animation(PathBuf),
+}
+
+impl Destination {
+    fn of(out: Option<PathBuf>, ticks: &Ticks) -> Result<Self, Failure> {
+        let Some(path) = out else { return Ok(Self::Folder(PathBuf::new())) };
+        let ends_in = |wanted: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
+        match () {
+            () if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) => Ok(Self::Folder(path)),
+            () if ends_in("gif") => Ok(Self::Animation(path)),
+            () if ends_in("png") && ticks.count() > 1 => {
+                Err(Failure::Call("one PNG holds one tick; give --out a folder, or a .gif file".into()))
+            }
+            () if ends_in("png") || !ticks.is_series => Ok(Self::File(path)),
+            () => Ok(Self::Folder(path)),
+        }
+    }
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    let Arguments { cart, tick: ticks, out, seed, scene, size, scale } = arguments;
+    let destination = Destination::of(out, &ticks)?;
+    let cart = output::open_cart(&cart.unwrap_or(".".into()))?;
+    let [width, height] = size.unwrap_or(cart.manifest.resolution).map(|side| side.saturating_mul(scale));
+    if width.max(height) > limits::IMAGE_SIDE {
+        let most = limits::IMAGE_SIDE;
+        return Err(Failure::Call(format!("--scale {scale} makes {width}x{height}; the limit for a side is {most}")));
+    }
+    let (seed, printer) = (seed.unwrap_or(0), output::printer(false));
+    let mut film = Film::start(&cart, Options { seed, scene, resolution: size, printer, ..Options::default() })?;
+    let mut shoot = |tick: u64| {
+        let picture = film.picture_at(tick);
+        output::show_faults(&film.game.world_mut().warnings.take());
+        Ok(pictures::enlarged(picture?, scale))
+    };
+    match destination {
+        Destination::File(path) => ticks.iter().try_for_each(|tick| write(&path, &pictures::png_bytes(&shoot(tick)?))),
+        Destination::Folder(folder) => ticks
+            .iter()
+            .try_for_each(|tick| write(&folder.join(format!("frame-{tick}.png")), &pictures::png_bytes(&shoot(tick)?))),
+        Destination::Animation(path) => {
+            write(&path, &animate(&ticks, [width, height], cart.manifest.tick_rate, shoot)?)
+        }
+    }
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    pictures::write_file(path, bytes).map_err(Failure::Call)?;
+    output::result(path.to_string_lossy());
+    Ok(())
+}
+
+/// Each picture shows until the next one's tick, and the last as long as the one before it.
+fn animate(
+    ticks: &Ticks,
+    size: [u32; 2],
+    rate: u32,
+    mut shoot: impl FnMut(u64) -> Result<RgbaImage, Failure>,
+) -> Result<Vec<u8>, Failure> {
+    let unwritable = |cause: std::io::Error| Failure::Call(format!("the GIF cannot be made: {cause}"));
+    let mut gif = Gif::new(Vec::new(), size).map_err(unwritable)?;
+    let progress = ProgressBar::new(ticks.count()).with_finish(indicatif::ProgressFinish::AndClear);
+    let (mut later, mut gap) = (ticks.iter().skip(1), 1);
+    for tick in progress.wrap_iter(ticks.iter()) {
+        gap = later.next().map_or(gap, |next| next - tick);
+        gif.add(shoot(tick)?, gap as f64 / f64::from(rate)).map_err(unwritable)?;
+    }
+    gif.finish().map_err(unwritable)
+}

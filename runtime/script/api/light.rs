@@ -1,0 +1,239 @@
+//! The sun, the fog, point lights and trails. Each is set as a whole from a table, as a scene gives it, and is read
+//! as an object whose fields are live: `e.light.intensity = 2` changes the light.
+
+use std::sync::Arc;
+
+use mlua::Value;
+use serde_json::{Value as Json, json};
+
+use super::looks::{as_written, colors, triple};
+use super::{Call, Item, Outcome, done};
+use crate::assets::effects::{PointLight, Trail};
+use crate::assets::view::{Environment, Fog, Sun};
+use crate::script::handles::Object;
+use crate::script::tables;
+use crate::source::{Faults, Node};
+use crate::world::{EntityRef, World};
+
+pub const ITEMS: &[Item] = &[
+    Item::field(
+        "scene.background",
+        "Color",
+        "The colour behind everything.",
+        |call| call.reply(call.world.environment.background.to_string()),
+        |call| {
+            call.world.environment.background = call.color()?;
+            done()
+        },
+    ),
+    Item::alias(
+        "SunFields",
+        "{direction?: number[], color?: Color, ambient?: Color, shadows?: boolean, shadow_distance?: number}",
+        "A scene's `light`.",
+    ),
+    whole::<Sun>("scene.light", "Sun|SunFields", "The sun. A table replaces it, with defaults for what it leaves out."),
+    field::<Sun>("Sun.direction", "number[]", "The way that its light travels."),
+    field::<Sun>("Sun.color", "Color", "Its light on a surface that faces it."),
+    field::<Sun>("Sun.ambient", "Color", "The light that reaches every surface."),
+    field::<Sun>("Sun.shadows", "boolean", "Whether models cast shadows."),
+    field::<Sun>(
+        "Sun.shadow_distance",
+        "number?",
+        "How far from the camera shadows reach; nil leaves it to the console.",
+    ),
+    Item::alias("FogFields", "{color?: Color, near?: number, far?: number}", "A scene's `fog`."),
+    whole::<Fog>("scene.fog", "Fog|FogFields|nil", "The fog, or nil for none."),
+    field::<Fog>("Fog.color", "Color?", "What distant things fade to; nil is the background."),
+    field::<Fog>("Fog.near", "number", "The depth in metres at which it starts."),
+    field::<Fog>("Fog.far", "number", "The depth at which it hides everything."),
+    Item::alias(
+        "PointLightFields",
+        "{color?: Color, radius?: number, intensity?: number, offset?: number[]}",
+        "An entity's `light`.",
+    ),
+    whole::<PointLight>("Entity.light", "PointLight|PointLightFields|nil", "The point light that it carries, or nil."),
+    field::<PointLight>("PointLight.color", "Color", "The colour of its light."),
+    field::<PointLight>("PointLight.radius", "number", "The distance in metres at which it has faded to nothing."),
+    field::<PointLight>("PointLight.intensity", "number", "Scales its colour, also past 1."),
+    field::<PointLight>("PointLight.offset", "number[]", "Its place in the entity's frame."),
+    Item::alias(
+        "TrailFields",
+        "{color?: Color|Color[], width?: number, life?: number, offset?: number[], axis?: number[], additive?: boolean}",
+        "An entity's `trail`.",
+    ),
+    whole::<Trail>("Entity.trail", "Trail|TrailFields|nil", "The ribbon that it leaves. Nil lets what is left fade."),
+    field::<Trail>("Trail.color", "Color|Color[]", "One colour, or several from its head to its tail."),
+    field::<Trail>("Trail.width", "number", "In metres, at its head."),
+    field::<Trail>("Trail.life", "number", "How many seconds it lasts."),
+    field::<Trail>("Trail.offset", "number[]", "Where its middle starts, in the entity's frame."),
+    field::<Trail>(
+        "Trail.axis",
+        "number[]?",
+        "The direction of its width in the entity's frame; nil faces the camera.",
+    ),
+    field::<Trail>("Trail.additive", "boolean", "Whether it adds its light to what is behind it."),
+];
+
+/// The entity that has it, or `None` for the scene.
+type Owner = Option<EntityRef>;
+
+trait Setting: Sized {
+    const CLASS: &str;
+    fn of(world: &World, owner: Owner) -> Option<Self>;
+    fn store(world: &mut World, owner: Owner, value: Option<Self>);
+    fn read(node: Node) -> Option<Self>;
+    /// What `read` would take.
+    fn fields(&self) -> Json;
+}
+
+const fn whole<T: Setting>(name: &'static str, signature: &'static str, doc: &'static str) -> Item {
+    Item::field(name, signature, doc, get_whole::<T>, set_whole::<T>)
+}
+
+const fn field<T: Setting>(name: &'static str, signature: &'static str, doc: &'static str) -> Item {
+    Item::field(name, signature, doc, get_field::<T>, set_field::<T>)
+}
+
+fn owner(call: &mut Call) -> Result<Owner, Faults> {
+    call.item.is_on_class().then(|| call.entity()).transpose()
+}
+
+/// What the object that comes next stands for.
+fn live<T: Setting>(call: &mut Call) -> Result<(Owner, T), Faults> {
+    let owner = call.object(T::CLASS)?.entity;
+    let value = T::of(call.world, owner).ok_or_else(|| format!("this {} has been removed", T::CLASS))?;
+    Ok((owner, value))
+}
+
+fn get_whole<T: Setting>(call: &mut Call) -> Outcome {
+    let owner = owner(call)?;
+    if T::of(call.world, owner).is_some() { call.reply_object(T::CLASS, owner, 0) } else { call.reply(Value::Nil) }
+}
+
+fn set_whole<T: Setting>(call: &mut Call) -> Outcome {
+    let owner = owner(call)?;
+    let value = call.optional(|call| match Object::of(call.peek()) {
+        Some(object) if object.class == T::CLASS => Ok(live(call)?.1),
+        _ => call.read(T::read),
+    })?;
+    T::store(call.world, owner, value);
+    done()
+}
+
+fn get_field<T: Setting>(call: &mut Call) -> Outcome {
+    let fields = live::<T>(call)?.1.fields();
+    call.reply_json(&fields[call.item.key()])
+}
+
+fn set_field<T: Setting>(call: &mut Call) -> Outcome {
+    let (owner, value) = live::<T>(call)?;
+    let fields = tables::from_json(call.lua, &value.fields())?;
+    if let Value::Table(fields) = &fields {
+        fields.raw_set(call.item.key(), call.value())?;
+    }
+    T::store(call.world, owner, Some(tables::to_document(&fields, &[])?.read(T::read)?));
+    done()
+}
+
+impl Setting for Sun {
+    const CLASS: &str = "Sun";
+
+    fn of(world: &World, _: Owner) -> Option<Self> {
+        Some(world.environment.sun)
+    }
+
+    fn store(world: &mut World, _: Owner, sun: Option<Self>) {
+        world.environment.sun = sun.unwrap_or(Environment::default().sun);
+    }
+
+    fn read(node: Node) -> Option<Self> {
+        Self::read(node)
+    }
+
+    fn fields(&self) -> Json {
+        json!({
+            "direction": triple(self.direction),
+            "color": self.color.to_string(),
+            "ambient": self.ambient.to_string(),
+            "shadows": self.shadows,
+            "shadow_distance": self.shadow_distance.map(as_written),
+        })
+    }
+}
+
+impl Setting for Fog {
+    const CLASS: &str = "Fog";
+
+    fn of(world: &World, _: Owner) -> Option<Self> {
+        world.environment.fog
+    }
+
+    fn store(world: &mut World, _: Owner, fog: Option<Self>) {
+        world.environment.fog = fog;
+    }
+
+    fn read(node: Node) -> Option<Self> {
+        Self::read(node)
+    }
+
+    fn fields(&self) -> Json {
+        let color = self.color.map(|color| color.to_string());
+        json!({ "color": color, "near": as_written(self.near), "far": as_written(self.far) })
+    }
+}
+
+impl Setting for PointLight {
+    const CLASS: &str = "PointLight";
+
+    fn of(world: &World, owner: Owner) -> Option<Self> {
+        world.entities.get(owner?)?.look.effect.as_ref()?.light
+    }
+
+    fn store(world: &mut World, owner: Owner, light: Option<Self>) {
+        if let Some(entity) = owner {
+            world.change_effect(entity, |effect| effect.light = light);
+        }
+    }
+
+    fn read(node: Node) -> Option<Self> {
+        Self::read(node)
+    }
+
+    fn fields(&self) -> Json {
+        json!({
+            "color": self.color.to_string(),
+            "radius": as_written(self.radius),
+            "intensity": as_written(self.intensity),
+            "offset": triple(self.offset),
+        })
+    }
+}
+
+impl Setting for Trail {
+    const CLASS: &str = "Trail";
+
+    fn of(world: &World, owner: Owner) -> Option<Self> {
+        world.entities.get(owner?)?.look.effect.as_ref()?.trail.as_deref().cloned()
+    }
+
+    fn store(world: &mut World, owner: Owner, trail: Option<Self>) {
+        if let Some(entity) = owner {
+            world.change_effect(entity, |effect| effect.trail = trail.map(Arc::new));
+        }
+    }
+
+    fn read(node: Node) -> Option<Self> {
+        Self::read(node)
+    }
+
+    fn fields(&self) -> Json {
+        json!({
+            "color": colors(&self.color),
+            "width": as_written(self.width),
+            "life": as_written(self.life),
+            "offset": triple(self.offset),
+            "axis": self.axis.map(triple),
+            "additive": self.additive,
+        })
+    }
+}

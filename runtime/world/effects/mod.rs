@@ -1,0 +1,172 @@
+//! What entities and their skins give off: light, particles and trails.
+//!
+//! Particles and trails age in step 2, and are made after `late_update`, where their sources are finally drawn.
+
+mod particles;
+mod trails;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3, Vec4};
+
+use super::camera::Frustum;
+use super::frame::{Frame, Identity, Inherited, Lamp};
+use super::{Entity, EntityRef, World};
+use crate::assets::effects::{Effect, Particles};
+use particles::{Nozzle, Swarm};
+use trails::Wake;
+
+#[derive(Debug)]
+pub struct Effects {
+    /// Every entity that gives anything off, and some that no longer do.
+    sources: BTreeSet<EntityRef>,
+    /// What each effect was doing in the last tick.
+    running: BTreeMap<Identity, Running>,
+    /// Trails whose source has stopped, jumped or gone.
+    abandoned: Vec<Wake>,
+    swarm: Swarm,
+}
+
+#[derive(Debug)]
+struct Running {
+    /// The bone and the point on it. Another skin's effect may come to have this one's number.
+    mount: (Option<usize>, Vec3),
+    position: Vec3,
+    /// The part of a particle that is due.
+    owed: f64,
+    wake: Option<Wake>,
+}
+
+/// One effect of a visible entity, as it stands.
+struct Source {
+    identity: Identity,
+    effect: Effect,
+    bone: Option<usize>,
+    matrix: Affine3A,
+    opacity: f32,
+    layer: i32,
+    particle_rate: f32,
+}
+
+impl Effects {
+    pub fn new(seed: u64) -> Self {
+        let swarm = Swarm::new(seed);
+        Self { sources: BTreeSet::new(), running: BTreeMap::new(), abandoned: Vec::new(), swarm }
+    }
+
+    pub fn particle_count(&self) -> usize {
+        self.swarm.len()
+    }
+
+    pub fn burst(&mut self, kind: &Arc<Particles>, position: Vec3, tint: Vec4) {
+        let nozzle = Nozzle { kind, matrix: Affine3A::from_translation(position), tint, layer: 0 };
+        self.swarm.burst(&nozzle);
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.running.clear();
+        self.abandoned.clear();
+        self.swarm.clear();
+    }
+
+    fn wakes(&self) -> impl Iterator<Item = &Wake> {
+        self.running.values().filter_map(|running| running.wake.as_ref()).chain(&self.abandoned)
+    }
+}
+
+fn effects_of(body: &Entity) -> impl Iterator<Item = (Option<usize>, &Effect)> {
+    let worn = body.figure.iter().flat_map(|figure| &figure.effects).map(|(bone, effect)| (*bone, effect));
+    worn.chain(body.look.effect.as_deref().map(|own| (None, own)))
+}
+
+impl World {
+    /// To be called when an entity's own effect, or its figure, has changed.
+    pub(super) fn note_effects(&mut self, entity: EntityRef) {
+        if effects_of(&self.entities[entity]).next().is_some() {
+            self.effects.sources.insert(entity);
+        }
+    }
+
+    pub fn age_effects(&mut self) {
+        let (Effects { running, abandoned, swarm, .. }, dt) = (&mut self.effects, self.clock.dt());
+        swarm.advance(dt);
+        let wakes = running.values_mut().filter_map(|running| running.wake.as_mut());
+        wakes.chain(abandoned.iter_mut()).for_each(|wake| wake.advance(dt));
+        abandoned.retain(|wake| !wake.is_gone());
+    }
+
+    pub fn emit_effects(&mut self) {
+        let entities = &self.entities;
+        self.effects.sources.retain(|&source| entities.get(source).is_some_and(|body| effects_of(body).count() > 0));
+        let dt = if self.clock.tick == 0 { 0.0 } else { self.clock.dt() };
+        let mut before = std::mem::take(&mut self.effects.running);
+        for source in self.sources(|effect| effect.particles.is_some() || effect.trail.is_some()) {
+            let (mount, position) = ((source.bone, source.effect.position), source.matrix.translation.into());
+            let is_same = before.get(&source.identity).is_some_and(|running| running.mount == mount);
+            let known = if is_same { before.remove(&source.identity) } else { None };
+            let mut running = known.unwrap_or(Running { mount, position, owed: 0.0, wake: None });
+            self.run_effect(&source, &mut running, dt);
+            self.effects.running.insert(source.identity, Running { position, ..running });
+        }
+        self.effects.abandoned.extend(before.into_values().filter_map(|running| running.wake));
+    }
+
+    fn run_effect(&mut self, source: &Source, running: &mut Running, dt: f64) {
+        let Source { ref effect, matrix, opacity, layer, .. } = *source;
+        if let Some(particles) = &effect.particles {
+            let kind = particles.current(&self.library.particles);
+            let nozzle = Nozzle { kind, matrix, tint: Vec4::ONE.with_w(opacity), layer };
+            let due = running.owed + f64::from(kind.rate) * f64::from(source.particle_rate) * dt;
+            // Sixty sixtieths fall just short of one.
+            let count = (due + 1e-6).floor();
+            running.owed = (due - count).clamp(-1.0, 1.0);
+            self.effects.swarm.stream(&nozzle, count as usize, running.position, dt as f32);
+        }
+        match &effect.trail {
+            Some(trail) => running.wake.get_or_insert_with(|| Wake::new(trail)).follow(trail, &matrix, opacity, layer),
+            None => self.effects.abandoned.extend(running.wake.take()),
+        }
+    }
+
+    fn sources(&mut self, is_wanted: fn(&Effect) -> bool) -> Vec<Source> {
+        let mut found = Vec::new();
+        for &entity in &self.effects.sources {
+            let Some(body) = self.entities.get(entity) else { continue };
+            let Some(inherited) = Inherited::along_chain(&self.entities, entity) else { continue };
+            let worn = body.figure.as_ref().map_or(0, |figure| figure.effects.len());
+            for (index, (bone, effect)) in effects_of(body).enumerate().filter(|(_, (_, effect))| is_wanted(effect)) {
+                let number = if index < worn { index as u32 + 1 } else { 0 };
+                let source = Source {
+                    identity: Identity { effect: number, ..inherited.identity(entity) },
+                    effect: effect.clone(),
+                    bone,
+                    matrix: Affine3A::from_translation(effect.position),
+                    opacity: inherited.opacity,
+                    layer: body.look.layer,
+                    particle_rate: body.look.particle_rate,
+                };
+                found.push((entity, source));
+            }
+        }
+        let placed = found.into_iter().map(|(entity, source)| Source {
+            matrix: self.mount_matrix(entity, source.bone) * source.matrix,
+            ..source
+        });
+        placed.filter(|source| source.matrix.is_finite()).collect()
+    }
+
+    pub(super) fn add_effects(&mut self, frame: &mut Frame, view: &Frustum) {
+        for source in self.sources(|effect| effect.light.is_some()) {
+            let Some(light) = source.effect.light else { continue };
+            let position = source.matrix.transform_point3(light.offset);
+            let color = light.color.to_vec3() * light.intensity * source.opacity;
+            if color != Vec3::ZERO && light.radius > 0.0 && view.touches_ball(position, light.radius) {
+                frame.lamps.push(Lamp { identity: source.identity, position, radius: light.radius, color });
+            }
+        }
+        let sprites = self.effects.swarm.sprites();
+        frame.sprites.extend(sprites.filter(|sprite| view.touches_ball(sprite.position, sprite.size)));
+        frame.ribbons.extend(self.effects.wakes().filter_map(Wake::ribbon));
+    }
+}

@@ -1,0 +1,71 @@
+//! What an entity has for itself that changes only the picture.
+
+use std::sync::Arc;
+
+use super::frame::PartLook;
+use super::{EntityRef, World};
+use crate::assets::effects::{Effect, LookSpec};
+use crate::source::suggest;
+
+#[derive(Debug, Default)]
+pub struct Marks {
+    /// The named parts that it has changed.
+    pub(super) parts: Vec<PartLook>,
+    /// How often it has been teleported.
+    pub(super) jumps: u32,
+    /// Whether the window's last frame had it in view.
+    pub(super) was_seen: bool,
+}
+
+impl World {
+    pub(super) fn give_look(&mut self, entity: EntityRef, look: &LookSpec) {
+        self.entities[entity].look = look.clone();
+        self.note_effects(entity);
+    }
+
+    /// Changes the entity's own light, particles or trail.
+    pub fn change_effect(&mut self, entity: EntityRef, change: impl FnOnce(&mut Effect)) {
+        let effect = &mut self.entities[entity].look.effect;
+        change(effect.get_or_insert_default());
+        effect.take_if(|effect| effect.is_empty());
+        self.note_effects(entity);
+    }
+
+    /// The entity has moved without passing through what lies between: no frame is blended and no trail drawn there.
+    pub fn note_jump(&mut self, entity: EntityRef) {
+        let jumps = &mut self.entities[entity].marks.jumps;
+        *jumps = jumps.wrapping_add(1);
+    }
+
+    /// A part keeps its look through changes of model and skins, wherever its name comes up again.
+    pub fn change_part(
+        &mut self,
+        entity: EntityRef,
+        name: &str,
+        change: impl FnOnce(&mut PartLook),
+    ) -> Result<(), String> {
+        let known = self.entities[entity].marks.parts.iter().position(|part| *part.name == *name);
+        if known.is_none() {
+            self.check_part(entity, name)?;
+        }
+        let parts = &mut self.entities[entity].marks.parts;
+        let mut part = known.map_or_else(|| PartLook::unchanged(name), |index| parts.swap_remove(index));
+        change(&mut part);
+        parts.extend(Some(part).filter(|part| *part != PartLook::unchanged(name)));
+        Ok(())
+    }
+
+    /// Parts that a skin hides count too.
+    fn check_part(&self, entity: EntityRef, name: &str) -> Result<(), String> {
+        let body = &self.entities[entity];
+        let Some(figure) = &body.figure else { return Err(format!("{} has no model, and so no parts", body.label())) };
+        let layers = figure.skins.iter().map(|worn| &worn.skin.geometry).chain([&figure.model.geometry]);
+        let names = layers.flat_map(|geometry| &geometry.sections).filter_map(|section| section.name.as_ref());
+        let names: std::collections::BTreeSet<&str> = names.map(Arc::as_ref).collect();
+        match names.contains(name) {
+            true => Ok(()),
+            false if names.is_empty() => Err(format!("no part of {} has a name; give one a \"name\"", body.label())),
+            false => Err(format!("{} has no part named {name:?}{}", body.label(), suggest(name, names))),
+        }
+    }
+}
