@@ -4,7 +4,7 @@
 local natives, offered = ...
 local raw_next, raw_pairs, raw_tostring = next, pairs, tostring
 local type, error, rawget, setmetatable, select = type, error, rawget, setmetatable, select
-local sort, move, unpack, format = offered.sort_distinct, table.move, table.unpack, string.format
+local sort, move, unpack, format, max = offered.sort_distinct, table.move, table.unpack, string.format, math.max
 
 ---@return table
 local function weakly_keyed()
@@ -88,26 +88,28 @@ end
 ---@class Walk
 ---@field keys any[]
 ---@field places table<any, integer>
+---@field dropped table<any, integer> where to go on from a cleared key that has lost its place
 ---@field first integer keys before this one have been cleared
 
 ---@type table<table, Walk>
 local walks = weakly_keyed()
 
----Takes in the keys that `t` has gained. Nobody may be in mid-walk then, so cleared keys can be dropped.
+---Takes in the keys that `t` has gained, and drops the cleared ones.
 ---@param t table
 ---@param walk Walk
 ---@return integer? first_new
 local function extend(t, walk)
   local gained = append_keys(t, {}, walk.places)
   if #gained == 0 then return nil end
-  local keys, places = {}, {}
+  local keys, places, dropped = {}, {}, {}
   for i = walk.first, #walk.keys do
-    if rawget(t, walk.keys[i]) ~= nil then keys[#keys + 1] = walk.keys[i] end
+    local key = walk.keys[i]
+    if rawget(t, key) ~= nil then keys[#keys + 1] = key else dropped[key] = #keys + 1 end
   end
   local first_new = #keys + 1
   move(gained, 1, #gained, first_new, keys)
   for i = 1, #keys do places[keys[i]] = i end
-  walk.keys, walk.places, walk.first = keys, places, 1
+  walk.keys, walk.places, walk.dropped, walk.first = keys, places, dropped, 1
   return first_new
 end
 
@@ -119,12 +121,12 @@ local function ordered_next(t, key)
   local walk = walks[t]
   if not walk then
     if raw_next(t) == nil then return nil end
-    walk = { keys = {}, places = {}, first = 1 }
+    walk = { keys = {}, places = {}, dropped = {}, first = 1 }
     walks[t] = walk
   end
   if key ~= nil and not walk.places[key] and rawget(t, key) ~= nil then extend(t, walk) end
   local place = key ~= nil and walk.places[key] ---@type integer|false|nil
-  place = place and place + 1 or walk.first
+  place = place and place + 1 or max(walk.first, walk.dropped[key] or 1)
   while place do
     for i = place, #walk.keys do
       local candidate = walk.keys[i]
