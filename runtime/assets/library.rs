@@ -9,6 +9,7 @@ use super::material::Material;
 use super::model::{self, Model};
 use super::scene::Scene;
 use super::skin::Skin;
+use super::sound::Sound;
 use super::texture::Texture;
 use crate::source::{Document, Fault, Faults, Files, Node, extension};
 
@@ -26,6 +27,7 @@ pub struct Library {
     pub scenes: Catalog<Scene>,
     /// By path, as far as each could be read.
     pub faulty_scenes: Vec<(String, Arc<Scene>)>,
+    pub sounds: Catalog<Sound>,
     /// JSON files that are no asset.
     pub data: Catalog<Document>,
     /// Only the tools read these.
@@ -42,6 +44,7 @@ impl Default for Library {
             skins: Catalog::new("skin"),
             scenes: Catalog::new("scene"),
             faulty_scenes: Vec::new(),
+            sounds: Catalog::new("sound"),
             data: Catalog::new("data file"),
             scenarios: Vec::new(),
         }
@@ -55,6 +58,12 @@ impl Library {
         let sources = Sources::read(files, faults);
         for path in sources.with_extension(&["png"]) {
             library.textures.add_file(path, sources.decode(path, Texture::decode, faults));
+        }
+        for path in sources.with_extension(&["wav", "ogg"]) {
+            library.sounds.add_file(path, sources.decode(path, Sound::decode, faults));
+        }
+        for (path, document) in sources.of_format("sound/1") {
+            library.sounds.add_file(path, document.check(faults, Sound::read).map(Arc::new));
         }
         for (path, document) in sources.of_format("material/1") {
             let material = document.check(faults, |node| Material::read(node, &library.textures));

@@ -24,6 +24,7 @@ pub const ENTITY_FIELDS: &[&str] = &[
     "bone",
     "visible",
     "hitbox",
+    "collider",
     "state",
 ];
 /// Each part of the console reads its own fields of an entity.
@@ -79,6 +80,19 @@ pub enum Parent {
     Id(u64),
 }
 
+/// What an entity is solid as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Collider {
+    /// Its hitbox, else the box around its model at rest.
+    Box,
+    /// Its model's triangles at rest.
+    Mesh,
+}
+
+impl Collider {
+    pub const NAMES: &[(&str, Self)] = &[("box", Self::Box), ("mesh", Self::Mesh)];
+}
+
 #[derive(Clone, Debug)]
 pub struct EntitySpec {
     pub name: Option<String>,
@@ -93,6 +107,7 @@ pub struct EntitySpec {
     pub bone: Option<Named>,
     pub visible: bool,
     pub hitbox: Option<Aabb>,
+    pub collider: Collider,
     pub state: Option<Value>,
 }
 
@@ -114,6 +129,7 @@ impl EntitySpec {
             bone: fields.optional("bone", Node::named),
             visible: fields.optional("visible", Node::boolean).unwrap_or(true),
             hitbox: fields.optional("hitbox", read_box),
+            collider: fields.optional("collider", |node| node.choice(Collider::NAMES)).unwrap_or(Collider::Box),
             state: fields.optional("state", |node| node.map().map(|_| node.value.clone())),
         })
     }

@@ -6,6 +6,7 @@ use super::{Cart, Game};
 use crate::assets::scene::Scene;
 use crate::script::{Printer, Script};
 use crate::source::Faults;
+use crate::world::saves::Saves;
 use crate::world::{EntityRef, World};
 
 pub struct Options {
@@ -16,12 +17,20 @@ pub struct Options {
     pub resolution: Option<[u32; 2]>,
     pub is_headless: bool,
     pub printer: Printer,
+    pub saves: Saves,
 }
 
-/// A headless run whose printing is dropped.
+/// A headless run whose printing is dropped, and whose saves stay in memory.
 impl Default for Options {
     fn default() -> Self {
-        Self { seed: 0, scene: None, resolution: None, is_headless: true, printer: Box::new(|_| true) }
+        Self {
+            seed: 0,
+            scene: None,
+            resolution: None,
+            is_headless: true,
+            printer: Box::new(|_| true),
+            saves: Saves::default(),
+        }
     }
 }
 
@@ -38,6 +47,7 @@ impl Game {
         let mut world = World::new(cart.library.clone(), &cart.manifest, options.seed);
         world.resolution = options.resolution.unwrap_or(world.resolution);
         world.is_headless = options.is_headless;
+        world.saves = options.saves;
         world.next_scene = options.scene.or_else(|| cart.first_scene());
         Ok(Self { cart: cart.clone(), script: Script::new(world, cart.files.clone(), options.seed, options.printer)? })
     }

@@ -18,6 +18,7 @@ impl Game {
 
     pub fn tick_in_stages(&mut self, begin: &mut dyn FnMut(Stage)) -> Result<(), Faults> {
         begin(Stage::World);
+        self.world_mut().mix_this_tick();
         self.world_mut().clock.advance();
         // 1. Input is latched.
         self.world_mut().input.latch();

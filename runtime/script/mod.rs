@@ -12,6 +12,7 @@ mod quick;
 pub mod reference;
 mod runner;
 mod sandbox;
+mod saved;
 mod stack;
 mod tables;
 mod watchdog;

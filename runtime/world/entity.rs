@@ -7,6 +7,7 @@ use glam::{Affine3A, DVec3, EulerRot, Quat};
 
 use crate::assets::Figure;
 use crate::assets::effects::LookSpec;
+use crate::assets::scene::Collider;
 use crate::mesh::Aabb;
 
 /// Names one entity for good: a slot is used again, an id never. Sorts by id.
@@ -61,6 +62,7 @@ pub struct Entity {
     pub(super) matrix: Affine3A,
     pub(super) stale: bool,
     pub(super) hitbox: Option<Aabb>,
+    pub(super) collider: Collider,
     pub visible: bool,
     pub look: LookSpec,
     pub(super) marks: super::looks::Marks,
@@ -83,6 +85,7 @@ impl Entity {
             matrix: Affine3A::IDENTITY,
             stale: true,
             hitbox: None,
+            collider: Collider::Box,
             visible: true,
             look: LookSpec::default(),
             marks: Default::default(),
@@ -120,6 +123,10 @@ impl Entity {
 
     pub fn hitbox(&self) -> Option<Aabb> {
         self.hitbox
+    }
+
+    pub fn collider(&self) -> Collider {
+        self.collider
     }
 
     /// How messages refer to it.

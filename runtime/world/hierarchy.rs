@@ -70,6 +70,7 @@ impl World {
         while let Some(entity) = pending.pop() {
             let body = &mut self.entities[entity];
             if !std::mem::replace(&mut body.stale, true) {
+                self.solids.note(entity, &body.tags);
                 pending.extend(body.children.iter().copied());
             }
         }
@@ -105,7 +106,7 @@ impl World {
         self.set_bone(entity, bone.as_deref()).or_else(|_| self.set_bone(entity, None))
     }
 
-    fn is_at_or_below(&self, entity: EntityRef, top: EntityRef) -> bool {
+    pub(super) fn is_at_or_below(&self, entity: EntityRef, top: EntityRef) -> bool {
         let mut above = std::iter::successors(Some(entity), |&below| self.entities[below].parent);
         entity == top || !self.entities[top].children.is_empty() && above.any(|link| link == top)
     }

@@ -45,8 +45,11 @@ pub struct World {
     scenes_entered: u64,
     pub effects: effects::Effects,
     wardrobe: frame::Wardrobe,
+    pub mixer: sound::Mixer,
+    pub saves: saves::Saves,
 
     pub entities: entities::Entities,
+    solids: solids::Solids,
     /// The entities that ride a bone.
     riders: BTreeSet<EntityRef>,
     /// One copy of each kind's name.
@@ -81,8 +84,11 @@ impl World {
             scenes_entered: 0,
             effects: effects::Effects::new(seed),
             wardrobe: Default::default(),
+            mixer: Default::default(),
+            saves: Default::default(),
 
             entities: Default::default(),
+            solids: Default::default(),
             riders: BTreeSet::new(),
             kinds: BTreeSet::new(),
             despawned: Vec::new(),
@@ -95,3 +101,7 @@ impl World {
         }
     }
 }
+pub mod camera;
+pub mod frame;
+pub mod nav;
+pub mod solids;

@@ -61,6 +61,7 @@ impl World {
         let entity = self.entities.insert(Entity::new(spec.name.as_deref().map(Into::into), kind, transform));
         spec.tags.iter().for_each(|tag| self.add_tag(entity, tag));
         self.set_hitbox(entity, spec.hitbox);
+        self.set_collider(entity, spec.collider);
         self.entities[entity].visible = spec.visible;
         if let Some(name) = &spec.model
             && let Some(model) = lookups.at(name.spot, self.library.models.get(&name.name))
@@ -133,6 +134,7 @@ impl World {
             self.entities[child].parent = None;
         }
         self.riders.remove(&entity);
+        self.note_reshaped(entity);
         self.entities.free(entity);
     }
 }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::{EntityRef, World};
+use crate::assets::scene::Collider;
 use crate::mesh::Aabb;
 
 /// Boxes that overlap by less than this many metres only touch: 0.1 + 0.2 is not quite 0.3.
@@ -11,15 +12,22 @@ const TOUCHING: f32 = 1e-5;
 impl World {
     pub fn add_tag(&mut self, entity: EntityRef, tag: &str) {
         self.entities.add_tag(entity, tag);
+        self.solids.note_tag(entity, tag);
     }
 
     pub fn remove_tag(&mut self, entity: EntityRef, tag: &str) {
         self.entities.remove_tag(entity, tag);
+        self.solids.note_tag(entity, tag);
     }
 
     pub fn set_hitbox(&mut self, entity: EntityRef, hitbox: Option<Aabb>) {
         self.entities[entity].hitbox = hitbox;
-        self.touch(entity);
+        self.note_reshaped(entity);
+    }
+
+    pub fn set_collider(&mut self, entity: EntityRef, collider: Collider) {
+        self.entities[entity].collider = collider;
+        self.note_reshaped(entity);
     }
 
     /// The hitbox, else the box around the model at rest, in the entity's own frame.
@@ -40,9 +48,7 @@ impl World {
             return Vec::new();
         }
         let own = self.bounds(entity);
-        let mut others = tag.map_or_else(|| self.entities.refs(), |tag| self.entities.tagged(tag).collect());
-        others.retain(|&other| other != entity && self.local_box(other).is_some() && overlap(own, self.bounds(other)));
-        others
+        self.solids_where(own, tag, |other| other.entity != entity && overlap(own, other.bounds))
     }
 }
 

@@ -8,7 +8,10 @@ mod hud;
 mod input;
 mod light;
 mod looks;
+mod save;
 mod scene;
+mod solids;
+mod sound;
 
 use super::{Call, Item, Outcome, done};
 
@@ -23,6 +26,9 @@ pub const SUBJECTS: &[(&str, &[Item])] = &[
     ("The camera", camera::ITEMS),
     ("The HUD", hud::ITEMS),
     ("Input", input::ITEMS),
+    ("Solids and paths", solids::ITEMS),
+    ("Sound", sound::ITEMS),
+    ("Saves", save::ITEMS),
 ];
 
 pub fn items() -> impl Iterator<Item = &'static Item> {

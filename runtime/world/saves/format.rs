@@ -25,8 +25,8 @@ impl fmt::Display for Unreadable {
     }
 }
 
-pub fn encode(data: &Value) -> Vec<u8> {
-    format!("{{\"format\": \"{FORMAT}\", \"data\": {data}}}\n").into_bytes()
+pub fn encode(json: &str) -> Vec<u8> {
+    format!("{{\"format\": \"{FORMAT}\", \"data\": {json}}}\n").into_bytes()
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Value, Unreadable> {

@@ -1,6 +1,6 @@
 //! A cart's saved games, in memory or in a folder.
 //!
-//! A save's content is plain JSON here; `script::api::save` spells Lua tables in it.
+//! A save's content is plain JSON here; `script::saved` spells Lua tables in it.
 
 mod folder;
 mod format;
@@ -55,7 +55,7 @@ impl Saves {
 
     /// Sets what `slot` holds at the start, as a scenario's `saves` does. Nothing is written to a folder.
     pub fn preset(&mut self, slot: &str, data: &Value) {
-        self.keep(slot, Some(format::encode(data)));
+        self.keep(slot, Some(format::encode(&data.to_string())));
     }
 
     /// The saves that this run read before changing them: what a recording must start with.
@@ -78,9 +78,9 @@ impl Saves {
         Ok(data)
     }
 
-    /// Replaces the save whole, or leaves it as it was.
-    pub fn write(&mut self, slot: &str, data: &Value) -> Result<(), SaveError> {
-        let bytes = format::encode(data);
+    /// Replaces the save whole, or leaves it as it was. `json` is the text of one value.
+    pub fn write(&mut self, slot: &str, json: &str) -> Result<(), SaveError> {
+        let bytes = format::encode(json);
         if bytes.len() > SAVE_BYTES {
             return Err(SaveError::Refused(too_large()));
         }

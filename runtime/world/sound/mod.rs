@@ -11,6 +11,7 @@ mod wav;
 
 use std::sync::Arc;
 
+use super::World;
 use crate::assets::sound::Sound;
 pub use voice::Settings;
 use voice::Voice;
@@ -41,12 +42,25 @@ pub struct Mixer {
     now: u64,
     /// Frames that the listener has yet to take; `None` while nobody listens.
     output: Option<Vec<Stereo>>,
-    /// How far the limiter has turned the mix down, from 0 to 1.
-    ducked: f32,
+    /// By how much recent peaks would have passed full scale.
+    overload: f32,
+}
+
+impl World {
+    /// Mixes up to the start of the next tick. Sound keeps real time, whatever the game's time scale.
+    pub fn mix_this_tick(&mut self) {
+        self.mixer.advance_to(self.clock.tick + 1, self.clock.rate.into());
+    }
+
+    /// The sound not yet taken, through the end of this tick. There is none without [`Mixer::listen`].
+    pub fn take_sound(&mut self) -> Vec<Stereo> {
+        self.mix_this_tick();
+        self.mixer.take_samples()
+    }
 }
 
 impl Mixer {
-    /// From now on samples are computed, and kept for [`Mixer::take_samples`]. Call it before tick 1.
+    /// From now on samples are computed, and kept for [`World::take_sound`]. Call it before tick 1.
     pub fn listen(&mut self) {
         self.output.get_or_insert_default();
     }
@@ -57,8 +71,6 @@ impl Mixer {
     }
 
     /// Mixes up to the moment at which `tick` starts, unless that is done already.
-    ///
-    /// Each tick begins with this. Speakers get their sound a tick sooner by asking for the next tick's start.
     pub fn advance_to(&mut self, tick: u64, tick_rate: f64) {
         let moment = (tick as f64 * f64::from(SAMPLE_RATE) / tick_rate).round() as u64;
         let frames = moment.saturating_sub(self.now);
@@ -76,7 +88,7 @@ impl Mixer {
             voice.advance(frames, block.as_deref_mut());
             !voice.is_over()
         });
-        limit(block.unwrap_or_default(), &mut self.ducked);
+        limit(block.unwrap_or_default(), &mut self.overload);
     }
 
     pub fn play(&mut self, sound: Arc<Sound>, settings: Settings) -> VoiceId {
@@ -134,12 +146,11 @@ impl Mixer {
 }
 
 /// Turns a mix that would clip down at once and back up slowly, and leaves any other untouched.
-fn limit(block: &mut [Stereo], ducked: &mut f32) {
+fn limit(block: &mut [Stereo], overload: &mut f32) {
     for frame in block {
         let peak = frame[0].abs().max(frame[1].abs());
-        let needed = if peak > 1.0 { 1.0 - 1.0 / peak } else { 0.0 };
-        *ducked = needed.max(*ducked * (1.0 - LIMITER_RECOVERY) - f32::EPSILON);
-        *frame = frame.map(|sample| (sample * (1.0 - *ducked)).clamp(-1.0, 1.0));
+        *overload = (*overload * (1.0 - LIMITER_RECOVERY) - f32::EPSILON).max(peak - 1.0).max(0.0);
+        *frame = frame.map(|sample| (sample / (1.0 + *overload)).clamp(-1.0, 1.0));
     }
 }
 

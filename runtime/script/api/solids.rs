@@ -1,0 +1,148 @@
+//! Rays, blades, walking bodies and paths.
+
+use glam::DVec2;
+use mlua::Value;
+
+use super::{Call, Item, Outcome, done};
+use crate::assets::scene::Collider;
+use crate::source::{Data, Faults, Node, Object};
+use crate::world::EntityRef;
+use crate::world::nav::Walk;
+use crate::world::solids::{Among, Gait, Ray};
+
+pub const ITEMS: &[Item] = &[
+    Item::field(
+        "Entity.collider",
+        r#""box"|"mesh""#,
+        "What it is solid as: its box, turned with it, or its model's triangles at rest.",
+        |call| {
+            let entity = call.entity()?;
+            let collider = call.world.entities[entity].collider();
+            call.reply(Collider::NAMES.iter().find(|(_, known)| *known == collider).map(|(name, _)| *name))
+        },
+        |call| {
+            let (entity, collider) =
+                (call.entity()?, call.optional(|call| call.read(|node| node.choice(Collider::NAMES)))?);
+            call.world.set_collider(entity, collider.unwrap_or(Collider::Box));
+            done()
+        },
+    ),
+    Item::function(
+        "scene.raycast",
+        "(ox: number, oy: number, oz: number, dx: number, dy: number, dz: number, options?: RayOptions): Entity?, number, number, number, number",
+        "The nearest solid along a ray, the distance in metres and the normal there; or nil.",
+        raycast,
+    ),
+    Item::alias(
+        "RayOptions",
+        "{tag?: string, max?: number, ignore?: Entity|Entity[]}",
+        "`max` is in metres. `ignore` leaves out entities with all that they carry.",
+    ),
+    Item::function(
+        "scene.overlap_capsule",
+        "(ax: number, ay: number, az: number, bx: number, by: number, bz: number, radius: number, tag?: string): Entity[]",
+        "The solids within `radius` of the line between two points, in id order.",
+        |call| {
+            let (ends, radius) = ([call.dvec3()?, call.dvec3()?], call.read(distance)?);
+            let tag = call.optional(Call::text)?;
+            let touched = call.world.overlap_capsule(ends, radius, tag.as_deref());
+            call.reply_entities(touched)
+        },
+    ),
+    Item::function(
+        "Entity:slide",
+        "(dx: number, dy: number, dz: number, tag?: string, options?: SlideOptions): boolean, boolean, boolean",
+        "Moves it as an upright capsule among the solids with that tag. Says whether x, y and z were blocked.",
+        slide,
+    ),
+    Item::alias(
+        "SlideOptions",
+        "{step?: number, max_slope?: number}",
+        "The highest step in metres (0.3) and the steepest slope in degrees (50) that it climbs.",
+    ),
+    Item::function(
+        "nav.path",
+        "(x0: number, z0: number, x1: number, z1: number, options?: PathOptions): number[][]?",
+        "The shortest way round the `bounds` of entities, as `{x, z}` pairs from start to goal; or nil.",
+        path,
+    ),
+    Item::alias(
+        "PathOptions",
+        "{radius?: number, avoid?: string, ignore?: Entity|Entity[], y?: number, height?: number}",
+        "A walker of `radius` (0.3) avoids what has the tag `avoid` (`solid`), between `y` (0) and `height` (2) above it.",
+    ),
+];
+
+fn distance(node: Node) -> Option<f64> {
+    node.non_negative().and(node.double())
+}
+
+fn tag(fields: Object, key: &str) -> Option<String> {
+    fields.optional(key, Node::text).map(Into::into)
+}
+
+/// The ids in `ignore`, which is one entity or a list.
+fn ignored_ids(fields: Object) -> Vec<u64> {
+    let id = |node: Node| if let Data::Entity(id) = node.data() { Some(*id) } else { node.expected("an entity") };
+    let ids = fields.optional("ignore", |node| match node.data() {
+        Data::List(_) => node.list(id),
+        _ => id(node).map(|id| vec![id]),
+    });
+    ids.unwrap_or_default()
+}
+
+/// The despawned are out of the way already.
+fn living(call: &Call, ids: Vec<u64>) -> Vec<EntityRef> {
+    ids.into_iter().filter_map(|id| call.world.entities.with_id(id)).collect()
+}
+
+/// Reads a table of options; a missing one has no fields.
+fn options<T: Default>(call: &mut Call, known: &[&str], read: fn(Object) -> T) -> Result<T, Faults> {
+    Ok(call.optional(|call| call.read(|node| node.object(known).map(read)))?.unwrap_or_default())
+}
+
+fn raycast(call: &mut Call) -> Outcome {
+    let (origin, direction) = (call.dvec3()?, call.dvec3()?);
+    let (tag, max, ids) = options(call, &["tag", "max", "ignore"], |fields| {
+        (tag(fields, "tag"), fields.optional("max", distance), ignored_ids(fields))
+    })?;
+    // A ray toward where it starts, as from a chaser that has caught up, meets nothing.
+    let Some(direction) = direction.try_normalize() else { return call.reply(Value::Nil) };
+    let among = Among { tag: tag.as_deref(), ignore: &living(call, ids) };
+    match call.world.raycast(&Ray { origin, direction }, max.unwrap_or(f64::MAX), among) {
+        Some((entity, hit)) => {
+            call.reply((call.entity_value(entity)?, hit.distance, hit.normal.x, hit.normal.y, hit.normal.z))
+        }
+        None => call.reply(Value::Nil),
+    }
+}
+
+fn slide(call: &mut Call) -> Outcome {
+    let (entity, by, tag) = (call.entity()?, call.dvec3()?, call.optional(Call::text)?);
+    let gait = options(call, &["step", "max_slope"], |fields| {
+        let slope = fields.optional("max_slope", |node| node.within(0.0..=90.0));
+        let usual = Gait::default();
+        Gait {
+            step: fields.optional("step", distance).unwrap_or(usual.step),
+            max_slope: slope.map_or(usual.max_slope, f64::from),
+        }
+    })?;
+    let blocked = call.world.slide(entity, by, tag.as_deref(), gait)?;
+    call.reply((blocked.x, blocked.y, blocked.z))
+}
+
+fn path(call: &mut Call) -> Outcome {
+    let (start, goal) = (DVec2::new(call.double()?, call.double()?), DVec2::new(call.double()?, call.double()?));
+    let (avoid, ids, [radius, height], y) = options(call, &["radius", "avoid", "ignore", "y", "height"], |fields| {
+        let sizes = ["radius", "height"].map(|key| fields.optional(key, distance));
+        (tag(fields, "avoid"), ignored_ids(fields), sizes, fields.optional("y", Node::number))
+    })?;
+    let walk = Walk {
+        radius: radius.unwrap_or(0.3),
+        among: Among { tag: Some(avoid.as_deref().unwrap_or("solid")), ignore: &living(call, ids) },
+        y: y.map_or(0.0, f64::from),
+        height: height.unwrap_or(2.0),
+    };
+    let path = call.world.path(start, goal, &walk)?;
+    call.reply(path.map(|points| points.into_iter().map(|point| point.to_array()).collect::<Vec<_>>()))
+}

@@ -1,0 +1,131 @@
+//! What entities are to rays, blades and walking bodies: turned boxes, or their models' triangles at rest.
+
+mod geometry;
+mod index;
+#[cfg(test)]
+mod samples;
+mod shape;
+mod slide;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use glam::{BVec3, DVec3};
+
+use super::{EntityRef, World};
+use crate::mesh::Aabb;
+pub use geometry::{Ray, bounds_of};
+use index::Solid;
+pub use index::Solids;
+pub use shape::Hit;
+pub use slide::Gait;
+use slide::{Capsule, SolidsWithin};
+pub use tree::Tree;
+
+/// The radius of a body that has no size of its own.
+const SMALLEST_BODY: f64 = 0.001;
+
+/// Which solids a query counts.
+#[derive(Clone, Copy, Default)]
+pub struct Among<'a> {
+    pub tag: Option<&'a str>,
+    /// These are left out, with all that they carry.
+    pub ignore: &'a [EntityRef],
+}
+
+impl World {
+    /// The nearest solid along a ray whose direction has unit length. Of two at one distance, the older.
+    pub fn raycast(&mut self, ray: &Ray, max: f64, among: Among) -> Option<(EntityRef, Hit)> {
+        self.refresh_solids(among.tag);
+        self.first_hit(ray, max, among)
+    }
+
+    /// The first surface straight below a point, as of the last [`World::refresh_solids`] of the tag.
+    pub fn ground_below(&self, from: DVec3, max: f64, tag: &str, ignore: EntityRef) -> Option<Hit> {
+        let ray = Ray { origin: from, direction: DVec3::NEG_Y };
+        self.first_hit(&ray, max, Among { tag: Some(tag), ignore: &[ignore] }).map(|(_, hit)| hit)
+    }
+
+    /// The solids within `radius` of a segment, in id order.
+    pub fn overlap_capsule(&mut self, ends: [DVec3; 2], radius: f64, tag: Option<&str>) -> Vec<EntityRef> {
+        let touches = |solid: &Solid| solid.shape.as_ref().is_some_and(|shape| shape.touches_capsule(ends, radius));
+        self.solids_where(bounds_of(ends, radius), tag, touches)
+    }
+
+    /// The entities near `region` that pass a test, in id order.
+    pub fn solids_where(&mut self, region: Aabb, tag: Option<&str>, test: impl Fn(&Solid) -> bool) -> Vec<EntityRef> {
+        self.refresh_solids(tag);
+        let mut found = Vec::new();
+        self.visit_solids(region, Among { tag, ignore: &[] }, |solid| {
+            found.extend(test(solid).then_some(solid.entity))
+        });
+        found.sort();
+        found
+    }
+
+    /// Moves the entity by `by`, in the world's axes, as far as solids let it. Says on which axes it was blocked.
+    pub fn slide(&mut self, entity: EntityRef, by: DVec3, tag: Option<&str>, gait: Gait) -> Result<BVec3, String> {
+        self.refresh_solids(tag);
+        let (capsule, from) = self.capsule_of(entity);
+        if !(from + by).as_vec3().is_finite() || !capsule.half_height.is_finite() {
+            return Err("the position would be too large to be finite; keep it between -3e38 and 3e38".into());
+        }
+        let (world, ignore) = (&*self, [entity]);
+        let solids: &SolidsWithin = &|region, visit| {
+            world
+                .visit_solids(region, Among { tag, ignore: &ignore }, |solid| solid.shape.iter().for_each(&mut *visit));
+        };
+        let (to, blocked) = slide::slide(solids, capsule, gait, from, by);
+        if to != from {
+            let moved = self.parent_matrix(entity).matrix3.as_dmat3().inverse() * (to - from);
+            // Under a parent that is scaled to nothing, no move gets it anywhere.
+            if moved.is_finite() {
+                self.place(entity, self.entities[entity].transform().position + moved)?;
+            }
+        }
+        Ok(blocked)
+    }
+
+    /// The largest upright capsule in the entity's box, scaled but not turned, and where its centre is.
+    fn capsule_of(&mut self, entity: EntityRef) -> (Capsule, DVec3) {
+        let Aabb { min, max } = self.local_box(entity).unwrap_or(Aabb::around([glam::Vec3::ZERO]));
+        let (own, axes) = (self.entities[entity].transform().scale, self.axes(entity));
+        // A root's scale is exact, where the lengths of its turned axes would waver as it turns.
+        let lengths = DVec3::from([0, 1, 2].map(|axis| axes.col(axis).length()));
+        let scale = if self.entities[entity].parent().is_some() { lengths * own.signum() } else { own };
+        let (min, max) = (min.as_dvec3() * scale, max.as_dvec3() * scale);
+        let half = ((max - min).abs() / 2.0).max(DVec3::splat(SMALLEST_BODY));
+        let center = min.midpoint(max).with_y(min.y.min(max.y) + half.y);
+        (Capsule { radius: half.min_element(), half_height: half.y }, self.world_position(entity) + center)
+    }
+
+    fn visit_solids<'a>(&'a self, region: Aabb, among: Among, mut visit: impl FnMut(&'a Solid)) {
+        let Some(group) = self.solids.group(among.tag) else { return };
+        group.tree.within(region, |slot| {
+            if self.counts(group.solid(slot), among) {
+                visit(group.solid(slot));
+            }
+        });
+    }
+
+    fn first_hit(&self, ray: &Ray, mut reach: f64, among: Among) -> Option<(EntityRef, Hit)> {
+        let group = self.solids.group(among.tag)?;
+        let mut first: Option<(EntityRef, Hit)> = None;
+        group.tree.along(ray, reach, |slot| {
+            let solid = group.solid(slot);
+            if let Some(hit) = solid.shape.as_ref().and_then(|shape| shape.ray_hit(ray, reach))
+                && first.is_none_or(|(entity, known)| (hit.distance, solid.entity) < (known.distance, entity))
+                && self.counts(solid, among)
+            {
+                (first, reach) = (Some((solid.entity, hit)), hit.distance);
+            }
+            reach
+        });
+        first
+    }
+
+    pub(super) fn counts(&self, solid: &Solid, among: Among) -> bool {
+        let is_ignored = |&ignored: &EntityRef| self.is_at_or_below(solid.entity, ignored);
+        self.entities.is_alive(solid.entity) && !among.ignore.iter().any(is_ignored)
+    }
+}

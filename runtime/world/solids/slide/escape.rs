@@ -1,0 +1,83 @@
+//! Pushes a body out of whatever it overlaps, by the shortest way that doesn't lead into something else.
+
+use glam::DVec3;
+
+use super::Mover;
+use crate::world::solids::geometry::{Ray, bounds_of};
+use crate::world::solids::shape::Shape;
+
+const MOST_PUSHES: usize = 24;
+/// What a push that leads into another solid counts for, in metres: more than any other.
+const BARRED: f64 = 1e9;
+
+/// The move that frees a body from one solid, and how deep in it the body is.
+#[derive(Clone, Copy)]
+struct Push {
+    by: DVec3,
+    depth: f64,
+}
+
+impl Mover<'_> {
+    /// The nearest free place. With no room anywhere near, it is the least tight one found, so that it stays put.
+    pub(super) fn escape(&mut self, mut at: DVec3) -> DVec3 {
+        let mut best = (f64::INFINITY, at);
+        for _ in 0..MOST_PUSHES {
+            self.survey(self.near.capsule.bounds(at, at, 0.0));
+            let Some(push) = self.out_of_a_solid(at).or_else(|| self.off_a_surface(at)) else { return at };
+            if push.depth < best.0 - self.near.slop {
+                best = (push.depth, at);
+            }
+            at += push.by;
+        }
+        best.1
+    }
+
+    /// For a body that only dips into things.
+    fn off_a_surface(&self, at: DVec3) -> Option<Push> {
+        let deepest = self.near.contacts(at, -self.near.slop * 1e-3).min_by(|a, b| a.gap.total_cmp(&b.gap))?;
+        // Straight up from the ground, which would otherwise creep downhill.
+        let direction = if self.is_gentle(deepest.normal) { DVec3::Y / deepest.normal.y } else { deepest.normal };
+        Some(Push { by: direction * -deepest.gap, depth: -deepest.gap })
+    }
+
+    /// For a body whose very axis is in something, where the nearest point gives no direction.
+    fn out_of_a_solid(&self, at: DVec3) -> Option<Push> {
+        let (capsule, axis) = (self.near.capsule, self.near.capsule.axis(at));
+        self.shapes.iter().find_map(|&shape| {
+            let mut crossed = Vec::new();
+            shape.triangles_within(bounds_of(axis, self.near.slop), |triangle| {
+                if triangle.nearest(axis).offset().length() < self.near.slop {
+                    crossed.push((triangle.normal, -triangle.height_of(at)));
+                }
+            });
+            let is_inside = shape.contains(at) || (shape.is_box() && !crossed.is_empty());
+            let ways = if is_inside { shape.ways_out(at).collect() } else { crossed };
+            let pushes = ways.into_iter().map(|(direction, distance)| {
+                let depth = distance + capsule.extent(direction);
+                let direction =
+                    if !is_inside && self.is_gentle(direction) { DVec3::Y / direction.y } else { direction };
+                (Push { by: direction * depth, depth }, self.detour(at, direction * depth, shape))
+            });
+            let cheapest =
+                pushes.min_by(|(a, a_extra), (b, b_extra)| (a.depth + a_extra).total_cmp(&(b.depth + b_extra)));
+            cheapest.map(|(push, _)| Push { depth: push.depth + capsule.radius, ..push })
+        })
+    }
+
+    /// What to add to a push's length for any other solid in its way. Through the floor is the last resort.
+    fn detour(&self, at: DVec3, by: DVec3, leaving: &Shape) -> f64 {
+        let ray = Ray { origin: at, direction: by.normalize_or(DVec3::Y) };
+        let is_down = ray.direction.y < -0.5;
+        let reach = by.length() + if is_down { self.near.capsule.half_height - self.near.slop } else { 0.0 };
+        let mut is_barred = false;
+        (self.solids)(bounds_of([at, ray.at(reach)], 0.0), &mut |shape| {
+            is_barred |=
+                !std::ptr::eq(shape, leaving) && (shape.ray_hit(&ray, reach).is_some() || shape.contains(at + by));
+        });
+        match (is_barred, is_down) {
+            (false, _) => 0.0,
+            (true, false) => BARRED,
+            (true, true) => 2.0 * BARRED,
+        }
+    }
+}
