@@ -101,7 +101,5 @@ impl World {
         }
     }
 }
-pub mod camera;
-pub mod frame;
 pub mod nav;
 pub mod solids;
