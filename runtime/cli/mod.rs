@@ -1,8 +1,11 @@
 //! Arguments and printing. Each command is a file with its `Arguments` and a `run`.
 
+mod fuzz;
 mod output;
+mod progress;
 mod render;
 mod run;
+mod scenario;
 
 use std::process::ExitCode;
 
@@ -27,6 +30,12 @@ enum Command {
         after_help = "Examples:\n  console render hero --tick 30\n  console render --tick 0..120 --out out/walk.gif"
     )]
     Render(render::Arguments),
+    /// Play scenario files, and report each expectation that fails
+    #[command(after_help = "Examples:\n  console scenario\n  console scenario tests --shard 1/4 --junit out/junit.xml")]
+    Scenario(scenario::Arguments),
+    /// Play random inputs until the cart fails, and write the shortest scenario that shows it
+    #[command(after_help = "Example:\n  console fuzz --runs 200 --ticks 1800 --out found.scenario.json")]
+    Fuzz(fuzz::Arguments),
     /// Print the script that completes commands and flags in a shell
     #[command(after_help = "Example:\n  console completions bash > ~/.local/share/bash-completion/completions/console")]
     Completions { shell: clap_complete::Shell },
@@ -36,6 +45,8 @@ fn run(command: Command) -> Result<(), Failure> {
     match command {
         Command::Run(arguments) => run::run(arguments),
         Command::Render(arguments) => render::run(arguments),
+        Command::Scenario(arguments) => scenario::run(arguments),
+        Command::Fuzz(arguments) => fuzz::run(arguments),
         Command::Completions { shell } => completions(shell),
     }
 }

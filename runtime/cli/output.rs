@@ -69,9 +69,25 @@ pub fn note(line: impl AsRef<str>) {
     write_line(std::io::stderr(), line.as_ref().as_bytes());
 }
 
+fn takes_color(stream: impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none()
+}
+
 pub fn show_faults(faults: &Faults) {
-    let color = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    let color = takes_color(std::io::stderr());
     faults.iter().for_each(|fault| note(fault.render(color)));
+}
+
+/// Faults that the command set out to find are its results, so they go to standard output.
+pub fn found_faults(faults: &Faults) {
+    let color = takes_color(std::io::stdout());
+    faults.iter().for_each(|fault| result(fault.render(color)));
+}
+
+/// `1 error`, `2 errors`.
+pub fn count(number: impl ToString, thing: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {thing}{}", if number == "1" { "" } else { "s" })
 }
 
 /// Where a cart's `print` goes: standard output, unless that is kept for JSON.

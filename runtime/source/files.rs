@@ -37,6 +37,7 @@ pub struct Files {
     main: String,
     paths: Vec<String>,
     store: Store,
+    archive: Option<PathBuf>,
 }
 
 impl Files {
@@ -65,12 +66,13 @@ impl Files {
         match extension(&shown).as_str() {
             "lua" => {
                 let main = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                Ok(Self { name: stem.into(), paths: vec![main.clone()], main, store: Store::Script(path.into()) })
+                let (paths, store) = (vec![main.clone()], Store::Script(path.into()));
+                Ok(Self { name: stem.into(), paths, main, store, archive: None })
             }
             "cart" | "zip" => {
                 let file = std::fs::File::open(path)
                     .map_err(|error| OpenError::Missing(format!("cannot open {shown:?}: {error}")))?;
-                Ok(Self::from_archive(&shown, file)?)
+                Ok(Self { archive: Some(path.into()), ..Self::from_archive(&shown, file)? })
             }
             _ => {
                 Err(OpenError::Missing(format!("{shown:?} is not a cart: name a folder, a .lua file or a .cart file")))
@@ -101,7 +103,7 @@ impl Files {
 
     fn new(name: String, paths: Vec<String>, store: Store) -> Self {
         let main = paths.iter().find(|path| path.eq_ignore_ascii_case("main.lua")).map_or("main.lua", |path| path);
-        Self { name, main: main.into(), paths, store }
+        Self { name, main: main.into(), paths, store, archive: None }
     }
 
     /// The name of the cart's folder or file.
@@ -125,6 +127,11 @@ impl Files {
             Store::Folder(path) | Store::Script(path) => Some(path),
             Store::Memory(_) => None,
         }
+    }
+
+    /// The `.cart` file that it was opened from.
+    pub fn archive(&self) -> Option<&Path> {
+        self.archive.as_deref()
     }
 
     /// The file at `path`, whatever the case of its extension.

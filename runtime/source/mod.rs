@@ -15,6 +15,7 @@ mod value;
 pub use archive::PACK_FORMAT;
 pub use fault::{Fault, Faults, Place, Severity};
 pub use files::{Files, OpenError, extension, is_skipped, resolve};
+pub use folder::has_main;
 pub use node::{Named, Node, Object};
 pub use suggest::{nearest, suggest};
 pub use text::{decode_text, without_mark};

@@ -1,6 +1,10 @@
 //! What the commands do, as functions that return data.
 
+pub mod files;
+pub mod fuzz;
+mod parallel;
 pub mod pictures;
 
 pub mod play;
 pub mod render;
+pub mod scenario;

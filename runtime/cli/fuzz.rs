@@ -1,0 +1,77 @@
+//! `console fuzz`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::output::{self, Failure};
+use super::progress::Progress;
+use crate::tools::fuzz::{Fuzzer, Plan};
+use crate::tools::scenario::{Invariant, MOST_TICKS};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A folder, a .lua file, a .cart file or a built-in cart's name
+    #[arg(default_value = ".")]
+    cart: PathBuf,
+    /// How many games to play
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
+    runs: u32,
+    /// How long each game is
+    #[arg(long, value_name = "N", default_value_t = 600, value_parser = clap::value_parser!(u64).range(..=MOST_TICKS))]
+    ticks: u64,
+    /// Where to write the scenario that fails
+    #[arg(long, value_name = "FILE", default_value = "out/fuzz.scenario.json")]
+    out: PathBuf,
+    /// The first run's seed; each later run has the next
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Start in this scene
+    #[arg(long, value_name = "NAME")]
+    scene: Option<String>,
+    /// Also check this built-in invariant, such as entity_count_max:500
+    #[arg(long = "invariant", value_name = "NAME", value_parser = built_in)]
+    invariants: Vec<Invariant>,
+}
+
+fn built_in(text: &str) -> Result<Invariant, String> {
+    match text.parse()? {
+        Invariant::Own(_) => {
+            Err("use entity_count_max:N or no_overlap:tagA,tagB; the cart's own are always checked".into())
+        }
+        invariant => Ok(invariant),
+    }
+}
+
+pub fn run(Arguments { cart, runs, ticks, out, seed, scene, invariants }: Arguments) -> Result<(), Failure> {
+    let cart = output::open_cart(&cart)?;
+    scene.iter().try_for_each(|scene| cart.library.scenes.path(scene).map(drop)).map_err(Failure::Call)?;
+    invariants.iter().try_for_each(|invariant| invariant.suits(&cart)).map_err(Failure::Call)?;
+    let files = cart.files.clone();
+    let fuzzer = Arc::new(Fuzzer::new(cart, Plan { runs: runs as usize, ticks, seed, scene, invariants }));
+    let (stuck, stuck_files, stuck_out) = (fuzzer.clone(), files.clone(), out.clone());
+    crate::script::before_last_resort(move |_| match stuck.stuck().map(|draft| draft.save(&stuck_files, &stuck_out)) {
+        Some(Ok(())) => output::result(format!("wrote {}, which could not be shrunk", stuck_out.display())),
+        Some(Err(message)) => output::note(message),
+        None => {}
+    });
+
+    let progress = Progress::new(runs as usize, "runs");
+    let found = fuzzer.search(|| progress.step());
+    drop(progress);
+    let Some(found) = found else {
+        output::result(format!("no fault in {} of {}", output::count(runs, "run"), output::count(ticks, "tick")));
+        return Ok(());
+    };
+    // Written at once, so that an interrupted search for a shorter one loses nothing.
+    if let Err(message) = found.draft.save(&files, &out) {
+        output::found_faults(&found.faults);
+        return Err(Failure::Call(message));
+    }
+    output::note(format!("seed {} fails in tick {}; shrinking", found.draft.seed, found.draft.ticks));
+    let found = fuzzer.shrink(found);
+    output::found_faults(&found.faults);
+    found.draft.save(&files, &out).map_err(Failure::Call)?;
+    let inputs = output::count(found.draft.inputs.len(), "input");
+    output::result(format!("wrote {}: {inputs}, failing in tick {}", out.display(), found.draft.ticks));
+    Err(Failure::Reported)
+}

@@ -1,0 +1,72 @@
+//! `console scenario`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use super::output::{self, Failure};
+use super::progress::Progress;
+use crate::source::Faults;
+use crate::tools::files::write_whole;
+use crate::tools::scenario::report::{self, Outcome};
+use crate::tools::scenario::suite::{self, Shard};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Scenario files, and folders to search for them
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// Print the results as one JSON document
+    #[arg(long)]
+    json: bool,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Run only the Kth of N equal shares
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Rewrite golden pictures from the frames as they are now
+    #[arg(long)]
+    update: bool,
+}
+
+pub fn run(Arguments { paths, json, junit, shard, update }: Arguments) -> Result<(), Failure> {
+    let mut files = suite::find(&paths).map_err(Failure::Call)?;
+    if let Some(shard) = shard {
+        files = shard.pick(files);
+    }
+    let (progress, mut outcomes, mut warned) = (Progress::new(files.len(), "scenarios"), Vec::new(), BTreeSet::new());
+    let take = |mut outcome: Outcome| {
+        // Scenarios of one cart all have its warnings.
+        outcome.warnings.0.retain(|warning| warned.insert(warning.to_string()));
+        progress.aside(|| show(&outcome, json));
+        progress.step();
+        outcomes.push(Outcome { printed: Vec::new(), ..outcome });
+    };
+    suite::run(&files, update, take).map_err(Failure::Call)?;
+    drop(progress);
+    if let Some(file) = junit {
+        write_whole(&file, report::to_junit(&outcomes).as_bytes()).map_err(Failure::Call)?;
+    }
+    let failed = report::failed(&outcomes);
+    match json {
+        true => output::json(&report::to_json(&outcomes)),
+        false => output::result(format!("{} passed, {failed} failed", outcomes.len() - failed)),
+    }
+    if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
+}
+
+fn show(outcome: &Outcome, as_json: bool) {
+    output::show_faults(&outcome.warnings);
+    if let Some(lines) = outcome.printed.strip_suffix(b"\n") {
+        output::printer(as_json)(lines);
+    }
+    if as_json {
+        return;
+    }
+    match outcome.is_ok() {
+        true => output::result(format!("ok    {} ({} ticks)", outcome.file.display(), outcome.ticks)),
+        false => output::result(format!("FAIL  {}", outcome.file.display())),
+    }
+    output::found_faults(&Faults(outcome.failures.iter().map(|failure| failure.fault.clone()).collect()));
+    outcome.pictures.iter().for_each(|picture| output::result(format!("      wrote {}", picture.display())));
+}

@@ -1,0 +1,81 @@
+//! Random play.
+//!
+//! Mashing every button evenly never holds one for long, and never leaves the pause button alone. So each run has a
+//! character of its own: which controls it uses, how often, and how long it holds them.
+
+use fastrand::Rng;
+use glam::DVec2;
+
+use crate::tools::scenario::TimedInput;
+use crate::world::input::{Button, Change, InputEvent, Player, Stick};
+
+/// Bounds the memory of a very long run, whose inputs are then spread more thinly.
+const MOST_GESTURES: u64 = 100_000;
+
+#[derive(Clone, Copy)]
+enum Control {
+    Button(Button),
+    Stick(Stick),
+    Pointer,
+    Look,
+    Wheel,
+}
+
+/// Sorted by tick, none after `ticks`.
+pub fn random_inputs(seed: u64, ticks: u64, resolution: [u32; 2]) -> Vec<TimedInput> {
+    let random = &mut Rng::with_seed(seed);
+    let others = [Control::Pointer, Control::Pointer, Control::Look, Control::Wheel];
+    let all = Button::ALL.map(Control::Button).into_iter().chain(Stick::ALL.map(Control::Stick)).chain(others);
+    let share = pick(random, &[0.25, 0.5, 0.75, 1.0]);
+    let controls: Vec<Control> = all.filter(|_| random.f64() < share).collect();
+    let players = &Player::ALL[..pick(random, &[1, 1, 1, 1, 2, Player::COUNT])];
+    let longest_gap = pick(random, &[2, 4, 8, 20, 60]).max(2 * ticks / MOST_GESTURES);
+    let longest_hold = pick(random, &[3, 15, 60, 600]);
+
+    let (mut inputs, mut tick) = (Vec::new(), 1);
+    // When each player lets go of each control.
+    let mut held_until = vec![0; controls.len() * Player::COUNT];
+    while tick <= ticks && !controls.is_empty() {
+        let (which, player) = (random.usize(..controls.len()), pick(random, players));
+        let until = &mut held_until[which * Player::COUNT + player.index()];
+        if *until <= tick {
+            let (begin, end) = gesture(random, controls[which], resolution);
+            // Only the first player has a pointer.
+            let is_pointing = end.is_none() || matches!(begin, Change::Press(Button::Click | Button::Click2));
+            let event = |change| InputEvent { player: if is_pointing { Player::ONE } else { player }, change };
+            inputs.push(TimedInput { tick, event: event(begin) });
+            if let Some(end) = end {
+                *until = tick + random.u64(1..=longest_hold);
+                inputs.extend((*until <= ticks).then(|| TimedInput { tick: *until, event: event(end) }));
+            }
+        }
+        tick += random.u64(0..=longest_gap);
+    }
+    inputs.sort_by_key(|input| input.tick);
+    inputs
+}
+
+fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {
+    choices[random.usize(..choices.len())]
+}
+
+/// A change, and the one that undoes it.
+fn gesture(random: &mut Rng, control: Control, [width, height]: [u32; 2]) -> (Change, Option<Change>) {
+    // Often an end of the range or its middle, where bugs gather.
+    let mut among = |least: i32, most: i32| {
+        let any = random.i32(least..=most);
+        f64::from(pick(random, &[least, most, (least + most) / 2, any, any, any, any, any]))
+    };
+    match control {
+        Control::Button(button) => (Change::Press(button), Some(Change::Release(button))),
+        Control::Stick(stick) => {
+            let tilt = DVec2::new(among(-100, 100), among(-100, 100)) / 100.0;
+            (Change::Stick(stick, tilt), Some(Change::Stick(stick, DVec2::ZERO)))
+        }
+        Control::Pointer => {
+            (Change::Pointer(DVec2::new(among(0, width as i32 - 1), among(0, height as i32 - 1))), None)
+        }
+        Control::Look => (Change::Look(DVec2::new(among(-200, 200), among(-200, 200))), None),
+        Control::Wheel => (Change::Wheel(among(-3, 3)), None),
+    }
+}

@@ -1,0 +1,222 @@
+//! A scenario's `expect`: how each entry is read, and whether it holds.
+
+use std::fmt;
+
+use serde_json::Value;
+
+use super::compare::{Comparison, OPERATORS, Operator, USUAL_TOLERANCE};
+use super::path::{Kind, Path};
+use super::read_tick;
+use crate::game::Game;
+use crate::source::{Data, Node, Object, Spot, extension, nearest};
+use crate::world::{EntityRef, World};
+
+pub const PATH_FIELDS: &[&str] = &["tick", "entity", "path", "op", "value", "tolerance"];
+pub const STATE_FIELDS: &[&str] = &["tick", "entity", "state", "tolerance"];
+pub const TRACE_FIELDS: &[&str] = &["tick", "trace", "count_min", "count_max"];
+pub const FRAME_FIELDS: &[&str] = &["tick", "frame"];
+
+#[derive(Clone, Debug)]
+pub(super) struct Expectation {
+    pub tick: u64,
+    pub spot: Spot,
+    pub check: Check,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Check {
+    Value(ValueCheck),
+    Trace(TraceCheck),
+    /// The golden's path from the scenario's folder.
+    Frame(String),
+}
+
+/// An entity by its name, or by its id when it has no name of its own.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Subject {
+    Name(String),
+    Id(u64),
+}
+
+impl Subject {
+    pub fn find(&self, world: &World) -> Option<EntityRef> {
+        match self {
+            Self::Name(name) => world.entities.find(name),
+            Self::Id(id) => world.entities.with_id(*id),
+        }
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Name(name) => write!(out, "{name:?}"),
+            Self::Id(id) => write!(out, "entity {id}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct ValueCheck {
+    pub subject: Subject,
+    pub path: Path,
+    comparison: Comparison,
+}
+
+impl ValueCheck {
+    pub fn judge(&self, game: &Game) -> Result<(), String> {
+        let Self { subject, path, comparison } = self;
+        let entity = subject.find(&game.world());
+        let found = match (entity, subject) {
+            (Some(entity), _) => path.read(game, entity),
+            (None, _) if path.text == "alive" => Ok(false.into()),
+            (None, Subject::Name(name)) => Err(game.world().entity_named(name).err().unwrap_or_default()),
+            (None, Subject::Id(id)) => Err(format!("no entity has the id {id}")),
+        };
+        let instead = match found.map(|found| in_order_of(path.kind, found)) {
+            Ok(found) if comparison.accepts(&found) => return Ok(()),
+            Ok(found) => format!("found {}", comparison.show(&found)),
+            Err(why) => format!("but {why}"),
+        };
+        Err(format!("expected {} of {subject} {}, {instead}", path.text, comparison.wish()))
+    }
+}
+
+fn in_order_of(kind: Kind, mut value: Value) -> Value {
+    if let (Kind::Set, Value::Array(names)) = (kind, &mut value) {
+        names.sort_by(|a, b| a.as_str().cmp(&b.as_str()));
+    }
+    value
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct TraceCheck {
+    name: String,
+    least: u64,
+    most: Option<u64>,
+}
+
+impl TraceCheck {
+    pub fn judge(&self, world: &World) -> Result<(), String> {
+        let Self { name, least, most } = self;
+        let traced = world.traces.get(name);
+        let count = traced.map_or(0, |traced| traced.count);
+        if (*least..=most.unwrap_or(u64::MAX)).contains(&count) {
+            return Ok(());
+        }
+        let wanted = match (*least, *most) {
+            (least, None) => format!("at least {least}"),
+            (least, Some(most)) if least == most => format!("exactly {most}"),
+            (0, Some(most)) => format!("at most {most}"),
+            (least, Some(most)) => format!("{least} to {most}"),
+        };
+        let more = match (traced, nearest(name, world.traces.keys())) {
+            (Some(traced), _) => {
+                let fields = traced.last_fields.as_ref().map(|fields| format!(" with {:.200}", fields.to_string()));
+                format!(", the last at tick {}{}", traced.last_tick, fields.unwrap_or_default())
+            }
+            (None, Some(near)) => format!("; did you mean {near:?}?"),
+            (None, None) => String::new(),
+        };
+        Err(format!("expected {wanted} of the event {name:?} by now, found {count}{more}"))
+    }
+}
+
+/// One entry, which `state` makes into several.
+pub(super) fn read(node: Node, last_tick: u64) -> Option<Vec<Expectation>> {
+    let fields = node.map()?;
+    let tick = fields.required("tick", |node| read_tick(node, last_tick));
+    let whole = |check: Option<Check>| Some(vec![(node.spot(), check?)]);
+    let checks = if fields.has("trace") {
+        whole(read_trace(fields).map(Check::Trace))
+    } else if fields.has("frame") {
+        whole(read_frame(fields).map(Check::Frame))
+    } else if fields.has("state") {
+        read_state(fields)
+    } else if fields.has("path") {
+        whole(read_path(fields).map(Check::Value))
+    } else {
+        fields.allow(&[PATH_FIELDS, &STATE_FIELDS[2..3], &TRACE_FIELDS[1..], &FRAME_FIELDS[1..]]);
+        node.fail("this checks nothing; give it \"path\", \"state\", \"trace\" or \"frame\"")
+    };
+    let tick = tick?;
+    Some(checks?.into_iter().map(|(spot, check)| Expectation { tick, spot, check }).collect())
+}
+
+fn read_trace(fields: Object) -> Option<TraceCheck> {
+    fields.allow(&[TRACE_FIELDS]);
+    let name = fields.required("trace", Node::name);
+    let count = |key| fields.get(key).map_or(Some(None), |node| node.integer(0..=u64::MAX >> 1).map(Some));
+    let (least, most) = (count("count_min"), count("count_max"));
+    match (least?.unwrap_or(0), most?) {
+        (0, None) => fields.node.fail("any count would pass; give \"count_max\", or a \"count_min\" above 0"),
+        (least, Some(most)) if least > most => fields.node.fail("\"count_min\" is above \"count_max\"; swap them"),
+        (least, most) => Some(TraceCheck { name: name?.into(), least, most }),
+    }
+}
+
+fn read_frame(fields: Object) -> Option<String> {
+    fields.allow(&[FRAME_FIELDS]);
+    fields.required("frame", |node| match node.name()? {
+        path if extension(path) == "png" => Some(path.replace('\\', "/")),
+        _ => node.expected("the path of a .png file"),
+    })
+}
+
+fn read_subject(node: Node) -> Option<Subject> {
+    match node.data() {
+        Data::Integer(_) | Data::Float(_) => node.integer(1..=u64::MAX >> 1).map(Subject::Id),
+        _ => node.name().map(|name| Subject::Name(name.into())),
+    }
+}
+
+fn read_tolerance(fields: Object) -> f64 {
+    fields.optional("tolerance", |node| node.non_negative().and(node.double())).unwrap_or(USUAL_TOLERANCE)
+}
+
+fn read_state(fields: Object) -> Option<Vec<(Spot, Check)>> {
+    fields.allow(&[STATE_FIELDS]);
+    let (subject, tolerance) = (fields.required("entity", read_subject), read_tolerance(fields));
+    let state = fields.required("state", Node::map)?;
+    if state.entries().len() == 0 {
+        return state.node.fail("this checks nothing; name a key and its value");
+    }
+    let equality = |(key, node): (&str, Node)| {
+        let path = node.accept(format!("state.{key}").parse())?;
+        let comparison = Comparison { operator: Operator::Equal, value: node.value.to_json(), tolerance };
+        Some((node.spot(), Check::Value(ValueCheck { subject: subject.clone()?, path, comparison })))
+    };
+    Some(state.entries().filter_map(equality).collect())
+}
+
+fn read_path(fields: Object) -> Option<ValueCheck> {
+    fields.allow(&[PATH_FIELDS]);
+    let (subject, tolerance) = (fields.required("entity", read_subject), read_tolerance(fields));
+    let path = fields.required("path", |node| node.accept(node.text()?.parse::<Path>()));
+    let operator = fields.get("op").map_or(Some(Operator::Equal), |node| node.choice(&OPERATORS));
+    let node = fields.required("value", Some)?;
+    let (path, operator) = (path?, operator?);
+    check_comparable(&path, operator, node)?;
+    let comparison = Comparison { operator, value: in_order_of(path.kind, node.value.to_json()), tolerance };
+    Some(ValueCheck { subject: subject?, path, comparison })
+}
+
+/// Refuses a comparison whose result is the same whatever the cart does.
+fn check_comparable(path: &Path, operator: Operator, value: Node) -> Option<()> {
+    let is_equality = matches!(operator, Operator::Equal | Operator::Unequal);
+    let is_order = !is_equality && operator != Operator::Contains;
+    match (path.kind, value.data()) {
+        (Kind::Any | Kind::Name, Data::Null) if is_equality => Some(()),
+        (Kind::Any, Data::Text(_)) | (Kind::Name | Kind::Set | Kind::List, _) if !is_equality && !is_order => {
+            value.name().map(drop)
+        }
+        (Kind::Any, _) if !is_order => Some(()),
+        (Kind::Any, Data::List(items)) if !items.is_empty() => value.list(Node::double).map(drop),
+        (Kind::Any | Kind::Number, _) if is_equality || is_order => value.double().map(drop),
+        (Kind::Vector, _) if is_equality || is_order => value.array::<_, 3>("numbers", Node::double).map(drop),
+        (Kind::Name, _) if is_equality => value.text().map(drop),
+        (Kind::Flag, _) if is_equality => value.boolean().map(drop),
+        (Kind::Set | Kind::List, _) if is_equality => value.list(Node::text).map(drop),
+        _ => value.fail(format!("this \"op\" does not apply to {}; use \"==\" or \"!=\"", path.text)),
+    }
+}

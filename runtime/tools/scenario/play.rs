@@ -1,0 +1,244 @@
+//! Plays one scenario, and gathers every failure.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::Scenario;
+use super::expectation::{Check, Expectation, Subject};
+use super::path::clip;
+use super::report::{Failure, Outcome};
+use super::studio::{Album, Studio};
+use crate::game::{Cart, Game, Options};
+use crate::source::{Fault, Faults, Spot};
+use crate::tools::files::folder_of;
+
+/// A scenario's printing waits in memory for its turn, so there is a limit to it.
+const MOST_PRINTED: usize = 16 << 20;
+/// The changes of clip that a failure shows, on each side of its tick.
+const CHANGES_SHOWN: usize = 8;
+/// Placing a failure scans the file, so past this many in a long recording, only the file is named.
+const MOST_PLACED: usize = 1000;
+
+/// Why a run ends before its last tick.
+enum Stop {
+    Fault(Faults),
+    /// There is no GPU, or a picture cannot be written.
+    Call(String),
+}
+
+impl From<Faults> for Stop {
+    fn from(faults: Faults) -> Self {
+        Self::Fault(faults)
+    }
+}
+
+impl From<String> for Stop {
+    fn from(message: String) -> Self {
+        Self::Call(message)
+    }
+}
+
+/// A check that failed.
+struct Miss<'a> {
+    tick: u64,
+    spot: Spot,
+    message: String,
+    /// The entity whose changes of clip go with it.
+    about: Option<&'a Subject>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Standing {
+    /// It has had nothing to check yet.
+    Idle,
+    Holding,
+    Broken,
+}
+
+struct Run<'a> {
+    scenario: &'a Scenario,
+    studio: &'a Studio,
+    updates_goldens: bool,
+    album: Album<'a>,
+    /// The expectations whose tick has not come.
+    waiting: &'a [Expectation],
+    /// One for each invariant.
+    standings: Vec<Standing>,
+    changes: BTreeMap<&'a Subject, Vec<(u64, Option<String>)>>,
+    misses: Vec<Miss<'a>>,
+}
+
+/// An error is no fault of the cart's or the scenario's: there is no GPU, or a picture cannot be written.
+pub fn play(scenario: &Scenario, cart: &Cart, studio: &Studio, updates_goldens: bool) -> Result<Outcome, String> {
+    let printed = Arc::new(Mutex::new(Vec::new()));
+    let kept = printed.clone();
+    let printer =
+        Box::new(move |line: &[u8]| keep_line(&mut kept.lock().unwrap_or_else(PoisonError::into_inner), line));
+    let options = Options { seed: scenario.seed, scene: scenario.scene.clone(), printer, ..Options::default() };
+    let mut game = match Game::prepare(cart, options) {
+        Ok(game) => game,
+        Err(faults) => return Ok(Outcome::refused(&scenario.file, faults)),
+    };
+    let mut run = Run::new(scenario, studio, updates_goldens);
+    let ending = run.play(&mut game);
+    let tick = game.world().clock.tick;
+    let faults = match ending {
+        Ok(()) => Faults::default(),
+        Err(Stop::Fault(faults)) => faults,
+        Err(Stop::Call(message)) => return Err(message),
+    };
+    run.album.write_sheet()?;
+    let mut failures = run.failures();
+    failures.extend(faults.0.into_iter().map(|fault| Failure::at(tick, fault)));
+    let warnings = game.world_mut().warnings.take();
+    drop(game);
+    let printed = std::mem::take(&mut *printed.lock().unwrap_or_else(PoisonError::into_inner));
+    Ok(Outcome {
+        file: scenario.file.clone(),
+        failures,
+        warnings,
+        printed,
+        pictures: run.album.shown,
+        ticks: tick,
+        seconds: 0.0,
+    })
+}
+
+fn keep_line(printed: &mut Vec<u8>, line: &[u8]) -> bool {
+    if printed.len() < MOST_PRINTED {
+        printed.extend(line.iter().take(MOST_PRINTED).chain(b"\n"));
+        if printed.len() >= MOST_PRINTED {
+            printed.extend(b"(what the cart printed after its first 16 MiB is left out)\n");
+        }
+    }
+    true
+}
+
+impl<'a> Run<'a> {
+    fn new(scenario: &'a Scenario, studio: &'a Studio, updates_goldens: bool) -> Self {
+        let followed = scenario.expectations.iter().filter_map(Self::clips_of);
+        Self {
+            scenario,
+            studio,
+            updates_goldens,
+            album: Album::new(scenario),
+            waiting: &scenario.expectations,
+            standings: vec![Standing::Idle; scenario.invariants.len()],
+            changes: followed.map(|subject| (subject, Vec::new())).collect(),
+            misses: Vec::new(),
+        }
+    }
+
+    fn clips_of(expectation: &Expectation) -> Option<&Subject> {
+        match &expectation.check {
+            Check::Value(check) if check.path.is_about_clips() => Some(&check.subject),
+            _ => None,
+        }
+    }
+
+    fn play(&mut self, game: &mut Game) -> Result<(), Stop> {
+        self.scenario.prepare(game);
+        game.load()?;
+        loop {
+            let tick = game.world().clock.tick;
+            self.note_clips(game, tick);
+            self.check_expectations(game, tick)?;
+            self.check_invariants(game, tick)?;
+            if tick >= self.scenario.ticks || game.has_quit() {
+                self.miss_what_was_never_checked(game, tick);
+                return Ok(());
+            }
+            self.scenario.feed(game);
+            game.tick()?;
+        }
+    }
+
+    fn note_clips(&mut self, game: &Game, tick: u64) {
+        let world = game.world();
+        for (subject, changes) in &mut self.changes {
+            if let Some(playing) = subject.find(&world).map(|entity| clip(&world, entity))
+                && changes.last().is_none_or(|(_, last)| last.as_deref() != playing)
+            {
+                changes.push((tick, playing.map(Into::into)));
+            }
+        }
+    }
+
+    fn check_expectations(&mut self, game: &Game, tick: u64) -> Result<(), String> {
+        let due;
+        (due, self.waiting) = self.waiting.split_at(self.waiting.partition_point(|waiting| waiting.tick <= tick));
+        if self.scenario.screenshots.binary_search(&tick).is_ok() {
+            self.album.add_screenshot(&self.studio.shoot(game)?)?;
+        }
+        for expectation in due {
+            let failure = match &expectation.check {
+                Check::Value(check) => check.judge(game).err(),
+                Check::Trace(check) => check.judge(&game.world()).err(),
+                Check::Frame(golden) => {
+                    let (shot, golden) = (self.studio.shoot(game)?, folder_of(&self.scenario.file).join(golden));
+                    match self.updates_goldens {
+                        true => self.album.update_golden(&shot, &golden).map(|()| None)?,
+                        false => self.album.compare(&shot, &golden)?,
+                    }
+                }
+            };
+            let (spot, about) = (expectation.spot, Self::clips_of(expectation));
+            self.misses.extend(failure.map(|message| Miss { tick, spot, message, about }));
+        }
+        Ok(())
+    }
+
+    /// Each is reported once, at the tick that broke it.
+    fn check_invariants(&mut self, game: &Game, tick: u64) -> Result<(), Faults> {
+        for ((invariant, spot), standing) in self.scenario.invariants.iter().zip(&mut self.standings) {
+            if *standing == Standing::Idle && invariant.is_at_work(game) {
+                *standing = Standing::Holding;
+            }
+            if *standing == Standing::Holding
+                && let Some(message) = invariant.breach(game)?
+            {
+                *standing = Standing::Broken;
+                self.misses.push(Miss { tick, spot: *spot, message, about: None });
+            }
+        }
+        Ok(())
+    }
+
+    fn miss_what_was_never_checked(&mut self, game: &Game, last: u64) {
+        let invariants = self.scenario.invariants.iter().zip(&self.standings);
+        for ((invariant, spot), _) in invariants.filter(|(_, standing)| **standing == Standing::Idle) {
+            self.misses.push(Miss { tick: last, spot: *spot, message: invariant.why_idle(game), about: None });
+        }
+        for &Expectation { tick, spot, .. } in self.waiting {
+            let message = format!("this was never checked: the cart called engine.quit in tick {last}");
+            self.misses.push(Miss { tick, spot, message, about: None });
+        }
+    }
+
+    fn failures(&self) -> Vec<Failure> {
+        let failure = |(index, miss): (usize, &Miss)| {
+            let changes = miss.about.map(|subject| history(&self.changes[subject], miss.tick));
+            let message = format!("{}{}", miss.message, changes.unwrap_or_default());
+            let fault = match index {
+                ..MOST_PLACED => Fault { path: String::new(), ..self.scenario.document.fault(miss.spot, message) },
+                _ => Fault::in_file(&self.scenario.file.to_string_lossy(), message),
+            };
+            Failure::at(miss.tick, fault)
+        };
+        self.misses.iter().enumerate().map(failure).collect()
+    }
+}
+
+/// The changes of clip nearest to a tick, those after it too.
+fn history(changes: &[(u64, Option<String>)], around: u64) -> String {
+    if changes.is_empty() {
+        return String::new();
+    }
+    let middle = changes.partition_point(|(tick, _)| *tick <= around);
+    let shown = middle.saturating_sub(CHANGES_SHOWN)..changes.len().min(middle + CHANGES_SHOWN);
+    let change = |(tick, clip): &(u64, Option<String>)| format!("{} at tick {tick}", serde_json::json!(clip));
+    let mut parts: Vec<String> = changes[shown.clone()].iter().map(change).collect();
+    parts.splice(..0, (shown.start > 0).then(|| "…".into()));
+    parts.extend((shown.end < changes.len()).then(|| "…".into()));
+    format!("; its anim became {}", parts.join(", "))
+}

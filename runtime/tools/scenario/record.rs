@@ -1,0 +1,76 @@
+//! Turns play into a scenario that passes.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde_json::json;
+
+use super::path::clip;
+use super::{Draft, TimedInput};
+use crate::game::Game;
+use crate::tools::files::write_whole;
+use crate::world::World;
+
+/// A crowd could otherwise grow a recording past the size that can be read back. Inputs are always kept.
+const MOST_EXPECTATIONS: usize = 100_000;
+
+pub struct Recorder {
+    draft: Draft,
+    /// By id, the clip that each entity was last seen to play.
+    clips: BTreeMap<u64, String>,
+}
+
+impl Recorder {
+    pub fn new(seed: u64, scene: Option<String>) -> Self {
+        Self { draft: Draft { seed, scene, ..Draft::default() }, clips: BTreeMap::new() }
+    }
+
+    /// Call it after loading and after each tick, also one that failed: the recording then shows the same fault.
+    pub fn observe(&mut self, game: &Game) {
+        let world = game.world();
+        let tick = world.clock.tick;
+        if tick > self.draft.ticks {
+            self.draft.inputs.extend(world.input.latched_events().into_iter().map(|event| TimedInput { tick, event }));
+            self.draft.ticks = tick;
+        }
+        self.note_clips(&world);
+    }
+
+    fn note_clips(&mut self, world: &World) {
+        for (entity, body) in world.entities.iter() {
+            let playing = clip(world, entity);
+            if self.draft.expect.len() >= MOST_EXPECTATIONS {
+                return;
+            } else if playing == self.clips.get(&entity.id).map(String::as_str) {
+                continue;
+            }
+            match playing {
+                Some(clip) => self.clips.insert(entity.id, clip.into()),
+                None => self.clips.remove(&entity.id),
+            };
+            let name = body.name().filter(|name| world.entities.find(name) == Some(entity));
+            let subject = name.map_or(entity.id.into(), |name| json!(**name));
+            self.draft
+                .expect
+                .push(json!({ "tick": world.clock.tick, "entity": subject, "path": "anim", "value": playing }));
+        }
+    }
+
+    /// Writes all that has been observed so far, or leaves the file as it was.
+    pub fn save(&self, game: &Game, file: &Path) -> Result<(), String> {
+        write_whole(file, self.text(game, file).as_bytes())
+    }
+
+    /// What [`Self::save`] writes.
+    pub fn text(&self, game: &Game, file: &Path) -> String {
+        let (world, mut draft) = (game.world(), self.draft.clone());
+        draft.saves = world.saves.read_at_start().clone().into_iter().collect();
+        if draft.expect.is_empty() {
+            // A scenario must check something, and this is true of any run.
+            let count = world.traces.get("scene_load").map_or(0, |traced| traced.count);
+            let tick = draft.ticks;
+            draft.expect.push(json!({ "tick": tick, "trace": "scene_load", "count_min": count, "count_max": count }));
+        }
+        draft.text(&game.cart.files, file)
+    }
+}
