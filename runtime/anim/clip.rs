@@ -1,9 +1,10 @@
 //! A clip as it is written ([`ClipData`]), and compiled for one skeleton ([`Clip`]).
 
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::blend::Blend;
+use super::kernel::Program;
 use super::keys::{Channel, Key, Track, close_loop, value_at};
 use super::skeleton::Skeleton;
 use super::transform::Transform;
@@ -113,6 +114,8 @@ pub struct Clip {
     pub travel: Option<Travel>,
     /// What a blend mixes, in the order of its points.
     pub members: Vec<Arc<Clip>>,
+    /// Compiled when it is first played: a library has many clips that a game never plays.
+    program: OnceLock<Program>,
 }
 
 impl Deref for Clip {
@@ -132,7 +135,18 @@ impl Clip {
         }
         data.events.sort_by(|a, b| a.t.total_cmp(&b.t));
         let travel = data.root_motion.map(|bone| Travel::new(&data, bone, skeleton));
-        Self { data, travel, members }
+        Self { data, travel, members, program: OnceLock::new() }
+    }
+
+    /// `skeleton` is the one that it was made for, or one that starts with the same bones.
+    #[inline(always)]
+    pub(super) fn program(&self, skeleton: &Skeleton) -> &Program {
+        self.program.get_or_init(|| Program::compile(self.tracks_in_place(), skeleton))
+    }
+
+    /// This clip, and those that it blends.
+    pub fn with_members(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.members.iter().map(|member| &**member))
     }
 
     pub fn data(&self) -> &ClipData {

@@ -1,19 +1,29 @@
 //! Skeletons, clips, playback and posing: arithmetic and nothing else.
 
+mod animator;
 mod blend;
 mod clip;
+mod crowd;
+mod extent;
+mod kernel;
 mod keys;
+mod playback;
+mod posture;
 mod rig;
 mod skeleton;
 mod transform;
 mod travel;
 
+pub use animator::{Animator, Play, Surroundings, Tweak};
 pub use blend::Blend;
 pub use clip::{Clip, ClipData, Curve, Ending, Event, Stride, Swap};
+pub use crowd::Crowd;
 pub use keys::{Channel, Ease, Interpolation, Key, Sampler, Track};
+pub use playback::{LayerSpec, Progress, Stance};
+pub use posture::{Aim, AimKind, Floor, FloorProbe, Target};
 pub use rig::{Foot, Rig};
 pub use skeleton::{Bone, Skeleton, Spring};
-pub use transform::{BoneMatrix, Transform, arc, from_degrees, to_degrees};
+pub use transform::{BoneMatrix, Transform, arc, from_degrees, to_degrees, turn_of};
 pub use travel::Step;
 
 /// The name of a bone, clip, event or curve.

@@ -1,12 +1,14 @@
 //! A skeleton with its feet and clips: all that the entities of one model share.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::Name;
 use super::clip::{Clip, ClipData};
+use super::extent::{self, Extent};
+use super::posture::natural_hinge;
 use super::skeleton::Skeleton;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +27,18 @@ pub struct Rig {
     pub feet: Vec<Foot>,
     clips: Vec<Arc<Clip>>,
     by_name: FxHashMap<Name, usize>,
+    findings: OnceLock<Findings>,
+}
+
+/// What is worked out once about a finished rig.
+#[derive(Clone, Debug)]
+pub(super) struct Findings {
+    pub has_springs: bool,
+    pub has_strides: bool,
+    extents: Vec<Extent>,
+    stretch: f32,
+    /// By the bone at the end of a limb.
+    hinges: Vec<OnceLock<Vec3>>,
 }
 
 impl Rig {
@@ -48,7 +62,8 @@ impl Rig {
 
     /// This rig's clips and feet on a skeleton that starts with the same bones, as a skin's does.
     pub fn with_skeleton(&self, skeleton: Arc<Skeleton>) -> Self {
-        Self { skeleton, feet: self.feet.clone(), clips: self.clips.clone(), by_name: self.by_name.clone() }
+        let (feet, clips, by_name) = (self.feet.clone(), self.clips.clone(), self.by_name.clone());
+        Self { skeleton, feet, clips, by_name, findings: OnceLock::new() }
     }
 
     /// Points each blend at the clips that now have its members' names, leaving out those that are missing.
@@ -85,6 +100,35 @@ impl Rig {
             None => self.skeleton.rest_pose().collect(),
         };
         self.skeleton.matrices(&pose)
+    }
+
+    pub(super) fn findings(&self) -> &Findings {
+        self.findings.get_or_init(|| {
+            let extents = extent::of_bones(self);
+            Findings {
+                has_springs: self.skeleton.bones().iter().any(|bone| bone.spring.is_some()),
+                has_strides: self.clips.iter().any(|clip| clip.stride.is_some()),
+                stretch: extent::of_riders(&self.skeleton, &extents),
+                extents,
+                hinges: vec![OnceLock::new(); self.skeleton.len()],
+            }
+        })
+    }
+
+    /// How far from the model's origin a point can get, in any mix of the clips and under any turns, when it is
+    /// `distance` from a bone's joint in that bone's frame.
+    pub fn reach(&self, bone: usize, distance: f32) -> f32 {
+        let Extent { joint, scale } = self.findings().extents[bone];
+        joint + scale * distance
+    }
+
+    /// The most that any bone, in any mix of the clips, enlarges its riders.
+    pub fn stretch(&self) -> f32 {
+        self.findings().stretch
+    }
+
+    pub(super) fn hinge(&self, end: usize) -> Vec3 {
+        *self.findings().hinges[end].get_or_init(|| natural_hinge(self, end))
     }
 
     /// Where a foot's sole is, given its bone's matrix.

@@ -1,9 +1,12 @@
 //! Bones in a parent-first list, and what their rest pose implies.
 
+use std::sync::OnceLock;
+
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::Name;
+use super::kernel::Layout;
 use super::transform::{Transform, inverse, turn_of};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -72,6 +75,7 @@ pub struct Skeleton {
     rest: Vec<Affine3A>,
     axes: Vec<Axes>,
     by_name: FxHashMap<Name, usize>,
+    layout: OnceLock<Layout>,
 }
 
 impl Default for Skeleton {
@@ -83,8 +87,8 @@ impl Default for Skeleton {
 impl Skeleton {
     /// `base` is what the roots hang on: a model's pivot, or the scale and turn that adapt an imported file.
     pub fn new(bones: impl IntoIterator<Item = Bone>, base: Affine3A) -> Self {
-        let (rest, axes, by_name) = Default::default();
-        let mut skeleton = Self { bones: Vec::new(), base, base_axes: Axes::of(base), rest, axes, by_name };
+        let (rest, axes, by_name, layout) = Default::default();
+        let mut skeleton = Self { bones: Vec::new(), base, base_axes: Axes::of(base), rest, axes, by_name, layout };
         bones.into_iter().for_each(|bone| skeleton.push(bone));
         skeleton
     }
@@ -95,6 +99,7 @@ impl Skeleton {
         self.bones.push(bone);
         self.rest.push(rest);
         self.axes.push(Axes::of(rest));
+        self.layout.take();
     }
 
     /// The rest transform of a new bone with the model's axes, `offset` along them from the joint of `parent`.
@@ -109,6 +114,12 @@ impl Skeleton {
 
     pub fn stretch(&mut self, bone: usize, scale: Vec3) {
         self.bones[bone].stretch *= scale;
+        self.layout.take();
+    }
+
+    #[inline(always)]
+    pub(super) fn layout(&self) -> &Layout {
+        self.layout.get_or_init(|| Layout::of(self))
     }
 
     pub fn bones(&self) -> &[Bone] {

@@ -32,6 +32,23 @@ impl Transform {
     pub fn affine(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
+
+    /// Offsets, turns and scales on top, within the parent's frame.
+    pub fn add(&mut self, more: &Self) {
+        self.translation += more.translation;
+        self.rotation = more.rotation * self.rotation;
+        self.scale *= more.scale;
+    }
+
+    /// What [`Self::add`] takes to get here from `base`.
+    pub fn less(&self, base: &Self) -> Self {
+        let scale = self.scale / base.scale;
+        Self {
+            translation: self.translation - base.translation,
+            rotation: self.rotation * base.rotation.conjugate(),
+            scale: if scale.is_finite() { scale } else { Vec3::ONE },
+        }
+    }
 }
 
 /// The three rows of a bone's matrix in its model's space, as a shader takes them.
@@ -90,6 +107,13 @@ pub fn turn_of(matrix: Mat3A) -> Quat {
     };
     let Some((x, z)) = direction(y.cross(z)).zip(direction(z)) else { return Quat::IDENTITY };
     Quat::from_mat3a(&Mat3A::from_cols(x.into(), z.cross(x).into(), z.into())).normalize()
+}
+
+/// The rotation that takes +Z along `front`, and +Y as near to `top` as it then can.
+pub fn basis(front: Vec3, top: Vec3) -> Option<Quat> {
+    let z = direction(front)?;
+    let y = perpendicular(top, z);
+    Some(Quat::from_rotation_axes(y.cross(z), y, z).normalize())
 }
 
 /// The unit vector along `vector`, however long or short; `None` for zero or a vector that is not finite.

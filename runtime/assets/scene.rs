@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Library;
 use super::effects::{LOOK_FIELDS, LookSpec};
+use super::rig::read_fade;
 use super::view::{VIEW_FIELDS, View};
 use crate::mesh::Aabb;
 use crate::source::{Data, Document, Faults, Named, Node, Object, Spot, Value};
@@ -25,6 +26,8 @@ pub const ENTITY_FIELDS: &[&str] = &[
     "visible",
     "hitbox",
     "collider",
+    "anim",
+    "anim_fade",
     "state",
 ];
 /// Each part of the console reads its own fields of an entity.
@@ -108,6 +111,8 @@ pub struct EntitySpec {
     pub visible: bool,
     pub hitbox: Option<Aabb>,
     pub collider: Collider,
+    pub anim: Option<Named>,
+    pub anim_fade: Option<f64>,
     pub state: Option<Value>,
 }
 
@@ -130,12 +135,14 @@ impl EntitySpec {
             visible: fields.optional("visible", Node::boolean).unwrap_or(true),
             hitbox: fields.optional("hitbox", read_box),
             collider: fields.optional("collider", |node| node.choice(Collider::NAMES)).unwrap_or(Collider::Box),
+            anim: fields.optional("anim", Node::named),
+            anim_fade: fields.optional("anim_fade", read_fade),
             state: fields.optional("state", |node| node.map().map(|_| node.value.clone())),
         })
     }
 }
 
-fn read_dvec3(node: Node) -> Option<DVec3> {
+pub fn read_dvec3(node: Node) -> Option<DVec3> {
     node.array("numbers", |number| number.number().and(number.double())).map(DVec3::from)
 }
 

@@ -26,7 +26,7 @@ impl Game {
 
         // 2. Animation clocks and fades advance.
         begin(Stage::Animation);
-        self.world_mut().touch_all_riders();
+        self.world_mut().advance_animation();
 
         // 3 and 4. The game updates, then each kind.
         begin(Stage::Script);
@@ -44,6 +44,7 @@ impl Game {
         self.world_mut().remove_despawned();
         self.script.release_departed()?;
         begin(Stage::Animation);
+        self.world_mut().settle_animation();
 
         // 6. The camera follows, and the HUD is recorded.
         begin(Stage::Script);

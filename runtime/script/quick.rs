@@ -44,7 +44,21 @@ pub fn entity_accessors(
     Ok((closure(read_field, index)?, closure(write_field, new_index)?))
 }
 
-/// The stack of a running closure that [`entity_accessors`] made. Only `general` can raise a Lua error.
+/// A copy of a name that needs no dropping, since a Lua error would skip that.
+struct ShortText {
+    bytes: [u8; 64],
+    length: usize,
+}
+
+impl ShortText {
+    fn of(text: &str) -> Option<Self> {
+        let mut bytes = [0; 64];
+        bytes.get_mut(..text.len())?.copy_from_slice(text.as_bytes());
+        Some(Self { bytes, length: text.len() })
+    }
+}
+
+/// The stack of a running closure that [`entity_accessors`] made. Only `general` and `give_text` can raise a Lua error.
 #[derive(Clone, Copy)]
 struct Stack(*mut ffi::lua_State);
 
@@ -75,14 +89,20 @@ impl Stack {
     }
 
     #[inline]
-    fn is_text(self, index: c_int, text: &str) -> bool {
+    fn text(&self, index: c_int) -> Option<&[u8]> {
         let mut length = 0;
         unsafe {
-            ffi::lua_type(self.0, index) == ffi::LUA_TSTRING && {
+            (ffi::lua_type(self.0, index) == ffi::LUA_TSTRING).then(|| {
                 let start = ffi::lua_tolstring(self.0, index, &mut length);
-                std::slice::from_raw_parts(start.cast::<u8>(), length) == text.as_bytes()
-            }
+                std::slice::from_raw_parts(start.cast::<u8>(), length)
+            })
         }
+    }
+
+    #[inline]
+    fn give_text(self, text: &ShortText) -> c_int {
+        unsafe { ffi::lua_pushlstring(self.0, text.bytes.as_ptr().cast(), text.length) };
+        1
     }
 
     #[inline]
@@ -128,7 +148,12 @@ extern "C-unwind" fn read_field(state: *mut ffi::lua_State) -> c_int {
         ffi::LUA_TFUNCTION => Some(1),
         ffi::LUA_TNUMBER => match stack.top_integer() {
             STATE => (stack.look_up(STATES, 1) == ffi::LUA_TTABLE).then_some(1),
-            ANIM => None,
+            ANIM => {
+                // Making a string can raise an error or run a finalizer, so the world is let go first.
+                let name = stack
+                    .with_entity(|world, entity| world.animator(entity).name().and_then(|name| ShortText::of(name)));
+                name.map(|name| stack.give_text(&name))
+            }
             axis => stack.with_entity(|world, entity| {
                 Some(stack.give(&[world.entities[entity].transform().position[axis as usize]]))
             }),
@@ -143,7 +168,10 @@ extern "C-unwind" fn write_field(state: *mut ffi::lua_State) -> c_int {
     let field = (stack.look_up(MEMBERS, 2) == ffi::LUA_TNUMBER).then(|| stack.top_integer());
     let written = stack.with_entity(|world, entity| match field? {
         STATE => None,
-        ANIM => None,
+        ANIM => match stack.text(3)? {
+            name if world.animator(entity).name().is_some_and(|own| own.as_bytes() == name) => Some(()),
+            name => world.set_anim(entity, Some(str::from_utf8(name).ok()?)).ok(),
+        },
         axis => stack.number(3).map(|to| world.change_transform(entity, |own| own.position[axis as usize] = to)),
     });
     written.map_or_else(|| stack.general(3), |()| 0)

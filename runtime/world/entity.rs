@@ -61,6 +61,10 @@ pub struct Entity {
     /// The world matrix, unless `stale`. All below a stale entity is stale too.
     pub(super) matrix: Affine3A,
     pub(super) stale: bool,
+    /// Some pose was built from its matrix, and must go stale with it.
+    pub(super) is_watched: bool,
+    /// Its index in the crowd, if it has an animator.
+    pub(super) character: Option<u32>,
     pub(super) hitbox: Option<Aabb>,
     pub(super) collider: Collider,
     pub visible: bool,
@@ -84,6 +88,8 @@ impl Entity {
             children: BTreeSet::new(),
             matrix: Affine3A::IDENTITY,
             stale: true,
+            is_watched: false,
+            character: None,
             hitbox: None,
             collider: Collider::Box,
             visible: true,

@@ -38,7 +38,8 @@ impl World {
     /// The frame that the entity's own transform is relative to: its parent's, or that of the bone it rides.
     pub fn parent_matrix(&mut self, entity: EntityRef) -> Affine3A {
         let Some(parent) = self.entities[entity].parent else { return Affine3A::IDENTITY };
-        self.matrix(parent)
+        let matrix = self.matrix(parent);
+        self.mount(entity).map_or(matrix, |(_, bone)| matrix * self.socket(parent, bone))
     }
 
     #[inline]
@@ -72,21 +73,35 @@ impl World {
             if !std::mem::replace(&mut body.stale, true) {
                 self.solids.note(entity, &body.tags);
                 pending.extend(body.children.iter().copied());
+                if body.is_watched {
+                    pending.extend(self.wake_watchers(entity));
+                }
             }
         }
     }
 
     /// Notes that the entity's pose has changed.
-    pub fn touch_riders(&mut self, entity: EntityRef) {
-        let children = self.entities[entity].children.iter().copied();
-        let riders: SmallVec<[EntityRef; 8]> = children.filter(|&child| self.entities[child].bone.is_some()).collect();
-        riders.into_iter().for_each(|rider| self.touch(rider));
+    #[inline]
+    pub(super) fn touch_riders(&mut self, entity: EntityRef) {
+        if !self.entities[entity].children.is_empty() {
+            let riders: SmallVec<[EntityRef; 8]> = self.riders_of(entity).collect();
+            riders.into_iter().for_each(|rider| self.touch(rider));
+        }
     }
 
-    /// Notes that any pose may have changed.
-    pub fn touch_all_riders(&mut self) {
+    pub(super) fn riders_of(&self, entity: EntityRef) -> impl Iterator<Item = EntityRef> {
+        self.entities[entity].children.iter().copied().filter(|&child| self.entities[child].bone.is_some())
+    }
+
+    /// Notes that the clocks have moved.
+    pub(super) fn touch_riders_of_unposed(&mut self) {
         let riders = std::mem::take(&mut self.riders);
-        riders.iter().for_each(|&rider| self.touch(rider));
+        for &rider in &riders {
+            let body = &self.entities[rider];
+            if !body.stale && body.parent.is_some_and(|parent| !self.animator(parent).is_posed()) {
+                self.touch(rider);
+            }
+        }
         self.riders = riders;
     }
 
@@ -115,7 +130,7 @@ impl World {
     pub fn set_bone(&mut self, entity: EntityRef, bone: Option<&str>) -> Result<(), String> {
         match (bone, self.entities[entity].parent) {
             (Some(bone), None) => return Err(format!("to ride the bone {bone:?} it needs a parent; set `parent` too")),
-            (Some(_), Some(_)) => self.riders.insert(entity),
+            (Some(bone), Some(parent)) => self.bone_named(parent, bone).map(|_| self.riders.insert(entity))?,
             (None, _) => self.riders.remove(&entity),
         };
         self.entities[entity].bone = bone.map(Into::into);

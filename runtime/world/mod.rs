@@ -1,5 +1,6 @@
 //! The state of a running game, and what a frame of it shows. Each subject adds its own `impl World`.
 
+mod animation;
 pub mod camera;
 mod clock;
 mod effects;
@@ -20,6 +21,7 @@ mod warnings;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+pub use animation::Contacts;
 pub use entity::{Entity, EntityRef, Transform, label};
 pub use spawn::Lookups;
 
@@ -50,6 +52,7 @@ pub struct World {
 
     pub entities: entities::Entities,
     solids: solids::Solids,
+    pub animation: animation::Animation,
     /// The entities that ride a bone.
     riders: BTreeSet<EntityRef>,
     /// One copy of each kind's name.
@@ -89,6 +92,7 @@ impl World {
 
             entities: Default::default(),
             solids: Default::default(),
+            animation: Default::default(),
             riders: BTreeSet::new(),
             kinds: BTreeSet::new(),
             despawned: Vec::new(),

@@ -66,9 +66,11 @@ impl World {
         if let Some(name) = &spec.model
             && let Some(model) = lookups.at(name.spot, self.library.models.get(&name.name))
         {
-            self.entities[entity].figure = lookups.faults.keep(self.figures.get(model, &[], &self.library.models));
+            let figure = lookups.faults.keep(self.figures.get(model, &[], &self.library.models));
+            self.set_figure(entity, figure);
         }
         self.give_look(entity, &spec.look);
+        self.start_animation(entity, spec, lookups);
         Ok(entity)
     }
 
@@ -110,6 +112,7 @@ impl World {
     fn retire(&mut self, entity: EntityRef) {
         if self.entities.retire(entity) {
             self.despawned.push(entity);
+            self.release_watchers(entity);
         }
     }
 
@@ -135,6 +138,7 @@ impl World {
         }
         self.riders.remove(&entity);
         self.note_reshaped(entity);
+        self.uncast(entity);
         self.entities.free(entity);
     }
 }

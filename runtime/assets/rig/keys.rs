@@ -21,6 +21,11 @@ pub(super) fn vector(node: Node) -> Option<Vec3> {
     node.array("numbers", number).map(Vec3::from)
 }
 
+/// The seconds of a fade.
+pub fn read_fade(node: Node) -> Option<f64> {
+    node.non_negative().and(node.double()).map(|seconds| seconds.max(0.0))
+}
+
 /// Reads the times in one clip, and remembers the latest.
 pub(super) struct Times {
     pub length: Option<f64>,

@@ -1,5 +1,6 @@
 //! Turns the names of bones and clips into what they name, with one message for each kind of mistake.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::anim::{Clip, Rig, Skeleton};
@@ -24,6 +25,16 @@ pub fn find_limb(skeleton: &Skeleton, name: &str) -> Result<usize, String> {
 
 pub fn find_clip<'a>(rig: &'a Rig, name: &str) -> Result<&'a Arc<Clip>, String> {
     rig.clip(name).ok_or_else(|| no_clip(name, rig.clip_names().collect()))
+}
+
+/// Refuses a curve that no clip has and no foot names, which can only be a slip.
+pub fn find_curve(rig: &Rig, name: &str) -> Result<(), String> {
+    let keyed = rig.clips().iter().flat_map(|clip| &clip.curves).map(|curve| &*curve.name);
+    let names = rig.feet.iter().filter_map(|foot| foot.curve.as_deref()).chain(keyed);
+    if names.clone().any(|known| known == name) {
+        return Ok(());
+    }
+    Err(format!("no clip of the model has a curve {name:?}{}", suggest(name, names.collect::<BTreeSet<_>>())))
 }
 
 pub(super) fn no_clip(name: &str, names: Vec<&str>) -> String {

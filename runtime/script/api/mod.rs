@@ -8,6 +8,8 @@ mod hud;
 mod input;
 mod light;
 mod looks;
+mod motion;
+mod playback;
 mod save;
 mod scene;
 mod solids;
@@ -25,6 +27,8 @@ pub const SUBJECTS: &[(&str, &[Item])] = &[
     ("Light, fog and trails", light::ITEMS),
     ("The camera", camera::ITEMS),
     ("The HUD", hud::ITEMS),
+    ("Animation", playback::ITEMS),
+    ("Motion", motion::ITEMS),
     ("Input", input::ITEMS),
     ("Solids and paths", solids::ITEMS),
     ("Sound", sound::ITEMS),

@@ -1,0 +1,218 @@
+//! What a character can have on top of its clips: layers, tweaks, aims, footing, springs and a warp.
+
+use glam::{DVec3, Vec2, Vec3};
+
+use super::{Animator, Workspace};
+use crate::anim::playback::{Base, Layer, LayerSpec, Overlay, Rebinding, Warp};
+use crate::anim::posture::{Aim, Footing, Springs};
+use crate::anim::{Name, Transform, from_degrees};
+
+/// One channel of a bone, set on top of the clips and about the model's axes. `None` takes it back.
+#[derive(Clone, Copy, Debug)]
+pub enum Tweak {
+    Degrees(Option<Vec3>),
+    Offset(Option<Vec3>),
+    Scale(Option<Vec3>),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Motion {
+    /// Bottom first.
+    pub layers: Vec<Layer>,
+    layers_made: u64,
+    /// In the order of their bones.
+    pub tweaks: Vec<(usize, Transform)>,
+    /// In the order in which they are applied.
+    pub aims: Vec<Aim>,
+    pub footing: Footing,
+    pub springs: Springs,
+    pub warp: Option<Warp>,
+    /// What follows the clip, in place of its own `next`.
+    pub next: Option<Name>,
+}
+
+impl Motion {
+    pub fn rebind(&mut self, change: &Rebinding) {
+        let (old, new) = (change.old, change.new);
+        self.layers.iter_mut().for_each(|layer| layer.rebind(change));
+        self.tweaks.retain_mut(|(bone, _)| change.bone(*bone).map(|moved| *bone = moved).is_some());
+        self.tweaks.sort_by_key(|(bone, _)| *bone);
+        self.aims.retain_mut(|aim| change.bone(aim.bone).map(|moved| aim.bone = moved).is_some());
+        self.aims.sort_by_key(|aim| aim.order(&new.skeleton));
+        let old_foot = |bone| old.feet.iter().position(|foot| change.bone(foot.bone) == Some(bone));
+        self.footing.rebind(new.feet.iter().map(|foot| old_foot(foot.bone)));
+        self.springs.rebind(change.origins());
+    }
+}
+
+pub(super) fn curve(base: &Base, layers: &[Layer], name: &str, blend: Vec2) -> f32 {
+    layers.iter().fold(base.curve(name, blend), |below, layer| layer.curve(name, blend, below))
+}
+
+impl Animator {
+    fn change_motion<T>(&mut self, change: impl FnOnce(&mut Motion) -> T) -> T {
+        let outcome = change(self.motion.get_or_insert_default());
+        self.note_change();
+        outcome
+    }
+
+    #[inline]
+    pub(super) fn layers(&self) -> &[Layer] {
+        self.motion.as_ref().map_or(&[], |motion| &motion.layers)
+    }
+
+    /// Gives the layer's serial number, which stays the same for as long as its name is in use.
+    pub fn add_layer(&mut self, name: &str, spec: LayerSpec, fade: f64) -> u64 {
+        let index = self.layers().iter().position(|layer| &*layer.name == name).unwrap_or_else(|| {
+            self.change_motion(|motion| {
+                motion.layers_made += 1;
+                motion.layers.push(Layer::new(name, motion.layers_made));
+                motion.layers.len() - 1
+            })
+        });
+        let serial = self.layers()[index].serial;
+        self.play_layer(index, Some(spec), fade);
+        serial
+    }
+
+    pub fn remove_layer(&mut self, name: &str, fade: f64) {
+        // One that is already fading out can be cut short, but asking on every tick must not keep it alive.
+        let is_removable = |layer: &Layer| &*layer.name == name && (layer.playing().is_some() || fade == 0.0);
+        if let Some(index) = self.layers().iter().position(is_removable) {
+            self.play_layer(index, None, fade);
+        }
+    }
+
+    fn play_layer(&mut self, index: usize, spec: Option<LayerSpec>, fade: f64) {
+        let layers = &mut self.motion.get_or_insert_default().layers;
+        Workspace::with(|work| layers[index].play(spec, fade, &mut work.sampling(&self.rig, self.blend)));
+        layers.retain(|layer| !layer.is_gone());
+        self.note_change();
+    }
+
+    fn overlay(&self, serial: u64) -> Option<&Overlay> {
+        self.layers().iter().find(|layer| layer.serial == serial)?.playing()
+    }
+
+    fn change_overlay(&mut self, serial: u64, change: impl FnOnce(&mut Overlay)) {
+        self.change_motion(|motion| {
+            motion.layers.iter_mut().find(|layer| layer.serial == serial)?.playing_mut().map(change)
+        });
+    }
+
+    /// A layer that has been removed has no weight and no time, and is done.
+    pub fn layer_weight(&self, serial: u64) -> f32 {
+        self.overlay(serial).map_or(0.0, |overlay| overlay.weight)
+    }
+
+    pub fn layer_time(&self, serial: u64) -> f64 {
+        self.overlay(serial).map_or(0.0, |overlay| overlay.cursor.seconds(self.blend))
+    }
+
+    pub fn is_layer_done(&self, serial: u64) -> bool {
+        self.overlay(serial).is_none_or(|overlay| overlay.cursor.is_done(self.speed < 0.0))
+    }
+
+    pub fn set_layer_weight(&mut self, serial: u64, weight: f32) {
+        self.change_overlay(serial, |overlay| overlay.weight = weight);
+    }
+
+    pub fn seek_layer(&mut self, serial: u64, seconds: f64) {
+        let blend = self.blend;
+        self.change_overlay(serial, |overlay| overlay.cursor.seek(seconds, blend));
+    }
+
+    pub fn tweak(&mut self, bone: usize, tweak: Tweak) {
+        self.change_motion(|Motion { tweaks, .. }| {
+            let index = tweaks.binary_search_by_key(&bone, |(bone, _)| *bone).unwrap_or_else(|index| {
+                tweaks.insert(index, (bone, Transform::IDENTITY));
+                index
+            });
+            let own = &mut tweaks[index].1;
+            match tweak {
+                Tweak::Degrees(angles) => own.rotation = from_degrees(angles.unwrap_or(Vec3::ZERO)),
+                Tweak::Offset(offset) => own.translation = offset.unwrap_or(Vec3::ZERO),
+                Tweak::Scale(scale) => own.scale = scale.unwrap_or(Vec3::ONE),
+            }
+            if *own == Transform::IDENTITY {
+                tweaks.remove(index);
+            }
+        });
+    }
+
+    pub fn aims(&self) -> &[Aim] {
+        self.motion.as_ref().map_or(&[], |motion| &motion.aims)
+    }
+
+    /// Replaces the bone's look, or its reach.
+    pub fn aim(&mut self, aim: Aim) {
+        self.stop_aiming(aim.bone, aim.reaches());
+        let order = |aim: &Aim| aim.order(&self.rig.skeleton);
+        let index = self.aims().partition_point(|other| order(other) < order(&aim));
+        self.change_motion(|motion| motion.aims.insert(index, aim));
+    }
+
+    pub fn stop_aiming(&mut self, bone: usize, reaches: bool) {
+        self.change_motion(|motion| motion.aims.retain(|aim| (aim.bone, aim.reaches()) != (bone, reaches)));
+    }
+
+    pub fn is_grounded(&self) -> bool {
+        self.motion.as_ref().is_some_and(|motion| motion.footing.grounded)
+    }
+
+    pub fn set_grounded(&mut self, grounded: bool) {
+        self.change_motion(|motion| motion.footing.grounded = grounded);
+    }
+
+    pub fn locks_feet(&self) -> bool {
+        self.motion.as_ref().is_some_and(|motion| motion.footing.locking)
+    }
+
+    pub fn set_foot_lock(&mut self, locking: bool) {
+        if locking != self.locks_feet() {
+            self.change_motion(|Motion { footing, .. }| {
+                footing.locking = locking;
+                footing.release();
+            });
+        }
+    }
+
+    /// Bends the rest of the clip's root motion. Gives `false` if it has none.
+    pub fn warp_to(&mut self, position: DVec3, yaw: Option<f64>) -> bool {
+        let has_travel = self.base.current.has_travel();
+        if has_travel {
+            self.motion.get_or_insert_default().warp = Some(Warp::new(position, yaw, &self.base.current));
+        }
+        has_travel
+    }
+
+    /// After a jump, springs and foot locks start afresh, and a warp is given up.
+    pub fn forget_place(&mut self) {
+        if let Some(motion) = &mut self.motion {
+            motion.springs.reset();
+            motion.footing.release();
+            (motion.warp, self.is_posed) = (None, false);
+        }
+    }
+
+    /// Whether it has springs or foot locks, which [`Self::pose_in`] must move on once a tick.
+    pub fn remembers(&self) -> bool {
+        self.rig.findings().has_springs || self.locks_feet()
+    }
+
+    pub fn has_strides(&self) -> bool {
+        self.rig.findings().has_strides
+    }
+
+    /// Whether [`Rig::reach`](crate::anim::Rig::reach) holds for its pose.
+    #[inline]
+    pub fn is_within_reach(&self) -> bool {
+        self.motion.as_ref().is_none_or(|motion| {
+            let only_turns =
+                |(_, tweak): &(usize, Transform)| (tweak.translation, tweak.scale) == (Vec3::ZERO, Vec3::ONE);
+            !motion.footing.is_active()
+                && motion.tweaks.iter().all(only_turns)
+                && motion.layers.iter().all(Layer::only_replaces)
+        })
+    }
+}

@@ -1,0 +1,131 @@
+//! Building one character's pose, stage by stage: clips and fades, layers, tweaks, grounding, aims and foot locks,
+//! springs.
+
+use std::cell::RefCell;
+
+use glam::{Affine3A, DAffine3, DVec3, Vec2};
+
+use super::motion::{Motion, curve};
+use super::{Animator, Needs};
+use crate::anim::kernel::{self, Moments, Recipe, Scratch};
+use crate::anim::playback::{Sampling, Touch};
+use crate::anim::posture::{FloorProbe, Placement, Posture};
+use crate::anim::{BoneMatrix, Foot, Rig, Transform};
+
+/// What a pose needs to know of the world.
+pub struct Surroundings<'a> {
+    /// The entity's.
+    pub matrix: DAffine3,
+    /// Where each of [`Animator::aims`] points. One that has no point is skipped.
+    pub targets: &'a [Option<DVec3>],
+    pub floor: Option<FloorProbe<'a>>,
+    /// The time by which springs and foot locks move on. With `None` they are only read.
+    pub seconds: Option<f64>,
+}
+
+/// A thread's working memory, kept so that posing allocates nothing.
+#[derive(Default)]
+pub struct Workspace {
+    pub scratch: Scratch,
+    member: Vec<Transform>,
+    locals: Vec<Transform>,
+    spare: Vec<Transform>,
+    touches: Vec<Touch>,
+    matrices: Vec<Affine3A>,
+}
+
+impl Workspace {
+    pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        thread_local!(static WORKSPACE: RefCell<Workspace> = RefCell::default());
+        WORKSPACE.with_borrow_mut(work)
+    }
+
+    pub(super) fn sampling<'a>(&'a mut self, rig: &'a Rig, blend: Vec2) -> Sampling<'a> {
+        Sampling { skeleton: &rig.skeleton, blend, scratch: &mut self.scratch, member: &mut self.member }
+    }
+}
+
+impl Animator {
+    /// Poses a character that doesn't need the world, to the same bits as a crowd would.
+    pub fn pose(&mut self) {
+        Workspace::with(|work| self.pose_alone(work));
+    }
+
+    pub(in crate::anim) fn pose_alone(&mut self, work: &mut Workspace) {
+        self.make_room();
+        match self.base.as_pair(self.blend).filter(|_| self.needs == Needs::Clips) {
+            Some((first, second)) => {
+                let mut moments = Moments::default();
+                moments.set(0, first, second);
+                kernel::pose(
+                    Recipe::new(&self.rig.skeleton, first, second),
+                    &moments,
+                    &mut [&mut self.bones],
+                    &mut work.scratch,
+                );
+                self.is_posed = true;
+            }
+            None => self.build(work, None),
+        }
+    }
+
+    pub fn pose_in(&mut self, surroundings: &Surroundings) {
+        self.make_room();
+        Workspace::with(|work| self.build(work, Some(surroundings)));
+    }
+
+    /// One bone's matrix before all that depends on the world. It leaves the pose as it is.
+    pub fn bone_without_ik(&self, bone: usize) -> Affine3A {
+        Workspace::with(|work| {
+            self.sample(work);
+            Posture::new(&self.rig.skeleton, &mut work.locals, &mut work.matrices).finish()[bone]
+        })
+    }
+
+    #[inline]
+    pub(in crate::anim) fn make_room(&mut self) {
+        if self.bones.is_empty() {
+            self.bones = vec![BoneMatrix::from(Affine3A::IDENTITY); self.rig.skeleton.len()].into();
+        }
+    }
+
+    fn build(&mut self, work: &mut Workspace, surroundings: Option<&Surroundings>) {
+        self.sample(work);
+        let mut posture = Posture::new(&self.rig.skeleton, &mut work.locals, &mut work.matrices);
+        if let Some((world, placement)) = surroundings.and_then(|world| Some((world, Placement::new(world.matrix)?))) {
+            let Motion { layers, aims, footing, springs, .. } = &mut **self.motion.get_or_insert_default();
+            let (rig, skeleton) = (&*self.rig, &*self.rig.skeleton);
+            let planted =
+                |foot: &Foot| foot.curve.as_ref().map_or(0.0, |name| curve(&self.base, layers, name, self.blend));
+            let mut footholds = match footing.is_active() {
+                true => footing.plan(rig, (&mut posture, &placement), world.floor, planted, world.seconds.is_some()),
+                false => Default::default(),
+            };
+            for (aim, point) in aims.iter().zip(world.targets).filter_map(|(aim, point)| Some((aim, (*point)?))) {
+                // Legs wait for what turns the bones above them, and give way to what turns their own.
+                footholds.retain(|foothold| {
+                    let is_due = skeleton.limb(foothold.bone).is_none_or(|[thigh, ..]| thigh <= aim.top(skeleton));
+                    is_due.then(|| foothold.apply(rig, &mut posture)).is_none()
+                });
+                aim.apply(rig, &mut posture, &placement, point);
+            }
+            footholds.iter().for_each(|foothold| foothold.apply(rig, &mut posture));
+            springs.apply(&mut posture, &placement, world.seconds);
+        }
+        self.bones.iter_mut().zip(posture.finish()).for_each(|(bone, matrix)| *bone = (*matrix).into());
+        self.is_posed = true;
+    }
+
+    /// Fills `work.locals` from the clips, the layers and the tweaks.
+    fn sample(&self, Workspace { scratch, member, locals, spare, touches, .. }: &mut Workspace) {
+        let skeleton = &*self.rig.skeleton;
+        let mut sampling = Sampling { skeleton, blend: self.blend, scratch, member };
+        self.base.sample(&mut sampling, locals, spare);
+        self.layers().iter().for_each(|layer| layer.apply(&mut sampling, locals, spare, touches));
+        for (bone, tweak) in self.motion.iter().flat_map(|motion| &motion.tweaks) {
+            let axes = skeleton.parent_axes(*bone);
+            let (translation, rotation) = (axes.inward * tweak.translation, axes.turn_within(tweak.rotation));
+            locals[*bone].add(&Transform { translation, rotation, scale: tweak.scale });
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! What is playing, over a short chain of what it is fading from.
+//!
+//! Each link keeps playing, so a fade can start in the middle of another. When the chain grows too long, its two
+//! oldest links are frozen into one as they stand: nothing pops, and the cost stays level.
+
+use crate::anim::INSTANT;
+
+const MOST_FADING: usize = 3;
+
+#[derive(Clone, Debug)]
+pub enum Source<L, F> {
+    Live(L),
+    Frozen(Box<F>),
+}
+
+/// Borrows a [`Source`].
+pub enum Link<'a, L, F> {
+    Live(&'a L),
+    Frozen(&'a F),
+}
+
+impl<L, F> Source<L, F> {
+    fn link(&self) -> Link<'_, L, F> {
+        match self {
+            Self::Live(live) => Link::Live(live),
+            Self::Frozen(frozen) => Link::Frozen(frozen),
+        }
+    }
+}
+
+/// A source, and the fade from the mix up to it into the next.
+#[derive(Clone, Debug)]
+struct Fading<L, F> {
+    source: Source<L, F>,
+    seconds: f64,
+    elapsed: f64,
+}
+
+impl<L, F> Fading<L, F> {
+    #[inline]
+    fn weight(&self) -> f32 {
+        (self.elapsed / self.seconds) as f32
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Fades<L, F> {
+    pub current: L,
+    /// Oldest first.
+    older: Vec<Fading<L, F>>,
+}
+
+impl<L, F> Fades<L, F> {
+    pub fn new(current: L) -> Self {
+        Self { current, older: Vec::new() }
+    }
+
+    #[inline]
+    pub fn is_fading(&self) -> bool {
+        !self.older.is_empty()
+    }
+
+    /// `freeze` mixes two links by a weight.
+    pub fn start(&mut self, new: L, seconds: f64, freeze: impl FnOnce([Link<L, F>; 2], f32) -> F) {
+        let old = std::mem::replace(&mut self.current, new);
+        if seconds <= INSTANT {
+            return self.older.clear();
+        }
+        if self.older.len() == MOST_FADING {
+            let oldest = self.older.remove(0);
+            let frozen = freeze([oldest.source.link(), self.older[0].source.link()], oldest.weight());
+            self.older[0].source = Source::Frozen(Box::new(frozen));
+        }
+        self.older.reserve_exact(1);
+        self.older.push(Fading { source: Source::Live(old), seconds, elapsed: 0.0 });
+    }
+
+    /// A fade that is over hides all before it.
+    #[inline]
+    pub fn advance(&mut self, seconds: f64) {
+        let mut hidden = 0;
+        for (index, fading) in self.older.iter_mut().enumerate() {
+            fading.elapsed += seconds;
+            if fading.elapsed >= fading.seconds - INSTANT {
+                hidden = index + 1;
+            }
+        }
+        if hidden > 0 {
+            self.older.drain(..hidden);
+        }
+    }
+
+    /// Oldest first, each with the weight at which it is mixed over those before it. The first has 1.
+    pub fn links(&self) -> impl Iterator<Item = (Link<'_, L, F>, f32)> {
+        let links = self.older.iter().map(|fading| fading.source.link()).chain([Link::Live(&self.current)]);
+        links.zip([1.0].into_iter().chain(self.older.iter().map(Fading::weight)))
+    }
+
+    /// What the current source is fading from, and the current one's weight, if that is all there is.
+    #[inline]
+    pub fn only_fade(&self) -> Option<(&L, f32)> {
+        match &self.older[..] {
+            [fading @ Fading { source: Source::Live(live), .. }] => Some((live, fading.weight())),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn older_mut(&mut self) -> impl Iterator<Item = &mut Source<L, F>> {
+        self.older.iter_mut().map(|fading| &mut fading.source)
+    }
+
+    #[inline]
+    pub fn older_live_mut(&mut self) -> impl Iterator<Item = &mut L> {
+        self.older_mut().filter_map(|source| if let Source::Live(live) = source { Some(live) } else { None })
+    }
+
+    #[inline]
+    pub fn older_live(&self) -> impl Iterator<Item = &L> {
+        self.older.iter().filter_map(|fading| if let Source::Live(live) = &fading.source { Some(live) } else { None })
+    }
+}

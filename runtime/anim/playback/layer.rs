@@ -1,0 +1,244 @@
+//! Clips played over the base, on some of the bones.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::cursor::{Cursor, Progress, Sampling};
+use super::fades::{Fades, Link, Source};
+use super::{Rebinding, distinct};
+use crate::anim::kernel::Mixer;
+use crate::anim::{Clip, Name, Skeleton, Transform};
+
+/// How a layer plays one clip.
+#[derive(Clone, Debug)]
+pub struct LayerSpec {
+    pub clip: Arc<Clip>,
+    /// Bones, each with all below it. `None` is the bones that the clip keys.
+    pub mask: Option<Vec<usize>>,
+    /// From 0 to 1.
+    pub weight: f32,
+    pub additive: bool,
+}
+
+/// A clip in a layer. One with no clip is the layer's absence, which it fades in from and out to.
+#[derive(Clone, Debug, Default)]
+pub struct Overlay {
+    pub cursor: Cursor,
+    pub weight: f32,
+    additive: bool,
+    tops: Option<Vec<usize>>,
+    /// By bone.
+    covered: Vec<bool>,
+}
+
+impl Overlay {
+    fn cover(&mut self, skeleton: &Skeleton) {
+        self.covered = skeleton.below(self.tops.iter().flatten().copied());
+        if let (None, Some(clip)) = (&self.tops, self.cursor.clip()) {
+            clip.keyed_bones().into_iter().for_each(|bone| self.covered[bone] = true);
+        }
+    }
+}
+
+/// What a layer does to one bone: it replaces the part `cover` of the pose below with `pose`, then adds `added`.
+/// Two of these mix into a third, so one layer can fade between clips of any masks and kinds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Touch {
+    pose: Transform,
+    cover: f32,
+    added: Transform,
+}
+
+impl Touch {
+    const NONE: Self = Self { pose: Transform::IDENTITY, cover: 0.0, added: Transform::IDENTITY };
+
+    fn mix(&mut self, other: &Self, weight: f32) {
+        let (kept, brought) = (self.cover * (1.0 - weight), other.cover * weight);
+        if brought > 0.0 {
+            self.pose = Mixer::new(brought / (kept + brought)).transforms(&self.pose, &other.pose);
+        }
+        if self.added != other.added {
+            self.added = Mixer::new(weight).transforms(&self.added, &other.added);
+        }
+        self.cover = kept + brought;
+    }
+
+    fn apply(&self, bone: &mut Transform) {
+        if self.cover > 0.0 {
+            *bone = Mixer::new(self.cover).transforms(bone, &self.pose);
+        }
+        bone.add(&self.added);
+    }
+}
+
+/// What a layer does to a curve: the value below is multiplied by X, and Y is added.
+type CurveTouch = Vec2;
+
+#[derive(Clone, Debug)]
+pub struct Still {
+    touches: Vec<Touch>,
+    curves: Vec<(Name, CurveTouch)>,
+}
+
+impl Link<'_, Overlay, Still> {
+    /// Mixes this link into `touches`.
+    fn touch(&self, weight: f32, sampling: &mut Sampling, spare: &mut Vec<Transform>, touches: &mut [Touch]) {
+        let overlay = match self {
+            Link::Live(overlay) => overlay,
+            Link::Frozen(still) => {
+                return touches.iter_mut().zip(&still.touches).for_each(|(own, new)| own.mix(new, weight));
+            }
+        };
+        overlay.cursor.sample(sampling, spare);
+        let mixer = Mixer::new(overlay.weight);
+        for (bone, (touch, rest)) in touches.iter_mut().zip(sampling.skeleton.rest_pose()).enumerate() {
+            let new = match (overlay.covered.get(bone) == Some(&true), overlay.additive) {
+                (false, _) => Touch::NONE,
+                (true, false) => Touch { pose: spare[bone], cover: overlay.weight, ..Touch::NONE },
+                (true, true) => {
+                    Touch { added: mixer.transforms(&Transform::IDENTITY, &spare[bone].less(&rest)), ..Touch::NONE }
+                }
+            };
+            if weight == 1.0 { *touch = new } else { touch.mix(&new, weight) }
+        }
+    }
+
+    fn curve(&self, name: &str, blend: Vec2) -> CurveTouch {
+        match self {
+            Link::Live(Overlay { cursor, weight, additive, .. }) => cursor
+                .curve(name, blend)
+                .map(|value| Vec2::new(if *additive { 1.0 } else { 1.0 - weight }, value * weight)),
+            Link::Frozen(still) => still.curves.iter().find(|(own, _)| &**own == name).map(|(_, touch)| *touch),
+        }
+        .unwrap_or(Vec2::X)
+    }
+
+    fn curve_names(&self) -> Vec<Name> {
+        match self {
+            Link::Live(overlay) => overlay.cursor.curve_names().cloned().collect(),
+            Link::Frozen(still) => still.curves.iter().map(|(name, _)| name.clone()).collect(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Layer {
+    pub name: Name,
+    /// Tells it from a later layer of the same name.
+    pub serial: u64,
+    fades: Fades<Overlay, Still>,
+}
+
+impl Layer {
+    pub fn new(name: &str, serial: u64) -> Self {
+        Self { name: name.into(), serial, fades: Fades::new(Overlay::default()) }
+    }
+
+    /// Fades over to a clip, or out.
+    pub fn play(&mut self, spec: Option<LayerSpec>, fade: f64, sampling: &mut Sampling) {
+        let mut overlay = spec.map_or_else(Overlay::default, |LayerSpec { clip, mask, weight, additive }| Overlay {
+            cursor: Cursor::new(Some(&clip), None),
+            weight,
+            additive,
+            tops: mask,
+            covered: Vec::new(),
+        });
+        overlay.cursor.hold();
+        overlay.cover(sampling.skeleton);
+        self.fades.start(overlay, fade, |[old, new], weight| {
+            let (mut touches, mut spare) = (vec![Touch::NONE; sampling.skeleton.len()], Vec::new());
+            old.touch(1.0, sampling, &mut spare, &mut touches);
+            new.touch(weight, sampling, &mut spare, &mut touches);
+            let curves = distinct(old.curve_names(), new.curve_names()).map(|name| {
+                let touch = old.curve(&name, sampling.blend).lerp(new.curve(&name, sampling.blend), weight);
+                (name, touch)
+            });
+            Still { touches, curves: curves.collect() }
+        });
+    }
+
+    /// `None` once the layer has been removed, even while it fades out.
+    pub fn playing(&self) -> Option<&Overlay> {
+        Some(&self.fades.current).filter(|overlay| overlay.cursor.clip().is_some())
+    }
+
+    pub fn playing_mut(&mut self) -> Option<&mut Overlay> {
+        Some(&mut self.fades.current).filter(|overlay| overlay.cursor.clip().is_some())
+    }
+
+    pub fn is_gone(&self) -> bool {
+        self.playing().is_none() && !self.fades.is_fading()
+    }
+
+    /// Whether it only ever replaces the pose below, which keeps that within the reach of the rig's clips.
+    pub fn only_replaces(&self) -> bool {
+        self.fades.links().all(|(link, _)| matches!(link, Link::Live(overlay) if !overlay.additive))
+    }
+
+    pub fn advance_fades(&mut self, seconds: f64) {
+        self.fades.advance(seconds);
+    }
+
+    pub fn advance(&mut self, progress: Progress, blend: Vec2, fired: &mut Vec<Name>) {
+        for Overlay { cursor, .. } in self.fades.older_live_mut() {
+            cursor.follow(&cursor.sweep(progress, blend));
+        }
+        if let Some(Overlay { cursor, .. }) = self.playing_mut() {
+            let sweep = cursor.sweep(progress, blend);
+            cursor.events(&sweep, blend, |name| fired.push(name.clone()));
+            fired.extend(sweep.ends.then(super::end_event));
+            cursor.follow(&sweep);
+        }
+    }
+
+    pub fn apply(
+        &self,
+        sampling: &mut Sampling,
+        pose: &mut [Transform],
+        spare: &mut Vec<Transform>,
+        touches: &mut Vec<Touch>,
+    ) {
+        touches.clear();
+        touches.resize(pose.len(), Touch::NONE);
+        self.fades.links().for_each(|(link, weight)| link.touch(weight, sampling, spare, touches));
+        touches
+            .iter()
+            .zip(pose)
+            .filter(|(touch, _)| **touch != Touch::NONE)
+            .for_each(|(touch, bone)| touch.apply(bone));
+    }
+
+    /// A curve's value over `below`. A clip that lacks the curve leaves it alone, as it does a bone that it doesn't key.
+    pub fn curve(&self, name: &str, blend: Vec2, below: f32) -> f32 {
+        let touch = self.fades.links().fold(Vec2::X, |sum, (link, weight)| sum.lerp(link.curve(name, blend), weight));
+        below * touch.x + touch.y
+    }
+
+    pub fn rebind(&mut self, change: &Rebinding) {
+        let rebind = |overlay: &mut Overlay| {
+            overlay.cursor = change.cursor(&overlay.cursor);
+            overlay.cursor.hold();
+            overlay.tops =
+                overlay.tops.take().map(|tops| tops.into_iter().filter_map(|top| change.bone(top)).collect());
+            if overlay.cursor.clip().is_none() {
+                overlay.tops = None;
+            }
+            overlay.cover(&change.new.skeleton);
+        };
+        rebind(&mut self.fades.current);
+        for source in self.fades.older_mut() {
+            match source {
+                Source::Live(overlay) => rebind(overlay),
+                Source::Frozen(still) => {
+                    let moved = |(bone, old): (usize, Option<usize>)| {
+                        let touch = still.touches[old?];
+                        Some(Touch { pose: change.transform(old?, bone, &touch.pose), ..touch })
+                    };
+                    still.touches =
+                        change.origins().enumerate().map(|pair| moved(pair).unwrap_or(Touch::NONE)).collect();
+                }
+            }
+        }
+    }
+}

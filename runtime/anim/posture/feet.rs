@@ -1,0 +1,171 @@
+//! Keeps soles on the ground and planted feet in place.
+
+use glam::{DVec3, Quat, Vec3, Vec3Swizzles};
+use smallvec::SmallVec;
+
+use super::{Placement, Posture};
+use crate::anim::transform::{arc, direction};
+use crate::anim::{Foot, Rig};
+
+/// How far above and below the entity a foot looks for ground, in legs' lengths.
+const SEARCH: f64 = 0.75;
+/// How far the hips come down to keep a locked foot within reach, in legs' lengths.
+const CROUCH: f64 = 0.2;
+/// A foot lies along a slope until it is lifted by this much of a leg's length.
+const LIFTED: f64 = 0.2;
+/// A mix of curves that are all 1 can round to just under it.
+const PLANTED: f32 = 1.0 - 1e-4;
+
+pub struct Floor {
+    pub height: f64,
+    pub normal: DVec3,
+}
+
+/// The ground straight below a point, within a distance.
+pub type FloorProbe<'a> = &'a dyn Fn(DVec3, f64) -> Option<Floor>;
+
+#[derive(Clone, Copy, Debug)]
+struct Lock {
+    /// Where the sole was planted, in the world.
+    anchor: DVec3,
+    /// The curve's lowest value since. A foot that is let go is never drawn back to an old anchor.
+    grip: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Footing {
+    pub grounded: bool,
+    pub locking: bool,
+    /// By foot; those past the end are free.
+    locks: Vec<Option<Lock>>,
+}
+
+/// Where a foot's joint is to go and how the foot is to lie, in the model's space.
+pub struct Foothold {
+    pub bone: usize,
+    joint: Vec3,
+    front: Vec3,
+    top: Vec3,
+}
+
+/// A leg as the clips left it, in the world, and where its sole should be.
+struct Leg {
+    hip: DVec3,
+    ankle: DVec3,
+    sole: DVec3,
+    length: f64,
+    goal: DVec3,
+    tilt: Quat,
+}
+
+impl Leg {
+    fn of(rig: &Rig, foot: &Foot, posture: &mut Posture, placement: &Placement) -> Self {
+        let limb = rig.skeleton.limb(foot.bone).unwrap_or([foot.bone; 3]);
+        let [hip, knee, ankle] = limb.map(|bone| placement.to_world(posture.matrix(bone).translation));
+        let sole = placement.to_world(rig.sole(foot, posture.matrix(foot.bone)));
+        Self { hip, ankle, sole, length: hip.distance(knee) + knee.distance(ankle), goal: sole, tilt: Quat::IDENTITY }
+    }
+
+    fn ankle_goal(&self) -> DVec3 {
+        self.goal + self.tilt.as_dquat() * (self.ankle - self.sole)
+    }
+
+    /// Moves the goal onto the ground under `place`, and gives that ground's height over `level`.
+    fn find_floor(&mut self, place: DVec3, level: f64, probe: FloorProbe) -> f64 {
+        let search = SEARCH * self.length;
+        let Some(floor) = probe(place.with_y(level + search), 2.0 * search) else { return 0.0 };
+        let contact = (1.0 - (self.goal.y - level) / (LIFTED * self.length)).clamp(0.0, 1.0);
+        if let Some(normal) = direction(DVec3::Y.lerp(floor.normal, contact).as_vec3()) {
+            self.tilt = arc(Vec3::Y, normal, Vec3::X);
+        }
+        self.goal.y += floor.height - level;
+        floor.height - level
+    }
+
+    /// How far the hip, raised by `lift`, must come down for the leg to reach its goal.
+    fn shortfall(&self, lift: f64) -> f64 {
+        let span = self.hip - self.ankle_goal();
+        let tallest = (self.length * self.length - span.xz().length_squared()).max(0.0).sqrt();
+        (span.y + lift - tallest).min(CROUCH * self.length)
+    }
+}
+
+impl Footing {
+    pub fn is_active(&self) -> bool {
+        self.grounded || self.locking
+    }
+
+    pub fn release(&mut self) {
+        self.locks.clear();
+    }
+
+    /// Keeps the locks of the feet that `origin` finds among the old ones.
+    pub fn rebind(&mut self, origins: impl Iterator<Item = Option<usize>>) {
+        self.locks = origins.map(|old| *self.locks.get(old?)?).collect();
+    }
+
+    /// Raises or lowers the skeleton, and gives where each foot should go. `planted` gives a foot's curve. The locks
+    /// take hold and let go only if `remember`.
+    pub fn plan(
+        &mut self,
+        rig: &Rig,
+        (posture, placement): (&mut Posture, &Placement),
+        probe: Option<FloorProbe>,
+        planted: impl Fn(&Foot) -> f32,
+        remember: bool,
+    ) -> SmallVec<[Foothold; 4]> {
+        let mut legs: SmallVec<[Leg; 4]> = rig.feet.iter().map(|foot| Leg::of(rig, foot, posture, placement)).collect();
+        let level = placement.matrix.translation.y;
+        let lowest = legs.iter().map(|leg| leg.sole.y).reduce(f64::min).filter(|_| self.grounded);
+        let (flat, mut lowest_floor) = (lowest.map_or(0.0, |lowest| level - lowest), None::<f64>);
+        for (index, (leg, foot)) in legs.iter_mut().zip(&rig.feet).enumerate() {
+            let curve = if self.locking { planted(foot) } else { 0.0 };
+            let curve = if curve >= PLANTED { 1.0 } else { curve.max(0.0) };
+            let lock = self.locks.get(index).copied().flatten().map(|lock| Lock { grip: lock.grip.min(curve), ..lock });
+            let held = |free: DVec3| lock.map_or(free, |lock| free.lerp(lock.anchor, lock.grip.into()));
+            leg.goal.y += flat;
+            if let Some(probe) = probe.filter(|_| self.grounded) {
+                let floor = leg.find_floor(held(leg.goal), level, probe);
+                lowest_floor = Some(lowest_floor.map_or(floor, |lowest| lowest.min(floor)));
+            }
+            leg.goal = held(leg.goal);
+            if remember {
+                self.locks.resize(rig.feet.len(), None);
+                self.locks[index] = match curve == 1.0 && lock.is_none_or(|lock| lock.grip < 1.0) {
+                    true => Some(Lock { anchor: leg.goal, grip: 1.0 }),
+                    false => lock.filter(|lock| lock.grip > 0.0),
+                };
+            }
+        }
+        let lift = flat + lowest_floor.unwrap_or(0.0);
+        let crouch = legs.iter().map(|leg| leg.shortfall(lift)).fold(0.0, f64::max);
+        // On flat ground and with no locks, the shift is all there is to do.
+        let bends = self.locking || probe.is_some();
+        let footholds = legs.iter().zip(&rig.feet).filter(|_| bends).map(|(leg, foot)| {
+            let axes = posture.carried_axes(foot.bone);
+            let tilted =
+                |axis: Vec3| placement.vector_to_model(leg.tilt.as_dquat() * placement.vector_to_world(axes * axis));
+            Foothold {
+                bone: foot.bone,
+                joint: placement.to_model(leg.ankle_goal()),
+                front: tilted(Vec3::Z),
+                top: tilted(Vec3::Y),
+            }
+        });
+        let footholds = footholds.collect();
+        posture.shift(placement.vector_to_model(DVec3::Y * (lift - crouch)));
+        footholds
+    }
+}
+
+impl Foothold {
+    pub fn apply(&self, rig: &Rig, posture: &mut Posture) {
+        let joint = Vec3::from(posture.matrix(self.bone).translation);
+        let hip = rig.skeleton.limb(self.bone).map_or(joint, |[upper, ..]| posture.matrix(upper).translation.into());
+        // A leg that is already there stays exactly as its clip has it.
+        if joint.distance(self.joint) > 1e-5 * joint.distance(hip) {
+            posture.reach(self.bone, rig.hinge(self.bone), self.joint, None);
+        }
+        posture.orient(self.bone, self.front, self.top);
+    }
+}

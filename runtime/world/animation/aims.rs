@@ -1,0 +1,128 @@
+//! Where the entities that bones look at and reach for are, and what follows when they move.
+//!
+//! A pose built from an entity's position watches that entity, and goes stale with its matrix. A target that depends
+//! on the pose itself, as a sword's grip does for the other hand, is taken where it would be without IK.
+
+use glam::{Affine3A, DVec3};
+use smallvec::SmallVec;
+
+use crate::anim::Target;
+use crate::world::{EntityRef, World};
+
+/// A target that depends on more aiming characters than this counts as a circle, which bounds time and recursion.
+const MOST_DEPENDENCIES: usize = 64;
+
+type Few = SmallVec<[EntityRef; 8]>;
+
+impl World {
+    /// A point for each of the entity's aims; none for a target that has been despawned.
+    pub(super) fn find_targets(&mut self, entity: EntityRef) -> SmallVec<[Option<DVec3>; 4]> {
+        let aims = 0..self.animator(entity).aims().len();
+        aims.map(|aim| match self.animator(entity).aims()[aim].target {
+            Target::Point(point) => Some(point),
+            Target::Entity(id) => self.entities.with_id(id).map(|target| self.watch(entity, target)),
+        })
+        .map(|point| point.filter(|point| point.is_finite()))
+        .collect()
+    }
+
+    fn watch(&mut self, watcher: EntityRef, target: EntityRef) -> DVec3 {
+        let position = if self.depends_on_pose(target, watcher) {
+            self.animation.unrefreshed.push(target);
+            self.matrix_without_ik(target).translation.as_dvec3()
+        } else {
+            self.matrix(target);
+            self.world_position(target)
+        };
+        self.animation.watchers.insert((target, watcher));
+        self.entities[target].is_watched = true;
+        position
+    }
+
+    /// Only a matrix that is up to date can go stale, and so tell its watchers that it has moved.
+    pub(super) fn refresh_targets(&mut self) {
+        if !std::mem::replace(&mut self.animation.is_refreshing, true) {
+            while let Some(target) = self.animation.unrefreshed.pop() {
+                self.matrix(target);
+            }
+            self.animation.is_refreshing = false;
+        }
+    }
+
+    fn targets(&self, entity: EntityRef) -> impl Iterator<Item = EntityRef> {
+        self.animator(entity).aims().iter().filter_map(|aim| match aim.target {
+            Target::Entity(id) => self.entities.with_id(id),
+            Target::Point(_) => None,
+        })
+    }
+
+    pub(super) fn lineage(&self, entity: EntityRef) -> impl Iterator<Item = EntityRef> {
+        std::iter::successors(Some(entity), |&below| self.entities[below].parent)
+    }
+
+    /// Whether finding where `target` is takes the pose of `character`.
+    fn depends_on_pose(&self, target: EntityRef, character: EntityRef) -> bool {
+        let (mut pending, mut seen) = (Few::from_slice(&[target]), Few::new());
+        while let Some(entity) = pending.pop() {
+            let riders = self.lineage(entity).map(|link| &self.entities[link]).filter(|body| body.bone.is_some());
+            for mount in riders.filter_map(|body| body.parent) {
+                if mount == character || seen.len() == MOST_DEPENDENCIES {
+                    return true;
+                }
+                if !self.animator(mount).aims().is_empty() && !seen.contains(&mount) {
+                    seen.push(mount);
+                    pending.extend(self.targets(mount));
+                }
+            }
+        }
+        false
+    }
+
+    fn matrix_without_ik(&self, entity: EntityRef) -> Affine3A {
+        self.lineage(entity).fold(Affine3A::IDENTITY, |below, link| {
+            let socket = self.mount(link).map_or(Affine3A::IDENTITY, |(parent, bone)| {
+                let animator = self.animator(parent);
+                animator.rig().skeleton.socket(bone, animator.bone_without_ik(bone))
+            });
+            socket * self.entities[link].transform.matrix() * below
+        })
+    }
+
+    /// The parent and the bone that an entity rides.
+    pub(in crate::world) fn mount(&self, entity: EntityRef) -> Option<(EntityRef, usize)> {
+        let (parent, bone) = self.entities[entity].parent.zip(self.entities[entity].bone())?;
+        Some((parent, self.animator(parent).rig().skeleton.find(bone)?))
+    }
+
+    /// Makes stale the poses that were built from where the entity was. Gives their riders, which are to follow.
+    #[cold]
+    pub(in crate::world) fn wake_watchers(&mut self, entity: EntityRef) -> Few {
+        self.entities[entity].is_watched = false;
+        let (first, last) = (EntityRef { id: 0, slot: 0 }, EntityRef { id: u64::MAX, slot: 0 });
+        let watching = self.animation.watchers.extract_if((entity, first)..(entity, last), |_| true);
+        let watchers: Few = watching.map(|(_, watcher)| watcher).chain([entity]).collect();
+        let mut riders = Few::new();
+        for watcher in watchers {
+            let Some(index) = self.entities.get(watcher).and_then(|_| self.character(watcher)) else { continue };
+            if self.animation.crowd[index].needs_world() {
+                self.animation.crowd.posing(index).unpose();
+                riders.extend(self.riders_of(watcher));
+            }
+        }
+        riders
+    }
+
+    /// Bones that aim at an entity let go when it is despawned.
+    pub(in crate::world) fn release_watchers(&mut self, entity: EntityRef) {
+        if self.entities[entity].is_watched {
+            self.wake_watchers(entity).into_iter().for_each(|rider| self.touch(rider));
+        }
+    }
+
+    /// Keeps a target that never moves from gathering the watchers that have gone.
+    pub(super) fn stop_watching(&mut self, entity: EntityRef) {
+        for target in self.targets(entity).collect::<Few>() {
+            self.animation.watchers.remove(&(target, entity));
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! Entities as characters: each one's [`Animator`], and what ties its pose to the rest of the world.
+//!
+//! Clocks move on every tick, but a pose is built only when something asks for it: a frame, a rider, a query, or the
+//! springs and foot locks of step 5.
+
+mod aims;
+mod poses;
+mod steps;
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, LazyLock};
+
+use glam::DVec3;
+
+use super::{EntityRef, World};
+use crate::anim::{Animator, Clip, Crowd, Name, Play, Rig};
+use crate::assets::Figure;
+use crate::assets::rig::{find_bone, find_clip};
+use crate::assets::scene::EntitySpec;
+use crate::world::Lookups;
+
+/// Stands in for the animator of an entity that has never needed one.
+static UNANIMATED: LazyLock<Animator> = LazyLock::new(|| Animator::new(Arc::default()));
+
+fn understudy() -> Animator {
+    Animator::new(UNANIMATED.rig().clone())
+}
+
+/// The tags of the solids that a character deals with.
+#[derive(Clone, Debug, Default)]
+pub struct Contacts {
+    /// Its feet stand on these.
+    pub ground: Option<Arc<str>>,
+    /// Its root motion slides along these.
+    pub collides: Option<Arc<str>>,
+}
+
+/// The world's side of a character.
+#[derive(Debug)]
+struct Role {
+    entity: EntityRef,
+    /// Holds its joints and all that its figure can draw, in the model's space.
+    radius: f32,
+    /// Where it was at the last step 5, if it counts strides.
+    trodden: Option<DVec3>,
+    contacts: Option<Box<Contacts>>,
+}
+
+#[derive(Debug, Default)]
+pub struct Animation {
+    pub crowd: Crowd,
+    /// In step with the crowd.
+    roles: Vec<Role>,
+    /// The characters that step 5 visits: those with strides, springs, foot locks or ground.
+    tracked: BTreeSet<EntityRef>,
+    /// Each target, with a character whose pose was built from its position.
+    watchers: BTreeSet<(EntityRef, EntityRef)>,
+    /// Targets whose positions were taken without IK, and whose matrices are yet to be refreshed.
+    unrefreshed: Vec<EntityRef>,
+    is_refreshing: bool,
+    /// This tick's events, by entity, and those that strides have passed since.
+    fired: Vec<(EntityRef, Name)>,
+    upcoming: Vec<(EntityRef, Name)>,
+    /// Kept between ticks for their memory.
+    queue: Vec<(usize, EntityRef)>,
+    names: Vec<Name>,
+    text: String,
+}
+
+impl World {
+    #[inline]
+    fn character(&self, entity: EntityRef) -> Option<usize> {
+        self.entities[entity].character.map(|index| index as usize)
+    }
+
+    /// Makes the entity a character if it is none yet.
+    fn cast(&mut self, entity: EntityRef) -> usize {
+        self.character(entity).unwrap_or_else(|| {
+            let body = &mut self.entities[entity];
+            let rig = body.figure.as_ref().map_or(UNANIMATED.rig(), |figure| &figure.rig);
+            let index = self.animation.crowd.push(Animator::new(rig.clone()));
+            self.animation.roles.push(Role {
+                entity,
+                radius: radius(body.figure.as_deref()),
+                trodden: None,
+                contacts: None,
+            });
+            body.character = Some(index as u32);
+            index
+        })
+    }
+
+    /// Lets go of an entity that is leaving.
+    pub(super) fn uncast(&mut self, entity: EntityRef) {
+        let Some(index) = self.character(entity) else { return };
+        self.stop_watching(entity);
+        self.animation.tracked.remove(&entity);
+        self.animation.crowd.swap_remove(index);
+        self.animation.roles.swap_remove(index);
+        if let Some(moved) = self.animation.roles.get(index) {
+            self.entities[moved.entity].character = Some(index as u32);
+        }
+    }
+
+    #[inline]
+    pub fn animator(&self, entity: EntityRef) -> &Animator {
+        self.character(entity).map_or_else(|| &*UNANIMATED, |index| &self.animation.crowd[index])
+    }
+
+    /// Changes the entity's animator, and has all that depends on its pose follow.
+    pub fn animate<T>(&mut self, entity: EntityRef, change: impl FnOnce(&mut Animator) -> T) -> T {
+        let index = self.cast(entity);
+        let remembered = self.animation.crowd[index].remembers();
+        let outcome = change(self.animation.crowd.change(index));
+        if remembered != self.animation.crowd[index].remembers() {
+            self.track(index);
+        }
+        self.touch_riders(entity);
+        outcome
+    }
+
+    fn track(&mut self, index: usize) {
+        let Animation { crowd, roles, tracked, .. } = &mut self.animation;
+        let (animator, role) = (&crowd[index], &mut roles[index]);
+        let has_ground = role.contacts.as_ref().is_some_and(|contacts| contacts.ground.is_some());
+        role.trodden.take_if(|_| !animator.has_strides());
+        match animator.remembers() || animator.has_strides() || has_ground {
+            true => tracked.insert(role.entity),
+            false => tracked.remove(&role.entity),
+        };
+    }
+
+    /// Changes what the entity shows. It keeps the clip, layers, poses and riders that the new rig has names for.
+    pub fn set_figure(&mut self, entity: EntityRef, figure: Option<Arc<Figure>>) {
+        let rig = figure.as_ref().map_or(UNANIMATED.rig(), |figure| &figure.rig).clone();
+        self.entities[entity].figure = figure;
+        if self.character(entity).is_some() || !rig.skeleton.is_empty() {
+            let index = self.cast(entity);
+            self.animation.roles[index].radius = radius(self.entities[entity].figure.as_deref());
+            self.animate(entity, |animator| animator.set_rig(rig.clone()));
+            self.track(index);
+        }
+        let is_thrown =
+            |rider: &EntityRef| self.entities[*rider].bone().is_some_and(|bone| rig.skeleton.find(bone).is_none());
+        for rider in self.entities[entity].children.iter().copied().filter(is_thrown).collect::<Vec<_>>() {
+            _ = self.set_bone(rider, None);
+        }
+        self.note_reshaped(entity);
+        self.note_effects(entity);
+    }
+
+    /// The entity's rig, or why it has none.
+    pub fn rig(&self, entity: EntityRef) -> Result<&Arc<Rig>, String> {
+        let body = &self.entities[entity];
+        body.figure
+            .as_ref()
+            .map(|figure| &figure.rig)
+            .ok_or_else(|| format!("{} has no model, so it has no bones or clips; give it a `model`", body.label()))
+    }
+
+    pub fn bone_named(&self, entity: EntityRef, name: &str) -> Result<usize, String> {
+        find_bone(&self.rig(entity)?.skeleton, name)
+    }
+
+    pub fn clip_named(&self, entity: EntityRef, name: &str) -> Result<Arc<Clip>, String> {
+        find_clip(self.rig(entity)?, name).cloned()
+    }
+
+    /// Starts a clip over, or the rest pose.
+    pub fn play(&mut self, entity: EntityRef, name: Option<&str>, play: Play) -> Result<(), String> {
+        let clip = name.map(|name| self.clip_named(entity, name)).transpose()?;
+        self.animate(entity, |animator| animator.play(clip.as_ref(), play));
+        Ok(())
+    }
+
+    /// Starts a clip unless it is the one that is playing.
+    pub fn set_anim(&mut self, entity: EntityRef, name: Option<&str>) -> Result<(), String> {
+        if self.animator(entity).name().map(|own| &**own) == name {
+            Ok(())
+        } else {
+            self.play(entity, name, Play::default())
+        }
+    }
+
+    /// A new entity's `anim` and `anim_fade`, once it has its figure.
+    pub(super) fn start_animation(&mut self, entity: EntityRef, spec: &EntitySpec, lookups: &mut Lookups) {
+        if let Some(fade) = spec.anim_fade {
+            self.animate(entity, |animator| animator.fade = fade);
+        }
+        // A model that could not be found has been reported already.
+        if let Some(anim) = spec.anim.as_ref().filter(|_| spec.model.is_none() || self.rig(entity).is_ok()) {
+            lookups.at(anim.spot, self.play(entity, Some(&anim.name), Play { fade: Some(0.0), ending: None }));
+        }
+    }
+
+    pub fn contacts(&self, entity: EntityRef) -> Option<&Contacts> {
+        self.animation.roles[self.character(entity)?].contacts.as_deref()
+    }
+
+    pub fn change_contacts(&mut self, entity: EntityRef, change: impl FnOnce(&mut Contacts)) {
+        let index = self.cast(entity);
+        change(self.animation.roles[index].contacts.get_or_insert_default());
+        self.animate(entity, Animator::unpose);
+        self.track(index);
+    }
+
+    /// The events that the entity's clips have passed in this tick, in order.
+    pub fn anim_events(&self, entity: EntityRef) -> impl Iterator<Item = &str> {
+        let fired = &self.animation.fired;
+        let from_its_first = &fired[fired.partition_point(|(other, _)| *other < entity)..];
+        from_its_first.iter().take_while(move |(own, _)| *own == entity).map(|(_, name)| &**name)
+    }
+}
+
+fn radius(figure: Option<&Figure>) -> f32 {
+    let Some(figure) = figure else { return 0.0 };
+    let joints = figure.pieces().iter().flat_map(|piece| &piece.joints).filter(|joint| !joint.bounds.is_empty());
+    let reaches = joints.map(|joint| {
+        let held = joint.bounds.transformed(&joint.inverse_bind);
+        let distance = held.min.abs().max(held.max.abs()).length();
+        joint.bone.map_or(distance, |bone| figure.rig.reach(bone, distance))
+    });
+    let sockets = (0..figure.rig.skeleton.len()).map(|bone| figure.rig.reach(bone, 0.0));
+    reaches.chain(sockets).fold(0.0, f32::max)
+}

@@ -1,0 +1,119 @@
+//! Animation's two steps of a tick, and the jump that takes no step.
+
+use glam::{DVec3, Vec3Swizzles};
+
+use crate::anim::{Animator, Progress, Stance};
+use crate::world::solids::Gait;
+use crate::world::{EntityRef, Transform, World};
+
+/// Riders of riders are settled after what they ride, to this depth, and in id order below it.
+const SORTED_DEPTH: usize = 64;
+
+impl World {
+    /// Step 2: clocks and fades advance, events fire, and root motion moves entities.
+    pub fn advance_animation(&mut self) {
+        let (seconds, animation) = (self.clock.dt(), &mut self.animation);
+        animation.fired.clear();
+        animation.fired.append(&mut animation.upcoming);
+        if seconds != 0.0 {
+            let mut queue = std::mem::take(&mut animation.queue);
+            queue.extend(animation.crowd.advance(seconds).map(|index| (index, animation.roles[index].entity)));
+            queue.sort_unstable_by_key(|(_, entity)| *entity);
+            self.touch_riders_of_unposed();
+            queue.drain(..).for_each(|(index, entity)| self.advance_character(entity, index, seconds));
+            self.animation.queue = queue;
+        }
+        self.trace_events();
+    }
+
+    fn advance_character(&mut self, entity: EntityRef, index: usize, seconds: f64) {
+        let Transform { position, rotation_deg, scale } = self.entities[entity].transform;
+        let (mut stance, animation) = (Stance { position, rotation_deg, scale }, &mut self.animation);
+        animation.crowd.change(index).advance(seconds, &mut stance, &mut animation.names);
+        animation.fired.extend(animation.names.drain(..).map(|name| (entity, name)));
+        self.touch_riders(entity);
+        if stance.rotation_deg != rotation_deg {
+            self.change_transform(entity, |own| own.rotation_deg = stance.rotation_deg);
+        }
+        if stance.position == position {
+            return;
+        }
+        // A step that would leave the range of numbers is not taken.
+        match self.contacts(entity).and_then(|contacts| contacts.collides.clone()) {
+            Some(tag) => {
+                let by = self.parent_matrix(entity).as_daffine3().transform_vector3(stance.position - position);
+                _ = self.slide(entity, by, Some(&tag), Gait::default());
+            }
+            None => _ = self.place(entity, stance.position),
+        }
+    }
+
+    fn trace_events(&mut self) {
+        let (mut fired, mut text) =
+            (std::mem::take(&mut self.animation.fired), std::mem::take(&mut self.animation.text));
+        fired.sort_by_key(|(entity, _)| *entity);
+        for (_, name) in &fired {
+            text.clear();
+            text.extend(["anim:", name]);
+            self.trace(&text);
+        }
+        (self.animation.fired, self.animation.text) = (fired, text);
+    }
+
+    /// Step 5: strides are counted, and springs and foot locks move on. Other poses wait until they are asked for.
+    pub fn settle_animation(&mut self) {
+        let mut queue = std::mem::take(&mut self.animation.queue);
+        let with_depth = |&entity: &EntityRef| (self.lineage(entity).take(SORTED_DEPTH).count(), entity);
+        queue.extend(self.animation.tracked.iter().map(with_depth));
+        queue.sort_unstable();
+        for (_, entity) in queue.drain(..) {
+            let index = self.cast(entity);
+            if self.animation.crowd[index].has_strides() {
+                self.count_stride(entity, index);
+            }
+            let has_ground = self.contacts(entity).is_some_and(|contacts| contacts.ground.is_some());
+            if self.animation.crowd[index].remembers() || has_ground && self.animation.crowd[index].is_grounded() {
+                self.refresh_ground(entity);
+                self.touch_riders(entity);
+                self.pose_in_world(entity, index, Some(self.clock.dt()));
+            }
+        }
+        self.animation.queue = queue;
+    }
+
+    fn count_stride(&mut self, entity: EntityRef, index: usize) {
+        let here = self.world_position(entity);
+        let Some(before) = self.animation.roles[index].trodden.replace(here).filter(|before| *before != here) else {
+            return;
+        };
+        // A stride is in the model's units, so a giant takes longer steps.
+        let size = match self.entities[entity].parent {
+            None => self.entities[entity].transform.scale.abs(),
+            Some(_) => self.frame_of(entity).to_scale_rotation_translation().0.abs(),
+        };
+        let (over_ground, upward) = ((here - before).xz().length() / size.z, (here.y - before.y) / size.y);
+        if over_ground.is_finite() && upward.is_finite() {
+            let animation = &mut self.animation;
+            animation.crowd.change(index).stride(Progress::Distance { over_ground, upward }, &mut animation.names);
+            animation.upcoming.extend(animation.names.drain(..).map(|name| (entity, name)));
+            self.touch_riders(entity);
+        }
+    }
+
+    /// Moves an entity, and all that it carries, without a step: no stride, and springs and foot locks start afresh.
+    pub fn teleport(&mut self, entity: EntityRef, position: DVec3) -> Result<(), &'static str> {
+        self.place(entity, position)?;
+        self.note_jump(entity);
+        let mut pending = vec![entity];
+        while let Some(next) = pending.pop() {
+            pending.extend(self.entities.children(next));
+            if let Some(index) = self.character(next) {
+                self.animate(next, Animator::forget_place);
+                if self.animation.roles[index].trodden.is_some() {
+                    self.animation.roles[index].trodden = Some(self.world_position(next));
+                }
+            }
+        }
+        Ok(())
+    }
+}
