@@ -21,6 +21,7 @@ pub use crowd::Crowd;
 pub use keys::{Channel, Ease, Interpolation, Key, Sampler, Track};
 pub use playback::{LayerSpec, Progress, Stance};
 pub use posture::{Aim, AimKind, Floor, FloorProbe, Target};
+pub use keys::{Channel, Ease, Interpolation, Key, Sampler, Track, value_at};
 pub use rig::{Foot, Rig};
 pub use skeleton::{Bone, Skeleton, Spring};
 pub use transform::{BoneMatrix, Transform, arc, from_degrees, to_degrees, turn_of};

@@ -63,13 +63,38 @@ impl<T> Catalog<T> {
         self.generated.insert(name.into(), asset);
     }
 
+    /// Puts `asset` in the place of whatever answers to `name`.
+    pub fn replace(&mut self, name: &str, asset: Arc<T>) {
+        match self.file_named(name).filter(|_| !self.generated.contains_key(name)) {
+            Some(path) => self.add_file(&path, Some(asset)),
+            None => self.generate(name, asset),
+        }
+    }
+
+    /// Every name of the file that answers to `name`.
+    pub fn aliases(&self, name: &str) -> impl Iterator<Item = &str> + use<'_, T> {
+        let paths = self.paths_by_name.get(name).into_iter().flatten();
+        paths.flat_map(|path| names_of(path))
+    }
+
+    /// The files that loaded, then what was generated.
+    pub fn all(&self) -> impl Iterator<Item = &Arc<T>> {
+        self.files.values().flatten().chain(self.generated.values())
+    }
+
     /// Forgets whatever answers to `name`, and returns it.
     pub fn remove(&mut self, name: &str) -> Option<Arc<T>> {
-        let file = self.path(name).ok().map(str::to_owned).and_then(|path| {
+        let file = self.file_named(name).and_then(|path| {
             names_of(&path).for_each(|name| self.paths_by_name.entry(name.into()).or_default().retain(|p| *p != path));
             self.files.remove(&path)?
         });
         self.generated.remove(name).or(file)
+    }
+
+    /// As [`Self::path`], without the cost of looking for a near name.
+    fn file_named(&self, name: &str) -> Option<String> {
+        self.paths_by_name.get(name).filter(|paths| !paths.is_empty())?;
+        self.path(name).ok().map(str::to_owned)
     }
 
     /// The path of the one file that answers to `name`.

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Figure;
 use super::figure::{Piece, Shown};
-use crate::anim::{Clip, Rig};
+use crate::anim::{Clip, Foot, Rig};
 use crate::mesh::{Aabb, Seal, seal, signed_volume};
 use crate::source::{Fault, Faults};
 
@@ -25,6 +25,7 @@ pub struct Report {
     pub watertight: bool,
     pub parts: Vec<PartReport>,
     pub bones: Vec<BoneReport>,
+    pub feet: Vec<FootReport>,
     pub animations: Vec<ClipReport>,
     #[serde(serialize_with = "issues")]
     pub issues: Faults,
@@ -65,6 +66,24 @@ pub struct ClipReport {
     pub loops: bool,
     pub next: Option<String>,
     pub bones: Vec<String>,
+    pub stride: Option<f64>,
+    pub root_motion: Option<String>,
+    pub curves: Vec<String>,
+    pub events: Vec<EventReport>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct EventReport {
+    pub t: f64,
+    pub name: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct FootReport {
+    pub bone: String,
+    /// From the joint.
+    pub sole: Position,
+    pub curve: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -109,6 +128,7 @@ impl Report {
             watertight: parts.iter().all(|part| part.watertight),
             bones: bones(&figure.rig, &rest, &parts),
             parts,
+            feet: figure.rig.feet.iter().map(|foot| FootReport::new(foot, &figure.rig)).collect(),
             animations: figure.rig.clips().iter().map(|clip| ClipReport::new(clip, &figure.rig)).collect(),
             issues: Faults(warnings.chain(lints.0).collect()),
             pose: None,
@@ -142,7 +162,8 @@ impl PartReport {
         let section = &piece.geometry.sections[shown.section];
         let triangles = piece.geometry.triangles(section);
         let used = || triangles.iter().flatten().map(|&index| index as usize);
-        let joints = || used().flat_map(|index| piece.geometry.vertices[index].influences()).map(|(at, _)| &piece.joints[at]);
+        let joints =
+            || used().flat_map(|index| piece.geometry.vertices[index].influences()).map(|(at, _)| &piece.joints[at]);
         // What a mirrored bone carries is drawn with its faces turned round.
         let handedness = joints().next().map_or(1.0, |joint| joint.matrix(rest).matrix3.determinant().signum());
         Self {
@@ -185,7 +206,18 @@ impl ClipReport {
             loops: clip.loops(),
             next: clip.next().map(Into::into),
             bones: clip.keyed_bones().into_iter().map(|bone| rig.skeleton.bones()[bone].name.to_string()).collect(),
+            stride: clip.stride.map(|stride| decimal(stride.metres)),
+            root_motion: clip.root_motion.map(|bone| rig.skeleton.bones()[bone].name.to_string()),
+            curves: clip.curves.iter().map(|curve| curve.name.to_string()).collect(),
+            events: clip.events.iter().map(|event| EventReport { t: event.t, name: event.name.to_string() }).collect(),
         }
+    }
+}
+
+impl FootReport {
+    fn new(foot: &Foot, rig: &Rig) -> Self {
+        let (bone, curve) = (rig.skeleton.bones()[foot.bone].name.to_string(), foot.curve.as_deref().map(Into::into));
+        Self { bone, sole: position(foot.sole), curve }
     }
 }
 
@@ -194,7 +226,7 @@ impl PoseReport {
     pub fn new(figure: &Figure, clip: &Clip, time: f64) -> Self {
         let time = time.clamp(0.0, clip.shown().length);
         let matrices = figure.rig.pose(Some(clip), time);
-        let variants: Vec<usize> = figure.variants(|part| clip.shown().variant(part, time, false)?.map(|name| &**name));
+        let variants = figure.variants_in(Some(clip), time);
         let joints = figure.rig.skeleton.names().zip(&matrices);
         Self {
             anim: clip.name.to_string(),

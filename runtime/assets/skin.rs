@@ -37,8 +37,8 @@ impl Skin {
         particles: &Catalog<Particles>,
         faults: &mut Faults,
     ) -> Option<Self> {
-        let origin = Origin { document: Some(document.clone()), ..Origin::default() };
-        document.check(faults, |node| {
+        let mut found = Faults::default();
+        let skin = document.check(&mut found, |node| {
             let fields = node.object(SKIN_FIELDS)?;
             read_format(fields, "skin/1");
             let slot = fields.optional("slot", Node::name).map(String::from);
@@ -55,9 +55,12 @@ impl Skin {
                 materials: recolors.unwrap_or_default(),
                 rig,
                 effects: effects.unwrap_or_default(),
-                origin,
+                origin: Origin::default(),
             })
-        })
+        });
+        let origin = Origin { document: Some(document.clone()), place: None, warnings: found.0.clone() };
+        faults.add(found);
+        Some(Self { origin, ..skin? })
     }
 
     /// What it puts in place of a material below it.

@@ -10,7 +10,7 @@ use super::host::current_frames;
 use super::{Host, Item, Role, stack, tables};
 use crate::assets::Library;
 use crate::assets::color::Color;
-use crate::source::{Document, Fault, Faults, Node};
+use crate::source::{Document, Fault, Faults, Node, Place};
 use crate::world::{self, EntityRef, World};
 
 /// What a binding gives back. An error can be a `String`, and gets the function's name and the cart's line.
@@ -87,6 +87,11 @@ impl Call<'_> {
                     .for_each(|warning| self.world.warnings.add(Fault { traceback: Vec::new(), ..warning }));
             }
         }
+    }
+
+    /// The cart's line that is running.
+    pub fn place(&self) -> Option<Place> {
+        stack::locate("".into(), &current_frames(self.lua), &self.host.files).0.pop()?.place
     }
 
     /// Names the argument just taken in faults that don't say where in it they are.

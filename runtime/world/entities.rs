@@ -8,23 +8,23 @@ use super::{Entity, EntityRef};
 
 /// The entities that share each name or tag.
 #[derive(Debug, Default)]
-struct Groups(BTreeMap<Arc<str>, BTreeSet<EntityRef>>);
+pub(super) struct Groups(BTreeMap<Arc<str>, BTreeSet<EntityRef>>);
 
 impl Groups {
     /// Returns the group's own copy of the word, so that a crowd shares one.
-    fn join(&mut self, word: &str, entity: EntityRef) -> Arc<str> {
+    pub fn join(&mut self, word: &str, entity: EntityRef) -> Arc<str> {
         let word = self.0.get_key_value(word).map_or_else(|| word.into(), |(shared, _)| shared.clone());
         self.0.entry(word.clone()).or_default().insert(entity);
         word
     }
 
-    fn leave(&mut self, word: &str, entity: EntityRef) {
+    pub fn leave(&mut self, word: &str, entity: EntityRef) {
         if self.0.get_mut(word).is_some_and(|group| group.remove(&entity) && group.is_empty()) {
             self.0.remove(word);
         }
     }
 
-    fn members(&self, word: &str) -> impl Iterator<Item = EntityRef> + use<'_> {
+    pub fn members(&self, word: &str) -> impl Iterator<Item = EntityRef> + use<'_> {
         self.0.get(word).into_iter().flatten().copied()
     }
 }

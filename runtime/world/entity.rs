@@ -70,6 +70,7 @@ pub struct Entity {
     pub visible: bool,
     pub look: LookSpec,
     pub(super) marks: super::looks::Marks,
+    pub(super) outfit: super::outfit::Outfit,
     /// Its model, wearing its skins.
     pub figure: Option<Arc<Figure>>,
 }
@@ -95,6 +96,7 @@ impl Entity {
             visible: true,
             look: LookSpec::default(),
             marks: Default::default(),
+            outfit: Default::default(),
             figure: None,
         }
     }

@@ -11,6 +11,11 @@ mod hierarchy;
 pub mod hud;
 pub mod input;
 mod looks;
+mod generated;
+mod hierarchy;
+pub mod hud;
+pub mod input;
+mod outfit;
 pub mod saves;
 pub mod sound;
 mod spawn;
@@ -23,6 +28,7 @@ use std::sync::Arc;
 
 pub use animation::Contacts;
 pub use entity::{Entity, EntityRef, Transform, label};
+pub use outfit::Variants;
 pub use spawn::Lookups;
 
 use crate::assets::Library;
@@ -33,6 +39,8 @@ pub struct World {
     /// The cart's assets, with those that this run has generated.
     pub library: Library,
     pub figures: Figures,
+    /// The entities that show each model, up close or from afar.
+    wearers: entities::Groups,
     pub resolution: [u32; 2],
     pub seed: u64,
     pub is_headless: bool,
@@ -74,6 +82,7 @@ impl World {
         Self {
             library,
             figures: Figures::default(),
+            wearers: Default::default(),
             resolution: manifest.resolution,
             seed,
             is_headless: true,

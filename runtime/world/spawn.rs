@@ -63,12 +63,7 @@ impl World {
         self.set_hitbox(entity, spec.hitbox);
         self.set_collider(entity, spec.collider);
         self.entities[entity].visible = spec.visible;
-        if let Some(name) = &spec.model
-            && let Some(model) = lookups.at(name.spot, self.library.models.get(&name.name))
-        {
-            let figure = lookups.faults.keep(self.figures.get(model, &[], &self.library.models));
-            self.set_figure(entity, figure);
-        }
+        self.dress_new(entity, spec, lookups);
         self.give_look(entity, &spec.look);
         self.start_animation(entity, spec, lookups);
         Ok(entity)
@@ -130,6 +125,7 @@ impl World {
 
     /// Lets go of all that refers to the entity.
     fn remove(&mut self, entity: EntityRef) {
+        self.forget_wearer(entity);
         if let Some(parent) = self.entities[entity].parent {
             self.entities[parent].children.remove(&entity);
         }

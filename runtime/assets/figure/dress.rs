@@ -69,9 +69,14 @@ impl<'a> Stack<'a> {
         Self { skins, covers: covers.collect() }
     }
 
-    fn uncovered<'b>(&'b self, layer: &'b Layer) -> impl Iterator<Item = &'b Section> {
+    fn uncovered<'b>(&'b self, layer: &'b Layer) -> impl Iterator<Item = (usize, &'b Section)> {
         let is_covered = |name: &str| self.covers.get(name).is_some_and(|&height| height > layer.height);
-        layer.geometry.sections.iter().filter(move |section| !section.name.as_deref().is_some_and(is_covered))
+        layer
+            .geometry
+            .sections
+            .iter()
+            .enumerate()
+            .filter(move |(_, section)| !section.name.as_deref().is_some_and(is_covered))
     }
 
     /// A skin may name the material that a part came with, or the one that a skin below gave it.
@@ -82,7 +87,7 @@ impl<'a> Stack<'a> {
 
     fn named_parts(&self, layers: &[&Layer]) -> Vec<NamedPart> {
         let mut frames = BTreeMap::<_, BTreeSet<_>>::new();
-        for section in layers.iter().flat_map(|layer| self.uncovered(layer)) {
+        for (_, section) in layers.iter().flat_map(|layer| self.uncovered(layer)) {
             if let Some(name) = &section.name {
                 frames.entry(name.clone()).or_default().insert(section.variant.clone());
             }
@@ -96,7 +101,7 @@ impl<'a> Stack<'a> {
     }
 
     fn piece(&self, layer: &Layer, figure: &Figure) -> Option<Piece> {
-        let show = |section: &Section| {
+        let show = |(index, section): (usize, &Section)| {
             let part = section.name.as_ref().and_then(|name| figure.part(name));
             let variant = match &section.variant {
                 // A stand-in may have frames that the model lacks, and nothing can ask for those.
@@ -104,7 +109,7 @@ impl<'a> Stack<'a> {
                 None => 0,
             };
             let material = section.material.as_ref().map(|material| self.recolored(material, layer.height));
-            Some(Shown { indices: section.indices.clone(), material, part, variant })
+            Some(Shown { section: index, indices: section.indices.clone(), material, part, variant })
         };
         let shown: Vec<Shown> = self.uncovered(layer).filter_map(show).collect();
         (!shown.is_empty()).then(|| Piece { geometry: layer.geometry.clone(), joints: layer.joints.clone(), shown })

@@ -9,11 +9,12 @@ use std::sync::Arc;
 
 pub use cache::Figures;
 
+use super::catalog::Catalog;
 use super::effects::Effect;
 use super::material::MaterialRef;
 use super::model::{Geometry, Joint, Model};
 use super::skin::Skin;
-use crate::anim::Rig;
+use crate::anim::{Clip, Rig};
 use crate::mesh::Aabb;
 
 /// A skin, and the name by which it was put on.
@@ -21,6 +22,24 @@ use crate::mesh::Aabb;
 pub struct Worn {
     pub name: Arc<str>,
     pub skin: Arc<Skin>,
+}
+
+impl Worn {
+    pub fn find(name: &str, skins: &Catalog<Skin>) -> Result<Self, String> {
+        Ok(Self { name: name.into(), skin: skins.get(name)?.clone() })
+    }
+
+    /// Every skin that loaded, by name.
+    pub fn all(skins: &Catalog<Skin>) -> impl Iterator<Item = Self> {
+        skins.names().into_iter().filter_map(|name| Self::find(name, skins).ok())
+    }
+
+    /// Goes on top of a stack, in place of itself and of any other skin of its slot.
+    pub fn put_on(self, stack: &mut Vec<Self>) {
+        let shares_slot = |other: &Self| self.skin.slot.is_some() && other.skin.slot == self.skin.slot;
+        stack.retain(|other| !Arc::ptr_eq(&other.skin, &self.skin) && !shares_slot(other));
+        stack.push(self);
+    }
 }
 
 /// All the parts that share a name.
@@ -43,6 +62,8 @@ impl NamedPart {
 /// A section that no skin covers.
 #[derive(Clone, Debug)]
 pub struct Shown {
+    /// Its place in its geometry's sections.
+    pub section: usize,
     pub indices: Range<u32>,
     /// After recolouring. `None` takes the entity's.
     pub material: Option<MaterialRef>,
@@ -98,6 +119,15 @@ impl Figure {
 
     pub fn part(&self, name: &str) -> Option<usize> {
         self.parts.binary_search_by(|part| (*part.name).cmp(name)).ok()
+    }
+
+    pub fn has_variants(&self) -> bool {
+        self.parts.iter().any(|part| !part.variants.is_empty())
+    }
+
+    /// The variants that a clip shows at a time, on its first pass.
+    pub fn variants_in(&self, clip: Option<&Clip>, time: f64) -> Vec<usize> {
+        self.variants(|part| clip?.shown().variant(part, time, false)?.map(|name| &**name))
     }
 
     /// The variant of each part, given what `chosen` asks for by the part's name.

@@ -20,7 +20,11 @@ pub fn unused(subject: &Subject) -> Vec<Fault> {
     let moving = joints.filter(|joint| !joint.bounds.is_empty()).filter_map(|joint| joint.bone);
     let parents = rig.skeleton.bones().iter().filter_map(|bone| bone.parent);
     let roots = rig.clips().iter().filter_map(|clip| clip.root_motion);
-    moving.chain(parents).chain(roots).chain(rig.feet.iter().map(|foot| foot.bone)).for_each(|bone| is_used[bone] = true);
+    moving
+        .chain(parents)
+        .chain(roots)
+        .chain(rig.feet.iter().map(|foot| foot.bone))
+        .for_each(|bone| is_used[bone] = true);
 
     // A script that makes the model names each bone once for that.
     let own_mentions = usize::from(document.is_some_and(|document| document.file().is_none()));
@@ -32,8 +36,8 @@ pub fn unused(subject: &Subject) -> Vec<Fault> {
     };
     let check = |(index, written): (usize, Written)| {
         let name = &*rig.skeleton.bones().get(index)?.name;
-        let is_socket = name.contains("socket") || subject.mentions.count(name) > own_mentions;
-        (!is_used[index] && !is_socket && !is_mapped(name)).then(|| {
+        let is_socket = || name.contains("socket") || subject.mentions.count(name) > own_mentions;
+        (!is_used[index] && !is_socket() && !is_mapped(name)).then(|| {
             written.fault(format!(
                 "the bone {name:?} moves no part, has no child, and no scene, skin or script uses it; give a part \
                  \"bone\": {name:?}, remove it, or keep it as \"{name}_socket\""
@@ -51,7 +55,8 @@ pub fn outside_parts(subject: &Subject) -> Vec<Fault> {
         // A bare root only gathers the others, and belongs at the origin however high the body floats.
         bone.parent.or_else(|| joints.iter().position(|joint| joint.bone == Some(index)))?;
         let below = skeleton.below([index]);
-        let moved = joints.iter().filter(|joint| joint.bone.is_some_and(|bone| below[bone]) && !joint.bounds.is_empty());
+        let moved =
+            joints.iter().filter(|joint| joint.bone.is_some_and(|bone| below[bone]) && !joint.bounds.is_empty());
         let boxes = moved.map(|joint| joint.bounds.transformed(&joint.matrix(rest)));
         let (nearest, size) = boxes
             .map(|bounds| (bounds.nearest(place), bounds.size().max_element()))

@@ -1,10 +1,8 @@
 //! Lints on where one clip meets itself or another.
 
-use std::collections::BTreeSet;
-
 use super::{Subject, Written, short, short_vector};
 use crate::anim::{Channel, Clip, Transform, value_at};
-use crate::source::{Fault, suggest};
+use crate::source::Fault;
 
 /// How far two poses of a bone may differ: degrees, a share of the model's size, and a difference in scale.
 type Slack = [f32; 3];
@@ -36,11 +34,12 @@ impl Jump {
     /// What a key would have to say to match the start of `clip`. Imported channels have no such value.
     fn start_of(&self, clip: &Clip) -> Option<String> {
         let track = clip.tracks.iter().find(|track| track.bone == self.bone);
-        let value = match track.and_then(|track| [&track.rotation, &track.position, &track.scale][self.channel].as_ref()) {
-            Some(Channel::Keyed(keys)) => value_at(keys, 0.0),
-            Some(Channel::Sampled(_)) => return None,
-            None => glam::Vec3::splat(f32::from(self.channel == 2)),
-        };
+        let value =
+            match track.and_then(|track| [&track.rotation, &track.position, &track.scale][self.channel].as_ref()) {
+                Some(Channel::Keyed(keys)) => value_at(keys, 0.0),
+                Some(Channel::Sampled(_)) => return None,
+                None => glam::Vec3::splat(f32::from(self.channel == 2)),
+            };
         Some(format!("{:?}: {}", CHANNELS[self.channel], short_vector(value)))
     }
 
@@ -59,7 +58,11 @@ fn jumps(subject: &Subject, from: &Clip, to: &Clip, slack: Slack) -> Vec<Jump> {
         let shift = skeleton.parent_axes(bone).inward.inverse() * (end.translation - start.translation);
         let growth = ((end.scale - start.scale) / skeleton.bones()[bone].rest.scale).abs().max_element();
         let amounts = [end.rotation.angle_between(start.rotation).to_degrees(), shift.length(), growth];
-        (0..3).filter(move |&at| amounts[at] > limits[at]).map(move |channel| Jump { bone, channel, amount: amounts[channel] })
+        (0..3).filter(move |&at| amounts[at] > limits[at]).map(move |channel| Jump {
+            bone,
+            channel,
+            amount: amounts[channel],
+        })
     };
     let poses = from.pose_at(skeleton, from.length).into_iter().zip(to.pose_at(skeleton, 0.0));
     poses.enumerate().flat_map(of_bone).collect()
@@ -82,7 +85,9 @@ pub fn loop_pops(subject: &Subject) -> Vec<Fault> {
     let check = |(clip, written): (&Clip, Written)| {
         report(subject, written, jumps(subject, clip, clip, LOOP_SLACK), |jump| {
             let mend = match jump.start_of(clip).filter(|_| written.field("from").is_none()) {
-                Some(value) => format!("end on {value}, or make \"length\" longer than the last key, to move back in time"),
+                Some(value) => {
+                    format!("end on {value}, or make \"length\" longer than the last key, to move back in time")
+                }
                 None => "move \"start\" or \"end\" to where the poses match, or drop \"loop\"".into(),
             };
             let (what, length) = (jump.describe(subject), short(clip.length));
@@ -112,23 +117,15 @@ pub fn unknown_swaps(subject: &Subject) -> Vec<Fault> {
     if swapping.peek().is_none() {
         return Vec::new();
     }
-    let models = subject.library.models.all().map(|model| &model.geometry).chain([&subject.model.geometry]);
-    let geometries = models.chain(subject.library.skins.all().map(|skin| &skin.geometry));
-    let sections = geometries.flat_map(|geometry| &geometry.sections);
-    let frames: BTreeSet<_> = sections.filter_map(|part| Some((part.name.as_deref()?, part.variant.as_deref()))).collect();
-    let names: BTreeSet<&str> = frames.iter().map(|frame| frame.0).collect();
-
-    let mut faults = Vec::new();
+    let (frames, mut faults) = (subject.library.frames(), Vec::new());
     for (swap, written) in swapping.flat_map(|(clip, written)| clip.swaps.iter().map(move |swap| (swap, written))) {
-        let (part, keys) = (&*swap.part, written.nearest("swaps").nearest(&swap.part));
-        if !names.contains(part) {
-            faults.push(keys.fault(format!("no model or skin has a part named {part:?}{}", suggest(part, &names))));
+        let keys = written.nearest("swaps").nearest(&swap.part);
+        if let Err(message) = frames.find(&swap.part, None) {
+            faults.push(keys.fault(message));
             continue;
         }
-        for (index, variant) in swap.keys.iter().enumerate().filter_map(|(index, key)| Some((index, key.1.as_deref()?))) {
-            if !frames.contains(&(part, Some(variant))) {
-                let known = frames.iter().filter(|frame| frame.0 == part).filter_map(|frame| frame.1);
-                let message = format!("no part {part:?} has the variant {variant:?}{}", suggest(variant, known));
+        for (index, (_, variant)) in swap.keys.iter().enumerate() {
+            if let Err(message) = frames.find(&swap.part, variant.as_deref()) {
                 faults.push(keys.item(index).unwrap_or(keys).nearest("variant").fault(message));
             }
         }

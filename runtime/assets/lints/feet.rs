@@ -28,7 +28,8 @@ fn even_times(clip: &Clip) -> impl Iterator<Item = f64> {
 }
 
 fn floor_slack(rig: &Rig, foot: &Foot) -> f32 {
-    let (rest, hip) = (rig.skeleton.rest_matrices(), rig.skeleton.lineage(foot.bone).take(3).last().unwrap_or(foot.bone));
+    let (rest, hip) =
+        (rig.skeleton.rest_matrices(), rig.skeleton.lineage(foot.bone).take(3).last().unwrap_or(foot.bone));
     FLOOR_SLACK * rig.sole(foot, rest[foot.bone]).distance(rest[hip].translation.into())
 }
 
@@ -57,7 +58,8 @@ fn stances(rig: &Rig, clip: &Clip, stride: Stride) -> Vec<Stance> {
             let step = (to[index] - from[index]) * along;
             let curve = |time: f64| clip.curve(foot.curve.as_ref()?, time);
             // With no curve to say so, a foot is down while it is near its lowest and pushing back.
-            let pushes = || step.z < -step.x.abs() && from[index].y.max(to[index].y) < lowest + floor_slack(rig, foot) / 8.0;
+            let pushes =
+                || step.z < -step.x.abs() && from[index].y.max(to[index].y) < lowest + floor_slack(rig, foot) / 8.0;
             if curve(*start).zip(curve(*end)).map_or_else(pushes, |(first, last)| first.min(last) >= PLANTED) {
                 stance = Stance { travel: stance.travel + step, share: stance.share + 1.0 / STEPS as f32 };
             }
@@ -80,7 +82,8 @@ pub fn slides(subject: &Subject) -> Vec<Fault> {
         let pace = |stance: &Stance| stance.travel.dot(travel.normalize_or_zero()) / stance.share;
         let error = |stance: &Stance, metres: f32| (pace(stance) - metres).abs();
         let planted = || rig.feet.iter().zip(&stances).filter(|(_, stance)| stance.share > 0.0);
-        let (foot, worst) = planted().rev().max_by(|a, b| error(a.1, stride.metres).total_cmp(&error(b.1, stride.metres)))?;
+        let (foot, worst) =
+            planted().rev().max_by(|a, b| error(a.1, stride.metres).total_cmp(&error(b.1, stride.metres)))?;
         (error(worst, stride.metres) > PACE_SLACK * stride.metres).then_some(())?;
 
         let mend = if short(fitting) == 0.0 {
@@ -88,10 +91,18 @@ pub fn slides(subject: &Subject) -> Vec<Fault> {
         } else if planted().all(|(_, stance)| error(stance, fitting) <= PACE_SLACK * fitting) {
             format!("the stride that fits is {}", short(fitting))
         } else {
-            format!("the stride that fits best is {}, but this foot alone wants {}; give the feet equal steps", short(fitting), short(pace(worst)))
+            format!(
+                "the stride that fits best is {}, but this foot alone wants {}; give the feet equal steps",
+                short(fitting),
+                short(pace(worst))
+            )
         };
         let (name, slide) = (&rig.skeleton.bones()[foot.bone].name, short(error(worst, stride.metres) * worst.share));
-        let what = format!("in {:?}, {name:?} skates {slide} m a cycle while planted, at a stride of {}", clip.name, short(stride.metres));
+        let what = format!(
+            "in {:?}, {name:?} skates {slide} m a cycle while planted, at a stride of {}",
+            clip.name,
+            short(stride.metres)
+        );
         Some(written.nearest("stride").fault(format!("{what}; {mend}")))
     };
     walked_clips(subject).filter_map(check).collect()
@@ -103,16 +114,23 @@ pub fn below_floor(subject: &Subject) -> Vec<Fault> {
     let name = |foot: &Foot| &rig.skeleton.bones()[foot.bone].name;
     let sunken = |(index, foot): (usize, &Foot)| {
         let depth = Some(-at_rest[index].y).filter(|&depth| depth > floor_slack(rig, foot))?;
-        let (written, sole) = (subject.written().field("feet")?.item(index)?, short_vector(foot.sole + Vec3::Y * depth));
+        let (written, sole) =
+            (subject.written().field("feet")?.item(index)?, short_vector(foot.sole + Vec3::Y * depth));
         let mend = format!("use \"pivot\": \"bottom-center\", or if the foot itself stands at 0, \"sole\": {sole}");
-        Some(written.nearest("sole").fault(format!("at rest, the sole of {:?} is {} m under y = 0; {mend}", name(foot), short(depth))))
+        Some(written.nearest("sole").fault(format!(
+            "at rest, the sole of {:?} is {} m under y = 0; {mend}",
+            name(foot),
+            short(depth)
+        )))
     };
     // A model that stands too low is told so once, not in every clip.
     let floor = at_rest.iter().map(|sole| sole.y).fold(0.0, f32::min);
     let dips = |(clip, written): (&Clip, Written)| {
         let keys = clip.tracks.iter().flat_map(|track| track.channels()).flat_map(|channel| channel.times());
         let times = even_times(clip).chain(keys.filter(|time| (0.0..=clip.length).contains(time)).take(MOST_KEYS));
-        let heights = times.flat_map(|time| soles(rig, Some(clip), time).into_iter().zip(&rig.feet).map(move |(sole, foot)| (sole.y, foot, time)));
+        let heights = times.flat_map(|time| {
+            soles(rig, Some(clip), time).into_iter().zip(&rig.feet).map(move |(sole, foot)| (sole.y, foot, time))
+        });
         let (height, foot, time) = heights.min_by(|a, b| a.0.total_cmp(&b.0))?;
         let root = &rig.skeleton.bones()[rig.skeleton.lineage(foot.bone).last()?].name;
         (height < floor - floor_slack(rig, foot)).then(|| {

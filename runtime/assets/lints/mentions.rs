@@ -1,34 +1,50 @@
 //! The bones that the rest of a cart may be using as sockets.
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashMap;
 
 use crate::assets::library::Library;
 use crate::source::{Data, Files, Value, extension};
 
 /// Names that scenes and skins hang things on, and every string in the scripts.
-#[derive(Debug, Default)]
-pub struct Mentions {
+pub struct Mentions<'a> {
+    library: &'a Library,
+    files: &'a Files,
+    /// Found when first asked for, which a model with no idle bone never does.
+    names: OnceCell<Names>,
+}
+
+impl<'a> Mentions<'a> {
+    pub fn new(library: &'a Library, files: &'a Files) -> Self {
+        Self { library, files, names: OnceCell::new() }
+    }
+
+    /// How often a name comes up.
+    pub fn count(&self, name: &str) -> usize {
+        let names = self.names.get_or_init(|| Names::find(self.library, self.files));
+        let started = names.prefixes.iter().filter(|prefix| name.starts_with(*prefix)).count();
+        names.counts.get(name).copied().unwrap_or(0) + started
+    }
+}
+
+#[derive(Default)]
+struct Names {
     counts: FxHashMap<String, usize>,
     /// Strings that a script joins something to, such as `"tip_" .. side`.
     prefixes: Vec<String>,
 }
 
-impl Mentions {
-    pub fn new(library: &Library, files: &Files) -> Self {
+impl Names {
+    fn find(library: &Library, files: &Files) -> Self {
         let mut mentions = Self::default();
         let scenes = library.scenes.files().map(|(_, scene)| &scene.document);
-        let skins = library.skins.files().filter_map(|(_, skin)| skin.origin.document.as_ref());
+        let skins = library.skins.all().filter_map(|skin| skin.origin.document.as_ref());
         scenes.chain(skins).for_each(|document| mentions.add_document(&document.root));
         for path in files.paths().iter().filter(|path| extension(path) == "lua") {
             files.read_text(path).iter().flat_map(|script| script.lines()).for_each(|line| mentions.add_line(line));
         }
         mentions
-    }
-
-    /// How often a name comes up.
-    pub fn count(&self, name: &str) -> usize {
-        let started = self.prefixes.iter().filter(|prefix| name.starts_with(*prefix)).count();
-        self.counts.get(name).copied().unwrap_or(0) + started
     }
 
     fn add(&mut self, name: &str) {

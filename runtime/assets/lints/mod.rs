@@ -15,7 +15,7 @@ pub use mentions::Mentions;
 use written::Written;
 
 use super::Figure;
-use super::figure::Figures;
+use super::figure::{Figures, Worn};
 use super::library::Library;
 use super::model::Model;
 use crate::anim::Clip;
@@ -24,7 +24,9 @@ use crate::source::{Fault, Faults};
 /// One lint reports no more than this on one model: they are usually the same slip.
 const MOST_ALIKE: usize = 25;
 
-const LINTS: &[(&str, fn(&Subject) -> Vec<Fault>)] = &[
+type Lint = (&'static str, fn(&Subject) -> Vec<Fault>);
+
+const LINTS: &[Lint] = &[
     ("MESH_INSIDE_OUT", surfaces::inside_out),
     ("MESH_ASYMMETRIC", surfaces::asymmetric),
     ("MESH_TRIANGLE_BUDGET", surfaces::over_budget),
@@ -41,7 +43,7 @@ struct Subject<'a> {
     figure: &'a Figure,
     model: &'a Model,
     library: &'a Library,
-    mentions: &'a Mentions,
+    mentions: &'a Mentions<'a>,
 }
 
 impl Subject<'_> {
@@ -66,9 +68,7 @@ impl Subject<'_> {
 /// The lints of a model as it is dressed, without the warnings that came up while it was read.
 pub fn of_figure(figure: &Figure, library: &Library, mentions: &Mentions) -> Faults {
     let subject = Subject { figure, model: &figure.model, library, mentions };
-    let run = |&(code, lint): &(&'static str, fn(&Subject) -> Vec<Fault>)| {
-        lint(&subject).into_iter().take(MOST_ALIKE).map(move |fault| fault.lint(code))
-    };
+    let run = |&(code, lint): &Lint| lint(&subject).into_iter().take(MOST_ALIKE).map(move |fault| fault.lint(code));
     Faults(LINTS.iter().flat_map(run).collect())
 }
 
@@ -80,14 +80,16 @@ pub fn of_library(library: &Library, mentions: &Mentions) -> Faults {
         faults.add(of_figure(&figure, library, mentions));
     }
     models.sort_by_key(|model| model.rig.skeleton.is_empty());
-    for worn in library.skins.names().iter().filter_map(|name| super::figure::Worn::find(name, &library.skins).ok()) {
+    for worn in Worn::all(&library.skins) {
         let (skin, stack) = (worn.skin.clone(), [worn]);
         let inverted = surfaces::inside_out_parts(&skin.geometry, Written::root(&skin.origin));
         faults.add(Faults(inverted.into_iter().map(|fault| fault.lint("MESH_INSIDE_OUT")).collect()));
         let mut wearers = models.iter().filter(|_| !skin.rig.is_empty());
         if let Some(figure) = wearers.find_map(|model| figures.get(model, &stack, &library.models).ok()) {
             let own = Written::root(&skin.origin).fault("").place.map(|place| place.file);
-            let is_new = |fault: &Fault| fault.place.as_ref().map(|place| &place.file) == own.as_ref() && !faults.0.contains(fault);
+            let is_new = |fault: &Fault| {
+                fault.place.as_ref().map(|place| &place.file) == own.as_ref() && !faults.0.contains(fault)
+            };
             faults.add(Faults(of_figure(&figure, library, mentions).0.into_iter().filter(is_new).collect()));
         }
     }

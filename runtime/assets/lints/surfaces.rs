@@ -17,7 +17,11 @@ fn part_of<'a>(asset: Written<'a>, section: &Section) -> Option<Written<'a>> {
     asset.field("parts")?.item(section.part)
 }
 
-fn corners<'a>(geometry: &'a Geometry, section: &Section, positions: &'a [Vec3]) -> impl Iterator<Item = Vec3> + use<'a> {
+fn corners<'a>(
+    geometry: &'a Geometry,
+    section: &Section,
+    positions: &'a [Vec3],
+) -> impl Iterator<Item = Vec3> + use<'a> {
     geometry.triangles(section).iter().flatten().map(|&index| positions[index as usize])
 }
 
@@ -35,10 +39,12 @@ pub fn inside_out_parts(geometry: &Geometry, asset: Written) -> Vec<Fault> {
         let (faces, triangles) = (part_of(asset, section)?.field("faces")?, geometry.triangles(section));
         let flatness = 1e-6 * f64::from(Aabb::around(corners(geometry, section, &positions)).size().length()).powi(3);
         match seal(&positions, triangles) {
-            Seal::Closed if !section.is_flipped && signed_volume(&positions, triangles) < -flatness => Some(faces.fault(
-                "this closed mesh faces inward, so only its far side shows; list each face's corners the other way \
+            Seal::Closed if !section.is_flipped && signed_volume(&positions, triangles) < -flatness => {
+                Some(faces.fault(
+                    "this closed mesh faces inward, so only its far side shows; list each face's corners the other way \
                  round (counter-clockwise from outside), or add \"flip_normals\": true",
-            )),
+                ))
+            }
             Seal::Mixed => Some(faces.fault(match &odd_faces(faces)[..] {
                 [] => "some faces are turned the other way from their neighbours; reverse their corners".into(),
                 odd => format!(
@@ -97,13 +103,17 @@ pub fn asymmetric(subject: &Subject) -> Vec<Fault> {
         let (bounds, name) = (Aabb::around(corners(geometry, section, &positions)), ["x", "y", "z"][axis]);
         let mend = match bounds.center()[axis] {
             _ if bounds.min[axis] >= 0.0 || bounds.max[axis] <= 0.0 => {
-                format!("build its other side with {{\"shape\": \"mirror\", \"axis\": \"{name}\", \"of\": {}}}", section.part)
+                format!(
+                    "build its other side with {{\"shape\": \"mirror\", \"axis\": \"{name}\", \"of\": {}}}",
+                    section.part
+                )
             }
             off if off.abs() > slack => format!("move it by {} along {name}", short(-off)),
             _ => "give its two halves the same corners".into(),
         };
         let (here, there) = (short_vector(lonely), short_vector(reflect(lonely)));
-        let what = format!("the model should be symmetric in {name}, but this part's corner {here} has none at {there}");
+        let what =
+            format!("the model should be symmetric in {name}, but this part's corner {here} has none at {there}");
         let place = part_of(subject.written(), section).unwrap_or(subject.written().nearest("symmetry"));
         Some(place.fault(format!("{what}; {mend}, or drop \"symmetry\"")))
     };

@@ -10,7 +10,10 @@ mod part;
 mod read;
 mod shape;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use glam::Vec3;
 
 pub use binding::{Binding, Bindings, inverse_bind};
 pub use geometry::{Geometry, Joint, Section, fresh_id};
@@ -21,6 +24,7 @@ pub use read::{LOD_FIELDS, MODEL_FIELDS, Pivot, read, read_format, read_loose_pa
 pub use shape::SHAPES;
 
 use super::catalog::Catalog;
+use super::rig::read_clip;
 use crate::anim::Rig;
 use crate::mesh::Aabb;
 use crate::source::{Document, Fault, Faults, Named, Place, Spot};
@@ -79,6 +83,8 @@ pub struct Model {
     pub symmetry: Option<usize>,
     pub triangle_budget: Option<usize>,
     pub origin: Origin,
+    /// The clips that a script added, by name.
+    pub added_clips: BTreeMap<String, Origin>,
 }
 
 impl Model {
@@ -94,12 +100,26 @@ impl Model {
             symmetry: None,
             triangle_budget: None,
             origin: Origin::default(),
+            added_clips: BTreeMap::new(),
         }
     }
 
     /// The same triangles and bones with other clips.
     pub fn with_rig(&self, rig: Rig) -> Self {
         Self { id: fresh_id(), rig: Arc::new(rig), ..self.clone() }
+    }
+
+    /// With the clip that `origin`'s document describes, added or in place of the one of that name.
+    pub fn with_clip(&self, name: &str, origin: Origin) -> Result<Self, Faults> {
+        let document = origin.document.as_ref().ok_or("a clip needs a table that describes it")?;
+        let mut model = self.with_rig(document.read(|node| read_clip(node, &self.rig, name))?);
+        model.added_clips.insert(name.into(), origin);
+        Ok(model)
+    }
+
+    /// Where each vertex is at rest.
+    pub fn rest_positions(&self) -> Vec<Vec3> {
+        self.geometry.posed_positions(&self.geometry.joints, self.rig.skeleton.rest_matrices())
     }
 
     /// The models that its levels of detail name.

@@ -14,6 +14,9 @@ mod save;
 mod scene;
 mod solids;
 mod sound;
+mod mesh;
+mod scene;
+mod skins;
 
 use super::{Call, Item, Outcome, done};
 
@@ -29,6 +32,8 @@ pub const SUBJECTS: &[(&str, &[Item])] = &[
     ("The HUD", hud::ITEMS),
     ("Animation", playback::ITEMS),
     ("Motion", motion::ITEMS),
+    ("Models and skins", skins::ITEMS),
+    ("Generated models", mesh::ITEMS),
     ("Input", input::ITEMS),
     ("Solids and paths", solids::ITEMS),
     ("Sound", sound::ITEMS),

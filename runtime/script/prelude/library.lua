@@ -154,6 +154,7 @@ rawset(_G, "dofile", nil)
 rawset(_G, "loadfile", nil)
 rawset(string, "dump", nil)
 
+offered.random = random
 raw_seed(natives.seed)
 rawset(math, "randomseed", function(...)
   if select("#", ...) == 0 then return raw_seed(random(0)) end

@@ -1,0 +1,254 @@
+//! What an entity shows: a model, a stack of skins, and the variants that a cart has swapped in.
+//!
+//! An entity remembers these by name, so it can be dressed again when an asset is replaced or comes back.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::{Entity, EntityRef, Lookups, World};
+use crate::assets::Figure;
+use crate::assets::figure::{NamedPart, Worn};
+use crate::assets::model::Model;
+use crate::assets::scene::EntitySpec;
+use crate::source::Faults;
+
+/// A number for each of a figure's named parts; see [`Shown::is_on`](crate::assets::figure::Shown::is_on).
+pub type Variants = SmallVec<[usize; 8]>;
+
+#[derive(Debug, Default)]
+pub(super) struct Outfit {
+    /// It stays while the model is removed.
+    pub model: Option<Arc<str>>,
+    /// Bottom first.
+    pub skins: Box<[Arc<str>]>,
+    /// Each part, and the variant that overrides the clips'.
+    swaps: Vec<(Box<str>, Box<str>)>,
+}
+
+impl Entity {
+    pub fn model(&self) -> Option<&str> {
+        self.outfit.model.as_deref()
+    }
+
+    /// Bottom first.
+    pub fn skins(&self) -> impl Iterator<Item = &str> {
+        self.outfit.skins.iter().map(|name| &**name)
+    }
+}
+
+impl World {
+    /// Gives a new entity the model and skins of its description.
+    pub(super) fn dress_new(&mut self, entity: EntityRef, spec: &EntitySpec, lookups: &mut Lookups) {
+        let Some(name) = &spec.model else {
+            if let Some(skin) = spec.skins.first() {
+                lookups.at::<()>(skin.spot, Err("skins need a model to go on; add \"model\"".into()));
+            }
+            return;
+        };
+        let mut stack = Vec::new();
+        for skin in &spec.skins {
+            if let Some(worn) = lookups.at(skin.spot, Worn::find(&skin.name, &self.library.skins)) {
+                worn.put_on(&mut stack);
+            }
+        }
+        let Some(model) = lookups.at(name.spot, self.library.models.get(&name.name).cloned()) else { return };
+        let figure = self.fit(&model, &stack).map_err(|misfits| misfits.to_string());
+        let figure = lookups.at(spec.skins.first().unwrap_or(name).spot, figure);
+        self.wear(entity, Some(&name.name), figure);
+    }
+
+    /// Keeps the skins that fit the new model.
+    pub fn set_model(&mut self, entity: EntityRef, name: Option<&str>) -> Result<(), Faults> {
+        if name == self.entities[entity].model() {
+            return Ok(());
+        }
+        let model = name.map(|name| self.library.models.get(name).cloned()).transpose()?;
+        let stack = self.current_stack(entity);
+        let figure = model.map(|model| self.fit_what_fits(&model, stack, &mut Faults::default())).transpose()?;
+        if figure.is_none() {
+            self.entities[entity].outfit.skins = Box::default();
+        }
+        self.wear(entity, name, figure);
+        Ok(())
+    }
+
+    /// Replaces the whole stack, bottom first.
+    pub fn set_skins(&mut self, entity: EntityRef, names: &[impl AsRef<str>]) -> Result<(), Faults> {
+        let (model, mut stack) = (self.worn_by(entity)?.0, Vec::new());
+        for name in names {
+            Worn::find(name.as_ref(), &self.library.skins)?.put_on(&mut stack);
+        }
+        let figure = self.fit(&model, &stack)?;
+        self.show(entity, Some(figure));
+        Ok(())
+    }
+
+    /// Puts a skin on top, in place of any other of its slot.
+    pub fn add_skin(&mut self, entity: EntityRef, name: &str) -> Result<(), Faults> {
+        let (worn, (model, stack)) = (Worn::find(name, &self.library.skins)?, self.worn_by(entity)?);
+        let figure = self.fit_on_top(&model, stack, worn)?;
+        self.show(entity, Some(figure));
+        Ok(())
+    }
+
+    /// Skins that hung on its bones come off with it.
+    pub fn remove_skin(&mut self, entity: EntityRef, name: &str) -> Result<(), Faults> {
+        let (unwanted, mut stack) = (self.library.skins.get(name)?.clone(), self.current_stack(entity));
+        stack.retain(|worn| !Arc::ptr_eq(&worn.skin, &unwanted));
+        match self.entities[entity].figure.as_ref().map(|figure| figure.model.clone()) {
+            Some(model) => {
+                let figure = self.fit_what_fits(&model, stack, &mut Faults::default())?;
+                self.show(entity, Some(figure));
+            }
+            None => self.entities[entity].outfit.skins = stack.into_iter().map(|worn| worn.name).collect(),
+        }
+        Ok(())
+    }
+
+    /// Puts on one skin that fits from each slot, over those that have no slot. `pick` gives a number below its own.
+    pub fn random_skins(&mut self, entity: EntityRef, mut pick: impl FnMut(usize) -> usize) -> Result<(), Faults> {
+        let (model, mut stack) = self.worn_by(entity)?;
+        stack.retain(|worn| worn.skin.slot.is_none());
+        let mut slots = BTreeMap::<String, Vec<Worn>>::new();
+        for worn in Worn::all(&self.library.skins) {
+            if let Some(slot) = worn.skin.slot.clone() {
+                slots.entry(slot).or_default().push(worn);
+            }
+        }
+        let mut slots: Vec<Vec<Worn>> = slots.into_values().collect();
+        for choices in &mut slots {
+            (1..choices.len()).rev().for_each(|last| choices.swap(last, pick(last + 1)));
+        }
+        let first_choices: Vec<Worn> = stack.iter().chain(slots.iter().map(|choices| &choices[0])).cloned().collect();
+        let figure = self.fit(&model, &first_choices).or_else(|_| self.fill_slots(&model, stack, slots))?;
+        self.show(entity, Some(figure));
+        Ok(())
+    }
+
+    /// Takes the first skin that fits from each list. One may need another's bones, so a list can get a second turn.
+    fn fill_slots(&mut self, model: &Arc<Model>, stack: Vec<Worn>, mut slots: Vec<Vec<Worn>>) -> Fitted {
+        let mut figure = self.fit_what_fits(model, stack, &mut Faults::default())?;
+        loop {
+            let unfilled = slots.len();
+            slots.retain(|choices| {
+                let with = |worn: &Worn| [&figure.skins[..], std::slice::from_ref(worn)].concat();
+                let fitted = choices.iter().find_map(|worn| self.fit(model, &with(worn)).ok());
+                fitted.map(|fitted| figure = fitted).is_none()
+            });
+            if slots.len() == unfilled {
+                return Ok(figure);
+            }
+        }
+    }
+
+    /// Shows a variant of a part whatever the clips say; `None` gives the part back to them.
+    pub fn swap(&mut self, entity: EntityRef, part: &str, variant: Option<&str>) -> Result<(), Faults> {
+        let figure = self.entities[entity].figure.as_deref();
+        let on_show = figure.and_then(|figure| Some(&figure.parts[figure.part(part)?]));
+        // A skin that is not on now may have it, so only what nothing has is a slip.
+        if !on_show.is_some_and(|on_show| variant.is_none_or(|variant| on_show.variant(variant) > 0)) {
+            self.library.frames().find(part, variant)?;
+        }
+        let swaps = &mut self.entities[entity].outfit.swaps;
+        swaps.retain(|(swapped, _)| **swapped != *part);
+        swaps.extend(variant.map(|variant| (part.into(), variant.into())));
+        Ok(())
+    }
+
+    /// The variant on show of each named part. Empty if no part has any.
+    pub fn variants(&self, entity: EntityRef) -> Variants {
+        let body = &self.entities[entity];
+        let Some(figure) = body.figure.as_ref().filter(|figure| figure.has_variants()) else { return Variants::new() };
+        figure.variants(|part| {
+            let swapped = body.outfit.swaps.iter().find(|(swapped, _)| **swapped == *part);
+            swapped.map(|(_, variant)| &**variant)
+        })
+    }
+
+    /// The named parts on show, sorted, as `face` or `face:smile`.
+    pub fn parts(&self, entity: EntityRef) -> Vec<String> {
+        let variants = self.variants(entity).into_iter().chain(std::iter::repeat(0));
+        let label = |(part, variant): (&NamedPart, usize)| match variant.checked_sub(1) {
+            Some(index) => Some(format!("{}:{}", part.name, part.variants[index])),
+            None => part.has_default.then(|| part.name.to_string()),
+        };
+        let parts = self.entities[entity].figure.iter().flat_map(|figure| &figure.parts);
+        let mut labels: Vec<String> = parts.zip(variants).filter_map(label).collect();
+        labels.sort_unstable();
+        labels
+    }
+
+    fn worn_by(&self, entity: EntityRef) -> Result<(Arc<Model>, Vec<Worn>), String> {
+        let body = &self.entities[entity];
+        let figure = body.figure.as_ref();
+        let figure = figure.ok_or_else(|| format!("{} has no model to put skins on; set `model`", body.label()))?;
+        Ok((figure.model.clone(), figure.skins.clone()))
+    }
+
+    /// The entity's skins as the library has them now.
+    pub(super) fn current_stack(&self, entity: EntityRef) -> Vec<Worn> {
+        self.entities[entity].skins().filter_map(|name| Worn::find(name, &self.library.skins).ok()).collect()
+    }
+
+    pub(super) fn fit(&mut self, model: &Arc<Model>, stack: &[Worn]) -> Fitted {
+        self.figures.get(model, stack, &self.library.models)
+    }
+
+    /// Leaves off the skins that don't fit, and adds the reasons to `misfits`.
+    pub(super) fn fit_what_fits(&mut self, model: &Arc<Model>, stack: Vec<Worn>, misfits: &mut Faults) -> Fitted {
+        self.fit(model, &stack).or_else(|_| {
+            let mut kept = Vec::new();
+            for worn in stack {
+                worn.put_on(&mut kept);
+                if misfits.keep(self.fit(model, &kept)).is_none() {
+                    kept.pop();
+                }
+            }
+            self.fit(model, &kept)
+        })
+    }
+
+    /// `worn` must fit. What hung on the bones of a skin that it replaces comes off, unless it has them too.
+    fn fit_on_top(&mut self, model: &Arc<Model>, mut stack: Vec<Worn>, worn: Worn) -> Fitted {
+        worn.clone().put_on(&mut stack);
+        self.fit(model, &stack).or_else(|_| {
+            stack.pop();
+            let mut stack = self.fit_what_fits(model, stack, &mut Faults::default())?.skins.clone();
+            worn.put_on(&mut stack);
+            self.fit(model, &stack)
+        })
+    }
+
+    /// Shows a figure of the model `name`, and notes whom to dress again when that model or a stand-in changes.
+    pub(super) fn wear(&mut self, entity: EntityRef, name: Option<&str>, figure: Option<Arc<Figure>>) {
+        self.forget_wearer(entity);
+        self.entities[entity].outfit.model = name.map(|name| self.wearers.join(name, entity));
+        for stand_in in figure.iter().flat_map(|figure| figure.model.stand_ins()) {
+            self.wearers.join(&stand_in.name, entity);
+        }
+        self.show(entity, figure);
+    }
+
+    pub(super) fn forget_wearer(&mut self, entity: EntityRef) {
+        let body = &self.entities[entity];
+        let stand_ins = body.figure.iter().flat_map(|figure| figure.model.stand_ins()).map(|named| &*named.name);
+        stand_ins.chain(body.model()).for_each(|name| self.wearers.leave(name, entity));
+    }
+
+    /// The one place where an entity's figure changes.
+    pub(super) fn show(&mut self, entity: EntityRef, figure: Option<Arc<Figure>>) {
+        let body = &mut self.entities[entity];
+        if let Some(figure) = &figure {
+            body.outfit.skins = figure.skins.iter().map(|worn| worn.name.clone()).collect();
+        }
+        if body.figure.as_ref().map(Arc::as_ptr) == figure.as_ref().map(Arc::as_ptr) {
+            return;
+        }
+        body.figure = figure;
+        self.touch_riders(entity);
+    }
+}
+
+type Fitted = Result<Arc<Figure>, Faults>;
