@@ -231,7 +231,7 @@ impl PoseReport {
         Self {
             anim: clip.name.to_string(),
             time,
-            aabb: corners(figure.posed_bounds(&matrices, &variants)),
+            aabb: corners(Aabb::around(figure.posed_points(&matrices, &variants))),
             bones: joints.map(|(name, matrix)| (name.into(), position(matrix.translation.into()))).collect(),
         }
     }

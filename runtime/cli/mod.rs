@@ -1,6 +1,7 @@
 //! Arguments and printing. Each command is a file with its `Arguments` and a `run`.
 
 mod fuzz;
+mod inspect;
 mod output;
 mod progress;
 mod render;
@@ -36,6 +37,9 @@ enum Command {
     /// Play random inputs until the cart fails, and write the shortest scenario that shows it
     #[command(after_help = "Example:\n  console fuzz --runs 200 --ticks 1800 --out found.scenario.json")]
     Fuzz(fuzz::Arguments),
+    /// Report on a model, and draw sheets of it
+    #[command(subcommand, after_help = inspect::EXAMPLES)]
+    Inspect(inspect::Arguments),
     /// Print the script that completes commands and flags in a shell
     #[command(after_help = "Example:\n  console completions bash > ~/.local/share/bash-completion/completions/console")]
     Completions { shell: clap_complete::Shell },
@@ -47,6 +51,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Render(arguments) => render::run(arguments),
         Command::Scenario(arguments) => scenario::run(arguments),
         Command::Fuzz(arguments) => fuzz::run(arguments),
+        Command::Inspect(arguments) => inspect::run(arguments),
         Command::Completions { shell } => completions(shell),
     }
 }

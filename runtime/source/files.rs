@@ -153,6 +153,11 @@ impl Files {
         bytes.map(Cow::Owned).map_err(|message| Fault::in_file(path, message))
     }
 
+    /// For searching: what isn't UTF-8 becomes U+FFFD.
+    pub fn read_text(&self, path: &str) -> Result<String, Fault> {
+        Ok(String::from_utf8_lossy(&super::without_mark(&self.read(path)?)).into())
+    }
+
     pub fn read_json(&self, path: &str) -> Result<Document, Faults> {
         Document::parse(path, &self.read(path)?)
     }

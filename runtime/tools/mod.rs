@@ -3,6 +3,7 @@
 pub mod files;
 pub mod fuzz;
 mod parallel;
+pub mod inspect;
 pub mod pictures;
 
 pub mod play;

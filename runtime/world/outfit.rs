@@ -248,6 +248,8 @@ impl World {
         }
         body.figure = figure;
         self.touch_riders(entity);
+        self.note_reshaped(entity);
+        self.note_effects(entity);
     }
 }
 

@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use cache::Figures;
+use glam::{Affine3A, Vec3};
 
 use super::catalog::Catalog;
 use super::effects::Effect;
@@ -15,7 +16,6 @@ use super::material::MaterialRef;
 use super::model::{Geometry, Joint, Model};
 use super::skin::Skin;
 use crate::anim::{Clip, Rig};
-use crate::mesh::Aabb;
 
 /// A skin, and the name by which it was put on.
 #[derive(Clone, Debug)]
@@ -137,14 +137,13 @@ impl Figure {
         self.parts.iter().map(|part| variant(part).unwrap_or(0)).collect()
     }
 
-    /// Around the vertices on show, given each bone's matrix.
-    pub fn posed_bounds(&self, bones: &[glam::Affine3A], variants: &[usize]) -> Aabb {
-        let of_piece = |piece: &Piece| {
+    /// The corners of the triangles on show, given each bone's matrix.
+    pub fn posed_points(&self, bones: &[Affine3A], variants: &[usize]) -> impl Iterator<Item = Vec3> {
+        self.pieces().iter().flat_map(move |piece| {
             let positions = piece.geometry.posed_positions(&piece.joints, bones);
-            let shown = piece.shown.iter().filter(|shown| shown.is_on(variants));
+            let shown = piece.shown.iter().filter(move |shown| shown.is_on(variants));
             let indices = shown.flat_map(|shown| shown.indices.clone()).map(|at| piece.geometry.indices[at as usize]);
-            Aabb::around(indices.map(|index| positions[index as usize]))
-        };
-        self.pieces().iter().map(of_piece).fold(Aabb::EMPTY, Aabb::union)
+            indices.map(move |index| positions[index as usize])
+        })
     }
 }

@@ -72,7 +72,7 @@ fn accept<T>(call: &mut Call, asset: Option<T>, faults: Faults) -> Result<T, Fau
 fn make_model(call: &mut Call) -> Outcome {
     let (name, document, mut faults) = (new_name(call)?, table(call)?, Faults::default());
     let library = &call.world.library;
-    let model = model::read(&document, &library.materials, &mut faults);
+    let model = model::read(&document, library, &mut faults);
     model.iter().for_each(|model| faults.add(model.check_stand_ins(&library.models)));
     let mut model = accept(call, model, faults)?;
     model.origin.place = call.place();

@@ -10,13 +10,13 @@ mod light;
 mod looks;
 mod motion;
 mod playback;
+mod mesh;
 mod save;
 mod scene;
-mod solids;
-mod sound;
-mod mesh;
 mod scene;
 mod skins;
+mod solids;
+mod sound;
 
 use super::{Call, Item, Outcome, done};
 

@@ -100,10 +100,6 @@ impl World {
         bones.extend(self.entities[entity].figure.iter().flat_map(|figure| figure.rig.skeleton.rest_matrices()));
     }
 
-    fn variants(&self, _entity: EntityRef) -> Vec<usize> {
-        Vec::new()
-    }
-
     /// The world matrix of one of the entity's bones, as a rider takes it, or of the entity itself.
     pub(in crate::world) fn mount_matrix(&mut self, entity: EntityRef, bone: Option<usize>) -> Affine3A {
         let skeleton = self.entities[entity].figure.as_ref().map(|figure| &figure.rig.skeleton);

@@ -1,0 +1,148 @@
+//! A small studio: poses in, pictures out, all at one scale.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec2, Vec3};
+use image::{Rgba, RgbaImage};
+
+use crate::anim::Clip;
+use crate::assets::color::Color;
+use crate::assets::{Figure, Library};
+use crate::mesh::Aabb;
+use crate::render::{RenderError, Renderer};
+use crate::world::camera::Camera;
+use crate::world::frame::{Choices, Costume, Finish, Frame, Line};
+
+pub const BACKGROUND: Color = Color::rgb(0x2a323d);
+const GRID: Color = Color::rgb(0x56637a);
+/// Pictures are drawn this many times as wide and high, and shrunk, which smooths their edges.
+const OVERSAMPLING: u32 = 2;
+const MARGIN: f32 = 1.12;
+
+/// A figure in a pose.
+#[derive(Clone)]
+pub struct Actor {
+    figure: Arc<Figure>,
+    pub bones: Vec<Affine3A>,
+    variants: Vec<usize>,
+    pub place: Affine3A,
+    pub opacity: f32,
+}
+
+impl Actor {
+    pub fn new(figure: &Arc<Figure>, clip: Option<&Clip>, time: f64) -> Self {
+        let (bones, variants) = (figure.rig.pose(clip, time), figure.variants_in(clip, time));
+        Self { figure: figure.clone(), bones, variants, place: Affine3A::IDENTITY, opacity: 1.0 }
+    }
+
+    pub fn turned(self, degrees: f32) -> Self {
+        Self { place: Affine3A::from_rotation_y(degrees.to_radians()), ..self }
+    }
+
+    /// Its vertices on show, on the stage.
+    pub fn points(&self) -> impl Iterator<Item = Vec3> {
+        self.figure.posed_points(&self.bones, &self.variants).map(|point| self.place.transform_point3(point))
+    }
+}
+
+/// Where the camera stands: degrees round from the model's front to its left, and up from level.
+#[derive(Clone, Copy)]
+pub struct Angle(pub f32, pub f32);
+
+/// A camera without perspective, so that sizes can be compared from picture to picture.
+pub struct View {
+    camera: Camera,
+    pub size: [u32; 2],
+    /// Around all that it was fitted to.
+    bounds: Aabb,
+}
+
+impl View {
+    /// Fits all of `points` into a picture `height` pixels high, and as wide as suits them.
+    pub fn fit(points: impl Iterator<Item = Vec3>, Angle(yaw, pitch): Angle, height: u32) -> Self {
+        let turn = glam::Quat::from_euler(glam::EulerRot::YXZ, yaw.to_radians(), -pitch.to_radians(), 0.0);
+        let (mut bounds, mut seen) = (Aabb::EMPTY, Aabb::EMPTY);
+        for point in points.filter(|point| point.is_finite()) {
+            (bounds, seen) = (bounds.including(point), seen.including(turn.conjugate() * point));
+        }
+        let (extent, target) = (seen.size(), turn * seen.center());
+        let reach = Some(extent.length()).filter(|reach| reach.is_normal()).unwrap_or(1.0);
+        let aspect = (extent.x / extent.y.max(reach * 0.01)).clamp(0.8, 1.5);
+        let size = MARGIN * extent.y.max(extent.x / aspect).max(reach * 0.01);
+        let (position, near, far) = (target + turn * Vec3::Z * 4.0 * reach, 0.1 * reach, 8.0 * reach);
+        let camera = Camera { position, target, ortho: true, size, near, far, ..Camera::default() };
+        Self { camera, size: [(height as f32 * aspect).round() as u32, height], bounds }
+    }
+
+    /// Gives every view the scale of the one that sees most.
+    pub fn match_scales(views: &mut [Self]) {
+        let size = views.iter().map(|view| view.camera.size).fold(0.0, f32::max);
+        let width = views.iter().map(|view| view.size[0]).max().unwrap_or(1);
+        views.iter_mut().for_each(|view| (view.camera.size, view.size[0]) = (size, width));
+    }
+
+    pub fn pixel(&self, point: Vec3) -> Vec2 {
+        self.camera.project(point.as_dvec3(), self.size).unwrap_or_default().truncate().as_vec2()
+    }
+
+    /// A grid at y = 0, or under a model that is built round its origin.
+    fn floor(&self) -> Vec<Line> {
+        let (bounds, longest) = (self.bounds, self.bounds.size().max_element());
+        if !longest.is_normal() {
+            return Vec::new();
+        }
+        let height = if bounds.min.y < -0.25 * bounds.size().y { bounds.min.y } else { 0.0 };
+        let step = libm::exp2f(libm::log2f(longest / 6.0).round());
+        let (min, max) = ((bounds.min / step).floor() - 1.0, (bounds.max / step).ceil() + 1.0);
+        let at = |x: f32, z: f32| Vec3::new(x * step, height - longest * 1e-3, z * step);
+        let marks = |from: f32, to: f32| (0..=((to - from) as u32).min(32)).map(move |mark| from + mark as f32);
+        let lengthwise = marks(min.x, max.x).map(|x| (at(x, min.z), at(x, max.z)));
+        let across = marks(min.z, max.z).map(|z| (at(min.x, z), at(max.x, z)));
+        lengthwise.chain(across).map(|(from, to)| Line { from, to, color: GRID, on_top: false }).collect()
+    }
+}
+
+pub struct Stage<'a> {
+    pub renderer: &'a mut Renderer,
+    pub library: &'a Library,
+}
+
+impl Stage<'_> {
+    /// Later actors show over earlier ones that can be seen through.
+    pub fn picture<'a>(
+        &mut self,
+        view: &View,
+        actors: impl IntoIterator<Item = &'a Actor>,
+    ) -> Result<RgbaImage, RenderError> {
+        let mut frame = Frame::new(view.size.map(|side| side * OVERSAMPLING), view.camera);
+        let (axes, sun) = (view.camera.axes(), &mut frame.environment.sun);
+        sun.direction = 0.75 * axes.forward + 0.45 * axes.right - 0.65 * Vec3::Y;
+        (sun.color, sun.ambient) = (Color::rgb(0xaca69c), Color::rgb(0x5a5f6a));
+        frame.environment.background = BACKGROUND;
+        frame.lines = view.floor();
+        for (actor, number) in actors.into_iter().zip(1..) {
+            let choices = Choices { variants: &actor.variants, ..Choices::default() };
+            let finish =
+                Finish { opacity: actor.opacity, fades_with: number as u64, layer: number, ..Finish::default() };
+            frame.add_figure(
+                Costume::new(&actor.figure, choices, &self.library.materials),
+                actor.place,
+                &actor.bones,
+                finish,
+            );
+        }
+        self.renderer.picture(&frame).map(|large| shrunk(&large))
+    }
+}
+
+fn shrunk(large: &RgbaImage) -> RgbaImage {
+    const SAMPLES: u32 = OVERSAMPLING * OVERSAMPLING;
+    RgbaImage::from_fn(large.width() / OVERSAMPLING, large.height() / OVERSAMPLING, |x, y| {
+        let mut sum = [SAMPLES / 2; 4];
+        for at in 0..SAMPLES {
+            let sample = large[(x * OVERSAMPLING + at % OVERSAMPLING, y * OVERSAMPLING + at / OVERSAMPLING)];
+            sum.iter_mut().zip(sample.0).for_each(|(sum, channel)| *sum += u32::from(channel));
+        }
+        Rgba(sum.map(|sum| (sum / SAMPLES) as u8))
+    })
+}
