@@ -18,7 +18,6 @@ pub use animator::{Animator, Play, Surroundings, Tweak};
 pub use blend::Blend;
 pub use clip::{Clip, ClipData, Curve, Ending, Event, Stride, Swap};
 pub use crowd::Crowd;
-pub use keys::{Channel, Ease, Interpolation, Key, Sampler, Track};
 pub use playback::{LayerSpec, Progress, Stance};
 pub use posture::{Aim, AimKind, Floor, FloorProbe, Target};
 pub use keys::{Channel, Ease, Interpolation, Key, Sampler, Track, value_at};

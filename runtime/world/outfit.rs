@@ -163,7 +163,7 @@ impl World {
         let Some(figure) = body.figure.as_ref().filter(|figure| figure.has_variants()) else { return Variants::new() };
         figure.variants(|part| {
             let swapped = body.outfit.swaps.iter().find(|(swapped, _)| **swapped == *part);
-            swapped.map(|(_, variant)| &**variant)
+            swapped.map(|(_, variant)| &**variant).or_else(|| self.animator(entity).variant(part))
         })
     }
 
@@ -237,19 +237,15 @@ impl World {
         stand_ins.chain(body.model()).for_each(|name| self.wearers.leave(name, entity));
     }
 
-    /// The one place where an entity's figure changes.
+    /// With no figure, it keeps its skins' names for when its model comes back.
     pub(super) fn show(&mut self, entity: EntityRef, figure: Option<Arc<Figure>>) {
         let body = &mut self.entities[entity];
         if let Some(figure) = &figure {
             body.outfit.skins = figure.skins.iter().map(|worn| worn.name.clone()).collect();
         }
-        if body.figure.as_ref().map(Arc::as_ptr) == figure.as_ref().map(Arc::as_ptr) {
-            return;
+        if body.figure.as_ref().map(Arc::as_ptr) != figure.as_ref().map(Arc::as_ptr) {
+            self.set_figure(entity, figure);
         }
-        body.figure = figure;
-        self.touch_riders(entity);
-        self.note_reshaped(entity);
-        self.note_effects(entity);
     }
 }
 

@@ -22,9 +22,9 @@ const MARGIN: f32 = 1.12;
 /// A figure in a pose.
 #[derive(Clone)]
 pub struct Actor {
-    figure: Arc<Figure>,
+    pub figure: Arc<Figure>,
     pub bones: Vec<Affine3A>,
-    variants: Vec<usize>,
+    pub variants: Vec<usize>,
     pub place: Affine3A,
     pub opacity: f32,
 }
