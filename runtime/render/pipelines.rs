@@ -163,6 +163,8 @@ struct Recipe<'a> {
     cull: Option<wgpu::Face>,
     /// The test, and whether what passes is written.
     depth: Option<(CompareFunction, bool)>,
+    /// How many pixels' worth of its own slope a triangle is pushed back by.
+    slope_bias: f32,
     targets: Vec<wgpu::ColorTargetState>,
 }
 
@@ -182,6 +184,7 @@ impl<'a> Recipe<'a> {
             topology: wgpu::PrimitiveTopology::TriangleList,
             cull: None,
             depth: Some((CompareFunction::GreaterEqual, false)),
+            slope_bias: 0.0,
             targets: vec![blended(COLOR)],
         };
         let (strip, lines) = (wgpu::PrimitiveTopology::TriangleStrip, wgpu::PrimitiveTopology::LineList);
@@ -244,7 +247,9 @@ impl<'a> Recipe<'a> {
         };
         let test = if from_sun { CompareFunction::Less } else { CompareFunction::GreaterEqual };
         let (shader, depth) = (scene_shader!("mesh"), Some((test, pass != MeshPass::Blended)));
-        Self { shader, vertex, fragment, switches, groups, buffers: MESH_BUFFERS, cull, depth, targets, ..self }
+        // Keeps a wall that the sun grazes from shading the ground at its foot.
+        let (buffers, slope_bias) = (MESH_BUFFERS, if from_sun { 1.5 } else { 0.0 });
+        Self { shader, vertex, fragment, switches, groups, buffers, cull, depth, slope_bias, targets, ..self }
     }
 
     fn compile(self, device: &wgpu::Device, module: &wgpu::ShaderModule) -> wgpu::RenderPipeline {
@@ -275,7 +280,7 @@ impl<'a> Recipe<'a> {
                 depth_write_enabled: Some(write),
                 depth_compare: Some(test),
                 stencil: Default::default(),
-                bias: Default::default(),
+                bias: wgpu::DepthBiasState { slope_scale: self.slope_bias, ..Default::default() },
             }),
             multisample: Default::default(),
             multiview_mask: None,

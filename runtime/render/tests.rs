@@ -1,1 +1,154 @@
+//! What pixels alone don't show: how many draws a frame takes, what stays on the GPU, and what a lost device does.
 
+use std::sync::Arc;
+
+use super::screen::Scaler;
+use super::*;
+use crate::assets::color::Color;
+use crate::assets::material::Material;
+use crate::game::{Cart, Game, Options};
+use crate::source::{Faults, Files};
+
+/// A model `arm` of 24 triangles on two bones, and a camera that sees 100 pixels to the metre.
+const STAGE: &str = "
+    function build(name)
+      mesh.model(name, {
+        bones = {{name = 'upper', position = {0, 0, 0}}, {name = 'lower', parent = 'upper', position = {0, -0.5, 0}}},
+        parts = {{name = 'sleeve', shape = 'box', size = {0.2, 0.5, 0.2}, position = {0, -0.25, 0}, bone = 'upper'},
+                 {shape = 'box', size = {0.2, 0.5, 0.2}, position = {0, -0.75, 0}, bone = 'lower', material = '#f00'}},
+        animations = {spin = {loop = true, tracks = {upper = {{t = 0, rotation_deg = {0, 0, 0}}, {t = 4 / 60, rotation_deg = {0, 0, 360}}}}}},
+      })
+    end
+    build('arm')
+    camera.set{ortho = true, size = 2.4, position = {0, 0, 10}, target = {0, 0, 0}}
+    scene.background, scene.light = '#000', {color = '#000', ambient = '#fff', direction = {0, 0, -1}}
+";
+
+fn play(lua: &str) -> Game {
+    let files = [("main.lua".to_owned(), format!("{STAGE}{lua}").into_bytes().into())];
+    let cart = Cart::load(Files::from_memory("test", files.into()), &mut Faults::default()).unwrap();
+    Game::start(&cart, Options::default()).unwrap()
+}
+
+fn stats(renderer: &mut Renderer, lua: &str) -> Stats {
+    renderer.draw(&play(lua).world_mut().frame()).unwrap()
+}
+
+#[test]
+fn a_crowd_takes_as_many_draws_as_one_of_it_however_it_is_coloured() {
+    let mut renderer = Renderer::headless().unwrap();
+    for count in [1, 100, 1000] {
+        let crowd = format!(
+            "scene.light.shadows = true
+            for i = 1, {count} do
+              scene.spawn{{model = 'arm', anim = 'spin', material = i, color = i, shadow = 0.2}}.anim_time = i / 997
+            end"
+        );
+        // The shadow map, the models, and the contact shadows.
+        assert_eq!(stats(&mut renderer, &crowd), Stats { draw_calls: 3, triangles: 24 * count, bones: 2 * count });
+    }
+}
+
+#[test]
+fn outfits_take_a_draw_for_each_piece_and_not_for_each_way_to_combine_them() {
+    let lua = "for slot = 1, 3 do for choice = 1, 4 do
+          local part = {shape = 'box', size = {0.1, 0.1, 0.1}, bone = 'lower', material = choice}
+          mesh.skin(slot .. '-' .. choice, {slot = 'slot' .. slot, parts = {part}})
+        end end
+        for i = 1, 500 do scene.spawn{model = 'arm'}:random_skins() end";
+    let Stats { draw_calls, triangles, .. } = stats(&mut Renderer::headless().unwrap(), lua);
+    assert_eq!((draw_calls, triangles), (1 + 3 * 4, 500 * (24 + 3 * 12)));
+}
+
+#[test]
+fn characters_out_of_view_and_their_riders_are_neither_posed_nor_drawn() {
+    let mut game = play(
+        "for i = 0, 20 do
+          scene.spawn{model = 'arm', anim = 'spin', bone = 'lower', shadow = 0.3,
+            parent = scene.spawn{model = 'arm', anim = 'spin', position = {20 * i, 0, 0}}}
+        end",
+    );
+    game.tick().unwrap();
+    let mut world = game.world_mut();
+    assert_eq!(world.frame().bodies.len(), 2);
+    assert_eq!(world.entities.iter().filter(|&(entity, _)| world.is_posed(entity)).count(), 2);
+}
+
+#[test]
+fn replacing_models_over_and_over_leaves_the_gpu_holding_only_what_is_shown() {
+    let mut game = play(
+        "e = scene.spawn{model = 'arm'}
+        function game.update()
+          build('arm') build('brief' .. engine.tick) mesh.skin('hat', {parts = {{shape = 'sphere', radius = 0.1}}})
+          e:add_skin('hat')
+          scene.spawn{model = 'brief' .. engine.tick}
+          if engine.tick > 1 then mesh.remove('brief' .. engine.tick - 1) end
+        end",
+    );
+    let mut renderer = Renderer::headless().unwrap();
+    for tick in 1..=200 {
+        game.tick().unwrap();
+        let frame = game.world_mut().frame();
+        assert_eq!(renderer.draw(&frame).unwrap().draw_calls, 3);
+        assert_eq!(renderer.store.counts(), (3, 0), "in tick {tick}");
+    }
+}
+
+#[test]
+fn a_replaced_material_shows_in_the_next_frame_and_its_texture_is_freed() {
+    let (game, mut renderer) = (play("scene.spawn{model = 'arm', material = 'cloth'}"), Renderer::headless().unwrap());
+    for color in [[0, 0, 255, 255], [0, 255, 0, 255]] {
+        let texture = crate::assets::texture::Texture::new(RgbaImage::from_pixel(2, 2, image::Rgba(color)));
+        let cloth = Material { texture: Some(Arc::new(texture)), ..Material::default() };
+        game.world_mut().library.materials.generate("cloth", Arc::new(cloth));
+        let picture = renderer.picture(&game.world_mut().frame()).unwrap();
+        assert_eq!((picture[(160, 145)].0, renderer.store.counts()), (color, (1, 1)));
+    }
+}
+
+#[test]
+fn between_two_ticks_a_limb_is_halfway_round_and_as_long_as_ever() {
+    let mut game = play("e = scene.spawn{model = 'arm', anim = 'spin'} function game.update() e.x = -0.4 end");
+    let before = game.world_mut().frame();
+    game.tick().unwrap();
+    let between = Frame::between(&before, &game.world_mut().frame(), 0.5);
+    let picture = Renderer::headless().unwrap().picture(&between).unwrap();
+    // From the shoulder at x = -0.2, down and to the right.
+    let along = |metres: f32| picture[(140 + (metres * 70.71) as u32, 120 + (metres * 70.71) as u32)].0;
+    assert_eq!([0.25, 0.55, 0.96, 1.04].map(along), [[255; 4], [255, 0, 0, 255], [255, 0, 0, 255], [0, 0, 0, 255]]);
+}
+
+#[test]
+fn a_window_gets_whole_pixels_in_its_middle_with_the_hud_on_top() {
+    let mut frame = Frame::new([4, 3], Default::default());
+    frame.environment.background = Color::rgb(0x336699);
+    frame.hud.rect(3.0, 2.0, 1.0, 1.0, Color::WHITE);
+    let mut renderer = Renderer::headless().unwrap();
+    let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+    for format in [pipelines::COLOR, wgpu::TextureFormat::Rgba8UnormSrgb] {
+        let window = renderer.gpu.texture([16, 11], 1, format, usage);
+        Scaler::new(&renderer.gpu).draw(&mut renderer, &frame, None, &window).unwrap();
+        for (x, y, pixel) in renderer.gpu.read(window.texture()).unwrap().enumerate_pixels() {
+            let want = match (x, y) {
+                (11..14, 7..10) => [255; 3],
+                (2..14, 1..10) => [51, 102, 153],
+                _ => [0; 3],
+            };
+            assert!(pixel.0.iter().zip(want).all(|(got, want)| got.abs_diff(want) <= 1), "{pixel:?} at {x}, {y}");
+        }
+    }
+}
+
+#[test]
+fn a_lost_device_is_an_error_and_a_new_one_draws_the_same_frame() {
+    let frame = play("scene.spawn{model = 'arm', shadow = 1}").world_mut().frame();
+    for has_drawn in [false, true] {
+        let mut renderer = Renderer::headless().unwrap();
+        let before = has_drawn.then(|| renderer.picture(&frame).unwrap());
+        renderer.gpu.device.destroy();
+        for _ in 0..2 {
+            assert!(renderer.picture(&frame).unwrap_err().0.contains("graphics device"));
+        }
+        assert!(before.is_none_or(|before| before == Renderer::headless().unwrap().picture(&frame).unwrap()));
+    }
+}

@@ -8,3 +8,4 @@ mod language;
 mod limits;
 mod layers;
 mod manual;
+mod picture;

@@ -133,7 +133,7 @@ fn base_color(s: Surface) -> vec4f {
 // A box filter three texels wide, from four blended comparisons.
 fn sunlight(position: vec3f, normal: vec3f) -> f32 {
     let facing = dot(normal, scene.to_sun);
-    let lift = scene.shadow_texel * (0.4 + 2.4 * sqrt(saturate(1.0 - facing * facing)));
+    let lift = scene.shadow_texel * (0.4 + 1.2 * sqrt(saturate(1.0 - facing * facing)));
     let at = (scene.shadow_from_world * vec4(position + normal * lift, 1.0)).xyz;
     let side = vec2f(textureDimensions(shadow_map));
     let texel = (at.xy * vec2(0.5, -0.5) + 0.5) * side - 0.5;

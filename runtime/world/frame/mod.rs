@@ -5,6 +5,8 @@ mod costume;
 mod gather;
 mod inherited;
 mod scout;
+#[cfg(test)]
+mod tests;
 mod tween;
 mod wardrobe;
 

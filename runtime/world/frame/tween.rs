@@ -84,7 +84,7 @@ fn camera_between(from: Camera, to: Camera, part: f32) -> Camera {
 }
 
 /// Mixing two matrices shrinks what turns far between them, so a large turn is taken out first and made by itself.
-fn matrix_between(from: &Affine3A, to: &Affine3A, part: f32) -> Affine3A {
+pub(super) fn matrix_between(from: &Affine3A, to: &Affine3A, part: f32) -> Affine3A {
     let mix = |from: Mat3A, to: Mat3A| from + (to - from) * part;
     let translation = from.translation + (to.translation - from.translation) * part;
     let turns_little = |axis: usize| {
