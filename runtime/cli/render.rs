@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
-use indicatif::ProgressBar;
 
 use super::output::{self, Failure};
+use super::progress::Progress;
 use crate::game::Options;
 use crate::source::limits;
 use crate::tools::pictures::{self, Gif};
 use crate::tools::render::{Film, FilmError, Ticks};
+use crate::tools::scenario::Scenario;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,7 +22,10 @@ pub struct Arguments {
     /// A PNG file for one tick, a folder for several, or a .gif file for an animation [default: frame-N.png]
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
-    /// Seed math.random [default: 0]
+    /// Play with the scene, seed, saves and inputs of this scenario
+    #[arg(long, value_name = "FILE")]
+    scenario: Option<PathBuf>,
+    /// Seed math.random [default: the scenario's, else 0]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// Start in this scene
@@ -73,7 +77,7 @@ impl Destination {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    let Arguments { cart, tick: ticks, out, seed, scene, size, scale } = arguments;
+    let Arguments { cart, tick: ticks, out, scenario, seed, scene, size, scale } = arguments;
     let destination = Destination::of(out, &ticks)?;
     let cart = output::open_cart(&cart.unwrap_or(".".into()))?;
     let [width, height] = size.unwrap_or(cart.manifest.resolution).map(|side| side.saturating_mul(scale));
@@ -81,8 +85,15 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         let most = limits::IMAGE_SIDE;
         return Err(Failure::Call(format!("--scale {scale} makes {width}x{height}; the limit for a side is {most}")));
     }
-    let (seed, printer) = (seed.unwrap_or(0), output::printer(false));
-    let mut film = Film::start(&cart, Options { seed, scene, resolution: size, printer, ..Options::default() })?;
+    let scenario = scenario.as_deref().map(Scenario::open).transpose()?;
+    let options = Options {
+        seed: seed.or(scenario.as_ref().map(|scenario| scenario.seed)).unwrap_or(0),
+        scene: scene.or_else(|| scenario.as_ref()?.scene.clone()),
+        resolution: size,
+        printer: output::printer(false),
+        ..Options::default()
+    };
+    let mut film = Film::start(&cart, options, scenario)?;
     let mut shoot = |tick: u64| {
         let picture = film.picture_at(tick);
         output::show_faults(&film.game.world_mut().warnings.take());
@@ -114,11 +125,12 @@ fn animate(
 ) -> Result<Vec<u8>, Failure> {
     let unwritable = |cause: std::io::Error| Failure::Call(format!("the GIF cannot be made: {cause}"));
     let mut gif = Gif::new(Vec::new(), size).map_err(unwritable)?;
-    let progress = ProgressBar::new(ticks.count()).with_finish(indicatif::ProgressFinish::AndClear);
+    let progress = Progress::new(ticks.count() as usize, "frames");
     let (mut later, mut gap) = (ticks.iter().skip(1), 1);
-    for tick in progress.wrap_iter(ticks.iter()) {
+    for tick in ticks.iter() {
         gap = later.next().map_or(gap, |next| next - tick);
         gif.add(shoot(tick)?, gap as f64 / f64::from(rate)).map_err(unwritable)?;
+        progress.step();
     }
     gif.finish().map_err(unwritable)
 }

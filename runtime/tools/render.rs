@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use image::RgbaImage;
 
+use super::scenario::Scenario;
 use crate::game::{Cart, Game, Options};
 use crate::render::{RenderError, Renderer};
 use crate::source::Faults;
@@ -63,13 +64,18 @@ pub enum FilmError {
 /// A game that is played forward, and drawn where asked.
 pub struct Film {
     pub game: Game,
+    scenario: Option<Scenario>,
     /// Started at the first picture, so that a cart's own faults come first.
     renderer: Option<Renderer>,
 }
 
 impl Film {
-    pub fn start(cart: &Cart, options: Options) -> Result<Self, Faults> {
-        Ok(Self { game: Game::start(cart, options)?, renderer: None })
+    /// A scenario gives the saves and the inputs. Its scene and seed are the caller's to put in `options`.
+    pub fn start(cart: &Cart, options: Options, scenario: Option<Scenario>) -> Result<Self, Faults> {
+        let game = Game::prepare(cart, options)?;
+        scenario.iter().for_each(|scenario| scenario.prepare(&game));
+        game.load()?;
+        Ok(Self { game, scenario, renderer: None })
     }
 
     /// `tick` is not before any that has been asked for.
@@ -86,6 +92,7 @@ impl Film {
             if self.game.has_quit() {
                 return Err(format!("the cart quit in tick {now}, so there is no frame of tick {tick}").into());
             }
+            self.scenario.iter().for_each(|scenario| scenario.feed(&self.game));
             self.game.tick()?;
         }
         Ok(())

@@ -214,7 +214,8 @@ impl World {
 
 fn radius(figure: Option<&Figure>) -> f32 {
     let Some(figure) = figure else { return 0.0 };
-    let joints = figure.pieces().iter().flat_map(|piece| &piece.joints).filter(|joint| !joint.bounds.is_empty());
+    let distances = [0.0].into_iter().chain(figure.model.lod.iter().map(|level| level.distance));
+    let joints = distances.flat_map(|distance| figure.pieces_at(distance)).flat_map(|piece| &piece.joints).filter(|joint| !joint.bounds.is_empty());
     let reaches = joints.map(|joint| {
         let held = joint.bounds.transformed(&joint.inverse_bind);
         let distance = held.min.abs().max(held.max.abs()).length();

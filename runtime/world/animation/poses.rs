@@ -61,17 +61,24 @@ impl World {
         self.animator(entity).bones()
     }
 
+    #[cfg(test)]
+    pub fn is_posed(&self, entity: EntityRef) -> bool {
+        self.animator(entity).is_posed()
+    }
+
     /// The entity's bones in its model's space.
     pub fn bones(&mut self, entity: EntityRef) -> &[BoneMatrix] {
         self.pose_one(entity);
         self.posed_bones(entity)
     }
 
-    /// A sphere about the model's origin that holds a character's joints and all that it can draw, if that is known
+    /// A sphere about the model's origin that holds an entity's joints and all that it can draw, if that is known
     /// without posing it.
     #[inline]
     pub fn pose_radius(&self, entity: EntityRef) -> Option<f32> {
-        let index = self.character(entity)?;
+        let Some(index) = self.character(entity) else {
+            return Some(super::radius(self.entities[entity].figure.as_deref()));
+        };
         self.animation.crowd[index].is_within_reach().then(|| self.animation.roles[index].radius)
     }
 

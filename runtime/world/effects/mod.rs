@@ -149,9 +149,9 @@ impl World {
                 found.push((entity, source));
             }
         }
-        let placed = found.into_iter().map(|(entity, source)| Source {
-            matrix: self.mount_matrix(entity, source.bone) * source.matrix,
-            ..source
+        let placed = found.into_iter().map(|(entity, source)| {
+            let socket = source.bone.map_or(Affine3A::IDENTITY, |bone| self.socket(entity, bone));
+            Source { matrix: self.matrix(entity) * socket * source.matrix, ..source }
         });
         placed.filter(|source| source.matrix.is_finite()).collect()
     }

@@ -1,11 +1,12 @@
 //! From a world to its frame: find what may be in view without posing anything, pose that, and cull again exactly.
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 
 use super::scout::{Sight, Sighting};
 use super::{Choices, ContactShadow, Finish, Frame};
+use crate::anim::BoneMatrix;
 use crate::mesh::Aabb;
-use crate::world::{EntityRef, World};
+use crate::world::World;
 
 impl World {
     /// What the camera sees now.
@@ -14,6 +15,7 @@ impl World {
         (frame.environment, frame.scene, frame.hud) = (self.environment, self.scenes_entered, self.hud.clone());
         let sight = Sight::new(&frame);
         let sightings = self.scout(Some(&sight));
+        self.pose(sightings.iter().filter(|sighting| sighting.may_show).map(|sighting| sighting.entity));
         self.wardrobe.begin(&self.library.materials);
         frame.bodies.reserve(sightings.len());
         for sighting in &sightings {
@@ -32,7 +34,7 @@ impl World {
             let Some(figure) = self.entities[entity].figure.clone() else { continue };
             let matrix = self.matrix(entity);
             bones.clear();
-            self.append_bones(entity, &mut bones);
+            bones.extend(self.bones(entity).iter().map(BoneMatrix::affine));
             let joints = figure.pieces().iter().flat_map(|piece| &piece.joints);
             let boxes = joints.map(|joint| joint.bounds.transformed(&(matrix * joint.matrix(&bones))));
             all = boxes.filter(|bounds| bounds.min.is_finite() && bounds.max.is_finite()).fold(all, Aabb::union);
@@ -44,7 +46,7 @@ impl World {
     fn add_body(&mut self, frame: &mut Frame, sighting: &Sighting, sight: &Sight) -> Option<usize> {
         let Sighting { entity, inherited, .. } = *sighting;
         let (matrix, first_bone) = (self.matrix(entity), frame.bones.len());
-        self.append_bones(entity, &mut frame.bones);
+        frame.bones.extend(self.bones(entity).iter().map(BoneMatrix::affine));
         let variants = self.variants(entity);
         let body = &mut self.entities[entity];
         let (look, distance) = (&body.look, frame.camera.position.distance(matrix.translation.into()));
@@ -94,16 +96,5 @@ impl World {
         if shadow.position.is_finite() && sight.view.touches(shadow.bounds()) {
             frame.contact_shadows.push(shadow);
         }
-    }
-
-    fn append_bones(&mut self, entity: EntityRef, bones: &mut Vec<Affine3A>) {
-        bones.extend(self.entities[entity].figure.iter().flat_map(|figure| figure.rig.skeleton.rest_matrices()));
-    }
-
-    /// The world matrix of one of the entity's bones, as a rider takes it, or of the entity itself.
-    pub(in crate::world) fn mount_matrix(&mut self, entity: EntityRef, bone: Option<usize>) -> Affine3A {
-        let skeleton = self.entities[entity].figure.as_ref().map(|figure| &figure.rig.skeleton);
-        let socket = bone.zip(skeleton).map(|(bone, skeleton)| skeleton.socket(bone, skeleton.rest_matrices()[bone]));
-        self.matrix(entity) * socket.unwrap_or_default()
     }
 }

@@ -101,11 +101,9 @@ impl World {
         Whereabouts { center: parent.center, radius: radius.max(f32::MIN_POSITIVE), stretch }
     }
 
-    /// Holds the entity's own frame and every one of its bones'.
+    /// Holds all that the entity draws, and the frame of every one of its bones.
     fn bone_whereabouts(&self, entity: EntityRef, own: Whereabouts) -> Whereabouts {
-        match &self.entities[entity].figure {
-            Some(_) => Whereabouts { radius: f32::INFINITY, ..own },
-            _ => own,
-        }
+        let radius = self.pose_radius(entity).map_or(f32::INFINITY, |radius| own.radius + own.stretch * radius);
+        Whereabouts { center: own.center, radius, stretch: own.stretch * self.pose_stretch(entity) }
     }
 }
