@@ -1,0 +1,91 @@
+//! BVH motion capture: a hierarchy of joints, then a row of numbers for each frame.
+
+mod hierarchy;
+mod motion;
+mod sticks;
+mod words;
+
+use glam::{Affine3A, Quat, Vec3, Vec4};
+
+use super::{channel, unique_names};
+use crate::anim::{Bone, ClipData, Ending, Interpolation, Rig, Skeleton, Track, Transform};
+use crate::assets::catalog::short_name;
+use crate::assets::model::Model;
+use crate::source::{Fault, decode_text};
+use hierarchy::{Joint, Kind};
+use motion::Motion;
+use words::Words;
+
+/// A position channel is near zero within this share of the longest bone.
+const NEAR_ZERO: f32 = 0.02;
+
+pub fn read(path: &str, bytes: &[u8], warnings: &mut Vec<Fault>) -> Result<Model, Fault> {
+    let mut text = decode_text(path, bytes)?;
+    if text.contains('\r') {
+        text = text.replace("\r\n", "\n").replace('\r', "\n");
+    }
+    let mut words = Words::new(path, text.trim_end_matches(['\0', '\u{1a}']));
+    let joints = hierarchy::read(&mut words)?;
+    let motion = motion::read(&mut words, joints.iter().map(|joint| joint.channels.len()).sum(), warnings)?;
+
+    let skeleton = stood(&joints);
+    let adds = positions_add(&joints, &motion);
+    let tracks = joints.iter().enumerate().map(|(bone, joint)| track(bone, joint, &motion, adds));
+    let tracks = tracks.filter(|track| track.channels().next().is_some()).collect();
+    let length = motion.time(motion.frames.saturating_sub(1));
+    let clip = ClipData { name: short_name(path).into(), length, ending: Ending::Loop, tracks, ..ClipData::default() };
+    let geometry = sticks::figure(&joints, &skeleton);
+    Ok(Model::new(Rig::new(skeleton, Vec::new(), [clip]), geometry))
+}
+
+/// The rest pose, with its lowest joint or end site on y = 0. Roots are often written at the origin.
+fn stood(joints: &[Joint]) -> Skeleton {
+    let mut heights: Vec<f32> = Vec::new();
+    for joint in joints {
+        heights.push(joint.offset.y + joint.parent.map_or(0.0, |parent| heights[parent]));
+    }
+    let lowest_of = |(joint, height): (&Joint, f32)| height + joint.ends.iter().map(|end| end.y).fold(0.0, f32::min);
+    let lowest = joints.iter().zip(heights).map(lowest_of).fold(f32::INFINITY, f32::min);
+    let names = unique_names(&joints.iter().map(|joint| joint.name.clone()).collect::<Vec<_>>());
+    let bone = |(joint, name): (&Joint, _)| {
+        let lift = if joint.parent.is_none() { -lowest } else { 0.0 };
+        Bone::new(name, joint.parent, Transform::at(joint.offset + lift * Vec3::Y))
+    };
+    Skeleton::new(joints.iter().zip(names).map(bone), Affine3A::IDENTITY)
+}
+
+/// Most exporters write a joint's whole position. Some write how far it is from its offset, and then the joints
+/// below the root have nothing but zeros.
+fn positions_add(joints: &[Joint], motion: &Motion) -> bool {
+    let below_root = || joints.iter().filter(|joint| joint.parent.is_some());
+    let longest = below_root().map(|joint| joint.offset.length()).fold(0.0, f32::max);
+    let channels = below_root().flat_map(|joint| &joint.channels).filter(|channel| channel.kind == Kind::Position);
+    let mut values = channels.flat_map(|channel| motion.rows().map(|row| row[channel.column])).peekable();
+    values.peek().is_some() && values.all(|value| value.abs() <= NEAR_ZERO * longest)
+}
+
+fn track(bone: usize, joint: &Joint, motion: &Motion, adds: bool) -> Track {
+    let of_kind = |kind: Kind| joint.channels.iter().filter(move |channel| channel.kind == kind);
+    let sampled = |value: &dyn Fn(&[f32]) -> Vec4| {
+        let times = (0..motion.frames).map(|frame| motion.time(frame)).collect();
+        channel(times, motion.rows().map(value).collect(), Interpolation::Linear)
+    };
+    let vector = |row: &[f32], kind: Kind, mut vector: Vec3, origin: Vec3| {
+        of_kind(kind).for_each(|channel| vector[channel.axis] = origin[channel.axis] + row[channel.column]);
+        vector.extend(0.0)
+    };
+    let rotation = |row: &[f32]| {
+        let turn = |axis: usize, degrees: f32| Quat::from_axis_angle(Vec3::AXES[axis], (degrees % 360.0).to_radians());
+        of_kind(Kind::Rotation).map(|channel| turn(channel.axis, row[channel.column])).product::<Quat>().normalize().into()
+    };
+    let has = |kind: Kind| motion.frames > 0 && of_kind(kind).next().is_some();
+    // A root at rest has been stood on the floor, so the clip must always say where it is.
+    let is_placed = has(Kind::Position) || joint.parent.is_none() && motion.frames > 0;
+    let origin = if adds { joint.offset } else { Vec3::ZERO };
+    Track {
+        bone,
+        position: is_placed.then(|| sampled(&|row| vector(row, Kind::Position, joint.offset, origin))),
+        rotation: has(Kind::Rotation).then(|| sampled(&rotation)),
+        scale: has(Kind::Scale).then(|| sampled(&|row| vector(row, Kind::Scale, Vec3::ONE, Vec3::ZERO))),
+    }
+}

@@ -1,0 +1,88 @@
+//! Animations, as looping clips.
+
+use std::collections::BTreeMap;
+
+use glam::Vec4;
+use gltf::json::accessor::Type;
+use gltf::json::animation::{self, Property};
+use gltf::json::{Animation, Root};
+
+use super::nodes::Scene;
+use super::store::Store;
+use super::{Outcome, item, known, within};
+use crate::anim::{Channel, ClipData, Ending, Interpolation, Track};
+use crate::assets::import::{channel, unique_names};
+
+/// Every usual frame rate divides this.
+const FINEST_RATE: f64 = 1200.0;
+
+pub fn read(root: &Root, scene: &Scene, store: &mut Store) -> Outcome<Vec<ClipData>> {
+    let name = |(index, clip): (usize, &Animation)| {
+        clip.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("#{index}"))
+    };
+    let names = unique_names(&root.animations.iter().enumerate().map(name).collect::<Vec<_>>());
+    let read = |(index, (animation, name))| {
+        Ok(ClipData { name, ..clip(animation, root, scene, store).map_err(within("animations", index))? })
+    };
+    root.animations.iter().zip(names).enumerate().map(read).collect()
+}
+
+fn clip(animation: &Animation, root: &Root, scene: &Scene, store: &mut Store) -> Outcome<ClipData> {
+    let (mut tracks, mut length) = (BTreeMap::new(), 0.0_f64);
+    let mut add = |channel: &animation::Channel| {
+        let (sampler, property) = (item(&animation.samplers, channel.sampler, "samplers")?, known(&channel.target.path, "path")?);
+        let times = times(sampler, store)?;
+        length = length.max(times[times.len() - 1]);
+        let Some(bone) = scene.bone(root, channel.target.node)?.filter(|_| property != Property::MorphTargetWeights) else {
+            return Ok(());
+        };
+        let track = tracks.entry(bone).or_insert_with(|| Track { bone, ..Track::default() });
+        let (slot, kind) = match property {
+            Property::Translation => (&mut track.position, Type::Vec3),
+            Property::Rotation => (&mut track.rotation, Type::Vec4),
+            _ => (&mut track.scale, Type::Vec3),
+        };
+        *slot = Some(keys(sampler, times, kind, store)?);
+        Ok(())
+    };
+    animation.channels.iter().enumerate().try_for_each(|(index, channel)| add(channel).map_err(within("channels", index)))?;
+    Ok(ClipData { length, ending: Ending::Loop, tracks: tracks.into_values().collect(), ..ClipData::default() })
+}
+
+fn times(sampler: &animation::Sampler, store: &mut Store) -> Outcome<Vec<f64>> {
+    let (times, _) = store.numbers(sampler.input, &[Type::Scalar])?;
+    store.spend(times.len())?;
+    if times.is_empty() {
+        return Err("it has no keys".into());
+    }
+    match times.windows(2).find(|pair| pair[1] < pair[0]) {
+        Some(pair) => Err(format!("its keys must go in rising time, but {} follows {}", pair[1], pair[0])),
+        None => Ok(times.iter().map(|&time| meant(time)).collect()),
+    }
+}
+
+/// The frame's time that an `f32` was rounded from. A loop of 0.8 s would otherwise drift off the ticks.
+fn meant(time: f32) -> f64 {
+    let frame = (f64::from(time) * FINEST_RATE).round() / FINEST_RATE;
+    if (frame as f32 - time).abs() <= f32::EPSILON * time.abs() { frame } else { time.into() }
+}
+
+fn keys(sampler: &animation::Sampler, times: Vec<f64>, kind: Type, store: &mut Store) -> Outcome<Channel> {
+    let (interpolation, each) = match known(&sampler.interpolation, "interpolation")? {
+        animation::Interpolation::Step => (Interpolation::Step, 1),
+        animation::Interpolation::Linear => (Interpolation::Linear, 1),
+        animation::Interpolation::CubicSpline => (Interpolation::Cubic, 3),
+    };
+    let (numbers, width) = store.numbers(sampler.output, &[kind])?;
+    store.spend(numbers.len())?;
+    if numbers.len() != times.len() * each * width {
+        let (keys, found) = (times.len(), numbers.len() / width);
+        return Err(format!("its {keys} keys need {} values, but accessors[{}] has {found}", keys * each, sampler.output));
+    }
+    let value = |(index, parts): (usize, &[f32])| match *parts {
+        [x, y, z] => Vec4::new(x, y, z, 0.0),
+        _ if index % each == each / 2 => Vec4::from_slice(parts).normalize_or(Vec4::W),
+        _ => Vec4::from_slice(parts),
+    };
+    Ok(channel(times, numbers.chunks(width).enumerate().map(value).collect(), interpolation))
+}

@@ -1,0 +1,152 @@
+//! Materials and their pictures.
+
+use std::sync::Arc;
+
+use glam::{Affine2, Vec2, Vec3, Vec4};
+use gltf::json::material::AlphaMode;
+use gltf::json::texture::{Info, MagFilter, WrappingMode};
+use gltf::json::validation::Checked;
+use gltf::json::{self, Image, Index, Root};
+use rustc_hash::FxHashMap;
+
+use super::store::Store;
+use super::{Omissions, Outcome, item, known, sound, within};
+use crate::assets::catalog::Catalog;
+use crate::assets::color::Color;
+use crate::assets::material::{Alpha, Filter, Material, MaterialRef, Wrap};
+use crate::assets::texture::Texture;
+use crate::source::limits;
+
+/// A material, and how the texture coordinates of what wears it are made.
+#[derive(Clone, Default)]
+pub struct Paint {
+    pub material: Option<MaterialRef>,
+    /// Which `TEXCOORD_n`.
+    pub uv_set: u32,
+    pub uv_transform: Affine2,
+}
+
+pub struct Paints<'a> {
+    root: &'a Root,
+    cart_textures: &'a Catalog<Texture>,
+    made: FxHashMap<usize, Paint>,
+    images: FxHashMap<usize, Arc<Texture>>,
+    pixel_bytes: usize,
+}
+
+/// glTF's factors and vertex colours are linear light. The console's colours are a picture's own values.
+pub fn to_display(linear: Vec4) -> Color {
+    let encode = |light: f32| if light <= 0.003_130_8 { 12.92 * light } else { 1.055 * libm::powf(light, 1.0 / 2.4) - 0.055 };
+    Color::from_vec4(linear.truncate().map(encode).extend(linear.w))
+}
+
+impl<'a> Paints<'a> {
+    pub fn new(root: &'a Root, cart_textures: &'a Catalog<Texture>) -> Self {
+        Self { root, cart_textures, made: FxHashMap::default(), images: FxHashMap::default(), pixel_bytes: 0 }
+    }
+
+    pub fn get(&mut self, index: Index<json::Material>, store: &mut Store, omissions: &mut Omissions) -> Outcome<Paint> {
+        if !self.made.contains_key(&index.value()) {
+            let written = item(&self.root.materials, index, "materials")?;
+            note_omissions(written, omissions);
+            let paint = self.paint(written, index.value(), store).map_err(within("materials", index))?;
+            self.made.insert(index.value(), paint);
+        }
+        Ok(self.made[&index.value()].clone())
+    }
+
+    fn paint(&mut self, written: &json::Material, index: usize, store: &mut Store) -> Outcome<Paint> {
+        let (surface, extensions) = (&written.pbr_metallic_roughness, written.extensions.as_ref());
+        let strength = extensions.and_then(|all| all.emissive_strength.as_ref()).map_or(1.0, |it| it.emissive_strength.0);
+        let cutoff = written.alpha_cutoff.unwrap_or_default().0;
+        sound(&[&surface.base_color_factor.0[..], &written.emissive_factor.0, &[strength, cutoff]].concat(), "it")?;
+        // The factor of an emissive texture is white as a rule, and alone it would wash the whole surface out.
+        let glow = if written.emissive_texture.is_some() { Vec3::ZERO } else { written.emissive_factor.0.into() };
+        let mut material = Material {
+            unlit: extensions.is_some_and(|all| all.unlit.is_some()),
+            emissive: to_display(glow.extend(1.0)).to_vec3() * strength.max(0.0),
+            two_sided: written.double_sided,
+            alpha: match known(&written.alpha_mode, "alphaMode")? {
+                AlphaMode::Opaque => Alpha::Opaque,
+                AlphaMode::Mask => Alpha::Cutout(cutoff.clamp(0.0, 1.0)),
+                AlphaMode::Blend => Alpha::Blend,
+            },
+            ..Material::lit(to_display(surface.base_color_factor.0.into()))
+        };
+        let mut paint = Paint::default();
+        if let Some(info) = &surface.base_color_texture {
+            self.attach_texture(info, &mut material, store)?;
+            (paint.uv_set, paint.uv_transform) = coordinates(info)?;
+        }
+        let name = written.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("#{index}"));
+        Ok(Paint { material: Some(MaterialRef::Imported { name: name.into(), material: Arc::new(material) }), ..paint })
+    }
+
+    fn attach_texture(&mut self, info: &Info, material: &mut Material, store: &mut Store) -> Outcome<()> {
+        let texture = item(&self.root.textures, info.index, "textures")?;
+        if let Some(sampler) = texture.sampler {
+            let sampler = item(&self.root.samplers, sampler, "samplers")?;
+            if sampler.mag_filter == Some(Checked::Valid(MagFilter::Nearest)) {
+                material.filter = Filter::Nearest;
+            }
+            material.wrap = [known(&sampler.wrap_s, "wrapS")?, known(&sampler.wrap_t, "wrapT")?].map(|wrap| match wrap {
+                WrappingMode::ClampToEdge => Wrap::Clamp,
+                WrappingMode::MirroredRepeat => Wrap::Mirror,
+                WrappingMode::Repeat => Wrap::Repeat,
+            });
+        }
+        // The crate's way of saying that there is no `source`.
+        if texture.source.value() == u32::MAX as usize {
+            return Err(format!("textures[{}] has no PNG or JPEG picture; export it with one of those", info.index));
+        }
+        if !self.images.contains_key(&texture.source.value()) {
+            let image = item(&self.root.images, texture.source, "images")?;
+            let picture = self.picture(image, store).map_err(within("images", texture.source))?;
+            self.images.insert(texture.source.value(), picture);
+        }
+        material.texture = Some(self.images[&texture.source.value()].clone());
+        Ok(())
+    }
+
+    fn picture(&mut self, image: &Image, store: &mut Store) -> Outcome<Arc<Texture>> {
+        let texture = match (&image.uri, image.buffer_view) {
+            (Some(uri), _) => {
+                let path = store.locate(uri)?;
+                if let Some(shared) = path.and_then(|path| self.cart_textures.file(path)) {
+                    return Ok(shared.clone());
+                }
+                Texture::decode(&store.fetch(uri)?).map_err(|why| path.map_or(why.clone(), |path| format!("{path}: {why}")))?
+            }
+            (None, Some(view)) => Texture::decode(&store.view(view)?)?,
+            (None, None) => return Err("it has neither a \"uri\" nor a \"bufferView\"".into()),
+        };
+        self.pixel_bytes += texture.image.len();
+        if self.pixel_bytes > limits::UNPACKED_BYTES {
+            return Err("the file's pictures unpack to more than the limit of 1 GiB; shrink them".into());
+        }
+        Ok(Arc::new(texture))
+    }
+}
+
+fn coordinates(info: &Info) -> Outcome<(u32, Affine2)> {
+    let Some(transform) = info.extensions.as_ref().and_then(|all| all.texture_transform.as_ref()) else {
+        return Ok((info.tex_coord, Affine2::IDENTITY));
+    };
+    let (offset, scale, angle) = (transform.offset.0, transform.scale.0, transform.rotation.0);
+    sound(&[&offset[..], &scale, &[angle]].concat(), "its texture transform")?;
+    // The angle is counter-clockwise in the picture, where v runs down.
+    let matrix = Affine2::from_scale_angle_translation(Vec2::from(scale), -angle, Vec2::from(offset));
+    Ok((transform.tex_coord.unwrap_or(info.tex_coord), matrix))
+}
+
+fn note_omissions(material: &json::Material, omissions: &mut Omissions) {
+    let maps = [
+        ("normal", material.normal_texture.is_some()),
+        ("occlusion", material.occlusion_texture.is_some()),
+        ("emissive", material.emissive_texture.is_some()),
+        ("metallic-roughness", material.pbr_metallic_roughness.metallic_roughness_texture.is_some()),
+    ];
+    for (kind, _) in maps.into_iter().filter(|(_, is_used)| *is_used) {
+        omissions.insert(format!("{kind} textures are ignored: only the base colour's is drawn"));
+    }
+}

@@ -1,0 +1,250 @@
+//! The scene's meshes, rigid and skinned, as one geometry with a part for each primitive.
+
+use std::rc::Rc;
+
+use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
+use gltf::json::accessor::Type;
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::validation::Checked;
+use gltf::json::{Accessor, Index, Root, Skin};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::materials::{Paint, Paints, to_display};
+use super::nodes::Scene;
+use super::store::Store;
+use super::{Omissions, Outcome, item, known, within};
+use crate::anim::direction;
+use crate::assets::catalog::Catalog;
+use crate::assets::model::{Geometry, Joint, Section};
+use crate::assets::texture::Texture;
+use crate::mesh::Vertex;
+use crate::source::limits;
+
+/// Sets of four joints and weights that are looked through for a vertex's heaviest four.
+const MOST_SETS: u32 = 4;
+
+pub fn read(
+    root: &Root,
+    scene: &Scene,
+    store: &mut Store,
+    textures: &Catalog<Texture>,
+    omissions: &mut Omissions,
+) -> Outcome<Geometry> {
+    let (paints, made) = (Paints::new(root, textures), Made::default());
+    let mut builder = Builder { root, scene, store, omissions, paints, skins: FxHashMap::default(), made };
+    for (bone, node) in scene.nodes.iter().map(|&node| &root.nodes[node]).enumerate() {
+        let Some(index) = node.mesh else { continue };
+        let skin = node.skin.map(|skin| builder.skin(skin)).transpose()?;
+        for (number, primitive) in item(&root.meshes, index, "meshes")?.primitives.iter().enumerate() {
+            let added = builder.add(primitive, bone, skin.as_deref());
+            added.map_err(|why| format!("meshes[{index}].primitives[{number}]: {why}"))?;
+        }
+    }
+    let Made { vertices, indices, sections, joints, .. } = builder.made;
+    Ok(Geometry::new(vertices, indices, sections, joints))
+}
+
+/// A bone, and the matrix that takes a mesh into its frame.
+type Bind = (usize, Affine3A);
+
+#[derive(Default)]
+struct Made {
+    vertices: Vec<Vertex>,
+    indices: Vec<u32>,
+    sections: Vec<Section>,
+    joints: Vec<Joint>,
+    /// Skins that bind a bone alike share its joint.
+    joint_numbers: FxHashMap<(usize, [u32; 12]), u16>,
+}
+
+impl Made {
+    fn joint(&mut self, (bone, inverse_bind): Bind) -> Outcome<u16> {
+        let next = u16::try_from(self.joints.len()).map_err(|_| "its skins are past the limit of 65,536 joints in all")?;
+        let number = *self.joint_numbers.entry((bone, inverse_bind.to_cols_array().map(f32::to_bits))).or_insert(next);
+        if number == next {
+            self.joints.push(Joint::new(Some(bone), inverse_bind));
+        }
+        Ok(number)
+    }
+}
+
+/// One attribute of each vertex.
+struct Column(Rc<[f32]>, usize);
+
+impl Column {
+    fn at(&self, vertex: usize) -> &[f32] {
+        &self.0[vertex * self.1..][..self.1]
+    }
+}
+
+struct Attributes {
+    positions: Column,
+    normals: Option<Column>,
+    uvs: Option<Column>,
+    colors: Option<Column>,
+    /// Joints, and their weights.
+    influences: Vec<(Column, Column)>,
+}
+
+struct Builder<'a, 'b> {
+    root: &'a Root,
+    scene: &'a Scene,
+    store: &'a mut Store<'b>,
+    omissions: &'a mut Omissions,
+    paints: Paints<'a>,
+    skins: FxHashMap<usize, Rc<[Bind]>>,
+    made: Made,
+}
+
+fn attribute(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>> {
+    primitive.attributes.get(&Checked::Valid(semantic)).copied()
+}
+
+impl Builder<'_, '_> {
+    fn skin(&mut self, index: Index<Skin>) -> Outcome<Rc<[Bind]>> {
+        if !self.skins.contains_key(&index.value()) {
+            let binds = self.binds(item(&self.root.skins, index, "skins")?).map_err(within("skins", index))?;
+            self.skins.insert(index.value(), binds);
+        }
+        Ok(self.skins[&index.value()].clone())
+    }
+
+    fn binds(&mut self, skin: &Skin) -> Outcome<Rc<[Bind]>> {
+        let matrices = skin.inverse_bind_matrices.map(|index| self.store.numbers(index, &[Type::Mat4])).transpose()?;
+        let bind = |(number, &node): (usize, &Index<_>)| {
+            let outside = || format!("its joint nodes[{node}] is not in the scene; export the armature with the mesh");
+            let bone = self.scene.bone(self.root, node)?.ok_or_else(outside)?;
+            let Some((numbers, width)) = &matrices else { return Ok((bone, Affine3A::IDENTITY)) };
+            let matrix = numbers.chunks(*width).nth(number).ok_or("it has fewer inverse bind matrices than joints")?;
+            Ok((bone, Affine3A::from_mat4(Mat4::from_cols_slice(matrix))))
+        };
+        skin.joints.iter().enumerate().map(bind).collect()
+    }
+
+    fn add(&mut self, primitive: &Primitive, bone: usize, skin: Option<&[Bind]>) -> Outcome<()> {
+        self.store.spend(size_of::<Section>())?;
+        if primitive.targets.as_ref().is_some_and(|targets| !targets.is_empty()) {
+            self.omissions.insert("morph targets (shape keys) are ignored: meshes keep their base shape".into());
+        }
+        let Some(positions) = attribute(primitive, Semantic::Positions) else {
+            self.omissions.insert("a primitive with no POSITION is not drawn".into());
+            return Ok(());
+        };
+        let count = self.store.count(positions)?;
+        let triangles = self.triangles(primitive, count)?;
+        if triangles.is_empty() {
+            return Ok(());
+        }
+        let paint = primitive.material.map(|index| self.paints.get(index, self.store, self.omissions)).transpose()?;
+        let paint = paint.unwrap_or_default();
+        let attributes = self.attributes(primitive, positions, &paint)?;
+        let skin = skin.filter(|_| !attributes.influences.is_empty());
+        let rigid = if skin.is_none() { self.made.joint((bone, Affine3A::IDENTITY))? } else { 0 };
+
+        let (first, mut placed) = (self.made.indices.len() as u32, FxHashMap::default());
+        for triangle in triangles {
+            let [a, b, c] = triangle.map(|corner| Vec3::from_slice(attributes.positions.at(corner)));
+            let flat = direction((b - a).cross(c - a)).unwrap_or(Vec3::Y);
+            for corner in triangle {
+                // With no normals, faces are flat and so share no vertices.
+                let known = placed.get(&corner).copied().filter(|_| attributes.normals.is_some());
+                let index = known.unwrap_or(self.made.vertices.len() as u32);
+                if known.is_none() {
+                    let mut vertex = attributes.vertex(corner, flat, &paint, rigid);
+                    skin.map(|skin| self.weigh(&mut vertex, &attributes, corner, skin)).transpose()?;
+                    self.made.vertices.push(vertex);
+                    placed.insert(corner, index);
+                }
+                self.made.indices.push(index);
+            }
+        }
+        self.made.sections.push(Section {
+            indices: first..self.made.indices.len() as u32,
+            part: self.made.sections.len(),
+            name: Some(self.scene.bones[bone].name.clone()),
+            material: paint.material,
+            ..Section::default()
+        });
+        Ok(())
+    }
+
+    /// Each triangle's three numbers among `count` vertices.
+    fn triangles(&mut self, primitive: &Primitive, count: usize) -> Outcome<Vec<[usize; 3]>> {
+        let corners = primitive.indices.map_or(Ok(count), |indices| self.store.count(indices))?;
+        let (triangles, places): (_, fn(usize) -> [usize; 3]) = match known(&primitive.mode, "mode")? {
+            Mode::Triangles => (corners / 3, |n| [3 * n, 3 * n + 1, 3 * n + 2]),
+            Mode::TriangleStrip => (corners.saturating_sub(2), |n| [n, n + 1 + n % 2, n + 2 - n % 2]),
+            Mode::TriangleFan => (corners.saturating_sub(2), |n| [n + 1, n + 2, 0]),
+            _ => {
+                self.omissions.insert("points and lines are not drawn".into());
+                return Ok(Vec::new());
+            }
+        };
+        if self.made.indices.len() / 3 + triangles > limits::TRIANGLES {
+            return Err(format!("this takes the model past the limit of {} triangles", limits::TRIANGLES));
+        }
+        let all = (0..triangles).map(places);
+        let Some(indices) = primitive.indices else { return Ok(all.collect()) };
+        let (indices, _) = self.store.numbers(indices, &[Type::Scalar])?;
+        match indices.iter().find(|&&index| index < 0.0 || index as usize >= count) {
+            Some(index) => Err(format!("it has the index {index}, but only {count} vertices")),
+            None => Ok(all.map(|triangle| triangle.map(|place| indices[place] as usize)).collect()),
+        }
+    }
+
+    fn attributes(&mut self, primitive: &Primitive, positions: Index<Accessor>, paint: &Paint) -> Outcome<Attributes> {
+        let count = self.store.count(positions)?;
+        let (numbers, width) = self.store.numbers(positions, &[Type::Vec3])?;
+        let mut column = |semantic: Semantic, types: &[Type]| {
+            let Some(index) = attribute(primitive, semantic.clone()) else { return Ok(None) };
+            match self.store.count(index)? {
+                own if own < count => Err(format!("it has {count} vertices, but its {} has {own}", semantic.to_string())),
+                _ => self.store.numbers(index, types).map(|(numbers, width)| Some(Column(numbers, width))),
+            }
+        };
+        let mut influences = Vec::new();
+        for set in 0..MOST_SETS {
+            influences.extend(column(Semantic::Joints(set), &[Type::Vec4])?.zip(column(Semantic::Weights(set), &[Type::Vec4])?));
+        }
+        Ok(Attributes {
+            positions: Column(numbers, width),
+            normals: column(Semantic::Normals, &[Type::Vec3])?,
+            uvs: column(Semantic::TexCoords(paint.uv_set), &[Type::Vec2])?,
+            colors: column(Semantic::Colors(0), &[Type::Vec4, Type::Vec3])?,
+            influences,
+        })
+    }
+
+    /// Gives a vertex its four heaviest joints, with weights that sum to 1. One with no weight follows its first.
+    fn weigh(&mut self, vertex: &mut Vertex, attributes: &Attributes, at: usize, skin: &[Bind]) -> Outcome<()> {
+        let all = attributes.influences.iter().flat_map(|(joints, weights)| joints.at(at).iter().zip(weights.at(at)));
+        let mut heavy: SmallVec<[(f32, f32); 8]> = all.map(|(&joint, &weight)| (joint, weight)).filter(|it| it.1 > 0.0).collect();
+        heavy.sort_by(|a, b| b.1.total_cmp(&a.1));
+        if heavy.len() > 4 {
+            self.omissions.insert("a vertex follows its four heaviest joints; any further weights are ignored".into());
+            heavy.truncate(4);
+        } else if heavy.is_empty() {
+            heavy.push((attributes.influences[0].0.at(at)[0], 1.0));
+        }
+        let sum: f32 = heavy.iter().map(|(_, weight)| weight).sum();
+        for (slot, (joint, weight)) in heavy.into_iter().enumerate() {
+            let missing = || format!("a vertex follows joint {joint}, but its skin has {}", skin.len());
+            let bind = skin.get(joint as usize).ok_or_else(missing)?;
+            (vertex.joints[slot], vertex.weights[slot]) = (self.made.joint(*bind)?, weight / sum);
+        }
+        Ok(())
+    }
+}
+
+impl Attributes {
+    fn vertex(&self, at: usize, flat: Vec3, paint: &Paint, joint: u16) -> Vertex {
+        let normal = self.normals.as_ref().and_then(|normals| direction(Vec3::from_slice(normals.at(at))));
+        let uv = self.uvs.as_ref().map_or(Vec2::ZERO, |uvs| Vec2::from_slice(uvs.at(at)));
+        let position = Vec3::from_slice(self.positions.at(at));
+        let white = Vertex::rigid(position, normal.unwrap_or(flat), paint.uv_transform.transform_point2(uv), joint);
+        let Some(color) = self.colors.as_ref().map(|colors| colors.at(at)) else { return white };
+        let color = Vec4::new(color[0], color[1], color[2], color.get(3).copied().unwrap_or(1.0));
+        Vertex { color: to_display(color).0, ..white }
+    }
+}

@@ -1,0 +1,76 @@
+//! glTF 2.0, as `.gltf` or `.glb`.
+//!
+//! The `gltf` crate splits and parses the file. Its validator and its readers index without checking, so every
+//! number that points at something is followed here instead, through [`item`] and [`Store`].
+
+mod clips;
+mod materials;
+mod meshes;
+mod nodes;
+mod parse;
+mod store;
+
+use std::collections::BTreeSet;
+
+use glam::Affine3A;
+use gltf::json::validation::Checked;
+use gltf::json::{Index, Root};
+
+use crate::anim::{Rig, Skeleton};
+use crate::assets::catalog::Catalog;
+use crate::assets::model::Model;
+use crate::assets::texture::Texture;
+use crate::source::{Fault, Faults, Files};
+use store::Store;
+
+/// The cause of a failure, without the file's name.
+type Outcome<T> = Result<T, String>;
+
+/// A sentence for each kind of thing that the file has and the console leaves out.
+type Omissions = BTreeSet<String>;
+
+pub fn read(
+    path: &str,
+    bytes: &[u8],
+    files: &Files,
+    textures: &Catalog<Texture>,
+    warnings: &mut Vec<Fault>,
+) -> Result<Model, Faults> {
+    let mut omissions = Omissions::new();
+    let (root, binary) = parse::parse(path, bytes, &mut omissions)?;
+    let mut store = Store::new(&root, path, files, binary.as_deref(), bytes.len());
+    let model = compile(&root, &mut store, textures, &mut omissions).map_err(|why| Fault::in_file(path, why))?;
+    warnings.extend(omissions.into_iter().map(|what| Fault::in_file(path, what).lint("IMPORT_UNSUPPORTED")));
+    Ok(model)
+}
+
+fn compile(root: &Root, store: &mut Store, textures: &Catalog<Texture>, omissions: &mut Omissions) -> Outcome<Model> {
+    let scene = nodes::Scene::read(root, omissions)?;
+    let geometry = meshes::read(root, &scene, store, textures, omissions)?;
+    let clips = clips::read(root, &scene, store)?;
+    Ok(Model::new(Rig::new(Skeleton::new(scene.bones, Affine3A::IDENTITY), Vec::new(), clips), geometry))
+}
+
+/// `name` is the list's, as the file spells it.
+fn item<'a, T>(list: &'a [T], index: Index<T>, name: &str) -> Outcome<&'a T> {
+    list.get(index.value()).ok_or_else(|| format!("there is no {name}[{index}]: the file has {}", list.len()))
+}
+
+fn known<T: Copy>(value: &Checked<T>, field: &str) -> Outcome<T> {
+    match value {
+        Checked::Valid(value) => Ok(*value),
+        Checked::Invalid => Err(format!("its {field:?} is not one that glTF 2.0 has")),
+    }
+}
+
+/// Puts `list[index]` in front of a cause.
+fn within(list: &str, index: impl std::fmt::Display) -> impl Fn(String) -> String {
+    move |why| format!("{list}[{index}]: {why}")
+}
+
+fn sound(numbers: &[f32], what: &str) -> Outcome<()> {
+    match numbers.iter().find(|number| number.is_nan() || number.abs() > super::LARGEST) {
+        Some(number) => Err(format!("{what} holds {number:e}, and numbers must be between -1e9 and 1e9")),
+        None => Ok(()),
+    }
+}

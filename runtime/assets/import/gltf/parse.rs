@@ -1,0 +1,115 @@
+//! From a file's bytes to the `gltf` crate's description of it.
+
+use std::borrow::Cow;
+
+use gltf::Glb;
+use gltf::json::Root;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Omissions, Outcome};
+use crate::source::{Document, Fault, Faults};
+
+const EXTENSIONS: [&str; 4] =
+    ["KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform"];
+const GLB_HEADER: usize = 12;
+
+/// The description, and a `.glb`'s binary chunk. What a file is goes by its first bytes, not by its name.
+pub fn parse<'a>(path: &str, bytes: &'a [u8], omissions: &mut Omissions) -> Result<(Root, Option<Cow<'a, [u8]>>), Faults> {
+    let in_file = |why: String| Fault::in_file(path, why);
+    let (text, binary) = match bytes.starts_with(b"glTF") {
+        true => split(bytes).map(|glb| (glb.json, glb.bin)).map_err(in_file)?,
+        false if path.to_ascii_lowercase().ends_with(".glb") && !bytes.trim_ascii_start().starts_with(b"{") => {
+            return Err(in_file("this is not a glTF file: it doesn't start with \"glTF\"; export it again".into()).into());
+        }
+        false => (Cow::Borrowed(bytes), None),
+    };
+    // Some exporters pad the chunk with zeros, where the specification asks for spaces.
+    let padding = if bytes.starts_with(b"glTF") { text.iter().rev().take_while(|byte| **byte == 0).count() } else { 0 };
+    let document = Document::parse(path, &text[..text.len() - padding])?;
+    document.read(|root| root.map().map(drop))?;
+    let mut tree = document.root.to_json();
+    check_version(&tree).and_then(|()| check_extensions(&tree, omissions)).map_err(in_file)?;
+    tidy(&mut tree);
+    fill_gaps(&mut tree, omissions);
+    let root = Root::deserialize(&tree).map_err(|why| in_file(format!("{}{why}", faulty_entry(&tree))))?;
+    Ok((root, binary))
+}
+
+fn split(bytes: &[u8]) -> Outcome<Glb<'_>> {
+    let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
+    match word(4).zip(word(8)) {
+        Some((2, length)) if length > bytes.len() => {
+            Err(format!("the file is cut short: it has {} of its {length} bytes; copy or export it again", bytes.len()))
+        }
+        Some((2, length)) if length >= GLB_HEADER => {
+            Glb::from_slice(&bytes[..length]).map_err(|why| format!("the file is damaged ({why}); export it again"))
+        }
+        Some((version, _)) if version != 2 => Err(format!("this is glTF version {version}; export it as glTF 2.0")),
+        _ => Err("the file's header is damaged or cut short; copy or export it again".into()),
+    }
+}
+
+fn check_version(tree: &Value) -> Outcome<()> {
+    match (tree["asset"]["version"].as_str(), tree["asset"]["minVersion"].as_str()) {
+        (None, _) => Err("this is not glTF 2.0: it has no \"asset\" with a \"version\"; export it again".into()),
+        (Some(version), None | Some("2.0")) if version.split('.').next() == Some("2") => Ok(()),
+        (Some(version), least) => Err(format!("this is glTF {}; export it as glTF 2.0", least.unwrap_or(version))),
+    }
+}
+
+fn check_extensions(tree: &Value, omissions: &mut Omissions) -> Outcome<()> {
+    let unknown = |list: &str| {
+        let names = tree[list].as_array().into_iter().flatten().filter_map(Value::as_str);
+        Some(names.filter(|name| !EXTENSIONS.contains(name)).collect::<Vec<_>>().join(", ")).filter(|all| !all.is_empty())
+    };
+    if let Some(names) = unknown("extensionsRequired") {
+        return Err(format!("it requires {names}, which this console doesn't support; export it without that"));
+    }
+    omissions.extend(unknown("extensionsUsed").map(|names| format!("these extensions are ignored: {names}")));
+    Ok(())
+}
+
+/// Drops `extras`, which may be anything, and makes `10.0` the integer 10.
+fn tidy(value: &mut Value) {
+    match value {
+        Value::Number(number) => {
+            if let Some(whole) = number.as_f64().filter(|number| number.fract() == 0.0 && number.abs() < 9e15) {
+                *value = (whole as i64).into();
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(tidy),
+        Value::Object(members) => {
+            members.remove("extras");
+            members.values_mut().for_each(tidy);
+        }
+        _ => {}
+    }
+}
+
+/// Mends what the specification allows and the crate does not: an empty scene, and a channel with no node.
+fn fill_gaps(tree: &mut Value, omissions: &mut Omissions) {
+    fn entries<'a>(owner: &'a mut Value, list: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
+        owner.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten()
+    }
+    for scene in entries(tree, "scenes").filter_map(Value::as_object_mut) {
+        scene.entry("nodes").or_insert(json!([]));
+    }
+    for channels in entries(tree, "animations").filter_map(|clip| clip.get_mut("channels")?.as_array_mut()) {
+        let count = channels.len();
+        channels.retain(|channel| !channel["target"].is_object() || channel["target"].get("node").is_some());
+        if channels.len() < count {
+            omissions.insert("animation of anything but nodes, such as a material, is ignored".into());
+        }
+    }
+}
+
+/// Names the first list entry that can't be read by itself, as `accessors[3]: `.
+fn faulty_entry(tree: &Value) -> String {
+    let fails = |key: &str, value: Value| Root::deserialize(json!({"asset": {"version": "2.0"}, key: value})).is_err();
+    let faulty = |(key, value): (&String, &Value)| {
+        let entry = value.as_array().and_then(|items| items.iter().position(|item| fails(key, json!([item]))));
+        entry.map(|index| format!("{key}[{index}]: ")).or_else(|| fails(key, value.clone()).then(|| format!("{key}: ")))
+    };
+    tree.as_object().into_iter().flatten().find_map(faulty).unwrap_or_default()
+}

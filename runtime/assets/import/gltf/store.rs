@@ -1,0 +1,209 @@
+//! Buffers, views and accessors. Every offset and count is checked before anything is read or allocated.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::rc::Rc;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
+use gltf::json::accessor::sparse::Sparse;
+use gltf::json::accessor::{ComponentType, Type};
+use gltf::json::buffer::View;
+use gltf::json::{Accessor, Buffer, Index, Root};
+use percent_encoding::percent_decode_str;
+use rustc_hash::FxHashMap;
+
+use super::{Outcome, item, known, sound, within};
+use crate::source::{Files, resolve};
+
+/// Up to here an `f32` counts exactly, so indices can be read like any other numbers.
+const MOST_ELEMENTS: u64 = 1 << 24;
+/// A file can point at the same bytes again and again, or at none. It may unfold to this many numbers,
+const FREE_NUMBERS: usize = 1 << 24;
+/// and this many more for each byte that it really has.
+const NUMBERS_PER_BYTE: usize = 8;
+
+type Bytes<'a> = Rc<Cow<'a, [u8]>>;
+
+/// Some of a buffer, which it keeps alive.
+pub struct Slice<'a>(Bytes<'a>, Range<usize>);
+
+impl std::ops::Deref for Slice<'_> {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0[self.1.clone()]
+    }
+}
+
+pub struct Store<'a> {
+    root: &'a Root,
+    path: &'a str,
+    files: &'a Files,
+    binary: Option<&'a [u8]>,
+    buffers: FxHashMap<usize, Bytes<'a>>,
+    external: FxHashMap<&'a str, Bytes<'a>>,
+    accessors: FxHashMap<usize, Rc<[f32]>>,
+    /// How many more numbers may be unpacked.
+    allowance: usize,
+}
+
+impl<'a> Store<'a> {
+    /// `size` is that of the file at `path`.
+    pub fn new(root: &'a Root, path: &'a str, files: &'a Files, binary: Option<&'a [u8]>, size: usize) -> Self {
+        let (buffers, external, accessors) = Default::default();
+        Self { root, path, files, binary, buffers, external, accessors, allowance: FREE_NUMBERS + NUMBERS_PER_BYTE * size }
+    }
+
+    pub fn spend(&mut self, numbers: usize) -> Outcome<()> {
+        let past = "the file unpacks to far more data than it holds, which is past the limit; export it again";
+        self.allowance = self.allowance.checked_sub(numbers).ok_or(past)?;
+        Ok(())
+    }
+
+    /// The cart's file that a URI names, or `None` for one that holds its own data.
+    pub fn locate(&self, uri: &str) -> Outcome<Option<&'a str>> {
+        if uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:")) {
+            return Ok(None);
+        }
+        let path = resolve(self.path, &percent_decode_str(uri).decode_utf8_lossy())?;
+        // Exporters don't all escape a percent sign, and Windows doesn't mind the case of a name.
+        let found = (self.files.find(&path))
+            .or_else(|| self.files.find(&resolve(self.path, uri).ok()?))
+            .or_else(|| self.files.paths().iter().find(|known| known.eq_ignore_ascii_case(&path)).map(String::as_str));
+        found.map(Some).ok_or_else(|| format!("it needs the file {path:?}, which is not in the cart; copy it there"))
+    }
+
+    pub fn fetch(&mut self, uri: &str) -> Outcome<Bytes<'a>> {
+        let Some(path) = self.locate(uri)? else {
+            let (kind, data) = uri.split_once(',').ok_or("its data: URI is cut short")?;
+            let data = Cow::from(percent_decode_str(data));
+            let bytes = match kind.ends_with(";base64") {
+                true => STANDARD_PAD_INDIFFERENT.decode(data).map_err(|why| format!("its base64 is damaged: {why}"))?,
+                false => data.into_owned(),
+            };
+            return Ok(Rc::new(bytes.into()));
+        };
+        if !self.external.contains_key(path) {
+            let bytes = self.files.read(path).map_err(|fault| fault.to_string())?;
+            self.allowance += NUMBERS_PER_BYTE * bytes.len();
+            self.external.insert(path, Rc::new(bytes));
+        }
+        Ok(self.external[path].clone())
+    }
+
+    fn buffer(&mut self, index: Index<Buffer>) -> Outcome<Bytes<'a>> {
+        if !self.buffers.contains_key(&index.value()) {
+            let bytes = match (&item(&self.root.buffers, index, "buffers")?.uri, self.binary) {
+                (Some(uri), _) => self.fetch(uri),
+                (None, Some(binary)) if index.value() == 0 => Ok(Rc::new(binary.into())),
+                (None, _) => Err("it has no \"uri\", and the file has no binary chunk for it".into()),
+            };
+            self.buffers.insert(index.value(), bytes.map_err(within("buffers", index))?);
+        }
+        Ok(self.buffers[&index.value()].clone())
+    }
+
+    pub fn view(&mut self, index: Index<View>) -> Outcome<Slice<'a>> {
+        let view = item(&self.root.buffer_views, index, "bufferViews")?;
+        let (bytes, start) = (self.buffer(view.buffer)?, view.byte_offset.map_or(0, |offset| offset.0));
+        let end = start.saturating_add(view.byte_length.0);
+        if end > bytes.len() as u64 {
+            let uri = self.root.buffers[view.buffer.value()].uri.as_deref();
+            let name = uri.and_then(|uri| self.locate(uri).ok()?).map_or(format!("buffers[{}]", view.buffer), Into::into);
+            let size = bytes.len();
+            return Err(format!("bufferViews[{index}] ends at byte {end}, but {name} has {size}; it may be cut short"));
+        }
+        Ok(Slice(bytes, start as usize..end as usize))
+    }
+
+    /// How many elements an accessor has, without reading them.
+    pub fn count(&self, index: Index<Accessor>) -> Outcome<usize> {
+        match item(&self.root.accessors, index, "accessors")?.count.0 {
+            count if count > MOST_ELEMENTS => {
+                Err(format!("accessors[{index}]: its \"count\" of {count} is past the limit of {MOST_ELEMENTS}"))
+            }
+            count => Ok(count as usize),
+        }
+    }
+
+    /// An accessor's components, element after element, and how many each element has. It must be one of `types`.
+    pub fn numbers(&mut self, index: Index<Accessor>, types: &[Type]) -> Outcome<(Rc<[f32]>, usize)> {
+        let (accessor, count) = (item(&self.root.accessors, index, "accessors")?, self.count(index)?);
+        let kind = known(&accessor.type_, "type").map_err(within("accessors", index))?;
+        if !types.contains(&kind) {
+            let [found, wanted] = [kind, types[0]].map(|kind| format!("{kind:?}").to_uppercase());
+            return Err(format!("accessors[{index}] is a {found}, where a {wanted} is needed"));
+        }
+        if !self.accessors.contains_key(&index.value()) {
+            let numbers = self.unpack(accessor, count, kind.multiplicity()).map_err(within("accessors", index))?;
+            self.accessors.insert(index.value(), numbers.into());
+        }
+        Ok((self.accessors[&index.value()].clone(), kind.multiplicity()))
+    }
+
+    fn unpack(&mut self, accessor: &Accessor, count: usize, width: usize) -> Outcome<Vec<f32>> {
+        let component = known(&accessor.component_type, "componentType")?.0;
+        let layout = Layout { component, is_normalized: accessor.normalized, width };
+        let mut numbers = match accessor.buffer_view {
+            Some(view) => self.elements(view, accessor.byte_offset.map_or(0, |offset| offset.0), count, layout)?,
+            None => self.spend(count * width).map(|()| vec![0.0; count * width])?,
+        };
+        if let Some(sparse) = &accessor.sparse {
+            self.overlay(sparse, layout, &mut numbers).map_err(|why| format!("\"sparse\": {why}"))?;
+        }
+        sound(&numbers, "it").map(|()| numbers)
+    }
+
+    fn overlay(&mut self, sparse: &Sparse, layout: Layout, numbers: &mut [f32]) -> Outcome<()> {
+        let Sparse { indices, values, .. } = sparse;
+        let (count, component) = (sparse.count.0.min(MOST_ELEMENTS) as usize, known(&indices.component_type, "componentType")?.0);
+        let whole = Layout { component, is_normalized: false, width: 1 };
+        let places = self.elements(indices.buffer_view, indices.byte_offset.0, count, whole)?;
+        let values = self.elements(values.buffer_view, values.byte_offset.0, count, layout)?;
+        for (place, value) in places.into_iter().zip(values.chunks(layout.width)) {
+            let element = numbers.chunks_mut(layout.width).nth(place as usize);
+            element.ok_or_else(|| format!("the index {place} is past the accessor's count"))?.copy_from_slice(value);
+        }
+        Ok(())
+    }
+
+    fn elements(&mut self, view: Index<View>, offset: u64, count: usize, layout: Layout) -> Outcome<Vec<f32>> {
+        let (bytes, size) = (self.view(view)?, layout.width * layout.component.size());
+        let stride = self.root.buffer_views[view.value()].byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0);
+        let stride = stride.unwrap_or(size);
+        if stride < size {
+            return Err(format!("its elements have {size} bytes, but the \"byteStride\" of bufferViews[{view}] is {stride}"));
+        }
+        let end = u128::from(offset) + count.checked_sub(1).map_or(0, |last| last as u128 * stride as u128 + size as u128);
+        if end > bytes.len() as u128 {
+            return Err(format!("its {count} elements need {end} bytes, but bufferViews[{view}] has {}", bytes.len()));
+        }
+        self.spend(count * layout.width)?;
+        let elements = bytes[offset as usize..end as usize].chunks(stride);
+        Ok(elements.flat_map(|element| element[..size].chunks(layout.component.size())).map(|raw| layout.decode(raw)).collect())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Layout {
+    component: ComponentType,
+    is_normalized: bool,
+    /// Components in an element.
+    width: usize,
+}
+
+impl Layout {
+    fn decode(self, raw: &[u8]) -> f32 {
+        let bits = raw.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
+        let (number, largest) = match self.component {
+            ComponentType::F32 => return f32::from_bits(bits),
+            ComponentType::I8 => (f32::from(bits as i8), 127.0),
+            ComponentType::U8 => (bits as f32, 255.0),
+            ComponentType::I16 => (f32::from(bits as i16), 32767.0),
+            ComponentType::U16 => (bits as f32, 65535.0),
+            ComponentType::U32 => (bits as f32, u32::MAX as f32),
+        };
+        if self.is_normalized { (number / largest).max(-1.0) } else { number }
+    }
+}

@@ -1,0 +1,68 @@
+//! glTF and BVH files, compiled to the same [`Model`] as `model/1`.
+
+mod bvh;
+mod gltf;
+
+use glam::Vec4;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::catalog::Catalog;
+use super::model::{Model, Origin};
+use super::texture::Texture;
+use crate::anim::{Channel, Interpolation, Name, Sampler};
+use crate::source::{Fault, Faults, Files, Place, extension};
+
+pub const EXTENSIONS: &[&str] = &["gltf", "glb", "bvh"];
+
+/// No distance, scale or time in a file is larger, which keeps the arithmetic on them finite.
+const LARGEST: f32 = 1e9;
+
+/// Adds the file's error or warnings to `faults`. A picture that is among `textures` is shared, not decoded again.
+pub fn read(path: &str, files: &Files, textures: &Catalog<Texture>, faults: &mut Faults) -> Option<Model> {
+    let (bytes, mut warnings) = (faults.keep(files.read(path))?, Vec::new());
+    let model = faults.keep(match refuse_placeholder(&bytes) {
+        Err(why) => Err(Fault::in_file(path, why).into()),
+        Ok(()) if extension(path) == "bvh" => bvh::read(path, &bytes, &mut warnings).map_err(Faults::from),
+        Ok(()) => gltf::read(path, &bytes, files, textures, &mut warnings),
+    })?;
+    if !model.rig.skeleton.rest_matrices().iter().all(|matrix| matrix.is_finite()) || !model.bounds.size().is_finite() {
+        faults.add(Fault::in_file(path, "its scales multiply to more than a number can hold; apply them, and export again"));
+        return None;
+    }
+    faults.add(Faults(warnings.clone()));
+    Some(Model { origin: Origin { document: None, place: Some(Place::file(path)), warnings }, ..model })
+}
+
+fn refuse_placeholder(bytes: &[u8]) -> Result<(), &'static str> {
+    match bytes {
+        [] => Err("the file is empty; export it again"),
+        _ if bytes.starts_with(b"version https://git-lfs") => {
+            Err("this is a Git LFS pointer, not the file itself; fetch the file with `git lfs pull`")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The first of each name keeps it. The others get `_1`, `_2` and so on, skipping what is taken.
+fn unique_names(names: &[String]) -> Vec<Name> {
+    let (mut taken, mut counts) = (names.iter().cloned().collect::<FxHashSet<_>>(), FxHashMap::default());
+    let unique = |name| {
+        let count: &mut usize = counts.entry(name).and_modify(|count| *count += 1).or_default();
+        while *count > 0 && !taken.insert(format!("{name}_{count}")) {
+            *count += 1;
+        }
+        if *count == 0 { Name::from(String::as_str(name)) } else { format!("{name}_{count}").into() }
+    };
+    names.iter().map(unique).collect()
+}
+
+/// Exporters key every channel on every frame. One that never changes needs one key.
+fn channel(mut times: Vec<f64>, mut values: Vec<Vec4>, interpolation: Interpolation) -> Channel {
+    if interpolation != Interpolation::Cubic && values.iter().all(|value| *value == values[0]) {
+        (times, values) = (vec![0.0], vec![values[0]]);
+    }
+    Channel::Sampled(Sampler { times, values, interpolation })
+}
+
+#[cfg(test)]
+mod tests;
