@@ -18,12 +18,12 @@ pub use animator::{Animator, Play, Surroundings, Tweak};
 pub use blend::Blend;
 pub use clip::{Clip, ClipData, Curve, Ending, Event, Stride, Swap};
 pub use crowd::Crowd;
+pub use keys::{Channel, Ease, Interpolation, Key, Sampler, Track, value_at};
 pub use playback::{LayerSpec, Progress, Stance};
 pub use posture::{Aim, AimKind, Floor, FloorProbe, Target};
-pub use keys::{Channel, Ease, Interpolation, Key, Sampler, Track, value_at};
 pub use rig::{Foot, Rig};
 pub use skeleton::{Bone, Skeleton, Spring};
-pub use transform::{BoneMatrix, Transform, arc, from_degrees, to_degrees, turn_of};
+pub use transform::{BoneMatrix, Transform, arc, direction, from_degrees, to_degrees, turn_of};
 pub use travel::Step;
 
 /// The name of a bone, clip, event or curve.

@@ -130,6 +130,11 @@ impl<T> Catalog<T> {
             .ok_or_else(|| format!("the {} {name:?} cannot be used until {path} is mended", self.kind))
     }
 
+    /// The asset of the file at exactly `path`, if it loaded.
+    pub fn file(&self, path: &str) -> Option<&Arc<T>> {
+        self.files.get(path)?.as_ref()
+    }
+
     /// The files that loaded, by path.
     pub fn files(&self) -> impl Iterator<Item = (&str, &Arc<T>)> {
         self.files.iter().filter_map(|(path, asset)| Some((path.as_str(), asset.as_ref()?)))

@@ -6,6 +6,7 @@ pub mod effects;
 pub mod figure;
 pub mod font;
 pub mod frames;
+pub mod import;
 pub mod library;
 pub mod lints;
 pub mod manifest;

@@ -26,7 +26,10 @@ pub fn read(path: &str, files: &Files, textures: &Catalog<Texture>, faults: &mut
         Ok(()) => gltf::read(path, &bytes, files, textures, &mut warnings),
     })?;
     if !model.rig.skeleton.rest_matrices().iter().all(|matrix| matrix.is_finite()) || !model.bounds.size().is_finite() {
-        faults.add(Fault::in_file(path, "its scales multiply to more than a number can hold; apply them, and export again"));
+        faults.add(Fault::in_file(
+            path,
+            "its scales multiply to more than a number can hold; apply them, and export again",
+        ));
         return None;
     }
     faults.add(Faults(warnings.clone()));

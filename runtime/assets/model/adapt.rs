@@ -20,6 +20,9 @@ pub const SOURCE_FIELDS: &[&str] = &["source", "scale", "rotation_deg"];
 pub fn source_path<'a>(name: &str, from: Option<&str>, models: &'a Catalog<Model>) -> Result<&'a str, String> {
     let is_imported = |path: &&str| EXTENSIONS.contains(&extension(path).as_str());
     let beside = resolve(from.unwrap_or_default(), name)?;
+    if let Some(path) = models.files().map(|(path, _)| path).filter(is_imported).find(|path| *path == beside) {
+        return Ok(path);
+    }
     match [beside.as_str(), name].into_iter().find(|name| is_imported(name) && models.knows(name)) {
         Some(name) => models.path(name),
         None => {
@@ -31,14 +34,16 @@ pub fn source_path<'a>(name: &str, from: Option<&str>, models: &'a Catalog<Model
 
 pub fn adapt(fields: Object, from: Option<&str>, models: &Catalog<Model>) -> Option<Model> {
     for node in ["parts", "smooth_angle_deg"].into_iter().filter_map(|key| fields.get(key)) {
-        node.error("a model with a \"source\" takes its triangles from that file; remove this, or add parts with a skin");
+        node.error(
+            "a model with a \"source\" takes its triangles from that file; remove this, or add parts with a skin",
+        );
     }
     let scale = fields.optional("scale", read_scale).unwrap_or(Vec3::ONE);
     let turn = from_degrees(fields.optional("rotation_deg", Node::vec3).unwrap_or_default());
     let pivot = Pivot::read(fields);
     let (path, file) = fields.required("source", |node| {
         let path = node.accept(source_path(node.name()?, from, models))?;
-        Some((path, node.accept(models.get(path))?))
+        Some((path, models.file(path).or_else(|| node.fail(format!("this cannot be used until {path} is mended")))?))
     })?;
 
     let base = Affine3A::from_scale_rotation_translation(scale, turn, Vec3::ZERO);
@@ -51,7 +56,7 @@ pub fn adapt(fields: Object, from: Option<&str>, models: &Catalog<Model>) -> Opt
     let feet = fields.optional("feet", |node| read_feet(node, &skeleton)).unwrap_or_default();
     let rig = Rig::new(skeleton, feet, file.rig.clips().iter().map(|clip| clip.data().clone()));
     let rig = animate(fields, rig, Some(&file.geometry), models);
-    Some(Model { origin: file.origin.clone(), ..Model::sharing(rig, Arc::clone(&file.geometry)) })
+    Some(Model { origin: file.origin.clone(), ..Model::new(rig, Arc::clone(&file.geometry)) })
 }
 
 fn read_scale(node: Node) -> Option<Vec3> {

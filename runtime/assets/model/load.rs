@@ -1,19 +1,30 @@
-//! Loads a cart's models, each after those whose clips it borrows.
+//! Loads a cart's models, imported files first, and each model after those whose clips it borrows.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::adapt::source_path;
 use super::{Model, read};
-use crate::assets::Library;
 use crate::assets::catalog::Catalog;
 use crate::assets::library::Sources;
+use crate::assets::{Library, import};
 use crate::source::{Data, Document, Faults, Spot, Value};
 
 /// Needs the textures and materials.
 pub fn load(sources: &Sources, library: &mut Library, faults: &mut Faults) {
     let written: Vec<_> = sources.of_format("model/1").collect();
     written.iter().for_each(|(path, _)| library.models.add_file(path, None));
+    for path in sources.with_extension(import::EXTENSIONS) {
+        library.models.add_file(path, import::read(path, sources.files, &library.textures, faults).map(Arc::new));
+    }
+    for (path, document) in &written {
+        if let Some(Data::Text(name)) = document.root.get("source").map(|source| &source.data)
+            && let Ok(source) = source_path(name, Some(path), &library.models).map(str::to_owned)
+        {
+            library.models.hand_over_names(&source, path);
+        }
+    }
     for (path, document) in in_order(&written, &library.models, faults) {
         let model = read(document, library, faults);
         library.models.add_file(path, model.map(Arc::new));

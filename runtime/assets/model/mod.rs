@@ -1,5 +1,6 @@
 //! `model/1`: parts on a skeleton, compiled to triangles once and shared by every entity that shows them.
 
+mod adapt;
 mod binding;
 mod build;
 mod geometry;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+pub use adapt::SOURCE_FIELDS;
 pub use binding::{Binding, Bindings, inverse_bind};
 pub use geometry::{Geometry, Joint, Section, fresh_id};
 pub use hard::{BEVEL_FIELDS, HARD_FIELDS, WEIGHTED_EDGE_FIELDS};
@@ -89,12 +91,13 @@ pub struct Model {
 
 impl Model {
     /// The geometry's joints name the rig's bones.
-    pub fn new(rig: Rig, geometry: Geometry) -> Self {
+    pub fn new(rig: Rig, geometry: impl Into<Arc<Geometry>>) -> Self {
+        let geometry = geometry.into();
         Self {
             id: fresh_id(),
             bounds: Aabb::around(geometry.posed_positions(&geometry.joints, rig.skeleton.rest_matrices())),
             rig: Arc::new(rig),
-            geometry: Arc::new(geometry),
+            geometry,
             lod: Vec::new(),
             draw_distance: None,
             symmetry: None,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
+use super::adapt::{SOURCE_FIELDS, adapt};
 use super::build::{self, Finish};
 use super::part::{AXES, Part, read_parts};
 use super::{Binding, Bindings, Geometry, Joint, Lod, Model, Origin, StandIn};
@@ -62,8 +63,9 @@ impl Pivot {
 /// Adds the model's errors and warnings to `faults`. Follow it with [`Model::check_stand_ins`].
 pub fn read(document: &Arc<Document>, library: &Library, faults: &mut Faults) -> Option<Model> {
     let mut found = Faults::default();
-    let model = document.check(&mut found, |node| read_model(node.object(MODEL_FIELDS)?, library));
-    let origin = Origin { document: Some(document.clone()), place: None, warnings: found.0.clone() };
+    let model = document.check(&mut found, |node| read_model(node.map()?, document.file(), library));
+    let warnings = model.iter().flat_map(|model| &model.origin.warnings).chain(found.iter()).cloned().collect();
+    let origin = Origin { document: Some(document.clone()), place: None, warnings };
     faults.add(found);
     Some(Model { origin, ..model? })
 }
@@ -78,7 +80,8 @@ fn read_finish(fields: Object) -> Finish {
     Finish { smooth_angle_deg: angle.into(), level: 0 }
 }
 
-fn read_model(fields: Object, library: &Library) -> Option<Model> {
+fn read_model(fields: Object, file: Option<&str>, library: &Library) -> Option<Model> {
+    fields.allow(&[MODEL_FIELDS, if fields.has("source") { SOURCE_FIELDS } else { &["source"] }]);
     read_format(fields, "model/1");
     fields.optional("name", Node::text);
     fields.optional("units", |node| node.choice(&[("m", ())]));
@@ -86,8 +89,17 @@ fn read_model(fields: Object, library: &Library) -> Option<Model> {
     let triangle_budget = fields.optional("triangle_budget", |node| node.integer(0..=i32::MAX as usize));
     let levels = fields.optional("lod", read_levels).unwrap_or_default();
     let draw_distance = fields.optional("draw_distance", Node::positive);
-    let (pivot, finish) = (Pivot::read(fields), read_finish(fields));
+    let model = if fields.has("source") {
+        let model = adapt(fields, file, &library.models)?;
+        Model { lod: build_levels(levels, &[], &model.geometry, |_| None)?, ..model }
+    } else {
+        build_model(fields, levels, library)?
+    };
+    Some(Model { symmetry, triangle_budget, draw_distance, ..model })
+}
 
+fn build_model(fields: Object, levels: Vec<(f32, Option<Named>)>, library: &Library) -> Option<Model> {
+    let (pivot, finish) = (Pivot::read(fields), read_finish(fields));
     let bones = RigSpec::read(fields);
     let mut bindings = Bindings::of_model(bones.skeleton());
     let parts = fields.required("parts", |node| match read_parts(node, &library.materials, &mut bindings)? {
@@ -105,7 +117,7 @@ fn read_model(fields: Object, library: &Library) -> Option<Model> {
     let rig = animate(fields, rig, geometry.as_ref(), &library.models);
 
     let (parts, joints, geometry) = (parts?, joints?, geometry?);
-    let model = Model { symmetry, triangle_budget, draw_distance, ..Model::new(rig, geometry) };
+    let model = Model::new(rig, geometry);
     let coarser = |level| {
         Some(build::geometry(&parts, &build::surfaces(&parts, Finish { level, ..finish })?, shift, joints.clone()))
     };
@@ -113,7 +125,7 @@ fn read_model(fields: Object, library: &Library) -> Option<Model> {
 }
 
 /// `rig` with the clips that it borrows and lacks, then those written here, which may name any of them.
-fn animate(fields: Object, rig: Rig, geometry: Option<&Geometry>, models: &Catalog<Model>) -> Rig {
+pub(super) fn animate(fields: Object, rig: Rig, geometry: Option<&Geometry>, models: &Catalog<Model>) -> Rig {
     let borrowed = fields.optional("animations_from", |node| retarget::borrow(node, &rig, geometry, models));
     let rig = rig.with_clips(borrowed.into_iter().flatten().filter(|clip| rig.clip(&clip.name).is_none()));
     rig.with_clips(fields.optional("animations", |node| read_clips(node, Scope::of(&rig))).unwrap_or_default())

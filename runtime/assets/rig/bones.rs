@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::keys::{LARGEST, vector};
 use super::names::{find_bone, find_limb};
 use crate::anim::{Bone, Foot, Skeleton, Spring, Transform};
-use crate::source::{Node, Object, limits};
+use crate::source::{Data, Node, Object, limits};
 
 pub const BONE_FIELDS: &[&str] = &["name", "parent", "position", "spring"];
 pub const SPRING_FIELDS: &[&str] = &["tip", "frequency", "damping", "gravity", "max_deg"];
@@ -17,14 +17,27 @@ pub(super) fn read_bones(
     owner: Object,
     skeleton: &mut Skeleton,
     any_parent: bool,
+    place: impl FnMut(&Skeleton, Option<usize>, Vec3) -> Transform,
+) {
+    add_bones(&bone_list(owner), skeleton, any_parent, place);
+}
+
+fn bone_list(owner: Object<'_>) -> Vec<Object<'_>> {
+    let items = owner.optional("bones", Node::items).into_iter().flatten();
+    items.filter_map(|item| item.object(BONE_FIELDS)).collect()
+}
+
+fn add_bones(
+    all: &[Object],
+    skeleton: &mut Skeleton,
+    any_parent: bool,
     mut place: impl FnMut(&Skeleton, Option<usize>, Vec3) -> Transform,
 ) {
-    let Some((list, items)) = owner.optional("bones", |list| Some((list, list.items()?))) else { return };
-    let count = skeleton.len() + items.len();
-    if count > limits::BONES {
-        list.error(format!("{count} bones is past the limit of {} bones in a model", limits::BONES));
+    let (count, room) = (skeleton.len() + all.len(), limits::BONES.saturating_sub(skeleton.len()));
+    if let Some(extra) = all.get(room) {
+        extra.node.error(format!("{count} bones is past the limit of {} bones in a model", limits::BONES));
     }
-    let all: Vec<Object> = items.take(limits::BONES).filter_map(|item| item.object(BONE_FIELDS)).collect();
+    let all = &all[..all.len().min(limits::BONES)];
     for (index, fields) in all.iter().enumerate() {
         let name = fields.required("name", |node| match node.name()? {
             name if skeleton.find(name).is_some() => node.fail(format!("there is a bone {name:?} already; rename one")),
@@ -38,6 +51,34 @@ pub(super) fn read_bones(
             skeleton.push(Bone { spring, ..Bone::new(name, parent, rest) });
         }
     }
+}
+
+/// An imported skeleton with the `bones` of the model that adapts it: springs for its own bones, and new bones.
+pub fn adapt_bones(owner: Object, imported: Skeleton) -> Skeleton {
+    let mut bones = imported.bones().to_vec();
+    let is_imported = |fields: &Object| match fields.get("name").map(Node::data) {
+        Some(Data::Text(name)) => imported.find(name),
+        _ => None,
+    };
+    let mut added = Vec::new();
+    for fields in bone_list(owner) {
+        let Some(bone) = is_imported(&fields) else {
+            added.push(fields);
+            continue;
+        };
+        for node in ["parent", "position"].into_iter().filter_map(|key| fields.get(key)) {
+            node.error(
+                "this bone is in the source file, so it can only be given a \"spring\"; remove this, or rename it",
+            );
+        }
+        bones[bone].spring = fields.required("spring", read_spring);
+    }
+    let mut skeleton = Skeleton::new(bones, imported.base());
+    add_bones(&added, &mut skeleton, false, |skeleton, parent, joint| {
+        let above = parent.map_or(Vec3::ZERO, |parent| skeleton.rest_matrices()[parent].translation.into());
+        skeleton.hanging_from(parent, joint - above)
+    });
+    skeleton
 }
 
 /// `rest` is this bone and those after it.

@@ -3,13 +3,26 @@
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 
+use super::footsteps;
 use super::keys::{LARGEST, Times, number, read_curves, read_swaps, read_tracks};
 use super::names::{Scope, find_clip, no_clip};
 use crate::anim::{Blend, ClipData, Ending, Event, INSTANT, Name, Stride};
 use crate::source::{Data, Node, Object};
 
-pub const CLIP_FIELDS: &[&str] =
-    &["tracks", "length", "loop", "next", "events", "curves", "swaps", "stride", "stride_axis", "blend", "root_motion"];
+pub const CLIP_FIELDS: &[&str] = &[
+    "tracks",
+    "length",
+    "loop",
+    "next",
+    "events",
+    "curves",
+    "swaps",
+    "stride",
+    "stride_axis",
+    "blend",
+    "root_motion",
+    "footsteps",
+];
 /// What a clip has, beside [`CLIP_FIELDS`], when it is cut from another.
 pub const CUT_FIELDS: &[&str] = &["from", "start", "end"];
 pub const EVENT_FIELDS: &[&str] = &["t", "until", "name"];
@@ -51,7 +64,7 @@ impl ClipReader<'_> {
             refuse(fields, &["tracks", "from", "start", "end"], "a blend mixes other clips, so it has no");
             refuse(
                 fields,
-                &["events", "curves", "swaps", "root_motion"],
+                &["events", "curves", "swaps", "root_motion", "footsteps"],
                 "give the blended clips, not the blend, their",
             );
             if fields.has("next") || fields.optional("loop", Node::boolean) == Some(false) {
@@ -90,6 +103,13 @@ impl ClipReader<'_> {
             true => node.fail("\"root_motion\" moves the entity and \"stride\" follows it; keep one of them"),
             false => node.accept(self.scope.bone(node.name()?)),
         });
+        match self.scope.rig.zip(fields.get("footsteps").filter(|node| node.boolean() == Some(true))) {
+            Some((rig, node)) if rig.feet.is_empty() => {
+                node.error("footsteps are found from the model's \"feet\"; declare them")
+            }
+            Some((rig, _)) => footsteps::mark(clip, rig),
+            None => {}
+        }
     }
 
     fn ending(&self, fields: Object) -> Ending {

@@ -56,7 +56,8 @@ pub fn mark(clip: &mut ClipData, rig: &Rig) {
 }
 
 fn leg_length(rig: &Rig, foot: &Foot) -> f32 {
-    let joints: Vec<_> = rig.skeleton.lineage(foot.bone).take(3).map(|bone| rig.skeleton.rest_matrices()[bone].translation).collect();
+    let joints: Vec<_> =
+        rig.skeleton.lineage(foot.bone).take(3).map(|bone| rig.skeleton.rest_matrices()[bone].translation).collect();
     joints.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
 }
 
@@ -84,7 +85,10 @@ impl Walk {
             let chain: Vec<_> = chain.collect();
             let sole = |time: f64| {
                 let local = |&(bone, track): &(usize, Option<&Track>)| {
-                    skeleton.local_matrix(bone, &track.map_or(skeleton.bones()[bone].rest, |track| track.at(skeleton, time)))
+                    skeleton.local_matrix(
+                        bone,
+                        &track.map_or(skeleton.bones()[bone].rest, |track| track.at(skeleton, time)),
+                    )
                 };
                 rig.sole(foot, chain.iter().rev().map(local).fold(skeleton.base(), |above, local| above * local))
             };
@@ -99,7 +103,8 @@ impl Walk {
 
     /// Over the ground, on the way to the next sample and from the one before.
     fn velocities(&self, foot: usize, sample: usize) -> [Vec2; 2] {
-        let velocity = |from: usize| (self.soles[foot][from + 1] - self.soles[foot][from]).xz() / self.step.max(1e-6) as f32;
+        let velocity =
+            |from: usize| (self.soles[foot][from + 1] - self.soles[foot][from]).xz() / self.step.max(1e-6) as f32;
         [sample.min(self.last() - 1), sample.max(1) - 1].map(velocity)
     }
 
@@ -123,11 +128,15 @@ impl Walk {
 
     fn planted(&self, foot: usize, leg: f32, ground: Vec2) -> Vec<bool> {
         let (ceiling, slow) = (self.floor(foot) + LOW * leg, SLOW * leg + SLOW_SHARE * ground.length());
-        let is_still = |sample: usize| self.velocities(foot, sample).iter().any(|velocity| velocity.distance(ground) < slow);
-        let mut planted: Vec<bool> = (0..=self.last()).map(|at| self.soles[foot][at].y < ceiling && is_still(at)).collect();
+        let is_still =
+            |sample: usize| self.velocities(foot, sample).iter().any(|velocity| velocity.distance(ground) < slow);
+        let mut planted: Vec<bool> =
+            (0..=self.last()).map(|at| self.soles[foot][at].y < ceiling && is_still(at)).collect();
         for state in [false, true] {
             let is_inside = |run: &Range<usize>| run.start > 0 && run.end <= self.last();
-            let brief = runs(&planted, state).into_iter().filter(|run| is_inside(run) && run.len() as f64 * self.step < BRIEFEST);
+            let brief = runs(&planted, state)
+                .into_iter()
+                .filter(|run| is_inside(run) && run.len() as f64 * self.step < BRIEFEST);
             brief.for_each(|run| planted[run].fill(!state));
         }
         planted
@@ -142,7 +151,8 @@ impl Walk {
         let gap = |at: isize| (0..reach).find(|&gap| is_planted(at - gap as isize) || is_planted(at + gap as isize));
         let levels: Vec<usize> = (0..=self.last() as isize).map(|at| reach - gap(at).unwrap_or(reach)).collect();
         let is_corner = |&at: &usize| at == 0 || at == self.last() || levels[at - 1] + levels[at + 1] != 2 * levels[at];
-        let key = |at: usize| Key { t: at as f64 * self.step, value: levels[at] as f32 / reach as f32, ease: Ease::Linear };
+        let key =
+            |at: usize| Key { t: at as f64 * self.step, value: levels[at] as f32 / reach as f32, ease: Ease::Linear };
         (0..=self.last()).filter(is_corner).filter(|&at| at == 0 || self.step > 0.0).map(key).collect()
     }
 
@@ -164,7 +174,8 @@ impl Walk {
         }
         let apart = |sample: &usize| (self.soles[other][*sample] - self.soles[foot][*sample]).xz().length();
         let nearest = |swing: &Vec<usize>| {
-            let best = swing.iter().filter(|&&sample| planted[foot][sample]).min_by(|a, b| apart(a).total_cmp(&apart(b)))?;
+            let best =
+                swing.iter().filter(|&&sample| planted[foot][sample]).min_by(|a, b| apart(a).total_cmp(&apart(b)))?;
             // A clip that starts or ends in mid-swing may not have the moment at all.
             (self.loops || (1..self.last()).contains(best)).then_some(best % self.last())
         };

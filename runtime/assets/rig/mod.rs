@@ -2,6 +2,7 @@
 
 mod bones;
 mod clips;
+mod footsteps;
 mod keys;
 mod names;
 
@@ -11,7 +12,7 @@ use glam::{Affine3A, Vec3};
 
 use crate::anim::{Bone, ClipData, Foot, Rig, Skeleton, Transform};
 use crate::source::{Data, Document, Faults, Node, Object};
-pub use bones::{BONE_FIELDS, FOOT_FIELDS, SPRING_FIELDS, read_feet};
+pub use bones::{BONE_FIELDS, FOOT_FIELDS, SPRING_FIELDS, adapt_bones, read_feet};
 pub use clips::{BLEND_POINT_FIELDS, CLIP_FIELDS, CUT_FIELDS, EVENT_FIELDS, read_clips};
 pub use keys::{CURVE_KEY_FIELDS, KEY_FIELDS, SWAP_KEY_FIELDS, read_fade};
 pub use names::{Scope, find_bone, find_clip, find_curve, find_limb};

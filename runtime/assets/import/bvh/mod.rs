@@ -76,7 +76,11 @@ fn track(bone: usize, joint: &Joint, motion: &Motion, adds: bool) -> Track {
     };
     let rotation = |row: &[f32]| {
         let turn = |axis: usize, degrees: f32| Quat::from_axis_angle(Vec3::AXES[axis], (degrees % 360.0).to_radians());
-        of_kind(Kind::Rotation).map(|channel| turn(channel.axis, row[channel.column])).product::<Quat>().normalize().into()
+        of_kind(Kind::Rotation)
+            .map(|channel| turn(channel.axis, row[channel.column]))
+            .product::<Quat>()
+            .normalize()
+            .into()
     };
     let has = |kind: Kind| motion.frames > 0 && of_kind(kind).next().is_some();
     // A root at rest has been stood on the floor, so the clip must always say where it is.

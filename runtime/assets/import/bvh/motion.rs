@@ -41,11 +41,14 @@ pub fn read(words: &mut Words, columns: usize, warnings: &mut Vec<Fault>) -> Res
         return Err(bad_time);
     }
     if frames == 0 && (promised > 0 || spare > 0) {
-        return Err(words.fault(format!("the file ends before its first frame of {columns} numbers; it may be cut short")));
+        return Err(
+            words.fault(format!("the file ends before its first frame of {columns} numbers; it may be cut short"))
+        );
     }
     if frames != promised || spare > 0 {
         let rest = if spare > 0 { ", and a last one that is cut short and left out" } else { "" };
-        let message = format!("this says {promised} frames, but the file has {frames}{rest}; the clip plays those {frames}");
+        let message =
+            format!("this says {promised} frames, but the file has {frames}{rest}; the clip plays those {frames}");
         warnings.push(words.fault_at(promise, message).lint(FRAME_COUNT));
     }
     numbers.truncate(frames * columns);
@@ -71,7 +74,10 @@ fn rows(words: &mut Words, columns: usize) -> Result<Vec<f32>, Fault> {
             let found = *on_first_line.get_or_insert(count);
             if count > columns {
                 let frame = first / columns + 1;
-                return Err(words.fault_at(start, format!("frame {frame} has {found} numbers, but the joints have {columns} channels")));
+                return Err(words.fault_at(
+                    start,
+                    format!("frame {frame} has {found} numbers, but the joints have {columns} channels"),
+                ));
             }
             if count == columns || words.is_done() {
                 break;

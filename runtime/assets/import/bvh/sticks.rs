@@ -38,7 +38,8 @@ pub fn figure(joints: &[Joint], skeleton: &Skeleton) -> Geometry {
             };
             for [a, b, c] in spindle(tip, (THICKNESS * size.max(tip.length())).min(0.25 * tip.length())) {
                 let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
-                let vertex = |corner| Vertex { color: color.0, ..Vertex::rigid(corner, normal, Vec2::ZERO, bone as u16) };
+                let vertex =
+                    |corner| Vertex { color: color.0, ..Vertex::rigid(corner, normal, Vec2::ZERO, bone as u16) };
                 vertices.extend([a, b, c].map(vertex));
             }
         }

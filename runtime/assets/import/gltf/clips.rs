@@ -30,10 +30,12 @@ pub fn read(root: &Root, scene: &Scene, store: &mut Store) -> Outcome<Vec<ClipDa
 fn clip(animation: &Animation, root: &Root, scene: &Scene, store: &mut Store) -> Outcome<ClipData> {
     let (mut tracks, mut length) = (BTreeMap::new(), 0.0_f64);
     let mut add = |channel: &animation::Channel| {
-        let (sampler, property) = (item(&animation.samplers, channel.sampler, "samplers")?, known(&channel.target.path, "path")?);
+        let (sampler, property) =
+            (item(&animation.samplers, channel.sampler, "samplers")?, known(&channel.target.path, "path")?);
         let times = times(sampler, store)?;
         length = length.max(times[times.len() - 1]);
-        let Some(bone) = scene.bone(root, channel.target.node)?.filter(|_| property != Property::MorphTargetWeights) else {
+        let Some(bone) = scene.bone(root, channel.target.node)?.filter(|_| property != Property::MorphTargetWeights)
+        else {
             return Ok(());
         };
         let track = tracks.entry(bone).or_insert_with(|| Track { bone, ..Track::default() });
@@ -45,7 +47,11 @@ fn clip(animation: &Animation, root: &Root, scene: &Scene, store: &mut Store) ->
         *slot = Some(keys(sampler, times, kind, store)?);
         Ok(())
     };
-    animation.channels.iter().enumerate().try_for_each(|(index, channel)| add(channel).map_err(within("channels", index)))?;
+    animation
+        .channels
+        .iter()
+        .enumerate()
+        .try_for_each(|(index, channel)| add(channel).map_err(within("channels", index)))?;
     Ok(ClipData { length, ending: Ending::Loop, tracks: tracks.into_values().collect(), ..ClipData::default() })
 }
 
@@ -77,7 +83,11 @@ fn keys(sampler: &animation::Sampler, times: Vec<f64>, kind: Type, store: &mut S
     store.spend(numbers.len())?;
     if numbers.len() != times.len() * each * width {
         let (keys, found) = (times.len(), numbers.len() / width);
-        return Err(format!("its {keys} keys need {} values, but accessors[{}] has {found}", keys * each, sampler.output));
+        return Err(format!(
+            "its {keys} keys need {} values, but accessors[{}] has {found}",
+            keys * each,
+            sampler.output
+        ));
     }
     let value = |(index, parts): (usize, &[f32])| match *parts {
         [x, y, z] => Vec4::new(x, y, z, 0.0),

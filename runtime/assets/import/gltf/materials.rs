@@ -36,7 +36,8 @@ pub struct Paints<'a> {
 
 /// glTF's factors and vertex colours are linear light. The console's colours are a picture's own values.
 pub fn to_display(linear: Vec4) -> Color {
-    let encode = |light: f32| if light <= 0.003_130_8 { 12.92 * light } else { 1.055 * libm::powf(light, 1.0 / 2.4) - 0.055 };
+    let encode =
+        |light: f32| if light <= 0.003_130_8 { 12.92 * light } else { 1.055 * libm::powf(light, 1.0 / 2.4) - 0.055 };
     Color::from_vec4(linear.truncate().map(encode).extend(linear.w))
 }
 
@@ -45,7 +46,12 @@ impl<'a> Paints<'a> {
         Self { root, cart_textures, made: FxHashMap::default(), images: FxHashMap::default(), pixel_bytes: 0 }
     }
 
-    pub fn get(&mut self, index: Index<json::Material>, store: &mut Store, omissions: &mut Omissions) -> Outcome<Paint> {
+    pub fn get(
+        &mut self,
+        index: Index<json::Material>,
+        store: &mut Store,
+        omissions: &mut Omissions,
+    ) -> Outcome<Paint> {
         if !self.made.contains_key(&index.value()) {
             let written = item(&self.root.materials, index, "materials")?;
             note_omissions(written, omissions);
@@ -57,7 +63,8 @@ impl<'a> Paints<'a> {
 
     fn paint(&mut self, written: &json::Material, index: usize, store: &mut Store) -> Outcome<Paint> {
         let (surface, extensions) = (&written.pbr_metallic_roughness, written.extensions.as_ref());
-        let strength = extensions.and_then(|all| all.emissive_strength.as_ref()).map_or(1.0, |it| it.emissive_strength.0);
+        let strength =
+            extensions.and_then(|all| all.emissive_strength.as_ref()).map_or(1.0, |it| it.emissive_strength.0);
         let cutoff = written.alpha_cutoff.unwrap_or_default().0;
         sound(&[&surface.base_color_factor.0[..], &written.emissive_factor.0, &[strength, cutoff]].concat(), "it")?;
         // The factor of an emissive texture is white as a rule, and alone it would wash the whole surface out.
@@ -89,11 +96,12 @@ impl<'a> Paints<'a> {
             if sampler.mag_filter == Some(Checked::Valid(MagFilter::Nearest)) {
                 material.filter = Filter::Nearest;
             }
-            material.wrap = [known(&sampler.wrap_s, "wrapS")?, known(&sampler.wrap_t, "wrapT")?].map(|wrap| match wrap {
-                WrappingMode::ClampToEdge => Wrap::Clamp,
-                WrappingMode::MirroredRepeat => Wrap::Mirror,
-                WrappingMode::Repeat => Wrap::Repeat,
-            });
+            material.wrap =
+                [known(&sampler.wrap_s, "wrapS")?, known(&sampler.wrap_t, "wrapT")?].map(|wrap| match wrap {
+                    WrappingMode::ClampToEdge => Wrap::Clamp,
+                    WrappingMode::MirroredRepeat => Wrap::Mirror,
+                    WrappingMode::Repeat => Wrap::Repeat,
+                });
         }
         // The crate's way of saying that there is no `source`.
         if texture.source.value() == u32::MAX as usize {
@@ -115,7 +123,8 @@ impl<'a> Paints<'a> {
                 if let Some(shared) = path.and_then(|path| self.cart_textures.file(path)) {
                     return Ok(shared.clone());
                 }
-                Texture::decode(&store.fetch(uri)?).map_err(|why| path.map_or(why.clone(), |path| format!("{path}: {why}")))?
+                Texture::decode(&store.fetch(uri)?)
+                    .map_err(|why| path.map_or(why.clone(), |path| format!("{path}: {why}")))?
             }
             (None, Some(view)) => Texture::decode(&store.view(view)?)?,
             (None, None) => return Err("it has neither a \"uri\" nor a \"bufferView\"".into()),

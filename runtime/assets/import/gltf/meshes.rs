@@ -60,7 +60,8 @@ struct Made {
 
 impl Made {
     fn joint(&mut self, (bone, inverse_bind): Bind) -> Outcome<u16> {
-        let next = u16::try_from(self.joints.len()).map_err(|_| "its skins are past the limit of 65,536 joints in all")?;
+        let next =
+            u16::try_from(self.joints.len()).map_err(|_| "its skins are past the limit of 65,536 joints in all")?;
         let number = *self.joint_numbers.entry((bone, inverse_bind.to_cols_array().map(f32::to_bits))).or_insert(next);
         if number == next {
             self.joints.push(Joint::new(Some(bone), inverse_bind));
@@ -199,13 +200,17 @@ impl Builder<'_, '_> {
         let mut column = |semantic: Semantic, types: &[Type]| {
             let Some(index) = attribute(primitive, semantic.clone()) else { return Ok(None) };
             match self.store.count(index)? {
-                own if own < count => Err(format!("it has {count} vertices, but its {} has {own}", semantic.to_string())),
+                own if own < count => {
+                    Err(format!("it has {count} vertices, but its {} has {own}", semantic.to_string()))
+                }
                 _ => self.store.numbers(index, types).map(|(numbers, width)| Some(Column(numbers, width))),
             }
         };
         let mut influences = Vec::new();
         for set in 0..MOST_SETS {
-            influences.extend(column(Semantic::Joints(set), &[Type::Vec4])?.zip(column(Semantic::Weights(set), &[Type::Vec4])?));
+            influences.extend(
+                column(Semantic::Joints(set), &[Type::Vec4])?.zip(column(Semantic::Weights(set), &[Type::Vec4])?),
+            );
         }
         Ok(Attributes {
             positions: Column(numbers, width),
@@ -219,7 +224,8 @@ impl Builder<'_, '_> {
     /// Gives a vertex its four heaviest joints, with weights that sum to 1. One with no weight follows its first.
     fn weigh(&mut self, vertex: &mut Vertex, attributes: &Attributes, at: usize, skin: &[Bind]) -> Outcome<()> {
         let all = attributes.influences.iter().flat_map(|(joints, weights)| joints.at(at).iter().zip(weights.at(at)));
-        let mut heavy: SmallVec<[(f32, f32); 8]> = all.map(|(&joint, &weight)| (joint, weight)).filter(|it| it.1 > 0.0).collect();
+        let mut heavy: SmallVec<[(f32, f32); 8]> =
+            all.map(|(&joint, &weight)| (joint, weight)).filter(|it| it.1 > 0.0).collect();
         heavy.sort_by(|a, b| b.1.total_cmp(&a.1));
         if heavy.len() > 4 {
             self.omissions.insert("a vertex follows its four heaviest joints; any further weights are ignored".into());

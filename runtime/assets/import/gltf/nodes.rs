@@ -23,7 +23,9 @@ impl Scene {
         while let Some((index, parent)) = waiting.pop() {
             let (node, bone) = (item(&root.nodes, index, "nodes")?, scene.bones.len());
             if scene.bones_by_node[index.value()].replace(bone).is_some() {
-                return Err(format!("nodes[{index}] has two parents, or is its own ancestor; the nodes must form a tree"));
+                return Err(format!(
+                    "nodes[{index}] has two parents, or is its own ancestor; the nodes must form a tree"
+                ));
             }
             if bone == limits::BONES {
                 return Err(format!(
@@ -59,7 +61,11 @@ fn roots(root: &Root) -> Outcome<Vec<Index<Node>>> {
         is_child[child.value()] = true;
     }
     let roots: Vec<_> = (0..).zip(is_child).filter(|(_, is_child)| !is_child).map(|(at, _)| Index::new(at)).collect();
-    if roots.is_empty() { Err("it has no scene, and no node without a parent; export it again".into()) } else { Ok(roots) }
+    if roots.is_empty() {
+        Err("it has no scene, and no node without a parent; export it again".into())
+    } else {
+        Ok(roots)
+    }
 }
 
 fn rest(node: &Node, omissions: &mut Omissions) -> Outcome<Transform> {

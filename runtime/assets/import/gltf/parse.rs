@@ -15,12 +15,18 @@ const EXTENSIONS: [&str; 4] =
 const GLB_HEADER: usize = 12;
 
 /// The description, and a `.glb`'s binary chunk. What a file is goes by its first bytes, not by its name.
-pub fn parse<'a>(path: &str, bytes: &'a [u8], omissions: &mut Omissions) -> Result<(Root, Option<Cow<'a, [u8]>>), Faults> {
+pub fn parse<'a>(
+    path: &str,
+    bytes: &'a [u8],
+    omissions: &mut Omissions,
+) -> Result<(Root, Option<Cow<'a, [u8]>>), Faults> {
     let in_file = |why: String| Fault::in_file(path, why);
     let (text, binary) = match bytes.starts_with(b"glTF") {
         true => split(bytes).map(|glb| (glb.json, glb.bin)).map_err(in_file)?,
         false if path.to_ascii_lowercase().ends_with(".glb") && !bytes.trim_ascii_start().starts_with(b"{") => {
-            return Err(in_file("this is not a glTF file: it doesn't start with \"glTF\"; export it again".into()).into());
+            return Err(
+                in_file("this is not a glTF file: it doesn't start with \"glTF\"; export it again".into()).into()
+            );
         }
         false => (Cow::Borrowed(bytes), None),
     };
@@ -61,7 +67,8 @@ fn check_version(tree: &Value) -> Outcome<()> {
 fn check_extensions(tree: &Value, omissions: &mut Omissions) -> Outcome<()> {
     let unknown = |list: &str| {
         let names = tree[list].as_array().into_iter().flatten().filter_map(Value::as_str);
-        Some(names.filter(|name| !EXTENSIONS.contains(name)).collect::<Vec<_>>().join(", ")).filter(|all| !all.is_empty())
+        Some(names.filter(|name| !EXTENSIONS.contains(name)).collect::<Vec<_>>().join(", "))
+            .filter(|all| !all.is_empty())
     };
     if let Some(names) = unknown("extensionsRequired") {
         return Err(format!("it requires {names}, which this console doesn't support; export it without that"));

@@ -52,7 +52,16 @@ impl<'a> Store<'a> {
     /// `size` is that of the file at `path`.
     pub fn new(root: &'a Root, path: &'a str, files: &'a Files, binary: Option<&'a [u8]>, size: usize) -> Self {
         let (buffers, external, accessors) = Default::default();
-        Self { root, path, files, binary, buffers, external, accessors, allowance: FREE_NUMBERS + NUMBERS_PER_BYTE * size }
+        Self {
+            root,
+            path,
+            files,
+            binary,
+            buffers,
+            external,
+            accessors,
+            allowance: FREE_NUMBERS + NUMBERS_PER_BYTE * size,
+        }
     }
 
     pub fn spend(&mut self, numbers: usize) -> Outcome<()> {
@@ -110,7 +119,8 @@ impl<'a> Store<'a> {
         let end = start.saturating_add(view.byte_length.0);
         if end > bytes.len() as u64 {
             let uri = self.root.buffers[view.buffer.value()].uri.as_deref();
-            let name = uri.and_then(|uri| self.locate(uri).ok()?).map_or(format!("buffers[{}]", view.buffer), Into::into);
+            let name =
+                uri.and_then(|uri| self.locate(uri).ok()?).map_or(format!("buffers[{}]", view.buffer), Into::into);
             let size = bytes.len();
             return Err(format!("bufferViews[{index}] ends at byte {end}, but {name} has {size}; it may be cut short"));
         }
@@ -157,7 +167,8 @@ impl<'a> Store<'a> {
 
     fn overlay(&mut self, sparse: &Sparse, layout: Layout, numbers: &mut [f32]) -> Outcome<()> {
         let Sparse { indices, values, .. } = sparse;
-        let (count, component) = (sparse.count.0.min(MOST_ELEMENTS) as usize, known(&indices.component_type, "componentType")?.0);
+        let (count, component) =
+            (sparse.count.0.min(MOST_ELEMENTS) as usize, known(&indices.component_type, "componentType")?.0);
         let whole = Layout { component, is_normalized: false, width: 1 };
         let places = self.elements(indices.buffer_view, indices.byte_offset.0, count, whole)?;
         let values = self.elements(values.buffer_view, values.byte_offset.0, count, layout)?;
@@ -170,18 +181,25 @@ impl<'a> Store<'a> {
 
     fn elements(&mut self, view: Index<View>, offset: u64, count: usize, layout: Layout) -> Outcome<Vec<f32>> {
         let (bytes, size) = (self.view(view)?, layout.width * layout.component.size());
-        let stride = self.root.buffer_views[view.value()].byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0);
+        let stride =
+            self.root.buffer_views[view.value()].byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0);
         let stride = stride.unwrap_or(size);
         if stride < size {
-            return Err(format!("its elements have {size} bytes, but the \"byteStride\" of bufferViews[{view}] is {stride}"));
+            return Err(format!(
+                "its elements have {size} bytes, but the \"byteStride\" of bufferViews[{view}] is {stride}"
+            ));
         }
-        let end = u128::from(offset) + count.checked_sub(1).map_or(0, |last| last as u128 * stride as u128 + size as u128);
+        let end =
+            u128::from(offset) + count.checked_sub(1).map_or(0, |last| last as u128 * stride as u128 + size as u128);
         if end > bytes.len() as u128 {
             return Err(format!("its {count} elements need {end} bytes, but bufferViews[{view}] has {}", bytes.len()));
         }
         self.spend(count * layout.width)?;
         let elements = bytes[offset as usize..end as usize].chunks(stride);
-        Ok(elements.flat_map(|element| element[..size].chunks(layout.component.size())).map(|raw| layout.decode(raw)).collect())
+        Ok(elements
+            .flat_map(|element| element[..size].chunks(layout.component.size()))
+            .map(|raw| layout.decode(raw))
+            .collect())
     }
 }
 
