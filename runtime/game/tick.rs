@@ -59,7 +59,7 @@ impl Game {
     fn record_hud(&self) -> Result<(), Faults> {
         self.world_mut().hud.clear();
         self.world_mut().is_drawing = true;
-        let outcome = self.script.call_game("draw", None);
+        let outcome = self.script.draw();
         self.world_mut().is_drawing = false;
         outcome
     }

@@ -85,6 +85,11 @@ impl Script {
         self.run_prelude("call_game", name, argument)
     }
 
+    /// `game.draw`, then the overlays.
+    pub fn draw(&self) -> Result<(), Faults> {
+        self.run_prelude("draw", Value::Nil, Value::Nil)
+    }
+
     pub fn update_game(&self) -> Result<(), Faults> {
         self.run_prelude("begin_updates", Value::Nil, Value::Nil)
     }

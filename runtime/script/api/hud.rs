@@ -73,6 +73,25 @@ pub const ITEMS: &[Item] = &[
         "Draws one of the cart's PNGs with its top left at x, y, and returns the size that it took.",
         image,
     ),
+    Item::function(
+        "hud.wrap",
+        "(text: string|number, options: TextOptions): string[]",
+        "The lines that `hud.text` would break the text into. It works outside `game.draw` too.",
+        |call| {
+            let (words, style) = (words(call)?, style(call, Color::WHITE)?);
+            call.reply(style.lines(&words))
+        },
+    ),
+    Item::function(
+        "hud.overlay",
+        "(draw: fun())",
+        "Runs a function after `game.draw` on every tick from now on, so that a module can draw by itself.",
+        |call| {
+            let draw = call.function()?;
+            call.host.prelude::<mlua::Table>("overlays")?.raw_push(draw)?;
+            done()
+        },
+    ),
 ];
 
 fn hud<'a>(call: &'a mut Call) -> Result<&'a mut Hud, Faults> {

@@ -34,6 +34,15 @@ function offered.call_game(name, ...)
   if run then run(...) end
 end
 
+---@type function[]
+local overlays = {}
+offered.overlays = overlays
+
+function offered.draw()
+  offered.call_game("draw")
+  for i = 1, #overlays do overlays[i]() end
+end
+
 ---The entities that have a kind, in id order. `kind_of` forgets those that are despawned.
 ---@type userdata[], table<userdata, string>
 local actors, kind_of = {}, {}
