@@ -76,6 +76,9 @@ impl Animator {
                 break;
             }
             progress = progress.times(sweep.unused());
+            if let Progress::Seconds(left) = progress {
+                self.base.catch_up(left / self.speed);
+            }
         }
         for layer in self.motion.iter_mut().flat_map(|motion| &mut motion.layers) {
             layer.advance(whole, blend, fired);

@@ -90,6 +90,14 @@ impl<L, F> Fades<L, F> {
         }
     }
 
+    /// Moves just the latest fade, which began part of the way through a tick.
+    pub fn catch_up(&mut self, seconds: f64) {
+        if let Some(latest) = self.older.last_mut() {
+            latest.elapsed += seconds;
+            self.advance(0.0);
+        }
+    }
+
     /// Oldest first, each with the weight at which it is mixed over those before it. The first has 1.
     pub fn links(&self) -> impl Iterator<Item = (Link<'_, L, F>, f32)> {
         let links = self.older.iter().map(|fading| fading.source.link()).chain([Link::Live(&self.current)]);
