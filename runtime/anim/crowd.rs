@@ -24,8 +24,10 @@ const SHARED_BONES: usize = 8192;
 struct Block {
     /// Some clock in it may move.
     is_awake: bool,
+    /// Some character in it may not be posed.
+    has_unposed: bool,
     has_wanted: bool,
-    /// The characters that this tick has left to the world, by their places in the block.
+    /// The characters that have just been left to the world, by their places in the block.
     deferred: Vec<u8>,
 }
 
@@ -65,19 +67,21 @@ impl Crowd {
     /// The last character takes its index.
     pub fn swap_remove(&mut self, index: usize) {
         self.animators.swap_remove(index);
-        self.blocks[index / BLOCK].is_awake = true;
+        let block = &mut self.blocks[index / BLOCK];
+        (block.is_awake, block.has_unposed) = (true, true);
         self.blocks.truncate(self.animators.len().div_ceil(BLOCK));
     }
 
     #[inline]
     pub fn change(&mut self, index: usize) -> &mut Animator {
         self.blocks[index / BLOCK].is_awake = true;
-        &mut self.animators[index]
+        self.posing(index)
     }
 
     /// For a change that cannot set a clock going.
     #[inline]
     pub fn posing(&mut self, index: usize) -> &mut Animator {
+        self.blocks[index / BLOCK].has_unposed = true;
         &mut self.animators[index]
     }
 
@@ -95,7 +99,12 @@ impl Crowd {
                 }
             }
             block.is_awake = is_awake;
+            block.has_unposed |= is_awake;
         });
+        self.take_deferred()
+    }
+
+    fn take_deferred(&mut self) -> impl Iterator<Item = usize> {
         let blocks = self.blocks.iter_mut().enumerate().filter(|(_, block)| !block.deferred.is_empty());
         blocks.flat_map(|(index, block)| block.deferred.drain(..).map(move |place| index * BLOCK + usize::from(place)))
     }
@@ -114,7 +123,24 @@ impl Crowd {
         let threads = self.threads.min(1 + std::mem::take(&mut self.wanted_bones) / SHARED_BONES);
         let blocks = self.blocks.iter_mut().zip(self.animators.chunks_mut(BLOCK));
         let wanted = blocks.filter_map(|(block, animators)| std::mem::take(&mut block.has_wanted).then_some(animators));
-        share(wanted, threads, |animators| Workspace::with(|work| pose_block(animators, work)));
+        share(wanted, threads, |animators| pose_block(animators, |_, animator| std::mem::take(&mut animator.is_wanted)));
+    }
+
+    /// Poses every character, but for those that it gives: they need the world.
+    pub fn pose_all(&mut self) -> impl Iterator<Item = usize> {
+        let unposed = self.blocks.iter().zip(self.animators.chunks(BLOCK)).filter(|(block, _)| block.has_unposed);
+        let bones: usize = unposed.map(|(_, animators)| animators.len() * animators[0].bones.len()).sum();
+        let blocks = self.blocks.iter_mut().zip(self.animators.chunks_mut(BLOCK)).filter(|(block, _)| block.has_unposed);
+        share(blocks, self.threads.min(1 + bones / SHARED_BONES), |(block, animators)| {
+            block.has_unposed = false;
+            pose_block(animators, |place, animator| {
+                if animator.needs_world() && !animator.is_posed {
+                    block.deferred.push(place as u8);
+                }
+                !animator.is_posed && !animator.needs_world()
+            });
+        });
+        self.take_deferred()
     }
 }
 
@@ -147,30 +173,34 @@ impl Batch<'_> {
     }
 }
 
-fn pose_block(animators: &mut [Animator], work: &mut Workspace) {
-    let (mut batches, mut latest) = (SmallVec::<[Batch; OPEN_BATCHES]>::new(), 0);
-    for animator in animators.iter_mut().filter(|animator| animator.is_wanted) {
-        animator.is_wanted = false;
-        if animator.needs != Needs::Clips || animator.base.as_pair(animator.blend).is_none() {
-            animator.pose_alone(work);
-            continue;
+fn pose_block(animators: &mut [Animator], mut is_due: impl FnMut(usize, &mut Animator) -> bool) {
+    Workspace::with(|work| {
+        let (mut batches, mut latest) = (SmallVec::<[Batch; OPEN_BATCHES]>::new(), 0);
+        for (place, animator) in animators.iter_mut().enumerate() {
+            if !is_due(place, animator) {
+                continue;
+            }
+            if animator.needs != Needs::Clips || animator.base.as_pair().is_none() {
+                animator.pose_alone(work);
+                continue;
+            }
+            animator.make_room();
+            animator.is_posed = true;
+            let Some((first, second)) = animator.base.as_pair() else { continue };
+            let recipe = Recipe::new(&animator.rig.skeleton, first, second);
+            if batches.get(latest).is_none_or(|batch| !batch.recipe.is(&recipe)) {
+                latest = open(&mut batches, recipe, latest, &mut work.scratch);
+            }
+            let batch = &mut batches[latest];
+            batch.moments.set(batch.count, first, second);
+            batch.outputs[batch.count] = &mut animator.bones;
+            batch.count += 1;
+            if batch.count == WIDTH {
+                batch.flush(&mut work.scratch);
+            }
         }
-        animator.make_room();
-        animator.is_posed = true;
-        let Some((first, second)) = animator.base.as_pair(animator.blend) else { continue };
-        let recipe = Recipe::new(&animator.rig.skeleton, first, second);
-        if batches.get(latest).is_none_or(|batch| !batch.recipe.is(&recipe)) {
-            latest = open(&mut batches, recipe, latest, &mut work.scratch);
-        }
-        let batch = &mut batches[latest];
-        batch.moments.set(batch.count, first, second);
-        batch.outputs[batch.count] = &mut animator.bones;
-        batch.count += 1;
-        if batch.count == WIDTH {
-            batch.flush(&mut work.scratch);
-        }
-    }
-    batches.iter_mut().for_each(|batch| batch.flush(&mut work.scratch));
+        batches.iter_mut().for_each(|batch| batch.flush(&mut work.scratch));
+    });
 }
 
 /// Finds the batch for a recipe, or starts one.

@@ -1,5 +1,6 @@
 //! Arguments and printing. Each command is a file with its `Arguments` and a `run`.
 
+mod bench;
 mod fuzz;
 mod inspect;
 mod output;
@@ -34,6 +35,9 @@ enum Command {
     /// Play scenario files, and report each expectation that fails
     #[command(after_help = "Examples:\n  console scenario\n  console scenario tests --shard 1/4 --junit out/junit.xml")]
     Scenario(scenario::Arguments),
+    /// Time a cart's ticks: its script, animation, world and drawing
+    #[command(after_help = "Examples:\n  console bench crowd\n  console bench --ticks 300 --threads 1 --no-render --json")]
+    Bench(bench::Arguments),
     /// Play random inputs until the cart fails, and write the shortest scenario that shows it
     #[command(after_help = "Example:\n  console fuzz --runs 200 --ticks 1800 --out found.scenario.json")]
     Fuzz(fuzz::Arguments),
@@ -50,6 +54,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Run(arguments) => run::run(arguments),
         Command::Render(arguments) => render::run(arguments),
         Command::Scenario(arguments) => scenario::run(arguments),
+        Command::Bench(arguments) => bench::run(arguments),
         Command::Fuzz(arguments) => fuzz::run(arguments),
         Command::Inspect(arguments) => inspect::run(arguments),
         Command::Completions { shell } => completions(shell),

@@ -1,5 +1,6 @@
 //! What the commands do, as functions that return data.
 
+pub mod bench;
 pub mod files;
 pub mod fuzz;
 mod parallel;

@@ -19,15 +19,15 @@ impl Animator {
     #[inline]
     pub(in crate::anim) fn advance_quietly(&mut self, seconds: f64) -> Quiet {
         let (progress, current) = (Progress::Seconds(seconds * self.speed), &self.base.current);
-        let sweep = current.sweep(progress, self.blend);
-        let is_eventful = sweep.ends || current.passes_an_event(&sweep, self.blend);
+        let sweep = current.sweep(progress);
+        let is_eventful = sweep.ends || current.passes_an_event(&sweep);
         if is_eventful || self.has_travel() || !self.layers().is_empty() {
             return Quiet::Deferred;
         }
         self.base.current.follow(&sweep);
         if self.base.is_fading() {
             self.base.advance(seconds);
-            self.base.advance_older(progress, self.blend);
+            self.base.advance_older(progress);
         } else if !sweep.moves() {
             return Quiet::Still;
         }
@@ -60,16 +60,16 @@ impl Animator {
     }
 
     fn run(&mut self, whole: Progress, mut stance: Option<&mut Stance>, fired: &mut Vec<Name>) {
-        let (mut progress, blend) = (whole, self.blend);
+        let mut progress = whole;
         for switches in 0..=MOST_PASSES {
-            let sweep = self.base.current.sweep(progress, blend);
+            let sweep = self.base.current.sweep(progress);
             // The clips that are fading out have had the whole tick by the time that a next clip starts.
             let older = if switches == 0 { whole } else { Progress::Seconds(0.0) };
             if let Some(stance) = stance.as_deref_mut().filter(|_| self.has_travel()) {
-                self.carry(stance, self.base.travel(&sweep, older, blend), &sweep);
+                self.carry(stance, self.base.travel(&sweep, older), &sweep);
             }
-            self.base.advance_older(older, blend);
-            self.base.current.events(&sweep, blend, |name| fired.push(name.clone()));
+            self.base.advance_older(older);
+            self.base.current.events(&sweep, |name| fired.push(name.clone()));
             self.base.current.follow(&sweep);
             fired.extend(sweep.ends.then(end_event));
             if !(sweep.ends && sweep.step > 0.0 && self.go_on()) {
@@ -81,14 +81,14 @@ impl Animator {
             }
         }
         for layer in self.motion.iter_mut().flat_map(|motion| &mut motion.layers) {
-            layer.advance(whole, blend, fired);
+            layer.advance(whole, fired);
         }
         self.is_posed = false;
     }
 
     fn carry(&mut self, stance: &mut Stance, step: Step, sweep: &Sweep) {
         match self.motion.as_mut().map(|motion| &mut motion.warp).filter(|warp| warp.is_some()) {
-            Some(warp) => drop(warp.take_if(|warp| warp.carry(stance, step, &self.base.current, sweep, self.blend))),
+            Some(warp) => drop(warp.take_if(|warp| warp.carry(stance, step, &self.base.current, sweep))),
             None => *stance = stance.after(step),
         }
     }

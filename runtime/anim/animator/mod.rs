@@ -43,7 +43,7 @@ pub struct Animator {
     speed: f64,
     /// The seconds over which one clip gives way to the next.
     pub fade: f64,
-    pub(super) blend: Vec2,
+    blend: Vec2,
     /// The blend was given as a point in a plane.
     is_planar: bool,
     motion: Option<Box<Motion>>,
@@ -59,7 +59,7 @@ impl Animator {
     pub fn new(rig: Arc<Rig>) -> Self {
         let mut animator = Self {
             rig,
-            base: Base::new(Cursor::default()),
+            base: Base::new(Cursor::rest()),
             speed: 1.0,
             fade: 0.0,
             blend: Vec2::ZERO,
@@ -112,8 +112,8 @@ impl Animator {
 
     /// Starts a clip of its rig, or the rest pose.
     pub fn play(&mut self, clip: Option<&Arc<Clip>>, Play { fade, ending }: Play) {
-        let (cursor, fade) = (Cursor::new(clip, ending.as_ref()), fade.unwrap_or(self.fade));
-        Workspace::with(|work| self.base.play(cursor, fade, &mut work.sampling(&self.rig, self.blend)));
+        let (cursor, fade) = (Cursor::new(clip, ending.as_ref(), self.blend), fade.unwrap_or(self.fade));
+        Workspace::with(|work| self.base.play(cursor, fade, &mut work.sampling(&self.rig)));
         if let Some(motion) = &mut self.motion {
             (motion.warp, motion.next) = (None, None);
         }
@@ -125,11 +125,11 @@ impl Animator {
 
     /// Seconds into the clip.
     pub fn time(&self) -> f64 {
-        self.base.current.seconds(self.blend)
+        self.base.current.seconds()
     }
 
     pub fn seek(&mut self, seconds: f64) {
-        self.base.current.seek(seconds, self.blend);
+        self.base.current.seek(seconds);
         self.is_posed = false;
     }
 
@@ -151,7 +151,11 @@ impl Animator {
     }
 
     pub fn set_blend(&mut self, blend: Vec2, is_planar: bool) {
-        self.is_posed &= blend == self.blend;
+        if blend != self.blend {
+            self.base.set_blend(blend);
+            self.motion.iter_mut().flat_map(|motion| &mut motion.layers).for_each(|layer| layer.set_blend(blend));
+            self.is_posed = false;
+        }
         (self.blend, self.is_planar) = (blend, is_planar);
     }
 
@@ -162,17 +166,17 @@ impl Animator {
     }
 
     pub fn is_in_event(&self, name: &str) -> bool {
-        self.leading().any(|(cursor, _)| cursor.is_in_event(name, self.blend))
+        self.leading().any(|(cursor, _)| cursor.is_in_event(name))
     }
 
     /// The variant that its clips give a part; `None` is the default.
     pub fn variant(&self, part: &str) -> Option<&str> {
         let mut showing = self.leading().filter(|(_, weight)| *weight > 0.0);
-        showing.find_map(|(cursor, _)| cursor.variant(part, self.blend))?.map(|name| &**name)
+        showing.find_map(|(cursor, _)| cursor.variant(part))?.map(|name| &**name)
     }
 
     pub fn curve(&self, name: &str) -> f32 {
-        motion::curve(&self.base, self.layers(), name, self.blend)
+        motion::curve(&self.base, self.layers(), name)
     }
 
     /// Its bones as they were last posed, in the model's space.

@@ -1,6 +1,6 @@
 //! What a character can have on top of its clips: layers, tweaks, aims, footing, springs and a warp.
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Vec3};
 
 use super::{Animator, Workspace};
 use crate::anim::playback::{Base, Layer, LayerSpec, Overlay, Rebinding, Warp};
@@ -45,8 +45,8 @@ impl Motion {
     }
 }
 
-pub(super) fn curve(base: &Base, layers: &[Layer], name: &str, blend: Vec2) -> f32 {
-    layers.iter().fold(base.curve(name, blend), |below, layer| layer.curve(name, blend, below))
+pub(super) fn curve(base: &Base, layers: &[Layer], name: &str) -> f32 {
+    layers.iter().fold(base.curve(name), |below, layer| layer.curve(name, below))
 }
 
 impl Animator {
@@ -85,7 +85,7 @@ impl Animator {
 
     fn play_layer(&mut self, index: usize, spec: Option<LayerSpec>, fade: f64) {
         let layers = &mut self.motion.get_or_insert_default().layers;
-        Workspace::with(|work| layers[index].play(spec, fade, &mut work.sampling(&self.rig, self.blend)));
+        Workspace::with(|work| layers[index].play(spec, fade, self.blend, &mut work.sampling(&self.rig)));
         layers.retain(|layer| !layer.is_gone());
         self.note_change();
     }
@@ -106,7 +106,7 @@ impl Animator {
     }
 
     pub fn layer_time(&self, serial: u64) -> f64 {
-        self.overlay(serial).map_or(0.0, |overlay| overlay.cursor.seconds(self.blend))
+        self.overlay(serial).map_or(0.0, |overlay| overlay.cursor.seconds())
     }
 
     pub fn is_layer_done(&self, serial: u64) -> bool {
@@ -118,8 +118,7 @@ impl Animator {
     }
 
     pub fn seek_layer(&mut self, serial: u64, seconds: f64) {
-        let blend = self.blend;
-        self.change_overlay(serial, |overlay| overlay.cursor.seek(seconds, blend));
+        self.change_overlay(serial, |overlay| overlay.cursor.seek(seconds));
     }
 
     pub fn tweak(&mut self, bone: usize, tweak: Tweak) {

@@ -3,7 +3,7 @@
 
 use std::cell::RefCell;
 
-use glam::{Affine3A, DAffine3, DVec3, Vec2};
+use glam::{Affine3A, DAffine3, DVec3};
 
 use super::motion::{Motion, curve};
 use super::{Animator, Needs};
@@ -40,8 +40,8 @@ impl Workspace {
         WORKSPACE.with_borrow_mut(work)
     }
 
-    pub(super) fn sampling<'a>(&'a mut self, rig: &'a Rig, blend: Vec2) -> Sampling<'a> {
-        Sampling { skeleton: &rig.skeleton, blend, scratch: &mut self.scratch, member: &mut self.member }
+    pub(super) fn sampling<'a>(&'a mut self, rig: &'a Rig) -> Sampling<'a> {
+        Sampling { skeleton: &rig.skeleton, scratch: &mut self.scratch, member: &mut self.member }
     }
 }
 
@@ -53,7 +53,7 @@ impl Animator {
 
     pub(in crate::anim) fn pose_alone(&mut self, work: &mut Workspace) {
         self.make_room();
-        match self.base.as_pair(self.blend).filter(|_| self.needs == Needs::Clips) {
+        match self.base.as_pair().filter(|_| self.needs == Needs::Clips) {
             Some((first, second)) => {
                 let mut moments = Moments::default();
                 moments.set(0, first, second);
@@ -96,7 +96,7 @@ impl Animator {
             let Motion { layers, aims, footing, springs, .. } = &mut **self.motion.get_or_insert_default();
             let (rig, skeleton) = (&*self.rig, &*self.rig.skeleton);
             let planted =
-                |foot: &Foot| foot.curve.as_ref().map_or(0.0, |name| curve(&self.base, layers, name, self.blend));
+                |foot: &Foot| foot.curve.as_ref().map_or(0.0, |name| curve(&self.base, layers, name));
             let mut footholds = match footing.is_active() {
                 true => footing.plan(rig, (&mut posture, &placement), world.floor, planted, world.seconds.is_some()),
                 false => Default::default(),

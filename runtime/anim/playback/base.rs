@@ -25,9 +25,9 @@ impl Link<'_, Cursor, Still> {
         }
     }
 
-    fn curve(&self, name: &str, blend: Vec2) -> f32 {
+    fn curve(&self, name: &str) -> f32 {
         match self {
-            Link::Live(cursor) => cursor.curve(name, blend),
+            Link::Live(cursor) => cursor.curve(name),
             Link::Frozen(still) => still.curves.iter().find(|(own, _)| &**own == name).map(|(_, value)| *value),
         }
         .unwrap_or(0.0)
@@ -49,7 +49,7 @@ impl Base {
             new.sample(sampling, &mut other);
             mix(&mut pose, &other, weight);
             let curves = distinct(old.curve_names(), new.curve_names()).map(|name| {
-                let (from, to) = (old.curve(&name, sampling.blend), new.curve(&name, sampling.blend));
+                let (from, to) = (old.curve(&name), new.curve(&name));
                 (name, from + (to - from) * weight)
             });
             Still { pose, curves: curves.collect() }
@@ -58,19 +58,19 @@ impl Base {
 
     /// Moves the clips that are fading out. They fire no events and never go on to their `next`.
     #[inline]
-    pub fn advance_older(&mut self, progress: Progress, blend: Vec2) {
+    pub fn advance_older(&mut self, progress: Progress) {
         for cursor in self.older_live_mut() {
-            cursor.follow(&cursor.sweep(progress, blend));
+            cursor.follow(&cursor.sweep(progress));
         }
     }
 
     /// The root motion of the whole mix, when the current clip makes `sweep` and the others are about to move too.
-    pub fn travel(&self, sweep: &Sweep, progress: Progress, blend: Vec2) -> Step {
+    pub fn travel(&self, sweep: &Sweep, progress: Progress) -> Step {
         self.links().fold(Step::default(), |below, (link, weight)| {
             let Link::Live(cursor) = link else { return below };
             let Sweep { from, to, laps, .. } =
-                if std::ptr::eq(cursor, &self.current) { *sweep } else { cursor.sweep(progress, blend) };
-            below.mix(cursor.travel(from, to, laps, blend), weight.into())
+                if std::ptr::eq(cursor, &self.current) { *sweep } else { cursor.sweep(progress) };
+            below.mix(cursor.travel(from, to, laps), weight.into())
         })
     }
 
@@ -85,13 +85,13 @@ impl Base {
         }
     }
 
-    pub fn curve(&self, name: &str, blend: Vec2) -> f32 {
-        self.links().fold(0.0, |below, (link, weight)| below + (link.curve(name, blend) - below) * weight)
+    pub fn curve(&self, name: &str) -> f32 {
+        self.links().fold(0.0, |below, (link, weight)| below + (link.curve(name) - below) * weight)
     }
 
     /// The whole mix as one or two clips with their times, and the weight of the second, if it is that simple.
-    #[inline]
-    pub fn as_pair(&self, blend: Vec2) -> Option<(Moment<'_>, Option<(Moment<'_>, f32)>)> {
+    #[inline(always)]
+    pub fn as_pair(&self) -> Option<(Moment<'_>, Option<(Moment<'_>, f32)>)> {
         let current = &self.current;
         match (self.is_fading(), current.is_blend()) {
             (false, false) => Some(((current.clip(), current.time()), None)),
@@ -101,14 +101,15 @@ impl Base {
             }
             (false, true) => {
                 let moment = |(clip, _, unit)| (Some(clip), current.time() * unit);
-                match current.shares(blend)[..] {
-                    [only] => Some((moment(only), None)),
-                    [first, second] => Some((moment(first), Some((moment(second), second.1)))),
-                    _ => None,
-                }
+                let second = current.share(1).map(|second| (moment(second), second.1));
+                Some((moment(current.share(0)?), second)).filter(|_| current.share_count() <= 2)
             }
             (true, true) => None,
         }
+    }
+
+    pub fn set_blend(&mut self, blend: Vec2) {
+        self.live_mut().for_each(|cursor| cursor.set_blend(blend));
     }
 
     pub fn rebind(&mut self, change: &Rebinding) {

@@ -41,6 +41,11 @@ impl<L, F> Fading<L, F> {
     fn weight(&self) -> f32 {
         (self.elapsed / self.seconds) as f32
     }
+
+    #[inline]
+    fn live_mut(&mut self) -> Option<&mut L> {
+        if let Source::Live(live) = &mut self.source { Some(live) } else { None }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -120,7 +125,11 @@ impl<L, F> Fades<L, F> {
 
     #[inline]
     pub fn older_live_mut(&mut self) -> impl Iterator<Item = &mut L> {
-        self.older_mut().filter_map(|source| if let Source::Live(live) = source { Some(live) } else { None })
+        self.older.iter_mut().filter_map(Fading::live_mut)
+    }
+
+    pub fn live_mut(&mut self) -> impl Iterator<Item = &mut L> {
+        self.older.iter_mut().filter_map(Fading::live_mut).chain([&mut self.current])
     }
 
     #[inline]

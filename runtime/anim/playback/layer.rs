@@ -104,10 +104,10 @@ impl Link<'_, Overlay, Still> {
         }
     }
 
-    fn curve(&self, name: &str, blend: Vec2) -> CurveTouch {
+    fn curve(&self, name: &str) -> CurveTouch {
         match self {
             Link::Live(Overlay { cursor, weight, additive, .. }) => cursor
-                .curve(name, blend)
+                .curve(name)
                 .map(|value| Vec2::new(if *additive { 1.0 } else { 1.0 - weight }, value * weight)),
             Link::Frozen(still) => still.curves.iter().find(|(own, _)| &**own == name).map(|(_, touch)| *touch),
         }
@@ -136,9 +136,9 @@ impl Layer {
     }
 
     /// Fades over to a clip, or out.
-    pub fn play(&mut self, spec: Option<LayerSpec>, fade: f64, sampling: &mut Sampling) {
+    pub fn play(&mut self, spec: Option<LayerSpec>, fade: f64, blend: Vec2, sampling: &mut Sampling) {
         let mut overlay = spec.map_or_else(Overlay::default, |LayerSpec { clip, mask, weight, additive }| Overlay {
-            cursor: Cursor::new(Some(&clip), None),
+            cursor: Cursor::new(Some(&clip), None, blend),
             weight,
             additive,
             tops: mask,
@@ -151,7 +151,7 @@ impl Layer {
             old.touch(1.0, sampling, &mut spare, &mut touches);
             new.touch(weight, sampling, &mut spare, &mut touches);
             let curves = distinct(old.curve_names(), new.curve_names()).map(|name| {
-                let touch = old.curve(&name, sampling.blend).lerp(new.curve(&name, sampling.blend), weight);
+                let touch = old.curve(&name).lerp(new.curve(&name), weight);
                 (name, touch)
             });
             Still { touches, curves: curves.collect() }
@@ -176,17 +176,21 @@ impl Layer {
         self.fades.links().all(|(link, _)| matches!(link, Link::Live(overlay) if !overlay.additive))
     }
 
+    pub fn set_blend(&mut self, blend: Vec2) {
+        self.fades.live_mut().for_each(|overlay| overlay.cursor.set_blend(blend));
+    }
+
     pub fn advance_fades(&mut self, seconds: f64) {
         self.fades.advance(seconds);
     }
 
-    pub fn advance(&mut self, progress: Progress, blend: Vec2, fired: &mut Vec<Name>) {
+    pub fn advance(&mut self, progress: Progress, fired: &mut Vec<Name>) {
         for Overlay { cursor, .. } in self.fades.older_live_mut() {
-            cursor.follow(&cursor.sweep(progress, blend));
+            cursor.follow(&cursor.sweep(progress));
         }
         if let Some(Overlay { cursor, .. }) = self.playing_mut() {
-            let sweep = cursor.sweep(progress, blend);
-            cursor.events(&sweep, blend, |name| fired.push(name.clone()));
+            let sweep = cursor.sweep(progress);
+            cursor.events(&sweep, |name| fired.push(name.clone()));
             fired.extend(sweep.ends.then(super::end_event));
             cursor.follow(&sweep);
         }
@@ -210,8 +214,8 @@ impl Layer {
     }
 
     /// A curve's value over `below`. A clip that lacks the curve leaves it alone, as it does a bone that it doesn't key.
-    pub fn curve(&self, name: &str, blend: Vec2, below: f32) -> f32 {
-        let touch = self.fades.links().fold(Vec2::X, |sum, (link, weight)| sum.lerp(link.curve(name, blend), weight));
+    pub fn curve(&self, name: &str, below: f32) -> f32 {
+        let touch = self.fades.links().fold(Vec2::X, |sum, (link, weight)| sum.lerp(link.curve(name), weight));
         below * touch.x + touch.y
     }
 

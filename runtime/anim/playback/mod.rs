@@ -4,6 +4,8 @@ mod base;
 mod cursor;
 mod fades;
 mod layer;
+mod marks;
+mod mix;
 mod warp;
 
 use std::sync::LazyLock;
@@ -12,8 +14,9 @@ use glam::Vec2;
 
 use super::{Name, Rig, Transform};
 pub use base::Base;
-pub use cursor::{Cursor, MOST_PASSES, Progress, Sampling, Sweep};
+pub use cursor::{Cursor, Progress, Sampling, Sweep};
 pub use layer::{Layer, LayerSpec, Overlay, Touch};
+pub use marks::MOST_PASSES;
 pub use warp::{Stance, Warp};
 
 /// The event that follows the end of a clip that does not loop.

@@ -1,6 +1,6 @@
 //! Moves an entity by root motion, and bends that so that it ends at a chosen place.
 
-use glam::{DQuat, DVec2, DVec3, EulerRot, Vec2};
+use glam::{DQuat, DVec2, DVec3, EulerRot};
 
 use super::cursor::{Cursor, Sweep};
 use crate::anim::{INSTANT, Step};
@@ -50,18 +50,18 @@ impl Warp {
     }
 
     /// Makes the `step` of a sweep that `cursor` has yet to follow. Gives whether the warp has arrived.
-    pub fn carry(&mut self, stance: &mut Stance, step: Step, cursor: &Cursor, sweep: &Sweep, blend: Vec2) -> bool {
+    pub fn carry(&mut self, stance: &mut Stance, step: Step, cursor: &Cursor, sweep: &Sweep) -> bool {
         let backwards = sweep.step < 0.0;
         let end = if backwards { 0.0 } else { cursor.length() };
         if sweep.laps != 0 || (end - sweep.to).abs() <= INSTANT {
-            *stance = Stance { position: self.position, ..stance.after(cursor.travel(sweep.from, end, 0, blend)) };
+            *stance = Stance { position: self.position, ..stance.after(cursor.travel(sweep.from, end, 0)) };
             stance.rotation_deg.y = self.yaw.unwrap_or(stance.rotation_deg.y);
-            *stance = stance.after(cursor.travel(end, sweep.to, sweep.laps, blend));
+            *stance = stance.after(cursor.travel(end, sweep.to, sweep.laps));
             return true;
         }
         let walked = stance.turned(-self.twist).after(step);
-        let ahead = walked.after(cursor.travel(sweep.to, end, 0, blend));
-        let share = self.share(sweep, if backwards { 0.0 } else { self.finish(cursor, blend) });
+        let ahead = walked.after(cursor.travel(sweep.to, end, 0));
+        let share = self.share(sweep, if backwards { 0.0 } else { self.finish(cursor) });
         let missing = self.yaw.map_or(0.0, |yaw| yaw % 360.0 - ahead.rotation_deg.y - self.twist);
         self.twist += ((missing + 180.0).rem_euclid(360.0) - 180.0) * share;
         let position = walked.position + (self.position * share - ahead.position * share);
@@ -73,9 +73,8 @@ impl Warp {
 
     /// The gap is closed by the time the clip stops travelling, so that it doesn't slide while it settles; but it is
     /// given at least half of what is left.
-    fn finish(&self, cursor: &Cursor, blend: Vec2) -> f64 {
-        let shares = cursor.shares(blend);
-        let settles = shares.iter().filter_map(|(clip, _, unit)| Some(clip.travel.as_ref()?.settles / unit));
+    fn finish(&self, cursor: &Cursor) -> f64 {
+        let settles = cursor.shares().filter_map(|(clip, _, unit)| Some(clip.travel.as_ref()?.settles / unit));
         settles.fold(self.start.midpoint(cursor.length()), f64::max)
     }
 

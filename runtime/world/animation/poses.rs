@@ -19,13 +19,10 @@ impl World {
 
     /// Poses every character, as a frame that showed them all would.
     pub fn pose_all(&mut self) {
-        for index in 0..self.animation.roles.len() {
-            match self.animation.crowd[index].needs_world() {
-                true => self.pose_one(self.animation.roles[index].entity),
-                false => self.animation.crowd.want(index),
-            }
-        }
-        self.animation.crowd.pose_wanted();
+        let mut queue = std::mem::take(&mut self.animation.queue);
+        queue.extend(self.animation.crowd.pose_all().map(|index| (index, self.animation.roles[index].entity)));
+        queue.drain(..).for_each(|(_, entity)| self.pose_one(entity));
+        self.animation.queue = queue;
     }
 
     fn pose_one(&mut self, entity: EntityRef) {

@@ -1,0 +1,141 @@
+//! `console bench`: how long each kind of work takes in a tick.
+
+use std::time::Instant;
+
+use serde::Serialize;
+
+use super::render::FilmError;
+use crate::game::{Game, Stage};
+use crate::render::{Renderer, Stats};
+use crate::world::World;
+
+/// Milliseconds.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Spread {
+    pub median: f64,
+    pub p99: f64,
+    pub worst: f64,
+}
+
+impl Spread {
+    /// Each figure is one of the samples: the smallest that at least that share of them doesn't exceed.
+    fn of(samples: impl Iterator<Item = f64>) -> Self {
+        let mut sorted: Vec<f64> = samples.collect();
+        sorted.sort_by(f64::total_cmp);
+        let rank = |percent: usize| (sorted.len() * percent).div_ceil(100).checked_sub(1).map_or(0.0, |index| sorted[index]);
+        Self { median: rank(50), p99: rank(99), worst: rank(100) }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Times {
+    pub tick: Spread,
+    pub script: Spread,
+    pub animation: Spread,
+    pub world: Spread,
+    pub render: Spread,
+}
+
+/// The counts are those of the last tick.
+#[derive(Debug, Serialize)]
+pub struct Report {
+    pub ms: Times,
+    pub triangles: usize,
+    pub bones: usize,
+    pub draw_calls: usize,
+    /// Fewer than were asked for, if the cart quit.
+    pub ticks: usize,
+    pub threads: usize,
+    pub adapter: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+enum Work {
+    Script,
+    Animation,
+    World,
+    Render,
+}
+
+/// Shares one tick's time out among the kinds of work.
+struct Stopwatch {
+    nanoseconds: [u64; 4],
+    running: (Work, Instant),
+}
+
+impl Stopwatch {
+    fn turn_to(&mut self, work: Work) {
+        let now = Instant::now();
+        let (before, since) = std::mem::replace(&mut self.running, (work, now));
+        self.nanoseconds[before as usize] += (now - since).as_nanos() as u64;
+    }
+}
+
+/// Times ticks 1 to `ticks` of a game that stands at tick 0. With no renderer, every skeleton is posed instead.
+pub fn measure(game: &Game, ticks: u64, mut renderer: Option<Renderer>, after_tick: impl Fn()) -> Result<Report, FilmError> {
+    let start = || Stopwatch { nanoseconds: [0; 4], running: (Work::World, Instant::now()) };
+    // Tick 0 uploads the meshes and compiles the clips, which no later tick has to do.
+    let (mut stats, mut samples) = (show(game, &mut renderer, &mut start())?, Vec::new());
+    while (samples.len() as u64) < ticks && !game.has_quit() {
+        let mut watch = start();
+        let mut begin = |stage| match stage {
+            Stage::Script => watch.turn_to(Work::Script),
+            Stage::Animation => watch.turn_to(Work::Animation),
+            Stage::World => watch.turn_to(Work::World),
+        };
+        game.tick_in_stages(&mut begin).map_err(FilmError::Cart)?;
+        stats = show(game, &mut renderer, &mut watch)?;
+        watch.turn_to(Work::World);
+        samples.push(watch.nanoseconds);
+        after_tick();
+    }
+    let Stats { triangles, bones, draw_calls } = stats.unwrap_or_else(|| count_all(&game.world()));
+    let spread = |pick: &dyn Fn(&[u64; 4]) -> u64| Spread::of(samples.iter().map(|sample| pick(sample) as f64 / 1e6));
+    let [script, animation, world, render] =
+        [Work::Script, Work::Animation, Work::World, Work::Render].map(|work| spread(&|sample| sample[work as usize]));
+    Ok(Report {
+        ms: Times { tick: spread(&|sample| sample.iter().sum()), script, animation, world, render },
+        triangles,
+        bones,
+        draw_calls,
+        ticks: samples.len(),
+        threads: game.world().animation.crowd.threads,
+        adapter: renderer.as_ref().map(Renderer::adapter),
+    })
+}
+
+fn show(game: &Game, renderer: &mut Option<Renderer>, watch: &mut Stopwatch) -> Result<Option<Stats>, FilmError> {
+    let Some(renderer) = renderer else {
+        watch.turn_to(Work::Animation);
+        game.world_mut().pose_all();
+        return Ok(None);
+    };
+    watch.turn_to(Work::Render);
+    let frame = game.world_mut().frame();
+    let stats = renderer.draw(&frame).map_err(FilmError::Machine)?;
+    renderer.finish().map_err(FilmError::Machine)?;
+    Ok(Some(stats))
+}
+
+/// All that the entities have, in view or not.
+fn count_all(world: &World) -> Stats {
+    let mut stats = Stats::default();
+    for figure in world.entities.iter().filter_map(|(_, body)| body.figure.as_ref()) {
+        let shown = figure.pieces().iter().flat_map(|piece| &piece.shown).filter(|shown| shown.is_on(&[]));
+        stats.triangles += shown.map(|shown| shown.indices.len() / 3).sum::<usize>();
+        stats.bones += figure.rig.skeleton.len();
+    }
+    stats
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_spread_picks_samples_by_rank() {
+        assert_eq!(Spread::of((1..=200).rev().map(f64::from)), Spread { median: 100.0, p99: 198.0, worst: 200.0 });
+        assert_eq!(Spread::of([3.0, 1.0, 2.0].into_iter()), Spread { median: 2.0, p99: 3.0, worst: 3.0 });
+        assert_eq!(Spread::of(std::iter::empty()), Spread { median: 0.0, p99: 0.0, worst: 0.0 });
+    }
+}
