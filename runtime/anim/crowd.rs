@@ -123,14 +123,17 @@ impl Crowd {
         let threads = self.threads.min(1 + std::mem::take(&mut self.wanted_bones) / SHARED_BONES);
         let blocks = self.blocks.iter_mut().zip(self.animators.chunks_mut(BLOCK));
         let wanted = blocks.filter_map(|(block, animators)| std::mem::take(&mut block.has_wanted).then_some(animators));
-        share(wanted, threads, |animators| pose_block(animators, |_, animator| std::mem::take(&mut animator.is_wanted)));
+        share(wanted, threads, |animators| {
+            pose_block(animators, |_, animator| std::mem::take(&mut animator.is_wanted))
+        });
     }
 
     /// Poses every character, but for those that it gives: they need the world.
     pub fn pose_all(&mut self) -> impl Iterator<Item = usize> {
         let unposed = self.blocks.iter().zip(self.animators.chunks(BLOCK)).filter(|(block, _)| block.has_unposed);
         let bones: usize = unposed.map(|(_, animators)| animators.len() * animators[0].bones.len()).sum();
-        let blocks = self.blocks.iter_mut().zip(self.animators.chunks_mut(BLOCK)).filter(|(block, _)| block.has_unposed);
+        let blocks =
+            self.blocks.iter_mut().zip(self.animators.chunks_mut(BLOCK)).filter(|(block, _)| block.has_unposed);
         share(blocks, self.threads.min(1 + bones / SHARED_BONES), |(block, animators)| {
             block.has_unposed = false;
             pose_block(animators, |place, animator| {

@@ -34,17 +34,22 @@ pub struct Arguments {
 
 pub fn run(Arguments { cart, ticks, threads, no_render, seed, scene, json }: Arguments) -> Result<(), Failure> {
     let cart = output::open_cart(&cart.unwrap_or(".".into()))?;
-    let game = Game::start(&cart, Options { seed, scene, printer: output::printer(json), ..Options::default() })?;
+    let mut game = Game::start(&cart, Options { seed, scene, printer: output::printer(json), ..Options::default() })?;
     if let Some(threads) = threads {
         game.world_mut().animation.crowd.threads = threads.into();
     }
     let renderer = (!no_render).then(Renderer::headless).transpose();
-    let renderer = renderer.map_err(|error| Failure::Call(format!("{}\nTo time all but drawing, add --no-render.", error.0)))?;
+    let renderer =
+        renderer.map_err(|error| Failure::Call(format!("{}\nTo time all but drawing, add --no-render.", error.0)))?;
     let progress = Progress::new(ticks as usize, "ticks");
-    let report = bench::measure(&game, ticks, renderer, || progress.step());
+    let report = bench::measure(&mut game, ticks, renderer, || progress.step());
     drop(progress);
     output::show_faults(&game.world_mut().warnings.take());
-    if json { output::json(&serde_json::json!(report?)) } else { print(&report?) }
+    if json {
+        output::json(&serde_json::json!(report?))
+    } else {
+        print(&report?)
+    }
     Ok(())
 }
 
@@ -55,7 +60,8 @@ fn print(Report { ms, triangles, bones, draw_calls, ticks, threads, adapter }: &
     for (name, Spread { median, p99, worst }) in rows.into_iter().filter(|row| row.0 != "render" || adapter.is_some()) {
         output::result(format!("{name:<12}{median:>10.3}{p99:>10.3}{worst:>10.3}"));
     }
-    let counts = [(triangles, "triangle"), (bones, "bone"), (draw_calls, "draw call"), (ticks, "tick"), (threads, "thread")];
+    let counts =
+        [(triangles, "triangle"), (bones, "bone"), (draw_calls, "draw call"), (ticks, "tick"), (threads, "thread")];
     output::result(format!("\n{}", counts.map(|(count, noun)| output::count(*count, noun)).join(", ")));
     output::result(adapter.as_ref().map_or("nothing drawn".into(), |adapter| format!("drawn by {adapter}")));
 }

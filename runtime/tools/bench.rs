@@ -22,7 +22,8 @@ impl Spread {
     fn of(samples: impl Iterator<Item = f64>) -> Self {
         let mut sorted: Vec<f64> = samples.collect();
         sorted.sort_by(f64::total_cmp);
-        let rank = |percent: usize| (sorted.len() * percent).div_ceil(100).checked_sub(1).map_or(0.0, |index| sorted[index]);
+        let rank =
+            |percent: usize| (sorted.len() * percent).div_ceil(100).checked_sub(1).map_or(0.0, |index| sorted[index]);
         Self { median: rank(50), p99: rank(99), worst: rank(100) }
     }
 }
@@ -72,7 +73,12 @@ impl Stopwatch {
 }
 
 /// Times ticks 1 to `ticks` of a game that stands at tick 0. With no renderer, every skeleton is posed instead.
-pub fn measure(game: &Game, ticks: u64, mut renderer: Option<Renderer>, after_tick: impl Fn()) -> Result<Report, FilmError> {
+pub fn measure(
+    game: &mut Game,
+    ticks: u64,
+    mut renderer: Option<Renderer>,
+    after_tick: impl Fn(),
+) -> Result<Report, FilmError> {
     let start = || Stopwatch { nanoseconds: [0; 4], running: (Work::World, Instant::now()) };
     // Tick 0 uploads the meshes and compiles the clips, which no later tick has to do.
     let (mut stats, mut samples) = (show(game, &mut renderer, &mut start())?, Vec::new());

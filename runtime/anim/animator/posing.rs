@@ -95,8 +95,7 @@ impl Animator {
         if let Some((world, placement)) = surroundings.and_then(|world| Some((world, Placement::new(world.matrix)?))) {
             let Motion { layers, aims, footing, springs, .. } = &mut **self.motion.get_or_insert_default();
             let (rig, skeleton) = (&*self.rig, &*self.rig.skeleton);
-            let planted =
-                |foot: &Foot| foot.curve.as_ref().map_or(0.0, |name| curve(&self.base, layers, name));
+            let planted = |foot: &Foot| foot.curve.as_ref().map_or(0.0, |name| curve(&self.base, layers, name));
             let mut footholds = match footing.is_active() {
                 true => footing.plan(rig, (&mut posture, &placement), world.floor, planted, world.seconds.is_some()),
                 false => Default::default(),
@@ -119,7 +118,7 @@ impl Animator {
     /// Fills `work.locals` from the clips, the layers and the tweaks.
     fn sample(&self, Workspace { scratch, member, locals, spare, touches, .. }: &mut Workspace) {
         let skeleton = &*self.rig.skeleton;
-        let mut sampling = Sampling { skeleton, blend: self.blend, scratch, member };
+        let mut sampling = Sampling { skeleton, scratch, member };
         self.base.sample(&mut sampling, locals, spare);
         self.layers().iter().for_each(|layer| layer.apply(&mut sampling, locals, spare, touches));
         for (bone, tweak) in self.motion.iter().flat_map(|motion| &motion.tweaks) {

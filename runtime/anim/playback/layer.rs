@@ -106,9 +106,9 @@ impl Link<'_, Overlay, Still> {
 
     fn curve(&self, name: &str) -> CurveTouch {
         match self {
-            Link::Live(Overlay { cursor, weight, additive, .. }) => cursor
-                .curve(name)
-                .map(|value| Vec2::new(if *additive { 1.0 } else { 1.0 - weight }, value * weight)),
+            Link::Live(Overlay { cursor, weight, additive, .. }) => {
+                cursor.curve(name).map(|value| Vec2::new(if *additive { 1.0 } else { 1.0 - weight }, value * weight))
+            }
             Link::Frozen(still) => still.curves.iter().find(|(own, _)| &**own == name).map(|(_, touch)| *touch),
         }
         .unwrap_or(Vec2::X)

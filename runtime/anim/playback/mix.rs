@@ -19,11 +19,14 @@ impl Mix {
         let weights = clip.blend.as_ref()?.weights(at);
         // The weighted mean of what some of the members have, and those members' weight.
         let mean = |value: fn(&Clip) -> Option<f64>| {
-            let values = weights.iter().filter_map(|&(index, weight)| Some((value(&clip.members[index])?, f64::from(weight))));
-            let (sum, total) = values.fold((0.0, 0.0), |(sum, total), (value, weight)| (sum + value * weight, total + weight));
+            let values =
+                weights.iter().filter_map(|&(index, weight)| Some((value(&clip.members[index])?, f64::from(weight))));
+            let (sum, total) =
+                values.fold((0.0, 0.0), |(sum, total), (value, weight)| (sum + value * weight, total + weight));
             (total > 0.0).then(|| (sum / total, total))
         };
-        let mixed_length = || mean(|member| Some(member.length).filter(|&length| length > 0.0)).map_or(1.0, |mean| mean.0);
+        let mixed_length =
+            || mean(|member| Some(member.length).filter(|&length| length > 0.0)).map_or(1.0, |mean| mean.0);
         let mixed_stride = || {
             let (metres, weight) = mean(|member| member.stride.map(|stride| stride.metres.into()))?;
             let (upward, _) = mean(|member| member.stride.map(|stride| stride.vertical.into()))?;
