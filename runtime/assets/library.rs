@@ -14,7 +14,7 @@ use super::texture::Texture;
 use crate::source::{Document, Fault, Faults, Files, Node, extension};
 
 /// The `"veduta"` field of each kind of JSON asset.
-const FORMATS: [&str; 8] =
+pub const FORMATS: [&str; 8] =
     ["cart/1", "material/1", "model/1", "particles/1", "scenario/1", "scene/1", "skin/1", "sound/1"];
 
 #[derive(Clone, Debug)]

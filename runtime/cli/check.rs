@@ -34,7 +34,11 @@ pub fn run(Arguments { cart, strict, json }: Arguments) -> Result<(), Failure> {
         output::json(&json!({ "ok": is_ok, "errors": errors, "warnings": warnings }));
     } else {
         output::found_faults(&faults);
-        output::result(format!("{}, {}", output::count(errors.len(), "error"), output::count(warnings.len(), "warning")));
+        output::result(format!(
+            "{}, {}",
+            output::count(errors.len(), "error"),
+            output::count(warnings.len(), "warning")
+        ));
     }
     if is_ok { Ok(()) } else { Err(Failure::Reported) }
 }

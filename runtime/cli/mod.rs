@@ -1,6 +1,7 @@
 //! Arguments and printing. Each command is a file with its `Arguments` and a `run`.
 
 mod bench;
+mod check;
 mod fuzz;
 mod inspect;
 mod output;
@@ -8,6 +9,7 @@ mod progress;
 mod render;
 mod run;
 mod scenario;
+mod setup;
 
 use std::process::ExitCode;
 
@@ -36,14 +38,25 @@ enum Command {
     #[command(after_help = "Examples:\n  console scenario\n  console scenario tests --shard 1/4 --junit out/junit.xml")]
     Scenario(scenario::Arguments),
     /// Time a cart's ticks: its script, animation, world and drawing
-    #[command(after_help = "Examples:\n  console bench crowd\n  console bench --ticks 300 --threads 1 --no-render --json")]
+    #[command(
+        after_help = "Examples:\n  console bench crowd\n  console bench --ticks 300 --threads 1 --no-render --json"
+    )]
     Bench(bench::Arguments),
+    /// Find every fault in a cart's assets, scripts and scenarios, without playing it
+    #[command(after_help = "Example:\n  console check --strict")]
+    Check(check::Arguments),
     /// Play random inputs until the cart fails, and write the shortest scenario that shows it
     #[command(after_help = "Example:\n  console fuzz --runs 200 --ticks 1800 --out found.scenario.json")]
     Fuzz(fuzz::Arguments),
     /// Report on a model, and draw sheets of it
     #[command(subcommand, after_help = inspect::EXAMPLES)]
     Inspect(inspect::Arguments),
+    /// Write what editors need to complete names and mark typos in a cart
+    #[command(after_help = "Example:\n  console setup my-game")]
+    Setup(setup::Arguments),
+    /// Serve check, inspect, render and scenario to an assistant, over the Model Context Protocol
+    #[command(after_help = "Example:\n  cd my-game && console mcp")]
+    Mcp,
     /// Print the script that completes commands and flags in a shell
     #[command(after_help = "Example:\n  console completions bash > ~/.local/share/bash-completion/completions/console")]
     Completions { shell: clap_complete::Shell },
@@ -57,6 +70,9 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Bench(arguments) => bench::run(arguments),
         Command::Fuzz(arguments) => fuzz::run(arguments),
         Command::Inspect(arguments) => inspect::run(arguments),
+        Command::Check(arguments) => check::run(arguments),
+        Command::Setup(arguments) => setup::run(arguments),
+        Command::Mcp => crate::tools::mcp::serve().map_err(Failure::Call),
         Command::Completions { shell } => completions(shell),
     }
 }

@@ -4,7 +4,7 @@ pub mod bindings;
 mod controls;
 pub mod event;
 pub mod interrupt;
-mod names;
+pub mod names;
 mod pace;
 #[cfg(feature = "gamepads")]
 mod pads;

@@ -6,7 +6,7 @@ use super::Host;
 use crate::source::suggest;
 
 /// These need no definition, though a cart may give them one.
-const PLAIN_KINDS: [&str; 3] = ["static", "camera", "light"];
+pub const PLAIN_KINDS: [&str; 3] = ["static", "camera", "light"];
 
 /// Whether the cart gives the kind behaviour. A kind that needs some and has none is an error.
 pub fn is_defined(lua: &Lua, kind: &str) -> Result<bool, String> {

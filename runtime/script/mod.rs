@@ -21,6 +21,7 @@ use call::{Call, Outcome, done};
 use host::Host;
 pub use host::Printer;
 pub use item::{Item, Role};
+pub use kinds::PLAIN_KINDS;
 pub use modules::check_syntax;
 pub use runner::Script;
 pub use watchdog::before_last_resort;

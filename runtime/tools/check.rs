@@ -34,13 +34,13 @@ pub fn check(files: Files) -> Faults {
 }
 
 /// What the cart's Lua may define, judged by its text alone.
-struct Scripts {
+struct Scripts<'a> {
     text: String,
-    mentions: Mentions,
+    mentions: Mentions<'a>,
 }
 
-impl Scripts {
-    fn of(Cart { files, library, .. }: &Cart) -> Self {
+impl<'a> Scripts<'a> {
+    fn of(Cart { files, library, .. }: &'a Cart) -> Self {
         let scripts = files.paths().iter().filter(|path| extension(path) == "lua");
         let text = scripts.filter_map(|path| files.read_text(path).ok()).collect::<Vec<_>>().join("\n");
         Self { text, mentions: Mentions::new(library, files) }

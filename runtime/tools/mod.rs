@@ -1,12 +1,15 @@
 //! What the commands do, as functions that return data.
 
 pub mod bench;
+pub mod check;
 pub mod files;
 pub mod fuzz;
-mod parallel;
 pub mod inspect;
+pub mod mcp;
+mod parallel;
 pub mod pictures;
-
 pub mod play;
 pub mod render;
 pub mod scenario;
+mod schemas;
+pub mod setup;

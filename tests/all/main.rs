@@ -9,3 +9,4 @@ mod limits;
 mod layers;
 mod manual;
 mod picture;
+mod tools;

@@ -23,7 +23,7 @@ pub use hard::{BEVEL_FIELDS, HARD_FIELDS, WEIGHTED_EDGE_FIELDS};
 pub use load::load;
 pub use part::{PART_FIELDS, SOLID_FIELDS};
 pub use read::{LOD_FIELDS, MODEL_FIELDS, Pivot, read, read_format, read_loose_parts};
-pub use shape::SHAPES;
+pub use shape::{Kind, SHAPES};
 
 use super::catalog::Catalog;
 use super::rig::read_clip;

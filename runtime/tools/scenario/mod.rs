@@ -20,7 +20,7 @@ pub use compare::OPERATORS;
 pub use draft::Draft;
 pub use inputs::TimedInput;
 pub use invariants::Invariant;
-pub use path::PATHS;
+pub use path::{Kind, PATHS};
 pub use record::Recorder;
 
 use super::files::{folder_of, is_within, real};
@@ -163,7 +163,7 @@ impl Scenario {
 }
 
 /// The nearest folder at or above a file that has a `main.lua`.
-fn nearest_cart(file: &Path) -> Option<PathBuf> {
+pub fn nearest_cart(file: &Path) -> Option<PathBuf> {
     real(folder_of(file)).ancestors().find(|folder| has_main(folder)).map(Into::into)
 }
 

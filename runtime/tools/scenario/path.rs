@@ -29,8 +29,8 @@ type Reader = fn(&mut World, EntityRef) -> Value;
 /// Every path but those that start with `bones.` or `state.`.
 pub const PATHS: &[(&str, Kind, Reader)] = &[
     ("anim", Kind::Name, |world, entity| json!(clip(world, entity))),
-    ("anim_done", Kind::Flag, |_world, _entity| json!(false)), //ANIM
-    ("anim_time", Kind::Number, |_world, _entity| json!(0)),   //ANIM
+    ("anim_done", Kind::Flag, |world, entity| world.animator(entity).is_done().into()),
+    ("anim_time", Kind::Number, |world, entity| world.animator(entity).time().into()),
     ("position", Kind::Vector, |world, entity| vector(world.entities[entity].transform().position)),
     ("world_position", Kind::Vector, |world, entity| vector(world.world_position(entity))),
     ("rotation_deg", Kind::Vector, |world, entity| vector(world.entities[entity].transform().rotation_deg)),
@@ -41,18 +41,18 @@ pub const PATHS: &[(&str, Kind, Reader)] = &[
     ("alive", Kind::Flag, |world, entity| world.entities.is_alive(entity).into()),
     ("tags", Kind::Set, |world, entity| world.entities[entity].tags().iter().map(|tag| &**tag).collect()),
     ("kind", Kind::Name, |world, entity| world.entities[entity].kind().into()),
-    ("model", Kind::Name, |_world, _entity| Value::Null), //MODEL
+    ("model", Kind::Name, |world, entity| world.entities[entity].model().into()),
     ("material", Kind::Name, |world, entity| {
         world.entities[entity].look.material.as_ref().map(|it| it.to_string()).into()
     }),
     ("parent", Kind::Any, parent),
     ("bone", Kind::Name, |world, entity| world.entities[entity].bone().into()),
-    ("skins", Kind::List, |_world, _entity| Value::Null), //MODEL
-    ("parts", Kind::Set, |_world, _entity| Value::Null),  //MODEL
+    ("skins", Kind::List, |world, entity| world.entities[entity].skins().collect()),
+    ("parts", Kind::Set, |world, entity| world.parts(entity).into()),
 ];
 
-pub(super) fn clip(_world: &World, _entity: EntityRef) -> Option<&str> {
-    None //ANIM
+pub(super) fn clip(world: &World, entity: EntityRef) -> Option<&str> {
+    world.animator(entity).name().map(|name| &**name)
 }
 
 fn vector(vector: DVec3) -> Value {
@@ -132,8 +132,11 @@ impl Path {
 }
 
 /// A bone may itself be named `root.x`, so the whole name is tried first.
-fn bone(_world: &mut World, _entity: EntityRef, name: &str) -> Result<Value, String> {
-    let position = |_name: &str| -> Result<Value, String> { Err("it has no bones".into()) }; //ANIM
+fn bone(world: &mut World, entity: EntityRef, name: &str) -> Result<Value, String> {
+    let mut position = |name: &str| -> Result<Value, String> {
+        let bone = world.bone_named(entity, name)?;
+        Ok(vector(world.bone_frame(entity, bone).translation))
+    };
     position(name)
         .or_else(|why| split_component(name).ok_or(why).and_then(|(name, axis)| Ok(position(name)?[axis].take())))
 }

@@ -1,0 +1,65 @@
+//! What editors need to complete names and mark typos in a cart.
+
+use std::path::Path;
+
+use serde_json::json;
+
+use super::files::{is_within, write_whole};
+use super::schemas;
+use crate::script::reference;
+use crate::source::built_in;
+
+/// The console's own folder in a cart. All in it is written afresh each time.
+const HOME: &str = ".marrow";
+
+/// Paths inside the cart.
+#[derive(Debug, Default)]
+pub struct Report {
+    pub written: Vec<&'static str>,
+    /// The user's own settings that don't lead to the console's folder yet, each with what to add.
+    pub kept: Vec<(String, String)>,
+}
+
+fn own_files() -> impl Iterator<Item = (String, Vec<u8>)> {
+    let schemas = schemas::all().map(|(name, schema)| (format!("schemas/{name}"), format!("{schema:#}\n").into()));
+    let modules = built_in::folder("lua").filter(|(path, _)| !path.starts_with("types/"));
+    let modules = modules.map(|(path, source)| (format!("lua/{path}"), source.to_vec()));
+    schemas.chain(modules).chain([("lua/marrow.lua".into(), reference::definitions().into())])
+}
+
+/// The user's files: the names that each may have, the first being the one to write, and its text.
+fn settings() -> [(&'static [&'static str], String); 2] {
+    let lua = json!({
+        "runtime.version": "Lua 5.4",
+        "runtime.path": ["?.lua", "?/init.lua"],
+        "runtime.builtin": { "io": "disable", "os": "disable", "debug": "disable" },
+        "workspace.library": [format!("{HOME}/lua")],
+        "workspace.ignoreDir": [HOME, "out"],
+        "workspace.checkThirdParty": false,
+    });
+    let schema = |files: &[&str], name| json!({ "fileMatch": files, "url": format!("./{HOME}/schemas/{name}") });
+    let any_file = schema(&["*.json", &format!("!{HOME}/**")], schemas::ANY_FILE);
+    let editor = json!({ "json.schemas": [schema(&["cart.json"], "cart.schema.json"), any_file] });
+    [(&[".luarc.json", ".luarc.jsonc"], format!("{lua:#}\n")), (&[".vscode/settings.json"], format!("{editor:#}\n"))]
+}
+
+/// Brings a cart's folder up to date with this console, and leaves settings that are already there as they are.
+pub fn write(folder: &Path) -> Result<Report, String> {
+    let put = |path: &str, bytes: &[u8]| match folder.join(path) {
+        file if !is_within(&file, folder) => {
+            Err(format!("cannot write {}: a link leads outside the cart", file.display()))
+        }
+        file if std::fs::read(&file).is_ok_and(|old| old == bytes) => Ok(()),
+        file => write_whole(&file, bytes),
+    };
+    own_files().try_for_each(|(path, bytes)| put(&format!("{HOME}/{path}"), &bytes))?;
+    let mut report = Report { written: vec![HOME], kept: Vec::new() };
+    for (names, text) in settings() {
+        match names.iter().find(|name| folder.join(name).symlink_metadata().is_ok()) {
+            Some(name) if std::fs::read_to_string(folder.join(name)).is_ok_and(|own| own.contains(HOME)) => {}
+            Some(&name) => report.kept.push((name.into(), text)),
+            None => put(names[0], text.as_bytes()).map(|()| report.written.push(names[0]))?,
+        }
+    }
+    Ok(report)
+}
