@@ -52,6 +52,11 @@ impl<T> Catalog<T> {
         }
     }
 
+    /// Takes over what was generated in an earlier catalog.
+    pub fn keep_generated(&mut self, earlier: &Self) {
+        self.generated.clone_from(&earlier.generated);
+    }
+
     /// Lets the file `taker` have to itself the names that it shares with `path`.
     pub fn hand_over_names(&mut self, path: &str, taker: &str) {
         for name in names_of(taker) {

@@ -2,6 +2,7 @@
 
 mod bench;
 mod check;
+mod edit;
 mod fuzz;
 mod inspect;
 mod output;
@@ -57,6 +58,9 @@ enum Command {
     /// Serve check, inspect, render and scenario to an assistant, over the Model Context Protocol
     #[command(after_help = "Example:\n  cd my-game && console mcp")]
     Mcp,
+    /// Orbit a model, scrub its clips and try on skins, in a window that follows its files
+    #[command(after_help = "Examples:\n  console edit hero hero\n  console edit models/fox.glb")]
+    Edit(edit::Arguments),
     /// Print the script that completes commands and flags in a shell
     #[command(after_help = "Example:\n  console completions bash > ~/.local/share/bash-completion/completions/console")]
     Completions { shell: clap_complete::Shell },
@@ -73,6 +77,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Check(arguments) => check::run(arguments),
         Command::Setup(arguments) => setup::run(arguments),
         Command::Mcp => crate::tools::mcp::serve().map_err(Failure::Call),
+        Command::Edit(arguments) => edit::run(arguments),
         Command::Completions { shell } => completions(shell),
     }
 }

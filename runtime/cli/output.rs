@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use crate::game::Cart;
+use crate::platform::interrupt::INTERRUPTED_STATUS;
 use crate::script::Printer;
 use crate::source::{Fault, Faults, OpenError};
 
@@ -17,6 +18,8 @@ pub enum Failure {
     Reported,
     /// Status 2: the call was wrong, or could not start.
     Call(String),
+    /// Ctrl-C ended it, after its files were finished.
+    Interrupted,
 }
 
 impl From<Faults> for Failure {
@@ -39,6 +42,7 @@ impl Failure {
     pub fn report(self, as_json: bool) -> ExitCode {
         let (faults, status) = match self {
             Self::Reported => return ExitCode::from(1),
+            Self::Interrupted => return ExitCode::from(INTERRUPTED_STATUS),
             Self::Cart(faults) => (faults, 1),
             Self::Call(message) => (message.into(), 2),
         };

@@ -1,13 +1,17 @@
 //! `console run`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::output::{self, Failure};
+use crate::game::Cart;
+use crate::platform::interrupt::interrupted;
+use crate::source::{Files, OpenError};
 use crate::tools::play::{self, Plan, PlayError, Terminal};
+use crate::tools::scenario::Scenario;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A folder, a .lua file, a .cart file or a built-in cart's name [default: the current folder]
+    /// A folder, a .lua file, a .cart file or a built-in cart's name [default: the current folder, else a menu]
     pub cart: Option<PathBuf>,
     #[command(flatten)]
     pub flags: Flags,
@@ -15,8 +19,8 @@ pub struct Arguments {
 
 #[derive(clap::Args)]
 pub struct Flags {
-    /// Play with no window, GPU or waiting
-    #[arg(long, requires = "ticks")]
+    /// Play with no window, GPU or waiting, until --ticks or the scenario's end
+    #[arg(long)]
     headless: bool,
     /// Stop after this tick
     #[arg(long, value_name = "N")]
@@ -27,26 +31,67 @@ pub struct Flags {
     /// Start in this scene
     #[arg(long, value_name = "NAME")]
     scene: Option<String>,
+    /// Take the scene, the seed, the saves and the inputs from a scenario
+    #[arg(long, value_name = "FILE")]
+    scenario: Option<PathBuf>,
+    /// Write the run as a scenario that passes
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Write the sound as a 16-bit WAV file
+    #[arg(long, value_name = "FILE")]
+    wav: Option<PathBuf>,
+    /// Keep saves here [default: the platform's data folder; in memory when headless or with --scenario]
+    #[arg(long, value_name = "DIR")]
+    save_dir: Option<PathBuf>,
+}
+
+impl Flags {
+    /// A flag wins over the scenario.
+    fn plan(self) -> Result<Plan, Failure> {
+        let Self { headless, ticks, seed, scene, scenario, record, wav, save_dir } = self;
+        let scenario = scenario.as_deref().map(Scenario::open).transpose()?;
+        let ticks = ticks.or(scenario.as_ref().filter(|_| headless).map(|scenario| scenario.ticks));
+        if headless && ticks.is_none() {
+            return Err(Failure::Call("a headless run needs an end: add --ticks N, or --scenario FILE".into()));
+        }
+        let seed = seed.or(scenario.as_ref().map(|scenario| scenario.seed));
+        let scene = scene.or_else(|| scenario.as_ref()?.scene.clone());
+        Ok(Plan { seed, scene, ticks, scenario, record, wav, save_dir })
+    }
 }
 
 pub const TERMINAL: Terminal =
     Terminal { printer: || output::printer(false), faults: output::show_faults, note: |line| output::note(line) };
 
-impl From<PlayError> for Failure {
-    fn from(error: PlayError) -> Self {
-        match error {
-            PlayError::Cart(faults) => Self::Cart(faults),
-            PlayError::Reported => Self::Reported,
-            PlayError::Call(message) => Self::Call(message),
-        }
-    }
+pub fn run(Arguments { cart, flags }: Arguments) -> Result<(), Failure> {
+    let (is_headless, plan, here) = (flags.headless, flags.plan()?, Path::new("."));
+    let is_cartless = cart.is_none() && matches!(Files::open(here), Err(OpenError::Missing(_)));
+    let path = match &plan.scenario {
+        Some(scenario) if is_cartless => scenario.cart_path()?,
+        None if is_cartless && !is_headless => return ending(play::menu(&plan, TERMINAL)),
+        _ => cart.unwrap_or(here.into()),
+    };
+    ending(match is_headless {
+        true => play::headless(&output::open_cart(&path)?, &plan, TERMINAL),
+        false => play::live(&path, &plan, TERMINAL),
+    })
 }
 
-pub fn run(Arguments { cart, flags }: Arguments) -> Result<(), Failure> {
-    let cart = output::open_cart(&cart.unwrap_or(".".into()))?;
-    if !flags.headless {
-        return Err(Failure::Call("there is no display; use --headless --ticks N, or `console render`".into()));
+/// Plays the cart that an exported executable carries.
+pub fn play(cart: Cart, flags: Flags) -> Result<(), Failure> {
+    let (is_headless, plan) = (flags.headless, flags.plan()?);
+    ending(match is_headless {
+        true => play::headless(&cart, &plan, TERMINAL),
+        false => play::in_window(Ok(cart), None, &plan, TERMINAL),
+    })
+}
+
+pub fn ending(outcome: Result<(), PlayError>) -> Result<(), Failure> {
+    match outcome {
+        Err(PlayError::Cart(faults)) => Err(Failure::Cart(faults)),
+        Err(PlayError::Call(message)) => Err(Failure::Call(message)),
+        Err(PlayError::Reported) => Err(Failure::Reported),
+        Ok(()) if interrupted() => Err(Failure::Interrupted),
+        Ok(()) => Ok(()),
     }
-    let plan = Plan { seed: flags.seed.unwrap_or(0), scene: flags.scene, ticks: flags.ticks };
-    Ok(play::headless(&cart, &plan, TERMINAL)?)
 }

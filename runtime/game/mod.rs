@@ -1,6 +1,7 @@
 //! A cart being played. The window, `render`, `scenario` and `bench` all drive this same [`Game`].
 
 mod cart;
+mod reload;
 mod start;
 mod tick;
 

@@ -23,6 +23,10 @@ impl Pace {
         due
     }
 
+    pub fn ticks_due(&self) -> usize {
+        self.owed as usize
+    }
+
     /// Drops the ticks still due. A cart too heavy for its rate then slows down, instead of owing ever more.
     pub fn forgive(&mut self) {
         self.owed = self.owed.fract();

@@ -32,16 +32,16 @@ impl Watcher {
         Ok(Self { _watching: watcher, events, root, changed: BTreeSet::new(), last_change: Instant::now() })
     }
 
-    /// The full paths of the files written, made, moved or removed since the last answer, among those `wanted`.
-    /// `wanted` also gets each path relative to the watched one. The answer is empty while a save is going on.
+    /// What was written, made, moved or removed since the last answer, relative to the watched path, among those
+    /// `wanted`, which gets each path in full and relative. The answer is empty while a save is going on.
     pub fn changes(&mut self, wanted: impl Fn(&Path, &Path) -> bool) -> BTreeSet<PathBuf> {
         for event in self.events.try_iter().flatten() {
             if matches!(event.kind, EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(_))) {
                 continue;
             }
             for path in event.paths {
-                if path.strip_prefix(&self.root).is_ok_and(|relative| wanted(&path, relative)) {
-                    self.changed.insert(path);
+                if let Some(relative) = path.strip_prefix(&self.root).ok().filter(|relative| wanted(&path, relative)) {
+                    self.changed.insert(relative.into());
                     self.last_change = Instant::now();
                 }
             }

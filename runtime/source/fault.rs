@@ -59,7 +59,8 @@ impl Place {
         Self { line, excerpt: source.chars().take(2 * EXCERPT_REACH).collect(), ..Self::file(file) }
     }
 
-    fn marked(&self) -> std::ops::Range<usize> {
+    /// The bytes of `excerpt` to point at.
+    pub fn marked(&self) -> std::ops::Range<usize> {
         if self.column == 0 {
             return self.excerpt.len() - self.excerpt.trim_start().len()..self.excerpt.len();
         }

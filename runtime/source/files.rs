@@ -16,6 +16,16 @@ pub enum OpenError {
     Broken(Faults),
 }
 
+impl OpenError {
+    /// For a cart that was there before, and so is at fault by being gone.
+    pub fn into_faults(self) -> Faults {
+        match self {
+            Self::Missing(message) => message.into(),
+            Self::Broken(faults) => faults,
+        }
+    }
+}
+
 impl<T: Into<Faults>> From<T> for OpenError {
     fn from(faults: T) -> Self {
         Self::Broken(faults.into())
@@ -59,9 +69,7 @@ impl Files {
                 let hint = suggest(&shown, built_in::carts());
                 return Err(OpenError::Missing(format!("no file, folder or built-in cart is named {shown:?}{hint}")));
             }
-            let root = format!("carts/{shown}");
-            let files = built_in::folder(&root).map(|(path, bytes)| (path.to_owned(), Cow::Borrowed(bytes)));
-            return Ok(Self::from_memory(&shown, files.collect()));
+            return Ok(Self::built_in(&shown));
         }
         match extension(&shown).as_str() {
             "lua" => {
@@ -78,6 +86,13 @@ impl Files {
                 Err(OpenError::Missing(format!("{shown:?} is not a cart: name a folder, a .lua file or a .cart file")))
             }
         }
+    }
+
+    /// One of [`built_in::carts`], whatever the disk has by that name.
+    pub fn built_in(name: &str) -> Self {
+        let root = format!("carts/{name}");
+        let files = built_in::folder(&root).map(|(path, bytes)| (path.to_owned(), Cow::Borrowed(bytes)));
+        Self::from_memory(name, files.collect())
     }
 
     /// Any folder, with or without a `main.lua`.

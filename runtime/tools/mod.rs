@@ -2,6 +2,7 @@
 
 pub mod bench;
 pub mod check;
+pub mod edit;
 pub mod files;
 pub mod fuzz;
 pub mod inspect;

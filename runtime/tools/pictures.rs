@@ -72,7 +72,7 @@ pub fn contact_sheet(cells: &[Option<(String, RgbaImage)>], columns: usize) -> R
 }
 
 /// One line of at most `room` characters. The middle goes, since the end is often what tells labels apart.
-fn shortened(label: &str, room: usize) -> String {
+pub fn shortened(label: &str, room: usize) -> String {
     let characters: Vec<char> = label.chars().filter(|character| !character.is_control()).collect();
     if characters.len() <= room {
         return characters.into_iter().collect();

@@ -10,3 +10,8 @@ mod layers;
 mod manual;
 mod picture;
 mod tools;
+#[cfg(unix)]
+mod display;
+mod play;
+#[cfg(target_os = "linux")]
+mod window;

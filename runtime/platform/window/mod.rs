@@ -171,7 +171,8 @@ impl ApplicationHandler for Opener<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
         let monitor = monitor.map(|monitor| uvec2(monitor.size().width, monitor.size().height));
-        let size = first_size(self.frame_size, monitor.filter(|size| size.min_element() > 1).unwrap_or(uvec2(1280, 900)));
+        let size =
+            first_size(self.frame_size, monitor.filter(|size| size.min_element() > 1).unwrap_or(uvec2(1280, 900)));
         let attributes = WindowAttributes::default().with_inner_size(PhysicalSize::new(size.x, size.y));
         self.opened = Some(event_loop.create_window(attributes.with_title(printable(self.title))));
     }

@@ -24,7 +24,9 @@ pub fn translate(event: &WindowEvent) -> Option<Event> {
         }
         WindowEvent::CursorMoved { position, .. } => Event::PointerAt(dvec2(position.x, position.y)),
         WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, notches), .. } => Event::Wheel(notches.into()),
-        WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(by), .. } => Event::Wheel(by.y / PIXELS_PER_NOTCH),
+        WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(by), .. } => {
+            Event::Wheel(by.y / PIXELS_PER_NOTCH)
+        }
         WindowEvent::Touch(touch) => {
             let phase = match touch.phase {
                 winit_event::TouchPhase::Started => TouchPhase::Began,

@@ -40,6 +40,8 @@ pub struct Inspection {
     pub files: Arc<Files>,
     pub library: Library,
     pub figure: Arc<Figure>,
+    /// Those of the rest of the cart.
+    pub errors: Faults,
     clip: Option<Arc<Clip>>,
     time: f64,
 }
@@ -72,7 +74,7 @@ impl Inspection {
         let clip = request.anim.as_ref().map(|name| find_clip(&figure.rig, name).cloned());
         let clip = clip.transpose().map_err(OpenError::Missing)?;
         let name = file.as_deref().map_or(&*request.model, short_name).into();
-        Ok(Self { name, key: key.clone(), files: cart.files, library, figure, clip, time: request.time })
+        Ok(Self { name, key: key.clone(), files: cart.files, library, figure, errors, clip, time: request.time })
     }
 
     pub fn report(&self) -> Report {
@@ -89,7 +91,7 @@ impl Inspection {
 }
 
 /// The files to load, and the model's path among them if it was named as a file.
-fn locate(request: &Request) -> Result<(Files, Option<String>), OpenError> {
+pub fn locate(request: &Request) -> Result<(Files, Option<String>), OpenError> {
     let (name, here) = (&request.model, Path::new("."));
     let is_file_name = ["json", "gltf", "glb", "bvh"].contains(&extension(name).as_str());
     let lone = || lone::open(Path::new(name)).map(|(files, path)| (files, Some(path)));

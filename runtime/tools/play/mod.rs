@@ -1,22 +1,47 @@
 //! `console run`: a cart played as fast as it goes, or in a window at its own pace.
 
+pub mod frontend;
+mod keeper;
+pub mod live;
+mod menu;
+pub mod notices;
+mod overlays;
+mod player;
+mod replay;
+mod run;
 mod session;
+pub mod style;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::scenario::Scenario;
+use crate::assets::manifest::Manifest;
 use crate::game::Cart;
-use crate::platform::interrupt::interrupted;
+use crate::platform::interrupt::{catch_interrupts, interrupted};
 use crate::script::Printer;
-use crate::source::Faults;
+use crate::source::{Faults, OpenError};
+use frontend::Frontend;
+use live::Live;
+use menu::Menu;
+use player::{Ending, Player};
 use session::Session;
+
+const NO_DISPLAY: &str = "there is no display to open a window on. Play without one with \
+    `console run --headless --ticks N`, or draw a frame to a file with `console render --tick N`";
 
 /// How to play a cart.
 #[derive(Default)]
 pub struct Plan {
-    pub seed: u64,
+    /// `None` is 0 without a window, and a random one in a window.
+    pub seed: Option<u64>,
     pub scene: Option<String>,
     /// The tick after which to stop.
     pub ticks: Option<u64>,
+    /// Gives the inputs until its last tick, and the saves to start with.
+    pub scenario: Option<Scenario>,
+    pub record: Option<PathBuf>,
+    pub wav: Option<PathBuf>,
+    pub save_dir: Option<PathBuf>,
 }
 
 /// Where a run's words go.
@@ -41,11 +66,65 @@ impl From<Faults> for PlayError {
     }
 }
 
+impl From<OpenError> for PlayError {
+    fn from(error: OpenError) -> Self {
+        match error {
+            OpenError::Missing(message) => Self::Call(message),
+            OpenError::Broken(faults) => Self::Cart(faults),
+        }
+    }
+}
+
 /// Plays with no window, GPU or waiting.
 pub fn headless(cart: &Cart, plan: &Plan, terminal: Terminal) -> Result<(), PlayError> {
-    let mut session = Session::start(cart, plan, true, terminal)?;
-    while !session.is_over() && !interrupted() {
-        session.tick()?;
+    catch_interrupts();
+    let mut session = Session::prepare(cart, plan, plan.seed.unwrap_or(0), true, terminal)?;
+    let mut outcome = session.load();
+    while outcome.is_ok() && !session.is_over() && !session.has_lost_output() && !interrupted() {
+        outcome = session.tick(&mut |_| {});
+        (terminal.faults)(&session.game.world_mut().warnings.take());
+    }
+    (terminal.faults)(&session.game.world_mut().warnings.take());
+    outcome.as_ref().err().into_iter().for_each(terminal.faults);
+    session.finish().map_err(PlayError::Call)?;
+    outcome.map_err(|_| PlayError::Reported)
+}
+
+/// Plays the cart at `path` in a window, and follows its files as they are saved.
+pub fn live(path: &Path, plan: &Plan, terminal: Terminal) -> Result<(), PlayError> {
+    let outputs = [&plan.record, &plan.wav, &plan.save_dir].into_iter().flatten();
+    let live = Live::watch(path, outputs, terminal)?;
+    in_window(live.load(), Some(live), plan, terminal)
+}
+
+/// Plays a cart in a window. One that is at fault waits there to be mended, if it can be.
+pub fn in_window(
+    cart: Result<Cart, Faults>,
+    live: Option<Live>,
+    plan: &Plan,
+    terminal: Terminal,
+) -> Result<(), PlayError> {
+    let manifest = match &cart {
+        Ok(cart) => cart.manifest.clone(),
+        Err(faults) if plan.ticks.is_some() || !live.as_ref().is_some_and(Live::can_change) => {
+            return Err(faults.clone().into());
+        }
+        Err(_) => Manifest::named("Marrow"),
+    };
+    let mut front = Frontend::open(&manifest.title, manifest.resolution, NO_DISPLAY, terminal)
+        .map_err(|no_window| cart.as_ref().err().map_or(no_window, |faults| faults.clone().into()))?;
+    Player::new(&mut front, plan, live, false).play(cart).map(drop)
+}
+
+/// Offers the built-in carts, and plays those that are chosen.
+pub fn menu(plan: &Plan, terminal: Terminal) -> Result<(), PlayError> {
+    let no_display = format!("this folder is not a cart, and {NO_DISPLAY}");
+    let mut front = Frontend::open(menu::TITLE, [320, 240], &no_display, terminal)?;
+    let mut menu = Menu::of_built_in_carts();
+    while let Some(cart) = menu.choose(&mut front)? {
+        if Player::new(&mut front, plan, None, true).play(Ok(cart))? == Ending::Closed {
+            break;
+        }
     }
     Ok(())
 }

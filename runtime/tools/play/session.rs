@@ -1,39 +1,121 @@
-//! One game from its tick 0, as a plan asks for it.
+//! One game from its tick 0, with the files that a plan asks of it.
 
-use super::{Plan, Terminal};
-use crate::game::{Cart, Game, Options};
+use std::fs::File;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use super::keeper::{self, lock};
+use super::{Plan, PlayError, Terminal};
+use crate::game::{Cart, Game, Options, Stage};
 use crate::source::Faults;
+use crate::tools::scenario::Recorder;
+use crate::world::saves::Saves;
+use crate::world::sound::{Stereo, WavWriter};
 
 pub struct Session<'a> {
     pub game: Game,
+    /// The last tick's, in a window or for a WAV file.
+    pub sound: Vec<Stereo>,
     plan: &'a Plan,
     terminal: Terminal,
+    /// A window always records, since a key can ask for the recording at any time.
+    recorder: Option<keeper::Shared>,
+    wav: Option<WavWriter<File>>,
+    wav_failure: Option<String>,
 }
 
 impl<'a> Session<'a> {
-    pub fn start(cart: &Cart, plan: &'a Plan, is_headless: bool, terminal: Terminal) -> Result<Self, Faults> {
-        let (seed, scene, printer) = (plan.seed, plan.scene.clone(), (terminal.printer)());
-        let game = Game::prepare(cart, Options { seed, scene, is_headless, printer, ..Options::default() })?;
-        let session = Self { game, plan, terminal };
-        let outcome = session.game.load();
-        session.show_warnings();
-        outcome.map(|()| session)
+    pub fn prepare(
+        cart: &Cart,
+        plan: &'a Plan,
+        seed: u64,
+        is_headless: bool,
+        terminal: Terminal,
+    ) -> Result<Self, PlayError> {
+        let is_real_play = !is_headless && plan.scenario.is_none();
+        let folder =
+            plan.save_dir.clone().or_else(|| Saves::platform_folder(&cart.manifest.id).filter(|_| is_real_play));
+        let (saves, printer) = (folder.map(Saves::in_folder).unwrap_or_default(), (terminal.printer)());
+        let options = Options { seed, scene: plan.scene.clone(), is_headless, printer, saves, ..Options::default() };
+        let game = Game::prepare(cart, options)?;
+        plan.scenario.iter().for_each(|scenario| scenario.prepare(&game));
+        let wav = plan.wav.as_deref().map(create_wav).transpose().map_err(PlayError::Call)?;
+        if wav.is_some() || !is_headless {
+            game.world_mut().mixer.listen();
+        }
+        let recorder = (plan.record.is_some() || !is_headless)
+            .then(|| Arc::new(Mutex::new(Recorder::new(cart.files.clone(), seed, plan.scene.clone()))));
+        if let (Some(file), Some(recorder)) = (&plan.record, &recorder) {
+            keeper::start(file, recorder).map_err(PlayError::Call)?;
+        }
+        Ok(Self { game, sound: Vec::new(), plan, terminal, recorder, wav, wav_failure: None })
     }
 
-    pub fn tick(&mut self) -> Result<(), Faults> {
-        let outcome = self.game.tick();
-        self.show_warnings();
+    /// Plays tick 0.
+    pub fn load(&mut self) -> Result<(), Faults> {
+        let outcome = self.game.load();
+        self.after_tick();
         outcome
     }
 
-    pub fn is_over(&self) -> bool {
-        self.game.has_quit() || self.plan.ticks.is_some_and(|last| self.game.world().clock.tick >= last)
+    pub fn tick(&mut self, begin: &mut dyn FnMut(Stage)) -> Result<(), Faults> {
+        self.plan.scenario.iter().for_each(|scenario| scenario.feed(&self.game));
+        let outcome = self.game.tick_in_stages(begin);
+        self.after_tick();
+        outcome
     }
 
-    fn show_warnings(&self) {
-        let warnings = self.game.world_mut().warnings.take();
-        if !warnings.0.is_empty() {
-            (self.terminal.faults)(&warnings);
+    pub fn tick_number(&self) -> u64 {
+        self.game.world().clock.tick
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.game.has_quit() || self.plan.ticks.is_some_and(|last| self.tick_number() >= last)
+    }
+
+    /// Whether a scenario gives the next tick's inputs.
+    pub fn is_replaying(&self) -> bool {
+        self.plan.scenario.as_ref().is_some_and(|scenario| self.tick_number() < scenario.ticks)
+    }
+
+    pub fn has_lost_output(&self) -> bool {
+        self.wav_failure.is_some()
+    }
+
+    pub fn save_recording(&self, path: &Path) -> Result<(), String> {
+        self.recorder.as_ref().map_or(Ok(()), |recorder| lock(recorder).save(path))
+    }
+
+    /// Brings the plan's files up to date. A recording that can't be written goes to the terminal instead.
+    pub fn finish(&self) -> Result<(), String> {
+        keeper::stop();
+        if let (Some(path), Some(recorder)) = (&self.plan.record, &self.recorder) {
+            self.save_recording(path).map_err(|why| {
+                (self.terminal.note)(&lock(recorder).text(path));
+                format!("{why}. The recording is printed above instead")
+            })?;
+        }
+        self.wav_failure.clone().map_or(Ok(()), Err)
+    }
+
+    fn after_tick(&mut self) {
+        if let Some(recorder) = &self.recorder {
+            lock(recorder).observe(&self.game);
+        }
+        self.sound = self.game.world_mut().take_sound();
+        if let (Some(path), Some(wav)) = (&self.plan.wav, &mut self.wav)
+            && let Err(error) = wav.write(&self.sound)
+        {
+            (self.wav, self.wav_failure) = (None, Some(unwritable(path, error)));
         }
     }
+}
+
+fn create_wav(path: &Path) -> Result<WavWriter<File>, String> {
+    let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    folder.and_then(|()| WavWriter::new(File::create(path)?)).map_err(|error| unwritable(path, error))
+}
+
+fn unwritable(path: &Path, error: std::io::Error) -> String {
+    format!("cannot write {}: {error}", path.display())
 }

@@ -2,27 +2,38 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::json;
 
 use super::path::clip;
 use super::{Draft, TimedInput};
 use crate::game::Game;
+use crate::source::Files;
 use crate::tools::files::write_whole;
 use crate::world::World;
 
 /// A crowd could otherwise grow a recording past the size that can be read back. Inputs are always kept.
 const MOST_EXPECTATIONS: usize = 100_000;
 
+/// It holds all that the file needs, so any thread can write it.
+#[derive(Clone)]
 pub struct Recorder {
+    cart: Arc<Files>,
     draft: Draft,
+    scene_loads: u64,
     /// By id, the clip that each entity was last seen to play.
     clips: BTreeMap<u64, String>,
 }
 
 impl Recorder {
-    pub fn new(seed: u64, scene: Option<String>) -> Self {
-        Self { draft: Draft { seed, scene, ..Draft::default() }, clips: BTreeMap::new() }
+    pub fn new(cart: Arc<Files>, seed: u64, scene: Option<String>) -> Self {
+        Self { cart, draft: Draft { seed, scene, ..Draft::default() }, scene_loads: 1, clips: BTreeMap::new() }
+    }
+
+    /// The last tick observed.
+    pub fn ticks(&self) -> u64 {
+        self.draft.ticks
     }
 
     /// Call it after loading and after each tick, also one that failed: the recording then shows the same fault.
@@ -33,6 +44,10 @@ impl Recorder {
             self.draft.inputs.extend(world.input.latched_events().into_iter().map(|event| TimedInput { tick, event }));
             self.draft.ticks = tick;
         }
+        if world.saves.read_at_start().len() != self.draft.saves.len() {
+            self.draft.saves = world.saves.read_at_start().clone().into_iter().collect();
+        }
+        self.scene_loads = world.traces.get("scene_load").map_or(0, |traced| traced.count);
         self.note_clips(&world);
     }
 
@@ -57,20 +72,18 @@ impl Recorder {
     }
 
     /// Writes all that has been observed so far, or leaves the file as it was.
-    pub fn save(&self, game: &Game, file: &Path) -> Result<(), String> {
-        write_whole(file, self.text(game, file).as_bytes())
+    pub fn save(&self, file: &Path) -> Result<(), String> {
+        write_whole(file, self.text(file).as_bytes())
     }
 
     /// What [`Self::save`] writes.
-    pub fn text(&self, game: &Game, file: &Path) -> String {
-        let (world, mut draft) = (game.world(), self.draft.clone());
-        draft.saves = world.saves.read_at_start().clone().into_iter().collect();
+    pub fn text(&self, file: &Path) -> String {
+        let mut draft = self.draft.clone();
         if draft.expect.is_empty() {
             // A scenario must check something, and this is true of any run.
-            let count = world.traces.get("scene_load").map_or(0, |traced| traced.count);
-            let tick = draft.ticks;
+            let (tick, count) = (draft.ticks, self.scene_loads);
             draft.expect.push(json!({ "tick": tick, "trace": "scene_load", "count_min": count, "count_max": count }));
         }
-        draft.text(&game.cart.files, file)
+        draft.text(&self.cart, file)
     }
 }

@@ -1,0 +1,104 @@
+//! The skeleton and the names of bones and parts, drawn over the model.
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, Vec2, Vec3, vec2};
+
+use crate::assets::color::Color;
+use crate::assets::figure::Figure;
+use crate::mesh::Aabb;
+use crate::tools::pictures::shortened;
+use crate::tools::play::style::{ACCENT, Area, CELL, COOL, Canvas, INK, TEXT, width_of};
+use crate::world::camera::Camera;
+
+const LINE: f32 = CELL.y + 1.0;
+
+pub struct Label {
+    text: String,
+    at: Vec2,
+    color: Color,
+}
+
+fn project(camera: &Camera, canvas: &Canvas, point: Vec3) -> Option<Vec2> {
+    Some(camera.project(point.as_dvec3(), canvas.size.as_uvec2().into())?.truncate().as_vec2().floor())
+}
+
+/// Draws the joints and what joins them, and gives their names.
+pub fn skeleton(canvas: &mut Canvas, camera: &Camera, figure: &Figure, pose: &[Affine3A]) -> Vec<Label> {
+    let joints: Vec<_> = pose.iter().map(|bone| project(camera, canvas, bone.translation.into())).collect();
+    let bones = || figure.rig.skeleton.bones().iter().zip(&joints).filter_map(|(bone, at)| Some((bone, (*at)?)));
+    for (from, to) in bones().filter_map(|(bone, at)| Some((joints[bone.parent?]?, at))) {
+        canvas.hud.line(from + 1.0, to + 1.0, INK.with_alpha(160));
+        canvas.hud.line(from, to, ACCENT);
+    }
+    for (_, at) in bones() {
+        canvas.hud.circle(at, 3.0, INK, true);
+        canvas.hud.circle(at, 2.0, TEXT, true);
+    }
+    bones().map(|(bone, at)| Label { text: bone.name.to_string(), at, color: ACCENT }).collect()
+}
+
+/// A name for the middle of each named part on show.
+pub fn parts(canvas: &Canvas, camera: &Camera, figure: &Figure, pose: &[Affine3A], variants: &[usize]) -> Vec<Label> {
+    let mut boxes = BTreeMap::<(usize, usize), Aabb>::new();
+    for piece in figure.pieces() {
+        let positions = piece.geometry.posed_positions(&piece.joints, pose);
+        for shown in piece.shown.iter().filter(|shown| shown.is_on(variants)) {
+            let Some(part) = shown.part else { continue };
+            let corners = shown.indices.clone().map(|at| positions[piece.geometry.indices[at as usize] as usize]);
+            // A name that two limbs share points at the first, since their middle is neither.
+            boxes.entry((part, shown.variant)).or_insert_with(|| Aabb::around(corners));
+        }
+    }
+    let label = |((part, variant), bounds): ((usize, usize), Aabb)| {
+        let part = &figure.parts[part];
+        let text =
+            variant.checked_sub(1).map_or(part.name.to_string(), |at| format!("{}:{}", part.name, part.variants[at]));
+        Some(Label { text, at: project(camera, canvas, bounds.center())?, color: COOL })
+    };
+    boxes.into_iter().filter_map(label).collect()
+}
+
+/// Writes labels in a column on each side of `free`. Where there are too many, those near the pointer are written.
+pub fn write(canvas: &mut Canvas, mut labels: Vec<Label>, free: Area, pointer: Vec2) {
+    labels.sort_by(|a, b| a.at.distance(pointer).total_cmp(&b.at.distance(pointer)));
+    labels.truncate(2 * (free.size.y / LINE) as usize);
+    labels.sort_by(|a, b| a.at.x.total_cmp(&b.at.x).then_with(|| a.text.cmp(&b.text)));
+    labels.iter_mut().for_each(|label| label.text = shortened(&label.text, 20));
+    let right = labels.split_off(labels.len() / 2);
+    for (mut column, is_right) in [(labels, false), (right, true)] {
+        column.sort_by(|a, b| a.at.y.total_cmp(&b.at.y));
+        let width = column.iter().map(|label| width_of(&label.text)).fold(0.0, f32::max);
+        let edge = if is_right { free.end().x - width } else { free.corner.x + width };
+        let wanted: Vec<f32> = column.iter().map(|label| label.at.y - CELL.y / 2.0).collect();
+        for (label, y) in column.iter().zip(spread(wanted, free.corner.y, free.end().y)) {
+            let (x, gap) = if is_right { (edge, -3.0) } else { (edge - width_of(&label.text), 2.0) };
+            canvas.hud.line(vec2(edge + gap, y + CELL.y / 2.0), label.at, label.color.with_alpha(70));
+            canvas.fill(Area::new(x - 1.0, y, width_of(&label.text) + 1.0, CELL.y), INK.with_alpha(150));
+            canvas.write(vec2(x, y), &label.text, label.color);
+        }
+    }
+}
+
+/// Moves rising heights as little as it takes to keep them a line apart, between `top` and `bottom`.
+fn spread(mut heights: Vec<f32>, top: f32, bottom: f32) -> Vec<f32> {
+    heights.iter_mut().fold(top, |least, y| {
+        *y = y.max(least);
+        *y + LINE
+    });
+    heights.iter_mut().rfold(bottom, |most, y| {
+        *y = y.min(most - LINE);
+        *y
+    });
+    heights
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn labels_move_apart_and_stay_inside() {
+        assert_eq!(spread(vec![-5.0, 2.0, 50.0, 95.0, 96.0], 0.0, 100.0), [0.0, 11.0, 50.0, 78.0, 89.0]);
+    }
+}

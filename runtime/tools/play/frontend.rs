@@ -1,0 +1,108 @@
+//! What a game, the menu and the editor have in common: the window, the devices, and ways to tell the user things.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
+use super::notices::Toasts;
+use super::style::{ACCENT, ALARM, Canvas, TEXT};
+use super::{PlayError, Terminal};
+use crate::platform::bindings::{Command, KeyUse};
+use crate::platform::event::Event;
+use crate::platform::interrupt::catch_interrupts;
+use crate::platform::{Controls, Settings, Speakers, Window, WindowError};
+use crate::render::Stats;
+use crate::source::{Fault, Faults, Files};
+use crate::tools::{files, pictures};
+use crate::world::frame::Frame;
+use crate::world::sound::Stereo;
+
+pub struct Frontend {
+    pub window: Window,
+    pub controls: Controls,
+    pub terminal: Terminal,
+    pub toasts: Toasts,
+    speakers: OnceCell<Option<Speakers>>,
+}
+
+impl Frontend {
+    /// `no_display` says what to do instead.
+    pub fn open(title: &str, frame_size: [u32; 2], no_display: &str, terminal: Terminal) -> Result<Self, PlayError> {
+        catch_interrupts();
+        let window = Window::open(title, frame_size).map_err(|error| match error {
+            WindowError::NoDisplay => PlayError::Call(no_display.into()),
+            WindowError::Other(message) => PlayError::Call(message),
+        })?;
+        let mut faults = Faults::default();
+        let file = Settings::usual_path().filter(|path| path.exists());
+        let controls = Controls::new(file.and_then(|path| faults.keep(Settings::load(&path))).unwrap_or_default());
+        let mut front = Self { window, controls, terminal, toasts: Toasts::default(), speakers: OnceCell::new() };
+        front.warn(&Faults(faults.0.into_iter().map(Fault::warning).collect()));
+        Ok(front)
+    }
+
+    /// The console's own command that an event asks for. Only stepping repeats while its key is held.
+    pub fn command(&self, event: Event) -> Option<Command> {
+        let (Event::KeyDown(key) | Event::KeyRepeat(key)) = event else { return None };
+        let KeyUse::Command(command) = self.controls.settings().keys.use_of(key)? else { return None };
+        (command == Command::Step || event == Event::KeyDown(key)).then_some(command)
+    }
+
+    pub fn keys_for(&self, command: Command) -> String {
+        self.controls.settings().keys.describe(KeyUse::Command(command))
+    }
+
+    pub fn canvas(&self) -> Canvas {
+        Canvas::new(self.window.overlay_size().as_vec2())
+    }
+
+    /// `lift` keeps passing messages clear of what is at the bottom of the canvas.
+    pub fn show(&mut self, frame: &Frame, mut canvas: Canvas, lift: f32) -> Result<Stats, PlayError> {
+        self.toasts.draw(&mut canvas, lift);
+        self.window.show(frame, &canvas.hud).map_err(PlayError::Call)
+    }
+
+    /// The first call opens the sound device. `stretch` is for slow motion.
+    pub fn play_sound(&self, samples: &[Stereo], stretch: usize) {
+        let speakers = self.speakers.get_or_init(|| {
+            Speakers::open(self.controls.settings().volume).or_else(|| {
+                (self.terminal.faults)(&Fault::new("no sound device was found, so there is no sound").warning().into());
+                None
+            })
+        });
+        speakers.iter().for_each(|speakers| speakers.play(samples, stretch));
+    }
+
+    /// In the window and on the terminal.
+    pub fn tell(&mut self, news: &str) {
+        (self.terminal.note)(news);
+        self.toasts.add(news, TEXT);
+    }
+
+    pub fn warn(&mut self, warnings: &Faults) {
+        (self.terminal.faults)(warnings);
+        for warning in warnings.iter() {
+            self.toasts.add(&warning.to_string(), if warning.is_error() { ALARM } else { ACCENT });
+        }
+    }
+
+    /// Says where a file went, or why it didn't.
+    pub fn tell_saved(&mut self, path: &Path, outcome: Result<(), String>) {
+        let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
+        match outcome {
+            Ok(()) => self.tell(&format!("saved {}", path.strip_prefix(here).unwrap_or(path).display())),
+            Err(why) => self.warn(&why.into()),
+        }
+    }
+
+    pub fn screenshot(&mut self, frame: &Frame, path: &Path) {
+        let picture = self.window.picture(frame);
+        self.tell_saved(path, picture.and_then(|picture| files::write_whole(path, &pictures::png_bytes(&picture))));
+    }
+}
+
+/// A name that no file has yet, in the `out` of the cart's folder, or else of the current one.
+pub fn new_output(cart: &Files, extension: &str) -> PathBuf {
+    let folder = cart.location().filter(|path| path.is_dir()).unwrap_or(Path::new("")).join("out");
+    let mut names = (1..).map(|number| folder.join(format!("{}-{number}.{extension}", cart.name())));
+    names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
+}

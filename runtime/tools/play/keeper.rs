@@ -1,0 +1,80 @@
+//! Keeps the file of `--record` up to date from a thread of its own, so that the disk never holds up a frame, and a
+//! process that ends without warning still leaves its recording.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::tools::scenario::Recorder;
+
+/// A process that is killed loses about this much.
+const EVERY: Duration = Duration::from_secs(1);
+/// Writing a long recording may take one part in this many of the time.
+const SHARE: u32 = 50;
+
+pub type Shared = Arc<Mutex<Recorder>>;
+
+struct Kept {
+    file: PathBuf,
+    recorder: Shared,
+    /// The ticks that the file has.
+    ticks: Option<u64>,
+}
+
+/// Locked while the file is written, so that an older copy never lands on a newer one.
+static KEPT: Mutex<Option<Kept>> = Mutex::new(None);
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Writes the file now, to find out whether it can be, and again and again until [`stop`].
+pub fn start(file: &Path, recorder: &Shared) -> Result<(), String> {
+    static STARTED: Once = Once::new();
+    // A pipe or a device gets the recording just once, at the end.
+    if file.exists() && !file.is_file() && !file.is_dir() {
+        return Ok(());
+    }
+    *lock(&KEPT) = Some(Kept { file: file.into(), recorder: Arc::clone(recorder), ticks: None });
+    write().inspect_err(|_| stop())?;
+    STARTED.call_once(|| {
+        write_at_exit();
+        _ = std::thread::Builder::new().name("recording".into()).spawn(|| {
+            loop {
+                let began = Instant::now();
+                // A failure leaves the last copy as it was, and is reported if the final one fails too.
+                _ = write();
+                std::thread::sleep(EVERY.max(began.elapsed() * SHARE));
+            }
+        });
+    });
+    Ok(())
+}
+
+pub fn stop() {
+    *lock(&KEPT) = None;
+}
+
+fn write() -> Result<(), String> {
+    if let Some(kept) = &mut *lock(&KEPT)
+        && let Some(copy) = Some(lock(&kept.recorder)).filter(|it| Some(it.ticks()) != kept.ticks).map(|it| it.clone())
+    {
+        copy.save(&kept.file)?;
+        kept.ticks = Some(copy.ticks());
+    }
+    Ok(())
+}
+
+/// Xlib calls `exit` when its server goes, and so do a second Ctrl-C and the watchdog's last resort.
+fn write_at_exit() {
+    unsafe extern "C" {
+        safe fn atexit(handler: extern "C" fn()) -> i32;
+    }
+
+    extern "C" fn handler() {
+        // The thread that exits has lost its thread-local values already.
+        _ = std::thread::Builder::new().spawn(write).map(std::thread::JoinHandle::join);
+    }
+
+    atexit(handler);
+}

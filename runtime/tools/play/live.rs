@@ -1,0 +1,123 @@
+//! A cart whose files may be saved while it is in use.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::{PlayError, Terminal};
+use crate::assets::manifest;
+use crate::game::Cart;
+use crate::platform::Watcher;
+use crate::source::{Fault, Faults, Files, OpenError, extension, is_skipped};
+use crate::tools::files::is_within;
+
+/// What a cart can load, or a glTF file refer to. Editors' swap files and backups are none of these.
+const LOADED: &[&str] = &["lua", "json", "png", "jpg", "jpeg", "gltf", "glb", "bin", "bvh", "wav", "ogg"];
+
+/// What saved files ask of a running game, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effect {
+    Nothing,
+    /// The game keeps its state.
+    NewAssets,
+    Restart,
+}
+
+pub struct Live {
+    path: PathBuf,
+    watcher: Option<Watcher>,
+    /// What the console itself writes, which may be inside the cart.
+    outputs: Vec<PathBuf>,
+    /// Since the last [`Self::take_effect`], from the cart's folder.
+    saved: BTreeSet<PathBuf>,
+    terminal: Terminal,
+}
+
+impl Live {
+    /// Call it before the first [`Self::load`], so that no save falls between the two.
+    pub fn watch<'a>(
+        path: &Path,
+        outputs: impl IntoIterator<Item = &'a PathBuf>,
+        terminal: Terminal,
+    ) -> Result<Self, PlayError> {
+        match Files::open(path) {
+            Err(OpenError::Missing(message)) => Err(PlayError::Call(message)),
+            _ => Ok(Self::watch_any(path, outputs.into_iter().cloned().collect(), terminal)),
+        }
+    }
+
+    /// Watches a file or folder that need not be a cart.
+    pub fn watch_any(path: &Path, outputs: Vec<PathBuf>, terminal: Terminal) -> Self {
+        let watcher = path.exists().then(|| Watcher::new(path)).and_then(|watcher| {
+            let warn = |error| Fault::new(format!("saved files will not be reloaded: {error}")).warning().into();
+            watcher.map_err(|error| (terminal.faults)(&warn(error))).ok()
+        });
+        Self { path: path.into(), watcher, outputs, saved: BTreeSet::new(), terminal }
+    }
+
+    pub fn can_change(&self) -> bool {
+        self.watcher.is_some()
+    }
+
+    /// The cart as it is on the disk now. Its warnings go to the terminal.
+    pub fn load(&self) -> Result<Cart, Faults> {
+        let mut warnings = Faults::default();
+        let cart = Cart::open(&self.path, &mut warnings).map_err(OpenError::into_faults);
+        (self.terminal.faults)(&warnings);
+        cart
+    }
+
+    /// Whether any file that counts has been saved since the last call.
+    pub fn was_saved(&mut self) -> bool {
+        let Some(watcher) = &mut self.watcher else { return false };
+        let is_output = |path: &Path| self.outputs.iter().any(|output| is_within(path, output));
+        let saved = watcher.changes(|path, relative| may_count(relative, path.is_file()) && !is_output(path));
+        let any = !saved.is_empty();
+        self.saved.extend(saved);
+        any
+    }
+
+    /// What the saves so far mean, given the cart before and after them.
+    pub fn take_effect(&mut self, old: &Cart, new: &Cart) -> Effect {
+        let saved = std::mem::take(&mut self.saved);
+        let effects = [old, new].map(|cart| {
+            let touched =
+                cart.files.paths().iter().filter(|path| saved.iter().any(|it| Path::new(path).starts_with(it)));
+            touched.map(|path| effect_of(path, cart)).max()
+        });
+        effects.into_iter().flatten().max().unwrap_or(Effect::Nothing)
+    }
+}
+
+/// A path that is gone, or is a folder, may have held anything.
+fn may_count(relative: &Path, is_file: bool) -> bool {
+    let steps: Vec<_> = relative.iter().map(|step| step.to_string_lossy()).collect();
+    let is_hidden = steps.iter().enumerate().any(|(at, step)| is_skipped(step, !is_file || at + 1 < steps.len()));
+    let kind = extension(&relative.to_string_lossy());
+    !is_hidden && (steps.is_empty() || LOADED.contains(&kind.as_str()) || !is_file && kind.is_empty())
+}
+
+fn effect_of(path: &str, cart: &Cart) -> Effect {
+    let (library, kind) = (&cart.library, extension(path));
+    // Lua has read its data and spawned its scene already, and only a restart makes it do so again.
+    let is_read_once = library.scenes.knows(path) || library.data.knows(path);
+    if kind == "lua" || is_read_once || cart.files.find(manifest::FILE) == Some(path) {
+        Effect::Restart
+    } else if !LOADED.contains(&kind.as_str()) || library.scenarios.iter().any(|it| it.file() == Some(path)) {
+        Effect::Nothing
+    } else {
+        Effect::NewAssets
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_editors_and_the_console_leave_behind_does_not_count() {
+        let counts = |path: &str| may_count(Path::new(path), true);
+        assert!(["main.lua", "models/Hero.JSON", "art/fox.bin", "out.json"].into_iter().all(counts));
+        assert!(!["main.lua~", ".main.lua.swp", "4913", "out/shot.png", ".git/a.json", "a.md"].into_iter().any(counts));
+        assert!(may_count(Path::new("models"), false) && !may_count(Path::new("out"), false));
+    }
+}

@@ -1,0 +1,229 @@
+//! The built-in carts as a row of cards, with the chosen one playing behind them.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use glam::{Vec2, vec2};
+use image::imageops;
+
+use super::PlayError;
+use super::frontend::Frontend;
+use super::style::{ACCENT, Area, CELL, Canvas, DIM, EDGE, INK, PAD, TEXT, room_in, width_of, wrapped};
+use crate::assets::color::Color;
+use crate::assets::texture::Texture;
+use crate::game::{Cart, Game, Options};
+use crate::platform::Pace;
+use crate::platform::bindings::Command;
+use crate::platform::event::Event;
+use crate::source::{Faults, Files, built_in};
+use crate::tools::pictures::shortened;
+use crate::world::camera::Camera;
+use crate::world::frame::Frame;
+use crate::world::hud::{Align, Stamp, TextStyle};
+use crate::world::input::{Button, Input, Player};
+
+pub const TITLE: &str = "Marrow";
+/// The one to start with. The rest follow by name.
+const FIRST: &str = "hero";
+const CARD: [u32; 2] = [56, 42];
+const CARD_STEP: f32 = CARD[0] as f32 + 8.0;
+const MARGIN: f32 = 14.0;
+/// Ticks played before a card's picture is taken, so that what fades or walks in is there.
+const WARM_UP: usize = 45;
+
+struct Card {
+    name: &'static str,
+    /// The comment that its `main.lua` starts with.
+    blurb: String,
+    /// Loaded when the card first has its turn.
+    preview: Option<Result<Game, Faults>>,
+    picture: Option<Arc<Texture>>,
+}
+
+impl Card {
+    fn new(name: &'static str) -> Self {
+        let main = String::from_utf8_lossy(built_in::file(&format!("carts/{name}/main.lua")).unwrap_or_default());
+        Self { name, blurb: first_sentence(&main), preview: None, picture: None }
+    }
+
+    fn cart(&self) -> Result<Cart, Faults> {
+        Cart::load(Files::built_in(self.name), &mut Faults::default())
+    }
+
+    /// The cart as it plays with nobody at the controls, unheard, and without its HUD.
+    fn frame(&mut self, ticks: usize, size: [u32; 2]) -> Frame {
+        let mut preview = self.preview.take().unwrap_or_else(|| Game::start(&self.cart()?, Options::default()));
+        if let Ok(game) = &mut preview
+            && let Err(faults) = (0..ticks).try_for_each(|_| game.tick())
+        {
+            preview = Err(faults);
+        }
+        let Ok(game) = self.preview.insert(preview) else { return Frame::new(size, Camera::default()) };
+        let mut world = game.world_mut();
+        let own_size = std::mem::replace(&mut world.resolution, size);
+        let frame = Frame { hud: Default::default(), ..world.frame() };
+        world.resolution = own_size;
+        frame
+    }
+
+    fn game(&self) -> Option<&Game> {
+        self.preview.as_ref()?.as_ref().ok()
+    }
+}
+
+fn first_sentence(lua: &str) -> String {
+    let comment: Vec<_> = lua.lines().map_while(|line| line.strip_prefix("--")).map(str::trim).collect();
+    comment.join(" ").split_inclusive(". ").next().unwrap_or_default().trim().into()
+}
+
+pub struct Menu {
+    cards: Vec<Card>,
+    chosen: usize,
+    /// The first card on show, where they don't all fit.
+    scrolled: usize,
+}
+
+impl Menu {
+    pub fn of_built_in_carts() -> Self {
+        let mut cards: Vec<_> = built_in::carts().map(Card::new).collect();
+        cards.sort_by_key(|card| (card.name != FIRST, card.name));
+        Self { cards, chosen: 0, scrolled: 0 }
+    }
+
+    /// `None` when the player leaves.
+    pub fn choose(&mut self, front: &mut Frontend) -> Result<Option<Cart>, PlayError> {
+        let (mut input, mut pace, mut last_frame) = (Input::default(), Pace::default(), Instant::now());
+        front.window.set_title(TITLE);
+        front.controls.release_all(&mut input);
+        while let Some(events) = front.window.events().filter(|_| !self.cards.is_empty()) {
+            for event in events {
+                match front.command(event) {
+                    Some(Command::Leave) => return Ok(None),
+                    Some(Command::Fullscreen) => front.window.toggle_fullscreen(),
+                    _ if self.steer(event, &mut input, front) => {
+                        // The game must not start with the button that chose it held down.
+                        front.controls.release_all(&mut input);
+                        return Ok(Some(self.cards[self.chosen].cart()?));
+                    }
+                    _ => {}
+                }
+            }
+            self.picture_one_card(front);
+            let card = &mut self.cards[self.chosen];
+            let rate = card.game().map_or(0, |game| game.cart.manifest.tick_rate);
+            pace.pass(std::mem::replace(&mut last_frame, Instant::now()).elapsed(), rate.into());
+            let ticks = std::iter::from_fn(|| pace.take_tick().then_some(())).count();
+            let frame = card.frame(ticks.min(4), front.window.overlay_size().into());
+            let mut canvas = front.canvas();
+            self.draw(&mut canvas, &front.keys_for(Command::Leave));
+            front.show(&frame, canvas, 130.0)?;
+        }
+        Ok(None)
+    }
+
+    /// Moves the choice, and says whether it has been taken.
+    fn steer(&mut self, event: Event, input: &mut Input, front: &mut Frontend) -> bool {
+        front.controls.handle(event, |at| front.window.to_overlay(at).as_dvec2(), input);
+        input.latch();
+        let pressed = |buttons: [Button; 2]| {
+            Player::ALL.into_iter().any(|player| buttons.into_iter().any(|button| input.player(player).pressed(button)))
+        };
+        let (mouse, count) = (input.player(Player::ONE), self.cards.len());
+        if pressed([Button::Right, Button::Down]) || mouse.wheel() < 0.0 {
+            self.chosen = (self.chosen + 1) % count;
+        } else if pressed([Button::Left, Button::Up]) || mouse.wheel() > 0.0 {
+            self.chosen = (self.chosen + count - 1) % count;
+        } else if mouse.pressed(Button::Click) {
+            let mut places = self.places(front.window.overlay_size().as_vec2());
+            let clicked = places.find(|(_, area)| area.grown(4.0).contains(mouse.pointer().as_vec2()));
+            return clicked.is_some_and(|(card, _)| std::mem::replace(&mut self.chosen, card) == card);
+        }
+        pressed([Button::A, Button::Start])
+    }
+
+    /// One a frame, so that the menu is there at once.
+    fn picture_one_card(&mut self, front: &mut Frontend) {
+        if let Some(card) = self.cards.iter_mut().find(|card| card.picture.is_none()) {
+            let large = front.window.picture(&card.frame(WARM_UP, CARD.map(|side| side * 3)));
+            let small = large.map(|large| imageops::thumbnail(&large, CARD[0], CARD[1]));
+            card.picture =
+                Some(Arc::new(Texture::new(small.unwrap_or_else(|_| image::RgbaImage::new(CARD[0], CARD[1])))));
+        }
+    }
+
+    fn cards_on_show(&self, size: Vec2) -> usize {
+        (((size.x - 2.0 * MARGIN + 8.0) / CARD_STEP) as usize).clamp(1, self.cards.len())
+    }
+
+    fn places(&self, size: Vec2) -> impl Iterator<Item = (usize, Area)> + use<> {
+        let [width, height] = CARD.map(|side| side as f32);
+        let place = move |at: usize| Area::new(MARGIN + at as f32 * CARD_STEP, size.y - 36.0 - height, width, height);
+        (self.scrolled..self.cards.len()).zip((0..self.cards_on_show(size)).map(place))
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, leave: &str) {
+        let (size, shown) = (canvas.size, self.cards_on_show(canvas.size));
+        let lowest = (self.chosen + 1).saturating_sub(shown);
+        self.scrolled = self.scrolled.min(self.cards.len() - shown).clamp(lowest, self.chosen);
+        shade(canvas, 0.0, 1.0, 56.0, 200.0);
+        shade(canvas, size.y - 91.0, -1.0, 80.0, 240.0);
+        canvas.fill(Area::new(0.0, size.y - 90.0, size.x, 90.0), INK.with_alpha(240));
+        let large = |scale, color| TextStyle { scale, shadow: Some(INK), ..TextStyle::plain(color) };
+        canvas.hud.text(MARGIN, 8.0, "MARROW", large(3.0, TEXT));
+        canvas.hud.text(MARGIN, 38.0, "a console for characters that move", large(1.0, ACCENT));
+
+        let card = &self.cards[self.chosen];
+        let blurb = TextStyle { shadow: Some(INK), ..wrapped(size.x - 2.0 * MARGIN, TEXT) };
+        let top = size.y - 88.0 - blurb.measure(&card.blurb).y;
+        canvas.hud.text(MARGIN, top, &card.blurb, blurb);
+        let title = card.game().map_or(card.name, |game| &game.cart.manifest.title);
+        canvas.hud.text(MARGIN, top - 22.0, title, large(2.0, ACCENT));
+
+        self.places(size).for_each(|(index, area)| self.draw_card(canvas, index, area));
+        for (is_more, x, arrow) in
+            [(self.scrolled > 0, 4.0, "◀"), (self.scrolled + shown < self.cards.len(), size.x - 10.0, "▶")]
+        {
+            if is_more {
+                canvas.write(vec2(x, size.y - 62.0), arrow, DIM);
+            }
+        }
+        let (keys, own) = (format!("←→ choose  Enter play  {leave} leave"), "make your own: console new DIR");
+        canvas.write(vec2(MARGIN, size.y - CELL.y - PAD), &keys, DIM);
+        if width_of(&keys) + width_of(own) + 3.0 * MARGIN < size.x {
+            canvas.write_aligned(vec2(size.x - MARGIN, size.y - CELL.y - PAD), own, DIM, Align::Right);
+        }
+    }
+
+    fn draw_card(&self, canvas: &mut Canvas, index: usize, area: Area) {
+        let (card, is_chosen) = (&self.cards[index], index == self.chosen);
+        if let Some(texture) = card.picture.clone() {
+            let (source, tint) =
+                ([0, 0, CARD[0], CARD[1]], if is_chosen { Color::WHITE } else { Color::rgb(0xb4b8c4) });
+            canvas.hud.image(Stamp { texture, source, corner: area.corner, size: area.size, tint, flip: [false; 2] });
+        }
+        canvas.outline(area, if is_chosen { ACCENT } else { EDGE });
+        let under = vec2(area.corner.x + area.size.x / 2.0, area.end().y + 4.0);
+        let name = shortened(card.name, room_in(CARD_STEP));
+        canvas.write_aligned(under, &name, if is_chosen { ACCENT } else { DIM }, Align::Center);
+    }
+}
+
+/// Darkness that thins out from the row at `edge`, downwards or upwards.
+fn shade(canvas: &mut Canvas, edge: f32, way: f32, depth: f32, darkest: f32) {
+    for row in 0..depth as u32 {
+        let left = 1.0 - row as f32 / depth;
+        let alpha = darkest * left * left * (3.0 - 2.0 * left);
+        canvas.fill(Area::new(0.0, edge + way * row as f32, canvas.size.x, 1.0), INK.with_alpha(alpha as u8));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_blurb_is_the_first_sentence_of_the_first_comment() {
+        assert_eq!(first_sentence("-- A fen,\n-- at night. Then more.\nlocal a\n-- Not this."), "A fen, at night.");
+        assert_eq!(first_sentence("local a"), "");
+    }
+}

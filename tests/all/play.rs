@@ -1,0 +1,101 @@
+//! `console run`'s flags, with no window.
+
+use serde_json::{Value, json};
+
+use crate::support::{Cart, Ran, console};
+
+const DICE: &str = r#"function game.update() if input.down("a") then print(engine.tick, math.random(1e9)) end end"#;
+
+fn with_script(cart: Cart) -> Cart {
+    let inputs = json!([{ "tick": 3, "press": ["a"] }, { "tick": 5, "release": ["a"] }]);
+    cart.with_json("s.json", json!({ "veduta": "scenario/1", "seed": 5, "ticks": 9, "inputs": inputs }))
+}
+
+fn headless(cart: &Cart, flags: &str) -> Ran {
+    cart.console(&["run", "--headless"].into_iter().chain(flags.split(' ')).collect::<Vec<_>>())
+}
+
+#[test]
+fn with_no_display_the_message_says_what_works_without_one() {
+    let cart = Cart::new("");
+    cart.console(&["run"]).exits(2).says(&["--headless", "render"]);
+    Ran::of(console().arg("run").current_dir(cart.home.path())).exits(2).says(&["not a cart", "--headless", "render"]);
+    cart.with("a.json", "{").console(&["run"]).fails_with(&["a.json:1"]);
+}
+
+#[test]
+fn a_headless_run_needs_an_end() {
+    Cart::new("").console(&["run", "--headless"]).exits(2).says(&["--ticks"]);
+}
+
+#[test]
+fn a_scenario_gives_the_inputs_seed_and_length_unless_a_flag_does() {
+    let cart = with_script(Cart::new(DICE));
+    let own = headless(&cart, "--scenario s.json").numbers();
+    assert_eq!(own.iter().map(|row| row[0]).collect::<Vec<_>>(), [3.0, 4.0]);
+    assert_eq!(headless(&cart, "--scenario s.json --seed 5 --ticks 3").numbers(), own[..1]);
+    assert_ne!(headless(&cart, "--scenario s.json --seed 6").numbers(), own);
+    let from_outside = ["run", "--headless", "--scenario", "cart/s.json"];
+    assert_eq!(Ran::of(console().args(from_outside).current_dir(cart.home.path())).numbers(), own);
+}
+
+#[test]
+fn a_run_that_fails_still_leaves_its_recording() {
+    let cart = with_script(Cart::new(r#"function game.update() if input.released("a") then error("boom") end end"#));
+    headless(&cart, "--scenario s.json --record out/deep/bug.json").fails_with(&["main.lua:1", "boom"]);
+    cart.console(&["scenario", "out/deep/bug.json"]).fails_with(&["boom"]);
+}
+
+#[test]
+fn an_output_that_cannot_be_written_stops_the_run_before_it_starts() {
+    let cart = Cart::new(r#"print("started")"#);
+    for flag in ["--record", "--wav"] {
+        let ran =
+            headless(&cart, &format!("--ticks 1 {flag} main.lua/file")).exits(2).says(&["cannot write", "main.lua"]);
+        assert_eq!(ran.stdout, "");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_recording_that_the_disk_has_no_room_for_is_printed() {
+    let cart = with_script(Cart::new(DICE));
+    let ran = headless(&cart, "--scenario s.json --record /dev/full").exits(2).says(&["No space left"]);
+    cart.write("rescued.json", &ran.stderr[..ran.stderr.rfind("error: ").unwrap()]);
+    let rescued: Value = serde_json::from_slice(&cart.read("rescued.json")).unwrap();
+    assert_eq!((&rescued["seed"], &rescued["ticks"]), (&json!(5), &json!(9)));
+    assert_eq!(headless(&cart, ". --scenario rescued.json").passes().stdout, ran.stdout);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_finishes_the_recording_the_sound_and_the_saves() {
+    let cart = Cart::new(
+        r#"function game.update()
+             if engine.tick == 20 then save.write("slot", { 7 }) print("saved") end
+             if engine.tick > 20 then for _ = 1, 1e5 do end end
+           end"#,
+    );
+    let flags = "run --headless --ticks 99999999 --record out/r.json --wav out/s.wav --save-dir out/saves";
+    let running = crate::display::Running::start(console().args(flags.split(' ')).current_dir(&cart.path));
+    running.until_it_says("saved");
+    running.interrupt().exits(130);
+    let ticks = serde_json::from_slice::<Value>(&cart.read("out/r.json")).unwrap()["ticks"].as_u64().unwrap();
+    assert!(ticks >= 20);
+    // 800 frames of four bytes for each tick from 0, after the header.
+    assert_eq!(cart.read("out/s.wav").len() as u64, 44 + (ticks + 1) * 3200);
+    cart.console(&["scenario", "out/r.json"]).passes();
+    cart.write("main.lua", r#"print(save.read("slot")[1])"#);
+    assert_eq!(headless(&cart, "--ticks 0 --save-dir out/saves").lines(), ["7"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_second_ctrl_c_ends_a_tick_that_is_stuck_and_keeps_the_recording() {
+    let cart = Cart::new(r#"function game.update() if engine.tick == 9 then print("stuck") while true do end end end"#);
+    let flags = "run --headless --ticks 99 --record r.json".split(' ');
+    let running = crate::display::Running::start(console().args(flags).current_dir(&cart.path));
+    running.until_it_says("stuck");
+    running.interrupt_until_it_ends().exits(130);
+    assert_eq!(serde_json::from_slice::<Value>(&cart.read("r.json")).unwrap()["ticks"], 8);
+}

@@ -1,0 +1,84 @@
+//! The console's own keys.
+
+use serde_json::json;
+
+use super::{BACKGROUND, ECHO, RED, stage};
+use crate::display::{ACCENT, DIM, Window, rgb};
+
+#[test]
+#[ignore = "needs a display: ./dev test"]
+fn a_paused_game_moves_one_tick_at_a_time() {
+    let cart = stage(ECHO);
+    let window = Window::on(&cart, &["run"]);
+    window.keys("F5");
+    window.until_color(ACCENT, true);
+    window.keys("c F6 F6 F6 c F6 F4");
+    window.until_it_has_said("started", 2);
+    let output = window.output();
+    let tick = |line: &str| line.strip_prefix("x at ")?.split(' ').next()?.parse::<u64>().ok();
+    let ticks: Vec<_> = output.lines().filter_map(tick).collect();
+    assert_eq!(ticks, [ticks[0], ticks[0] + 3]);
+}
+
+#[test]
+#[ignore = "needs a display: ./dev test"]
+fn each_overlay_comes_and_goes_with_its_key() {
+    let cart = stage(r#"scene.find("block").hitbox = { { -1, -1, -1 }, { 1, 1, 1 } }"#);
+    let window = Window::on(&cart, &["run"]);
+    for (key, color) in [("F1", ACCENT), ("F2", DIM), ("F3", 0x6dff8a), ("F7", ACCENT)] {
+        for is_there in [true, false] {
+            window.keys(key);
+            window.until_color(color, is_there);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a display: ./dev test"]
+fn a_key_saves_the_play_as_a_scenario_that_passes_and_plays_the_same() {
+    let cart = stage(ECHO);
+    let window = Window::on(&cart, &["run"]);
+    window.keys("c Left z");
+    window.until_it_says("released a 1");
+    window.keys("F8");
+    window.until_saved("out/cart-1.json");
+    let played = window.interrupt().exits(130);
+    cart.console(&["scenario", "out/cart-1.json"]).passes();
+    let again = cart.console(&["run", "--headless", "--scenario", "out/cart-1.json"]).passes().says(&["x at"]);
+    assert_eq!(again.lines(), played.stdout.lines().collect::<Vec<_>>());
+}
+
+#[test]
+#[ignore = "needs a display: ./dev test"]
+fn keys_save_screenshots_and_the_last_seconds_as_a_gif() {
+    let main = r#"function game.draw() hud.rect(0, 0, engine.tick, 1, 0xffffff) if engine.tick == 20 then print("20") end end"#;
+    let cart = stage(main).with_json("cart.json", json!({ "tick_rate": 20 }));
+    let window = Window::on(&cart, &["run"]);
+    window.until_it_says("20\n");
+    window.keys("F2 F12 F12 F9");
+    let shot = image::open(cart.path.join(window.until_saved("out/cart-2.png"))).unwrap().to_rgb8();
+    assert_eq!((shot.dimensions(), shot[(160, 120)], shot[(20, 20)]), ((320, 240), rgb(RED), rgb(BACKGROUND)));
+
+    // Leaving at once must not lose it.
+    window.interrupt().exits(130).says(&["saved out/cart-1.gif"]);
+    let bytes = cart.read("out/cart-1.gif");
+    let decoder = gif::DecodeOptions::new().read_info(&bytes[..]).unwrap();
+    assert_eq!((decoder.width(), decoder.height()), (320, 240));
+    let delays: Vec<u16> = decoder.into_iter().map(|frame| frame.unwrap().delay).collect();
+    assert!(delays.len() > 1 && (100..=520).contains(&delays.iter().sum::<u16>()), "{delays:?}");
+}
+
+#[test]
+#[ignore = "needs a display: ./dev test"]
+fn a_file_that_a_key_cannot_write_is_no_end_of_the_game_or_its_recording() {
+    let cart = stage(ECHO).with("out", "a file in the folder's way");
+    let window = Window::on(&cart, &["run"]);
+    window.keys("z");
+    window.until_it_says("released a 1");
+    window.keys("F8");
+    window.until_it_says("cannot write");
+    std::fs::remove_file(cart.path.join("out")).unwrap();
+    window.keys("F8");
+    window.until_saved("out/cart-1.json");
+    cart.console(&["run", "--headless", "--scenario", "out/cart-1.json"]).passes().says(&["pressed"]);
+}
