@@ -15,3 +15,4 @@ mod display;
 mod play;
 #[cfg(target_os = "linux")]
 mod window;
+mod arguments;

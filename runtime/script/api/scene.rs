@@ -33,6 +33,16 @@ pub const ITEMS: &[Item] = &[
         "Makes an entity, and runs its kind's `init` at once. `state` is kept as it is, not copied.",
         spawn,
     ),
+    Item::alias(
+        "EntityFields",
+        "{name?: string, kind?: string, position?: number[], rotation?: number[], rotation_deg?: number[], \
+         scale?: number|number[], parent?: Entity|string, bone?: string, tags?: string[], state?: table, \
+         hitbox?: number[][], collider?: \"box\"|\"mesh\", model?: string, skins?: string[], anim?: string, \
+         anim_fade?: number, visible?: boolean, material?: string|integer, color?: Color, opacity?: number, \
+         glow?: number, frame?: integer, layer?: integer, shadow?: number, light?: PointLightFields, \
+         particles?: string|ParticleFields, particle_rate?: number, trail?: TrailFields}",
+        "An entity's fields in a scene.",
+    ),
 ];
 
 fn load(call: &mut Call) -> Outcome {

@@ -1,0 +1,76 @@
+-- A small world, and good values for every parameter in it.
+local types = require("types")
+local subjects = {}
+
+local function clip(fields)
+  fields.length, fields.events = 1, { { t = 0, name = "step", ["until"] = 0.5 } }
+  fields.curves = { plant = { { t = 0, value = 1 } } }
+  fields.tracks = { hips = { { t = 0, position = { 0, 0, 0 } }, { t = 1, position = { 0, 0, 1 } } } }
+  return fields
+end
+
+local BOX = { shape = "box", size = { 1, 1, 1 } }
+local FIGURE = {
+  bones = {
+    { name = "hips", position = { 0, 1, 0 } },
+    { name = "thigh", parent = "hips", position = { 0, 0.9, 0 } },
+    { name = "shin", parent = "thigh", position = { 0, 0.5, 0.05 } },
+    { name = "foot", parent = "shin", position = { 0, 0.1, 0 } },
+    { name = "tail", parent = "hips", position = { 0, 1, -0.2 }, spring = { tip = { 0, -0.3, 0 }, gravity = 9 } },
+  },
+  feet = { { bone = "foot", sole = { 0, -0.1, 0 }, curve = "plant" } },
+  parts = {
+    { shape = "box", size = { 0.4, 1, 0.4 }, position = { 0, 0.5, 0 }, name = "body", bone = "foot" },
+    { shape = "box", size = { 0.5, 1, 0.5 }, name = "body", variant = "stout", bone = "tail" },
+  },
+  animations = { go = clip { root_motion = "hips" }, walk = clip { loop = true, stride = 1 } },
+}
+local HAT = { slot = "head", parts = { BOX } }
+
+-- The objects that methods are called on, by class. The scene is new for each of them.
+function subjects.make()
+  mesh.model("figure", FIGURE)
+  mesh.model("spare", { parts = { BOX } })
+  mesh.skin("hat", HAT)
+  scene.spawn { name = "floor", model = "spare", position = { 0, -0.5, 0 }, scale = { 9, 1, 9 }, tags = { "solid" } }
+  local other = scene.spawn { name = "other", model = "figure", anim = "walk", position = { 2, 0, 0 } }
+  local e = scene.spawn { model = "figure", anim = "go", light = {}, trail = {}, particles = { rate = 9 }, shadow = 1 }
+  e.grounded, e.ground, e.foot_lock, e.collides = true, "solid", true, "solid"
+  scene.spawn { model = "spare", parent = e, bone = "foot" }
+  camera.set { position = { 0, 2, 6 }, target = { 0, 1, 0 } }
+  return {
+    Entity = e, Layer = e:add_layer("over", { anim = "walk" }), Voice = sound.note(69, 0.1),
+    Sun = scene.light, Fog = scene.fog, PointLight = e.light, Trail = e.trail, other = other,
+  }
+end
+
+-- By `key.parameter` or by parameter, where the type alone doesn't say.
+local NAMED = {
+  bone = "foot", mask = "thigh", tag = "solid", anim = "walk", next = "walk", model = "figure", part = "body",
+  variant = "stout", skins = { "hat" }, sound = "beep", kind = "static", parent = "other", material = "#123",
+  hitbox = { { 0, 0, 0 }, { 1, 1, 1 } }, grid = { 1, 1 }, particles = {}, anim_blend = 0.5, far = 50, clip = clip {},
+  skin = HAT, ["model.model"] = "figure", ["data.name"] = "api", ["load.name"] = "main", ["image.name"] = "dot",
+  ["set_part.name"] = "body", ["Entity.play.name"] = "go", ["sound.play.name"] = "beep", ["music.name"] = "beep",
+  ["curve.name"] = "plant", ["in_event.name"] = "step", ["add_skin.name"] = "hat", ["remove_skin.name"] = "hat",
+  ["remove.name"] = "spare", ["info.name"] = "figure", ["mesh.model.model"] = FIGURE, ["set.position"] = { 0, 2, 6 },
+  ["add_layer.options"] = { anim = "walk" }, ["wrap.options"] = { width = 50 }, ["spawn.bone"] = false,
+  ["Entity.bone.bone"] = false,
+}
+local TYPED = {
+  number = 0.5, integer = 1, boolean = true, string = "word", table = {}, ["string[]"] = { "word" },
+  ["number[]"] = { 0.5, 1, 0.5 },
+}
+
+function subjects.good(item, parameter, world)
+  local name = parameter.name:gsub("%?", "")
+  for _, key in ipairs { item.owner .. "." .. item.key .. "." .. name, item.key .. "." .. name, name } do
+    if NAMED[key] ~= nil then return NAMED[key] or nil end
+  end
+  if parameter.type:find("^Color") then return "#f80" end
+  if #types.fields(parameter.type) > 0 and not parameter.type:find("^number") then return {} end
+  local first = types.members(parameter.type)[1]
+  if first:find("^fun") then return function() return true end end
+  return first == "Entity" and world.other or first:match('^"(.*)"$') or TYPED[first]
+end
+
+return subjects
