@@ -9,6 +9,8 @@ mod shade;
 pub mod shapes;
 mod subdivide;
 mod surface;
+#[cfg(test)]
+mod tests;
 mod topology;
 mod triangulate;
 pub mod uv;

@@ -52,6 +52,8 @@ pub struct Marks {
     /// The share of the bevel's width.
     pub bevel: f32,
     pub sharp: bool,
+    /// What a semi-sharp crease becomes. It shades smoothly all along, as an angle limit would split it in patches.
+    pub round: bool,
 }
 
 /// A face's use of a point, and the edge from there to the face's next corner.

@@ -29,7 +29,8 @@ pub fn shade(mesh: &mut Polygons, linear: DMat3, smooth_angle_deg: f64) {
     for (corner, next) in mesh.edges() {
         let Some(twin) = topology.twin(corner).filter(|&twin| start(twin) == start(next)) else { continue };
         let is_marked = mesh.corners[corner].edge.sharp || mesh.corners[twin].edge.sharp;
-        if !is_marked && normals[topology.face(corner)].dot(normals[topology.face(twin)]) >= least_cosine {
+        let is_gentle = normals[topology.face(corner)].dot(normals[topology.face(twin)]) >= least_cosine;
+        if !is_marked && (is_gentle || mesh.corners[corner].edge.round && smooth_angle_deg > 0.0) {
             groups.join(next, twin);
         }
     }

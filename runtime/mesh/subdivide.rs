@@ -1,7 +1,7 @@
 //! Catmull-Clark subdivision.
 //!
-//! A crease of weight w mixes the smooth rule with the sharp one, w to 1 − w, at every level. The edge
-//! tightens steadily as w grows, and more levels only refine the same surface.
+//! A crease of weight w mixes the smooth rule with the sharp one, w to 1 − w, and passes w² to the next
+//! level. So 1 stays sharp for good, and less ends as a round edge that tightens steadily as w grows.
 
 use super::polygons::{Corner, Marks, Point, Polygons};
 use super::topology::Topology;
@@ -43,10 +43,16 @@ pub fn subdivide(mesh: &Polygons) -> Polygons {
                 ..on_edge[edge].into()
             };
             let ahead = halfway(corner, topology.next(corner), Marks::default());
-            finer.add_face([own, ahead, center, halfway(previous, previous, mesh.corners[previous].edge)]);
+            let behind = halfway(previous, previous, halved(mesh.corners[previous].edge));
+            finer.add_face([Corner { edge: halved(own.edge), ..own }, ahead, center, behind]);
         }
     }
     finer
+}
+
+fn halved(marks: Marks) -> Marks {
+    let round = marks.round || marks.crease > 0.0 && marks.crease < 1.0;
+    Marks { crease: marks.crease * marks.crease, round, ..marks }
 }
 
 fn mean(mesh: &Polygons, face: std::ops::Range<usize>) -> Point {

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::{Entity, EntityRef, Lookups, World};
 use crate::assets::Figure;
 use crate::assets::figure::{NamedPart, Worn};
-use crate::assets::model::Model;
+use crate::assets::model::{Model, Section};
 use crate::assets::scene::EntitySpec;
 use crate::source::Faults;
 
@@ -146,9 +146,11 @@ impl World {
     /// Shows a variant of a part whatever the clips say; `None` gives the part back to them.
     pub fn swap(&mut self, entity: EntityRef, part: &str, variant: Option<&str>) -> Result<(), Faults> {
         let figure = self.entities[entity].figure.as_deref();
-        let on_show = figure.and_then(|figure| Some(&figure.parts[figure.part(part)?]));
+        let is_asked = |section: &Section| {
+            section.name.as_deref() == Some(part) && (variant.is_none() || section.variant.as_deref() == variant)
+        };
         // A skin that is not on now may have it, so only what nothing has is a slip.
-        if !on_show.is_some_and(|on_show| variant.is_none_or(|variant| on_show.variant(variant) > 0)) {
+        if !figure.into_iter().flat_map(Figure::geometries).flat_map(|geometry| &geometry.sections).any(is_asked) {
             self.library.frames().find(part, variant)?;
         }
         let swaps = &mut self.entities[entity].outfit.swaps;

@@ -16,3 +16,8 @@ mod play;
 #[cfg(target_os = "linux")]
 mod window;
 mod arguments;
+mod inspect;
+mod lints;
+mod models;
+mod rigs;
+mod skins;

@@ -121,6 +121,11 @@ impl Figure {
         self.parts.binary_search_by(|part| (*part.name).cmp(name)).ok()
     }
 
+    /// The model's, then each skin's, covered or not.
+    pub fn geometries(&self) -> impl Iterator<Item = &Arc<Geometry>> {
+        [&self.model.geometry].into_iter().chain(self.skins.iter().map(|worn| &worn.skin.geometry))
+    }
+
     pub fn has_variants(&self) -> bool {
         self.parts.iter().any(|part| !part.variants.is_empty())
     }

@@ -1,8 +1,11 @@
 //! Narrowing a bevel at just those points where it would run over an edge or fold a face.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use glam::DVec3;
+use smallvec::SmallVec;
 
 use super::Cuts;
 use super::plan::Plan;
@@ -10,6 +13,8 @@ use crate::mesh::triangulate::{area_vector, crossings, flatten};
 
 /// The most of an edge that the cuts at its ends may take, so that a sliver of each face is left.
 const MOST_OF_AN_EDGE: f64 = 0.99;
+/// How much a strip may widen for each metre of its length.
+const TAPER: f64 = 0.04;
 const STEP: f64 = 0.8;
 /// By then a cut is a ten-thousandth of its width.
 const MOST_STEPS: usize = 42;
@@ -33,7 +38,29 @@ pub fn scales(cuts: &Cuts, plan: &Plan) -> Vec<f64> {
         scales.iter_mut().zip(&folding).filter(|(_, folds)| **folds).for_each(|(scale, _)| *scale *= STEP);
         changed = folding;
     }
+    taper(cuts, &mut scales);
     scales
+}
+
+/// Where a strip runs on through many points, as round a subdivided rim, it narrows gradually and not in lumps.
+fn taper(cuts: &Cuts, scales: &mut [f64]) {
+    let mesh = cuts.mesh;
+    let mut links = vec![SmallVec::<[(usize, f64); 2]>::new(); scales.len()];
+    for (corner, next) in mesh.edges().filter(|&(corner, _)| cuts.widths[corner] > 0.0) {
+        let gain = TAPER * mesh.position(corner).distance(mesh.position(next)) / cuts.widths[corner];
+        links[mesh.corners[corner].point as usize].push((mesh.corners[next].point as usize, gain));
+    }
+    // Narrowest first. Floats above 0 are in the order of their bits.
+    let narrowed = (0..scales.len()).filter(|&point| scales[point] < 1.0);
+    let mut pending: BinaryHeap<_> = narrowed.map(|point| Reverse((scales[point].to_bits(), point))).collect();
+    while let Some(Reverse((_, point))) = pending.pop() {
+        for &(next, gain) in &links[point] {
+            if links[next].len() == 2 && scales[point] + gain < scales[next] {
+                scales[next] = scales[point] + gain;
+                pending.push(Reverse((scales[next].to_bits(), next)));
+            }
+        }
+    }
 }
 
 fn fit_edges(cuts: &Cuts, plan: &Plan) -> Vec<f64> {

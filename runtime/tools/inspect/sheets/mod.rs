@@ -125,7 +125,7 @@ fn picture_height(rows: usize, usual: u32) -> u32 {
 /// A picture of each actor, under one camera that fits them all.
 fn cells(stage: &mut Stage, shots: &[(String, Actor)], angle: Angle, height: u32) -> Result<Vec<Cell>, RenderError> {
     let view = View::fit(shots.iter().flat_map(|(_, actor)| actor.points()), angle, height);
-    shots.iter().map(|(label, actor)| Ok(Some((label.clone(), stage.picture(&view, [actor])?)))).collect()
+    shots.iter().map(|(label, actor)| Ok(Some((label.clone(), stage.picture(&view, actor)?)))).collect()
 }
 
 fn with_rest_noted(mut cells: Vec<Cell>, subjects: usize) -> Vec<Cell> {

@@ -6,13 +6,13 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::skeleton::side_color;
 use super::stage::{Actor, Angle, Stage, View};
-use super::{Drawn, MOST_SUBJECTS, in_rows, moments, picture_height};
+use super::{Drawn, MOST_SUBJECTS, in_rows, picture_height};
 use crate::anim::Clip;
 use crate::assets::Figure;
 use crate::assets::lints::short;
 use crate::world::hud::Hud;
 
-const GHOSTS: u32 = 6;
+const GHOSTS: f32 = 7.0;
 /// A path has a dot at every third of its steps, so the dots crowd where it is slow.
 const STEPS: u32 = 72;
 const MOST_PATHS: usize = 12;
@@ -24,16 +24,19 @@ pub fn sheet(stage: &mut Stage, figure: &Arc<Figure>, clips: &[Arc<Clip>]) -> Dr
     let (tips, mut cells) = (tips(figure), Vec::new());
     let height = picture_height(clips.len(), if clips.len() == 1 { 480 } else { 300 });
     let takes: Vec<Take> = clips.iter().take(MOST_SUBJECTS).map(|clip| Take::new(figure, clip, &tips)).collect();
-    let mut views =
-        [Angle(0.0, 8.0), Angle(90.0, 8.0)].map(|angle| View::fit(takes.iter().flat_map(Take::points), angle, height));
+    let mut views = [Angle(15.0, 10.0), Angle(90.0, 6.0)]
+        .map(|angle| View::fit(takes.iter().flat_map(Take::points), angle, height));
     View::match_scales(&mut views);
     for (clip, take) in clips.iter().zip(&takes) {
         for (view, side) in views.iter().zip(["front", "left"]) {
-            let (mut picture, mut hud) = (stage.picture(view, &take.ghosts)?, Hud::default());
-            for (path, &(bone, _)) in take.paths.iter().zip(&tips) {
+            let (mut picture, mut hud) = (stage.overlay(view, take.faded())?, Hud::default());
+            for (path, &(bone, _)) in
+                take.paths.iter().zip(&tips).filter(|(path, _)| path.iter().any(|at| *at != path[0]))
+            {
                 let color = side_color(&figure.rig.skeleton, bone);
                 path.windows(2).for_each(|step| hud.line(view.pixel(step[0]), view.pixel(step[1]), color));
-                path.iter().step_by(3).for_each(|&point| hud.circle(view.pixel(point), 1.5, color, true));
+                let dots = path.iter().step_by(3).map(|&point| view.pixel(point).floor() - 1.0);
+                dots.for_each(|corner| hud.rect(corner.x, corner.y, 3.0, 3.0, color));
             }
             hud.paint(&mut picture);
             cells.push(Some((format!("{} {} s, {side}", clip.name, short(clip.shown().length)), picture)));
@@ -43,7 +46,6 @@ pub fn sheet(stage: &mut Stage, figure: &Arc<Figure>, clips: &[Arc<Clip>]) -> Dr
 }
 
 struct Take {
-    /// Fainter the earlier they are.
     ghosts: Vec<Actor>,
     /// One for each tip.
     paths: Vec<Vec<Vec3>>,
@@ -52,14 +54,31 @@ struct Take {
 impl Take {
     fn new(figure: &Arc<Figure>, clip: &Clip, tips: &[Tip]) -> Self {
         let actor = |time| Actor { place: carried(clip.shown(), time), ..Actor::new(figure, Some(clip), time) };
-        let opacity = |number: u32| if number == GHOSTS { 0.9 } else { 0.1 + 0.04 * number as f32 };
-        let ghosts =
-            moments(clip, GHOSTS).zip(1..).map(|(time, number)| Actor { opacity: opacity(number), ..actor(time) });
         let steps: Vec<Actor> =
             (0..=STEPS).map(|step| actor(clip.shown().length * f64::from(step) / f64::from(STEPS))).collect();
         let path =
             |&(bone, tip): &Tip| steps.iter().map(|at| (at.place * at.bones[bone]).transform_point3(tip)).collect();
-        Self { ghosts: ghosts.collect(), paths: tips.iter().map(path).collect() }
+        let paths: Vec<Vec<Vec3>> = tips.iter().map(path).collect();
+
+        // Moments evenly far apart, not evenly long, or a quick move between two holds would have none.
+        let moved =
+            |step: usize| paths.iter().map(|path| path[step].distance(path[step.saturating_sub(1)])).sum::<f32>();
+        let total: f32 = (0..steps.len()).map(moved).sum();
+        let (mut ghosts, mut gone) = (Vec::new(), 0.0);
+        for (step, actor) in steps.into_iter().enumerate() {
+            gone += moved(step);
+            if step == 0 || step == STEPS as usize || gone * GHOSTS > total * ghosts.len() as f32 {
+                ghosts.push(actor);
+            }
+        }
+        Self { ghosts, paths }
+    }
+
+    /// Fainter the earlier they are.
+    fn faded(&self) -> impl Iterator<Item = (&Actor, f32)> {
+        let last = self.ghosts.len() - 1;
+        let opacity = move |at: usize| if at == last { 0.85 } else { 0.18 + 0.17 * at as f32 / last as f32 };
+        self.ghosts.iter().enumerate().map(move |(at, ghost)| (ghost, opacity(at)))
     }
 
     fn points(&self) -> impl Iterator<Item = Vec3> {

@@ -19,7 +19,7 @@ const LONGEST_NAME: usize = 24;
 const LEADER: Color = Color::rgb(0x8b98ab).with_alpha(110);
 
 pub fn sheet(stage: &mut Stage, figure: &Figure, actor: Actor) -> Drawn {
-    let (actor, skeleton) = (Actor { opacity: 0.4, ..actor }, &figure.rig.skeleton);
+    let skeleton = &figure.rig.skeleton;
     let joints: Vec<Vec3> = actor.bones.iter().map(|bone| bone.translation.into()).collect();
     let fit = |yaw| View::fit(actor.points().chain(joints.iter().copied()), Angle(yaw, 6.0), HEIGHT);
     // A little off the side, or the left limbs would hide the right.
@@ -29,7 +29,7 @@ pub fn sheet(stage: &mut Stage, figure: &Figure, actor: Actor) -> Drawn {
     for (view, side) in views.iter().zip(["front", "left"]) {
         let pixels = joints.iter().map(|&joint| view.pixel(joint)).collect();
         let label = if joints.is_empty() { format!("{side}: no bones") } else { side.into() };
-        cells.push(Some((label, labelled(&stage.picture(view, [&actor])?, skeleton, pixels))));
+        cells.push(Some((label, labelled(&stage.overlay(view, [(&actor, 0.45)])?, skeleton, pixels))));
     }
     Ok(contact_sheet(&cells, 2))
 }

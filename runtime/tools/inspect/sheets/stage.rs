@@ -5,11 +5,12 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec2, Vec3};
 use image::{Rgba, RgbaImage};
 
+use super::Drawn;
 use crate::anim::Clip;
 use crate::assets::color::Color;
 use crate::assets::{Figure, Library};
 use crate::mesh::Aabb;
-use crate::render::{RenderError, Renderer};
+use crate::render::Renderer;
 use crate::world::camera::Camera;
 use crate::world::frame::{Choices, Costume, Finish, Frame, Line};
 
@@ -17,22 +18,20 @@ pub const BACKGROUND: Color = Color::rgb(0x2a323d);
 const GRID: Color = Color::rgb(0x56637a);
 /// Pictures are drawn this many times as wide and high, and shrunk, which smooths their edges.
 const OVERSAMPLING: u32 = 2;
-const MARGIN: f32 = 1.12;
+const MARGIN: f32 = 1.18;
 
 /// A figure in a pose.
-#[derive(Clone)]
 pub struct Actor {
     pub figure: Arc<Figure>,
     pub bones: Vec<Affine3A>,
     pub variants: Vec<usize>,
     pub place: Affine3A,
-    pub opacity: f32,
 }
 
 impl Actor {
     pub fn new(figure: &Arc<Figure>, clip: Option<&Clip>, time: f64) -> Self {
         let (bones, variants) = (figure.rig.pose(clip, time), figure.variants_in(clip, time));
-        Self { figure: figure.clone(), bones, variants, place: Affine3A::IDENTITY, opacity: 1.0 }
+        Self { figure: figure.clone(), bones, variants, place: Affine3A::IDENTITY }
     }
 
     pub fn turned(self, degrees: f32) -> Self {
@@ -85,20 +84,26 @@ impl View {
         self.camera.project(point.as_dvec3(), self.size).unwrap_or_default().truncate().as_vec2()
     }
 
-    /// A grid at y = 0, or under a model that is built round its origin.
+    /// A round grid at y = 0, or under a model that is built round its origin.
     fn floor(&self) -> Vec<Line> {
+        const RIM: u8 = 64;
         let (bounds, longest) = (self.bounds, self.bounds.size().max_element());
         if !longest.is_normal() {
             return Vec::new();
         }
         let height = if bounds.min.y < -0.25 * bounds.size().y { bounds.min.y } else { 0.0 };
-        let step = libm::exp2f(libm::log2f(longest / 6.0).round());
-        let (min, max) = ((bounds.min / step).floor() - 1.0, (bounds.max / step).ceil() + 1.0);
-        let at = |x: f32, z: f32| Vec3::new(x * step, height - longest * 1e-3, z * step);
-        let marks = |from: f32, to: f32| (0..=((to - from) as u32).min(32)).map(move |mark| from + mark as f32);
-        let lengthwise = marks(min.x, max.x).map(|x| (at(x, min.z), at(x, max.z)));
-        let across = marks(min.z, max.z).map(|z| (at(min.x, z), at(max.x, z)));
-        lengthwise.chain(across).map(|(from, to)| Line { from, to, color: GRID, on_top: false }).collect()
+        let (middle, radius) =
+            (bounds.center().with_y(height - longest * 1e-3), 0.55 * bounds.size().with_y(longest * 0.3).length());
+        let step = libm::exp2f(libm::log2f(radius / 4.0).round());
+        let chord = |across: Vec3, mark: i8| {
+            let aside = f32::from(mark) * step - middle.dot(across) % step;
+            let half = across.cross(Vec3::Y) * (radius * radius - aside * aside).sqrt();
+            (aside.abs() < radius).then(|| (middle + across * aside - half, middle + across * aside + half))
+        };
+        let chords = (-7..=7).flat_map(|mark| [chord(Vec3::X, mark), chord(Vec3::Z, mark)]).flatten();
+        let rim = |at: u8| middle + Vec3::Z.rotate_y(std::f32::consts::TAU * f32::from(at) / f32::from(RIM)) * radius;
+        let lines = chords.chain((0..RIM).map(|at| (rim(at), rim(at + 1))));
+        lines.map(|(from, to)| Line { from, to, color: GRID, on_top: false }).collect()
     }
 }
 
@@ -108,30 +113,36 @@ pub struct Stage<'a> {
 }
 
 impl Stage<'_> {
-    /// Later actors show over earlier ones that can be seen through.
-    pub fn picture<'a>(
-        &mut self,
-        view: &View,
-        actors: impl IntoIterator<Item = &'a Actor>,
-    ) -> Result<RgbaImage, RenderError> {
+    pub fn picture(&mut self, view: &View, actor: &Actor) -> Drawn {
+        self.large(view, Some(actor)).map(|large| shrunk(&large))
+    }
+
+    /// Each actor with its opacity, over those before it. They are drawn apart, as parts of them often coincide.
+    pub fn overlay<'a>(&mut self, view: &View, actors: impl IntoIterator<Item = (&'a Actor, f32)>) -> Drawn {
+        let empty = self.large(view, None)?;
+        let mut mixed = empty.clone();
+        for (actor, opacity) in actors {
+            let solid = self.large(view, Some(actor))?;
+            let pixels = mixed.pixels_mut().zip(solid.pixels()).zip(empty.pixels());
+            for ((under, over), _) in pixels.filter(|((_, over), bare)| over != bare) {
+                *under = Rgba(Color::from_vec4(Color(under.0).to_vec4().lerp(Color(over.0).to_vec4(), opacity)).0);
+            }
+        }
+        Ok(shrunk(&mixed))
+    }
+
+    fn large(&mut self, view: &View, actor: Option<&Actor>) -> Drawn {
         let mut frame = Frame::new(view.size.map(|side| side * OVERSAMPLING), view.camera);
         let (axes, sun) = (view.camera.axes(), &mut frame.environment.sun);
-        sun.direction = 0.75 * axes.forward + 0.45 * axes.right - 0.65 * Vec3::Y;
-        (sun.color, sun.ambient) = (Color::rgb(0xaca69c), Color::rgb(0x5a5f6a));
+        sun.direction = 0.8 * axes.forward + 0.4 * axes.right - 0.5 * Vec3::Y;
+        (sun.color, sun.ambient) = (Color::rgb(0xaca69c), Color::rgb(0x60656f));
         frame.environment.background = BACKGROUND;
         frame.lines = view.floor();
-        for (actor, number) in actors.into_iter().zip(1..) {
-            let choices = Choices { variants: &actor.variants, ..Choices::default() };
-            let finish =
-                Finish { opacity: actor.opacity, fades_with: number as u64, layer: number, ..Finish::default() };
-            frame.add_figure(
-                Costume::new(&actor.figure, choices, &self.library.materials),
-                actor.place,
-                &actor.bones,
-                finish,
-            );
+        if let Some(Actor { figure, bones, variants, place }) = actor {
+            let costume = Costume::new(figure, Choices { variants, ..Choices::default() }, &self.library.materials);
+            frame.add_figure(costume, *place, bones, Finish::default());
         }
-        self.renderer.picture(&frame).map(|large| shrunk(&large))
+        self.renderer.picture(&frame)
     }
 }
 

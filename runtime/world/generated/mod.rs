@@ -85,3 +85,6 @@ impl World {
         reasons
     }
 }
+
+#[cfg(test)]
+mod tests;
