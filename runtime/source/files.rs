@@ -173,6 +173,11 @@ impl Files {
         Ok(String::from_utf8_lossy(&super::without_mark(&self.read(path)?)).into())
     }
 
+    /// The text of each script that can be read.
+    pub fn scripts(&self) -> impl Iterator<Item = String> {
+        self.paths.iter().filter(|path| extension(path) == "lua").filter_map(|path| self.read_text(path).ok())
+    }
+
     pub fn read_json(&self, path: &str) -> Result<Document, Faults> {
         Document::parse(path, &self.read(path)?)
     }

@@ -120,3 +120,21 @@ fn feet_that_skate_or_sink() {
     assert_lint(hopper(1.2, -0.2), "ANIM_BELOW_FLOOR", "animations.hop", "0.2 m under the floor at 0.75 s");
     assert_clean(hopper(1.2, 0.2));
 }
+
+#[test]
+fn check_lints_skins_on_a_model_that_they_fit() {
+    let hanging_on = |bone: &str| skin(json!({"parts": [cube(0.1, json!({"bone": bone}))]}));
+    let cart = cart_of(arm(json!({}))).with_json("gem.json", hanging_on("tip"));
+    let cart = cart.with_json("staff.json", skin(json!({"bones": [{"name": "tip", "parent": "arm"}]})));
+    cart.console(&["check", "--strict"]).passes();
+
+    let limp = skin(json!({"animations": {"a": raise(0.0, 90.0, json!({"loop": true}))}}));
+    let cart = cart.with_json("ring.json", hanging_on("amr")).with_json("limp.json", limp);
+    cart.console(&["check", "--strict"]).fails_with(&[
+        "SKIN_UNFIT",
+        "ring.json:",
+        "\"arm\"",
+        "ANIM_LOOP_POP",
+        "limp.json:",
+    ]);
+}

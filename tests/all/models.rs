@@ -213,3 +213,33 @@ fn a_bad_call_names_its_line_and_changes_nothing() {
         ]);
     }
 }
+
+#[test]
+fn a_model_with_any_one_value_spoilt_is_built_or_refused_and_never_a_crash() {
+    let weights = json!([{"a": 1}, {"a": 1}, {"b": 1}, {"b": 1}, {"a": 1, "b": 1}]);
+    let bevel = json!({"width": 0.1, "segments": 2, "edges": [{"edge": [0, 4], "weight": 0.5}]});
+    let parts = json!([
+        pyramid(json!({"weights": weights, "subdivide": 1, "creases": [{"edge": [0, 1], "weight": 0.5}], "bevel": bevel})),
+        {"shape": "lathe", "profile": [[0, 0], [1, 1]], "segments": 3, "bone": "a", "name": "n", "scale": [1, 1, 1]},
+        {"shape": "extrude", "profile": [[0, 0], [1, 0], [0, 1]], "depth": 1, "bevel": {"width": 0.1}, "sharp": [[0, 1]]},
+        {"shape": "mirror", "axis": "x", "of": 0},
+    ]);
+    let bones = json!([{"name": "a"}, {"name": "b", "parent": "a", "position": [0, 1, 0]}]);
+    let sample = json!({"parts": parts, "bones": bones, "pivot": "center", "symmetry": "x", "lod": [{"distance": 5}]});
+    let script = "local sample, outcomes = cart.data('sample'), {[true] = 0, [false] = 0}
+        local function spoil(owner)
+          for key, value in pairs(owner) do
+            for _, bad in ipairs{0, -1, 1e-30, 1e9, 'b', {}} do
+              owner[key] = bad
+              local built = pcall(mesh.model, 'm', sample)
+              assert(not built or math.abs(mesh.info('m').volume) < math.huge)
+              outcomes[built] = outcomes[built] + 1
+            end
+            owner[key] = value
+            if type(value) == 'table' then coroutine.yield() spoil(value) end
+          end
+        end
+        game.update = coroutine.wrap(function() spoil(sample) print(outcomes[true], outcomes[false]) engine.quit() end)";
+    let outcomes = Cart::new(script).with_json("sample.json", sample).run(1000).numbers().concat();
+    assert!(outcomes[0] > 100.0 && outcomes[1] > 100.0, "{outcomes:?}");
+}

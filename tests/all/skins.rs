@@ -80,7 +80,7 @@ fn random_skins_fill_each_slot_with_one_that_fits() {
 
 #[test]
 fn a_skin_s_bones_and_scale_carry_riders_and_leave_the_clip_and_bounds() {
-    let script = "e.anim, e.anim_time = 'grin', 0.0625 e:add_skin('helm')
+    let script = "e.anim = 'grin' e.anim_time = 0.0625 e:add_skin('helm')
         local rider = scene.spawn{parent = e, bone = 'plume'}
         local function measure() print(select(2, rider:world_position()), e.anim_time, (select(5, e:bounds()))) end
         measure() e:add_skin('big') measure() e:remove_skin('helm') measure()";

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashMap;
 
 use crate::assets::library::Library;
-use crate::source::{Data, Files, Value, extension};
+use crate::source::{Data, Files, Value};
 
 /// Names that scenes and skins hang things on, and every string in the scripts.
 pub struct Mentions<'a> {
@@ -18,6 +18,11 @@ pub struct Mentions<'a> {
 impl<'a> Mentions<'a> {
     pub fn new(library: &'a Library, files: &'a Files) -> Self {
         Self { library, files, names: OnceCell::new() }
+    }
+
+    /// Whether a script may make bones that no file has.
+    pub fn generates_rigs(&self) -> bool {
+        self.files.scripts().any(|script| script.contains("mesh.model") || script.contains("mesh.skin"))
     }
 
     /// How often a name comes up.
@@ -41,9 +46,7 @@ impl Names {
         let scenes = library.scenes.files().map(|(_, scene)| &scene.document);
         let skins = library.skins.all().filter_map(|skin| skin.origin.document.as_ref());
         scenes.chain(skins).for_each(|document| mentions.add_document(&document.root));
-        for path in files.paths().iter().filter(|path| extension(path) == "lua") {
-            files.read_text(path).iter().flat_map(|script| script.lines()).for_each(|line| mentions.add_line(line));
-        }
+        files.scripts().for_each(|script| script.lines().for_each(|line| mentions.add_line(line)));
         mentions
     }
 

@@ -9,6 +9,9 @@ mod mentions;
 mod surfaces;
 mod written;
 
+use std::cmp::Reverse;
+use std::sync::Arc;
+
 use glam::Vec3;
 
 pub use mentions::Mentions;
@@ -72,28 +75,65 @@ pub fn of_figure(figure: &Figure, library: &Library, mentions: &Mentions) -> Fau
     Faults(LINTS.iter().flat_map(run).collect())
 }
 
-/// The lints of every model, and of every skin on the first model with bones that it fits.
+/// The lints of every model, and of every skin on the first model that it fits.
 pub fn of_library(library: &Library, mentions: &Mentions) -> Faults {
     let (mut figures, mut faults) = (Figures::default(), Faults::default());
-    let mut models: Vec<_> = library.models.names().iter().filter_map(|name| library.models.get(name).ok()).collect();
+    let models: Vec<_> = library.models.all().collect();
     for figure in models.iter().filter_map(|model| figures.get(model, &[], &library.models).ok()) {
         faults.add(of_figure(&figure, library, mentions));
     }
-    models.sort_by_key(|model| model.rig.skeleton.is_empty());
     for worn in Worn::all(&library.skins) {
-        let (skin, stack) = (worn.skin.clone(), [worn]);
-        let inverted = surfaces::inside_out_parts(&skin.geometry, Written::root(&skin.origin));
+        let written = Written::root(&worn.skin.origin);
+        let inverted = surfaces::inside_out_parts(&worn.skin.geometry, written);
         faults.add(Faults(inverted.into_iter().map(|fault| fault.lint("MESH_INSIDE_OUT")).collect()));
-        let mut wearers = models.iter().filter(|_| !skin.rig.is_empty());
-        if let Some(figure) = wearers.find_map(|model| figures.get(model, &stack, &library.models).ok()) {
-            let own = Written::root(&skin.origin).fault("").place.map(|place| place.file);
-            let is_new = |fault: &Fault| {
-                fault.place.as_ref().map(|place| &place.file) == own.as_ref() && !faults.0.contains(fault)
-            };
-            faults.add(Faults(of_figure(&figure, library, mentions).0.into_iter().filter(is_new).collect()));
+        match first_wearer(&worn, library, &mut figures) {
+            Ok(figure) if !worn.skin.rig.is_empty() => {
+                let own = written.fault("").place.map(|place| place.file);
+                let mut found = of_figure(&figure, library, mentions);
+                found.0.retain(|fault| fault.place.as_ref().map(|place| &place.file) == own.as_ref());
+                found.0.retain(|fault| !faults.0.contains(fault));
+                faults.add(found);
+            }
+            Err(Some(misfit)) if !mentions.generates_rigs() => {
+                let message = format!("no model in the cart can wear it; on the likeliest, {}", misfit.message);
+                faults.add(Fault { message, ..misfit }.lint("SKIN_UNFIT"));
+            }
+            _ => {}
         }
     }
     faults
+}
+
+/// A model in this skin, if need be over others that bring bones. Else what is wrong on the one that comes closest.
+fn first_wearer(worn: &Worn, library: &Library, figures: &mut Figures) -> Result<Arc<Figure>, Option<Fault>> {
+    let mut wear = |model: &Arc<Model>, stack: &[Worn]| figures.get(model, stack, &library.models);
+    let mut misfits = Vec::new();
+    for model in library.models.all() {
+        match wear(model, std::slice::from_ref(worn)) {
+            Ok(figure) => return Ok(figure),
+            Err(faults) => misfits.push((faults.0.len(), Reverse(model.rig.skeleton.len()), faults)),
+        }
+    }
+    let rigged: Vec<Worn> = Worn::all(&library.skins)
+        .filter(|other| other.name != worn.name && Written::root(&other.skin.origin).field("bones").is_some())
+        .collect();
+    for model in library.models.all().filter(|model| !model.rig.skeleton.is_empty()) {
+        let mut below: Vec<Worn> = Vec::new();
+        // Each is tried alone, and on the others that fit, for a gem on a staff on a belt.
+        for other in rigged.iter().chain(&rigged) {
+            let piled = [below.clone(), vec![other.clone()]].concat();
+            if below.iter().all(|under| under.name != other.name) && wear(model, &piled).is_ok() {
+                below = piled;
+            }
+            for stack in [vec![other.clone(), worn.clone()], [below.clone(), vec![worn.clone()]].concat()] {
+                if let Ok(figure) = wear(model, &stack) {
+                    return Ok(figure);
+                }
+            }
+        }
+    }
+    let closest = misfits.into_iter().min_by_key(|(count, bones, _)| (*count, *bones));
+    Err(closest.and_then(|(_, _, faults)| faults.0.into_iter().next()))
 }
 
 /// A number as one would type it: to a thousandth, or finer if it is small.

@@ -134,8 +134,10 @@ impl Solid {
 
         let mut shape = Shape::read(kind, fields);
         let mut faces = if let Some(Shape::Faces(faces)) = &mut shape { Some(faces) } else { None };
-        fields.optional("weights", |node| bindings.read_weights(node, bone, faces.as_deref_mut()));
+        let weights = fields.get("weights").map(|node| bindings.read_weights(node, bone, faces.as_deref_mut()));
         let hard = if kind.is_hard() { Hard::read(fields, faces) } else { Hard::default() };
+        // Faulty weights leave vertices with no joint to follow.
+        weights.unwrap_or(Some(()))?;
         Some(Self { shape: shape?, hard, placement, scale, mapping: (!fields.has("uvs")).then_some(mapping) })
     }
 }

@@ -119,8 +119,7 @@ pub fn locate(request: &Request) -> Result<(Files, Option<String>), OpenError> {
 
 /// Whether a script could make or change a model or a skin. If none can, there is no need to start the cart.
 fn may_generate(files: &Files) -> bool {
-    let scripts = files.paths().iter().filter(|path| extension(path) == "lua");
-    scripts.filter_map(|path| files.read_text(path).ok()).any(|text| text.contains("mesh") || text.contains("require"))
+    files.scripts().any(|script| script.contains("mesh") || script.contains("locomotion"))
 }
 
 fn generated_library(cart: &Cart) -> Result<Library, Faults> {
