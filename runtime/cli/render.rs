@@ -8,6 +8,7 @@ use super::output::{self, Failure};
 use super::progress::Progress;
 use crate::game::Options;
 use crate::source::limits;
+use crate::tools::files::write_whole;
 use crate::tools::pictures::{self, Gif};
 use crate::tools::render::{Film, FilmError, Ticks};
 use crate::tools::scenario::Scenario;
@@ -111,7 +112,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    pictures::write_file(path, bytes).map_err(Failure::Call)?;
+    write_whole(path, bytes).map_err(Failure::Call)?;
     output::result(path.to_string_lossy());
     Ok(())
 }

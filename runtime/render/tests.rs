@@ -107,15 +107,20 @@ fn a_replaced_material_shows_in_the_next_frame_and_its_texture_is_freed() {
 }
 
 #[test]
-fn between_two_ticks_a_limb_is_halfway_round_and_as_long_as_ever() {
-    let mut game = play("e = scene.spawn{model = 'arm', anim = 'spin'} function game.update() e.x = -0.4 end");
+fn between_two_ticks_a_limb_is_halfway_round_as_long_as_ever_and_still_holds_its_rider() {
+    let mut game = play(
+        "e = scene.spawn{model = 'arm', anim = 'spin'}
+        scene.spawn{model = 'arm', parent = e, bone = 'lower', position = {0, -0.6, 0}, scale = 0.4, material = '#0f0'}
+        function game.update() e.x = -0.4 end",
+    );
     let before = game.world_mut().frame();
     game.tick().unwrap();
     let between = Frame::between(&before, &game.world_mut().frame(), 0.5);
     let picture = Renderer::headless().unwrap().picture(&between).unwrap();
     // From the shoulder at x = -0.2, down and to the right.
     let along = |metres: f32| picture[(140 + (metres * 70.71) as u32, 120 + (metres * 70.71) as u32)].0;
-    assert_eq!([0.25, 0.55, 0.96, 1.04].map(along), [[255; 4], [255, 0, 0, 255], [255, 0, 0, 255], [0, 0, 0, 255]]);
+    let [white, red, black, green] = [0xffffff, 0xff0000, 0x000000, 0x00ff00].map(|hex| Color::rgb(hex).0);
+    assert_eq!([0.46, 0.54, 0.96, 1.05, 1.14, 1.46, 1.54].map(along), [white, red, red, black, green, red, black]);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use image::codecs::png::PngEncoder;
 use image::{ImageEncoder, Rgba, RgbaImage, imageops};
 use rustc_hash::FxHashMap;
 
+use super::files::write_whole;
 use crate::assets::color::Color;
 use crate::assets::font::{CELL_HEIGHT, CELL_WIDTH};
 use crate::assets::texture::Texture;
@@ -22,16 +23,9 @@ pub fn png_bytes(picture: &RgbaImage) -> Vec<u8> {
     bytes
 }
 
-/// Makes the folders on the way. The error names the file.
-pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), String> {
-    let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    folder
-        .and_then(|()| std::fs::write(path, bytes))
-        .map_err(|cause| format!("cannot write {}: {cause}", path.display()))
-}
-
+/// The error names the file.
 pub fn write_png(path: &Path, picture: &RgbaImage) -> Result<(), String> {
-    write_file(path, &png_bytes(picture))
+    write_whole(path, &png_bytes(picture))
 }
 
 /// The error names the file.

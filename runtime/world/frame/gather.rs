@@ -6,7 +6,7 @@ use super::scout::{Sight, Sighting};
 use super::{Choices, ContactShadow, Finish, Frame};
 use crate::anim::BoneMatrix;
 use crate::mesh::Aabb;
-use crate::world::World;
+use crate::world::{EntityRef, World};
 
 impl World {
     /// What the camera sees now.
@@ -47,7 +47,7 @@ impl World {
         let Sighting { entity, inherited, .. } = *sighting;
         let (matrix, first_bone) = (self.matrix(entity), frame.bones.len());
         frame.bones.extend(self.bones(entity).iter().map(BoneMatrix::affine));
-        let variants = self.variants(entity);
+        let (variants, mount) = (self.variants(entity), self.mount(entity));
         let body = &mut self.entities[entity];
         let (look, distance) = (&body.look, frame.camera.position.distance(matrix.translation.into()));
         let choices =
@@ -70,12 +70,17 @@ impl World {
         let is_seen = is_sound && sight.view.touches(added.bounds);
         // What has just left the view is still in it between the two ticks.
         added.seen = std::mem::replace(&mut body.marks.was_seen, is_seen && !self.is_headless) && is_sound || is_seen;
-        added.identity = inherited.identity(entity);
+        (added.identity, added.mount) = (inherited.identity(entity), mount);
         if added.seen || is_sound && sight.may_see_shadow_of(added.bounds) {
             return Some(frame.bodies.len() - 1);
         }
         frame.drop_last_body();
         None
+    }
+
+    fn mount(&self, entity: EntityRef) -> Option<(u64, Option<usize>)> {
+        let (parent, bone) = (self.entities[entity].parent?, self.entities[entity].bone());
+        Some((parent.id, bone.and_then(|bone| self.animator(parent).rig().skeleton.find(bone))))
     }
 
     fn add_contact_shadow(&mut self, frame: &mut Frame, sighting: &Sighting, body: Option<usize>, sight: &Sight) {

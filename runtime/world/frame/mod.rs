@@ -63,6 +63,8 @@ pub struct Body {
     /// An index into the frame's costumes.
     pub costume: usize,
     pub matrix: Affine3A,
+    /// The id of its parent, and the bone that it rides.
+    pub mount: Option<(u64, Option<usize>)>,
     pub bones: Range<usize>,
     /// Where its joints start.
     pub joints: usize,
@@ -226,7 +228,7 @@ impl Frame {
             self.joints.push(to_world);
         }
         let (identity, bones) = (Identity::default(), first_bone..self.bones.len());
-        self.bodies.push_mut(Body { identity, costume, matrix, bones, joints, bounds, seen: true, finish })
+        self.bodies.push_mut(Body { identity, costume, matrix, mount: None, bones, joints, bounds, seen: true, finish })
     }
 
     fn drop_last_body(&mut self) {

@@ -3,7 +3,7 @@
 use glam::{Affine3A, FloatExt, Mat3A, Quat, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::{Frame, Identity, Ribbon};
+use super::{Body, Frame, Identity, Ribbon};
 use crate::anim::Transform;
 use crate::world::camera::Camera;
 
@@ -20,24 +20,7 @@ impl Frame {
         frame.joints.clear();
         frame.camera = camera_between(before.camera, after.camera, part);
 
-        let earlier = by_identity(&before.bodies, |body| body.identity);
-        for body in &after.bodies {
-            let old = earlier.get(&body.identity).copied();
-            let (bones, first_bone) = (&after.bones[body.bones.clone()], frame.bones.len());
-            let has_same_model = |old: &&super::Body| {
-                before.costumes[old.costume].figure.model.id == after.costumes[body.costume].figure.model.id
-            };
-            match old.filter(has_same_model).map(|old| &before.bones[old.bones.clone()]) {
-                Some(old) if old.len() == bones.len() => {
-                    frame.bones.extend(old.iter().zip(bones).map(|(old, new)| matrix_between(old, new, part)));
-                }
-                _ => frame.bones.extend_from_slice(bones),
-            }
-            let matrix = old.map_or(body.matrix, |old| matrix_between(&old.matrix, &body.matrix, part));
-            let added = frame.add_body(body.costume, matrix, first_bone, body.finish);
-            (added.identity, added.seen) = (body.identity, body.seen);
-        }
-
+        frame.add_bodies_between(before, after, part);
         let earlier = by_identity(&before.lamps, |lamp| lamp.identity);
         for (lamp, old) in frame.lamps.iter_mut().filter_map(|lamp| earlier.get(&lamp.identity).map(|old| (lamp, old)))
         {
@@ -51,6 +34,40 @@ impl Frame {
         frame.sprites.iter_mut().for_each(|sprite| sprite.position -= sprite.moved * (1.0 - part));
         frame.ribbons.iter_mut().for_each(|ribbon| shorten(ribbon, 1.0 - part));
         frame
+    }
+
+    fn add_bodies_between(&mut self, before: &Self, after: &Self, part: f32) {
+        let earlier = by_identity(&before.bodies, |body| body.identity);
+        // For each entity so far, its body before, after and between.
+        let mut carriers = FxHashMap::<u64, (&Body, &Body, usize)>::default();
+        for body in &after.bodies {
+            let figure = &after.costumes[body.costume].figure;
+            let (old, first_bone) = (earlier.get(&body.identity).copied(), self.bones.len());
+            let same_rig = old.filter(|old| {
+                before.costumes[old.costume].figure.model.id == figure.model.id && old.bones.len() == body.bones.len()
+            });
+            let to = &after.bones[body.bones.clone()];
+            let from = same_rig.map_or(to, |old| &before.bones[old.bones.clone()]);
+            for (index, bone) in figure.rig.skeleton.bones().iter().enumerate().take(to.len()) {
+                let parent = bone.parent.map(|parent| [from[parent], to[parent], self.bones[first_bone + parent]]);
+                self.bones.push(carried_between(&from[index], &to[index], parent, part));
+            }
+
+            let mount = body.mount.filter(|_| old.is_some_and(|old| old.mount == body.mount));
+            let carrier = mount.and_then(|(entity, bone)| {
+                let &(from, to, between) = carriers.get(&entity)?;
+                Some([before.place(from, bone), after.place(to, bone), self.place(&self.bodies[between], bone)])
+            });
+            let matrix = old.map_or(body.matrix, |old| carried_between(&old.matrix, &body.matrix, carrier, part));
+            let added = self.add_body(body.costume, matrix, first_bone, body.finish);
+            (added.identity, added.mount, added.seen) = (body.identity, body.mount, body.seen);
+            carriers.extend(same_rig.map(|old| (body.identity.entity, (old, body, self.bodies.len() - 1))));
+        }
+    }
+
+    /// The world matrix of a body, or of one of its bones.
+    fn place(&self, body: &Body, bone: Option<usize>) -> Affine3A {
+        bone.map_or(body.matrix, |bone| body.matrix * self.bones[body.bones.start + bone])
     }
 }
 
@@ -83,15 +100,27 @@ fn camera_between(from: Camera, to: Camera, part: f32) -> Camera {
     Camera { position, target, fov: from.fov.lerp(to.fov, part), size: from.size.lerp(to.size, part), ..to }
 }
 
+/// Given its parent's matrices before, after and between, a joint swings round with it, and cuts no corner.
+fn carried_between(from: &Affine3A, to: &Affine3A, parent: Option<[Affine3A; 3]>, part: f32) -> Affine3A {
+    let straight = matrix_between(from, to, part);
+    let swung = parent.filter(|[before, after, _]| !turns_little(before, after)).map(|[before, after, between]| {
+        let [from, to] = [(before, from), (after, to)].map(|(parent, own)| parent.inverse().transform_point3a(own.translation));
+        between.transform_point3a(from.lerp(to, part))
+    });
+    Affine3A { translation: swung.filter(|place| place.is_finite()).unwrap_or(straight.translation), ..straight }
+}
+
+/// Within about 8°, where a straight line is as good as an arc.
+fn turns_little(from: &Affine3A, to: &Affine3A) -> bool {
+    let mut axes = (0..3).map(|axis| (from.matrix3.col(axis), to.matrix3.col(axis)));
+    axes.all(|(from, to)| from.distance_squared(to) <= 0.02 * to.length_squared())
+}
+
 /// Mixing two matrices shrinks what turns far between them, so a large turn is taken out first and made by itself.
 pub(super) fn matrix_between(from: &Affine3A, to: &Affine3A, part: f32) -> Affine3A {
     let mix = |from: Mat3A, to: Mat3A| from + (to - from) * part;
     let translation = from.translation + (to.translation - from.translation) * part;
-    let turns_little = |axis: usize| {
-        let (from, to) = (from.matrix3.col(axis), to.matrix3.col(axis));
-        from.distance_squared(to) <= 0.02 * to.length_squared()
-    };
-    let matrix3 = if (0..3).all(turns_little) {
+    let matrix3 = if turns_little(from, to) {
         mix(from.matrix3, to.matrix3)
     } else if from.matrix3.determinant() * to.matrix3.determinant() <= 0.0 {
         to.matrix3

@@ -33,7 +33,7 @@ fn whatever_brings_a_part_or_a_rider_into_view_it_is_drawn() {
         "scene.spawn{model = 'arm', position = {0, 30, 0}}:pose_offset('arm', 0, -29.5, 0)",
         "scene.spawn{model = 'arm', position = {0, 30, 0}}:pose_scale('arm', 1, 40, 1)",
         "scene.spawn{model = 'cube', parent = scene.spawn{model = 'arm', position = {0, 31, 0}}, bone = 'hand', position = {0, -30, 0}}",
-        "scene.spawn{model = 'cube', parent = scene.spawn{model = 'arm', anim = 'swell', position = {0, 120, 0}}, bone = 'hand', position = {0, -5, 0}}",
+        "scene.spawn{model = 'cube', parent = scene.spawn{model = 'arm', anim = 'swell', position = {0, 120, 0}}, bone = 'hand', position = {0, -5, 0}, scale = 0.05}",
         "scene.spawn{model = 'arm', parent = scene.spawn{scale = 50, position = {0, 30, 0}}}",
     ];
     let steps = ways.map(|way| format!("function() {way} end")).join(",\n");
