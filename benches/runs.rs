@@ -1,0 +1,26 @@
+//! What the benchmarks share: running programs, and taking the best of several runs in turn.
+
+use std::process::{Command, Stdio};
+
+/// Runs once, and gives a time.
+pub type Case<'a> = Box<dyn Fn() -> f64 + 'a>;
+
+pub fn output(command: &mut Command) -> String {
+    let output = command.stderr(Stdio::inherit()).output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(output.status.success(), "{command:?} failed");
+    String::from_utf8_lossy(&output.stdout).into()
+}
+
+pub fn best_of(rounds: usize, cases: &[Case]) -> Vec<f64> {
+    let mut best = vec![f64::INFINITY; cases.len()];
+    for _ in 0..rounds {
+        best.iter_mut().zip(cases).for_each(|(best, case)| *best = best.min(case()));
+    }
+    best
+}
+
+/// Prints a table's row: the best of each case, and their ratio.
+pub fn compare(rounds: usize, what: &str, cases: [Case; 2]) {
+    let best = best_of(rounds, &cases);
+    println!("| {what} | {:.1} | {:.1} | {:.2} |", best[0], best[1], best[0] / best[1]);
+}
