@@ -32,7 +32,8 @@ impl Dummy {
             let [normal, across, up] = [0, 1, 2].map(|turn| Vec3::AXES[(face + turn) % 3]);
             let [x, y] = [corner % 2, corner / 2].map(|half| half as f32 - 0.5);
             let middle = Vec3::new((cube % columns) as f32 - columns as f32 / 2.0, (cube / columns) as f32, 0.0) + 0.5;
-            let (position, normal) = ((middle + (normal * 0.5 + across * x) * outward + up * y) * side, normal * outward);
+            let (position, normal) =
+                ((middle + (normal * 0.5 + across * x) * outward + up * y) * side, normal * outward);
             [position.x, position.y, position.z, normal.x, normal.y, normal.z, (cube % self.bones) as f32]
         };
         (0..cubes * 24).map(corner).collect()
@@ -52,7 +53,8 @@ struct Painter {
 
 impl Painter {
     fn start(bones: usize) -> Self {
-        let (backends, flags) = (wgpu::Backends::from_env().unwrap_or(wgpu::Backends::PRIMARY), wgpu::InstanceFlags::empty());
+        let (backends, flags) =
+            (wgpu::Backends::from_env().unwrap_or(wgpu::Backends::PRIMARY), wgpu::InstanceFlags::empty());
         let usual = wgpu::InstanceDescriptor::new_without_display_handle();
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, flags, ..usual });
         let power_preference = wgpu::PowerPreference::HighPerformance;
@@ -78,7 +80,11 @@ impl Painter {
     }
 
     fn buffer(&self, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
-        self.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage: usage | BufferUsages::COPY_DST })
+        self.device.create_buffer_init(&BufferInitDescriptor {
+            label: None,
+            contents,
+            usage: usage | BufferUsages::COPY_DST,
+        })
     }
 
     fn run(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
@@ -90,11 +96,20 @@ impl Painter {
 
     fn begin<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
         let [color, depth] = &self.targets;
-        let color = wgpu::RenderPassColorAttachment { view: color, depth_slice: None, resolve_target: None, ops: Default::default() };
+        let color = wgpu::RenderPassColorAttachment {
+            view: color,
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        };
         let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), ..Default::default() });
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(color)],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment { view: depth, depth_ops, stencil_ops: None }),
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: depth,
+                depth_ops,
+                stencil_ops: None,
+            }),
             ..Default::default()
         })
     }

@@ -69,7 +69,8 @@ fn lifetime(command: &mut Command) -> f64 {
 
 impl Arguments {
     fn json(&self, words: &[&str], cart: &Path) -> Value {
-        serde_json::from_str(&output(Command::new(&self.console).args(words).arg(cart).arg("--json"))).expect("a report")
+        serde_json::from_str(&output(Command::new(&self.console).args(words).arg(cart).arg("--json")))
+            .expect("a report")
     }
 
     fn report(&self, cart: &Path, ticks: usize) -> Value {
@@ -95,8 +96,10 @@ impl Arguments {
 
     fn against_bare(&self) {
         let one = heroes(1, "");
-        let (shape, drawn) = (self.json(&["inspect", "model", "hero", "--cart"], one.path()), self.report(one.path(), 1));
-        let side = |axis| (figure(&shape, &format!("/aabb/1/{axis}")) - figure(&shape, &format!("/aabb/0/{axis}"))) as f32;
+        let (shape, drawn) =
+            (self.json(&["inspect", "model", "hero", "--cart"], one.path()), self.report(one.path(), 1));
+        let side =
+            |axis| (figure(&shape, &format!("/aabb/1/{axis}")) - figure(&shape, &format!("/aabb/0/{axis}"))) as f32;
         let [triangles, bones] = ["/triangles", "/bones"].map(|pointer| figure(&drawn, pointer) as usize);
         let dummy = Dummy { triangles, bones, width: side(0), height: side(1) };
 

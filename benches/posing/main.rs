@@ -4,11 +4,14 @@
 //! median tick. That keeps ratios steady on a machine that is doing other things too.
 
 mod rigs;
+#[path = "../runs.rs"]
+mod runs;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use clap::Parser;
+use runs::{Case, best_of, compare, output};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -85,22 +88,6 @@ impl Cart {
     }
 }
 
-fn output(command: &mut Command) -> String {
-    let output = command.stderr(Stdio::inherit()).output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    assert!(output.status.success(), "{command:?} failed");
-    String::from_utf8_lossy(&output.stdout).into()
-}
-
-type Case<'a> = Box<dyn Fn() -> f64 + 'a>;
-
-fn best_of(rounds: usize, cases: &[Case]) -> Vec<f64> {
-    let mut best = vec![f64::INFINITY; cases.len()];
-    for _ in 0..rounds {
-        best.iter_mut().zip(cases).for_each(|(best, case)| *best = best.min(case()));
-    }
-    best
-}
-
 fn timed(cart: Cart, threads: usize) -> Case<'static> {
     Box::new(move || cart.time(threads))
 }
@@ -145,11 +132,6 @@ fn yardstick(Arguments { rounds, rival, no_three, .. }: &Arguments) {
         let ratios = columns.each_ref().map(|column| format!("{:.1}×", ratio(column)));
         println!("| {name}, over Marrow's slowest | {} |", ratios.join(" | "));
     }
-}
-
-fn compare(rounds: usize, what: &str, cases: [Case; 2]) {
-    let best = best_of(rounds, &cases);
-    println!("| {what} | {:.1} | {:.1} | {:.2} |", best[0], best[1], best[0] / best[1]);
 }
 
 fn crowds(rounds: usize) {

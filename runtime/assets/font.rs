@@ -56,8 +56,12 @@ const PAGES: [(&MonoFont, &StrGlyphMapping); 9] = [
     (&fonts::iso_8859_16::FONT_6X10, &mapping::ISO_8859_16),
 ];
 
-/// What no ISO 8859 page has.
-const SIGNS: [(char, [u8; CELL_HEIGHT]); 22] = [
+/// What no ISO 8859 page has, and stops that don't look like the pages' small crosses.
+const SIGNS: [(char, [u8; CELL_HEIGHT]); 26] = [
+    ('.', [0, 0, 0, 0, 0, 0, 24, 24, 0, 0]),
+    (',', [0, 0, 0, 0, 0, 0, 24, 24, 8, 16]),
+    (':', [0, 0, 0, 24, 24, 0, 24, 24, 0, 0]),
+    (';', [0, 0, 0, 24, 24, 0, 24, 24, 8, 16]),
     ('←', [0, 0, 8, 16, 62, 16, 8, 0, 0, 0]),
     ('↑', [0, 8, 28, 42, 8, 8, 8, 8, 0, 0]),
     ('→', [0, 0, 8, 4, 62, 4, 8, 0, 0, 0]),

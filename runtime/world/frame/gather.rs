@@ -47,7 +47,7 @@ impl World {
         let Sighting { entity, inherited, .. } = *sighting;
         let (matrix, first_bone) = (self.matrix(entity), frame.bones.len());
         frame.bones.extend(self.bones(entity).iter().map(BoneMatrix::affine));
-        let (variants, mount) = (self.variants(entity), self.mount(entity));
+        let (variants, mount) = (self.variants(entity), self.carrier(entity));
         let body = &mut self.entities[entity];
         let (look, distance) = (&body.look, frame.camera.position.distance(matrix.translation.into()));
         let choices =
@@ -78,7 +78,7 @@ impl World {
         None
     }
 
-    fn mount(&self, entity: EntityRef) -> Option<(u64, Option<usize>)> {
+    fn carrier(&self, entity: EntityRef) -> Option<(u64, Option<usize>)> {
         let (parent, bone) = (self.entities[entity].parent?, self.entities[entity].bone());
         Some((parent.id, bone.and_then(|bone| self.animator(parent).rig().skeleton.find(bone))))
     }

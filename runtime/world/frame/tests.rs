@@ -16,7 +16,11 @@ fn a_matrix_between_two_turns_at_an_even_pace_and_keeps_its_size() {
         let scale = (vector() + 1.5) * Vec3::new(if rng.bool() { -1.0 } else { 1.0 }, 1.0, 1.0);
         let (angle, part) = (3.0 * rng.f32().powi(3), rng.f32());
         let at = |time: f32| {
-            Affine3A::from_scale_rotation_translation(scale, Quat::from_axis_angle(axis, angle * time) * start, step * time)
+            Affine3A::from_scale_rotation_translation(
+                scale,
+                Quat::from_axis_angle(axis, angle * time) * start,
+                step * time,
+            )
         };
         assert!(tween::matrix_between(&at(0.0), &at(1.0), part).abs_diff_eq(at(part), 0.01), "{angle} radians");
     }
@@ -33,12 +37,16 @@ fn the_camera_glides_over_a_step_but_not_over_a_cut() {
 
 #[test]
 fn lamps_particles_and_the_heads_of_trails_are_taken_back_along_their_way() {
-    let lamp = |x: f32, jumps| {
-        Lamp { identity: Identity { entity: 1, jumps, effect: 0 }, position: Vec3::X * x, radius: 1.0, color: Vec3::ONE }
+    let lamp = |x: f32, jumps| Lamp {
+        identity: Identity { entity: 1, jumps, effect: 0 },
+        position: Vec3::X * x,
+        radius: 1.0,
+        color: Vec3::ONE,
     };
     let (position, moved, color) = (Vec3::X * 8.0, Vec3::X * 4.0, Vec4::ONE);
     let sprite = Sprite { position, moved, size: 1.0, color, shape: Shape::Round, additive: false, layer: 0 };
-    let points = [8.0, 6.0, 4.0, 2.0].map(|x| RibbonPoint { position: Vec3::X * x, across: Vec3::Y, width: 1.0, color });
+    let points =
+        [8.0, 6.0, 4.0, 2.0].map(|x| RibbonPoint { position: Vec3::X * x, across: Vec3::Y, width: 1.0, color });
     let ribbon = Ribbon { points: points.into(), fresh: 2, additive: false, layer: 0 };
     let before = Frame { lamps: vec![lamp(4.0, 0)], ..bare([4, 4]) };
     let after =

@@ -104,7 +104,8 @@ fn camera_between(from: Camera, to: Camera, part: f32) -> Camera {
 fn carried_between(from: &Affine3A, to: &Affine3A, parent: Option<[Affine3A; 3]>, part: f32) -> Affine3A {
     let straight = matrix_between(from, to, part);
     let swung = parent.filter(|[before, after, _]| !turns_little(before, after)).map(|[before, after, between]| {
-        let [from, to] = [(before, from), (after, to)].map(|(parent, own)| parent.inverse().transform_point3a(own.translation));
+        let [from, to] =
+            [(before, from), (after, to)].map(|(parent, own)| parent.inverse().transform_point3a(own.translation));
         between.transform_point3a(from.lerp(to, part))
     });
     Affine3A { translation: swung.filter(|place| place.is_finite()).unwrap_or(straight.translation), ..straight }

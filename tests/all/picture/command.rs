@@ -51,7 +51,10 @@ fn a_scenario_gives_the_scene_the_seed_and_the_inputs_unless_a_flag_does() {
     let plain = |seed, scene| first_line(&["run", "--headless", "--ticks", "0", "--seed", seed, "--scene", scene]);
     assert_eq!(first_line(&["render", "--tick", "3,4", "--scenario", "play.json"]), plain("5", "other"));
     assert_eq!(["frame-3.png", "frame-4.png"].map(|file| open(&cart, file)[(0, 0)].0), [BLACK, WHITE]);
-    assert_eq!(first_line(&["render", "--scenario", "play.json", "--seed", "6", "--scene", "main"]), plain("6", "main"));
+    assert_eq!(
+        first_line(&["render", "--scenario", "play.json", "--seed", "6", "--scene", "main"]),
+        plain("6", "main")
+    );
 }
 
 #[test]

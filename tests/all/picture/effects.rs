@@ -13,7 +13,10 @@ fn a_particle_follows_its_parabola_and_passes_through_its_sizes_and_colours() {
     let lua = "particles.burst({count = 1, life = 1, direction = {1, 0, 0}, spread = 0, speed = 2, gravity = 4,
         size = {0.1, 0.3}, color = {'#f00', '#00f'}, shape = 'square'}, -0.5, 0, 0, {color = '#80ffff'})";
     let [born, halfway, dead] = shoot(&stage(lua, json!({})), [0, 30, 60]);
-    assert_eq!([born.extent(), halfway.extent(), dead.extent()], [Some([105, 115, 114, 124]), Some([200, 160, 219, 179]), None]);
+    assert_eq!(
+        [born.extent(), halfway.extent(), dead.extent()],
+        [Some([105, 115, 114, 124]), Some([200, 160, 219, 179]), None]
+    );
     born.shows(-0.5, 0.0, [128, 0, 0]);
     halfway.shows(0.5, -0.5, [64, 0, 128]);
 }

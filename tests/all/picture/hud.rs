@@ -38,7 +38,11 @@ fn an_image_is_cut_from_its_grid_scaled_tinted_and_flipped() {
     let cart = drawing(lua).with("sheet.png", sheet);
     assert_eq!(cart.run(0).lines(), ["10 5", "40 10"]);
     let [shot] = shoot(&cart, [0]);
-    shot.pixel(1, 0, GREEN).pixel(14, 14, [128, 255, 255]).pixel(15, 10, BLUE).pixel(20, 10, BLACK).pixel(29, 109, BLUE);
+    shot.pixel(1, 0, GREEN)
+        .pixel(14, 14, [128, 255, 255])
+        .pixel(15, 10, BLUE)
+        .pixel(20, 10, BLACK)
+        .pixel(29, 109, BLUE);
 }
 
 #[test]

@@ -46,7 +46,8 @@ fn forty_point_lights_each_light_the_pixels_within_their_radius() {
 fn fog_mixes_in_by_depth() {
     let lua = "for i = -1, 1 do scene.spawn{model = 'cube', material = '#f00', scale = {0.5, 1, 1}, position = {i, 0, -0.5 - 8 * i}} end
         function game.update() if engine.tick == 1 then scene.fog.far = 25 else scene.fog = nil end end";
-    let [thick, thin, none] = shoot(&stage(lua, json!({ "fog": { "color": "#00f", "near": 5, "far": 15 } })), [0, 1, 2]);
+    let [thick, thin, none] =
+        shoot(&stage(lua, json!({ "fog": { "color": "#00f", "near": 5, "far": 15 } })), [0, 1, 2]);
     thick.shows(-1.0, 0.0, RED).shows(0.0, 0.0, [128, 0, 128]).shows(1.0, 0.0, BLUE);
     thin.shows(0.0, 0.0, [191, 0, 64]);
     none.shows(1.0, 0.0, RED);
@@ -61,7 +62,8 @@ fn settings_are_live_objects_that_can_be_copied_and_refuse_what_a_scene_would() 
         print(pcall(function() scene.fog = {near = 9, far = 3} end))
         local kept = a.light a.light = nil print(pcall(function() return kept.radius end))
         b.light.radios = 1";
-    let said = ["2.0\t0.7\t#ffffff\t#0008ff00\tnil\tnil\tfalse", "0 or more", "far (3)", "has been removed", "\"radius\""];
+    let said =
+        ["2.0\t0.7\t#ffffff\t#0008ff00\tnil\tnil\tfalse", "0 or more", "far (3)", "has been removed", "\"radius\""];
     Cart::new(lua).run(0).fails_with(&said);
 }
 

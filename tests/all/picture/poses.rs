@@ -67,7 +67,8 @@ fn a_weighted_vertex_lies_between_its_bones() {
             "weights": [{ "a": 1 }, { "a": 3, "b": 1 }, { "a": 3, "b": 1 }, { "a": 1 }],
         }],
     });
-    let cart = stage("scene.spawn{model = 'strip'}:pose_offset('b', 2, 0, 0)", json!({})).with_json("strip.json", strip);
+    let cart =
+        stage("scene.spawn{model = 'strip'}:pose_offset('b', 2, 0, 0)", json!({})).with_json("strip.json", strip);
     assert_eq!(shoot(&cart, [0])[0].extent(), Some([160, 70, 259, 119]));
 }
 

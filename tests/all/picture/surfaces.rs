@@ -13,8 +13,13 @@ fn a_part_takes_its_own_material_then_its_entitys_and_a_tint_multiplies_both() {
         e = scene.spawn{model = 'pair', position = {0, -0.8, 0}}
         function game.update() e.material, e.color = '#ff0', '#800000' end";
     let steel = material(json!({ "albedo": "#336699", "unlit": true }));
-    let [before, after] = shoot(&stage(lua, json!({})).with_json("pair.json", pair).with_json("steel.json", steel), [0, 1]);
-    before.shows(-0.3, 0.8, [51, 102, 153]).shows(0.3, 0.8, WHITE).shows(-0.3, 0.0, [51, 102, 153]).shows(0.3, 0.0, GREEN);
+    let [before, after] =
+        shoot(&stage(lua, json!({})).with_json("pair.json", pair).with_json("steel.json", steel), [0, 1]);
+    before
+        .shows(-0.3, 0.8, [51, 102, 153])
+        .shows(0.3, 0.8, WHITE)
+        .shows(-0.3, 0.0, [51, 102, 153])
+        .shows(0.3, 0.0, GREEN);
     before.shows(0.3, -0.8, WHITE);
     after.shows(-0.3, -0.8, [26, 0, 0]).shows(0.3, -0.8, [128, 0, 0]);
 }
