@@ -7,6 +7,9 @@
 mod anim;
 mod assets;
 mod cli;
+#[cfg(any(test, fuzzing))]
+#[path = "../fuzz/readers.rs"]
+pub mod fuzzing;
 mod game;
 mod mesh;
 mod platform;

@@ -75,7 +75,7 @@ pub const ITEMS: &[Item] = &[
     ),
     Item::function(
         "hud.wrap",
-        "(text: string|number, options: TextOptions): string[]",
+        "(text: string|number, scale?: number|TextOptions): string[]",
         "The lines that `hud.text` would break the text into. It works outside `game.draw` too.",
         |call| {
             let (words, style) = (words(call)?, style(call, Color::WHITE)?);
@@ -113,6 +113,7 @@ fn color(call: &mut Call) -> Result<Color, Faults> {
 
 fn words(call: &mut Call) -> Result<String, Faults> {
     let words = match call.peek() {
+        Value::Number(number) if !number.is_finite() => return call.double().map(|_| String::new()),
         Value::Integer(_) | Value::Number(_) => call.value().to_string()?,
         _ => call.text()?,
     };

@@ -70,8 +70,10 @@ end
 local function try_values(item, parameter, put)
   for _, case in ipairs(VALUES) do
     local label, value = case[1], case[2]
-    local is_own_data = parameter.name:find("^state") and type(value) == "table"
-    local must_fail = case.never and not is_own_data or not types.admits(parameter, type(value))
+    -- `state` is the cart's own, nil sets a field back to its default, and a bullet may ignore its dead shooter.
+    local is_excused = parameter.name:find("^state") and type(value) == "table"
+      or item.is_field and value == nil or parameter.name == "ignore?" and value == dead
+    local must_fail = not is_excused and (case.never or not types.admits(parameter, type(value)))
     try(item, label .. " for " .. parameter.name, function(call) put(call, value) end, must_fail, case.vast)
   end
 end
