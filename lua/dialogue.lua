@@ -37,6 +37,7 @@ local script = require("dialogue.script")
 ---@field on_cue? fun(cue: any, line: DialogueLine, player: integer?)
 ---@field on_done? fun()
 ---@field button? string Interacts, and goes on when lines wait. Default "a".
+---@field prompt? string Shown over what can be interacted with. Default: the button's name.
 ---@field wait? boolean Each page stays until the button is pressed.
 ---@field speed? number Letters a second. Default 40.
 ---@field loop? boolean Starts over at the end.
@@ -272,7 +273,7 @@ end
 function Talk:draw()
   if self.prompt and self.prompt.alive then
     local x0, _, z0, x1, y1, z1 = self.prompt:bounds()
-    box.draw_prompt((x0 + x1) / 2, y1, (z0 + z1) / 2, self.button, dialogue.style)
+    box.draw_prompt((x0 + x1) / 2, y1, (z0 + z1) / 2, self.options.prompt or self.button:upper(), dialogue.style)
   elseif self.line and self.layout then
     local page = self.layout.pages[self.page]
     local letters = math.floor(math.min(self.time * self.speed + 1, page.letters))

@@ -48,5 +48,5 @@ function game.draw()
   end
   if player.state.won then centered(36, "All found!", "#ffd84d", 2) end
   hud.rect(0, engine.height - 16, engine.width, 16, "#23304db0")
-  centered(engine.height - 13, "Arrows: run   Z: jump   Enter: start over", "#ffffff", 1)
+  centered(engine.height - 13, "Arrows run    Z jumps    Enter starts over", "#ffffff", 1)
 end

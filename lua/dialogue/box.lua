@@ -89,10 +89,10 @@ function box.draw(line, layout, page, letters, waits, style)
 end
 
 --- A bubble with the button to press, over a point of the world.
-function box.draw_prompt(wx, wy, wz, button, style)
+function box.draw_prompt(wx, wy, wz, label, style)
   local px, py = camera.project(wx, wy, wz)
   if not px or math.abs(px) + math.abs(py) > 1e5 then return end
-  local s, label = ui_scale(), button:upper()
+  local s = ui_scale()
   local w = hud.measure(label, s) + 7 * s
   local x, y = px // 1, py // 1 - (TAB + 7) * s + bob(s)
   rounded(x - w // 2, y, w, TAB * s, s, style.accent)
