@@ -5,12 +5,14 @@ mod check;
 mod edit;
 mod fuzz;
 mod inspect;
+mod new;
 mod output;
 mod progress;
 mod render;
 mod run;
 mod scenario;
 mod setup;
+mod ship;
 
 use std::process::ExitCode;
 
@@ -61,6 +63,15 @@ enum Command {
     /// Orbit a model, scrub its clips and try on skins, in a window that follows its files
     #[command(after_help = "Examples:\n  console edit hero hero\n  console edit models/fox.glb")]
     Edit(edit::Arguments),
+    /// Start a cart: a small game with an animated character, a test and editor set-up
+    #[command(after_help = "Example:\n  console new my-game")]
+    New(new::Arguments),
+    /// Write a cart as one reproducible zip file
+    #[command(after_help = "Example:\n  console pack --out out/my-game.cart")]
+    Pack(ship::Arguments),
+    /// Write a standalone executable that plays a cart, and takes the flags of `run`
+    #[command(after_help = "Example:\n  console export --out out/my-game")]
+    Export(ship::Arguments),
     /// Print the script that completes commands and flags in a shell
     #[command(after_help = "Example:\n  console completions bash > ~/.local/share/bash-completion/completions/console")]
     Completions { shell: clap_complete::Shell },
@@ -78,6 +89,9 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Setup(arguments) => setup::run(arguments),
         Command::Mcp => crate::tools::mcp::serve().map_err(Failure::Call),
         Command::Edit(arguments) => edit::run(arguments),
+        Command::New(arguments) => new::run(arguments),
+        Command::Pack(arguments) => ship::pack(arguments),
+        Command::Export(arguments) => ship::export(arguments),
         Command::Completions { shell } => completions(shell),
     }
 }
@@ -93,12 +107,12 @@ fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
 pub fn main() -> ExitCode {
     let as_json = std::env::args_os().any(|argument| argument == "--json");
     crate::script::before_last_resort(move |faults| _ = Failure::Cart(faults.clone()).report(as_json));
-    let outcome = match Console::try_parse() {
+    let outcome = ship::play_own_cart().unwrap_or_else(|| match Console::try_parse() {
         Ok(console) => run(console.command),
         Err(error) if as_json && error.use_stderr() => {
             Err(Failure::Call(error.to_string().trim_start_matches("error: ").trim_end().into()))
         }
         Err(error) => error.exit(),
-    };
+    });
     outcome.map_or_else(|failure| failure.report(as_json), |()| ExitCode::SUCCESS)
 }

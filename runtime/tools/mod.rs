@@ -8,6 +8,8 @@ pub mod fuzz;
 pub mod inspect;
 pub mod mcp;
 mod parallel;
+pub mod new;
+pub mod pack;
 pub mod pictures;
 pub mod play;
 pub mod render;

@@ -21,3 +21,8 @@ mod lints;
 mod models;
 mod rigs;
 mod skins;
+mod dialogue;
+mod saves;
+mod solids;
+mod sound;
+mod shipping;

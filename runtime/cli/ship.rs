@@ -1,0 +1,69 @@
+//! `console pack` and `console export`, and the command line of an exported game.
+
+use std::path::PathBuf;
+
+use clap::{CommandFactory, FromArgMatches, Parser};
+
+use super::output::{self, Failure};
+use super::run;
+use crate::game::Cart;
+use crate::source::{Faults, Files, extension};
+use crate::tools::files;
+use crate::tools::pack::{self, Packed};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A folder, a .lua file, a .cart file or a built-in cart's name [default: the current folder]
+    cart: Option<PathBuf>,
+    /// The file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+pub fn pack(arguments: Arguments) -> Result<(), Failure> {
+    let out = &arguments.out;
+    ship(&arguments, |packed| files::write_whole(out, &packed.bytes))?;
+    if !matches!(extension(&out.to_string_lossy()).as_str(), "cart" | "zip") {
+        output::note("warning: the console opens it only under a name that ends in .cart");
+    }
+    Ok(())
+}
+
+pub fn export(mut arguments: Arguments) -> Result<(), Failure> {
+    if arguments.out.extension().is_none() {
+        arguments.out.as_mut_os_string().push(std::env::consts::EXE_SUFFIX);
+    }
+    ship(&arguments, |packed| pack::export(packed, &arguments.out))
+}
+
+fn ship(Arguments { cart, out }: &Arguments, write: impl FnOnce(&Packed) -> Result<(), String>) -> Result<(), Failure> {
+    let cart = output::open_cart(cart.as_deref().unwrap_or(".".as_ref()))?;
+    pack::check_output(&cart.files, out).map_err(Failure::Call)?;
+    let packed = pack::pack(&cart)?;
+    output::show_faults(&packed.warnings);
+    write(&packed).map_err(Failure::Call)?;
+    let (count, kilobytes) = (output::count(packed.file_count, "file"), packed.bytes.len().div_ceil(1000));
+    output::note(format!("packed {count} into {kilobytes} kB"));
+    output::result(out.to_string_lossy());
+    Ok(())
+}
+
+#[derive(Parser)]
+#[command(name = "marrow", version)]
+struct ExportedGame {
+    #[command(flatten)]
+    flags: run::Flags,
+}
+
+/// What an exported game does in place of the console's commands. `None` in the console itself.
+pub fn play_own_cart() -> Option<Result<(), Failure>> {
+    pack::own_cart().map(|files| play_exported(files?))
+}
+
+fn play_exported(files: Files) -> Result<(), Failure> {
+    // Warnings about assets are for the author, who saw them on exporting.
+    let cart = Cart::load(files, &mut Faults::default())?;
+    let matches = ExportedGame::command().about(cart.manifest.title.clone()).get_matches();
+    let game = ExportedGame::from_arg_matches(&matches).map_err(|error| Failure::Call(error.to_string()))?;
+    run::play(cart, game.flags)
+}
