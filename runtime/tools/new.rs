@@ -32,9 +32,8 @@ fn refuse_used(folder: &Path) -> Result<(), String> {
         Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(()),
         Err(cause) => return Err(format!("cannot make a cart in {}: {cause}", folder.display())),
     };
-    let is_in_the_way = |name: &String| {
-        !name.starts_with('.') && !PAPERS.iter().any(|paper| name.to_lowercase().starts_with(paper))
-    };
+    let is_in_the_way =
+        |name: &String| !name.starts_with('.') && !PAPERS.iter().any(|paper| name.to_lowercase().starts_with(paper));
     match entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned()).filter(is_in_the_way).min() {
         Some(name) => Err(format!(
             "{} exists and is not empty (it has {name}), and `new` never overwrites; name a new or empty folder",

@@ -22,10 +22,14 @@ fn staged(lua: &str) -> Cart {
 /// Each tap is a tick and a player.
 fn with_taps(cart: Cart, ticks: u32, taps: &[(u32, u32)]) -> Vec<String> {
     let tap = |&(tick, player): &(u32, u32)| {
-        [json!({"tick": tick, "player": player, "press": ["a"]}), json!({"tick": tick + 1, "player": player, "release": ["a"]})]
+        [
+            json!({"tick": tick, "player": player, "press": ["a"]}),
+            json!({"tick": tick + 1, "player": player, "release": ["a"]}),
+        ]
     };
     let inputs: Vec<Value> = taps.iter().flat_map(tap).collect();
-    let scenario = json!({"veduta": "scenario/1", "ticks": ticks, "inputs": inputs, "invariants": ["finite_positions"]});
+    let scenario =
+        json!({"veduta": "scenario/1", "ticks": ticks, "inputs": inputs, "invariants": ["finite_positions"]});
     cart.with_json("taps.json", scenario).console(&["run", "--headless", "--scenario", "taps.json"]).lines()
 }
 
@@ -99,7 +103,10 @@ fn a_beat_for_one_player_has_its_own_box_and_others_take_turns() {
         say{{text = "Second", cue = "shared", seconds = 0.25}}
         function game.update() if engine.tick == 60 then print(dialogue.active(1), dialogue.active(2)) end end"#;
     let cart = staged(lua);
-    assert_eq!(cart.run(60).lines(), ["0 private 2 nil Secret", "0 shared nil nil First", "15 shared nil nil Second", "false true"]);
+    assert_eq!(
+        cart.run(60).lines(),
+        ["0 private 2 nil Secret", "0 shared nil nil First", "15 shared nil nil Second", "false true"]
+    );
     let (shown, after) = (cart.render(60), cart.render(200));
     let changed: Vec<_> = shown.enumerate_pixels().filter(|&(x, y, pixel)| pixel != after.get_pixel(x, y)).collect();
     assert!(changed.len() > 1000 && changed.iter().all(|&(x, y, _)| x >= 160 && y < 120));

@@ -42,7 +42,7 @@ fn a_solid_follows_its_model_when_that_is_replaced() {
 fn slide_takes_its_step_and_slope_from_the_options() {
     let lua = r#"scene.spawn{model = "ramp", collider = "mesh", tags = {"solid"}}
         scene.spawn{hitbox = {{1, 0, 8}, {9, 0.45, 12}}, tags = {"solid"}}
-        for _, try in ipairs({{0}, {0, {max_slope = 20}}, {10}, {10, {step = 0.5}}}) do
+        for _, try in ipairs({{0}, {0, {max_slope = 20}}, {10}, {10, {step = 0.5}}, {10, {step = 1e38}}}) do
           body:set_position(0, 0, try[1])
           local blocked = body:slide(3, -0.1, 0, "solid", try[2])
           print(body.x, body.y, blocked and 1 or 0)
@@ -50,7 +50,7 @@ fn slide_takes_its_step_and_slope_from_the_options() {
     // A ball of radius r on a slope of angle a is r / cos a - r above it, and meets its foot r tan(a / 2) early.
     let angle = 0.5f64.atan();
     let (lift, early) = (0.3 / angle.cos() - 0.3, 0.3 * (angle / 2.0).tan());
-    let want = [[3.0, 1.0 + lift, 0.0], [1.0 - early, 0.0, 1.0], [0.7, 0.0, 1.0], [3.0, 0.45, 0.0]];
+    let want = [[3.0, 1.0 + lift, 0.0], [1.0 - early, 0.0, 1.0], [0.7, 0.0, 1.0], [3.0, 0.45, 0.0], [3.0, 0.45, 0.0]];
     assert_near(&with_ramp(lua).run(0).numbers().concat(), &want.concat(), 2e-3);
 }
 

@@ -12,8 +12,10 @@ use super::solids::Among;
 use floor::{Floor, Footprint, GIVE};
 use search::{Progress, Search};
 
-/// A second or two of searching.
-const MOST_EFFORT: usize = 200_000_000;
+/// The work that one search may do, which keeps a call well within a callback's time limit.
+const MOST_EFFORT: usize = 80_000_000;
+/// Through a forest countless ways are nearly the shortest. One this much longer at most is found at once.
+const HASTY_SLACK: f64 = 1.1;
 /// Even a point keeps this far off, or it would slip between two boxes that touch.
 const LEAST_RADIUS: f64 = 0.001;
 /// A top this little above the ground is the floor itself.
@@ -50,25 +52,34 @@ fn shortest_path(floor: &Floor, start: DVec2, goal: DVec2) -> Result<Option<Vec<
     if !floor.near(goal, floor.radius - GIVE).is_empty() || !floor.near(start, f64::MIN_POSITIVE).is_empty() {
         return Ok(None);
     }
+    let found = search(floor, start, goal, 1.0).or_else(|| search(floor, start, goal, HASTY_SLACK));
+    found.ok_or_else(|| {
+        "the search is past its limit, with thousands of separate obstacles in the way; \
+         ask for a nearer goal, or let one box stand for a group of them"
+            .into()
+    })
+}
+
+/// A way at most `slack` times the shortest, if there is one. `None` if finding out is too much work.
+fn search(floor: &Floor, start: DVec2, goal: DVec2, slack: f64) -> Option<Option<Vec<DVec2>>> {
     // From both ends, since a search from inside a closed room soon runs out, and one from outside never does.
-    let (mut forwards, mut backwards) = (Search::new(floor, start, goal), Search::new(floor, goal, start));
+    let (mut forwards, mut backwards) =
+        (Search::new(floor, start, goal, slack), Search::new(floor, goal, start, slack));
     while forwards.effort + backwards.effort < MOST_EFFORT {
         let is_backwards = backwards.effort < forwards.effort;
         let search = if is_backwards { &mut backwards } else { &mut forwards };
         match search.advance() {
             Progress::Going => {}
-            Progress::Done(None) => return Ok(None),
+            Progress::Done(None) => return Some(None),
             Progress::Done(Some(mut path)) => {
                 if is_backwards {
                     path.reverse();
                 }
-                return Ok(Some(without_straight_bends(&path)));
+                return Some(Some(without_straight_bends(&path)));
             }
         }
     }
-    Err("the search is past its limit, with thousands of separate obstacles in the way; \
-         ask for a nearer goal, or let one box stand for a group of them"
-        .into())
+    None
 }
 
 fn without_straight_bends(path: &[DVec2]) -> Vec<DVec2> {

@@ -28,6 +28,8 @@ struct Bend {
 
 pub struct Search<'a> {
     floor: &'a Floor<'a>,
+    /// What the distance left counts for: 1 finds the shortest way, and more finds a longer one sooner.
+    slack: f64,
     bends: Vec<Bend>,
     reached: Vec<usize>,
     known: FxHashSet<u32>,
@@ -43,10 +45,10 @@ pub enum Progress {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(floor: &'a Floor<'a>, start: DVec2, goal: DVec2) -> Search<'a> {
+    pub fn new(floor: &'a Floor<'a>, start: DVec2, goal: DVec2, slack: f64) -> Search<'a> {
         let bends = [start, goal].map(|at| Bend { at, out: DVec2::ZERO, reached: None }).into();
         let (known, walks) = Default::default();
-        let mut search = Search { floor, bends, reached: Vec::new(), known, walks, effort: 0 };
+        let mut search = Search { floor, slack, bends, reached: Vec::new(), known, walks, effort: 0 };
         search.reach(START, 0.0, START);
         search
     }
@@ -83,7 +85,7 @@ impl<'a> Search<'a> {
         let way = self.bends[to].at - self.bends[from].at;
         let wraps = |bend: usize| way.dot(self.bends[bend].out).powi(2) <= TANGENT * TANGENT * way.length_squared();
         if self.bends[to].reached.is_none() && (from == START || to == GOAL || (wraps(from) && wraps(to))) {
-            let least = self.length_via(from, to) + self.bends[to].at.distance(self.bends[GOAL].at);
+            let least = self.length_via(from, to) + self.slack * self.bends[to].at.distance(self.bends[GOAL].at);
             self.walks.push(Reverse((least.to_bits(), from as u32, to as u32)));
             self.effort += 16;
         }

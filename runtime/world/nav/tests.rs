@@ -2,18 +2,21 @@ use fastrand::Rng;
 use glam::{DVec2, dvec2, dvec3};
 
 use super::floor::{Floor, Footprint};
-use super::shortest_path;
+use super::{HASTY_SLACK, search, shortest_path};
 use crate::world::solids::{Tree, bounds_of};
 
 fn rectangle(x0: f64, z0: f64, x1: f64, z1: f64) -> Footprint {
     Footprint { min: dvec2(x0, z0), max: dvec2(x1, z1) }
 }
 
-fn path(obstacles: &[Footprint], radius: f64, start: DVec2, goal: DVec2) -> Option<Vec<DVec2>> {
+fn on_floor<T>(obstacles: &[Footprint], radius: f64, act: impl FnOnce(&Floor) -> T) -> T {
     let boxes = obstacles.iter().map(|o| bounds_of([o.min, o.max].map(|p| dvec3(p.x, 0.0, p.y)), 0.0));
     let tree = Tree::build((0..).zip(boxes)).0;
-    shortest_path(&Floor { tree: &tree, footprint: &|item| Some(obstacles[item as usize]), radius }, start, goal)
-        .unwrap()
+    act(&Floor { tree: &tree, footprint: &|item| Some(obstacles[item as usize]), radius })
+}
+
+fn path(obstacles: &[Footprint], radius: f64, start: DVec2, goal: DVec2) -> Option<Vec<DVec2>> {
+    on_floor(obstacles, radius, |floor| shortest_path(floor, start, goal).unwrap())
 }
 
 fn length(path: &[DVec2]) -> f64 {
@@ -109,4 +112,17 @@ fn a_closed_pen_in_a_forest_is_soon_given_up() {
         cells.map(|(x, z)| (x, z, x + 1.0, z + 1.0)).chain(pen).map(|(a, b, c, d)| rectangle(a, b, c, d)).collect();
     assert_eq!(path(&all, 0.3, dvec2(100.0, 2.0), DVec2::ZERO), None);
     assert!(path(&all, 0.3, dvec2(100.0, 2.0), dvec2(40.0, -40.0)).is_some());
+}
+
+#[test]
+fn a_hasty_search_crosses_a_forest_of_ten_thousand() {
+    let mut rng = Rng::with_seed(4);
+    let cells =
+        (0..10_000).map(|cell| dvec2(f64::from(cell % 100), f64::from(cell / 100)) * 3.0 + dvec2(rng.f64(), rng.f64()));
+    let trees: Vec<_> = cells.map(|min| Footprint { min, max: min + 1.0 }).collect();
+    let (start, goal) = (dvec2(-2.0, -2.0), dvec2(303.0, 250.0));
+    let found = on_floor(&trees, 0.3, |floor| search(floor, start, goal, HASTY_SLACK)).unwrap().unwrap();
+    assert!(length(&found) < HASTY_SLACK * start.distance(goal));
+    let is_free = |pair: &[DVec2]| trees.iter().all(|tree| tree.distance_to_segment(pair[0], pair[1]) > 0.299);
+    assert!(found.windows(2).all(is_free));
 }

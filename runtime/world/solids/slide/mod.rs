@@ -26,6 +26,8 @@ const MOST_BOUNCES: usize = 8;
 const STANDING: f64 = 0.002;
 /// An overhang whose normal points down more than this stops a jump. A steeper one turns it aside.
 const CEILING: f64 = 0.7;
+/// Lifted much higher than this, a body would lose its place in the rounding.
+const HIGHEST_STEP: f64 = 1000.0;
 
 /// What a body can walk over.
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +53,7 @@ pub fn slide<'a>(solids: &'a SolidsWithin<'a>, capsule: Capsule, gait: Gait, fro
     let slop = (1e-5 + 2e-7 * from.abs().max_element()).min(capsule.radius / 4.0);
     let flattest_wall = libm::cos(gait.max_slope.min(89.0).to_radians()) - 1e-6;
     let near = Surroundings { capsule, slop, triangles: Vec::new() };
-    let mut mover = Mover { solids, shapes: Vec::new(), near, step: gait.step, flattest_wall };
+    let mut mover = Mover { solids, shapes: Vec::new(), near, step: gait.step.min(HIGHEST_STEP), flattest_wall };
     let (mut at, mut blocked) = (mover.escape(from), BVec3::FALSE);
     let stretches = (by.length() / STRETCH).ceil().clamp(1.0, MOST_STRETCHES);
     for _ in 0..stretches as u32 {
