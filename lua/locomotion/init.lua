@@ -1,0 +1,158 @@
+-- Click to move, for any biped with `feet`: sidesteps, turns, a walk and stops that arrive exactly and never slide.
+local Move = require("locomotion.move")
+local Route = require("locomotion.route")
+local clips = require("locomotion.clips")
+local states = require("locomotion.states")
+
+local locomotion = {}
+
+---@class locomotion.Walker
+---@field entity Entity
+---@field state "idle"|"sidestep"|"turn"|"walk"|"stop"
+---@field speed number metres a second; it can be changed at any time
+---@field set locomotion.Set
+---@field route? locomotion.Route
+---@field move? locomotion.Move
+---@field playing string the clip that it last started
+---@field wait number the seconds until it has faded from a clip of the cart's to standing
+---@field gaze number the degrees that its head is turned toward an order
+local Walker = {}
+Walker.__index = Walker
+
+--- Farther than this, a step is too small for a position to show.
+local FARTHEST = 1e9
+local FADE_IN = 0.25
+
+local function shown(value)
+  if type(value) == "number" then return value ~= value and "NaN" or tostring(value) end
+  return type(value) == "string" and ("%q"):format(value) or type(value)
+end
+
+local function number(value, what)
+  if type(value) == "number" and math.abs(value) <= FARTHEST then return value end
+  error(("%s must be a number within a billion of 0, not %s"):format(what, shown(value)), 0)
+end
+
+local function check_speed(speed)
+  if number(speed, "speed") <= 0 then error(("speed must be above 0, not %s"):format(speed), 0) end
+end
+
+local function check_entity(entity)
+  local is_entity, is_alive = pcall(function() return type(entity) == "userdata" and entity.alive end)
+  if not is_entity or type(entity) ~= "userdata" then error("expected an entity, not " .. shown(entity), 0) end
+  if not is_alive then error("the entity has been despawned", 0) end
+  if math.min(entity:scale()) <= 0 then error("the entity's scale must be above 0 on every axis", 0) end
+end
+
+--- Runs `work`, and reports its error at the line that called the caller.
+local function checked(name, work, ...)
+  local is_done, fault = pcall(work, ...)
+  if not is_done then error(("%s: %s"):format(name, tostring(fault)), 3) end
+end
+
+local function check_walker(walker, method)
+  if getmetatable(walker) ~= Walker then error(("call it with a colon, as walker:%s(...)"):format(method), 0) end
+end
+
+--- Takes up the entity's model, unless it has already.
+local function fit(walker)
+  local entity = walker.entity
+  check_entity(entity)
+  local set = clips.of(entity)
+  if set == walker.set then return end
+  walker.set, walker.wait, walker.glance = set, entity.anim and FADE_IN or 0, nil
+  states.rest(walker, walker.wait)
+end
+
+local function order(walker, points, yaw)
+  if yaw ~= nil then number(yaw, "yaw") end
+  fit(walker)
+  local old, goal = walker.route, points[#points]
+  local is_repeat = old and #points == 1 and old.next == #old.points and old.yaw == yaw
+  if is_repeat and old.goal.x == goal.x and old.goal.z == goal.z then return end
+  walker.route = Route.new(Move.place_of(walker.entity), points, yaw, 0.01)
+end
+
+local function read_path(path)
+  if type(path) ~= "table" or #path == 0 then
+    local hint = path == nil and "; nav.path gives nil when there is no way" or ""
+    local found = type(path) == "table" and "an empty one" or shown(path)
+    error(("the path must be a list of {x, z} pairs, not %s%s"):format(found, hint), 0)
+  end
+  local points = {}
+  for i = 1, #path do
+    local point, name = path[i], ("path[%d]"):format(i)
+    if type(point) ~= "table" or #point ~= 2 then error(name .. " must be a pair {x, z}", 0) end
+    points[i] = {x = number(point[1], name .. "[1]"), z = number(point[2], name .. "[2]")}
+  end
+  return points
+end
+
+--- Makes an entity a walker: it stands, with its feet locked, until it is sent somewhere.
+---@param entity Entity a biped whose model has two `feet`
+---@param options? {speed?: number} `speed` is in metres a second; the default suits the length of its legs
+---@return locomotion.Walker
+function locomotion.new(entity, options)
+  local walker = setmetatable({entity = entity, gaze = 0}, Walker)
+  checked("locomotion.new", function()
+    if options ~= nil and type(options) ~= "table" then
+      error("the options must be a table such as {speed = 1.2}, not " .. shown(options), 0)
+    end
+    for name, value in pairs(options or {}) do
+      if name ~= "speed" then error(("unknown option %s; the only one is \"speed\""):format(shown(name)), 0) end
+      check_speed(value)
+    end
+    fit(walker)
+  end)
+  walker.speed = options and options.speed or states.easy_speed(walker)
+  entity.foot_lock = true
+  return walker
+end
+
+--- Sends it straight to a place, in place of any order that it had.
+---@param x number
+---@param z number
+---@param yaw? number how it faces there; without one, as it happens to arrive
+function Walker:go(x, z, yaw)
+  checked("walker:go", function()
+    check_walker(self, "go")
+    order(self, {{x = number(x, "x"), z = number(z, "z")}}, yaw)
+  end)
+end
+
+--- Sends it along a path, rounding the corners without a stop.
+---@param path number[][] `{x, z}` pairs, as `nav.path` gives them
+---@param yaw? number how it faces at the end
+function Walker:follow(path, yaw)
+  checked("walker:follow", function()
+    check_walker(self, "follow")
+    order(self, read_path(path), yaw)
+  end)
+end
+
+--- Drops its order. It comes to rest as soon as its feet allow.
+function Walker:stop()
+  checked("walker:stop", check_walker, self, "stop")
+  self.route = nil
+end
+
+local function check_update(walker)
+  check_walker(walker, "update")
+  check_speed(walker.speed)
+  local entity = walker.entity
+  if not entity.alive or walker.state == "idle" and not walker.route then return end
+  -- A new model has none of the clips, so the one that was playing is gone.
+  if entity.model ~= walker.set.model or not entity.anim then fit(walker) else check_entity(entity) end
+end
+
+--- Moves it on. Call this once on every tick.
+function Walker:update()
+  checked("walker:update", check_update, self)
+  if not self.entity.alive then
+    self.state, self.route, self.move = "idle", nil, nil
+  elseif engine.dt > 0 then
+    states.update(self)
+  end
+end
+
+return locomotion
