@@ -11,7 +11,7 @@ local SIDES = {"l", "r"}
 --- The most seconds between keys of the legs in the walk, in the other moves, and at rest.
 local WALK_GAP, GAP, IDLE_GAP = 0.025, 0.06, 0.3
 --- How straight a leg is when it stands, and at most.
-local AT_EASE, STRAIGHT = 0.992, 0.997
+local AT_EASE, STRAIGHT = 0.99, 0.994
 --- The degrees that a planted foot can be turned from the hips before it pivots.
 local TWIST = 45
 --- The seconds by which the head is ahead of a turn.
@@ -38,7 +38,8 @@ local function foothold(body, plan, side, t, root)
   x = x + leg.sign * airborne * math.max(0, (0.7 * leg.x - x) * leg.sign)
   local yaw = clamp(place.yaw - root.yaw, -TWIST, TWIST)
   local dx, dy, dz = rotate(leg.sole[1], leg.sole[2], leg.sole[3], from_angles(pitch, yaw, 0))
-  return {x = x - dx, y = body.floor + height - dy, z = z - dz, pitch = pitch, yaw = yaw, place = place, ahead = z - leg.z}
+  return {x = x - dx, y = body.floor + height - dy, z = z - dz, pitch = pitch, yaw = yaw, place = place,
+    ahead = z - leg.z}
 end
 
 --- Keys a leg so that its ankle is at `x`, `y`, `z` from its hip joint. `hips` is the rotation of what carries it.
@@ -156,7 +157,9 @@ local function events(plan, is_walk)
     list[#list + 1] = {t = plans.phase_time(phase), name = phase}
   end
   for _, step in ipairs(is_walk and {} or plan.steps) do
-    if step.land > 0 and step.land < plan.length then list[#list + 1] = {t = step.land, name = "contact_" .. step.side} end
+    if step.land > 0 and step.land < plan.length then
+      list[#list + 1] = {t = step.land, name = "contact_" .. step.side}
+    end
   end
   return list
 end

@@ -12,7 +12,7 @@ local clips = {}
 ---@field distance number from its start to its end, in the model's units
 ---@field own? boolean whether the model brought it
 ---@field travel? table[] of a generated clip: the entity's places along it, each with its time `t`
----@field aimed? number of a generated clip: when its warp must be over
+---@field plan? locomotion.Plan of a generated clip
 ---@field joins? string of a turn: the foot event at which the walk takes over
 ---@field stride? boolean of the walk: whether it follows the entity, where root motion would move it
 ---@field events? {t: number, name: string}[] of the walk: its foot events, in order
@@ -104,11 +104,20 @@ local function measure(set, name, report)
   return clip
 end
 
-local function generate(set, name, plan, joins)
-  local clip, travel = bake(set.body, plan)
-  mesh.animation(set.model, PREFIX .. name, clip)
-  return {name = PREFIX .. name, length = plan.length, distance = space.distance(travel[1], travel[#travel]),
-    travel = travel, aimed = plan.aimed, joins = joins, stride = clip.stride ~= nil, events = clip.events}
+local function outline(name, plan, joins)
+  local distance = space.distance(plans.path(plan, 0), plans.path(plan, plan.length))
+  return {name = PREFIX .. name, length = plan.length, distance = distance, plan = plan, joins = joins}
+end
+
+--- Gives the model a generated clip's keys, unless it has them. Each waits for its first use, so that a walker costs
+--- a cart next to nothing to load.
+---@param set locomotion.Set
+---@param clip locomotion.Clip
+function clips.prepare(set, clip)
+  if not clip.plan or clip.travel then return end
+  local keyed, travel = bake(set.body, clip.plan)
+  mesh.animation(set.model, clip.name, keyed)
+  clip.travel, clip.stride, clip.events = travel, keyed.stride ~= nil, keyed.events
 end
 
 local function glance(head)
@@ -130,8 +139,10 @@ local function build(model)
     end
   end)
   each_clip(function(name, plan, ...)
-    set.clips[name] = set.clips[name] or generate(set, name, plan(set.body, ...))
+    set.clips[name] = set.clips[name] or outline(name, plan(set.body, ...))
   end)
+  clips.prepare(set, set.clips.idle)
+  clips.prepare(set, set.clips.walk)
   mesh.animation(model, clips.GLANCE, glance(set.body.head))
   return set
 end

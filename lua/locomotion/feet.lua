@@ -7,14 +7,20 @@ local sin, cos, rad, smooth = math.sin, math.cos, math.rad, space.smooth
 
 --- `peel` and `fade` are seconds; `push` and `strike` are degrees of pitch; `arc` is in legs. The lock holds for
 --- `held` of the peel, so that the sole is clear of the floor before a warp can move it.
-local BRISK = {peel = 0.19, held = 0.52, fade = 0.11, push = 32, strike = 14, arc = 0.045}
-local CAREFUL = {peel = 0.1, held = 0.75, fade = 0.16, push = 15, strike = 3, arc = 0.06}
+local BRISK = {peel = 0.19, held = 0.52, fade = 0.16, push = 32, strike = 14, arc = 0.045}
+local CAREFUL = {peel = 0.1, held = 0.8, fade = 0.25, push = 15, strike = 3, arc = 0.06}
 --- In legs: from the sole to the toe, and the least height of a swinging sole.
-local TOE, CLEARANCE = 0.16, 0.012
+local TOE, CLEARANCE = 0.16, 0.008
 --- The seconds in which a landed foot rolls flat, and in which it crosses the clearance.
 local FLATTEN, TOUCH = 0.1, 0.002
 --- What is left of a lock at the moment that it lets go.
-local LOOSE = 0.72
+local LOOSE = 0.86
+
+--- Eases in and out like `smooth`, but holds a lower top speed in between.
+local function glide(u)
+  if u > 0.5 then return 1 - glide(1 - u) end
+  return u < 0.25 and u * u * 8 / 3 or (u - 0.125) * 4 / 3
+end
 
 local function style(step) return step.brisk and BRISK or CAREFUL end
 
@@ -42,7 +48,7 @@ function feet.at(plan, side, t, leg)
   if step and t > step.lift then
     local u, how = (t - step.lift) / (step.land - step.lift), style(step)
     local to = step.aimed and space.between(step.aimed, step.to, smooth(t / step.land)) or step.to
-    place, airborne = space.between(place, to, smooth(u)), sin(math.pi * u)
+    place, airborne = space.between(place, to, glide(u)), sin(math.pi * u)
     pitch = space.mix(how.push, -strike(step), smooth(u)) + 0.25 * how.push * sin(math.pi * math.min(1, 2 * u)) ^ 2
     height = (how.arc * airborne + CLEARANCE * u) * leg
   elseif step then
@@ -67,7 +73,7 @@ function feet.curve(plan, side)
   for _, step in ipairs(plan.steps) do
     if step.side == side then
       add(release(step), LOOSE, "step")
-      add(release(step) + style(step).fade, 0, "linear")
+      add(release(step) + style(step).fade, 0, "smooth")
       add(step.land, 1, "step")
     end
   end

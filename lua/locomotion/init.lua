@@ -109,6 +109,15 @@ function locomotion.new(entity, options)
   return walker
 end
 
+--- Generates all of a walker's clips at once. Otherwise each is made when it is first played.
+function Walker:prepare()
+  checked("walker:prepare", function()
+    check_walker(self, "prepare")
+    fit(self)
+    for _, clip in pairs(self.set.clips) do clips.prepare(self.set, clip) end
+  end)
+end
+
 --- Sends it straight to a place, in place of any order that it had.
 ---@param x number
 ---@param z number

@@ -69,7 +69,7 @@ function Move:advance(seconds)
   self.time = self.time + seconds
   if clip.own then return end
   local travel = clips.travel(clip, self.time)
-  local part = space.smooth((self.time - self.began) / math.max(clip.aimed - self.began, 1e-6))
+  local part = space.smooth((self.time - self.began) / math.max(clip.plan.aimed - self.began, 1e-6))
   local place = space.between(after(entity, self.start, travel), after(entity, self.warped_start, travel), part)
   Move.put(entity, self:is_over() and self.goal or place)
 end

@@ -27,16 +27,16 @@ local place, between = space.place, space.between
 --- Seconds for two steps of the walk, and the parts of that at which a toe leaves and the feet pass.
 local CYCLE, TOE_OFF, PASSING = 0.95, 0.1, 0.28
 --- In legs: a step of the walk, and a sidestep.
-local STEP, SIDESTEP = 0.68, 0.68
+local STEP, SIDESTEP = 0.68, 0.78
 --- In steps: how far past the planted foot a stop ends. They differ so that one of them is always near.
 local STOPS = {contact = 0.35, passing = 0.8}
---- Seconds: to shift the weight, to move a foot with care, on both feet between steps, and to come to rest.
-local WIND_UP, SWING, BOTH, SETTLE = 0.14, 0.3, 0.05, 0.14
+--- Seconds: to shift the weight, for the shortest careful step, on both feet between steps, and to come to rest.
+local WIND_UP, SWING, BOTH, SETTLE = 0.14, 0.25, 0.05, 0.14
+local BREATH = 3.6
 
 local OTHER, ORIGIN = {l = "r", r = "l"}, place(0, 0, 0)
 
 plans.PHASES = {"contact_l", "passing_l", "contact_r", "passing_r"}
-plans.SIDESTEP, plans.OTHER = SIDESTEP, OTHER
 
 --- Metres a second.
 ---@param body locomotion.Body
@@ -59,6 +59,10 @@ local function add_step(steps, side, from, to, swing)
   local begin, lift = last and last.land or 0, last and last.land + BOTH or WIND_UP
   steps[#steps + 1] = {side = side, from = from, to = to, begin = begin, lift = lift, land = lift + swing}
   return steps[#steps]
+end
+
+local function swing_time(body, from, to)
+  return SWING + 0.14 * space.distance(from, to) / body.leg + math.abs(to.yaw - from.yaw) / 1800
 end
 
 local function knot(t, at, speed) return {t = t, x = at.x, z = at.z, yaw = at.yaw, speed = speed} end
@@ -125,23 +129,23 @@ local function footwork(body, sides, standing, goal)
 end
 
 --- Adds the steps after the first, which `steps` ends with, and comes to rest.
-local function come_to_rest(steps, work, standing, speed)
+local function come_to_rest(body, steps, work, standing, speed)
   local knots = {knot(0, ORIGIN, place(0, speed, 0))}
   for i = 2, #work do
     local last = steps[#steps]
-    knots[i] = knot(last.land, between(standing, last.to, 0.5))
-    add_step(steps, OTHER[last.side], standing, work[i], SWING)
+    knots[i] = knot(last.land, between(standing, last.to, last.brisk and 0.5 or 0.44))
+    add_step(steps, OTHER[last.side], standing, work[i], swing_time(body, standing, work[i]))
     standing = last.to
   end
   local land = steps[#steps].land
   knots[#knots + 1] = knot(land + SETTLE / 2, work[#work], ORIGIN)
-  return {length = land + SETTLE, steps = steps, knots = join(knots), aimed = steps[#steps - 1].land}
+  return {length = land + SETTLE, steps = steps, knots = join(knots), aimed = steps[#steps - 1].land + BOTH}
 end
 
 local function step_aside(body, sides, goal)
   local steps, work = {}, footwork(body, sides, ORIGIN, goal)
-  add_step(steps, work.side, ORIGIN, work[1], SWING + 0.04)
-  return come_to_rest(steps, work, ORIGIN, 0)
+  add_step(steps, work.side, ORIGIN, work[1], swing_time(body, ORIGIN, work[1]))
+  return come_to_rest(body, steps, work, ORIGIN, 0)
 end
 
 ---@return locomotion.Plan
@@ -157,7 +161,8 @@ function plans.shuffle(body, side, facing) return step_aside(body, {side}, place
 
 ---@return locomotion.Plan
 function plans.idle()
-  return {length = 3.6, loop = true, steps = {}, knots = {knot(0, ORIGIN, ORIGIN), knot(3.6, ORIGIN, ORIGIN)}, aimed = 0}
+  local knots = {knot(0, ORIGIN, ORIGIN), knot(BREATH, ORIGIN, ORIGIN)}
+  return {length = BREATH, loop = true, steps = {}, knots = knots, aimed = 0}
 end
 
 ---@return locomotion.Plan
@@ -205,7 +210,7 @@ function plans.stop(body, phase, facing)
   local swinging = walking_step(body, OTHER[side], CYCLE / 2 - since, ahead + step)
   local work = footwork(body, {swinging.side}, planted.to, place(0, ahead + STOPS[kind] * step, space.wrap(facing)))
   swinging.aimed, swinging.to = swinging.to, work[1]
-  return come_to_rest({planted, swinging}, work, planted.to, plans.speed(body))
+  return come_to_rest(body, {planted, swinging}, work, planted.to, plans.speed(body))
 end
 
 return plans

@@ -12,11 +12,11 @@ local abs, wrap, eighth, clamp = math.abs, space.wrap, space.eighth, space.clamp
 local NEAR = 0.75
 --- In legs: the longest and the shortest way for one sidestep clip, the tightest arc of the walk, and the most that
 --- a stop is warped.
-local LONGEST, SHORTEST, RADIUS, MOST_WARP = 0.93, 0.36, 0.45, 0.27
+local LONGEST, SHORTEST, RADIUS, MOST_WARP = 0.93, 0.42, 0.5, 0.27
 --- A new order that is more degrees than this from the way it is walking makes it stop and turn.
 local ABOUT_TURN = 110
 --- How much faster it ends a move that a new order is waiting for.
-local HURRY = 1.3
+local HURRY = 1.15
 --- Seconds of fade: between clips that were made to meet, between others, and to and from standing.
 local SEAM, JOIN, REST = 0.08, 0.15, 0.25
 
@@ -39,16 +39,19 @@ local function easy_rate(walker) return clamp(math.sqrt(0.82 / leg(walker)), 0.6
 
 --- The speed that suits a walker's legs, or that its own walk was made at.
 ---@param walker locomotion.Walker
-function states.easy_speed(walker) return clip_speed(walker) * (walker.set.clips.walk.own and 1 or easy_rate(walker)) end
+function states.easy_speed(walker)
+  return clip_speed(walker) * (walker.set.clips.walk.own and 1 or easy_rate(walker))
+end
 
 local function walking_rate(walker) return walker.speed / clip_speed(walker) end
 
 --- Steps on the spot keep near their natural tempo at any speed.
 local function standing_rate(walker)
-  return clamp(walking_rate(walker), 0.85 * math.min(1, easy_rate(walker)), 1.15)
+  return clamp(walking_rate(walker), 0.85 * math.min(1, easy_rate(walker)), 1.05)
 end
 
 local function begin(walker, state, clip, goal, fade, time)
+  clips.prepare(walker.set, clip)
   walker.state, walker.move = state, Move.start(walker.entity, clip, goal, fade, time or 0)
   walker.playing, walker.entry_rate = clip.name, walker.entity.anim_speed
 end
@@ -64,7 +67,8 @@ end
 
 local function choose_sidestep(walker, at, goal)
   local all, body, facing = walker.set.clips, walker.set.body, eighth(goal.yaw - at.yaw)
-  local nearest = all[("sidestep_%d_%d"):format(eighth(space.bearing(at, goal) - at.yaw), facing)]
+  -- The warp turns the whole clip by what its facing lacks, so the direction is counted from there.
+  local nearest = all[("sidestep_%d_%d"):format(eighth(space.bearing(at, goal) - (goal.yaw - facing)), facing)]
   if space.distance(at, goal) > SHORTEST * leg(walker) then return nearest end
   local best, least
   local x, z = space.turn(-at.yaw, (goal.x - at.x) / size(walker), (goal.z - at.z) / size(walker))
@@ -82,7 +86,10 @@ local function sidestep(walker, at, route)
   local goal = space.place(route.goal.x, route.goal.z, route.yaw or at.yaw)
   local parts = math.ceil(space.distance(at, goal) / (LONGEST * leg(walker)))
   route.next = #route.points
-  if parts > 1 then goal = space.between(at, space.place(goal.x, goal.z, at.yaw + wrap(goal.yaw - at.yaw)), 1 / parts) end
+  if parts > 1 then
+    goal.yaw = at.yaw + wrap(goal.yaw - at.yaw)
+    goal = space.between(at, goal, 1 / parts)
+  end
   begin(walker, "sidestep", choose_sidestep(walker, at, goal), goal, SEAM / standing_rate(walker))
 end
 
@@ -105,11 +112,14 @@ local function set_out(walker)
     return
   end
   route.begun = false
-  if route:left(at) < math.max(NEAR, 0.5 * leg(walker)) then sidestep(walker, at, route) else turn(walker, at, route) end
+  local start = route:left(at) < math.max(NEAR, 0.5 * leg(walker)) and sidestep or turn
+  start(walker, at, route)
   route.begun = true
 end
 
-local function stop_clip(walker, phase, turning) return walker.set.clips[("stop_%s_%d"):format(phase, eighth(turning))] end
+local function stop_clip(walker, phase, turning)
+  return walker.set.clips[("stop_%s_%d"):format(phase, eighth(turning))]
+end
 
 --- Whether a later foot event than the one at `index` would leave its stop less to warp. `left` is counted from it.
 local function is_better_later(walker, index, left, turning)
@@ -140,7 +150,8 @@ local function choose_stop(walker, at, index, since)
   if not is_behind and is_better_later(walker, index, left + passed, yaw - at.yaw) then return nil end
   local clip, ending = natural(yaw)
   local goal, miss = space.place(route.goal.x, route.goal.z, yaw), space.distance(ending, route.goal)
-  local most = MOST_WARP * leg(walker) + math.max(0, clip_speed(walker) * walker.set.clips.walk.length / 4 - 0.34 * leg(walker))
+  -- A walk with long strides has its events farther apart, so its stops have more to make up.
+  local most = math.max(MOST_WARP * leg(walker), 0.2 * walker.set.clips.walk.distance * size(walker))
   if miss <= most and left < 2 * leg(walker) + clip.distance * size(walker) then return clip, goal end
   -- It cannot end there. It stops as near as it can, facing the way that it will go on.
   if route:left(ending) >= NEAR then return natural(space.bearing(ending, route:target())) end
@@ -170,7 +181,7 @@ local function steer(walker, at)
     -- It holds its line while it waits for the foot event to stop on.
     if abs(astray) > ABOUT_TURN and not route.begun then astray = 0 end
   end
-  local wanted = walking_rate(walker) * space.mix(1, 0.65, space.smooth(abs(astray) / 90))
+  local wanted = walking_rate(walker) * space.mix(1, 0.65, space.smooth(abs(astray) / 50))
   entity.anim_speed = space.mix(wanted, entity.anim_speed, math.exp(-engine.dt / 0.12))
   local distance = entity.anim_speed * clip_speed(walker) * engine.dt
   local most = math.deg(distance / radius)
@@ -197,7 +208,8 @@ end
 --- A walk with a stride has no root motion to fade out, so its share of the fade is made up here.
 local function coast(walker)
   local coasting, at = walker.coasting, Move.place_of(walker.entity)
-  local x, z = space.turn(coasting.yaw, 0, walker.entry_rate * clip_speed(walker) * engine.dt * coasting.left / coasting.fade)
+  local speed = walker.entry_rate * clip_speed(walker) * coasting.left / coasting.fade
+  local x, z = space.turn(coasting.yaw, 0, speed * engine.dt)
   Move.put(walker.entity, space.place(at.x + x, at.z + z, at.yaw))
   coasting.left = coasting.left - engine.dt
   if coasting.left <= 0 then walker.coasting = nil end
