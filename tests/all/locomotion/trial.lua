@@ -41,13 +41,13 @@ function trial.trip(walker, x, z, yaw, during, busy)
     tick = tick + 1
     if during then during(tick) end
     walker:update()
-    coroutine.yield("moved")
+    coroutine.yield()
     local now = look(e, ankle)
     measure(trip, before, now)
     before = now
     if states[#states] ~= walker.state then states[#states + 1] = walker.state end
     if played[#played] ~= e.anim then played[#played + 1] = e.anim end
-    coroutine.yield("seen")
+    coroutine.yield()
   until walker.state == "idle" and tick > (busy or 0) or tick * engine.dt > 90
   local _, facing = e:rotation()
   trip.miss, trip.turned = apart({x, 0, z}, {e.x, 0, e.z}), math.abs(((yaw or facing) - facing + 180) % 360 - 180)
@@ -56,6 +56,13 @@ function trial.trip(walker, x, z, yaw, during, busy)
   for name, value in pairs(trip) do fields[#fields + 1] = ('"%s": %.5f'):format(name, value) end
   print(('{"model": "%s", "states": "%s", "clips": "%s", %s}'):format(
     e.model, table.concat(states, " "), table.concat(played, " "), table.concat(fields, ", ")))
+end
+
+--- A random place within `reach` of a walker, and a facing.
+function trial.anywhere(walker, reach)
+  local distance, angle = reach * math.random(), 2 * math.pi * math.random()
+  local e = walker.entity
+  return e.x + distance * math.sin(angle), e.z + distance * math.cos(angle), 360 * math.random()
 end
 
 --- Spawns a figure whose hips are `height` up, and runs `script` with its walker. The run ends when all scripts have.
