@@ -25,7 +25,6 @@ use std::sync::Arc;
 
 pub use animation::Contacts;
 pub use entity::{Entity, EntityRef, Transform, label};
-pub use outfit::Variants;
 pub use spawn::Lookups;
 
 use crate::assets::Library;

@@ -30,11 +30,10 @@ impl Worn {
 
     fn effects(&self, rig: &Rig, faults: &mut Faults) -> Vec<(Option<usize>, Effect)> {
         let fit = |effect: &Effect| {
-            let bone = effect.bone.as_ref().map(|named| {
-                find_bone(&rig.skeleton, &named.name)
-                    .map_err(|why| self.misfit(self.skin.origin.fault(named.spot, why)))
-            });
-            Some((faults.keep(bone.transpose())?, effect.clone()))
+            let Some(named) = &effect.bone else { return Some((None, effect.clone())) };
+            let bone = find_bone(&rig.skeleton, &named.name);
+            let bone = faults.keep(bone.map_err(|why| self.misfit(self.skin.origin.fault(named.spot, why))))?;
+            Some((Some(bone), effect.clone()))
         };
         self.skin.effects.iter().filter_map(fit).collect()
     }

@@ -94,9 +94,11 @@ pub fn of_library(library: &Library, mentions: &Mentions) -> Faults {
                 found.0.retain(|fault| !faults.0.contains(fault));
                 faults.add(found);
             }
-            Err(Some(misfit)) if !mentions.generates_rigs() => {
-                let message = format!("no model in the cart can wear it; on the likeliest, {}", misfit.message);
-                faults.add(Fault { message, ..misfit }.lint("SKIN_UNFIT"));
+            Err(misfits) if !mentions.generates_rigs() => {
+                for misfit in misfits.0.into_iter().take(MOST_ALIKE) {
+                    let message = format!("no model in the cart can wear it; on the likeliest, {}", misfit.message);
+                    faults.add(Fault { message, ..misfit }.lint("SKIN_UNFIT"));
+                }
             }
             _ => {}
         }
@@ -105,7 +107,7 @@ pub fn of_library(library: &Library, mentions: &Mentions) -> Faults {
 }
 
 /// A model in this skin, if need be over others that bring bones. Else what is wrong on the one that comes closest.
-fn first_wearer(worn: &Worn, library: &Library, figures: &mut Figures) -> Result<Arc<Figure>, Option<Fault>> {
+fn first_wearer(worn: &Worn, library: &Library, figures: &mut Figures) -> Result<Arc<Figure>, Faults> {
     let mut wear = |model: &Arc<Model>, stack: &[Worn]| figures.get(model, stack, &library.models);
     let mut misfits = Vec::new();
     for model in library.models.all() {
@@ -133,7 +135,7 @@ fn first_wearer(worn: &Worn, library: &Library, figures: &mut Figures) -> Result
         }
     }
     let closest = misfits.into_iter().min_by_key(|(count, bones, _)| (*count, *bones));
-    Err(closest.and_then(|(_, _, faults)| faults.0.into_iter().next()))
+    Err(closest.map(|(_, _, faults)| faults).unwrap_or_default())
 }
 
 /// A number as one would type it: to a thousandth, or finer if it is small.

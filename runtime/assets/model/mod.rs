@@ -16,14 +16,19 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-pub use adapt::SOURCE_FIELDS;
 pub use binding::{Binding, Bindings, inverse_bind};
 pub use geometry::{Geometry, Joint, Section, fresh_id};
-pub use hard::{BEVEL_FIELDS, HARD_FIELDS, WEIGHTED_EDGE_FIELDS};
 pub use load::load;
-pub use part::{PART_FIELDS, SOLID_FIELDS};
-pub use read::{LOD_FIELDS, MODEL_FIELDS, Pivot, read, read_format, read_loose_parts};
+pub use read::{read, read_format, read_loose_parts};
 pub use shape::{Kind, SHAPES};
+// The schemas' test compares these with what it describes.
+#[cfg(test)]
+pub use {
+    adapt::SOURCE_FIELDS,
+    hard::{BEVEL_FIELDS, HARD_FIELDS, WEIGHTED_EDGE_FIELDS},
+    part::{PART_FIELDS, SOLID_FIELDS},
+    read::{LOD_FIELDS, MODEL_FIELDS},
+};
 
 use super::catalog::Catalog;
 use super::rig::read_clip;
