@@ -4,6 +4,9 @@
 ---`init` runs when an entity is made, and `update` on each later tick.
 ---@alias Kind {init?: fun(e: Entity), update?: fun(e: Entity), [string]: any}
 
+---An entity's fields in a scene.
+---@alias EntityFields {name?: string, kind?: string, position?: number[], rotation?: number[], rotation_deg?: number[], scale?: number|number[], parent?: Entity|string, bone?: string, tags?: string[], state?: table, hitbox?: number[][], collider?: "box"|"mesh", model?: string, skins?: string[], anim?: string, anim_fade?: number, visible?: boolean, material?: string|integer, color?: Color, opacity?: number, glow?: number, frame?: integer, layer?: integer, shadow?: number, light?: PointLightFields, particles?: string|ParticleFields, particle_rate?: number, trail?: TrailFields}
+
 ---`"#rgb"`, `"#rrggbb"`, `"#rrggbbaa"` or `0xrrggbb`.
 ---@alias Color string|integer
 
@@ -554,9 +557,9 @@ function hud.image(x, y, name, options) end
 
 ---The lines that `hud.text` would break the text into. It works outside `game.draw` too.
 ---@param text string|number
----@param options TextOptions
+---@param scale? number|TextOptions
 ---@return string[]
-function hud.wrap(text, options) end
+function hud.wrap(text, scale) end
 
 ---Runs a function after `game.draw` on every tick from now on, so that a module can draw by itself.
 ---@param draw fun()
