@@ -11,6 +11,8 @@ mod playback;
 mod posture;
 mod rig;
 mod skeleton;
+#[cfg(test)]
+mod tests;
 mod transform;
 mod travel;
 

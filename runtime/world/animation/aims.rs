@@ -41,11 +41,8 @@ impl World {
 
     /// Only a matrix that is up to date can go stale, and so tell its watchers that it has moved.
     pub(super) fn refresh_targets(&mut self) {
-        if !std::mem::replace(&mut self.animation.is_refreshing, true) {
-            while let Some(target) = self.animation.unrefreshed.pop() {
-                self.matrix(target);
-            }
-            self.animation.is_refreshing = false;
+        while let Some(target) = self.animation.unrefreshed.pop() {
+            self.matrix(target);
         }
     }
 

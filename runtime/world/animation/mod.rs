@@ -57,7 +57,8 @@ pub struct Animation {
     watchers: BTreeSet<(EntityRef, EntityRef)>,
     /// Targets whose positions were taken without IK, and whose matrices are yet to be refreshed.
     unrefreshed: Vec<EntityRef>,
-    is_refreshing: bool,
+    /// How many poses are waiting for others.
+    nesting: usize,
     /// This tick's events, by entity, and those that strides have passed since.
     fired: Vec<(EntityRef, Name)>,
     upcoming: Vec<(EntityRef, Name)>,
@@ -215,7 +216,10 @@ impl World {
 fn radius(figure: Option<&Figure>) -> f32 {
     let Some(figure) = figure else { return 0.0 };
     let distances = [0.0].into_iter().chain(figure.model.lod.iter().map(|level| level.distance));
-    let joints = distances.flat_map(|distance| figure.pieces_at(distance)).flat_map(|piece| &piece.joints).filter(|joint| !joint.bounds.is_empty());
+    let joints = distances
+        .flat_map(|distance| figure.pieces_at(distance))
+        .flat_map(|piece| &piece.joints)
+        .filter(|joint| !joint.bounds.is_empty());
     let reaches = joints.map(|joint| {
         let held = joint.bounds.transformed(&joint.inverse_bind);
         let distance = held.min.abs().max(held.max.abs()).length();

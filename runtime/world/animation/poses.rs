@@ -37,6 +37,7 @@ impl World {
 
     /// Given `seconds`, springs and foot locks move on.
     pub(super) fn pose_in_world(&mut self, entity: EntityRef, index: usize, seconds: Option<f64>) {
+        self.animation.nesting += 1;
         let (matrix, targets) = (self.frame_of(entity), self.find_targets(entity));
         // The floor is found in the world while the animator changes, so the animator steps out of it meanwhile.
         let mut animator = std::mem::replace(self.animation.crowd.posing(index), super::understudy());
@@ -49,7 +50,10 @@ impl World {
         animator.pose_in(&Surroundings { matrix, targets: &targets, floor, seconds });
         *self.animation.crowd.posing(index) = animator;
         self.entities[entity].is_watched = true;
-        self.refresh_targets();
+        if self.animation.nesting == 1 {
+            self.refresh_targets();
+        }
+        self.animation.nesting -= 1;
     }
 
     /// The entity's bones in its model's space, as of the last [`World::pose`] that named it.
