@@ -7,15 +7,13 @@
 use std::ops::Index;
 use std::sync::{LazyLock, Mutex};
 
-use smallvec::SmallVec;
-
 use super::BoneMatrix;
-use super::animator::{Animator, Needs, Quiet, Workspace};
-use super::kernel::{self, Moments, Recipe, Scratch, WIDTH};
+use super::animator::{Animator, Quiet, Workspace};
+use super::kernel::{self, Moments, Pair, Recipe, Scratch, WIDTH};
 
 const BLOCK: usize = 256;
 /// The most batches that are being filled at once.
-const OPEN_BATCHES: usize = 24;
+const OPEN_BATCHES: usize = 16;
 /// Waking another thread is worth it from this many clocks, and from this many bones.
 const SHARED_CLOCKS: usize = 4096;
 const SHARED_BONES: usize = 8192;
@@ -113,9 +111,9 @@ impl Crowd {
     #[inline]
     pub fn want(&mut self, index: usize) {
         let animator = &mut self.animators[index];
-        if !animator.is_posed {
+        if !animator.is_posed() {
             (animator.is_wanted, self.blocks[index / BLOCK].has_wanted) = (true, true);
-            self.wanted_bones += animator.bones.len();
+            self.wanted_bones += animator.bones().len();
         }
     }
 
@@ -131,16 +129,16 @@ impl Crowd {
     /// Poses every character, but for those that it gives: they need the world.
     pub fn pose_all(&mut self) -> impl Iterator<Item = usize> {
         let unposed = self.blocks.iter().zip(self.animators.chunks(BLOCK)).filter(|(block, _)| block.has_unposed);
-        let bones: usize = unposed.map(|(_, animators)| animators.len() * animators[0].bones.len()).sum();
+        let bones: usize = unposed.map(|(_, animators)| animators.len() * animators[0].bones().len()).sum();
         let blocks =
             self.blocks.iter_mut().zip(self.animators.chunks_mut(BLOCK)).filter(|(block, _)| block.has_unposed);
         share(blocks, self.threads.min(1 + bones / SHARED_BONES), |(block, animators)| {
             block.has_unposed = false;
             pose_block(animators, |place, animator| {
-                if animator.needs_world() && !animator.is_posed {
+                if animator.needs_world() && !animator.is_posed() {
                     block.deferred.push(place as u8);
                 }
-                !animator.is_posed && !animator.needs_world()
+                !animator.is_posed() && !animator.needs_world()
             });
         });
         self.take_deferred()
@@ -160,68 +158,76 @@ fn share<T>(jobs: impl Iterator<Item = T> + Send, threads: usize, work: impl Fn(
     });
 }
 
+/// Characters that wait for more of their recipe.
+#[derive(Default)]
 struct Batch<'a> {
-    recipe: Recipe<'a>,
+    recipe: Option<Recipe<'a>>,
     moments: Moments,
     outputs: [&'a mut [BoneMatrix]; WIDTH],
     count: usize,
 }
 
 impl Batch<'_> {
+    #[inline(always)]
+    fn is_for(&self, recipe: &Recipe) -> bool {
+        self.recipe.as_ref().is_some_and(|own| own.is(recipe))
+    }
+
     fn flush(&mut self, scratch: &mut Scratch) {
-        if self.count > 0 {
-            kernel::pose(self.recipe, &self.moments, &mut self.outputs[..self.count], scratch);
+        if let Some(recipe) = self.recipe.filter(|_| self.count > 0) {
+            kernel::pose(recipe, &self.moments, &mut self.outputs[..self.count], scratch);
             self.count = 0;
         }
     }
 }
 
+#[derive(Default)]
+struct Batches<'a> {
+    open: [Batch<'a>; OPEN_BATCHES],
+    opened: usize,
+    latest: usize,
+}
+
+impl<'a> Batches<'a> {
+    #[inline(always)]
+    fn add(&mut self, recipe: Recipe<'a>, moments: Pair, output: &'a mut [BoneMatrix], scratch: &mut Scratch) {
+        if !self.open[self.latest].is_for(&recipe) {
+            self.turn_to(recipe, scratch);
+        }
+        let batch = &mut self.open[self.latest];
+        batch.moments.set(batch.count % WIDTH, moments);
+        batch.outputs[batch.count % WIDTH] = output;
+        batch.count += 1;
+        if batch.count == WIDTH {
+            batch.flush(scratch);
+        }
+    }
+
+    /// Finds the batch for a recipe, or starts one in place of the oldest.
+    fn turn_to(&mut self, recipe: Recipe<'a>, scratch: &mut Scratch) {
+        self.latest = self.open.iter().take(self.opened).position(|batch| batch.is_for(&recipe)).unwrap_or_else(|| {
+            let index = self.opened % OPEN_BATCHES;
+            self.open[index].flush(scratch);
+            (self.open[index].recipe, self.opened) = (Some(recipe), self.opened + 1);
+            index
+        });
+    }
+}
+
 fn pose_block(animators: &mut [Animator], mut is_due: impl FnMut(usize, &mut Animator) -> bool) {
     Workspace::with(|work| {
-        let (mut batches, mut latest) = (SmallVec::<[Batch; OPEN_BATCHES]>::new(), 0);
+        let mut batches = Batches::default();
         for (place, animator) in animators.iter_mut().enumerate() {
             if !is_due(place, animator) {
                 continue;
             }
-            if animator.needs != Needs::Clips || animator.base.as_pair().is_none() {
-                animator.pose_alone(work);
-                continue;
-            }
-            animator.make_room();
-            animator.is_posed = true;
-            let Some((first, second)) = animator.base.as_pair() else { continue };
-            let recipe = Recipe::new(&animator.rig.skeleton, first, second);
-            if batches.get(latest).is_none_or(|batch| !batch.recipe.is(&recipe)) {
-                latest = open(&mut batches, recipe, latest, &mut work.scratch);
-            }
-            let batch = &mut batches[latest];
-            batch.moments.set(batch.count, first, second);
-            batch.outputs[batch.count] = &mut animator.bones;
-            batch.count += 1;
-            if batch.count == WIDTH {
-                batch.flush(&mut work.scratch);
+            if !animator.is_plain() {
+                animator.build(work, None);
+            } else {
+                let (recipe, moments, output) = animator.begin_plain_pose();
+                batches.add(recipe, moments, output, &mut work.scratch);
             }
         }
-        batches.iter_mut().for_each(|batch| batch.flush(&mut work.scratch));
+        batches.open.iter_mut().take(batches.opened).for_each(|batch| batch.flush(&mut work.scratch));
     });
-}
-
-/// Finds the batch for a recipe, or starts one.
-fn open<'a>(
-    batches: &mut SmallVec<[Batch<'a>; OPEN_BATCHES]>,
-    recipe: Recipe<'a>,
-    latest: usize,
-    scratch: &mut Scratch,
-) -> usize {
-    if let Some(index) = batches.iter().position(|batch| batch.recipe.is(&recipe)) {
-        return index;
-    }
-    if batches.len() < OPEN_BATCHES {
-        batches.push(Batch { recipe, moments: Moments::default(), outputs: Default::default(), count: 0 });
-        return batches.len() - 1;
-    }
-    let index = (latest + 1) % OPEN_BATCHES;
-    batches[index].flush(scratch);
-    batches[index].recipe = recipe;
-    index
 }

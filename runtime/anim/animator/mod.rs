@@ -28,7 +28,7 @@ pub struct Play {
 
 /// What posing a character takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Needs {
+enum Needs {
     Clips,
     /// It has layers or tweaks.
     Motion,
@@ -38,8 +38,8 @@ pub(super) enum Needs {
 
 #[derive(Debug)]
 pub struct Animator {
-    pub(super) rig: Arc<Rig>,
-    pub(super) base: Base,
+    rig: Arc<Rig>,
+    base: Base,
     speed: f64,
     /// The seconds over which one clip gives way to the next.
     pub fade: f64,
@@ -48,11 +48,11 @@ pub struct Animator {
     is_planar: bool,
     motion: Option<Box<Motion>>,
     /// In the model's space. Empty until it is first posed.
-    pub(super) bones: Box<[BoneMatrix]>,
-    pub(super) is_posed: bool,
+    bones: Box<[BoneMatrix]>,
+    is_posed: bool,
     /// Marked for the crowd's next round of posing.
     pub(super) is_wanted: bool,
-    pub(super) needs: Needs,
+    needs: Needs,
 }
 
 impl Animator {

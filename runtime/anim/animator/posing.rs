@@ -7,7 +7,7 @@ use glam::{Affine3A, DAffine3, DVec3};
 
 use super::motion::{Motion, curve};
 use super::{Animator, Needs};
-use crate::anim::kernel::{self, Moments, Recipe, Scratch};
+use crate::anim::kernel::{self, Moments, Pair, Recipe, Scratch};
 use crate::anim::playback::{Sampling, Touch};
 use crate::anim::posture::{FloorProbe, Placement, Posture};
 use crate::anim::{BoneMatrix, Foot, Rig, Transform};
@@ -48,29 +48,31 @@ impl Workspace {
 impl Animator {
     /// Poses a character that doesn't need the world, to the same bits as a crowd would.
     pub fn pose(&mut self) {
-        Workspace::with(|work| self.pose_alone(work));
+        Workspace::with(|work| {
+            if !self.is_plain() {
+                return self.build(work, None);
+            }
+            let ((recipe, pair, output), mut moments) = (self.begin_plain_pose(), Moments::default());
+            moments.set(0, pair);
+            kernel::pose(recipe, &moments, &mut [output], &mut work.scratch);
+        });
     }
 
-    pub(in crate::anim) fn pose_alone(&mut self, work: &mut Workspace) {
-        self.make_room();
-        match self.base.as_pair().filter(|_| self.needs == Needs::Clips) {
-            Some((first, second)) => {
-                let mut moments = Moments::default();
-                moments.set(0, first, second);
-                kernel::pose(
-                    Recipe::new(&self.rig.skeleton, first, second),
-                    &moments,
-                    &mut [&mut self.bones],
-                    &mut work.scratch,
-                );
-                self.is_posed = true;
-            }
-            None => self.build(work, None),
-        }
+    /// Whether the kernel alone can pose it.
+    #[inline(always)]
+    pub(in crate::anim) fn is_plain(&self) -> bool {
+        self.needs == Needs::Clips && self.base.is_pair()
+    }
+
+    /// Gives all that the kernel takes, and counts as posed from now on.
+    #[inline(always)]
+    pub(in crate::anim) fn begin_plain_pose(&mut self) -> (Recipe<'_>, Pair<'_>, &mut [BoneMatrix]) {
+        self.begin_pose();
+        let pair = self.base.pair();
+        (Recipe::new(&self.rig.skeleton, pair), pair, &mut self.bones)
     }
 
     pub fn pose_in(&mut self, surroundings: &Surroundings) {
-        self.make_room();
         Workspace::with(|work| self.build(work, Some(surroundings)));
     }
 
@@ -82,14 +84,16 @@ impl Animator {
         })
     }
 
-    #[inline]
-    pub(in crate::anim) fn make_room(&mut self) {
+    #[inline(always)]
+    fn begin_pose(&mut self) {
+        self.is_posed = true;
         if self.bones.is_empty() {
             self.bones = vec![BoneMatrix::from(Affine3A::IDENTITY); self.rig.skeleton.len()].into();
         }
     }
 
-    fn build(&mut self, work: &mut Workspace, surroundings: Option<&Surroundings>) {
+    pub(in crate::anim) fn build(&mut self, work: &mut Workspace, surroundings: Option<&Surroundings>) {
+        self.begin_pose();
         self.sample(work);
         let mut posture = Posture::new(&self.rig.skeleton, &mut work.locals, &mut work.matrices);
         if let Some((world, placement)) = surroundings.and_then(|world| Some((world, Placement::new(world.matrix)?))) {
@@ -112,7 +116,6 @@ impl Animator {
             springs.apply(&mut posture, &placement, world.seconds);
         }
         self.bones.iter_mut().zip(posture.finish()).for_each(|(bone, matrix)| *bone = (*matrix).into());
-        self.is_posed = true;
     }
 
     /// Fills `work.locals` from the clips, the layers and the tweaks.

@@ -1,12 +1,14 @@
 //! The walk down the bones: mixes two sampled clips and multiplies 3×4 matrices.
 
+use std::cell::Cell;
+
 use glam::{Mat3, Vec3};
 
 use super::compile::Program;
 use super::lanes::{Lanes, splat3, splat4};
 use super::rotation::{Arc, Quaternion, to_rows};
 use super::sample::Sampled;
-use super::{Moments, Recipe, Scratch};
+use super::{Moments, Recipe, Scratch, WIDTH};
 use crate::anim::{BoneMatrix, Skeleton, Transform};
 
 type Rows<L> = [[L; 4]; 3];
@@ -108,15 +110,24 @@ pub fn pose<L: Lanes>(
     }
     let kept: &mut [Rows<L>] = kept.as_chunks_mut::<4>().0.as_chunks_mut().0;
     kept[0] = [splat4(layout.base.0[0]), splat4(layout.base.0[1]), splat4(layout.base.0[2])];
-    for (bone, joint) in layout.joints.iter().enumerate() {
+    // Lanes that are not in use write to the first output, before its own lane does. That saves a test for each.
+    let (count, used) = (layout.joints.len(), outputs.len());
+    let mut targets: [&[[Cell<[f32; 4]>; 3]]; WIDTH] = [&[]; WIDTH];
+    for (target, output) in targets.iter_mut().zip(outputs) {
+        *target = Cell::from_mut(bytemuck::cast_slice_mut(output)).as_slice_of_cells().as_chunks().0;
+    }
+    for lane in 0..L::COUNT {
+        targets[lane] = &targets[if lane < used { lane } else { 0 }][..count];
+    }
+    for (bone, joint) in (0..count).zip(&layout.joints) {
         let rows = place(&mixed, bone, joint, &kept[joint.parent]);
         if let Some(place) = joint.kept {
             kept[place] = rows;
         }
-        let (x, y, z) = (L::scatter(rows[0]), L::scatter(rows[1]), L::scatter(rows[2]));
-        for lane in 0..L::COUNT {
-            if let Some(output) = outputs.get_mut(lane) {
-                output[bone] = BoneMatrix([x[lane], y[lane], z[lane]]);
+        for (row, vectors) in rows.into_iter().enumerate() {
+            let fours = L::scatter(vectors);
+            for lane in (0..L::COUNT).rev() {
+                targets[lane][bone][row].set(fours[lane]);
             }
         }
     }

@@ -30,6 +30,9 @@ pub const WIDTH: usize = 8;
 /// A clip, or the rest pose, and a time in it.
 pub type Moment<'a> = (Option<&'a Clip>, f64);
 
+/// One moment, or one with another mixed in by a weight.
+pub type Pair<'a> = (Moment<'a>, Option<(Moment<'a>, f32)>);
+
 /// What each lane shows: a time in the first clip, mixed by `weights` with a time in the second.
 #[derive(Clone, Copy, Default)]
 pub struct Moments {
@@ -40,7 +43,7 @@ pub struct Moments {
 
 impl Moments {
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, first: Moment, second: Option<(Moment, f32)>) {
+    pub fn set(&mut self, lane: usize, (first, second): Pair) {
         self.first[lane] = first.1;
         if let Some(((_, time), weight)) = second {
             (self.second[lane], self.weights[lane]) = (time, weight);
@@ -58,7 +61,7 @@ pub struct Recipe<'a> {
 
 impl<'a> Recipe<'a> {
     #[inline(always)]
-    pub fn new(skeleton: &'a Skeleton, first: Moment<'a>, second: Option<(Moment<'a>, f32)>) -> Self {
+    pub fn new(skeleton: &'a Skeleton, (first, second): Pair<'a>) -> Self {
         Self { skeleton, first: first.0, second: second.map(|((clip, _), _)| clip) }
     }
 

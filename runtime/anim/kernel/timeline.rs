@@ -22,12 +22,10 @@ struct Stretch {
     end: f64,
     /// One over its length; 0 where the value holds.
     rate: f64,
-    /// Where the rows of its two keys start.
+    /// Where the rows of its first key start. The other key's follow them.
     from: u32,
-    to: u32,
-    /// 1 for a smooth ease, else 0.
-    smooth: f32,
-    seconds: f32,
+    /// For a spline its length in seconds; else 1 for a smooth ease, or 0.
+    shape: f32,
 }
 
 #[derive(Debug)]
@@ -47,19 +45,21 @@ impl Timeline {
     /// Each of `columns` is one number's value in every row.
     pub fn new(path: Path, keys: &[(f64, Ease)], columns: &[Vec<f32>]) -> Self {
         let (width, height) = (columns.len().div_ceil(4), columns[0].len());
-        let mut rows = vec![[0.0; 4]; width * height];
+        // Blank rows for one more key give the last stretch something to weigh by zero.
+        let per_key = width * height / keys.len();
+        let mut rows = vec![[0.0; 4]; width * height + per_key];
         for (column, values) in columns.iter().enumerate() {
             values.iter().enumerate().for_each(|(row, &value)| rows[row * width + column / 4][column % 4] = value);
         }
         let stretches: Vec<Stretch> =
-            (0..=keys.len()).map(|passed| stretch(keys, passed, rows.len() / keys.len())).collect();
+            (0..=keys.len()).map(|passed| stretch(path, keys, passed, per_key)).collect();
         // Enough cells that evenly spread keys never share one.
         let count = 4 * keys.len() + 16;
         let cells_per_second = count as f64 / keys[keys.len() - 1].0.max(INSTANT);
         let first_in =
             |cell| stretches.partition_point(|stretch| stretch.end < (cell as f64 - 1e-6) / cells_per_second);
         let cells = (0..=count).map(|cell| first_in(cell) as u32).collect();
-        let is_smooth = stretches.iter().any(|stretch| stretch.smooth > 0.0);
+        let is_smooth = stretches.iter().any(|stretch| stretch.shape > 0.0);
         Self { path, stretches, cells, cells_per_second, is_smooth, width, rows }
     }
 
@@ -85,41 +85,39 @@ impl Timeline {
 
     #[inline(always)]
     pub fn sample<L: Lanes>(&self, times: &[f64], values: &mut [L]) {
-        let length = if self.path == Path::Hermite { 3 * self.width } else { self.width };
-        let (mut from, mut to) = ([&self.rows[..length]; WIDTH], [&self.rows[..length]; WIDTH]);
-        let [mut parts, mut smooth, mut seconds] = [[0.0; WIDTH]; 3];
-        for lane in 0..L::COUNT {
-            let stretch = self.find(times[lane]);
-            from[lane] = &self.rows[stretch.from as usize..][..length];
-            to[lane] = &self.rows[stretch.to as usize..][..length];
-            parts[lane] = ((times[lane] - stretch.start) * stretch.rate) as f32;
-            (smooth[lane], seconds[lane]) = (stretch.smooth, stretch.seconds);
+        let (width, times) = (self.width, &times[..L::COUNT]);
+        let per_key = if self.path == Path::Hermite { 3 * width } else { width };
+        let mut rows = Rows { lanes: [&self.rows[..2 * per_key]; WIDTH], length: 2 * per_key };
+        let [mut parts, mut shapes] = [[0.0; WIDTH]; 2];
+        for (lane, &time) in times.iter().enumerate() {
+            let stretch = self.find(time);
+            rows.lanes[lane] = &self.rows[stretch.from as usize..][..rows.length];
+            (parts[lane], shapes[lane]) = (((time - stretch.start) * stretch.rate) as f32, stretch.shape);
         }
         // A time an instant before its stretch makes the part negative, and this makes that 0.
         let part = L::load(&parts);
         let part = (part + part.flip(part)) * L::splat(0.5);
         let eased = part * part * (L::splat(3.0) - (part + part));
-        let fours = &mut values.as_chunks_mut::<4>().0[..self.width];
+        let fours = &mut values.as_chunks_mut::<4>().0[..width];
         match self.path {
             Path::Straight => {
-                let part = if self.is_smooth { lerp(part, eased, L::load(&smooth)) } else { part };
+                let part = if self.is_smooth { lerp(part, eased, L::load(&shapes)) } else { part };
                 for (column, four) in fours.iter_mut().enumerate() {
-                    *four = lerp4(gather(&from, column, length), gather(&to, column, length), part);
+                    *four = lerp4(rows.gather(column), rows.gather(per_key + column), part);
                 }
             }
             Path::Arc => {
                 let arc = Arc::new(part);
                 for (column, four) in fours.iter_mut().enumerate() {
-                    *four = arc.between(gather(&from, column, length), gather(&to, column, length));
+                    *four = arc.between(rows.gather(column), rows.gather(per_key + column));
                 }
             }
             Path::Hermite => {
-                let (width, left) = (self.width, L::splat(1.0) - part);
-                let bulge = part * left * L::load(&seconds);
+                let left = L::splat(1.0) - part;
+                let bulge = part * left * L::load(&shapes);
                 for (column, four) in fours.iter_mut().enumerate() {
-                    *four = lerp4(gather(&from, width + column, length), gather(&to, width + column, length), eased);
-                    let leaving: [L; 4] = gather(&from, 2 * width + column, length);
-                    let arriving: [L; 4] = gather(&to, column, length);
+                    *four = lerp4(rows.gather(width + column), rows.gather(per_key + width + column), eased);
+                    let (leaving, arriving) = (rows.gather::<L>(2 * width + column), rows.gather::<L>(per_key + column));
                     for axis in 0..4 {
                         four[axis] = four[axis] + (leaving[axis] * left - arriving[axis] * part) * bulge;
                     }
@@ -129,18 +127,26 @@ impl Timeline {
     }
 }
 
-/// Every row is `length` long. Checking against that once lets the compiler drop the check for each lane.
-#[inline(always)]
-fn gather<L: Lanes>(rows: &[&[[f32; 4]]; WIDTH], column: usize, length: usize) -> [L; 4] {
-    assert!(column < length);
-    let mut fours = [[0.0; 4]; WIDTH];
-    for lane in 0..L::COUNT {
-        fours[lane] = rows[lane][column];
-    }
-    L::gather(&fours)
+/// Each lane's rows for its two keys.
+struct Rows<'a> {
+    lanes: [&'a [[f32; 4]]; WIDTH],
+    /// Of every lane. Checking against it once lets the compiler drop the check for each.
+    length: usize,
 }
 
-fn stretch(keys: &[(f64, Ease)], passed: usize, fours_per_key: usize) -> Stretch {
+impl Rows<'_> {
+    #[inline(always)]
+    fn gather<L: Lanes>(&self, column: usize) -> [L; 4] {
+        assert!(column < self.length);
+        let mut fours = [[0.0; 4]; WIDTH];
+        for (four, rows) in fours[..L::COUNT].iter_mut().zip(&self.lanes) {
+            *four = rows[column];
+        }
+        L::gather(&fours)
+    }
+}
+
+fn stretch(path: Path, keys: &[(f64, Ease)], passed: usize, fours_per_key: usize) -> Stretch {
     let (from, to) = (passed.saturating_sub(1), passed.min(keys.len() - 1));
     let (seconds, ease) = (keys[to].0 - keys[from].0, keys[to].1);
     Stretch {
@@ -148,8 +154,6 @@ fn stretch(keys: &[(f64, Ease)], passed: usize, fours_per_key: usize) -> Stretch
         end: keys.get(passed).map_or(f64::INFINITY, |(t, _)| t - INSTANT),
         rate: if ease == Ease::Step || seconds < 1e-12 { 0.0 } else { 1.0 / seconds },
         from: (from * fours_per_key) as u32,
-        to: (to * fours_per_key) as u32,
-        smooth: f32::from(ease == Ease::Smooth),
-        seconds: seconds as f32,
+        shape: if path == Path::Hermite { seconds as f32 } else { f32::from(ease == Ease::Smooth) },
     }
 }

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::cursor::{Cursor, Progress, Sampling, Sweep, mix};
 use super::fades::{Fades, Link, Source};
 use super::{Rebinding, distinct};
-use crate::anim::kernel::Moment;
+use crate::anim::kernel::Pair;
 use crate::anim::{Name, Step, Transform};
 
 /// A mix of clips that has stopped moving.
@@ -89,22 +89,25 @@ impl Base {
         self.links().fold(0.0, |below, (link, weight)| below + (link.curve(name) - below) * weight)
     }
 
-    /// The whole mix as one or two clips with their times, and the weight of the second, if it is that simple.
+    /// Whether the whole mix is one clip or two.
     #[inline(always)]
-    pub fn as_pair(&self) -> Option<(Moment<'_>, Option<(Moment<'_>, f32)>)> {
+    pub fn is_pair(&self) -> bool {
+        match self.is_fading() {
+            true => !self.current.is_blend() && self.only_fade().is_some_and(|(old, _)| !old.is_blend()),
+            false => self.current.share_count() <= 2,
+        }
+    }
+
+    /// The mix, if it [`Self::is_pair`].
+    #[inline(always)]
+    pub fn pair(&self) -> Pair<'_> {
         let current = &self.current;
-        match (self.is_fading(), current.is_blend()) {
-            (false, false) => Some(((current.clip(), current.time()), None)),
-            (true, false) => {
-                let (old, weight) = self.only_fade().filter(|(old, _)| !old.is_blend())?;
-                Some(((old.clip(), old.time()), Some(((current.clip(), current.time()), weight))))
-            }
-            (false, true) => {
-                let moment = |(clip, _, unit)| (Some(clip), current.time() * unit);
-                let second = current.share(1).map(|second| (moment(second), second.1));
-                Some((moment(current.share(0)?), second)).filter(|_| current.share_count() <= 2)
-            }
-            (true, true) => None,
+        let own = (current.clip(), current.time());
+        let moment = |(clip, _, unit)| (Some(clip), current.time() * unit);
+        match self.only_fade() {
+            Some((old, weight)) => ((old.clip(), old.time()), Some((own, weight))),
+            None if !current.is_blend() => (own, None),
+            None => (current.share(0).map_or(own, moment), current.share(1).map(|second| (moment(second), second.1))),
         }
     }
 

@@ -221,7 +221,6 @@ impl Cursor {
     }
 
     /// Where a time comes to lie, and after how many laps.
-    #[cold]
     fn land(&self, time: f64) -> (f64, i64) {
         if !self.loops || self.length == 0.0 {
             let time = if time >= self.length - INSTANT { self.length } else { time };
@@ -234,7 +233,7 @@ impl Cursor {
     }
 
     /// The move that `progress` makes; [`Self::follow`] makes it.
-    #[inline]
+    #[inline(always)]
     pub fn sweep(&self, progress: Progress) -> Sweep {
         let step = match progress {
             Progress::Seconds(seconds) if self.is_timed => seconds,
@@ -244,7 +243,12 @@ impl Cursor {
         if step == 0.0 || to < self.length - INSTANT && (step > 0.0 || to > INSTANT) {
             return Sweep { from, to, laps: 0, step, ends: false };
         }
-        let step = step.clamp(-LONGEST_STEP, LONGEST_STEP);
+        self.sweep_to_an_end(step)
+    }
+
+    #[cold]
+    fn sweep_to_an_end(&self, step: f64) -> Sweep {
+        let (from, step) = (self.time, step.clamp(-LONGEST_STEP, LONGEST_STEP));
         let (to, laps) = if self.is_at_end(step < 0.0) { (from, 0) } else { self.land(from + step) };
         let is_there = to == if step < 0.0 { 0.0 } else { self.length } || to == from;
         let ends = !self.loops && is_there && (self.is_fresh || !self.is_done(step < 0.0));

@@ -75,7 +75,7 @@ fn one_lane_four_and_the_widest_give_the_same_bits() {
         let bits = |lanes: Vec<Vec<BoneMatrix>>| bytemuck::cast_slice::<_, u32>(&lanes.concat()).to_vec();
         let alone = (0..WIDTH).flat_map(|lane| {
             let mut own = Moments::default();
-            own.set(0, (None, moments.first[lane]), Some(((None, moments.second[lane]), moments.weights[lane])));
+            own.set(0, ((None, moments.first[lane]), Some(((None, moments.second[lane]), moments.weights[lane]))));
             run(kernel::pose, recipe, &own, 1)
         });
         let alone = bits(alone.collect());
