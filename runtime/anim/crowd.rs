@@ -14,6 +14,8 @@ use super::kernel::{self, Moments, Pair, Recipe, Scratch, WIDTH};
 const BLOCK: usize = 256;
 /// The most batches that are being filled at once.
 const OPEN_BATCHES: usize = 16;
+/// A large crowd's bones are in no cache, so they are sent for this many characters early.
+const LOOK_AHEAD: usize = 12;
 /// Waking another thread is worth it from this many clocks, and from this many bones.
 const SHARED_CLOCKS: usize = 4096;
 const SHARED_BONES: usize = 8192;
@@ -217,10 +219,12 @@ impl<'a> Batches<'a> {
 fn pose_block(animators: &mut [Animator], mut is_due: impl FnMut(usize, &mut Animator) -> bool) {
     Workspace::with(|work| {
         let mut batches = Batches::default();
-        for (place, animator) in animators.iter_mut().enumerate() {
-            if !is_due(place, animator) {
+        let (count, mut left) = (animators.len(), animators.iter_mut());
+        while let Some(animator) = left.next() {
+            if !is_due(count - 1 - left.len(), animator) {
                 continue;
             }
+            left.as_slice().get(LOOK_AHEAD).into_iter().for_each(|later| kernel::prefetch(later.bones()));
             if !animator.is_plain() {
                 animator.build(work, None);
             } else {

@@ -116,6 +116,18 @@ pub(super) fn pose_by_fours(
     }
 }
 
+/// Starts bringing the first of these bones into the cache. The processor fetches the rest as they are written.
+#[inline(always)]
+pub fn prefetch(bones: &[BoneMatrix]) {
+    #[cfg(target_arch = "x86_64")]
+    for line in bytemuck::cast_slice::<_, u8>(bones).chunks(64).take(8) {
+        // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing.
+        unsafe { std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(line.as_ptr().cast()) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = bones;
+}
+
 /// One character's bones at a time in a clip, each in its parent's frame.
 pub fn sample(skeleton: &Skeleton, clip: Option<&Clip>, time: f64, pose: &mut Vec<Transform>, scratch: &mut Scratch) {
     let program = Program::of(clip, skeleton);
