@@ -136,7 +136,73 @@ fn count_all(world: &World) -> Stats {
 
 #[cfg(test)]
 mod tests {
+    use std::alloc::{GlobalAlloc, Layout, System};
+    use std::cell::Cell;
+
     use super::*;
+    use crate::game::{Cart, Options};
+
+    thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+
+    struct Counting;
+
+    // SAFETY: all the work is the system's allocator's, and counting allocates nothing.
+    unsafe impl GlobalAlloc for Counting {
+        unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+            ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+            unsafe { System.alloc(layout) }
+        }
+
+        unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+            unsafe { System.dealloc(memory, layout) }
+        }
+    }
+
+    #[global_allocator]
+    static ALLOCATOR: Counting = Counting;
+
+    const WALKERS: &str = r#"
+        local swing = {{t = 0, rotation_deg = {20, 0, 0}}, {t = 0.1, rotation_deg = {-20, 0, 0}}}
+        local bones = {{name = "hips"}, {name = "thigh", parent = "hips"}, {name = "shin", parent = "thigh", position = {0, -1, 0}},
+                       {name = "foot", parent = "shin", position = {0, -2, 0}}}
+        local function build(name) mesh.model(name, {bones = bones, feet = {{bone = "foot"}}, parts = {{shape = "box", size = {1, 1, 1}}},
+          animations = {walk = {loop = true, length = 0.2, tracks = {thigh = swing}, events = {{t = 0.1, name = "step"}}},
+                        run = {loop = true, length = 0.2, tracks = {shin = swing}, stride = 1},
+                        mix = {blend = {{anim = "walk", at = -1}, {anim = "run", at = 1}}}}}) end
+        build("plain")
+        bones[5] = {name = "tail", parent = "hips", spring = {}}
+        build("fancy")
+        local fly = scene.spawn{}
+        kinds.walker = {update = function(e) e:move(0, 0, 0.01) e.anim = engine.tick % 8 < 4 and "walk" or "run" fly:move(0.1, 0, 0) end}
+        for _ = 1, COUNT do
+          scene.spawn{model = "plain", anim = "mix"}
+          scene.spawn{parent = scene.spawn{kind = "walker", model = "plain", anim_fade = 0.05}, bone = "foot"}
+          local e = scene.spawn{kind = "walker", model = "fancy"}
+          e.grounded, e.foot_lock = true, true
+          e:add_layer("top", {anim = "walk"})
+          e:look_at("hips", fly)
+        end"#;
+
+    fn steady_allocations(count: usize) -> usize {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("main.lua"), WALKERS.replace("COUNT", &count.to_string())).unwrap();
+        let cart = Cart::open(folder.path(), &mut Default::default()).unwrap();
+        let mut game = Game::start(&cart, Options::default()).unwrap();
+        game.world_mut().animation.crowd.threads = 1;
+        let mut play = || {
+            let before = ALLOCATIONS.get();
+            assert!(measure(&mut game, 24, None, || {}).is_ok_and(|report| report.bones == 13 * count));
+            ALLOCATIONS.get() - before
+        };
+        play();
+        play()
+    }
+
+    #[test]
+    fn a_steady_tick_allocates_nothing_for_each_character() {
+        let (few, many) = (steady_allocations(10), steady_allocations(210));
+        assert!(few > 0 && many < few + 50, "{few} allocations with 30 characters, {many} with 630");
+    }
 
     #[test]
     fn a_spread_picks_samples_by_rank() {

@@ -29,7 +29,8 @@ impl World {
         let chain: SmallVec<[EntityRef; 8]> = above.take_while(|&link| self.entities[link].stale).collect();
         for link in chain.into_iter().rev() {
             let local = self.entities[link].transform.matrix();
-            let matrix = if self.entities[link].parent.is_some() { self.parent_matrix(link) * local } else { local };
+            let is_root = self.entities[link].parent.is_none();
+            let matrix = if is_root { local } else { finite_product(self.parent_matrix(link), local) };
             let body = &mut self.entities[link];
             (body.matrix, body.stale) = (matrix, false);
         }
@@ -39,7 +40,7 @@ impl World {
     pub fn parent_matrix(&mut self, entity: EntityRef) -> Affine3A {
         let Some(parent) = self.entities[entity].parent else { return Affine3A::IDENTITY };
         let matrix = self.matrix(parent);
-        self.mount(entity).map_or(matrix, |(_, bone)| matrix * self.socket(parent, bone))
+        self.mount(entity).map_or(matrix, |(_, bone)| finite_product(matrix, self.socket(parent, bone)))
     }
 
     #[inline]
@@ -137,4 +138,9 @@ impl World {
         self.touch(entity);
         Ok(())
     }
+}
+
+/// Huge scales can overflow down a chain. What would be past all numbers stays at the frame above it.
+fn finite_product(above: Affine3A, below: Affine3A) -> Affine3A {
+    Some(above * below).filter(Affine3A::is_finite).unwrap_or(above)
 }

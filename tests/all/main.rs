@@ -26,3 +26,6 @@ mod saves;
 mod solids;
 mod sound;
 mod shipping;
+mod animation;
+mod motion;
+mod puppets;

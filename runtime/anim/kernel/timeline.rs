@@ -51,8 +51,7 @@ impl Timeline {
         for (column, values) in columns.iter().enumerate() {
             values.iter().enumerate().for_each(|(row, &value)| rows[row * width + column / 4][column % 4] = value);
         }
-        let stretches: Vec<Stretch> =
-            (0..=keys.len()).map(|passed| stretch(path, keys, passed, per_key)).collect();
+        let stretches: Vec<Stretch> = (0..=keys.len()).map(|passed| stretch(path, keys, passed, per_key)).collect();
         // Enough cells that evenly spread keys never share one.
         let count = 4 * keys.len() + 16;
         let cells_per_second = count as f64 / keys[keys.len() - 1].0.max(INSTANT);
@@ -117,7 +116,8 @@ impl Timeline {
                 let bulge = part * left * L::load(&shapes);
                 for (column, four) in fours.iter_mut().enumerate() {
                     *four = lerp4(rows.gather(width + column), rows.gather(per_key + width + column), eased);
-                    let (leaving, arriving) = (rows.gather::<L>(2 * width + column), rows.gather::<L>(per_key + column));
+                    let (leaving, arriving) =
+                        (rows.gather::<L>(2 * width + column), rows.gather::<L>(per_key + column));
                     for axis in 0..4 {
                         four[axis] = four[axis] + (leaving[axis] * left - arriving[axis] * part) * bulge;
                     }

@@ -228,7 +228,7 @@ fn aim(call: &mut Call, reaches: bool) -> Outcome {
         find_limb(skeleton, &skeleton.bones()[bone].name)?;
     }
     if is_rest_nil(call) {
-        call.world.animate(entity, |animator| animator.stop_aiming(bone, reaches));
+        call.world.change_aims(entity, |animator| animator.stop_aiming(bone, reaches));
         return done();
     }
     let target = if call.is_entity_next() { Target::Entity(call.entity()?.id) } else { Target::Point(call.dvec3()?) };
@@ -237,7 +237,7 @@ fn aim(call: &mut Call, reaches: bool) -> Outcome {
         false => (AimKind::Look { max_deg: 180.0 }, read_look),
     };
     let (kind, weight) = call.optional(|call| call.read(read))?.unwrap_or((usual, 1.0));
-    call.world.animate(entity, |animator| animator.aim(Aim { bone, kind, target, weight }));
+    call.world.change_aims(entity, |animator| animator.aim(Aim { bone, kind, target, weight }));
     done()
 }
 

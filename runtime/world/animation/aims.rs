@@ -3,10 +3,12 @@
 //! A pose built from an entity's position watches that entity, and goes stale with its matrix. A target that depends
 //! on the pose itself, as a sword's grip does for the other hand, is taken where it would be without IK.
 
+use std::ops::Range;
+
 use glam::{Affine3A, DVec3};
 use smallvec::SmallVec;
 
-use crate::anim::Target;
+use crate::anim::{Animator, Target};
 use crate::world::{EntityRef, World};
 
 /// A target that depends on more aiming characters than this counts as a circle, which bounds time and recursion.
@@ -95,10 +97,8 @@ impl World {
     #[cold]
     pub(in crate::world) fn wake_watchers(&mut self, entity: EntityRef) -> Few {
         self.entities[entity].is_watched = false;
-        let (first, last) = (EntityRef { id: 0, slot: 0 }, EntityRef { id: u64::MAX, slot: 0 });
-        let watching = self.animation.watchers.extract_if((entity, first)..(entity, last), |_| true);
-        let watchers: Few = watching.map(|(_, watcher)| watcher).chain([entity]).collect();
-        let mut riders = Few::new();
+        let watching = self.animation.watchers.range(watching(entity)).map(|(_, watcher)| *watcher);
+        let (watchers, mut riders) = (watching.chain([entity]), Few::new());
         for watcher in watchers {
             let Some(index) = self.entities.get(watcher).and_then(|_| self.character(watcher)) else { continue };
             if self.animation.crowd[index].needs_world() {
@@ -114,12 +114,26 @@ impl World {
         if self.entities[entity].is_watched {
             self.wake_watchers(entity).into_iter().for_each(|rider| self.touch(rider));
         }
+        self.animation.watchers.extract_if(watching(entity), |_| true).for_each(drop);
     }
 
-    /// Keeps a target that never moves from gathering the watchers that have gone.
+    /// [`World::animate`], for a change that can alter the entity's aims.
+    pub fn change_aims(&mut self, entity: EntityRef, change: impl FnOnce(&mut Animator)) {
+        self.stop_watching(entity);
+        self.animate(entity, |animator| {
+            change(animator);
+            animator.unpose();
+        });
+    }
+
     pub(super) fn stop_watching(&mut self, entity: EntityRef) {
         for target in self.targets(entity).collect::<Few>() {
             self.animation.watchers.remove(&(target, entity));
         }
     }
+}
+
+/// The range of one target's watchers.
+fn watching(target: EntityRef) -> Range<(EntityRef, EntityRef)> {
+    (target, EntityRef { id: 0, slot: 0 })..(target, EntityRef { id: u64::MAX, slot: 0 })
 }

@@ -53,7 +53,7 @@ pub struct Animation {
     roles: Vec<Role>,
     /// The characters that step 5 visits: those with strides, springs, foot locks or ground.
     tracked: BTreeSet<EntityRef>,
-    /// Each target, with a character whose pose was built from its position.
+    /// Each target, with a character whose pose has been built from its position.
     watchers: BTreeSet<(EntityRef, EntityRef)>,
     /// Targets whose positions were taken without IK, and whose matrices are yet to be refreshed.
     unrefreshed: Vec<EntityRef>,
@@ -138,7 +138,7 @@ impl World {
         if self.character(entity).is_some() || !rig.skeleton.is_empty() {
             let index = self.cast(entity);
             self.animation.roles[index].radius = radius(self.entities[entity].figure.as_deref());
-            self.animate(entity, |animator| animator.set_rig(rig.clone()));
+            self.change_aims(entity, |animator| animator.set_rig(rig.clone()));
             self.track(index);
         }
         let is_thrown =
