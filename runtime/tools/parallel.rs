@@ -52,7 +52,7 @@ mod tests {
             job
         };
         let mut taken = Vec::new();
-        let take = |job| if job < 5 { Ok(taken.push(job)) } else { Err(job) };
+        let take = |job| (job < 5).then(|| taken.push(job)).ok_or(job);
         assert_eq!(in_order(usize::MAX / 2, slow_at_first, take), Err(5));
         assert_eq!(taken, [0, 1, 2, 3, 4]);
     }

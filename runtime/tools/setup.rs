@@ -21,7 +21,7 @@ pub struct Report {
 }
 
 fn own_files() -> impl Iterator<Item = (String, Vec<u8>)> {
-    let schemas = schemas::all().map(|(name, schema)| (format!("schemas/{name}"), format!("{schema:#}\n").into()));
+    let schemas = schemas::all().map(|(name, schema)| (format!("schemas/{name}"), format!("{schema}\n").into()));
     let modules = built_in::folder("lua").filter(|(path, _)| !path.starts_with("types/"));
     let modules = modules.map(|(path, source)| (format!("lua/{path}"), source.to_vec()));
     schemas.chain(modules).chain([("lua/marrow.lua".into(), reference::definitions().into())])

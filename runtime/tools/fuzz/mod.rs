@@ -62,9 +62,12 @@ impl Fuzzer {
             let (scene, invariants) = (scene.clone(), invariants.clone());
             self.attempt(Draft { seed, scene, ticks: *ticks, inputs, invariants, ..Draft::default() })
         };
-        parallel::in_order(*runs, play, |finding| finding.map(Box::new).map_or_else(|| Ok(passed()), Err))
-            .err()
-            .map(|found| *found)
+        let mut found = None;
+        let take = |finding: Option<Finding>| {
+            found = finding;
+            found.is_none().then(&mut passed).ok_or(())
+        };
+        parallel::in_order(*runs, play, take).err().and(found)
     }
 
     pub fn shrink(&self, finding: Finding) -> Finding {

@@ -7,7 +7,7 @@ use crate::tools::scenario::{Draft, TimedInput};
 use crate::world::input::Player;
 
 /// Each try of a callback that never returns takes seconds, so the search has an end.
-const PATIENCE: Duration = Duration::from_secs(30);
+const PATIENCE: Duration = Duration::from_secs(20);
 
 struct Shrinker<F> {
     best: Finding,

@@ -14,7 +14,7 @@ use crate::tools::render::Ticks;
 use crate::tools::schemas::words::*;
 
 const MOST_PICTURES: usize = 16;
-const MOST_PICTURE_BYTES: u64 = 8 << 20;
+const MOST_PICTURE_BYTES: usize = 8 << 20;
 /// Of a JSON document, and of what a cart prints.
 const MOST_JSON: usize = 1 << 20;
 const MOST_TEXT: usize = 16 << 10;
@@ -51,8 +51,9 @@ pub struct Command {
     pub name: &'static str,
     about: &'static str,
     start: &'static [&'static str],
-    /// The first is the one that has no flag.
     arguments: &'static [Argument],
+    /// How many of them, from the first, go on the command line with no flag.
+    bare: usize,
     pictures: Pictures,
 }
 
@@ -62,6 +63,7 @@ pub static COMMANDS: [Command; 4] = [
         about: "Lists every fault in a cart's assets, scripts and scenarios, and every lint, with file and line.",
         start: &["check", "--json"],
         arguments: &[CART, plain("strict", flag, "Fail on warnings too.")],
+        bare: 1,
         pictures: Pictures::None,
     },
     Command {
@@ -79,6 +81,7 @@ pub static COMMANDS: [Command; 4] = [
             plain("time", number, "Seconds into that clip."),
             plain("skins", || list(name()), "Skins to put on it, bottom first."),
         ],
+        bare: 1,
         pictures: Pictures::Out,
     },
     Command {
@@ -100,6 +103,7 @@ pub static COMMANDS: [Command; 4] = [
             plain("size", name, "In place of the cart's resolution, such as \"640x480\"."),
             plain("scale", count, "Enlarges each pixel."),
         ],
+        bare: 1,
         pictures: Pictures::Out,
     },
     Command {
@@ -111,8 +115,13 @@ pub static COMMANDS: [Command; 4] = [
                 guard: |place| fence::scenarios(Path::new(place)),
                 ..plain("path", || one_or_more(name()), "Scenario files or folders. Default: the server's folder.")
             },
+            Argument {
+                guard: |place| fence::scenarios(Path::new(place)),
+                ..plain("cart", name, "A cart's folder, whose scenarios are run.")
+            },
             plain("update", flag, "Rewrite golden pictures from the frames as they are now."),
         ],
+        bare: 2,
         pictures: Pictures::Listed,
     },
 ];
@@ -158,10 +167,11 @@ impl Command {
         if let Some(unknown) = given.keys().find(|key| !keys().any(|known| known == *key)) {
             return Err(format!("unknown argument {unknown:?}{}", suggest(unknown, keys())));
         }
-        let (mut flags, mut rest) = (Vec::new(), vec!["--".to_owned()]);
+        let (mut flags, mut rest) = (Vec::new(), Vec::new());
         for (index, argument) in self.arguments.iter().enumerate() {
             let key = argument.key();
-            let mut words = match given.get(key).unwrap_or(&Value::Null) {
+            let words = match given.get(key).unwrap_or(&Value::Null) {
+                Value::Null if key != argument.name => return Err(format!("the argument {key:?} is missing")),
                 Value::Null => Vec::new(),
                 Value::Bool(is_on) if (argument.schema)() == flag() => {
                     flags.extend(is_on.then(|| format!("--{key}")));
@@ -169,19 +179,19 @@ impl Command {
                 }
                 value => argument.words(value)?,
             };
-            match (index, words.is_empty()) {
-                (_, true) if key != argument.name => return Err(format!("the argument {key:?} is missing")),
-                (0, true) => (argument.guard)(".")?,
-                (_, true) => {}
-                (0, false) => {
-                    words.iter().try_for_each(|word| (argument.guard)(word)).map(|()| rest.append(&mut words))?
-                }
-                (_, false) => {
-                    (argument.guard)(&words.join(",")).map(|()| flags.push(format!("--{key}={}", words.join(","))))?
-                }
+            if index < self.bare {
+                words.iter().try_for_each(|word| (argument.guard)(word))?;
+                rest.extend(words);
+            } else if !words.is_empty() {
+                let joined = words.join(",");
+                (argument.guard)(&joined)?;
+                flags.push(format!("--{key}={joined}"));
             }
         }
-        Ok([flags, rest].concat())
+        if rest.is_empty() {
+            (self.arguments[0].guard)(".")?;
+        }
+        Ok([flags, vec!["--".into()], rest].concat())
     }
 
     pub fn call(&self, given: &JsonObject, is_unwanted: &dyn Fn() -> bool) -> Result<CallToolResult, String> {
@@ -220,7 +230,7 @@ fn listed(document: &str) -> Vec<PathBuf> {
 fn image(path: &Path) -> ContentBlock {
     let name = path.file_name().unwrap_or_default().display();
     match std::fs::read(path) {
-        Ok(bytes) if bytes.len() as u64 <= MOST_PICTURE_BYTES => {
+        Ok(bytes) if bytes.len() <= MOST_PICTURE_BYTES => {
             ContentBlock::image(BASE64_STANDARD.encode(bytes), "image/png")
         }
         Ok(_) => ContentBlock::text(format!("{name} is past the limit of 8 MiB for a picture; ask for a smaller one")),

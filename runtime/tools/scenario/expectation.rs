@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::compare::{Comparison, OPERATORS, Operator, USUAL_TOLERANCE};
 use super::path::{Kind, Path};
 use super::read_tick;
+use crate::assets::color::Color;
 use crate::game::Game;
 use crate::source::{Data, Node, Object, Spot, extension, nearest};
 use crate::world::{EntityRef, World};
@@ -197,7 +198,11 @@ fn read_path(fields: Object) -> Option<ValueCheck> {
     let node = fields.required("value", Some)?;
     let (path, operator) = (path?, operator?);
     check_comparable(&path, operator, node)?;
-    let comparison = Comparison { operator, value: in_order_of(path.kind, node.value.to_json()), tolerance };
+    let value = node.value.to_json();
+    // The engine spells a colour one way, and `#f00` must not differ from `#ff0000`.
+    let color = value.as_str().and_then(Color::parse).filter(|_| path.text == "material");
+    let value = color.map_or(in_order_of(path.kind, value), |color| color.to_string().into());
+    let comparison = Comparison { operator, value, tolerance };
     Some(ValueCheck { subject: subject?, path, comparison })
 }
 

@@ -35,7 +35,7 @@ fn every_path_reads_its_value_and_can_fail() {
         ("tags", json!(["a", "b"])),
         ("kind", json!("static")),
         ("model", json!("arm")),
-        ("material", json!("#ff0000")),
+        ("material", json!("#F00")),
         ("parent", json!(null)),
         ("bone", json!(null)),
         ("skins", json!([])),

@@ -96,6 +96,7 @@ fn nothing_outside_the_starting_folder_is_reached() {
         ("inspect", json!({ "model": "../other/arm.json" })),
         ("inspect", json!({ "model": "arm", "cart": "tests/../../other" })),
         ("scenario", json!({ "path": [".."] })),
+        ("scenario", json!({ "cart": "tests" })),
         ("scenario", json!({})),
     ];
     #[cfg(unix)]

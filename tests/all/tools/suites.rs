@@ -65,3 +65,14 @@ fn junit_keeps_a_carts_words_as_text() {
     assert!(xml.contains("&lt;b&gt; &amp; &quot;c&quot;") && !xml.contains(['\0', '\x1b']), "{xml}");
     cart.console(&["scenario", "--junit", "main.lua/junit.xml"]).exits(2).says(&["cannot write"]);
 }
+
+#[test]
+fn a_cart_that_cannot_be_stopped_still_leaves_the_reports() {
+    let stuck = "function game.update() string.rep('a', 60):find(string.rep('a*', 60) .. 'b') end";
+    let cart = Cart::new(stuck)
+        .with_json("1.json", scenario(0, json!({ "invariants": ["finite_positions"] })))
+        .with_json("2.json", passing());
+    let report = cart.console(&["scenario", "--json", "--junit", "out/junit.xml"]).fails_with(&["main.lua:1"]).json();
+    assert_eq!([&report["scenarios"][0]["ok"], &report["scenarios"][1]["ok"]], [true, false]);
+    assert!(String::from_utf8(cart.read("out/junit.xml")).unwrap().contains("time limit"));
+}
