@@ -38,7 +38,9 @@ pub fn json_assets(bytes: &[u8]) -> bool {
 pub fn lua_tables(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes);
     let data = serde_json::json!([text]).to_string();
-    !text.contains("function") && !text.contains(':') && play(cart_of(&[("table.json", data.as_bytes())]), Saves::default())
+    !text.contains("function")
+        && !text.contains(':')
+        && play(cart_of(&[("table.json", data.as_bytes())]), Saves::default())
 }
 
 pub fn bvh(bytes: &[u8]) -> bool {
@@ -51,7 +53,9 @@ pub fn gltf(bytes: &[u8]) -> bool {
 
 /// Its assets are loaded, but its Lua is not run: that may rightly take seconds.
 pub fn packed_carts(bytes: &[u8]) -> bool {
-    Files::from_archive("it.cart", Cursor::new(bytes)).and_then(|files| Cart::load(files, &mut Faults::default())).is_ok()
+    Files::from_archive("it.cart", Cursor::new(bytes))
+        .and_then(|files| Cart::load(files, &mut Faults::default()))
+        .is_ok()
 }
 
 pub fn saves(bytes: &[u8]) -> bool {

@@ -2,7 +2,6 @@
 //!
 //! Carts and the `console` command are the stable interface, so the library offers only [`main`].
 //! `docs/architecture.md` describes the layers inside.
-#![allow(dead_code, unused_imports)]
 
 mod anim;
 mod assets;

@@ -11,7 +11,7 @@ use super::texture::Texture;
 use crate::source::{Data, Node, nearest};
 
 pub const MATERIAL_FIELDS: &[&str] =
-    &["veduta", "albedo", "texture", "unlit", "emissive", "alpha", "cutoff", "cull", "filter", "grid"];
+    &["veduta", "albedo", "texture", "unlit", "fog", "emissive", "alpha", "cutoff", "cull", "filter", "grid"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Alpha {
@@ -41,6 +41,8 @@ pub struct Material {
     pub albedo: Color,
     pub texture: Option<Arc<Texture>>,
     pub unlit: bool,
+    /// False for the sky, which fog spares and which casts no shadow.
+    pub fog: bool,
     /// Added to the lit colour, times the entity's `glow`. It may pass 1.
     pub emissive: Vec3,
     pub alpha: Alpha,
@@ -65,6 +67,7 @@ impl Material {
             albedo,
             texture: None,
             unlit: false,
+            fog: true,
             emissive: Vec3::ZERO,
             alpha: if albedo.0[3] == 255 { Alpha::Opaque } else { Alpha::Blend },
             two_sided: false,
@@ -86,6 +89,7 @@ impl Material {
             albedo: given("albedo").and_then(Color::read).unwrap_or(Color::WHITE),
             texture: given("texture").and_then(|node| node.accept(textures.get(node.name()?)).cloned()),
             unlit: fields.optional("unlit", Node::boolean).unwrap_or(false),
+            fog: fields.optional("fog", Node::boolean).unwrap_or(true),
             emissive: given("emissive").and_then(Color::read).map_or(Vec3::ZERO, Color::to_vec3),
             alpha: given("alpha").and_then(|node| node.choice(&alphas)).unwrap_or(Alpha::Opaque),
             two_sided: given("cull").and_then(|node| node.choice(&[("back", false), ("none", true)])).unwrap_or(false),

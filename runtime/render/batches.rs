@@ -52,6 +52,7 @@ struct Run {
     /// Where the piece's joints start among the body's, and its paints in the table.
     joints: usize,
     paints: u32,
+    casts_shadow: bool,
     /// For a blended section, the joint and point by which it is sorted.
     anchor: (usize, Vec3),
     /// The bucket that it last went to in the camera's pass and the sun's. Most bodies go to the same.
@@ -114,7 +115,7 @@ impl Plan {
             let sides = outside(frame, body);
             for run in &mut runs[body.costume] {
                 let (mut batch, instance) = (run.batch, run.instance(number, body));
-                if sun.is_some_and(|sun| sun.takes(body)) {
+                if run.casts_shadow && sun.is_some_and(|sun| sun.takes(body)) {
                     shadows.add(batch.shadow(body), instance, &mut run.recent[1]);
                 }
                 if !body.seen {
@@ -158,13 +159,24 @@ impl Plan {
                 };
                 let pass = if material.alpha == Alpha::Blend { MeshPass::Blended } else { MeshPass::Opaque };
                 let batch = Batch { mesh: geometry.id, indices: (indices.start, indices.end), image, style, pass };
+                let casts_shadow = material.fog;
                 match runs.last_mut() {
-                    Some(run) if run.joints == joints && run.batch.goes_on_with(batch) => {
+                    Some(run)
+                        if (run.joints, run.casts_shadow) == (joints, casts_shadow)
+                            && run.batch.goes_on_with(batch) =>
+                    {
                         run.batch.indices.1 = indices.end
                     }
                     _ => {
                         let anchor = (joints + facts.joint, facts.center);
-                        runs.push(Run { batch, joints, paints: paints as u32, anchor, recent: [None; 2] });
+                        runs.push(Run {
+                            batch,
+                            joints,
+                            paints: paints as u32,
+                            casts_shadow,
+                            anchor,
+                            recent: [None; 2],
+                        });
                     }
                 }
             }
@@ -227,8 +239,8 @@ fn paint(material: &Material) -> [u32; 4] {
     let strength = material.emissive.max_element().max(1e-9);
     let [red, green, blue] = (material.emissive / strength * 255.0).round().to_array().map(|channel| channel as u8);
     let cutoff = if let Alpha::Cutout(cutoff) = material.alpha { (cutoff * 65535.0) as u32 } else { 0 };
-    let flags =
-        u32::from(material.unlit) | u32::from(material.two_sided) << 1 | u32::from(material.alpha != Alpha::Blend) << 2;
+    let bits = [material.unlit, material.two_sided, material.alpha != Alpha::Blend, material.fog];
+    let flags = bits.into_iter().rev().fold(0, |flags, bit| flags << 1 | u32::from(bit));
     [
         u32::from_le_bytes(material.albedo.0),
         u32::from_le_bytes([red, green, blue, 0]),

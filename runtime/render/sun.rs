@@ -26,9 +26,11 @@ impl SunView {
         let distance = frame.shadow_distance()?;
         let axes = Axes::looking(frame.environment.sun.direction.as_dvec3());
         let turn = Affine3A::from_mat3(Mat3::from_cols(axes.right, axes.up, axes.forward).transpose());
-        let seen = frame.bodies.iter().filter(|body| body.seen).fold(Aabb::EMPTY, |all, body| all.union(body.bounds));
+        let is_sky = |body: &&Body| frame.costumes[body.costume].sections.iter().all(|section| !section.material.fog);
+        let bodies = || frame.bodies.iter().filter(|body| !is_sky(body));
+        let seen = bodies().filter(|body| body.seen).fold(Aabb::EMPTY, |all, body| all.union(body.bounds));
         let floor = seen.min.y;
-        let casters = frame.bodies.iter().filter(|body| !is_floor(body, floor));
+        let casters = bodies().filter(|body| !is_floor(body, floor));
         let casters = casters.fold(Aabb::EMPTY, |all, body| all.union(body.bounds.transformed(&turn)));
         let view = Aabb::around(view_between(frame, distance, seen).map(|point| turn.transform_point3(point)));
         let receivers = seen.transformed(&turn);

@@ -12,7 +12,9 @@ pub fn definitions() -> String {
         let items = || api::items().filter(|item| item.owner() == owner);
         let values = items().filter(|item| matches!(item.role, Role::Field { .. } | Role::Described));
         match owner {
-            "" => blocks.extend(values.map(|item| format!("---{}\n---@type {}\n{} = {{}}", item.doc, item.signature, item.name))),
+            "" => blocks.extend(
+                values.map(|item| format!("---{}\n---@type {}\n{} = {{}}", item.doc, item.signature, item.name)),
+            ),
             _ => blocks.push(class(owner, values)),
         }
         blocks.extend(items().filter(|item| matches!(item.role, Role::Function(_))).map(function));
@@ -102,7 +104,8 @@ argument is an error at the cart's line. This page is written from the runtime's
 
     #[test]
     fn a_signature_splits_at_its_own_commas() {
-        let item = Item::described("a.b", "(f: fun(x: number, y: number), t?: table<string, number>): integer, Entity?", "");
+        let item =
+            Item::described("a.b", "(f: fun(x: number, y: number), t?: table<string, number>): integer, Entity?", "");
         let want = (vec!["f: fun(x: number, y: number)", "t?: table<string, number>"], "integer, Entity?");
         assert_eq!(item.parameters_and_results(), want);
         assert_eq!(Item::described("a.b", "()", "").parameters_and_results(), (vec![], ""));

@@ -41,7 +41,8 @@ fn loading_a_scene_replaces_entities_and_keeps_variables() {
         function game.update() if engine.tick == 1 then scene.load('cave') print(scene.name()) end end
         function game.scene_loaded(name) print(name, old.alive, #scene.entities()) end";
     let cave = json!([{"kind": "bat", "parent": "roof", "state": {"speed": 2}}, {"name": "roof"}]);
-    let cart = Cart::new(lua).with_json("main.json", scene(json!([{"name": "door"}]))).with_json("cave.json", scene(cave));
+    let cart =
+        Cart::new(lua).with_json("main.json", scene(json!([{"name": "door"}]))).with_json("cave.json", scene(cave));
     assert_eq!(cart.run(2).lines(), ["main", "init 2 roof", "cave false 2", "update"]);
 }
 
@@ -49,7 +50,12 @@ fn loading_a_scene_replaces_entities_and_keeps_variables() {
 fn a_scenes_faults_come_together() {
     let text = "{\"veduta\": \"scene/1\", \"entities\": [\n{\"name\": \"a\", \"parent\": \"b\"},\n{\"name\": \"b\", \"parent\": \"a\"},\n\
                 {\"parent\": \"c\"},\n{\"model\": \"none\"}]}";
-    Cart::new("").with("main.json", text).run(0).fails_with(&["main.json:3:25", "cycle", "main.json:4:12", "main.json:5:11"]);
+    Cart::new("").with("main.json", text).run(0).fails_with(&[
+        "main.json:3:25",
+        "cycle",
+        "main.json:4:12",
+        "main.json:5:11",
+    ]);
     let cart = Cart::new("").with("main.json", text.replace("{\"parent\": \"c\"}", "{\"nmae\": 1}"));
     cart.run(0).fails_with(&["main.json:4:2", "main.json:5:11"]);
 }
@@ -58,7 +64,8 @@ fn a_scenes_faults_come_together() {
 fn data_files_are_fresh_tables() {
     let lua = "cart.data('levels').list[1] = 0 local data = cart.data('text/levels')
         print(data.list[1], math.type(data.list[1]), math.type(data.list[2]), data.name, data.none)";
-    let cart = Cart::new(lua).with("text/levels.json", r#"{"list": [3, 4.0], /* ours */ "name": "Zoë", "none": null,}"#);
+    let cart =
+        Cart::new(lua).with("text/levels.json", r#"{"list": [3, 4.0], /* ours */ "name": "Zoë", "none": null,}"#);
     assert_eq!(cart.run(0).lines(), ["3 integer float Zoë nil"]);
     cart.with("out/x.json", "{").with(".hidden.json", "{").run(0).passes();
     Cart::new("").with("notes.json", "{\"a\": 1,\n\"a\": 2}").run(0).fails_with(&["notes.json:2:1", "duplicate"]);

@@ -16,7 +16,8 @@ fn a_tick_has_one_order() {
         end
         function game.late_update() note('late') end
         function game.draw() note('draw') end";
-    let cart = Cart::new(lua).with_json("main.json", json!({"veduta": "scene/1", "entities": [{"name": "a", "kind": "k"}]}));
+    let cart =
+        Cart::new(lua).with_json("main.json", json!({"veduta": "scene/1", "entities": [{"name": "a", "kind": "k"}]}));
     let want = "0init early|0init a|0init|0late|0draw|1update|1init late|1update a|1update early|1late|1draw|\
                 2update|2update a|2update late|2late|2draw";
     assert_eq!(cart.run(2).lines().join("|"), want);
@@ -71,7 +72,8 @@ fn world_positions_follow_every_change_above() {
 
 #[test]
 fn the_despawned_keep_little_and_take_their_children() {
-    let lua = "local e = scene.spawn{name = 'coin', tags = {'t'}, state = {worth = 5}} local child = scene.spawn{parent = e}
+    let lua =
+        "local e = scene.spawn{name = 'coin', tags = {'t'}, state = {worth = 5}} local child = scene.spawn{parent = e}
         e:despawn() print(e.alive, child.alive, scene.find('coin'), #scene.tagged('t'))
         function game.update()
           local heir = scene.spawn{}

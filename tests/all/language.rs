@@ -11,7 +11,10 @@ fn nothing_reaches_files_or_bytecode() {
     let lua = r#"print(io, os, debug, package, dofile, loadfile, string.dump)
         print(load("\27Lua", "x", "b"))
         print(load("return a", "x", "t", {a = 7})(), load("return type(math)")())"#;
-    assert_eq!(prints(lua), ["nil nil nil nil nil nil nil", "nil attempt to load a binary chunk (mode is 't')", "7 table"]);
+    assert_eq!(
+        prints(lua),
+        ["nil nil nil nil nil nil nil", "nil attempt to load a binary chunk (mode is 't')", "7 table"]
+    );
 }
 
 #[test]
@@ -99,7 +102,10 @@ fn modules_load_once_from_either_place() {
 
 #[test]
 fn module_faults_name_their_file() {
-    let cart = Cart::new("").with("lib/broken.lua", "\nlocal = 1").with("a.lua", "require('b')").with("b.lua", "\nrequire('a')");
+    let cart = Cart::new("")
+        .with("lib/broken.lua", "\nlocal = 1")
+        .with("a.lua", "require('b')")
+        .with("b.lua", "\nrequire('a')");
     for (lua, words) in [
         ("\n\nrequire('lib.broken')", &["lib/broken.lua:2", "main.lua:3"][..]),
         ("require('lib.brokn')", &["main.lua:1", "did you mean \"lib.broken\""]),

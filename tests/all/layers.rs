@@ -60,5 +60,8 @@ fn a_game_knows_no_gpu_window_or_wall_clock() {
 
 #[test]
 fn only_the_script_layer_knows_lua() {
-    layers().iter().filter(|layer| *layer != "script").for_each(|layer| assert_never_mentions(layer, &["mlua::".into()]));
+    layers()
+        .iter()
+        .filter(|layer| *layer != "script")
+        .for_each(|layer| assert_never_mentions(layer, &["mlua::".into()]));
 }

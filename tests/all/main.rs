@@ -1,31 +1,30 @@
 //! The console from the outside, with a module for each area.
-#![allow(dead_code)]
 
-mod support;
+mod animation;
+mod arguments;
 mod carts;
-mod entities;
-mod language;
-mod limits;
-mod layers;
-mod manual;
-mod picture;
-mod tools;
+mod dialogue;
 #[cfg(unix)]
 mod display;
-mod play;
-#[cfg(target_os = "linux")]
-mod window;
-mod arguments;
+mod entities;
 mod inspect;
+mod language;
+mod layers;
+mod limits;
 mod lints;
+mod manual;
 mod models;
+mod motion;
+mod picture;
+mod play;
+mod puppets;
 mod rigs;
-mod skins;
-mod dialogue;
 mod saves;
+mod shipping;
+mod skins;
 mod solids;
 mod sound;
-mod shipping;
-mod animation;
-mod motion;
-mod puppets;
+mod support;
+mod tools;
+#[cfg(target_os = "linux")]
+mod window;

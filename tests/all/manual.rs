@@ -90,7 +90,9 @@ fn links_lead_somewhere_and_every_page_and_picture_is_linked() {
             let (file, anchor) = link.split_once('#').map_or((link, None), |(file, anchor)| (file, Some(anchor)));
             let target = if file.is_empty() { page.clone() } else { page.parent().unwrap().join(file) };
             match target.canonicalize() {
-                Ok(target) if anchor.is_none_or(|anchor| anchors(&target).contains(&anchor.into())) => linked.push(target),
+                Ok(target) if anchor.is_none_or(|anchor| anchors(&target).contains(&anchor.into())) => {
+                    linked.push(target)
+                }
                 _ => broken.push(format!("{}: {link}", page.display())),
             }
         }
@@ -107,14 +109,16 @@ fn every_command_and_flag_is_in_the_manual_and_has_an_example() {
     let help = |words: &[&str]| Ran::of(console().args(words).arg("--help")).passes().stdout;
     let overview = help(&[]);
     let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands: Vec<_> = listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect();
+    let commands: Vec<_> =
+        listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect();
     assert!(commands.contains(&"render"), "{overview}");
     for command in commands {
         let text = help(if command == "inspect" { &["inspect", "model"] } else { std::slice::from_ref(&command) });
         assert!(text.contains("Example") && text.contains(&format!("  console {command}")), "no example in:\n{text}");
         let section = page.split("\n## ").find(|section| section.starts_with(command));
         let section = section.unwrap_or_else(|| panic!("docs/commands.md has no section on {command}"));
-        let flags = text.lines().filter_map(|line| line.split_whitespace().next()).filter(|word| word.starts_with("--"));
+        let flags =
+            text.lines().filter_map(|line| line.split_whitespace().next()).filter(|word| word.starts_with("--"));
         flags.for_each(|flag| assert!(section.contains(flag), "docs/commands.md lacks {command} {flag}"));
     }
 }

@@ -21,6 +21,7 @@ const TABLE_WIDTH = 2048u;
 const UNLIT = 1u;
 const TWO_SIDED = 2u;
 const OPAQUE = 4u;
+const FOGGED = 8u;
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -187,7 +188,8 @@ fn shade(s: Surface, base: vec4f, normal: vec3f) -> vec4f {
     }
     let lit = saturate(base.rgb * select(light, vec3(1.0), (s.facts.x & UNLIT) != 0u) + s.emitted.rgb);
     let alpha = select(1.0, base.a, BLENDED);
-    return vec4(mix(lit, scene.fog, fog_at(depth_of(s.position))) * alpha, alpha);
+    let fog = select(0.0, fog_at(depth_of(s.position)), (s.facts.x & FOGGED) != 0u);
+    return vec4(mix(lit, scene.fog, fog) * alpha, alpha);
 }
 
 @fragment

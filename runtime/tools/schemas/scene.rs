@@ -24,6 +24,7 @@ pub fn material() -> Vec<Field> {
         ("albedo", or_blank(color()), "The surface's colour. Default white."),
         ("texture", text(), "A PNG's name."),
         ("unlit", flag(), "Ignores light."),
+        ("fog", flag(), "False for the sky: fog spares it, and it casts no shadow."),
         ("emissive", or_blank(color()), "Light of its own, times the entity's glow."),
         ("alpha", or_blank(words(["opaque", "blend", "cutout"])), "What alpha does. Default opaque."),
         ("cutoff", within(0, 1), "For cutout, the alpha below which nothing is drawn. Default 0.5."),

@@ -54,6 +54,20 @@ fn fog_mixes_in_by_depth() {
 }
 
 #[test]
+fn the_sky_is_spared_by_fog_and_casts_no_shadow() {
+    let lua = "scene.spawn{model = 'cube', material = '#f00', scale = {3, 3, 1}, position = {0, 0, -0.5}}
+        scene.spawn{model = 'cube', material = 'moon', scale = {0.4, 0.4, 0.01}, position = {-0.5, 0.5, 1}}
+        scene.spawn{model = 'cube', material = '#0f0', scale = {0.4, 0.4, 0.01}, position = {-0.5, -0.5, 1}}
+        function game.update() scene.fog = {color = '#00f', far = 1} end";
+    let light = json!({ "direction": [1, 0, -1], "color": "#fff", "ambient": "#000", "shadows": true });
+    let moon = material(json!({ "albedo": "#0f0", "unlit": true, "fog": false }));
+    let [clear, foggy] = shoot(&stage(lua, json!({ "light": light })).with_json("moon.json", moon), [0, 1]);
+    // The wall takes the sun at 45°, and 255 × cos 45° is 180.
+    clear.shows(0.5, 0.5, [180, 0, 0]).shows(0.5, -0.5, BLACK);
+    foggy.shows(-0.5, 0.5, GREEN).shows(-0.5, -0.5, BLUE);
+}
+
+#[test]
 fn settings_are_live_objects_that_can_be_copied_and_refuse_what_a_scene_would() {
     let lua = "a, b = scene.spawn{light = {radius = 0.7}}, scene.spawn{trail = {color = {'#fff', '#0008ff00'}}}
         b.light = a.light a.light.radius = 2
