@@ -4,6 +4,14 @@ mod animation;
 mod arguments;
 mod carts;
 mod dialogue;
+mod entities;
+mod import;
+mod language;
+mod limits;
+mod layers;
+mod manual;
+mod picture;
+mod tools;
 #[cfg(unix)]
 mod display;
 mod entities;

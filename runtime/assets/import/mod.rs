@@ -66,6 +66,3 @@ fn channel(mut times: Vec<f64>, mut values: Vec<Vec4>, interpolation: Interpolat
     }
     Channel::Sampled(Sampler { times, values, interpolation })
 }
-
-#[cfg(test)]
-mod tests;

@@ -10,6 +10,8 @@ use crate::mesh::Aabb;
 const SLENDER: f32 = 0.65;
 /// The cosine within which a child bone lies along its parent's parts, unlike a socket off to one side.
 const ALONG: f32 = 0.85;
+/// The cosine below which it is off to one side of them, even if the limb is bent.
+const ASIDE: f32 = 0.65;
 
 pub struct Body<'a> {
     pub rig: &'a Rig,
@@ -78,6 +80,27 @@ impl<'a> Body<'a> {
             comes_down(thigh, shin) && comes_down(shin, foot) && is_low
         };
         self.rig.feet.iter().any(|foot| foot.bone == bone) || self.skeleton().limb(bone).is_some_and(stands)
+    }
+
+    /// Whether `next` sticks out of the side of `bone`, as an arm does of a chest, and so says nothing of its direction.
+    pub fn is_offshoot(&self, bone: usize, next: usize) -> bool {
+        let bones = self.skeleton().bones();
+        let children = bones.iter().filter(|child| child.parent == Some(bone)).count();
+        let is_root = bones[bone].parent.is_none();
+        if self.flesh[bone].is_empty() {
+            return is_root && children > 2;
+        }
+        let bulk = (self.flesh[bone].center() - self.joint(bone)).try_normalize();
+        let is_aside = bulk.zip(self.direction(bone, next)).is_some_and(|(bulk, way)| bulk.dot(way) < ASIDE);
+        is_aside && (is_root || children > 1)
+    }
+
+    /// From the joint to the floor, for a leg that is one bone.
+    pub fn stiff_leg(&self, bone: usize) -> Option<Vec3> {
+        let is_on_floor = self.flesh[bone].min.y - self.bounds.min.y < 0.05 * self.height();
+        let is_last = self.skeleton().bones().iter().all(|other| other.parent != Some(bone));
+        let is_leg = is_last && is_on_floor && self.along_parts(bone)?.y < -ALONG;
+        is_leg.then(|| Vec3::Y * (self.bounds.min.y - self.joint(bone).y))
     }
 
     /// Towards the next joint, else along its parts.

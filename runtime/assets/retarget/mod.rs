@@ -65,10 +65,11 @@ fn read_partners(map: Option<Node>, own: &Skeleton, source: &Skeleton, lender: &
 }
 
 fn fit(clip: &Clip, pairing: &Pairing) -> ClipData {
+    let root_motion = clip.root_motion.and_then(|bone| pairing.heir(bone));
     ClipData {
-        tracks: if clip.blend.is_some() { Vec::new() } else { tracks::retarget(clip, pairing) },
+        tracks: if clip.blend.is_some() { Vec::new() } else { tracks::retarget(clip, pairing, root_motion) },
         stride: clip.stride.map(|stride| Stride { metres: stride.metres * pairing.ratio, ..stride }),
-        root_motion: clip.root_motion.and_then(|bone| pairing.heir(bone)),
+        root_motion,
         ..clip.data().clone()
     }
 }

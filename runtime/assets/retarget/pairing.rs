@@ -78,10 +78,9 @@ impl<'a> Pairing<'a> {
         let trunk: Vec<usize> = hips.iter().flat_map(|hips| self.own.lineage(hips.0)).collect();
         for (bone, partner) in self.paired().collect::<Vec<_>>() {
             let leader = self.leaders[bone];
-            let children = self.own.bones().iter().filter(|child| child.parent == Some(bone));
             let limb = match followers[bone][..] {
                 _ if trunk.contains(&bone) => None,
-                [_] if leader.is_none() && children.count() > 2 => None,
+                [(next, _)] if own.is_offshoot(bone, next) => None,
                 [next] => ways((bone, partner), next),
                 [] => own.pointing_as_limb(bone).zip(source.pointing(partner)),
                 _ => None,
@@ -102,10 +101,17 @@ impl<'a> Pairing<'a> {
         let ratios = [ours / theirs, own.height() / source.height()];
         self.ratio = ratios.into_iter().find(|ratio| ratio.is_normal()).unwrap_or(1.0);
 
-        let rise = |from: usize, to: usize| (self.alignments[from] * own.span(from, to) - own.span(from, to)).y;
-        let rises = legs.iter().map(|&([thigh, shin, foot], _)| rise(thigh, shin) + rise(shin, foot));
-        let hips = legs.first().and_then(|([thigh, ..], _)| self.leaders[*thigh]);
-        self.lift = hips.zip(rises.reduce(f32::min).filter(|rise| rise.abs() > 1e-5 * ours).map(|rise| -rise));
+        let rise = |bone: usize, span: Vec3| (self.alignments[bone] * span - span).y;
+        let of_leg = |&([thigh, shin, foot], _): &([usize; 3], [usize; 3])| {
+            (thigh, rise(thigh, own.span(thigh, shin)) + rise(shin, own.span(shin, foot)))
+        };
+        let mut rises: Vec<(usize, f32)> = legs.iter().map(of_leg).collect();
+        if rises.is_empty() {
+            rises.extend(self.paired().filter_map(|(bone, _)| Some((bone, rise(bone, own.stiff_leg(bone)?)))));
+        }
+        let least = rises.into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
+        let least = least.filter(|(_, rise)| rise.abs() > 1e-5 * own.height());
+        self.lift = least.and_then(|(thigh, rise)| Some((self.leaders[thigh]?, -rise)));
     }
 
     /// The thigh, shin and foot of each leg that both rigs have: own, and the source's.

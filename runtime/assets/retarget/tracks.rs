@@ -9,11 +9,15 @@ use super::pairing::Pairing;
 use super::resample::{Quantity, resample};
 use crate::anim::{Channel, Clip, Key, Sampler, Track};
 
-pub fn retarget(clip: &Clip, pairing: &Pairing) -> Vec<Track> {
-    let mut by_bone = vec![None; pairing.source.len()];
-    clip.tracks.iter().for_each(|track| by_bone[track.bone] = Some(track));
+/// `traveller` is the own bone that has the clip's root motion. Bones that don't hang on it follow the clip in place.
+pub fn retarget(clip: &Clip, pairing: &Pairing, traveller: Option<usize>) -> Vec<Track> {
+    let (mut as_written, mut in_place) = (vec![None; pairing.source.len()], vec![None; pairing.source.len()]);
+    for (written, stilled) in clip.tracks.iter().zip(clip.tracks_in_place()) {
+        (as_written[written.bone], in_place[written.bone]) = (Some(written), Some(stilled));
+    }
+    let travels = pairing.own.below(traveller);
     let track = |bone: usize| {
-        let link = Link::new(bone, pairing, &by_bone, clip.length)?;
+        let link = Link::new(bone, pairing, if travels[bone] { &as_written } else { &in_place }, clip.length)?;
         Some(Track { bone, position: link.position(), rotation: link.rotation(), scale: link.scale() })
     };
     (0..pairing.own.len()).filter_map(track).filter(|track| track.channels().next().is_some()).collect()

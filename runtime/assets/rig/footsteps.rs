@@ -14,6 +14,8 @@ const LOW: f32 = 0.1;
 /// and moves over the ground by less than this many legs a second, plus a share of the pace of a walk on the spot.
 const SLOW: f32 = 0.45;
 const SLOW_SHARE: f32 = 0.5;
+/// A loop's feet end within this share of a leg of how they stood to each other at its start.
+const SEAM: f32 = 0.3;
 /// Seconds. A shorter stance or swing is noise.
 const BRIEFEST: f64 = 0.08;
 /// Seconds in which a curve rises before a stance, and falls after it.
@@ -24,13 +26,14 @@ struct Walk {
     soles: Vec<Vec<Vec3>>,
     /// Seconds between samples.
     step: f64,
+    /// Whether the end runs into the start. A whole take may be set to loop, and still end on another foot.
     loops: bool,
 }
 
 /// Adds a curve for each foot, and the events of the first left and right feet, except where `clip` has its own.
 pub fn mark(clip: &mut ClipData, rig: &Rig) {
-    let walk = Walk::of(clip, rig);
     let leg = rig.feet.iter().map(|foot| leg_length(rig, foot)).sum::<f32>() / rig.feet.len() as f32;
+    let walk = Walk::of(clip, rig, leg);
     let (ground, written) = (walk.ground_velocity(leg), clip.events.clone());
     let across = |foot: &Foot| rig.skeleton.rest_matrices()[foot.bone].translation.x;
     let middle = rig.feet.iter().map(across).sum::<f32>() / rig.feet.len() as f32;
@@ -77,7 +80,7 @@ fn median(mut numbers: Vec<f32>) -> f32 {
 }
 
 impl Walk {
-    fn of(clip: &ClipData, rig: &Rig) -> Self {
+    fn of(clip: &ClipData, rig: &Rig, leg: f32) -> Self {
         let steps = ((clip.length * SAMPLES_A_SECOND).round() as usize).clamp(1, MOST_SAMPLES);
         let (skeleton, tracks, step) = (&rig.skeleton, clip.cut(0.0, clip.length).tracks, clip.length / steps as f64);
         let path = |foot: &Foot| {
@@ -94,7 +97,10 @@ impl Walk {
             };
             (0..=steps).map(|sample| sole(sample as f64 * step)).collect()
         };
-        Self { soles: rig.feet.iter().map(path).collect(), step, loops: clip.loops() }
+        let soles: Vec<Vec<Vec3>> = rig.feet.iter().map(path).collect();
+        let travel = |path: &Vec<Vec3>| path[steps] - path[0];
+        let loops = clip.loops() && soles.iter().all(|path| travel(path).distance(travel(&soles[0])) < SEAM * leg);
+        Self { soles, step, loops }
     }
 
     fn last(&self) -> usize {
@@ -132,6 +138,9 @@ impl Walk {
             |sample: usize| self.velocities(foot, sample).iter().any(|velocity| velocity.distance(ground) < slow);
         let mut planted: Vec<bool> =
             (0..=self.last()).map(|at| self.soles[foot][at].y < ceiling && is_still(at)).collect();
+        if self.loops {
+            planted[self.last()] = planted[0];
+        }
         for state in [false, true] {
             let is_inside = |run: &Range<usize>| run.start > 0 && run.end <= self.last();
             let brief = runs(&planted, state)
@@ -160,7 +169,7 @@ impl Walk {
     fn contacts(&self, planted: &[bool]) -> Vec<usize> {
         let lands = |&sample: &usize| match sample {
             0 => self.loops && !planted[self.last() - 1],
-            _ => sample < self.last() || !(self.loops && planted[0]),
+            _ => sample < self.last() || !self.loops,
         };
         runs(planted, true).into_iter().map(|run| run.start).filter(lands).collect()
     }

@@ -12,7 +12,7 @@ const LEFT: Color = Color::rgb(0x5aa9f0);
 const RIGHT: Color = Color::rgb(0xf0825a);
 const MIDDLE: Color = Color::rgb(0xece4d4);
 /// A stick's greatest radius, as a share of the figure's size.
-const THICKNESS: f32 = 0.022;
+const THICKNESS: f32 = 0.028;
 /// How far along a stick that is.
 const BULGE: f32 = 0.2;
 
@@ -36,7 +36,7 @@ pub fn figure(joints: &[Joint], skeleton: &Skeleton) -> Geometry {
                 across if across < -0.03 * size => RIGHT,
                 _ => MIDDLE,
             };
-            for [a, b, c] in spindle(tip, (THICKNESS * size.max(tip.length())).min(0.25 * tip.length())) {
+            for [a, b, c] in spindle(tip, (THICKNESS * size.max(tip.length())).min(0.35 * tip.length())) {
                 let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
                 let vertex =
                     |corner| Vertex { color: color.0, ..Vertex::rigid(corner, normal, Vec2::ZERO, bone as u16) };

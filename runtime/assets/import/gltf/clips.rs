@@ -9,7 +9,7 @@ use gltf::json::{Animation, Root};
 
 use super::nodes::Scene;
 use super::store::Store;
-use super::{Outcome, item, known, within};
+use super::{Outcome, item, known, name_or_number, within};
 use crate::anim::{Channel, ClipData, Ending, Interpolation, Track};
 use crate::assets::import::{channel, unique_names};
 
@@ -17,9 +17,7 @@ use crate::assets::import::{channel, unique_names};
 const FINEST_RATE: f64 = 1200.0;
 
 pub fn read(root: &Root, scene: &Scene, store: &mut Store) -> Outcome<Vec<ClipData>> {
-    let name = |(index, clip): (usize, &Animation)| {
-        clip.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("#{index}"))
-    };
+    let name = |(index, clip): (usize, &Animation)| name_or_number(&clip.name, index);
     let names = unique_names(&root.animations.iter().enumerate().map(name).collect::<Vec<_>>());
     let read = |(index, (animation, name))| {
         Ok(ClipData { name, ..clip(animation, root, scene, store).map_err(within("animations", index))? })

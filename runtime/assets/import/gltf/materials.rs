@@ -10,7 +10,7 @@ use gltf::json::{self, Image, Index, Root};
 use rustc_hash::FxHashMap;
 
 use super::store::Store;
-use super::{Omissions, Outcome, item, known, sound, within};
+use super::{Omissions, Outcome, item, known, name_or_number, sound, within};
 use crate::assets::catalog::Catalog;
 use crate::assets::color::Color;
 use crate::assets::material::{Alpha, Filter, Material, MaterialRef, Wrap};
@@ -85,7 +85,7 @@ impl<'a> Paints<'a> {
             self.attach_texture(info, &mut material, store)?;
             (paint.uv_set, paint.uv_transform) = coordinates(info)?;
         }
-        let name = written.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("#{index}"));
+        let name = name_or_number(&written.name, index);
         Ok(Paint { material: Some(MaterialRef::Imported { name: name.into(), material: Arc::new(material) }), ..paint })
     }
 

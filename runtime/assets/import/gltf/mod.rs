@@ -63,6 +63,10 @@ fn known<T: Copy>(value: &Checked<T>, field: &str) -> Outcome<T> {
     }
 }
 
+fn name_or_number(name: &Option<String>, number: usize) -> String {
+    name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("#{number}"))
+}
+
 /// Puts `list[index]` in front of a cause.
 fn within(list: &str, index: impl std::fmt::Display) -> impl Fn(String) -> String {
     move |why| format!("{list}[{index}]: {why}")

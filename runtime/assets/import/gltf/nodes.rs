@@ -2,8 +2,9 @@
 
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use gltf::json::{Index, Node, Root};
+use rustc_hash::FxHashSet;
 
-use super::{Omissions, Outcome, item, sound, within};
+use super::{Omissions, Outcome, item, name_or_number, sound, within};
 use crate::anim::{Bone, Transform};
 use crate::assets::import::unique_names;
 use crate::source::limits;
@@ -35,12 +36,16 @@ impl Scene {
             if node.camera.is_some() {
                 omissions.insert("cameras are ignored: their nodes are plain bones".into());
             }
-            names.push(node.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("#{index}")));
+            names.push((bone, name_or_number(&node.name, index.value())));
             scene.bones.push(Bone::new("", parent, rest(node, omissions).map_err(within("nodes", index))?));
             scene.nodes.push(index.value());
             waiting.extend(node.children.iter().flatten().rev().map(|&child| (child, Some(bone))));
         }
-        scene.bones.iter_mut().zip(unique_names(&names)).for_each(|(bone, name)| bone.name = name);
+        // A mesh often has the name of the joint that carries it, and the joint is what an author means by it.
+        let joints: FxHashSet<usize> = root.skins.iter().flat_map(|skin| &skin.joints).map(Index::value).collect();
+        names.sort_by_key(|(bone, _)| !joints.contains(&scene.nodes[*bone]));
+        let (order, names): (Vec<usize>, Vec<String>) = names.into_iter().unzip();
+        order.into_iter().zip(unique_names(&names)).for_each(|(bone, name)| scene.bones[bone].name = name);
         Ok(scene)
     }
 

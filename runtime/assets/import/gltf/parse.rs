@@ -14,12 +14,11 @@ const EXTENSIONS: [&str; 4] =
     ["KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform"];
 const GLB_HEADER: usize = 12;
 
-/// The description, and a `.glb`'s binary chunk. What a file is goes by its first bytes, not by its name.
-pub fn parse<'a>(
-    path: &str,
-    bytes: &'a [u8],
-    omissions: &mut Omissions,
-) -> Result<(Root, Option<Cow<'a, [u8]>>), Faults> {
+/// A `.glb`'s binary chunk.
+type Binary<'a> = Option<Cow<'a, [u8]>>;
+
+/// What a file is goes by its first bytes, not by its name.
+pub fn parse<'a>(path: &str, bytes: &'a [u8], omissions: &mut Omissions) -> Result<(Root, Binary<'a>), Faults> {
     let in_file = |why: String| Fault::in_file(path, why);
     let (text, binary) = match bytes.starts_with(b"glTF") {
         true => split(bytes).map(|glb| (glb.json, glb.bin)).map_err(in_file)?,

@@ -1,0 +1,40 @@
+//! glTF, BVH and retargeting, on files that the tests make.
+
+mod adapters;
+mod bvh;
+mod damaged;
+mod files;
+mod footsteps;
+mod gltf;
+mod retarget;
+mod surfaces;
+
+use serde_json::Value;
+
+use crate::support::{Cart, assert_near};
+
+/// What `inspect` says of a model.
+#[track_caller]
+fn report(cart: &Cart, model: &str) -> Value {
+    cart.console(&["inspect", "model", model, "--json"]).passes().json()
+}
+
+/// Every number in a value, in order.
+fn flat(value: &Value) -> Vec<f64> {
+    value.as_array().map_or_else(|| vec![value.as_f64().unwrap()], |items| items.iter().flat_map(flat).collect())
+}
+
+/// One field of each entry of a list.
+fn each(list: &Value, field: &str) -> Value {
+    list.as_array().unwrap().iter().map(|entry| entry[field].clone()).collect()
+}
+
+/// Checks what a Lua expression gives on an entity `e` of the model "m", at times in a clip.
+#[track_caller]
+fn assert_plays(cart: &Cart, clip: &str, expression: &str, wanted: &[(f64, &[f64])]) {
+    let steps: String = wanted.iter().map(|(time, _)| format!("e.anim_time = {time} print({expression})\n")).collect();
+    cart.write("main.lua", format!("local e = scene.spawn{{model = 'm'}} e:play('{clip}', {{loop = false}})\n{steps}"));
+    let rows = cart.run(0).numbers();
+    assert_eq!(rows.len(), wanted.len());
+    rows.iter().zip(wanted).for_each(|(row, (_, want))| assert_near(row, want, 2e-3));
+}
