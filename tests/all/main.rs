@@ -14,16 +14,10 @@ mod picture;
 mod tools;
 #[cfg(unix)]
 mod display;
-mod entities;
 mod inspect;
-mod language;
-mod layers;
-mod limits;
 mod lints;
-mod manual;
 mod models;
 mod motion;
-mod picture;
 mod play;
 mod puppets;
 mod rigs;
@@ -33,6 +27,5 @@ mod skins;
 mod solids;
 mod sound;
 mod support;
-mod tools;
 #[cfg(target_os = "linux")]
 mod window;
