@@ -19,7 +19,7 @@ local script = require("dialogue.script")
 ---@field range? number How near counts as beside, in metres.
 ---@field once? boolean|string Never plays again; a string is its key in `dialogue.seen`.
 ---@field player? integer Only this player sets it off and is shown it.
----@field private? boolean Only the player who set it off is shown it.
+---@field public private? boolean Only the player who set it off is shown it.
 
 ---@class DialogueCharacter
 ---@field name? string
@@ -76,7 +76,13 @@ end
 
 ---@class Talk
 ---@field done boolean Whether the script has ended or been stopped.
----@field line? {speaker: string?, name: string?, text: string?, player: integer?} The line on show.
+---@field line? {speaker: string?, name: string?, text: string?, player: integer?, seconds: number?} The line on show.
+---@field package beats table[]
+---@field package options DialogueOptions
+---@field package cast table<string, DialogueCharacter>
+---@field package button string
+---@field package speed number
+---@field package only? integer The one player that the script is for.
 local Talk = {}
 Talk.__index = Talk
 
