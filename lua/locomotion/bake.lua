@@ -72,7 +72,7 @@ local function key_legs(key, body, holds, sway, hips)
     local x, y, z = rotate(leg.thigh.x - pivot.x, leg.thigh.y - pivot.y, leg.thigh.z - pivot.z, unpack(hips))
     x, y, z = hold.x - (pivot.x + x + sway), hold.y - (pivot.y + y), hold.z - (pivot.z + z)
     local length, standing = leg.upper + leg.lower, leg.thigh.y - (body.floor - leg.sole[2])
-    local eased = math.min(standing, AT_EASE * length)
+    local eased = math.min(leg.span, AT_EASE * length)
     rise = math.min(rise, math.min(eased, sqrt(math.max(0, (AT_EASE * length) ^ 2 - half_spread ^ 2))) - standing,
       y + sqrt(math.max(0.3 * length ^ 2, (STRAIGHT * length) ^ 2 - x * x - z * z)))
     joints[side] = {x, y, z}
@@ -167,8 +167,9 @@ end
 --- Gives a clip for `mesh.animation`, and the entity's places along it, each with its time `t`.
 ---@param body locomotion.Body
 ---@param plan locomotion.Plan
+---@param scale number of the entities that will play it
 ---@return table clip, table[] travel
-return function(body, plan)
+return function(body, plan, scale)
   local is_walk = plan.loop and #plan.steps > 0
   local tracks, travel, now = {}, {}, 0
   local function key(bone, rotation, position)
@@ -189,10 +190,10 @@ return function(body, plan)
     travel[i] = key_pose(key, body, plan, t, has_upper_body)
     travel[i].t = t
   end
-  local mover = not plan.loop and carrier(body)
+  local mover, curves = not plan.loop and carrier(body), {}
+  for side, leg in pairs(body.legs) do curves[leg.curve] = feet.curve(plan, side, body.leg * scale) end
   return {
-    length = plan.length, loop = plan.loop, tracks = tracks, events = events(plan, is_walk),
-    curves = {[body.legs.l.curve] = feet.curve(plan, "l"), [body.legs.r.curve] = feet.curve(plan, "r")},
+    length = plan.length, loop = plan.loop, tracks = tracks, curves = curves, events = events(plan, is_walk),
     stride = is_walk and plans.speed(body) * plan.length or nil, root_motion = mover and mover.name or nil,
   }, travel
 end

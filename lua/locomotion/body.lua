@@ -16,6 +16,7 @@ local space = require("locomotion.space")
 ---@field foot locomotion.Bone
 ---@field upper number the thigh's length
 ---@field lower number the shin's
+---@field span number from the hip to the ankle at rest
 ---@field hang_upper number[] the rotation that makes the thigh hang straight down
 ---@field hang_lower number[]
 ---@field knee integer 1 for a knee that points ahead, -1 for a bird's
@@ -68,6 +69,7 @@ local function read_leg(foot, report)
   local splay = 0.05 * (upper + lower)
   return {
     thigh = thigh, shin = shin, foot = foot, upper = upper, lower = lower, sole = report.sole, curve = report.curve,
+    span = span(thigh, foot),
     hang_upper = hanging(thigh, shin), hang_lower = hanging(shin, foot), knee = bend < -0.2 * upper and -1 or 1,
     x = space.clamp(foot.x, thigh.x - splay, thigh.x + splay) + report.sole[1],
     z = space.clamp(foot.z, thigh.z - splay, thigh.z + splay) + report.sole[3],

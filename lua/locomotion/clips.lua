@@ -19,6 +19,7 @@ local clips = {}
 
 ---@class locomotion.Set
 ---@field model string
+---@field scale number of the first entity to walk with it
 ---@field body locomotion.Body
 ---@field clips table<string, locomotion.Clip> by name, without the prefix
 
@@ -115,7 +116,7 @@ end
 ---@param clip locomotion.Clip
 function clips.prepare(set, clip)
   if not clip.plan or clip.travel then return end
-  local keyed, travel = bake(set.body, clip.plan)
+  local keyed, travel = bake(set.body, clip.plan, set.scale)
   mesh.animation(set.model, clip.name, keyed)
   clip.travel, clip.stride, clip.events = travel, keyed.stride ~= nil, keyed.events
 end
@@ -126,9 +127,9 @@ local function glance(head)
   return {length = keys[2].t, tracks = head and {[head.name] = keys} or {}}
 end
 
-local function build(model)
+local function build(model, scale)
   local report = mesh.info(model)
-  local set, own = {model = model, body = read_body(report), clips = {}}, {}
+  local set, own = {model = model, scale = scale, body = read_body(report), clips = {}}, {}
   for _, clip in ipairs(report.animations) do own[clip.name] = clip end
   -- All that can fail comes first, so that a faulty model is left without half a set.
   each_clip(function(name)
@@ -155,7 +156,7 @@ function clips.of(entity)
   if sets[model] and pcall(entity.add_layer, entity, PROBE, {anim = clips.GLANCE, weight = 0}) then
     entity:remove_layer(PROBE)
   else
-    local is_built, set = pcall(build, model)
+    local is_built, set = pcall(build, model, (entity:scale()))
     if not is_built then error(("the model %q cannot walk: %s"):format(model, tostring(set)), 0) end
     sets[model] = set
   end

@@ -8,13 +8,11 @@ local sin, cos, rad, smooth = math.sin, math.cos, math.rad, space.smooth
 --- `peel` and `fade` are seconds; `push` and `strike` are degrees of pitch; `arc` is in legs. The lock holds for
 --- `held` of the peel, so that the sole is clear of the floor before a warp can move it.
 local BRISK = {peel = 0.19, held = 0.52, fade = 0.16, push = 32, strike = 14, arc = 0.045}
-local CAREFUL = {peel = 0.1, held = 0.8, fade = 0.25, push = 15, strike = 3, arc = 0.06}
+local CAREFUL = {peel = 0.1, held = 0.9, fade = 0.25, push = 15, strike = 3, arc = 0.06}
 --- In legs: from the sole to the toe, and the least height of a swinging sole.
 local TOE, CLEARANCE = 0.16, 0.008
 --- The seconds in which a landed foot rolls flat, and in which it crosses the clearance.
 local FLATTEN, TOUCH = 0.1, 0.002
---- What is left of a lock at the moment that it lets go.
-local LOOSE = 0.86
 
 --- Eases in and out like `smooth`, but holds a lower top speed in between.
 local function glide(u)
@@ -60,8 +58,11 @@ end
 
 --- The keys of a foot's plant curve.
 ---@param plan locomotion.Plan
+---@param metres number a leg's length in the world
 ---@return table[]
-function feet.curve(plan, side)
+function feet.curve(plan, side, metres)
+  -- A lock first gives way at once, by enough to lift the sole some 3 mm.
+  local loose = space.clamp(1 - 0.11 / metres, 0.65, 0.87)
   local keys = {{t = 0, value = 1}}
   local function add(t, value, ease)
     if t <= 1e-9 then
@@ -72,7 +73,7 @@ function feet.curve(plan, side)
   end
   for _, step in ipairs(plan.steps) do
     if step.side == side then
-      add(release(step), LOOSE, "step")
+      add(release(step), loose, "step")
       add(release(step) + style(step).fade, 0, "smooth")
       add(step.land, 1, "step")
     end

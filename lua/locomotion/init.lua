@@ -10,12 +10,16 @@ local locomotion = {}
 ---@field entity Entity
 ---@field state "idle"|"sidestep"|"turn"|"walk"|"stop"
 ---@field speed number metres a second; it can be changed at any time
+---@field phase string the kind of clip that it plays
 ---@field set locomotion.Set
 ---@field route? locomotion.Route
 ---@field move? locomotion.Move
 ---@field playing string the clip that it last started
 ---@field wait number the seconds until it has faded from a clip of the cart's to standing
 ---@field gaze number the degrees that its head is turned toward an order
+---@field blocked number the seconds for which a solid has held it back
+---@field coasting? {left: number, fade: number, yaw: number} the fade from a stride into a stop of the model's own
+---@field left_at locomotion.Place where the last tick left the entity
 local Walker = {}
 Walker.__index = Walker
 
@@ -60,8 +64,8 @@ local function fit(walker)
   check_entity(entity)
   local set = clips.of(entity)
   if set == walker.set then return end
-  walker.set, walker.wait, walker.glance = set, entity.anim and FADE_IN or 0, nil
-  states.rest(walker, walker.wait)
+  walker.set, walker.glance = set, nil
+  states.rest(walker, entity.anim and FADE_IN or 0)
 end
 
 local function order(walker, points, yaw)
@@ -93,7 +97,7 @@ end
 ---@param options? {speed?: number} `speed` is in metres a second; the default suits the length of its legs
 ---@return locomotion.Walker
 function locomotion.new(entity, options)
-  local walker = setmetatable({entity = entity, gaze = 0}, Walker)
+  local walker = setmetatable({entity = entity, state = "idle", gaze = 0, blocked = 0}, Walker)
   checked("locomotion.new", function()
     if options ~= nil and type(options) ~= "table" then
       error("the options must be a table such as {speed = 1.2}, not " .. shown(options), 0)
@@ -145,11 +149,18 @@ function Walker:stop()
   self.route = nil
 end
 
+--- Whether it is moving, or has an order that it is about to start on.
+---@return boolean
+function Walker:is_busy()
+  checked("walker:is_busy", check_walker, self, "is_busy")
+  return self.state ~= "idle" or self.route ~= nil
+end
+
 local function check_update(walker)
   check_walker(walker, "update")
   check_speed(walker.speed)
   local entity = walker.entity
-  if not entity.alive or walker.state == "idle" and not walker.route then return end
+  if not entity.alive or walker.phase == "idle" and not walker.route then return end
   -- A new model has none of the clips, so the one that was playing is gone.
   if entity.model ~= walker.set.model or not entity.anim then fit(walker) else check_entity(entity) end
 end
@@ -158,7 +169,7 @@ end
 function Walker:update()
   checked("walker:update", check_update, self)
   if not self.entity.alive then
-    self.state, self.route, self.move = "idle", nil, nil
+    self.state, self.phase, self.route, self.move = "idle", "idle", nil, nil
   elseif engine.dt > 0 then
     states.update(self)
   end

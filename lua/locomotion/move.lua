@@ -8,7 +8,7 @@ local space = require("locomotion.space")
 ---@field goal locomotion.Place
 ---@field time number into the clip, and past its end once it is over
 ---@field private began number
----@field private start locomotion.Place where the clip would have begun, unwarped
+---@field private plain_start locomotion.Place where the clip would have begun, unwarped
 ---@field private warped_start locomotion.Place where it would have to begin to end at the goal
 local Move = {}
 Move.__index = Move
@@ -55,9 +55,9 @@ function Move.start(entity, clip, goal, fade, time)
   if clip.own then
     entity:warp_to(goal.x, entity.y, goal.z, goal.yaw)
   else
-    move.start = before(entity, Move.place_of(entity), clips.travel(clip, time))
+    move.plain_start = before(entity, Move.place_of(entity), clips.travel(clip, time))
     move.warped_start = before(entity, goal, clips.travel(clip, clip.length))
-    move.warped_start.yaw = move.start.yaw + space.wrap(move.warped_start.yaw - move.start.yaw)
+    move.warped_start.yaw = move.plain_start.yaw + space.wrap(move.warped_start.yaw - move.plain_start.yaw)
   end
   return move
 end
@@ -70,7 +70,7 @@ function Move:advance(seconds)
   if clip.own then return end
   local travel = clips.travel(clip, self.time)
   local part = space.smooth((self.time - self.began) / math.max(clip.plan.aimed - self.began, 1e-6))
-  local place = space.between(after(entity, self.start, travel), after(entity, self.warped_start, travel), part)
+  local place = space.between(after(entity, self.plain_start, travel), after(entity, self.warped_start, travel), part)
   Move.put(entity, self:is_over() and self.goal or place)
 end
 

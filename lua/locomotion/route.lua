@@ -5,6 +5,7 @@ local space = require("locomotion.space")
 ---@field points {x: number, z: number}[]
 ---@field goal {x: number, z: number}
 ---@field yaw? number
+---@field beyond number[] from each point to the goal
 ---@field next integer the point to head for
 ---@field begun? boolean whether the walker has set out on it
 local Route = {}

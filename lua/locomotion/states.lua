@@ -19,6 +19,8 @@ local ABOUT_TURN = 110
 local HURRY = 1.15
 --- Seconds of fade: between clips that were made to meet, between others, and to and from standing.
 local SEAM, JOIN, REST = 0.08, 0.15, 0.25
+--- The seconds for which it walks against a solid before it gives up.
+local PATIENCE = 0.4
 
 --- How many of the entity's parent's units one of the model's is.
 local function size(walker)
@@ -47,12 +49,12 @@ local function walking_rate(walker) return walker.speed / clip_speed(walker) end
 
 --- Steps on the spot keep near their natural tempo at any speed.
 local function standing_rate(walker)
-  return clamp(walking_rate(walker), 0.85 * math.min(1, easy_rate(walker)), 1.05)
+  return math.min(math.max(walking_rate(walker), 0.85 * easy_rate(walker)), 1.05)
 end
 
 local function begin(walker, state, clip, goal, fade, time)
   clips.prepare(walker.set, clip)
-  walker.state, walker.move = state, Move.start(walker.entity, clip, goal, fade, time or 0)
+  walker.phase, walker.move = state, Move.start(walker.entity, clip, goal, fade, time or 0)
   walker.playing, walker.entry_rate = clip.name, walker.entity.anim_speed
 end
 
@@ -60,7 +62,8 @@ end
 ---@param walker locomotion.Walker
 function states.rest(walker, fade)
   local entity = walker.entity
-  walker.state, walker.move, walker.playing = "idle", nil, walker.set.clips.idle.name
+  walker.phase, walker.move, walker.playing = "idle", nil, walker.set.clips.idle.name
+  walker.wait = fade
   entity:play(walker.playing, fade)
   entity.anim_speed = 1
 end
@@ -103,17 +106,21 @@ local function turn(walker, at, route)
   begin(walker, "turn", clip, goal, SEAM / standing_rate(walker))
 end
 
+local function is_near(walker, at) return walker.route:left(at) < math.max(NEAR, 0.5 * leg(walker)) end
+
 --- Starts on the order from a standstill, or rests if it has none left to carry out.
 local function set_out(walker)
   local route, at = walker.route, Move.place_of(walker.entity)
   if not route or route:is_done(at) then
     walker.route = nil
-    if walker.state ~= "idle" then states.rest(walker, REST) end
+    if walker.phase ~= "idle" then
+      states.rest(walker, REST)
+      walker.wait = 0
+    end
     return
   end
   route.begun = false
-  local start = route:left(at) < math.max(NEAR, 0.5 * leg(walker)) and sidestep or turn
-  start(walker, at, route)
+  if is_near(walker, at) then sidestep(walker, at, route) else turn(walker, at, route) end
   route.begun = true
 end
 
@@ -187,6 +194,12 @@ local function steer(walker, at)
   local most = math.deg(distance / radius)
   at.yaw = at.yaw + clamp(astray * (1 - math.exp(-distance / (0.3 * radius))), -most, most)
   Move.put(entity, space.from(at, 0, walker.set.clips.walk.stride and distance or 0, 0))
+  local is_blocked = space.distance(walker.left_at, Move.place_of(entity)) < 0.25 * distance
+  walker.blocked = is_blocked and entity.collides and walker.blocked + engine.dt or 0
+  if walker.blocked > PATIENCE then
+    walker.route, walker.blocked = nil, 0
+    states.rest(walker, REST)
+  end
 end
 
 local function walk(walker)
@@ -226,7 +239,7 @@ local function join_walk(walker)
   local counted = loop.stride and space.distance(walker.left_at, Move.place_of(entity)) / clip_speed(walker) or 0
   entity:play(loop.name, (loop.own or move.clip.own) and JOIN / entity.anim_speed or 0)
   entity.anim_time = (start + over - counted) % loop.length
-  walker.state, walker.move, walker.playing, walker.event = "walk", nil, loop.name, nil
+  walker.phase, walker.move, walker.playing, walker.event = "walk", nil, loop.name, nil
 end
 
 --- Sets the rate for the next tick of a move: a turn speeds up into the walk, and a stop slows from it.
@@ -234,15 +247,15 @@ local function pace(walker)
   local move, route = walker.move, walker.route
   local rate = standing_rate(walker) * (route and not route.begun and HURRY or 1)
   local part = space.smooth(move.time / move.clip.length)
-  if walker.state == "turn" then rate = space.mix(rate, walking_rate(walker), part * part) end
-  if walker.state == "stop" then rate = space.mix(walker.entry_rate, rate, space.smooth(1.5 * part)) end
+  if walker.phase == "turn" then rate = space.mix(rate, walking_rate(walker), part * part) end
+  if walker.phase == "stop" then rate = space.mix(walker.entry_rate, rate, space.smooth(1.5 * part)) end
   walker.entity.anim_speed = rate
 end
 
 --- Turns the head to where it is going, which answers an order at once even when the feet cannot.
 local function glance(walker)
   local entity, route, wanted = walker.entity, walker.route, 0
-  if route and (walker.state == "walk" or not route.begun) then
+  if route and (walker.phase == "walk" or not route.begun) then
     local at = Move.place_of(entity)
     if route:left(at) > NEAR then
       wanted = clamp(wrap(space.bearing(at, route:target()) - at.yaw), -50, 50)
@@ -259,20 +272,16 @@ local function glance(walker)
 end
 
 local function stand(walker)
-  if not walker.route then return end
-  if walker.entity.anim ~= walker.playing then
-    states.rest(walker, REST)
-    walker.wait = REST
-  end
+  if walker.route and walker.entity.anim ~= walker.playing then states.rest(walker, REST) end
   walker.wait = walker.wait - engine.dt
-  if walker.wait < 0 then set_out(walker) end
+  if walker.route and walker.wait < 0 then set_out(walker) end
 end
 
 local function carry_on(walker)
   local move = walker.move
   move:advance(engine.dt * walker.entity.anim_speed)
   if not move:is_over() then return end
-  if walker.state == "turn" then return join_walk(walker) end
+  if walker.phase == "turn" then return join_walk(walker) end
   -- Only a solid keeps a move from its end, and another try would fare no better.
   if space.distance(Move.place_of(walker.entity), move.goal) > 0.002 and walker.route and walker.route.begun then
     walker.route = nil
@@ -289,17 +298,21 @@ end
 ---@param walker locomotion.Walker
 function states.update(walker)
   local entity = walker.entity
-  if walker.state ~= "idle" and entity.anim ~= walker.playing then
+  if walker.phase ~= "idle" and entity.anim ~= walker.playing then
     -- The cart has played a clip of its own, which ends the order.
-    walker.state, walker.move, walker.route, entity.anim_speed = "idle", nil, nil, 1
-  elseif walker.state ~= "idle" and has_jumped(walker) then
+    walker.phase, walker.move, walker.route, entity.anim_speed = "idle", nil, nil, 1
+  elseif walker.phase ~= "idle" and has_jumped(walker) then
     states.rest(walker, 0)
   end
-  if walker.state == "idle" then stand(walker) elseif walker.state == "walk" then walk(walker) else carry_on(walker) end
-  if walker.state == "stop" and walker.coasting then coast(walker) end
+  if walker.phase == "idle" then stand(walker) elseif walker.phase == "walk" then walk(walker) else carry_on(walker) end
+  if walker.phase == "stop" and walker.coasting then coast(walker) end
   if walker.move then pace(walker) end
   glance(walker)
-  walker.left_at = Move.place_of(entity)
+  walker.left_at, walker.state = Move.place_of(entity), walker.phase
+  -- "idle" always means that it has arrived, so getting ready for a move counts as that move.
+  if walker.phase == "idle" and walker.route then
+    walker.state = is_near(walker, walker.left_at) and "sidestep" or "turn"
+  end
 end
 
 return states

@@ -1,3 +1,5 @@
+use serde_json::json;
+
 use super::{alone, cart, trips};
 
 /// Makes the model `m`, whose own clips are the generated ones for which `wanted` holds, and walks it about.
@@ -61,5 +63,43 @@ fn an_own_walk_may_have_root_motion_and_sets_the_default_speed() {
     );
     let trip = &trips(&cart, 1)[0];
     trip.arrives();
-    assert!(trip.states == "turn walk stop idle" && (trip.seconds - 9.9 / 1.4 - 1.0).abs() < 0.7, "{trip:#?}");
+    // The turn and the stop take about 2.5 s over 1.2 m of the 9.9.
+    assert!(trip.states == "turn walk stop idle" && (trip.seconds - 8.7 / 1.4 - 2.5).abs() < 0.5, "{trip:#?}");
+}
+
+/// A skeleton in centimetres, facing +X, with its legs apart and its arms straight out.
+fn t_pose() -> String {
+    let joint = |name: &str, offset: String, below: String| {
+        format!("JOINT {name} {{ OFFSET {offset} CHANNELS 3 Zrotation Xrotation Yrotation {below} }}\n")
+    };
+    let limbs = [("l", -1), ("r", 1)].map(|(side, z)| {
+        let chain = |links: [(&str, i32, i32); 3]| {
+            links.iter().rev().fold("End Site { OFFSET 5 0 0 }".into(), |below, (name, up, out)| {
+                joint(&format!("{name}_{side}"), format!("0 {up} {}", out * z), below)
+            })
+        };
+        chain([("thigh", 0, 10), ("shin", -40, 8), ("foot", -40, 8)])
+            + &chain([("UpperArm", 50, 20), ("Forearm", 0, 30), ("hand", 0, 25)])
+    });
+    let root = format!("ROOT pelvis {{ OFFSET 0 88 0 CHANNELS 3 Xposition Yposition Zposition {} }}", limbs.concat());
+    format!("HIERARCHY\n{root}\nMOTION\nFrames: 1\nFrame Time: 0.1\n{}\n", "0 ".repeat(39))
+}
+
+#[test]
+fn an_imported_rig_walks_with_its_arms_lowered() {
+    let feet = ["l", "r"].map(|side| json!({"bone": format!("foot_{side}"), "curve": side}));
+    let model =
+        json!({"veduta": "model/1", "source": "take.bvh", "scale": 0.01, "rotation_deg": [0, -90, 0], "feet": feet});
+    let cart = cart(
+        "trial.start({model = 'actor'}, 0, {speed = 1.2}, function(walker)
+           local e = walker.entity
+           e.y = -select(2, e:bone_position('foot_l'))
+           for n = 1, 6 do trial.trip(walker, trial.anywhere(walker, n * 0.7)) end
+           local shoulder, hand = select(2, e:bone_position('UpperArm_l')), select(2, e:bone_position('hand_l'))
+           assert(shoulder - hand > 0.5, shoulder - hand)
+         end)",
+    );
+    trips(&cart.with("take.bvh", t_pose()).with_json("actor.json", model), 6)
+        .iter()
+        .for_each(|trip| trip.is_sound(1.0));
 }

@@ -49,9 +49,11 @@ impl Trip {
 }
 
 fn cart(main: &str) -> Cart {
-    Cart::new(&format!("figure, trial, locomotion = require('figure'), require('trial'), require('locomotion')\n{main}"))
-        .with("figure.lua", include_str!("figure.lua"))
-        .with("trial.lua", include_str!("trial.lua"))
+    Cart::new(&format!(
+        "figure, trial, locomotion = require('figure'), require('trial'), require('locomotion')\n{main}"
+    ))
+    .with("figure.lua", include_str!("figure.lua"))
+    .with("trial.lua", include_str!("trial.lua"))
 }
 
 #[track_caller]

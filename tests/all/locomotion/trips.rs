@@ -188,3 +188,15 @@ fn the_cart_can_teleport_it_replace_its_model_or_take_over() {
     [0, 1, 3].into_iter().for_each(|index| trips[index].arrives());
     assert!(trips[2].seconds < 0.1, "{:#?}", trips[2]);
 }
+
+#[test]
+fn it_gives_up_against_a_solid_that_it_collides_with() {
+    let script = "scene.spawn{position = {0, 0, 2}, hitbox = {{-9, 0, 0}, {9, 2, 1}}, tags = {'solid'}}
+                  e.hitbox, e.collides = {{-0.2, 0, -0.2}, {0.2, 1.7, 0.2}}, 'solid'
+                  trial.trip(walker, 0, 5)
+                  assert(not walker:is_busy() and math.abs(e.z - 1.8) < 0.02, e.z)
+                  trial.trip(walker, 1, 0, 0)";
+    let trips = trips(&alone(script), 2);
+    assert!(trips[0].seconds < 3.0, "{:#?}", trips[0]);
+    trips[1].arrives();
+}
