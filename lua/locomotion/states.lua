@@ -151,7 +151,7 @@ local function choose_stop(walker, at, index, since)
   end
   if not route then return natural(at.yaw) end
   local bearing, left = space.bearing(at, route:target()), route:left(at)
-  local is_behind = abs(wrap(bearing - at.yaw)) > ABOUT_TURN and (not route.begun or route.next == #route.points)
+  local is_behind = abs(wrap(bearing - at.yaw)) > ABOUT_TURN and not route.begun
   route.begun = true
   local yaw = route.yaw or at.yaw
   if not is_behind and is_better_later(walker, index, left + passed, yaw - at.yaw) then return nil end

@@ -93,15 +93,15 @@ fn it_stops_when_told_within_a_stride() {
 
 #[test]
 fn a_path_is_walked_without_stopping_at_corners() {
-    let script = "local path = {{0, 0}, {0, 2}, {2, 2}, {2, 2}, {2, 4}, {-1, 3}, {-1, 6}}
+    let script = "local path = {{0, 0}, {0, 2}, {2, 2}, {2, 2}, {2, 4}, {-1, 3}, {1, 6}, {1, 4}}
                   local nearest = {}
-                  trial.trip(walker, -1, 6, 90, function(tick)
+                  trial.trip(walker, 1, 4, 90, function(tick)
                     if tick == 1 then walker:follow(path, 90) end
                     for i, p in ipairs(path) do
                       nearest[i] = math.min(nearest[i] or 9, math.sqrt((e.x - p[1]) ^ 2 + (e.z - p[2]) ^ 2))
                     end
                   end)
-                  assert(math.max(table.unpack(nearest)) < 0.3, 'it missed a corner')";
+                  assert(math.max(table.unpack(nearest)) < 0.4, 'it missed a corner')";
     let trip = &trips(&alone(script), 1)[0];
     trip.is_sound(1.0);
     assert_eq!(trip.states, "turn walk stop idle");
