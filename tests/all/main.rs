@@ -22,9 +22,16 @@ mod play;
 mod puppets;
 mod locomotion;
 mod manual;
-mod models;
 mod picture;
+mod tools;
+#[cfg(unix)]
+mod display;
+mod inspect;
+mod lints;
+mod models;
+mod motion;
 mod play;
+mod puppets;
 mod rigs;
 mod saves;
 mod shipping;
