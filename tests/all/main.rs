@@ -21,17 +21,7 @@ mod motion;
 mod play;
 mod puppets;
 mod locomotion;
-mod manual;
-mod picture;
-mod tools;
 #[cfg(unix)]
-mod display;
-mod inspect;
-mod lints;
-mod models;
-mod motion;
-mod play;
-mod puppets;
 mod rigs;
 mod saves;
 mod shipping;
