@@ -34,7 +34,7 @@ impl Crowd {
         2.0 * self.eye().length()
     }
 
-    /// A copy of a cart that shows just this crowd. Each character `e` walks at its own phase, and `lua` is run on it.
+    /// A copy of a cart that shows just this crowd. Each character `e` idles at its own phase, and `lua` is run on it.
     pub fn cart(self, source: &Path, model: &str, lua: &str) -> TempDir {
         let folder = tempfile::tempdir().expect("a temporary folder");
         copy(source, folder.path());
@@ -44,7 +44,7 @@ impl Crowd {
         let main = format!(
             "camera.set{{position = {eye}, target = {target}, fov = {FOV_DEG}, far = {far}}}
             for i, place in ipairs{{{}}} do
-              local e = scene.spawn{{model = {model:?}, position = place, anim = 'walk'}}
+              local e = scene.spawn{{model = {model:?}, position = place, anim = 'idle'}}
               e.anim_time = i * 0.618034
               {lua}
             end",

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::blended::{self, Blended, Layering, Step};
@@ -17,7 +17,7 @@ use super::pipelines::{MeshPass, Sides, Style};
 use super::store::{ImageKey, Store};
 use super::sun::SunView;
 use crate::assets::material::{Alpha, Material, grid_cell};
-use crate::world::frame::{Body, Costume, Frame, Painted};
+use crate::world::frame::{Body, Costume, Frame, Mirrored, Painted};
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -52,9 +52,10 @@ struct Run {
     /// Where the piece's joints start among the body's, and its paints in the table.
     joints: usize,
     paints: u32,
-    casts_shadow: bool,
     /// For a blended section, the joint and point by which it is sorted.
     anchor: (usize, Vec3),
+    /// The sky, and what is inside out as a room is, let the sun in.
+    casts: bool,
     /// The bucket that it last went to in the camera's pass and the sun's. Most bodies go to the same.
     recent: [Option<(Batch, usize)>; 2],
 }
@@ -106,16 +107,20 @@ impl Plan {
         self.table.clear();
         self.instances.clear();
         self.triangles = 0;
-        self.table.extend(frame.joints.iter().flat_map(rows));
+        self.table.extend_from_slice(bytemuck::cast_slice(&frame.joints));
         self.patches = contact::patches(frame);
         let mut runs: Vec<Vec<Run>> = frame.costumes.iter().map(|costume| self.runs(costume, store, gpu)).collect();
 
         let (mut opaque, mut shadows, mut layering) = (Buckets::default(), Buckets::default(), Layering::new(frame));
         for (number, body) in frame.bodies.iter().enumerate() {
-            let sides = outside(frame, body);
+            let sides = match body.mirrored {
+                Mirrored::None => Sides::Front,
+                Mirrored::Some => Sides::Both,
+                Mirrored::All => Sides::Back,
+            };
             for run in &mut runs[body.costume] {
                 let (mut batch, instance) = (run.batch, run.instance(number, body));
-                if run.casts_shadow && sun.is_some_and(|sun| sun.takes(body)) {
+                if run.casts && sun.is_some_and(|sun| sun.takes(body)) {
                     shadows.add(batch.shadow(body), instance, &mut run.recent[1]);
                 }
                 if !body.seen {
@@ -124,7 +129,7 @@ impl Plan {
                 self.triangles += (batch.indices.1 - batch.indices.0) as usize / 3;
                 batch.style.sides = if batch.style.sides == Sides::Both { Sides::Both } else { sides };
                 if batch.pass == MeshPass::Blended {
-                    let center = frame.joints[body.joints + run.anchor.0].transform_point3(run.anchor.1);
+                    let center = frame.joints[body.joints + run.anchor.0].affine().transform_point3(run.anchor.1);
                     layering.add_glass(body, center, Blended::Mesh(batch, instance));
                 } else if body.finish.opacity < 1.0 {
                     layering.add_fading(body, batch, instance);
@@ -159,24 +164,14 @@ impl Plan {
                 };
                 let pass = if material.alpha == Alpha::Blend { MeshPass::Blended } else { MeshPass::Opaque };
                 let batch = Batch { mesh: geometry.id, indices: (indices.start, indices.end), image, style, pass };
-                let casts_shadow = material.fog;
+                let casts = material.fog && !geometry.sections[section].is_flipped;
                 match runs.last_mut() {
-                    Some(run)
-                        if (run.joints, run.casts_shadow) == (joints, casts_shadow)
-                            && run.batch.goes_on_with(batch) =>
-                    {
+                    Some(run) if (run.joints, run.casts) == (joints, casts) && run.batch.goes_on_with(batch) => {
                         run.batch.indices.1 = indices.end
                     }
                     _ => {
                         let anchor = (joints + facts.joint, facts.center);
-                        runs.push(Run {
-                            batch,
-                            joints,
-                            paints: paints as u32,
-                            casts_shadow,
-                            anchor,
-                            recent: [None; 2],
-                        });
+                        runs.push(Run { batch, joints, paints: paints as u32, anchor, casts, recent: [None; 2] });
                     }
                 }
             }
@@ -217,21 +212,6 @@ impl Batch {
         }
         Self { pass: MeshPass::Shadow, image: None, style: Style { textured: false, ..style }, ..self }
     }
-}
-
-/// Which triangles face outward. A mirror turns them over, and one body can have both kinds of joint.
-fn outside(frame: &Frame, body: &Body) -> Sides {
-    let count: usize = frame.costumes[body.costume].pieces().iter().map(|piece| piece.joints.len()).sum();
-    match frame.joints[body.joints..][..count].iter().filter(|joint| joint.matrix3.determinant() < 0.0).count() {
-        0 => Sides::Front,
-        mirrored if mirrored == count => Sides::Back,
-        _ => Sides::Both,
-    }
-}
-
-fn rows(matrix: &Affine3A) -> [[u32; 4]; 3] {
-    let columns = matrix.to_cols_array_2d();
-    std::array::from_fn(|row| columns.map(|column| column[row].to_bits()))
 }
 
 /// A material as `mesh.wgsl` unpacks it: albedo, emissive hue, emissive strength, and flags under the cutoff.

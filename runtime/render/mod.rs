@@ -87,7 +87,8 @@ impl Renderer {
         self.gpu.check()?;
         let draw_calls = self.encode(frame, sun.as_ref());
         self.gpu.check()?;
-        Ok(Stats { draw_calls, triangles: self.plan.triangles, bones: frame.bones.len() })
+        let bones = frame.bodies.iter().map(|body| body.bones.len()).sum();
+        Ok(Stats { draw_calls, triangles: self.plan.triangles, bones })
     }
 
     /// Waits until all that was drawn is done.

@@ -42,7 +42,7 @@ impl Renderer {
     pub(super) fn encode(&mut self, frame: &Frame, sun: Option<&SunView>) -> usize {
         let Self { gpu, pipelines, store, buffers, targets, plan } = self;
         let (color, depth) = (targets.color(gpu, frame.size), targets.depth(gpu, frame.size));
-        let shadow_map = targets.shadow_map(gpu, &pipelines.layouts, sun.map(|sun| sun.side));
+        let shadow_map = targets.shadow_map(gpu, &pipelines.layouts, sun.map(|sun| sun.size));
         let ground = (!plan.patches.is_empty()).then(|| targets.ground(gpu, &pipelines.layouts, frame.size));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut painter = Painter { gpu, pipelines, store, buffers, lighting: Lighting::default(), calls: 0 };

@@ -12,6 +12,8 @@ use crate::mesh::Vertex;
 /// Not an sRGB format: colours are stored and blended just as they were written.
 pub const COLOR: TextureFormat = TextureFormat::Rgba8Unorm;
 pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+/// Half the memory to clear and fill, and still finer than the map's texels.
+pub const SHADOW: TextureFormat = TextureFormat::Depth16Unorm;
 pub const GROUND: TextureFormat = TextureFormat::Rg32Uint;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -163,8 +165,7 @@ struct Recipe<'a> {
     cull: Option<wgpu::Face>,
     /// The test, and whether what passes is written.
     depth: Option<(CompareFunction, bool)>,
-    /// How many pixels' worth of its own slope a triangle is pushed back by.
-    slope_bias: f32,
+    from_sun: bool,
     targets: Vec<wgpu::ColorTargetState>,
 }
 
@@ -184,7 +185,7 @@ impl<'a> Recipe<'a> {
             topology: wgpu::PrimitiveTopology::TriangleList,
             cull: None,
             depth: Some((CompareFunction::GreaterEqual, false)),
-            slope_bias: 0.0,
+            from_sun: false,
             targets: vec![blended(COLOR)],
         };
         let (strip, lines) = (wgpu::PrimitiveTopology::TriangleStrip, wgpu::PrimitiveTopology::LineList);
@@ -247,9 +248,19 @@ impl<'a> Recipe<'a> {
         };
         let test = if from_sun { CompareFunction::Less } else { CompareFunction::GreaterEqual };
         let (shader, depth) = (scene_shader!("mesh"), Some((test, pass != MeshPass::Blended)));
-        // Keeps a wall that the sun grazes from shading the ground at its foot.
-        let (buffers, slope_bias) = (MESH_BUFFERS, if from_sun { 1.5 } else { 0.0 });
-        Self { shader, vertex, fragment, switches, groups, buffers, cull, depth, slope_bias, targets, ..self }
+        Self {
+            shader,
+            vertex,
+            fragment,
+            switches,
+            groups,
+            buffers: MESH_BUFFERS,
+            cull,
+            depth,
+            from_sun,
+            targets,
+            ..self
+        }
     }
 
     fn compile(self, device: &wgpu::Device, module: &wgpu::ShaderModule) -> wgpu::RenderPipeline {
@@ -276,11 +287,12 @@ impl<'a> Recipe<'a> {
             }),
             primitive: wgpu::PrimitiveState { topology: self.topology, cull_mode: self.cull, ..Default::default() },
             depth_stencil: self.depth.map(|(test, write)| wgpu::DepthStencilState {
-                format: DEPTH,
+                format: if self.from_sun { SHADOW } else { DEPTH },
                 depth_write_enabled: Some(write),
                 depth_compare: Some(test),
                 stencil: Default::default(),
-                bias: wgpu::DepthBiasState { slope_scale: self.slope_bias, ..Default::default() },
+                // Keeps a wall that the sun grazes from shading the ground at its foot.
+                bias: wgpu::DepthBiasState { slope_scale: if self.from_sun { 1.5 } else { 0.0 }, ..Default::default() },
             }),
             multisample: Default::default(),
             multiview_mask: None,

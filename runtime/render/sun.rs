@@ -11,8 +11,8 @@ const BORDER: f32 = 6.0;
 
 pub struct SunView {
     pub shadow_from_world: Mat4,
-    /// The map's side in texels, and a texel's in metres.
-    pub side: u32,
+    /// The map's size in texels, and a texel's side in metres.
+    pub size: [u32; 2],
     pub texel: f32,
     /// Metres from depth 0 to depth 1.
     pub depth_range: f32,
@@ -41,14 +41,16 @@ impl SunView {
             return None;
         }
 
-        let (side, texel) = resolution(frame, extent.x.max(extent.y));
+        let texel = texel(frame, extent.x.max(extent.y));
+        let size =
+            (extent.truncate() / texel + 2.0 * BORDER).to_array().map(|side| (side as u32).next_multiple_of(128));
         // Whole texels that stay put in the world keep edges from crawling as the camera moves.
         let center = (low.midpoint(high).truncate() / texel).round() * texel;
         let depth_range = extent.z + 4.0 * BORDER * texel;
-        let scale = Vec2::splat(2.0 / (side as f32 * texel)).extend(1.0 / depth_range);
+        let scale = (2.0 / (Vec2::from(size.map(|side| side as f32)) * texel)).extend(1.0 / depth_range);
         let origin = center.extend(low.z - 2.0 * BORDER * texel);
         let shadow_from_world = Mat4::from_scale(scale) * Mat4::from_translation(-origin) * Mat4::from(turn);
-        Some(Self { shadow_from_world, side, texel, depth_range, distance, floor })
+        Some(Self { shadow_from_world, size, texel, depth_range, distance, floor })
     }
 
     pub fn takes(&self, body: &Body) -> bool {
@@ -61,15 +63,14 @@ fn is_floor(body: &Body, floor: f32) -> bool {
     body.bounds.max.y <= floor
 }
 
-/// The smallest map that gives the camera's target two texels to a pixel, or else the largest.
-fn resolution(frame: &Frame, extent: f32) -> (u32, f32) {
+/// Two texels to a pixel at the camera's target, or else as fine as the largest map allows.
+fn texel(frame: &Frame, extent: f32) -> f32 {
     let camera = frame.camera;
     let largest: u32 = if frame.size[1] > 720 { 4096 } else { 2048 };
     let pixel = 2.0 * camera.half_view(camera.position.distance(camera.target), 1.0).y / frame.size[1] as f32;
     let wanted = (pixel * 0.4).max(extent / (largest as f32 - 2.0 * BORDER)).max(1e-6);
     // In steps, so that it seldom changes.
-    let texel = libm::exp2f((libm::log2f(wanted) * 2.0).ceil() / 2.0);
-    (((extent / texel + 2.0 * BORDER) as u32).clamp(128, largest).next_power_of_two(), texel)
+    libm::exp2f((libm::log2f(wanted) * 2.0).ceil() / 2.0)
 }
 
 /// The corners of the part of the view that is within `distance`, and between the heights of `bounds`.

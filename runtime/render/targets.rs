@@ -3,7 +3,7 @@
 use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureView};
 
 use super::gpu::Gpu;
-use super::pipelines::{COLOR, DEPTH, GROUND, Layouts};
+use super::pipelines::{COLOR, DEPTH, GROUND, Layouts, SHADOW};
 
 #[derive(Default)]
 pub struct Targets {
@@ -49,11 +49,11 @@ impl Targets {
         self.ground.get_or_insert_with(make).clone()
     }
 
-    /// With no side, whichever is at hand: pipelines need one bound even when they don't read it.
-    pub fn shadow_map(&mut self, gpu: &Gpu, layouts: &Layouts, side: Option<u32>) -> Readable {
-        self.shadow_map.take_if(|map| side.is_some_and(|side| !has_size(&map.view, [side; 2])));
+    /// With no size, whichever is at hand: pipelines need one bound even when they don't read it.
+    pub fn shadow_map(&mut self, gpu: &Gpu, layouts: &Layouts, size: Option<[u32; 2]>) -> Readable {
+        self.shadow_map.take_if(|map| size.is_some_and(|size| !has_size(&map.view, size)));
         let make = || {
-            let view = target(gpu, [side.unwrap_or(1); 2], DEPTH, TextureUsages::TEXTURE_BINDING);
+            let view = target(gpu, size.unwrap_or([1, 1]), SHADOW, TextureUsages::TEXTURE_BINDING);
             let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,

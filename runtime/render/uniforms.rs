@@ -53,7 +53,8 @@ impl Scene {
         }
         if let Some(view) = shadows {
             (scene.shadow_from_world, scene.shadow_distance) = (view.shadow_from_world, view.distance);
-            (scene.shadow_texel, scene.shadow_bias) = (view.texel, 0.25 * view.texel / view.depth_range + 1e-6);
+            (scene.shadow_texel, scene.shadow_bias) =
+                (view.texel, 0.25 * view.texel / view.depth_range + 1.5 / 65535.0);
         }
         for (slot, lamp) in scene.lamps.iter_mut().zip(nearest_lamps(frame)) {
             *slot = [lamp.position.extend(lamp.radius.powi(-2)), lamp.color.extend(0.0)];

@@ -17,7 +17,7 @@ pub fn png_bytes(picture: &RgbaImage) -> Vec<u8> {
     let rgb: Vec<u8> = picture.pixels().flat_map(|&Rgba([red, green, blue, _])| [red, green, blue]).collect();
     let mut bytes = Vec::new();
     let encoder =
-        PngEncoder::new_with_quality(&mut bytes, image::codecs::png::CompressionType::Default, Default::default());
+        PngEncoder::new_with_quality(&mut bytes, image::codecs::png::CompressionType::Level(3), Default::default());
     let written = encoder.write_image(&rgb, picture.width(), picture.height(), image::ExtendedColorType::Rgb8);
     written.expect("a picture has pixels, and memory takes every write");
     bytes

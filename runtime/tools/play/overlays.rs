@@ -39,7 +39,9 @@ pub fn add_bones_and_hitboxes(frame: &mut Frame, world: &mut World) {
         }
     }
     for body in frame.bodies.iter().filter(|body| body.seen) {
-        let joint = |bone: usize| body.matrix.transform_point3(frame.bones[body.bones.start + bone].translation.into());
+        let joint = |bone: usize| {
+            body.matrix.transform_point3(frame.bones[body.bones.start + bone].affine().translation.into())
+        };
         let arm = body.bounds.size().max_element() / 70.0;
         for (index, bone) in frame.costumes[body.costume].figure.rig.skeleton.bones().iter().enumerate() {
             let at = joint(index);

@@ -48,6 +48,7 @@ pub struct Choices<'a> {
 pub struct Costume {
     pub figure: Arc<Figure>,
     distance: f32,
+    joint_count: usize,
     /// What is on show, in order.
     pub sections: Vec<Painted>,
 }
@@ -87,7 +88,12 @@ impl Costume {
                 sections.push(Painted { piece, section, material });
             }
         }
-        Self { figure: figure.clone(), distance: choices.distance, sections }
+        let joint_count = figure.pieces_at(choices.distance).iter().map(|piece| piece.joints.len()).sum();
+        Self { figure: figure.clone(), distance: choices.distance, joint_count, sections }
+    }
+
+    pub fn joint_count(&self) -> usize {
+        self.joint_count
     }
 
     pub fn pieces(&self) -> &[Piece] {

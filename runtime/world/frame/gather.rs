@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::scout::{Sight, Sighting};
-use super::{Choices, ContactShadow, Finish, Frame};
+use super::{Body, Choices, ContactShadow, Finish, Frame};
 use crate::anim::BoneMatrix;
 use crate::mesh::Aabb;
 use crate::world::{EntityRef, World};
@@ -15,14 +15,23 @@ impl World {
         (frame.environment, frame.scene, frame.hud) = (self.environment, self.scenes_entered, self.hud.clone());
         let sight = Sight::new(&frame);
         let sightings = self.scout(Some(&sight));
-        self.pose(sightings.iter().filter(|sighting| sighting.may_show).map(|sighting| sighting.entity));
+        let showing = || sightings.iter().filter(|sighting| sighting.may_show);
+        self.pose(showing().map(|sighting| sighting.entity));
+        frame.bodies.reserve_exact(showing().count());
+        frame.bones.reserve_exact(showing().map(|sighting| self.posed_bones(sighting.entity).len()).sum());
         self.wardrobe.begin(&self.library.materials);
-        frame.bodies.reserve(sightings.len());
-        for sighting in &sightings {
-            let body = if sighting.may_show { self.add_body(&mut frame, sighting, &sight) } else { None };
-            self.add_contact_shadow(&mut frame, sighting, body, &sight);
-        }
+        showing().for_each(|sighting| self.add_body(&mut frame, sighting));
         self.wardrobe.end();
+        frame.place_joints(0);
+
+        let mut owners = showing();
+        frame.bodies.retain_mut(|body| owners.next().is_some_and(|owner| self.shows(owner.entity, body, &sight)));
+        let mut next = 0;
+        for sighting in &sightings {
+            let has_body = frame.bodies.get(next).is_some_and(|body| body.identity.entity == sighting.entity.id);
+            self.add_contact_shadow(&mut frame, sighting, has_body.then_some(next), &sight);
+            next += usize::from(has_body);
+        }
         self.add_effects(&mut frame, &sight.view);
         frame
     }
@@ -42,40 +51,30 @@ impl World {
         all
     }
 
-    /// Gives the body's number, unless neither it nor its shadow turns out to be in view.
-    fn add_body(&mut self, frame: &mut Frame, sighting: &Sighting, sight: &Sight) -> Option<usize> {
-        let Sighting { entity, inherited, .. } = *sighting;
+    fn add_body(&mut self, frame: &mut Frame, &Sighting { entity, inherited, .. }: &Sighting) {
         let (matrix, first_bone) = (self.matrix(entity), frame.bones.len());
-        frame.bones.extend(self.bones(entity).iter().map(BoneMatrix::affine));
-        let (variants, mount) = (self.variants(entity), self.carrier(entity));
-        let body = &mut self.entities[entity];
+        frame.bones.extend_from_slice(self.bones(entity));
+        let (variants, mount, body) = (self.variants(entity), self.carrier(entity), &self.entities[entity]);
+        let figure = body.figure.as_ref().expect("only what has a figure may show");
         let (look, distance) = (&body.look, frame.camera.position.distance(matrix.translation.into()));
         let choices =
             Choices { distance, variants: &variants, material: look.material.as_ref(), parts: &body.marks.parts };
-        let costume =
-            self.wardrobe.number(body.figure.as_ref()?, choices, &self.library.materials, &mut frame.costumes);
-        let tint = look.color.to_vec4();
+        let costume = self.wardrobe.number(figure, choices, &self.library.materials, &mut frame.costumes);
+        let (tint, glow, layer) = (look.color.to_vec4(), look.glow, look.layer);
         let (opacity, fades_with) = (inherited.opacity * tint.w, inherited.fades_with);
-        let finish = Finish {
-            tint: tint.truncate(),
-            opacity,
-            fades_with,
-            glow: look.glow,
-            frame: look.frame,
-            layer: look.layer,
-        };
-
+        let finish = Finish { tint: tint.truncate(), opacity, fades_with, glow, frame: look.frame, layer };
         let added = frame.add_body(costume, matrix, first_bone, finish);
-        let is_sound = added.bounds.min.is_finite() && added.bounds.max.is_finite();
-        let is_seen = is_sound && sight.view.touches(added.bounds);
-        // What has just left the view is still in it between the two ticks.
-        added.seen = std::mem::replace(&mut body.marks.was_seen, is_seen && !self.is_headless) && is_sound || is_seen;
         (added.identity, added.mount) = (inherited.identity(entity), mount);
-        if added.seen || is_sound && sight.may_see_shadow_of(added.bounds) {
-            return Some(frame.bodies.len() - 1);
-        }
-        frame.drop_last_body();
-        None
+    }
+
+    /// Whether the body, as posed, or its shadow is in view.
+    fn shows(&mut self, entity: EntityRef, body: &mut Body, sight: &Sight) -> bool {
+        let is_sound = body.bounds.min.is_finite() && body.bounds.max.is_finite();
+        let is_seen = is_sound && sight.view.touches(body.bounds);
+        let was_seen = std::mem::replace(&mut self.entities[entity].marks.was_seen, is_seen && !self.is_headless);
+        // What has just left the view is still in it between the two ticks.
+        body.seen = is_seen || was_seen;
+        is_sound && (body.seen || sight.may_see_shadow_of(body.bounds))
     }
 
     fn carrier(&self, entity: EntityRef) -> Option<(u64, Option<usize>)> {

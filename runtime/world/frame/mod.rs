@@ -4,6 +4,7 @@
 mod costume;
 mod gather;
 mod inherited;
+mod joints;
 mod scout;
 #[cfg(test)]
 mod tests;
@@ -17,10 +18,12 @@ use glam::{Affine3A, Vec3, Vec4};
 
 pub use costume::{Choices, Costume, Painted, PartLook};
 pub(super) use inherited::Inherited;
+pub use joints::Mirrored;
 pub(super) use wardrobe::Wardrobe;
 
 use super::camera::{Camera, aspect};
 use super::hud::Hud;
+use crate::anim::BoneMatrix;
 use crate::assets::color::Color;
 use crate::assets::effects::Shape;
 use crate::assets::view::Environment;
@@ -36,9 +39,9 @@ pub struct Frame {
     pub costumes: Vec<Arc<Costume>>,
     pub bodies: Vec<Body>,
     /// Every body's bones, in its model's space.
-    pub bones: Vec<Affine3A>,
+    pub bones: Vec<BoneMatrix>,
     /// For every joint of every body's pieces, what takes a vertex to the world.
-    pub joints: Vec<Affine3A>,
+    pub joints: Vec<BoneMatrix>,
     pub lamps: Vec<Lamp>,
     pub contact_shadows: Vec<ContactShadow>,
     pub sprites: Vec<Sprite>,
@@ -70,6 +73,7 @@ pub struct Body {
     pub joints: usize,
     /// In the world, as posed.
     pub bounds: Aabb,
+    pub mirrored: Mirrored,
     /// False when only its shadow can be in view.
     pub seen: bool,
     pub finish: Finish,
@@ -205,8 +209,9 @@ impl Frame {
     /// Adds a figure with its bones in the model's space.
     pub fn add_figure(&mut self, costume: Costume, matrix: Affine3A, bones: &[Affine3A], finish: Finish) {
         self.costumes.push(Arc::new(costume));
-        self.bones.extend_from_slice(bones);
+        self.bones.extend(bones.iter().copied().map(BoneMatrix::from));
         self.add_body(self.costumes.len() - 1, matrix, self.bones.len() - bones.len(), finish);
+        self.place_joints(self.bodies.len() - 1);
     }
 
     /// Adds the twelve edges of a box.
@@ -218,23 +223,11 @@ impl Frame {
         }
     }
 
-    /// Its bones are the frame's last, from `first_bone` on.
+    /// Its bones are the frame's last, from `first_bone` on. Its joints are still to be placed.
     fn add_body(&mut self, costume: usize, matrix: Affine3A, first_bone: usize, finish: Finish) -> &mut Body {
-        let joints = self.joints.len();
-        let mut bounds = Aabb::EMPTY;
-        for joint in self.costumes[costume].pieces().iter().flat_map(|piece| &piece.joints) {
-            let to_world = matrix * joint.matrix(&self.bones[first_bone..]);
-            bounds = bounds.union(joint.bounds.transformed(&to_world));
-            self.joints.push(to_world);
-        }
-        let (identity, bones) = (Identity::default(), first_bone..self.bones.len());
-        self.bodies.push_mut(Body { identity, costume, matrix, mount: None, bones, joints, bounds, seen: true, finish })
-    }
-
-    fn drop_last_body(&mut self) {
-        if let Some(body) = self.bodies.pop() {
-            self.bones.truncate(body.bones.start);
-            self.joints.truncate(body.joints);
-        }
+        let (identity, mount, joints, bounds, mirrored) = Default::default();
+        let bones = first_bone..self.bones.len();
+        let body = Body { identity, costume, matrix, mount, bones, joints, bounds, mirrored, seen: true, finish };
+        self.bodies.push_mut(body)
     }
 }

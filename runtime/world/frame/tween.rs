@@ -21,6 +21,7 @@ impl Frame {
         frame.camera = camera_between(before.camera, after.camera, part);
 
         frame.add_bodies_between(before, after, part);
+        frame.place_joints(0);
         let earlier = by_identity(&before.lamps, |lamp| lamp.identity);
         for (lamp, old) in frame.lamps.iter_mut().filter_map(|lamp| earlier.get(&lamp.identity).map(|old| (lamp, old)))
         {
@@ -50,7 +51,8 @@ impl Frame {
             let from = same_rig.map_or(to, |old| &before.bones[old.bones.clone()]);
             for (index, bone) in figure.rig.skeleton.bones().iter().enumerate().take(to.len()) {
                 let parent = bone.parent.map(|parent| [from[parent], to[parent], self.bones[first_bone + parent]]);
-                self.bones.push(carried_between(&from[index], &to[index], parent, part));
+                let parent = parent.map(|matrices| matrices.map(|matrix| matrix.affine()));
+                self.bones.push(carried_between(&from[index].affine(), &to[index].affine(), parent, part).into());
             }
 
             let mount = body.mount.filter(|_| old.is_some_and(|old| old.mount == body.mount));
@@ -67,7 +69,7 @@ impl Frame {
 
     /// The world matrix of a body, or of one of its bones.
     fn place(&self, body: &Body, bone: Option<usize>) -> Affine3A {
-        bone.map_or(body.matrix, |bone| body.matrix * self.bones[body.bones.start + bone])
+        bone.map_or(body.matrix, |bone| body.matrix * self.bones[body.bones.start + bone].affine())
     }
 }
 

@@ -97,6 +97,14 @@ fn a_sun_shadow_has_its_casters_outline_and_fades_with_it() {
 }
 
 #[test]
+fn a_sky_that_is_inside_out_lets_the_sun_in() {
+    let sky = model(json!([{ "shape": "sphere", "radius": 30, "flip_normals": true }]));
+    let lua = "scene.spawn{model = 'sky'} scene.spawn{model = 'cube', scale = 0.3, position = {-1, 1, 0}}";
+    let [shot] = shoot(&sunny(lua).with_json("sky.json", sky), [0]);
+    shot.shows(0.0, 0.0, grey(SHADED)).shows(1.0, 0.0, grey(SUNLIT));
+}
+
+#[test]
 fn no_surface_shades_itself_at_any_height_of_the_sun() {
     let lua = "scene.spawn{model = 'cube', position = {3, 0.5, -3}}
         camera.set{ortho = false, position = {0, 3, 3}, target = {0, 0, 1}}
