@@ -41,6 +41,8 @@ pub struct World {
     pub seed: u64,
     pub is_headless: bool,
     pub has_quit: bool,
+    /// The cart wants a window to show its timings.
+    pub shows_timings: bool,
     pub clock: clock::Clock,
     pub input: input::Input,
     pub hud: hud::Hud,
@@ -83,6 +85,7 @@ impl World {
             seed,
             is_headless: true,
             has_quit: false,
+            shows_timings: false,
             clock: clock::Clock::new(manifest.tick_rate),
             input: Default::default(),
             hud: Default::default(),

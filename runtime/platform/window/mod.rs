@@ -23,8 +23,6 @@ use crate::world::hud::Hud;
 
 /// The share of the monitor that a new window may fill.
 const MONITOR_SHARE: f64 = 0.85;
-/// The least size, in its own pixels, of the layer that the console's text is on, where the window has room.
-const LEAST_OVERLAY: UVec2 = uvec2(400, 300);
 
 pub enum WindowError {
     NoDisplay,
@@ -32,6 +30,8 @@ pub enum WindowError {
 }
 
 pub struct Window {
+    /// The least size, in its own pixels, of the layer that the console's text is on, where the window has room.
+    pub least_overlay: UVec2,
     screen: Screen,
     handle: Arc<winit::window::Window>,
     inbox: Inbox,
@@ -62,6 +62,7 @@ impl Window {
         Ok(Self {
             #[cfg(feature = "gamepads")]
             pads: Pads::open(&mut inbox.events),
+            least_overlay: uvec2(400, 270),
             interval: frame_interval(&handle),
             last_frame: Instant::now(),
             screen,
@@ -113,7 +114,7 @@ impl Window {
     /// The window's size over a whole number, so that text is sharp, and readable on any monitor.
     pub fn overlay_size(&self) -> UVec2 {
         let size = UVec2::from(self.inbox.size);
-        (size / (size / LEAST_OVERLAY).min_element().max(1)).max(UVec2::ONE)
+        (size / (size / self.least_overlay).min_element().max(1)).max(UVec2::ONE)
     }
 
     /// A point of the window in the overlay's pixels.

@@ -33,6 +33,16 @@ pub const ITEMS: &[Item] = &[
     Item::read_only("engine.headless", "boolean", "True when there is no window.", |call| {
         call.reply(call.world.is_headless)
     }),
+    Item::field(
+        "engine.show_timings",
+        "boolean",
+        "While true, a window shows its timings and counts. The cart can't read them, so runs stay repeatable.",
+        |call| call.reply(call.world.shows_timings),
+        |call| {
+            call.world.shows_timings = call.boolean()?;
+            done()
+        },
+    ),
     Item::function("engine.quit", "()", "Ends the run when this tick is over.", |call| {
         call.world.has_quit = true;
         done()

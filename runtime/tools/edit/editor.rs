@@ -44,8 +44,7 @@ pub struct Editor {
 impl Editor {
     pub fn new(library: Library, model: &str, window: &Window) -> Result<Self, Faults> {
         let (stage, aspect) = (first_look(&library, model)?, aspect(window.overlay_size().into()));
-        let (orbit, on) =
-            (Orbit::around(stage.figure.model.bounds, aspect), Switches { playing: true, ..Switches::default() });
+        let (orbit, on) = (Orbit::around(stage.bounds, aspect), Switches { playing: true, ..Switches::default() });
         Ok(Self {
             library,
             stage,
@@ -167,7 +166,7 @@ impl Editor {
             Action::Bones => self.on.bones ^= true,
             Action::PartNames => self.on.part_names ^= true,
             Action::Panels => self.on.hides_panels ^= true,
-            Action::Reframe => self.orbit = Orbit::around(figure.model.bounds, self.aspect),
+            Action::Reframe => self.orbit = Orbit::around(self.stage.bounds, self.aspect),
             Action::Help => self.on.help ^= true,
         }
         Ok(())

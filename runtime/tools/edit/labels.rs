@@ -8,7 +8,7 @@ use crate::assets::color::Color;
 use crate::assets::figure::Figure;
 use crate::mesh::Aabb;
 use crate::tools::pictures::shortened;
-use crate::tools::play::style::{ACCENT, Area, CELL, COOL, Canvas, INK, TEXT, width_of};
+use crate::tools::play::style::{ACCENT, Area, CELL, COOL, Canvas, DIM, INK, TEXT, width_of};
 use crate::world::camera::Camera;
 
 const LINE: f32 = CELL.y + 1.0;
@@ -38,25 +38,27 @@ pub fn skeleton(canvas: &mut Canvas, camera: &Camera, figure: &Figure, pose: &[A
     bones().map(|(bone, at)| Label { text: bone.name.to_string(), at, color: ACCENT }).collect()
 }
 
-/// A name for the middle of each named part on show.
+/// A name for the middle of each part on show. One of the model's own that has none gets its index in the file.
 pub fn parts(canvas: &Canvas, camera: &Camera, figure: &Figure, pose: &[Affine3A], variants: &[usize]) -> Vec<Label> {
-    let mut boxes = BTreeMap::<(usize, usize), Aabb>::new();
+    let mut middles = BTreeMap::<String, (Vec3, Color)>::new();
     for piece in figure.pieces() {
-        let positions = piece.geometry.posed_positions(&piece.joints, pose);
-        for shown in piece.shown.iter().filter(|shown| shown.is_on(variants)) {
-            let Some(part) = shown.part else { continue };
-            let corners = shown.indices.clone().map(|at| positions[piece.geometry.indices[at as usize] as usize]);
+        let (geometry, is_own) = (&piece.geometry, piece.geometry.id == figure.model.geometry.id);
+        let positions = geometry.posed_positions(&piece.joints, pose);
+        for shown in piece.shown.iter().filter(|shown| shown.is_on(variants) && !shown.indices.is_empty()) {
+            let section = &geometry.sections[shown.section];
+            let (text, color) = match (&section.name, &section.variant) {
+                (Some(name), Some(variant)) => (format!("{name}:{variant}"), COOL),
+                (Some(name), None) => (name.to_string(), COOL),
+                (None, _) if is_own => (format!("[{}]", section.part), DIM),
+                (None, _) => continue,
+            };
+            let corners = shown.indices.clone().map(|at| positions[geometry.indices[at as usize] as usize]);
             // A name that two limbs share points at the first, since their middle is neither.
-            boxes.entry((part, shown.variant)).or_insert_with(|| Aabb::around(corners));
+            middles.entry(text).or_insert_with(|| (Aabb::around(corners).center(), color));
         }
     }
-    let label = |((part, variant), bounds): ((usize, usize), Aabb)| {
-        let part = &figure.parts[part];
-        let text =
-            variant.checked_sub(1).map_or(part.name.to_string(), |at| format!("{}:{}", part.name, part.variants[at]));
-        Some(Label { text, at: project(camera, canvas, bounds.center())?, color: COOL })
-    };
-    boxes.into_iter().filter_map(label).collect()
+    let label = |(text, (middle, color))| Some(Label { text, at: project(camera, canvas, middle)?, color });
+    middles.into_iter().filter_map(label).collect()
 }
 
 /// Writes labels in a column on each side of `free`. Where there are too many, those near the pointer are written.

@@ -34,7 +34,8 @@ pub fn edit(request: &Request, terminal: Terminal) -> Result<(), PlayError> {
         Err(OpenError::Missing(message)) => return Err(PlayError::Call(message)),
         opened => opened.map_err(OpenError::into_faults),
     };
-    let front = Frontend::open("Marrow", WINDOW, NO_DISPLAY, terminal)?;
+    let mut front = Frontend::open("Marrow", WINDOW, NO_DISPLAY, terminal)?;
+    front.window.least_overlay = WINDOW.into();
     let mut desk = Desk { front, request, files, live, editor: None, faults: None, title: String::new() };
     desk.take(opened, &warnings);
     desk.work()?;

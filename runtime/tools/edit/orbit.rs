@@ -24,7 +24,7 @@ impl Orbit {
     pub fn around(subject: Aabb, aspect: f32) -> Self {
         let subject = if subject.is_empty() { Aabb::new(Vec3::ZERO, Vec3::Y) } else { subject };
         let radius = (subject.size().length() / 2.0).max(1e-4);
-        let distance = 1.3 * radius / (FOV.to_radians() / 2.0).sin() / aspect.clamp(0.3, 1.0);
+        let distance = 1.45 * radius / (FOV.to_radians() / 2.0).sin() / aspect.clamp(0.3, 1.0);
         Self { target: subject.center(), yaw: 0.5, pitch: 0.2, distance, radius }
     }
 

@@ -14,6 +14,7 @@ use crate::assets::color::Color;
 use crate::assets::figure::{Figure, Worn};
 use crate::assets::manifest::Manifest;
 use crate::game::{Cart, Game, Options};
+use crate::mesh::Aabb;
 use crate::source::{Faults, Files};
 use crate::world::frame::{Frame, Line};
 use crate::world::{EntityRef, World};
@@ -36,6 +37,8 @@ pub struct Stage {
     subject: EntityRef,
     pub model: String,
     pub figure: Arc<Figure>,
+    /// Around the figure at rest, skins included.
+    pub bounds: Aabb,
     pub choices: Choices,
     /// Every skin of the cart, and whether it fits on top of those that are on.
     pub wardrobe: Vec<(Worn, bool)>,
@@ -49,7 +52,8 @@ impl Stage {
         let library = Library { scenes: Catalog::new("scene"), ..library.clone() };
         let game = Game::start(&Cart { files, manifest: Manifest::named("editor"), library }, Options::default())?;
         let (subject, figure) = set_up(&mut game.world_mut(), model, &choices)?;
-        let mut stage = Self { game, subject, model: model.into(), figure, choices, wardrobe: Vec::new() };
+        let mut stage =
+            Self { game, subject, model: model.into(), figure, bounds: Aabb::EMPTY, choices, wardrobe: Vec::new() };
         stage.take_stock();
         stage.choices.swaps.retain(|part, variant| stage.game.world_mut().swap(subject, part, Some(variant)).is_ok());
         Ok(stage)
@@ -126,6 +130,7 @@ impl Stage {
     fn take_stock(&mut self) {
         let world = &mut *self.game.world_mut();
         self.figure = world.entities[self.subject].figure.clone().unwrap_or_else(|| self.figure.clone());
+        self.bounds = self.figure.posed_bounds(self.figure.rig.skeleton.rest_matrices(), &[]);
         self.choices.skins = self.figure.skins.iter().map(|worn| worn.name.to_string()).collect();
         self.choices.clip.take_if(|clip| self.figure.rig.clip(clip).is_none());
         let offer = |worn: Worn| {

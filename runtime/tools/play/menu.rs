@@ -30,6 +30,15 @@ const CARD_STEP: f32 = CARD[0] as f32 + 8.0;
 const MARGIN: f32 = 14.0;
 /// Ticks played before a card's picture is taken, so that what fades or walks in is there.
 const WARM_UP: usize = 45;
+const WORDMARK: [&str; 7] = [
+    "##   ##  ####  #####  #####   ####  ##   ##",
+    "### ### ##  ## ##  ## ##  ## ##  ## ##   ##",
+    "####### ##  ## ##  ## ##  ## ##  ## ##   ##",
+    "## # ## ###### #####  #####  ##  ## ## # ##",
+    "##   ## ##  ## ## ##  ## ##  ##  ## #######",
+    "##   ## ##  ## ##  ## ##  ## ##  ## ### ###",
+    "##   ## ##  ## ##  ## ##  ##  ####  ##   ##",
+];
 
 struct Card {
     name: &'static str,
@@ -165,19 +174,21 @@ impl Menu {
         let (size, shown) = (canvas.size, self.cards_on_show(canvas.size));
         let lowest = (self.chosen + 1).saturating_sub(shown);
         self.scrolled = self.scrolled.min(self.cards.len() - shown).clamp(lowest, self.chosen);
-        shade(canvas, 0.0, 1.0, 56.0, 200.0);
-        shade(canvas, size.y - 91.0, -1.0, 80.0, 240.0);
+        shade_above(canvas, size.y - 90.0);
         canvas.fill(Area::new(0.0, size.y - 90.0, size.x, 90.0), INK.with_alpha(240));
-        let large = |scale, color| TextStyle { scale, shadow: Some(INK), ..TextStyle::plain(color) };
-        canvas.hud.text(MARGIN, 8.0, "MARROW", large(3.0, TEXT));
-        canvas.hud.text(MARGIN, 38.0, "a console for characters that move", large(1.0, ACCENT));
+        wordmark(canvas);
 
         let card = &self.cards[self.chosen];
         let blurb = TextStyle { shadow: Some(INK), ..wrapped(size.x - 2.0 * MARGIN, TEXT) };
         let top = size.y - 88.0 - blurb.measure(&card.blurb).y;
         canvas.hud.text(MARGIN, top, &card.blurb, blurb);
         let title = card.game().map_or(card.name, |game| &game.cart.manifest.title);
-        canvas.hud.text(MARGIN, top - 22.0, title, large(2.0, ACCENT));
+        canvas.hud.text(
+            MARGIN,
+            top - 22.0,
+            title,
+            TextStyle { scale: 2.0, shadow: Some(INK), ..TextStyle::plain(ACCENT) },
+        );
 
         self.places(size).for_each(|(index, area)| self.draw_card(canvas, index, area));
         for (is_more, x, arrow) in
@@ -208,12 +219,26 @@ impl Menu {
     }
 }
 
-/// Darkness that thins out from the row at `edge`, downwards or upwards.
-fn shade(canvas: &mut Canvas, edge: f32, way: f32, depth: f32, darkest: f32) {
-    for row in 0..depth as u32 {
-        let left = 1.0 - row as f32 / depth;
-        let alpha = darkest * left * left * (3.0 - 2.0 * left);
-        canvas.fill(Area::new(0.0, edge + way * row as f32, canvas.size.x, 1.0), INK.with_alpha(alpha as u8));
+/// On a plate, since any picture may be behind it.
+fn wordmark(canvas: &mut Canvas) {
+    const DOT: f32 = 2.0;
+    let area = Area::new(MARGIN + PAD, MARGIN + 2.0, WORDMARK[0].len() as f32 * DOT, WORDMARK.len() as f32 * DOT);
+    canvas.panel(area.grown(PAD));
+    for (y, row) in WORDMARK.iter().enumerate() {
+        for (x, _) in row.match_indices('#') {
+            let dot = Area { corner: area.corner + vec2(x as f32, y as f32) * DOT, size: Vec2::splat(DOT) };
+            canvas.fill(dot, if y < 4 { TEXT } else { ACCENT });
+        }
+    }
+}
+
+/// Darkness that thins out upwards from `edge`.
+fn shade_above(canvas: &mut Canvas, edge: f32) {
+    const DEPTH: f32 = 64.0;
+    for row in 1..DEPTH as u32 {
+        let left = 1.0 - row as f32 / DEPTH;
+        let alpha = 240.0 * left * left * (3.0 - 2.0 * left);
+        canvas.fill(Area::new(0.0, edge - row as f32, canvas.size.x, 1.0), INK.with_alpha(alpha as u8));
     }
 }
 

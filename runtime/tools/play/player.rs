@@ -254,7 +254,8 @@ impl<'a> Player<'a> {
         if let Some(faults) = self.fault() {
             notices::fault_screen(canvas, faults, &self.advice());
         } else if let Some(run) = &self.run {
-            if self.on.timings {
+            // The key turns over whatever the cart has asked for.
+            if self.on.timings != run.session.game.world().shows_timings {
                 run.timings.draw(canvas, &run.session.game);
             }
             let states = [

@@ -82,3 +82,13 @@ fn a_file_that_a_key_cannot_write_is_no_end_of_the_game_or_its_recording() {
     window.until_saved("out/cart-1.json");
     cart.console(&["run", "--headless", "--scenario", "out/cart-1.json"]).passes().says(&["pressed"]);
 }
+
+#[test]
+#[ignore = "needs a display: ./dev test"]
+fn a_cart_can_ask_for_the_timings_and_the_key_still_hides_them() {
+    let cart = stage("assert(engine.show_timings == false) engine.show_timings = true");
+    let window = Window::on(&cart, &["run"]);
+    window.until_color(DIM, true);
+    window.keys("F2");
+    window.until_color(DIM, false);
+}

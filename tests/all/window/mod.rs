@@ -159,3 +159,16 @@ fn a_folder_with_no_cart_offers_the_built_in_ones() {
     window.keys("Escape");
     window.ended().passes();
 }
+
+#[test]
+#[ignore = "needs a display: ./dev test"]
+fn motion_is_drawn_between_ticks() {
+    let cart = stage(r#"function game.update() scene.find("block").x = engine.tick % 2 end"#);
+    let cart = cart.with_json("cart.json", json!({ "tick_rate": 1 }));
+    let window = Window::on(&cart, &["run"]);
+    // At a tick the cube's left edge is at 260 or 380.
+    window.until_screen("the cube on its way", |screen| {
+        let left = (0..640).find(|&x| screen[(x, 240)] == crate::display::rgb(RED));
+        left.is_some_and(|left| (280..360).contains(&left))
+    });
+}
