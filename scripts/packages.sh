@@ -22,6 +22,7 @@ is_met() {
     graphics) has_libraries libvulkan.so.1 && has_vulkan_driver ;;
     gl) has_libraries libEGL.so.1 libEGL_mesa.so.0 ;;
     window) has_libraries libxkbcommon-x11.so.0 libXcursor.so.1 libXi.so.6 libX11-xcb.so.1 ;;
+    alsa) has_libraries libasound.so.2 ;;
     xvfb) has Xvfb ;;
     python) python3 -c 'import ensurepip, venv' 2>/dev/null ;;
     *) has "$1" ;;
@@ -34,6 +35,8 @@ packages_for() {
     apt-get:graphics) echo libvulkan1 mesa-vulkan-drivers ;;
     apt-get:gl) echo libegl1 libegl-mesa0 libgl1-mesa-dri ;;
     apt-get:window) echo libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 ;;
+    # Its name differs between releases, and this depends on it in all of them.
+    apt-get:alsa) echo alsa-utils ;;
     apt-get:luacheck) echo lua-check ;;
     apt-get:python) echo python3 python3-venv ;;
     dnf:graphics) echo vulkan-loader mesa-vulkan-drivers ;;
@@ -45,6 +48,7 @@ packages_for() {
     pacman:gl) echo mesa ;;
     pacman:window) echo libxkbcommon-x11 libxcursor libxi ;;
     pacman:xvfb) echo xorg-server-xvfb ;;
+    *:alsa) echo alsa-lib ;;
     *:compiler) echo gcc ;;
     *) echo "$2" ;;
   esac
