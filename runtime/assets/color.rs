@@ -14,7 +14,6 @@ pub struct Color(pub [u8; 4]);
 
 impl Color {
     pub const WHITE: Self = Self::rgb(0xffffff);
-    pub const BLACK: Self = Self::rgb(0x000000);
 
     pub const fn rgb(hex: u32) -> Self {
         Self((hex << 8 | 0xff).to_be_bytes())

@@ -13,7 +13,7 @@ mod text;
 mod value;
 
 pub use archive::PACK_FORMAT;
-pub use fault::{Fault, Faults, Place, Severity};
+pub use fault::{Fault, Faults, Place};
 pub use files::{Files, OpenError, extension, is_skipped, resolve};
 pub use folder::has_main;
 pub use node::{Named, Node, Object};

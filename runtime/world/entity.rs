@@ -26,8 +26,6 @@ pub struct Transform {
 }
 
 impl Transform {
-    pub const IDENTITY: Self = Self { position: DVec3::ZERO, rotation_deg: DVec3::ZERO, scale: DVec3::ONE };
-
     pub fn rotation(&self) -> Quat {
         if self.rotation_deg == DVec3::ZERO {
             return Quat::IDENTITY;

@@ -4,23 +4,22 @@ mod animation;
 mod arguments;
 mod carts;
 mod dialogue;
-mod entities;
-mod import;
-mod language;
-mod limits;
-mod layers;
-mod manual;
-mod picture;
-mod tools;
 #[cfg(unix)]
 mod display;
+mod entities;
+mod import;
 mod inspect;
+mod language;
+mod layers;
+mod limits;
 mod lints;
+mod locomotion;
+mod manual;
 mod models;
 mod motion;
+mod picture;
 mod play;
 mod puppets;
-mod locomotion;
 #[cfg(unix)]
 mod rigs;
 mod saves;
@@ -29,5 +28,6 @@ mod skins;
 mod solids;
 mod sound;
 mod support;
+mod tools;
 #[cfg(target_os = "linux")]
 mod window;

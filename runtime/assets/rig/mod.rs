@@ -10,12 +10,18 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use crate::anim::{Bone, ClipData, Foot, Rig, Skeleton, Transform};
+use crate::anim::{Rig, Skeleton, Transform};
 use crate::source::{Data, Document, Faults, Node, Object};
-pub use bones::{BONE_FIELDS, FOOT_FIELDS, SPRING_FIELDS, adapt_bones, read_feet};
-pub use clips::{BLEND_POINT_FIELDS, CLIP_FIELDS, CUT_FIELDS, EVENT_FIELDS, read_clips};
-pub use keys::{CURVE_KEY_FIELDS, KEY_FIELDS, SWAP_KEY_FIELDS, read_fade};
+pub use bones::{adapt_bones, read_feet};
+pub use clips::read_clips;
+pub use keys::read_fade;
 pub use names::{Scope, find_bone, find_clip, find_curve, find_limb};
+#[cfg(test)]
+pub use {
+    bones::{BONE_FIELDS, FOOT_FIELDS, SPRING_FIELDS},
+    clips::{BLEND_POINT_FIELDS, CLIP_FIELDS, CUT_FIELDS, EVENT_FIELDS},
+    keys::{CURVE_KEY_FIELDS, KEY_FIELDS, SWAP_KEY_FIELDS},
+};
 
 /// A model's bones, read before its parts, whose bounds decide the pivot.
 pub struct RigSpec<'a> {
@@ -38,11 +44,6 @@ impl<'a> RigSpec<'a> {
     /// The bones as built, before the pivot.
     pub fn skeleton(&self) -> &Skeleton {
         &self.skeleton
-    }
-
-    /// The bone that a node names.
-    pub fn bone(&self, node: Node) -> Option<usize> {
-        node.accept(find_bone(&self.skeleton, node.name()?))
     }
 
     /// Reads the feet, and gives the rig with no clips yet. `placement` moves every joint, as a pivot does.

@@ -15,8 +15,10 @@ use serde_json::{Value, json};
 
 use words::{Field, object, text, when, words};
 
-/// Each format, and its fields beside `veduta` and `$schema`.
-const FORMATS: [(&str, fn() -> Vec<Field>); 9] = [
+/// A format's name, and its fields beside `veduta` and `$schema`.
+type Format = (&'static str, fn() -> Vec<Field>);
+
+const FORMATS: [Format; 9] = [
     ("cart/1", scene::cart),
     ("material/1", scene::material),
     ("model/1", model::model),

@@ -86,7 +86,7 @@ impl Solids {
         if let Some((_, mesh)) = self.meshes.get(&geometry.id) {
             return mesh.clone();
         }
-        let positions = geometry.posed_positions(&geometry.joints, &model.rig.skeleton.rest_matrices());
+        let positions = geometry.posed_positions(&geometry.joints, model.rig.skeleton.rest_matrices());
         let sections = geometry.sections.iter().filter(|section| section.variant.is_none());
         let triangles = sections.flat_map(|section| geometry.triangles(section));
         let mesh =

@@ -38,10 +38,6 @@ impl Tree {
         (tree, (0..leaves.len() as u32).map(Leaf).collect())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.root.is_none()
-    }
-
     pub fn bounds(&self, leaf: Leaf) -> Aabb {
         self.node(leaf.0).bounds
     }
