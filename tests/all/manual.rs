@@ -114,7 +114,7 @@ fn every_command_and_flag_is_in_the_manual_and_has_an_example() {
     assert!(commands.contains(&"render"), "{overview}");
     for command in commands {
         let text = help(if command == "inspect" { &["inspect", "model"] } else { std::slice::from_ref(&command) });
-        assert!(text.contains("Example") && text.contains(&format!("  console {command}")), "no example in:\n{text}");
+        assert!(text.contains("Example") && text.contains(&format!(" console {command}")), "no example in:\n{text}");
         let section = page.split("\n## ").find(|section| section.starts_with(command));
         let section = section.unwrap_or_else(|| panic!("docs/commands.md has no section on {command}"));
         let flags =

@@ -8,7 +8,7 @@ dead:despawn()
 
 -- `never` is right for no parameter. The others must be refused where their type is wrong, and may be anywhere.
 local VALUES = {
-  { "nil" }, { "true", true }, { "a function", print }, { "a coroutine", coroutine.create(print) },
+  { "nil" }, { "true", true }, { "a function", math.random }, { "a coroutine", coroutine.create(print) },
   { "NaN", NAN, never = true }, { "infinity", math.huge, never = true }, { "-infinity", -math.huge, never = true },
   { "a despawned entity", dead, never = true }, { "NaNs", { NAN, NAN, NAN }, never = true },
   { "0", 0 }, { "-1", -1 }, { "1e-40", 1e-40 }, { "1e9", 1e9 },
@@ -109,5 +109,5 @@ game.draw = coroutine.wrap(function()
     if item.key ~= "quit" then try_item(item) end
   end
   print(calls .. " calls")
-  engine.quit()
+  game.draw = nil
 end)

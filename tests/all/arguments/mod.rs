@@ -5,6 +5,9 @@ use serde_json::{Value, json};
 
 use crate::support::{Cart, repository};
 
+/// Enough for the cart to finish, as each value that is accepted takes it two.
+const TICKS: &str = "4000";
+
 /// `{aliases: {name: type}, items: [{owner, key, is_field, parameters: [{name, type}]}]}`.
 fn api() -> Value {
     let (mut aliases, mut items) = (serde_json::Map::new(), Vec::new());
@@ -45,7 +48,7 @@ fn cart() -> Cart {
 
 #[test]
 fn a_bad_argument_is_an_error_at_the_carts_line() {
-    let lines = cart().console(&["run", "--headless", "--ticks", "99999", "--wav", "out/sound.wav"]).lines();
+    let lines = cart().console(&["run", "--headless", "--ticks", TICKS, "--wav", "out/sound.wav"]).lines();
     let (summary, problems) = lines.split_last().unwrap();
     assert!(problems.is_empty(), "{}", problems.join("\n"));
     let calls: usize = summary.strip_suffix(" calls").unwrap().parse().unwrap();
@@ -54,6 +57,6 @@ fn a_bad_argument_is_an_error_at_the_carts_line() {
 
 #[test]
 fn what_is_accepted_can_be_drawn() {
-    let ran = cart().console(&["render", "--tick", "0..99999", "--out", "out/all.gif"]);
+    let ran = cart().console(&["render", "--tick", &format!("0..{TICKS}"), "--out", "out/all.gif"]);
     ran.passes().says(&[" calls"]);
 }

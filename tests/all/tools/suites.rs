@@ -10,7 +10,7 @@ fn files(ran: Ran) -> Vec<String> {
 
 #[test]
 fn every_scenario_of_the_project_passes() {
-    let folders = ["scenarios", "carts"].map(repository).into_iter().filter(|folder| folder.exists());
+    let folders = ["scenarios", "carts"].map(repository);
     let ran = Ran::of(console().arg("scenario").args(folders)).passes();
     assert!(ran.stdout.ends_with(" passed, 0 failed\n"), "{}", ran.stdout);
 }
