@@ -57,6 +57,11 @@ function box.lay_out(line)
     page[#page + 1], page.letters = row, page.letters + utf8.len(row)
   end
   pages[1] = pages[1] or {letters = 0}
+  -- A short line along the bottom gives its spare rows back to the game.
+  if not line.player and not portrait then
+    local spare = (rows - math.max(1, #pages[1])) * ROW * s
+    y, h = y + spare, h - spare
+  end
   return {x = x, y = y, w = w, h = h, s = s, portrait = portrait, indent = indent, pages = pages}
 end
 

@@ -113,6 +113,17 @@ fn a_beat_for_one_player_has_its_own_box_and_others_take_turns() {
 }
 
 #[test]
+fn the_box_along_the_bottom_is_as_tall_as_its_line() {
+    let top_of_box = |text: &str| {
+        let cart = staged(&format!("say{{{{text = '{text}', seconds = 1}}}}"));
+        let (shown, after) = (cart.render(30), cart.render(200));
+        shown.enumerate_pixels().find(|&(x, y, pixel)| pixel != after.get_pixel(x, y)).unwrap().1
+    };
+    // The frame is 240 high; the margin and padding take 21 pixels, and each row 11.
+    assert_eq!([top_of_box("One"), top_of_box(r"One\nTwo\nThree")], [240 - 21 - 11, 240 - 21 - 33]);
+}
+
+#[test]
 fn a_slip_in_a_script_is_reported_at_the_call() {
     for (call, word) in [
         ("say{{txet = 'a'}}", "script[1]: unknown field \"txet\""),
