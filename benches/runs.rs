@@ -1,13 +1,13 @@
 //! What the benchmarks share: running programs, and taking the best of several runs in turn.
 
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 /// Runs once, and gives a time.
 pub type Case<'a> = Box<dyn Fn() -> f64 + 'a>;
 
 pub fn output(command: &mut Command) -> String {
-    let output = command.stderr(Stdio::inherit()).output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    assert!(output.status.success(), "{command:?} failed");
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(output.status.success(), "{command:?} failed:\n{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8_lossy(&output.stdout).into()
 }
 

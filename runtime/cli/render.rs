@@ -7,6 +7,7 @@ use image::RgbaImage;
 use super::output::{self, Failure};
 use super::progress::Progress;
 use crate::game::Options;
+use crate::render::Renderer;
 use crate::source::limits;
 use crate::tools::files::write_whole;
 use crate::tools::pictures::{self, Gif};
@@ -78,8 +79,26 @@ impl Destination {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    let Arguments { cart, tick: ticks, out, scenario, seed, scene, size, scale } = arguments;
-    let destination = Destination::of(out, &ticks)?;
+    let (ticks, scale) = (arguments.tick.clone(), arguments.scale);
+    let destination = Destination::of(arguments.out.clone(), &ticks)?;
+    let (film, renderer) = Renderer::headless_during(|| start(arguments));
+    let mut film = film?.drawn_by(renderer.map_err(FilmError::Machine)?);
+    let (size, rate) = (film.game.world().resolution.map(|side| side * scale), film.game.cart.manifest.tick_rate);
+    let mut shoot = |tick: u64| {
+        let picture = film.picture_at(tick);
+        output::show_faults(&film.game.world_mut().warnings.take());
+        Ok(pictures::enlarged(picture?, scale))
+    };
+    match destination {
+        Destination::File(path) => ticks.iter().try_for_each(|tick| write(&path, &pictures::png_bytes(&shoot(tick)?))),
+        Destination::Folder(folder) => ticks
+            .iter()
+            .try_for_each(|tick| write(&folder.join(format!("frame-{tick}.png")), &pictures::png_bytes(&shoot(tick)?))),
+        Destination::Animation(path) => write(&path, &animate(&ticks, size, rate, shoot)?),
+    }
+}
+
+fn start(Arguments { cart, scenario, seed, scene, size, scale, .. }: Arguments) -> Result<Film, Failure> {
     let cart = output::open_cart(&cart.unwrap_or(".".into()))?;
     let [width, height] = size.unwrap_or(cart.manifest.resolution).map(|side| side.saturating_mul(scale));
     if width.max(height) > limits::IMAGE_SIDE {
@@ -94,21 +113,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         printer: output::printer(false),
         ..Options::default()
     };
-    let mut film = Film::start(&cart, options, scenario)?;
-    let mut shoot = |tick: u64| {
-        let picture = film.picture_at(tick);
-        output::show_faults(&film.game.world_mut().warnings.take());
-        Ok(pictures::enlarged(picture?, scale))
-    };
-    match destination {
-        Destination::File(path) => ticks.iter().try_for_each(|tick| write(&path, &pictures::png_bytes(&shoot(tick)?))),
-        Destination::Folder(folder) => ticks
-            .iter()
-            .try_for_each(|tick| write(&folder.join(format!("frame-{tick}.png")), &pictures::png_bytes(&shoot(tick)?))),
-        Destination::Animation(path) => {
-            write(&path, &animate(&ticks, [width, height], cart.manifest.tick_rate, shoot)?)
-        }
-    }
+    Ok(Film::start(&cart, options, scenario)?)
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {

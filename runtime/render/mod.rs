@@ -59,6 +59,14 @@ impl Renderer {
         Gpu::headless(gpu::backends()).map(Self::on)
     }
 
+    /// [`Self::headless`], started on another thread while this one does `work`: drivers are slow to load.
+    pub fn headless_during<T>(work: impl FnOnce() -> T) -> (T, Result<Self, RenderError>) {
+        std::thread::scope(|scope| {
+            let starting = std::thread::Builder::new().spawn_scoped(scope, Self::headless);
+            (work(), starting.ok().and_then(|thread| thread.join().ok()).unwrap_or_else(Self::headless))
+        })
+    }
+
     fn on(gpu: Gpu) -> Self {
         let pipelines = Pipelines::new(&gpu);
         let buffers = FrameBuffers::new(&gpu, &pipelines.layouts);

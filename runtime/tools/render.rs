@@ -65,7 +65,7 @@ pub enum FilmError {
 pub struct Film {
     pub game: Game,
     scenario: Option<Scenario>,
-    /// Started at the first picture, so that a cart's own faults come first.
+    /// Unless one is given, it is started at the first picture.
     renderer: Option<Renderer>,
 }
 
@@ -76,6 +76,10 @@ impl Film {
         scenario.iter().for_each(|scenario| scenario.prepare(&game));
         game.load()?;
         Ok(Self { game, scenario, renderer: None })
+    }
+
+    pub fn drawn_by(self, renderer: Renderer) -> Self {
+        Self { renderer: Some(renderer), ..self }
     }
 
     /// `tick` is not before any that has been asked for.
