@@ -24,6 +24,11 @@ impl World {
         }
     }
 
+    /// Whether its transform and those above it multiply past all numbers, which [`Self::matrix`] hides.
+    pub fn overflows(&mut self, entity: EntityRef) -> bool {
+        !(self.parent_matrix(entity) * self.entities[entity].transform.matrix()).is_finite()
+    }
+
     fn refresh_chain(&mut self, entity: EntityRef) {
         let above = std::iter::successors(Some(entity), |&below| self.entities[below].parent);
         let chain: SmallVec<[EntityRef; 8]> = above.take_while(|&link| self.entities[link].stale).collect();

@@ -86,7 +86,7 @@ impl Invariant {
         let how = match self {
             Self::Own(name) if game.script.holds(name)? => None,
             Self::Own(_) => Some("its function returned false or nil".into()),
-            Self::FinitePositions => stray(&mut game.world_mut(), glam::Vec3::is_finite),
+            Self::FinitePositions => overflow(&mut game.world_mut()),
             Self::WithinBounds => game.cart.manifest.bounds.and_then(|bounds| {
                 let stray = stray(&mut game.world_mut(), |position| bounds.nearest(position) == position)?;
                 Some(format!("{stray}, outside {} to {}", bounds.min, bounds.max))
@@ -99,6 +99,11 @@ impl Invariant {
         };
         Ok(how.map(|how| format!("the invariant {self} is broken: {how}")))
     }
+}
+
+fn overflow(world: &mut World) -> Option<String> {
+    let entity = world.entities.refs().into_iter().find(|&entity| world.overflows(entity))?;
+    Some(format!("{} is past all numbers, with its parents' scales", world.entities[entity].label()))
 }
 
 fn stray(world: &mut World, is_allowed: impl Fn(glam::Vec3) -> bool) -> Option<String> {
