@@ -116,7 +116,7 @@ impl Arguments {
 
     /// Those alike all wear the one outfit, of forty tried, whose triangles come nearest to the mixed crowd's.
     fn outfits(&self) {
-        let dressed = |lua: &str| Crowd { count: 500 }.cart(Path::new("carts/wardrobe"), "body", lua);
+        let dressed = |lua: &str| Crowd { count: 500 }.cart(Path::new("carts/wardrobe"), "figure", lua);
         let counts = |cart: &tempfile::TempDir| self.json(&["bench", "--ticks=1", "--no-render"], cart.path());
         let mixed = dressed("e:random_skins()");
         let wanted = figure(&counts(&mixed), "/triangles");
