@@ -1,0 +1,157 @@
+-- A miner's body. The functions that take time yield once a tick, so a job calls them one after another.
+local colony = require("colony")
+
+local miner = {}
+
+local CLIMB_SHARE = 0.8 -- of the walking speed
+local TURN_SPEED = 540
+local LADDER_FOOT, LADDER_Z = -0.1, -0.58
+local climbers = {} ---@type table<number, Entity?>
+
+---Metres a second: 0.54 when frozen and starved, 1.2 when fit, and half as much again with servos.
+---@param e Entity
+---@return number
+function miner.speed(e)
+  local state = e.state
+  return 1.2 * (0.6 + 0.4 * state.warmth) * (0.75 + 0.25 * state.food) * (state.servos and 1.5 or 1)
+end
+
+---@param e Entity
+---@param in_hand boolean
+function miner.hold_pick(e, in_hand)
+  local pick = e.state.pick
+  pick.bone = in_hand and "hand_r" or "chest"
+  pick:set_position(0, 0, in_hand and 0 or -0.37)
+  if in_hand then pick:set_rotation(90, 0, 0) else pick:set_rotation(15, 90, 0) end
+end
+
+---@param e Entity
+function miner.equip(e)
+  e.anim, e.shadow = "idle", 0.36
+  e.anim_fade, e.grounded, e.foot_lock = 0.2, true, true
+  e.state.pick = scene.spawn { name = e.name .. "'s pick", model = "pick", parent = e, bone = "chest" }
+  e.state.grip = scene.spawn { parent = e.state.pick, position = { 0, -0.11, 0 } }
+  miner.hold_pick(e, false)
+end
+
+---The world position of a boot's sole.
+---@param e Entity
+---@param side string "l" or "r"
+---@return number, number, number
+function miner.sole(e, side) return e:bone_position("foot_" .. side, 0, -0.1, 0) end
+
+---Turns by one tick's worth, and returns the degrees that are left.
+---@param e Entity
+---@param goal number
+---@return number
+local function turn(e, goal)
+  local _, yaw = e:rotation()
+  local left, most = (goal - yaw + 180) % 360 - 180, TURN_SPEED * engine.dt
+  local step = math.max(-most, math.min(most, left))
+  e:set_rotation(0, (yaw + step + 180) % 360 - 180, 0)
+  return math.abs(left - step)
+end
+
+---@param e Entity
+---@param yaw number
+function miner.face(e, yaw)
+  e.anim = "idle"
+  while turn(e, yaw) > 0 do coroutine.yield() end
+end
+
+---@param seconds number
+function miner.wait(seconds)
+  for _ = 1, math.floor(seconds / engine.dt + 0.5) do coroutine.yield() end
+end
+
+---Nothing here times the legs: `walk` has a stride, and blends from a trudge to a march by speed.
+---@param e Entity
+---@param x number
+---@param z number
+function miner.walk(e, x, z)
+  while true do
+    local dx, dz, speed = x - e.x, z - e.z, miner.speed(e)
+    local distance = math.sqrt(dx * dx + dz * dz)
+    if distance < 0.001 then return end
+    if turn(e, math.deg(math.atan(dx, dz))) > 60 then
+      e.anim = "idle"
+    else
+      local share = math.min(1, speed * engine.dt / distance)
+      e:move(dx * share, 0, dz * share)
+      e.anim, e.anim_blend = "walk", speed
+    end
+    coroutine.yield()
+  end
+end
+
+---Walks along a floor, keeping to the right so that miners pass each other.
+---@param e Entity
+---@param x number
+---@param z number
+local function cross(e, x, z)
+  if math.abs(x - e.x) > 1.6 then
+    local way = x > e.x and 1 or -1
+    local lane = 0.22 + 0.24 * way
+    miner.walk(e, e.x + 0.7 * way, lane)
+    miner.walk(e, x - 0.7 * way, lane)
+  end
+  miner.walk(e, x, z)
+end
+
+---Waits beside the shaft for a free ladder, takes it, and returns its x.
+---@param e Entity
+---@return number
+local function take_ladder(e)
+  cross(e, e.x > 0 and 1.3 or -1.3, 0.2)
+  while true do
+    for _, x in ipairs(colony.LADDERS) do
+      if not (climbers[x] and climbers[x].alive) then
+        climbers[x] = e
+        return x
+      end
+    end
+    e.anim = "idle"
+    coroutine.yield()
+  end
+end
+
+---`climb` has a vertical stride of two rungs, so it plays backwards on the way down.
+---@param e Entity
+---@param y number
+local function climb(e, y)
+  local x = take_ladder(e)
+  miner.walk(e, x, LADDER_FOOT)
+  miner.face(e, 180)
+  local from = e.y
+  e.anim, e.grounded = "climb", false
+  while e.y ~= y do
+    local most = CLIMB_SHARE * miner.speed(e) * engine.dt
+    e.y = math.abs(y - e.y) <= most and y or e.y + (y > e.y and most or -most)
+    local mounted = math.min(1, math.abs(e.y - from) / 0.3, math.abs(e.y - y) / 0.3)
+    e.z = LADDER_FOOT + (LADDER_Z - LADDER_FOOT) * mounted
+    coroutine.yield()
+  end
+  e.anim, e.grounded, climbers[x] = "idle", true, nil
+end
+
+---@param e Entity
+---@param place number[]
+function miner.go(e, place)
+  if e.y ~= place[2] then climb(e, place[2]) end
+  cross(e, place[1], place[3])
+end
+
+---Stands and breathes, while a layer looks round or reads the display on the forearm.
+---@param e Entity
+---@param fidget string
+function miner.idle(e, fidget)
+  miner.face(e, e.x > 0 and -30 or 30)
+  miner.wait(0.5)
+  local layer = e:add_layer("fidget", { anim = fidget, fade = 0.2 })
+  trace(fidget)
+  while not layer.anim_done do coroutine.yield() end
+  e:remove_layer("fidget", 0.4)
+  miner.wait(0.6)
+end
+
+return miner

@@ -1,0 +1,45 @@
+-- A tile of ore. It chips under the pick, breaks, leaves a lump for the drone, and grows back.
+local seam = {}
+
+local BLOWS = 6
+local REGROWTH = 5 -- seconds
+
+---A blow lands at x, y, z. Returns whether it broke the tile.
+---@param tile Entity
+---@param digger Entity
+---@param x number
+---@param y number
+---@param z number
+---@return boolean
+function seam.strike(tile, digger, x, y, z)
+  local state = tile.state
+  particles.burst("chips", x, y, z + 0.2, { color = tile.color })
+  trace("chips:" .. tile.name)
+  state.miss = math.max(0, math.abs(x - tile.x) - 0.5, math.abs(y - tile.y) - 0.5)
+  state.blows, tile.glow = state.blows + 1, 3
+  if state.blows < BLOWS then return false end
+
+  state.blows, state.growth = 0, 0
+  for _ = 1, 4 do particles.burst("chips", tile.x, tile.y, 0.5, { color = tile.color }) end
+  sound.play("crumble", { pan = tile.x / 12 })
+  if not (state.ore and state.ore.alive) then
+    state.ore = scene.spawn { model = "ore", color = tile.color, tags = { "ore" }, shadow = 0.15,
+      position = { (digger.x + tile.x) / 2 + (tile.y < digger.y and 0.2 or 0), digger.y + 0.12, 0.5 } }
+  end
+  return true
+end
+
+kinds.seam = {}
+
+---@param tile Entity
+function kinds.seam.init(tile) tile.state.blows, tile.state.growth = 0, 1 end
+
+---@param tile Entity
+function kinds.seam.update(tile)
+  local growth = math.min(1, tile.state.growth + engine.dt / REGROWTH)
+  local size = math.max(0.01, growth ^ 4)
+  tile.state.growth, tile.glow = growth, 1 + (tile.glow - 1) * 0.85
+  tile:set_scale(size, size, size)
+end
+
+return seam

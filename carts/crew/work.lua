@@ -1,0 +1,112 @@
+-- What a miner does at each station. The clips' events say when a blow lands or a panel leaves the hands.
+local miner = require("miner")
+local seam = require("seam")
+
+local work = {}
+
+local PANELS = 6
+
+---Yields until the miner's clip passes an event.
+---@param e Entity
+---@param name string
+local function await(e, name)
+  while true do
+    coroutine.yield()
+    for _, event in ipairs(e:anim_events()) do
+      if event == name then return end
+    end
+  end
+end
+
+---One number, the tile's height, picks the swing; the head and the free hand find their own way.
+---@param e Entity
+---@param tile Entity
+function work.dig(e, tile)
+  miner.hold_pick(e, true)
+  e.anim, e.anim_blend = "dig", math.floor(tile.y - e.y) // 2
+  e:look_at("head", tile, { max_deg = 35, weight = 0.7 })
+  e:reach("hand_l", e.state.grip)
+  repeat
+    await(e, "strike")
+    -- An upward swing lands with the pick's rear point.
+    local broken = seam.strike(tile, e, e:bone_position("hand_r", 0, tile.y > e.y + 2 and 0.27 or -0.27, 0.48))
+  until broken
+  miner.wait(0.4)
+  e:look_at("head")
+  e:reach("hand_l")
+  miner.hold_pick(e, false)
+end
+
+---Hoists two panels onto the rack. A full rack is shipped first, so there is always more to build.
+---@param e Entity
+---@param rack Entity
+function work.build(e, rack)
+  e.anim = "build"
+  for _ = 1, 2 do
+    await(e, "lift")
+    local panel = scene.spawn { kind = "panel", model = "panel", parent = e, bone = "hand_r" }
+    panel:set_position(0.25, 0, 0.15)
+    panel:set_rotation(90, 55, 0)
+    await(e, "place")
+    local slot = #rack:children() % PANELS
+    if slot == 0 then
+      for _, old in ipairs(rack:children()) do
+        particles.burst("dust", old:world_position())
+        old:despawn()
+      end
+    end
+    local x, y, z = panel:world_position()
+    panel.bone = nil
+    panel.parent = rack
+    panel:set_position(x - rack.x, y - rack.y, z - rack.z)
+    panel:set_rotation(-12, 0, 0)
+    panel.state.slot = { slot // 2 * 0.66 - 0.66, 1.68 - slot % 2 * 0.53 }
+  end
+  miner.wait(0.6)
+end
+
+kinds.panel = {}
+
+---A panel that has left the hands runs along the rails to its slot.
+---@param panel Entity
+function kinds.panel.update(panel)
+  local slot = panel.state.slot
+  if slot then panel:move((slot[1] - panel.x) * 0.1, (slot[2] - panel.y) * 0.1, -panel.z * 0.1) end
+end
+
+---@param e Entity
+function work.weld(e)
+  local flare = scene.spawn { name = "flare", parent = e, bone = "hand_r", position = { 0, -0.02, 0.25 },
+    visible = false, particles = "sparks", light = { color = "#a0d0ff", radius = 2.4 } }
+  e.anim = "weld"
+  for _ = 1, 3 do
+    await(e, "arc")
+    while e:in_event("arc") do
+      flare.visible, flare.light.intensity = true, 0.6 + 0.8 * math.random()
+      particles.burst("flare", flare:world_position())
+      coroutine.yield()
+    end
+    flare.visible = false
+  end
+  flare:despawn()
+end
+
+---@param e Entity
+function work.eat(e)
+  e.anim = "eat"
+  repeat
+    await(e, "bite")
+    e.state.food = math.min(1, e.state.food + 0.3)
+  until e.state.food == 1
+  miner.wait(1)
+end
+
+---@param e Entity
+function work.huddle(e)
+  e:play("huddle", 0.6)
+  miner.wait(9)
+  e:play("idle", 0.6)
+  miner.wait(0.6)
+end
+
+return work
