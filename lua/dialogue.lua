@@ -80,6 +80,7 @@ end
 ---@field package beats table[]
 ---@field package options DialogueOptions
 ---@field package cast table<string, DialogueCharacter>
+---@field package origin string The "file:line: " of the call that started it.
 ---@field package button string
 ---@field package speed number
 ---@field package only? integer The one player that the script is for.
@@ -184,13 +185,19 @@ function Talk:cast_line(written)
   return line
 end
 
+--- Makes a call that may name what doesn't exist. No cart code is running by now, so it blames `dialogue.play`.
+function Talk:attempt(action, ...)
+  local ok, fault = pcall(action, ...)
+  if not ok then error(self.origin .. "dialogue.play: " .. tostring(fault):gsub("^%S.-:%d+: ", ""), 0) end
+end
+
 function Talk:start_line(written)
   local line = self:cast_line(written)
   self.line, self.page, self.time = (line.text or line.seconds) and line or nil, 1, 0
   self.layout = line.text and box.lay_out(line)
   if line.text then trace("dialogue", {speaker = line.speaker, text = line.text, player = line.player}) end
-  if line.sound then sound.play(line.sound) end
-  if line.clip and line.entity then line.entity:play(line.clip) end
+  if line.sound then self:attempt(sound.play, line.sound) end
+  if line.clip and line.entity then self:attempt(line.entity.play, line.entity, line.clip) end
   if line.cue ~= nil and self.options.on_cue then self.options.on_cue(line.cue, line, self.by) end
 end
 
@@ -283,7 +290,8 @@ function Talk:draw()
   elseif self.line and self.layout then
     local page = self.layout.pages[self.page]
     local letters = math.floor(math.min(self.time * self.speed + 1, page.letters))
-    box.draw(self.line, self.layout, page, letters, self.options.wait and letters == page.letters, dialogue.style)
+    local is_waiting = self.options.wait and letters == page.letters
+    self:attempt(box.draw, self.line, self.layout, page, letters, is_waiting, dialogue.style)
   end
 end
 
@@ -311,7 +319,8 @@ function dialogue.play(beats, options)
   local checked, fault = script.read(beats, options, dialogue.stock)
   if not checked then error("dialogue.play: " .. fault, 2) end
   for _, beat in ipairs(checked) do beat.stayed = {} end
-  local talk = setmetatable({beats = checked, next_beat = 1, done = false, options = options,
+  local _, origin = pcall(error, "", 4) -- past the sandbox's two levels of pcall, and this function
+  local talk = setmetatable({beats = checked, next_beat = 1, done = false, options = options, origin = origin,
     cast = options.cast or {}, button = options.button or "a", speed = options.speed or 40,
     only = type(options.player) == "number" and math.tointeger(options.player) or nil}, Talk)
   input.pressed(talk.button) -- refuses a name that is no button

@@ -135,3 +135,14 @@ fn a_slip_in_a_script_is_reported_at_the_call() {
         staged(call).run(0).fails_with(&["main.lua:", word]);
     }
 }
+
+#[test]
+fn a_line_that_names_what_does_not_exist_blames_the_call() {
+    for field in ["sound", "portrait", "clip"] {
+        let lua = format!(
+            "scene.spawn{{name = 'ada'}}
+            require('dialogue').play{{{{seconds = 0.1}}, {{speaker = 'ada', text = 'a', {field} = 'nope'}}}}"
+        );
+        Cart::new(&lua).run(30).fails_with(&["main.lua:2", "dialogue.play"]);
+    }
+}
