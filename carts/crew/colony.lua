@@ -1,5 +1,5 @@
 -- The ground and the air: a map of one-metre tiles, made into a single model.
-local colony = { heating = true, LADDERS = { -0.5, 0.5 } }
+local colony = { heating = true, LADDERS = { down = -0.5, up = 0.5 } }
 
 -- Capitals are open: Habitat, Mine and Shaft. A `*` is left for a seam, which is an entity.
 local MAP = {
@@ -90,7 +90,7 @@ for row, tiles in ipairs(MAP) do
     add_tile(tiles:sub(column, column), LEFT + column - 0.5, TOP - row + 0.5)
   end
 end
-for _, x in ipairs(colony.LADDERS) do
+for _, x in pairs(colony.LADDERS) do
   for rung = 1, 24 do box({ 0.6, 0.05, 0.05 }, { x, rung * 0.3 - 0.025, -0.85 }, "#8791a8") end
   for side = -1, 1, 2 do box({ 0.06, 7.5, 0.08 }, { x + side * 0.33, 3.75, -0.85 }, "#d89a30") end
 end

@@ -2,7 +2,7 @@
 local TOP_SPEED = 3
 local TILT = 8 -- degrees for each metre a second
 local CLEAR = 1 -- the z at which it passes in front of the miners and the catwalks
-local SHAFT_X, MINE_Y, SKY_Y = 0, 1.45, 7.7
+local SHAFT_X, MINE_Y, SKY_Y = 0, 1.45, 7.5
 local HANG = 0.82 -- from the drone down to what its extended claw holds
 
 ---Flies until it is within `near` of a point.

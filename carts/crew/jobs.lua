@@ -8,6 +8,7 @@ local jobs = {}
 
 local HUNGRY, COLD = 0.3, 0.25
 local CHILL, THAW, APPETITE = 1 / 60, 1 / 15, 1 / 150 -- in a second
+local PERSISTENCE = 0.6 -- the chance of staying for another round of the same work
 
 ---@class Station
 ---@field name string
@@ -30,18 +31,20 @@ local STATIONS = {
   { name = "huddle too", task = "huddle", place = { -3.9, 3, -0.5 }, yaw = 70, need = "warmth" },
 }
 
----A free station for what the miner lacks, or else any free work but the last.
+---A free station for what the miner lacks; or else, mostly, the same work again; or else other free work.
 ---@param e Entity
+---@param last Station?
 ---@return Station?
-local function choose(e)
+local function choose(e, last)
   local state, open = e.state, {}
   local lacks = { food = state.food < HUNGRY, warmth = state.warmth < COLD }
   for _, station in ipairs(STATIONS) do
-    if not station.user and station.name ~= state.job then
+    if not station.user then
       if lacks[station.need] then return station end
       if not station.need then open[#open + 1] = station end
     end
   end
+  if last and not last.need and (#open == 0 or math.random() < PERSISTENCE) then return last end
   return #open > 0 and open[math.random(#open)] or nil
 end
 
@@ -60,7 +63,7 @@ local function live(e, station)
     miner.idle(e, e.state.fidget)
     e.state.fidget = e.state.fidget == "glance" and "read_display" or "glance"
     local last = station
-    station = choose(e)
+    station = choose(e, last)
     if last then last.user = nil end
     if last and not station then
       -- Out of the way of whoever comes next.

@@ -8,7 +8,7 @@ require("drone")
 require("seam")
 require("promises")
 
-local WIDE = { x = 0, y = 3.7, distance = 26 }
+local WIDE = { x = 0, y = 3.85, distance = 26 }
 local view = { x = WIDE.x, y = WIDE.y, distance = WIDE.distance }
 local chosen, zoomed = 1, false
 

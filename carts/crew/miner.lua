@@ -6,7 +6,7 @@ local miner = {}
 local CLIMB_SHARE = 0.8 -- of the walking speed
 local TURN_SPEED = 540
 local LADDER_FOOT, LADDER_Z = -0.1, -0.58
-local climbers = {} ---@type table<number, Entity?>
+local HEADWAY = 1.7 -- metres between two miners on one ladder
 
 ---Metres a second: 0.54 when frozen and starved, 1.2 when fit, and half as much again with servos.
 ---@param e Entity
@@ -98,40 +98,43 @@ local function cross(e, x, z)
   miner.walk(e, x, z)
 end
 
----Waits beside the shaft for a free ladder, takes it, and returns its x.
+---Whether another miner is on the ladder at `x`, between two heights.
 ---@param e Entity
----@return number
-local function take_ladder(e)
-  cross(e, e.x > 0 and 1.3 or -1.3, 0.2)
-  while true do
-    for _, x in ipairs(colony.LADDERS) do
-      if not (climbers[x] and climbers[x].alive) then
-        climbers[x] = e
-        return x
-      end
-    end
-    e.anim = "idle"
-    coroutine.yield()
+---@param x number
+---@param from number
+---@param to number
+---@return boolean
+local function ladder_taken(e, x, from, to)
+  for _, other in ipairs(scene.tagged("miner")) do
+    if other ~= e and other.state.ladder == x and (other.y - from) * (other.y - to) < 0 then return true end
   end
+  return false
 end
 
----`climb` has a vertical stride of two rungs, so it plays backwards on the way down.
+---`climb` has a vertical stride of two rungs, so it plays backwards on the way down and holds still in a queue.
 ---@param e Entity
 ---@param y number
 local function climb(e, y)
-  local x = take_ladder(e)
+  local from, way = e.y, y > e.y and 1 or -1
+  local x = way > 0 and colony.LADDERS.up or colony.LADDERS.down
+  cross(e, e.x > 0 and 1.3 or -1.3, 0.2)
+  while ladder_taken(e, x, from - HEADWAY, from + HEADWAY) do
+    e.anim = "idle"
+    coroutine.yield()
+  end
+  e.state.ladder = x
   miner.walk(e, x, LADDER_FOOT)
   miner.face(e, 180)
-  local from = e.y
   e.anim, e.grounded = "climb", false
   while e.y ~= y do
-    local most = CLIMB_SHARE * miner.speed(e) * engine.dt
-    e.y = math.abs(y - e.y) <= most and y or e.y + (y > e.y and most or -most)
+    local step = ladder_taken(e, x, e.y, e.y + way * HEADWAY) and 0 or CLIMB_SHARE * miner.speed(e) * engine.dt
+    e.y = math.abs(y - e.y) <= step and y or e.y + way * step
     local mounted = math.min(1, math.abs(e.y - from) / 0.3, math.abs(e.y - y) / 0.3)
     e.z = LADDER_FOOT + (LADDER_Z - LADDER_FOOT) * mounted
     coroutine.yield()
   end
-  e.anim, e.grounded, climbers[x] = "idle", true, nil
+  e.anim, e.grounded, e.state.ladder = "idle", true, nil
+  trace(way > 0 and "climbed_up" or "climbed_down")
 end
 
 ---@param e Entity

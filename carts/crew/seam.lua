@@ -2,7 +2,7 @@
 local seam = {}
 
 local BLOWS = 6
-local REGROWTH = 5 -- seconds
+local REGROWTH = 3 -- seconds
 
 ---A blow lands at x, y, z. Returns whether it broke the tile.
 ---@param tile Entity
@@ -23,8 +23,9 @@ function seam.strike(tile, digger, x, y, z)
   for _ = 1, 4 do particles.burst("chips", tile.x, tile.y, 0.5, { color = tile.color }) end
   sound.play("crumble", { pan = tile.x / 12 })
   if not (state.ore and state.ore.alive) then
+    -- Behind the digger, where the drone is clear of the pick and the wall.
     state.ore = scene.spawn { model = "ore", color = tile.color, tags = { "ore" }, shadow = 0.15,
-      position = { (digger.x + tile.x) / 2 + (tile.y < digger.y and 0.2 or 0), digger.y + 0.12, 0.5 } }
+      position = { digger.x + (tile.x > digger.x and -0.95 or 0.95), digger.y + 0.12, 0.5 } }
   end
   return true
 end

@@ -4,7 +4,7 @@ local miner = require("miner")
 
 local track = {}
 
-local END_X = 6
+local END_X = 5
 local TOUCHING = 0.005 -- a sole this near the floor, in two ticks running, is planted
 local RUN_UP = 0.5 -- metres left out at each end, where the miner turns round
 
@@ -38,7 +38,7 @@ function kinds.pacer.init(e)
   miner.equip(e)
   e:add_tag("pacer")
   e:set_rotation(0, 90, 0)
-  for i = -14, 13 do
+  for i = -11, 10 do
     scene.spawn { model = "lane", material = i % 2 == 0 and "#a8b0c0" or "#77699a", position = { i / 2, e.y, 0 } }
   end
   local state = e.state
@@ -57,9 +57,9 @@ end
 
 function track.draw()
   for _, e in ipairs(scene.tagged("pacer")) do
-    local _, y = camera.project(0, e.y + 1.5, 0)
-    local text = ("%s\n%.2f m/s, slides %.1f%%"):format(e.name, miner.speed(e), e.state.slide_percent)
-    hud.text(engine.width - 8, y, text, "#eef0f2", { align = "right", shadow = "#000" })
+    local _, y = camera.project(0, e.y + 0.9, 0)
+    local text = ("%s\n%.2f m/s\nslides %.1f%%"):format(e.name, miner.speed(e), e.state.slide_percent)
+    hud.text(engine.width - 115, y, text, "#eef0f2")
   end
 end
 

@@ -22,6 +22,7 @@ end
 ---@param e Entity
 ---@param tile Entity
 function work.dig(e, tile)
+  while tile.state.growth < 1 do coroutine.yield() end
   miner.hold_pick(e, true)
   e.anim, e.anim_blend = "dig", math.floor(tile.y - e.y) // 2
   e:look_at("head", tile, { max_deg = 35, weight = 0.7 })
