@@ -17,7 +17,6 @@ local STROKE, QUICKEST, SLOWEST = 0.14, 0.32, 0.6
 ---@class Hand
 ---@field robot Entity
 ---@field side "l"|"r"
----@field inmost number the x that keeps it clear of the other hand
 ---@field x number where the wrist is now
 ---@field grips Grip[] the last one played, then those to come
 local Hand = {}
@@ -41,12 +40,12 @@ end
 
 ---@param robot Entity
 ---@param side "l"|"r"
----@param home integer the pitch under its middle finger, at its nearest to the other hand
+---@param home integer the pitch under its middle finger before it plays
 ---@return Hand
 function Hand.new(robot, side, home)
   local x = keys.spot(home)
   local rest = { x = x, pitches = {}, strike = { beat = -9, length = 1, pitches = {} } }
-  return setmetatable({ robot = robot, side = side, inmost = x, x = x, grips = { rest } }, Hand)
+  return setmetatable({ robot = robot, side = side, x = x, grips = { rest } }, Hand)
 end
 
 ---Queues a strike. The hand centres on a chord, and for one note moves no farther than it must.
@@ -55,7 +54,6 @@ function Hand:add(strike)
   local low, high = keys.spot(strike.pitches[1]), keys.spot(strike.pitches[#strike.pitches])
   local span = #strike.pitches == 1 and 2 * keys.WIDTH or 0
   local x = clamp(self.grips[#self.grips].x, (low + high) / 2 - span, (low + high) / 2 + span)
-  if span > 0 then x = (self.side == "l" and math.max or math.min)(x, self.inmost) end
   local grip = { strike = strike, x = x, pitches = {} }
   for _, pitch in ipairs(strike.pitches) do
     grip.pitches[clamp(math.floor((x - keys.spot(pitch)) / keys.WIDTH + 3.5), 1, FINGERS)] = pitch

@@ -46,7 +46,7 @@ local function strike_keys(hand, grip)
   for finger, pitch in pairs(grip.pitches) do
     local options = { sound = "piano", volume = strike.volume, pan = (64 - pitch) / 60, delay = delay }
     sound.note(pitch, strike.length * strike.mood.legato * seconds, options)
-    show.note(strike.mood.color, hand:tip(finger))
+    if not is_close then show.note(strike.mood.color, hand:tip(finger)) end
     if keys.is_held(pitch, hand:tip(finger)) then
       trace("pressed")
       trace(("pressed %s %d"):format(strike.mood.name, tempo))

@@ -11,7 +11,7 @@ local MINOR_CHORDS = { "i", "ii", "III", "iv", "V", "VI", "VII" }
 function panel.draw(mood, tempo, bar)
   local right = engine.width - 10
   hud.text(10, 8, mood.name, mood.color, { scale = 2, shadow = "#1a1228" })
-  hud.text(10, 29, ("%s  %d/4"):format(mood.key, mood.beats), INK)
+  hud.text(10, 29, ("%s  %d/4"):format(mood.key, mood.beats), INK, { shadow = "#1a1228" })
   hud.text(right, 8, tempo .. " bpm", INK, { scale = 2, align = "right", shadow = "#1a1228" })
   local names = bar.mood.is_minor and MINOR_CHORDS or MAJOR_CHORDS
   for i, chord in ipairs(bar.chords) do

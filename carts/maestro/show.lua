@@ -18,7 +18,8 @@ function show.groove(robot, mood, beat, left, right)
   robot:pose("chest", 5 + pulse, gaze * 15, swing * sway * 0.7)
   robot:pose("head", -3 + pulse * (9 - sway), gaze * 45, -swing * sway * 1.5)
   robot:pose("foot_r", 9 * (pulse - 1), 0, 0)
-  robot:swap("eyes", beat % 8 < 6 and mood.eyes or nil)
+  robot:swap("eyes", beat % 8 < 6 and mood.face or nil)
+  robot:swap("mouth", mood.face)
   robot:set_part("bulb", { color = mood.color })
   for _, globe in ipairs(scene.tagged("globe")) do
     globe.light.color, globe.light.intensity = mood.color, 0.85 + 0.08 * pulse
