@@ -4,7 +4,7 @@ local BELLY, HORN = "#e0c8b8", "#e8e0d0"
 ---Each is about a metre across: the body's three radii, its height, and the least and most pairs of legs.
 local PLANS = {
   skitter = { body = { 0.34, 0.22, 0.46 }, height = 0.42, legs = { 3, 4 }, limb = 0.05, eye = 0.065, fangs = true },
-  toad = { body = { 0.55, 0.4, 0.55 }, height = 0.45, legs = { 2, 2 }, limb = 0.11, eye = 0.11, belly = true },
+  toad = { body = { 0.55, 0.4, 0.55 }, height = 0.45, legs = { 2, 2 }, limb = 0.11, eye = 0.075, belly = true },
   spitter = { body = { 0.33, 0.36, 0.33 }, height = 0.9, legs = { 2, 3 }, limb = 0.04, eye = 0.07, snout = true },
 }
 
@@ -64,7 +64,7 @@ local function add_features(parts, plan, hide, crowned)
   local y = plan.height
   local eyes, horns, horn = math.random(2, 4), crowned and 7 or math.random(2, 5), between(0.2, 0.36)
   for i = 1, eyes do
-    local angle = (i - (eyes + 1) / 2) * 1.5 / eyes
+    local angle = (i - (eyes + 1) / 2) * 1.8 / eyes
     local position = { math.sin(angle) * wide * 0.85, y + tall * 0.55, math.cos(angle) * long * 0.85 }
     table.insert(parts, blob("gloom", position, { plan.eye, plan.eye * 1.2, plan.eye }))
   end

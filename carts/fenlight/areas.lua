@@ -5,7 +5,9 @@
 ---@field from? string the place that a causeway comes from
 ---@field also? string a second one, which closes a loop
 ---@field foes? string[]
+---@field ambush? string[] those that rise when the first have fallen
 ---@field beacon? boolean
+---@field last? boolean a beacon that waits for all the others
 ---@field gear? string a skin, in a chest
 ---@field moth? boolean
 ---@field jar? boolean
@@ -29,8 +31,9 @@ return {
     title = "Reedmere", next = "wood", seed = 11, trees = { "willow" }, density = 0.03, flower = "sedge",
     turf = { "#6a6058", "#a89470", "#6c8c54", "#648450" }, hide = { "#8058b8", "#6858c0", "#a050a0" },
     places = {
-      start = { at = { 0, 0, 4.5, 0.55 }, prop = { model = "punt", x = 6.6, z = 0.5, yaw = 25 } },
-      bend = { at = { -5, -17, 4.5, 0.8 }, from = "start", foes = { "skitter" } },
+      start = { at = { 7, 20, 4, 0.5 }, prop = { model = "punt", x = 3.4, z = -4.6, yaw = -50 } },
+      strand = { at = { 3, 1, 3.5, 0.7 }, from = "start" },
+      bend = { at = { -5, -17, 4.5, 0.8 }, from = "strand", foes = { "skitter" } },
       hut = { at = { -22, -21, 5, 0.6 }, from = "bend", gear = "reed_hat", foes = { "skitter" },
         prop = { model = "hut", x = -3, z = -6.6, yaw = 20 } },
       knoll = { at = { 7, -33, 7, 1.7 }, from = "bend", beacon = true, foes = { "skitter", "skitter" } },
@@ -38,7 +41,8 @@ return {
       ford = { at = { 0, -52, 5, 0.5 }, from = "knoll", foes = { "toad" } },
       nook = { at = { -16, -45, 3, 0.9 }, from = "ford", jar = true },
       osiers = { at = { 17, -59, 3.5, 1.1 }, from = "ford", moth = true, foes = { "skitter" } },
-      weir = { at = { -12, -70, 7.5, 1.9 }, from = "ford", beacon = true, foes = { "toad", "skitter", "skitter" } },
+      weir = { at = { -12, -70, 7.5, 1.9 }, from = "ford", beacon = true, foes = { "toad", "skitter" },
+        ambush = { "skitter", "skitter", "skitter" } },
       spit = { at = { -30, -64, 2.8, 0.5 }, from = "weir", moth = true },
       gate = { at = { -4, -88, 3.5, 0.7 }, from = "weir" },
     },
@@ -52,11 +56,13 @@ return {
       fork = { at = { 0, -18, 5.5, 1.2 }, from = "start", foes = { "spitter" } },
       roots = { at = { -18, -27, 4.5, 0.6 }, from = "fork", foes = { "skitter", "skitter" } },
       heronry = { at = { -34, -20, 4.5, 1.6 }, from = "roots", gear = "heron_cloak", foes = { "toad" } },
-      west = { at = { -21, -47, 7, 2.1 }, from = "roots", beacon = true, foes = { "spitter", "toad", "skitter" } },
+      west = { at = { -21, -47, 7, 2.1 }, from = "roots", beacon = true, foes = { "spitter", "toad", "skitter" },
+        ambush = { "toad", "toad" } },
       hollow = { at = { -37, -56, 3, 0.6 }, from = "west", moth = true },
       logs = { at = { 18, -28, 4.5, 0.7 }, from = "fork", foes = { "toad" }, jar = true },
       stump = { at = { 32, -17, 3, 1.4 }, from = "logs", moth = true },
-      east = { at = { 21, -48, 7, 1.8 }, from = "logs", beacon = true, foes = { "spitter", "skitter", "spitter" } },
+      east = { at = { 21, -48, 7, 1.8 }, from = "logs", beacon = true, foes = { "spitter", "skitter", "spitter" },
+        ambush = { "skitter", "skitter", "spitter", "skitter" } },
       meet = { at = { 0, -60, 5, 0.8 }, from = "west", also = "east", foes = { "skitter", "skitter" }, jar = true },
       heart = { at = { 0, -42, 3.2, 0.6 }, from = "meet", moth = true },
       gate = { at = { 0, -77, 3.5, 1 }, from = "meet" },
@@ -64,22 +70,23 @@ return {
   },
   barrows = {
     title = "The Barrows", seed = 37, trees = { "snag" }, density = 0.014, flower = "sedge",
-    turf = { "#686070", "#b0a088", "#7c8468", "#747c64" }, hide = { "#4878a8", "#48908c", "#5868b8" },
+    turf = { "#686070", "#b0a088", "#78906c", "#708868" }, hide = { "#6098d0", "#58b0a8", "#8080e0" },
     places = {
       start = { at = { 0, 0, 4, 0.6 }, prop = { model = "punt", x = -6.2, z = 0, yaw = -15 } },
       steps = { at = { 8, -17, 5, 1.5 }, from = "start", foes = { "skitter", "skitter", "skitter" } },
       cairn = { at = { 25, -13, 3, 0.7 }, from = "steps", moth = true, stones = 3 },
       low = { at = { -7, -34, 7.5, 2.8 }, from = "steps", beacon = true, stones = 7,
-        foes = { "toad", "spitter", "toad" } },
+        foes = { "toad", "spitter", "toad" }, ambush = { "spitter", "skitter", "spitter" } },
       tomb = { at = { -28, -37, 5, 1.4 }, from = "low", gear = "ember_crook", stones = 5,
         foes = { "spitter", "skitter" } },
       tarn = { at = { -35, -52, 2.8, 0.5 }, from = "tomb", moth = true },
       saddle = { at = { 9, -50, 4, 1.8 }, from = "low", jar = true, foes = { "spitter" } },
       high = { at = { 18, -68, 7.5, 3.8 }, from = "saddle", beacon = true, stones = 7,
-        foes = { "skitter", "spitter", "toad", "skitter" } },
+        foes = { "skitter", "spitter", "toad", "skitter" }, ambush = { "toad", "skitter", "toad", "spitter" } },
       ledge = { at = { 36, -62, 3, 2.2 }, from = "high", moth = true },
       porch = { at = { 0, -79, 3.5, 3.6 }, from = "high", jar = true },
-      crown = { at = { -6, -99, 9.5, 5.4 }, from = "porch", beacon = true, stones = 11, foes = { "mother" } },
+      crown = { at = { -6, -99, 9.5, 5.4 }, from = "porch", beacon = true, last = true, stones = 11,
+        foes = { "skitter", "skitter" }, ambush = { "mother" } },
     },
   },
 }

@@ -6,7 +6,7 @@ local story = require("story")
 local view = require("view")
 
 local SPEED, TURN_RATE = 4.2, 900
-local BURN, BURN_UNDER_HAT, LOW_OIL = 0.8, 0.6, 25
+local BURN, BURN_UNDER_HAT, LOW_OIL = 1, 0.75, 25
 local AIM_RANGE, GRACE, PRESS_MEMORY = 3.5, 1.1, 0.3
 local BLOWS = {
   sweep = { damage = 1, girth = 0.35, next = "backhand" },

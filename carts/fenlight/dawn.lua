@@ -3,7 +3,7 @@ local bearer = require("bearer")
 local body = require("body")
 local view = require("view")
 
-local SECONDS, FACING = 9, -22
+local SECONDS = 9
 
 local dawn = {}
 
@@ -32,7 +32,7 @@ end
 function dawn.begin()
   began, night = engine.time, { sky = scene.background, sun = scene.light.color, ambient = scene.light.ambient }
   for i = 1, 6 do
-    local x, z = body.ahead(bearer.entity, 225 - i * 11, 46 + i * 5 % 4 * 5)
+    local x, z = body.ahead(bearer.entity, 222 - i * 11, 44 + i * 5 % 4 * 6)
     local boat = scene.spawn { kind = "boat", model = "punt", position = { x, 0, z }, scale = 1.3 }
     scene.spawn { model = "drop", parent = boat, position = { 0.85, 1.4, 1 }, scale = 3 }
   end
@@ -44,11 +44,14 @@ function dawn.update()
   scene.background = mix(night.sky, "#f0a890", part)
   scene.light.color = mix(night.sun, "#ffc088", part)
   scene.light.ambient = mix(night.ambient, "#8878a0", part)
-  scene.fog.far = 48 + 70 * part
-  view.yaw = view.yaw + ((-FACING / 2 - view.yaw + 180) % 360 - 180) * engine.dt
+  scene.fog.far = 48 + 110 * part
+  view.yaw = view.yaw + ((180 - view.yaw) % 360 - 180) * engine.dt
   local sky = assert(scene.find("sky"))
-  sky:set_part("moon", { color = mix("#ffffff", "#fff0b0", part) })
-  sky:set_part("stars", { color = mix("#ffffff", "#f0a890", part) })
+  -- The moon sinks out of sight, and comes up again as the sun.
+  sky:set_rotation(part < 0.4 and -60 * part or -24 + 16 * (part - 0.4), 0, 0)
+  sky:set_part("moon", { color = part < 0.4 and "#ffffff" or "#fff0b0" })
+  assert(scene.find("mere")):set_part("water", { color = mix("#2a4a6a", "#b8a0c0", part) })
+  sky:set_part("stars", { visible = part < 0.4 })
 end
 
 return dawn

@@ -73,7 +73,7 @@ function display.draw()
     hud.text(engine.width / 2, 48, areas[journey.now.area].title, PAPER .. alpha,
       { scale = 2, align = "center", shadow = INK .. alpha })
   end
-  if journey.now.place == "start" and not dialogue.active() then
+  if journey.count("beacon") == 0 and not dialogue.active() then
     hud.text(engine.width / 2, engine.height - 16, display.CONTROLS, PAPER, CENTRED)
   end
 end

@@ -11,22 +11,24 @@ local NOTICE, LEASH, MOST_ATTACKERS, DROP_OIL = 2.5, 7, 2, 3
 
 local foes = {}
 
----Puts a place's creatures in a ring about its middle.
+---Puts creatures in a ring about the middle of a place.
 ---@param place Place
+---@param names string[]
 ---@param hides string[]
 ---@return Entity[]
-function foes.spawn(place, hides)
+function foes.spawn(place, names, hides)
   local middle, pack = { x = place.at[1], z = place.at[2] }, {}
-  for i, name in ipairs(place.foes or {}) do
+  for i, name in ipairs(names) do
     local breed, model = breeds[name], ("foe:%d,%d,%d"):format(middle.x, middle.z, i)
     anatomy.grow(model, breed, hides[math.random(#hides)])
-    local x, z = body.ahead(middle, 40 + 360 * i / #place.foes, place.at[3] * 0.48)
+    local x, z = body.ahead(middle, 40 + 360 * i / #names, place.at[3] * 0.48)
     pack[i] = scene.spawn { name = name, kind = "foe", model = model, anim = "idle", anim_fade = 0.08,
       position = land.spot(x, z), scale = breed.size, hitbox = body.post(breed.radius / breed.size),
       shadow = breed.radius, tags = { "foe", "target", "solid", "walker" },
       light = { color = "#ff5c9a", radius = 2.4 * breed.size, intensity = 0.35, offset = { 0, 1.2, 0.6 } },
       state = { breed = breed, health = breed.health, lair = middle, reach = place.at[3], home = { x = x, z = z },
         marks = {}, turn = 0, flash = 0 } }
+    if breed.title then pack[i]:add_tag("tall") end
   end
   return pack
 end
@@ -47,11 +49,18 @@ local function may_attack()
   return attackers < MOST_ATTACKERS
 end
 
+---Whether the bearer is on its patch. One that is roused follows her a little farther.
+---@param state table
+---@return boolean
+local function notices(state)
+  local from_lair = body.bearing(state.lair, bearer.entity) - state.reach
+  return bearer.in_control and from_lair < (state.roused and LEASH or NOTICE)
+end
+
 ---@param e Entity
 local function prowl(e)
   local state, breed = e.state, e.state.breed
-  local from_lair = body.bearing(state.lair, bearer.entity) - state.reach
-  state.roused = bearer.in_control and from_lair < (state.roused and LEASH or NOTICE)
+  state.roused = notices(state)
   local distance, yaw = body.bearing(e, state.roused and bearer.entity or state.home)
   if state.roused then story.tell(assert(e.name)) end
   if distance > (state.roused and breed.range or 0.5) then
@@ -74,6 +83,7 @@ kinds.foe = {}
 ---@param e Entity
 function kinds.foe.update(e)
   local state, breed, anim = e.state, e.state.breed, e.anim
+  if anim == "idle" and not state.roused and not notices(state) then return end
   state.flash = math.max(0, state.flash - engine.dt)
   e.color = state.flash > 0 and "#ff9070" or nil
   e.light.intensity = state.flash > 0 and 4 or anim == "warn" and 0.5 + 1.5 * e.anim_time or 0.35

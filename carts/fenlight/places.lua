@@ -54,18 +54,44 @@ local function kindle(e)
   trace("beacon")
 end
 
+---Thorns hold a beacon until its guards have fallen, and then its ambush.
+---@param e Entity
+local function choke(e)
+  local state = e.state
+  if state.last and #scene.tagged("goal") == 0 then e:add_tag("goal") end
+  for _, guard in ipairs(state.guards) do
+    if guard.alive then return end
+  end
+  if not e:has_tag("goal") then
+    if is_reached(e, 4) then story.tell("barred") end
+  elseif state.ambush then
+    state.guards, state.ambush = foes.spawn(state.place, state.ambush, state.hide), nil
+    for _, foe in ipairs(state.guards) do
+      foe:play("rest", 0)
+      particles.burst("smoke", foe.x, foe.y + 0.5, foe.z)
+      particles.burst("shock", foe:position())
+    end
+    sound.play("thump", { pitch = 0.6 })
+    view.jolt(0.25, 0)
+    story.tell("ambush")
+  else
+    wither_thorns(e)
+    story.tell("unchoked")
+  end
+end
+
 kinds.beacon = {}
 
 ---@param e Entity
 function kinds.beacon.init(e)
   e.glow, e.state.lit = 0, false
   if journey.has(e.state.deed) then return ignite(e) end
-  e:add_tag("goal")
+  if not e.state.last then e:add_tag("goal") end
   e.light = { color = "#a070ff", radius = 5, intensity = 0.7, offset = { 0, 2.6, 1 } }
   grow_thorns(e, 1)
 end
 
----Thorns choke it while its guards live. Once lit, it fills the lantern of whoever stands by it.
+---Once lit, it fills the lantern of whoever stands by it.
 ---@param e Entity
 function kinds.beacon.update(e)
   local state, wren = e.state, bearer.entity
@@ -73,11 +99,7 @@ function kinds.beacon.update(e)
     e.light.intensity = 1.15 + 0.1 * math.sin(engine.time * 13) + 0.08 * math.sin(engine.time * 5)
     if bearer.in_control and body.bearing(e, wren) < TEND + 1.5 then bearer.add_oil(90 * engine.dt) end
   elseif state.thorns then
-    for _, guard in ipairs(state.guards) do
-      if guard.alive then return end
-    end
-    wither_thorns(e)
-    story.tell("unchoked")
+    choke(e)
   elseif is_reached(e, TEND) then
     wren:set_rotation(0, select(2, body.bearing(wren, e)), 0)
     wren:play("raise")
@@ -162,13 +184,15 @@ function places.fill(name, area)
   for key, place in pairs(area.places) do
     local deed, at = name .. "/" .. key, land.spot(place.at[1], place.at[2])
     local done = journey.has(deed)
-    local guards = done and {} or foes.spawn(place, area.hide)
+    local guards = done and {} or foes.spawn(place, place.foes or {}, area.hide)
     local function put(kind, fields)
       fields.name, fields.kind, fields.model, fields.position = key, kind, fields.model or kind, at
       scene.spawn(fields)
     end
     if place.beacon then
-      put("beacon", { tags = WALL, hitbox = body.post(0.7), state = { deed = deed, guards = guards } })
+      put("beacon", { tags = WALL, hitbox = body.post(0.7),
+        state = { deed = deed, place = place, last = place.last, guards = guards, ambush = place.ambush,
+          hide = area.hide } })
     elseif place.gear then
       put("chest", { tags = WALL, hitbox = body.post(0.4), state = { gear = place.gear }, particles = "embers",
         light = { color = "#ffc060", radius = 3.5, offset = { 0, 1.2, 0.6 } } })

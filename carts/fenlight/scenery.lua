@@ -14,7 +14,7 @@ local function skyward(east, up, distance)
 end
 
 local function sky_model()
-  local parts = { { name = "moon", shape = "sphere", radius = 5.5, position = skyward(-22, 13, 150), material = "sky" } }
+  local parts = { { name = "moon", shape = "sphere", radius = 5.5, position = skyward(15, 16, 150), material = "sky" } }
   for ring = 1, 3 do
     table.insert(parts, { shape = "sphere", radius = 5 + 2.4 * ring, position = parts[1].position, material = "halo" })
   end
@@ -29,7 +29,7 @@ end
 
 mesh.model("sky", sky_model())
 mesh.model("mere", { parts = {
-  { shape = "plane", size = { 400, 400 }, material = "water" },
+  { name = "water", shape = "plane", size = { 400, 400 }, material = "water" },
   { shape = "plane", size = { 400, 400 }, position = { 0, -0.7, 0 }, material = "#141c2c" },
 } })
 
@@ -88,7 +88,7 @@ end
 
 ---@param area Area
 function scenery.build(area)
-  scene.spawn { model = "mere", position = { 0, 0, -50 }, layer = -1 }
+  scene.spawn { name = "mere", model = "mere", position = { 0, 0, -50 }, layer = -1 }
   scene.spawn { name = "sky", model = "sky", layer = -2 }
   scatter(area)
   for _, place in pairs(area.places) do furnish(place) end

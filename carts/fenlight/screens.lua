@@ -19,7 +19,9 @@ local INK, PAPER, AMBER = "#0c1024", "#f4ead0", "#ffc860"
 local screens = { current = "title" }
 
 ---Each screen may have `enter`, `update` and `draw`, and a `shot` for the camera.
-local all = { title = { shot = "vista" }, play = {}, pause = {}, lost = { shot = "close" }, ending = { shot = "vista" } }
+local all = {
+  title = { shot = "vista" }, play = {}, pause = {}, lost = { shot = "close" }, ending = { shot = "horizon" },
+}
 local age, darkness = 0, FADE_TICKS
 local bound_for ---@type string? the screen that a fade leads to
 
@@ -66,27 +68,22 @@ function all.title.enter()
 end
 
 function all.title.draw()
-  write(150, 78, "FENLIGHT", AMBER, 4)
-  write(150, 120, "Seven beacons, one lantern", PAPER)
-  menu.draw(150, 152)
+  write(150, 84, "FENLIGHT", AMBER, 4)
+  write(150, 126, "Seven beacons, one lantern", PAPER)
+  menu.draw(150, 156)
   hud.rect(0, engine.height - 19, engine.width, 19, INK .. "b0")
   write(engine.width / 2, engine.height - 14, display.CONTROLS, PAPER)
 end
 
----@return string
-local function music()
-  local mother = scene.find("mother")
-  return mother and mother.state.roused and "battle" or journey.now.area
-end
-
 function all.play.update()
-  local now, wren = journey.now, bearer.entity
+  local now, wren, mother = journey.now, bearer.entity, scene.find("mother")
+  local duel = mother and mother.state.roused
   now.seconds = now.seconds + engine.dt
   engine.time_scale = view.pace()
-  view.shot = wren.anim == "raise" and "close" or "follow"
+  view.shot = wren.anim == "raise" and "close" or duel and "duel" or "follow"
   view.orbit()
-  sound.music(music(), 1.5)
-  if journey.has("barrows/crown") and #scene.tagged("goal") == 0 then
+  sound.music(duel and "battle" or now.area, 1.5)
+  if journey.has("barrows/crown") then
     show("ending")
   elseif wren.state.oil <= 0 then
     show("lost")
@@ -139,6 +136,7 @@ end
 local farewell ---@type table?
 
 function all.ending.enter()
+  dialogue.stop()
   dawn.begin()
   farewell = story.tell("dawn")
 end
@@ -153,10 +151,10 @@ end
 
 function all.ending.draw()
   if farewell then return end
-  write(engine.width / 2, 24, "The fen is alight", "#fff4d8", 3)
-  hud.rect(0, 212, engine.width, 58, INK .. "b0")
-  write(engine.width / 2, 222, tally(), PAPER)
-  menu.draw(engine.width / 2, 246)
+  hud.text(engine.width / 2, 10, "The fen is alight", "#58305c", { align = "center", scale = 3 })
+  hud.rect(0, 230, engine.width, 40, INK .. "b0")
+  write(engine.width / 2, 236, tally(), PAPER)
+  menu.draw(engine.width / 2, 254)
 end
 
 ---Builds the area whose scene has just loaded, with the bearer at the last beacon.

@@ -8,16 +8,17 @@ local CAST = {
 
 ---Tallow says each line, unless it starts with "Wren: ".
 local MOMENTS = {
-  reedmere = { "Seven beacons, all dark, and the eel boats still out on the water.",
-    "Wren: Then we light them. Which way?", "Follow me. And don't dawdle: that lantern drinks." },
+  reedmere = { "Seven beacons dark, and the eel boats still out.", "Wren: Then we light them.",
+    "Follow me, and hurry: that lantern drinks." },
   wood = { "The Drowned Wood. Two beacons, one on either hand.", "Wren: Was it always this quiet?" },
   barrows = { "The Barrows. The Great Beacon is at the very top.", "Wren: So is whatever put it out." },
-  skitter = { "A skitter! Step off its line, then Z, Z, Z with the staff." },
-  toad = { "That one jumps. Roll out of the ring with X, and hit it while it's winded." },
+  skitter = { "A skitter! Step off its line, then three quick blows of the staff." },
+  toad = { "That one jumps. Roll out of the ring, and hit it while it's winded." },
   spitter = { "A spitter. Swat its spit, and it goes straight back!" },
   mother = { "The Mire Mother! So that's who drank the beacons dry.", "Nothing will stagger her. Keep rolling!" },
   hurt = { "Every knock spills oil! They drop some when they burst, though." },
   low_oil = { "The flame's guttering! Find a jar, or run back to a lit beacon." },
+  ambush = { "More of them, out of the mud!" },
   jar = { "Lamp oil. The eelers leave it about for nights like this." },
   barred = { "These thorns won't budge while a beacon here is dark." },
   unchoked = { "The thorns are gone. Bring the lantern up close." },
@@ -60,8 +61,6 @@ function story.tell(moment)
     local reply = line:match("^Wren: (.*)")
     script[i] = { speaker = reply and "wren" or "tallow", text = reply or line }
   end
-  -- Advice is no use late, so the newest moment cuts off the last.
-  dialogue.stop()
   return dialogue.play(script, { cast = CAST })
 end
 

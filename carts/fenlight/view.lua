@@ -6,6 +6,8 @@ local land = require("land")
 local SHOTS = {
   follow = { back = 9.2, up = 5.6, look = 1.1, aside = 0 },
   close = { back = 5.2, up = 2.6, look = 0.8, aside = 0 },
+  duel = { back = 10, up = 9, look = 0.6, aside = 0 },
+  horizon = { back = 10, up = 4.2, look = 2.6, aside = 2.6 },
   vista = { back = 6.4, up = 1.3, look = 1.75, aside = 1.9 },
 }
 local ORBIT_SPEED = 130
@@ -42,21 +44,22 @@ function view.orbit()
   view.yaw = view.yaw - (input.stick("right") + keys) * ORBIT_SPEED * engine.dt
 end
 
----Fades the trees and stones that stand between the camera and the bearer.
+---Fades whatever is tall and stands between the camera and the bearer.
 local function clear_the_way(x, y, z)
-  local near_x, near_z = body.ahead(subject, view.yaw, 1.6)
+  local near_x, near_z = body.ahead(subject, view.yaw, 2)
   local in_the_way = {}
   for _, e in ipairs(scene.overlap_capsule(x, y, z, near_x, subject.y + 1.5, near_z, 1.3, "tall")) do
     in_the_way[e], faded[e] = true, true
   end
   for e in pairs(faded) do
-    e.opacity = math.max(0.15, e.opacity + (in_the_way[e] and -4 or 4) * engine.dt)
-    if e.opacity == 1 then faded[e] = nil end
+    if e.alive then e.opacity = math.max(0.25, e.opacity + (in_the_way[e] and -4 or 4) * engine.dt) end
+    if not e.alive or e.opacity == 1 then faded[e] = nil end
   end
 end
 
 function view.update()
-  for key, value in pairs(SHOTS[view.shot]) do framing[key] = framing[key] + (value - framing[key]) * 2.5 * engine.dt end
+  local shot = SHOTS[view.shot]
+  for key, value in pairs(framing) do framing[key] = value + (shot[key] - value) * 2.5 * engine.dt end
   for key, value in pairs(focus) do focus[key] = value + (subject[key] - value) * 6 * engine.dt end
   shake = shake * 0.85
 
