@@ -1,0 +1,63 @@
+-- Two lantern bearers cross a fen by night: one posed by a function, one by clips and springs.
+-- Start at vagant/anim.lua, then see in vagant/twin.lua how little the same figure takes as a skeleton.
+local anim = require("vagant.anim")
+local controls = require("controls")
+local fen = require("fen")
+local flame = require("vagant.flame")
+local gauges = require("gauges")
+local Walker = require("walker")
+
+local INK, GOLD, RED = "#b4c0d8", "#ffc860", "#ff7050"
+local METERS = {"runT", "wade", "reach", "hood", "caught", "oil"}
+
+local rig = require("vagant.rig").build("vagant", "#c8583c")
+local twin, pose_twin = require("vagant.twin").build("twin", "#4f9c9c")
+local leader, follower = Walker.new(rig.root, 0.9, 0.3), Walker.new(twin, -0.9, -0.1)
+anim.rest(rig)
+
+---A jump is still seen two ticks later, so easing is only judged after that.
+local eased_from = 0
+gauges.promise(function() return leader.eased and engine.tick >= eased_from end)
+
+function game.update()
+  if input.pressed("r") then
+    leader.eased, follower.eased, eased_from = not leader.eased, not leader.eased, engine.tick + 2
+  end
+  local wish, was_lit = controls.read(), leader.doing.lit
+  leader:update(wish)
+  follower:update(wish)
+  anim.pose(rig, leader.doing)
+  pose_twin(follower.doing)
+  if leader.doing.lit and not was_lit then
+    sound.play("strike")
+    particles.burst("sparks", rig.flame:world_position())
+    trace("relit")
+  end
+end
+
+function game.late_update()
+  local x, z = (rig.root.x + twin.x) / 2, (rig.root.z + twin.z) / 2
+  camera.set{position = {x + 1.9, 2, z + 6.2}, target = {x + 0.1, 0.85, z}}
+  fen.centre(x)
+  gauges.read(rig, twin)
+end
+
+---@param e Entity
+---@param text string
+local function label(e, text)
+  local x, y = camera.project(e.x, e.y + 2, e.z)
+  if x then hud.text(x, y - 6, text, INK, {align = "center", shadow = "#101828"}) end
+end
+
+function game.draw()
+  label(rig.root, "entities")
+  label(twin, "skeleton")
+  for i, name in ipairs(METERS) do
+    local value, y = leader.doing[name], 11 * i - 4
+    hud.text(engine.width - 48, y, name, INK, {align = "right"})
+    hud.rect(engine.width - 44, y + 3, 36, 4, "#10182890")
+    hud.rect(engine.width - 44, y + 3, 36 * value, 4, name == "oil" and value < flame.LOW and RED or GOLD)
+  end
+  if not leader.eased then hud.text(8, 7, "Easing is off: blends jump, and joints pop", RED) end
+  hud.text(engine.width / 2, engine.height - 13, controls.HELP, INK, {align = "center", shadow = "#101828"})
+end
