@@ -73,7 +73,7 @@ local function pose_legs(rig, d)
   rig.hips:set_rotation(0, -5 * sin(d.gait) * d.moving, 0)
 end
 
----The skirt follows the legs late and the hem later still, so a wave runs down the coat. Water and the ground spread it.
+---The skirt follows the legs late and the hem later still, so a wave runs down the coat. Water or a fall spreads it.
 local function pose_coat(rig, d)
   local swing = (3 * d.moving + 1.6 * math.abs(d.speed)) * (1 - 0.6 * d.wade)
   local trail = 3 * math.abs(d.speed)
