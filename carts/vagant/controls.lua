@@ -4,8 +4,8 @@ local controls = {HELP = "Arrows: walk  X: run  Z: relight  C: hood  V: fall  Q:
 local BUTTONS = {"a", "b", "x", "y", "l", "r"}
 ---Each leg of the tour lasts `seconds`, and the last leads back to the first.
 local TOUR = {
-  {seconds = 0.5}, {seconds = 9, x = 1}, {seconds = 3, x = 1, run = true}, {seconds = 1, x = 1, drain = true},
-  {seconds = 4, x = 1, hood = true}, {seconds = 2.5, hood = true, caught = true}, {seconds = 1},
+  {seconds = 0.5}, {seconds = 10, x = 1}, {seconds = 2, x = 1, run = true}, {seconds = 1, x = 1, drain = true},
+  {seconds = 2.5, x = 1, hood = true}, {seconds = 2.5, hood = true, caught = true}, {seconds = 1},
   {seconds = 2, reach = true},
 }
 local touring, leg, leg_time = true, 1, 0

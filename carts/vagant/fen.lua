@@ -1,5 +1,5 @@
 -- The fen: one stretch of peat with a flooded cut across it, repeated without end along X.
-local fen = {BANK = 2}
+local fen = {}
 
 local LENGTH, CUT, WATER, DEPTH = 20, 7, -0.08, 0.46
 
@@ -62,7 +62,7 @@ end
 local function add_tuft(parts, i)
   local x, z = LENGTH * scatter(i, 1), 11 * scatter(i, 2) - 7
   local at, wetness = {x, fen.height(x, z), z}, fen.wetness(x, z)
-  local behind = z < -fen.BANK - 0.4
+  local behind = z < -2.2
   if wetness > 0.95 or (wetness > 0 and not behind) then return end
   for blade = 1, 4 do
     local length = (behind and 0.9 or 0.15) * (0.6 + scatter(i + blade, 3))
@@ -98,7 +98,7 @@ mesh.model("moon", {parts = {{shape = "sphere", radius = 1.1, material = "moon"}
 local land = scene.spawn{}
 for stretch = -1, 1 do scene.spawn{model = "fen", parent = land, position = {stretch * LENGTH, 0, 0}} end
 local air = scene.spawn{particles = "fireflies"}
-scene.spawn{model = "moon", parent = air, position = {-13, 5, -45}}
+scene.spawn{model = "moon", parent = air, position = {-42, 4, -40}}
 
 ---Keeps the land and the sky round a place on the path.
 ---@param x number

@@ -12,7 +12,7 @@ local METERS = {"runT", "wade", "reach", "hood", "caught", "oil"}
 
 local rig = require("vagant.rig").build("vagant", "#c8583c")
 local twin, pose_twin = require("vagant.twin").build("twin", "#4f9c9c")
-local leader, follower = Walker.new(rig.root, 0.9, 0.3), Walker.new(twin, -0.9, -0.1)
+local leader, follower = Walker.new(rig.root, 0.95, 0), Walker.new(twin, -0.95, 0.3)
 anim.rest(rig)
 
 ---A jump is still seen two ticks later, so easing is only judged after that.
@@ -24,8 +24,10 @@ function game.update()
     leader.eased, follower.eased, eased_from = not leader.eased, not leader.eased, engine.tick + 2
   end
   local wish, was_lit = controls.read(), leader.doing.lit
-  leader:update(wish)
-  follower:update(wish)
+  -- Water that slows one slows both, so they stay side by side.
+  local drag = math.max(leader.doing.wade, follower.doing.wade)
+  leader:update(wish, drag)
+  follower:update(wish, drag)
   anim.pose(rig, leader.doing)
   pose_twin(follower.doing)
   if leader.doing.lit and not was_lit then
@@ -37,7 +39,7 @@ end
 
 function game.late_update()
   local x, z = (rig.root.x + twin.x) / 2, (rig.root.z + twin.z) / 2
-  camera.set{position = {x + 1.9, 2, z + 6.2}, target = {x + 0.1, 0.85, z}}
+  camera.set{position = {x + 2.9, 1.9, z + 5.4}, target = {x + 0.25, 0.85, z}}
   fen.centre(x)
   gauges.read(rig, twin)
 end

@@ -16,6 +16,7 @@ local fen = require("fen")
 ---@field doing Doing
 ---@field eased boolean false lets every blend jump, to show what easing is for
 ---@field private rates table<string, number>
+---@field private lane number
 ---@field private yaw number
 ---@field private heading number
 local Walker = {}
@@ -23,6 +24,8 @@ Walker.__index = Walker
 
 ---Oil in a second: burnt, poured out, and poured in.
 local BURN, SPILL, FILL = 1 / 40, 1 / 2, 1
+---How far it may go to either side of where it started.
+local STRAY = 1.2
 
 ---@param body Entity
 ---@param x number
@@ -33,7 +36,7 @@ function Walker.new(body, x, z)
   body:teleport(x, fen.height(x, z), z)
   body:set_rotation(0, 60, 0)
   body.state = doing
-  return setmetatable({body = body, doing = doing, eased = true, rates = {}, yaw = 60, heading = 60}, Walker)
+  return setmetatable({body = body, doing = doing, eased = true, rates = {}, lane = z, yaw = 60, heading = 60}, Walker)
 end
 
 ---A critically damped spring: neither the value nor its rate jumps when the goal does, and it never overshoots.
@@ -53,19 +56,20 @@ end
 
 ---@private
 ---@param wish Wish
-function Walker:travel(wish)
+---@param drag number
+function Walker:travel(wish, drag)
   local d, body = self.doing, self.body
   local tilt = (wish.caught or wish.reach) and 0 or math.min(1, math.sqrt(wish.x ^ 2 + wish.z ^ 2))
   if tilt > 0 then self.heading = self.yaw + (math.deg(math.atan(wish.x, wish.z)) - self.yaw + 180) % 360 - 180 end
   self.yaw = self:ease("yaw", self.yaw, self.heading, 10)
 
-  local running = wish.run and tilt * (1 - d.wade) or 0
-  local pace = anim.WALK_SPEED * tilt * (1 - 0.3 * d.wade) + (anim.RUN_SPEED - anim.WALK_SPEED) * running
+  local running = wish.run and tilt * (1 - drag) or 0
+  local pace = anim.WALK_SPEED * tilt * (1 - 0.3 * drag) + (anim.RUN_SPEED - anim.WALK_SPEED) * running
   d.runT, d.speed = self:ease("runT", d.runT, running, 7), self:ease("speed", d.speed, pace, 7)
 
   local step = d.speed * engine.dt
   local x = body.x + step * math.sin(math.rad(self.yaw))
-  local z = math.max(-fen.BANK, math.min(fen.BANK, body.z + step * math.cos(math.rad(self.yaw))))
+  local z = math.max(self.lane - STRAY, math.min(self.lane + STRAY, body.z + step * math.cos(math.rad(self.yaw))))
   body:set_position(x, fen.height(x, z), z)
   body:set_rotation(0, self.yaw, 0)
   d.wade = self:ease("wade", d.wade, fen.wetness(x, z), 14)
@@ -91,13 +95,14 @@ function Walker:tend_lantern(wish)
 end
 
 ---@param wish Wish
-function Walker:update(wish)
+---@param drag number how much water holds it back, from 0 to 1
+function Walker:update(wish, drag)
   local d = self.doing
   d.t = d.t + engine.dt
   d.reach = self:ease("reach", d.reach, wish.reach and 1 or 0, 8)
   d.hood = self:ease("hood", d.hood, wish.hood and 1 or 0, 8)
   d.caught = self:ease("caught", d.caught, wish.caught and 1 or 0, 6)
-  self:travel(wish)
+  self:travel(wish, drag)
   self:tend_lantern(wish)
 end
 

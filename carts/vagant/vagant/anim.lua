@@ -76,7 +76,7 @@ end
 ---The skirt follows the legs late and the hem later still, so a wave runs down the coat. Water or a fall spreads it.
 local function pose_coat(rig, d)
   local swing = (3 * d.moving + 1.6 * math.abs(d.speed)) * (1 - 0.6 * d.wade)
-  local trail = 3 * math.abs(d.speed)
+  local trail = 2 * math.abs(d.speed)
   local skirt, hem = d.gait - SKIRT_LAG, d.gait - HEM_LAG
   local spread = 0.25 * math.max(d.wade, d.caught)
   rig.skirt:set_rotation(trail + 0.4 * swing * cos(2 * skirt), -2 * swing * sin(skirt), swing * sin(skirt))
@@ -95,8 +95,8 @@ local function pose_trunk(rig, d)
   local nod = mix(-0.6 * bow + 10 * d.hood + 10 * d.reach, 25, d.caught)
   rig.head:set_rotation(nod, mix(glance, -12, d.reach) * (1 - d.caught), 0)
 
-  local size = mix(0.75, 1, d.hood)
-  rig.hood:set_rotation(mix(-105, 0, d.hood), 0, 0)
+  local size = mix(0.7, 1, d.hood)
+  rig.hood:set_rotation(mix(-135, 0, d.hood), 0, 0)
   rig.hood:set_scale(size, size, size)
   return bow
 end
@@ -112,8 +112,8 @@ end
 ---The arm holds the lantern clear of the coat, where the camera can see it.
 ---@param bow number
 local function pose_lantern(rig, d, bow)
-  local pitch = -32 - 6 * sin(d.gait) * d.moving - 14 * d.run - 32 * d.wade
-  local out, elbow = -26, -52
+  local pitch = -48 - 6 * sin(d.gait) * d.moving - 14 * d.run - 26 * d.wade
+  local out, elbow = -26, -44
   pitch, out, elbow = mix(pitch, -92, d.reach), mix(out, 4, d.reach), mix(elbow, -32, d.reach)
   pitch, out, elbow = mix(pitch, -78, d.caught), mix(out, -25, d.caught), mix(elbow, -20, d.caught)
   rig.arm_r:set_rotation(pitch, 0, out)
