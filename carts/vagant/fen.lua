@@ -98,7 +98,7 @@ mesh.model("moon", {parts = {{shape = "sphere", radius = 1.1, material = "moon"}
 local land = scene.spawn{}
 for stretch = -1, 1 do scene.spawn{model = "fen", parent = land, position = {stretch * LENGTH, 0, 0}} end
 local air = scene.spawn{particles = "fireflies"}
-scene.spawn{model = "moon", parent = air, position = {-42, 4, -40}}
+scene.spawn{model = "moon", parent = air, position = {-26, 4.5, -48}}
 
 ---Keeps the land and the sky round a place on the path.
 ---@param x number

@@ -12,7 +12,7 @@ local METERS = {"runT", "wade", "reach", "hood", "caught", "oil"}
 
 local rig = require("vagant.rig").build("vagant", "#c8583c")
 local twin, pose_twin = require("vagant.twin").build("twin", "#4f9c9c")
-local leader, follower = Walker.new(rig.root, 0.95, 0), Walker.new(twin, -0.95, 0.3)
+local leader, follower = Walker.new(rig.root, 0.95, 0), Walker.new(twin, -0.95, -0.2)
 anim.rest(rig)
 
 ---A jump is still seen two ticks later, so easing is only judged after that.
@@ -39,7 +39,7 @@ end
 
 function game.late_update()
   local x, z = (rig.root.x + twin.x) / 2, (rig.root.z + twin.z) / 2
-  camera.set{position = {x + 2.9, 1.9, z + 5.4}, target = {x + 0.25, 0.85, z}}
+  camera.set{position = {x + 1.2, 1.9, z + 6}, target = {x + 0.25, 0.85, z}}
   fen.centre(x)
   gauges.read(rig, twin)
 end

@@ -112,10 +112,10 @@ end
 ---The arm holds the lantern clear of the coat, where the camera can see it.
 ---@param bow number
 local function pose_lantern(rig, d, bow)
-  local pitch = -48 - 6 * sin(d.gait) * d.moving - 14 * d.run - 26 * d.wade
-  local out, elbow = -26, -44
+  local pitch = -56 - 6 * sin(d.gait) * d.moving - 14 * d.run - 22 * d.wade
+  local out, elbow = -20, -34
   pitch, out, elbow = mix(pitch, -92, d.reach), mix(out, 4, d.reach), mix(elbow, -32, d.reach)
-  pitch, out, elbow = mix(pitch, -78, d.caught), mix(out, -25, d.caught), mix(elbow, -20, d.caught)
+  pitch, out, elbow = mix(pitch, -92, d.caught), mix(out, -25, d.caught), mix(elbow, -20, d.caught)
   rig.arm_r:set_rotation(pitch, 0, out)
   rig.forearm_r:set_rotation(elbow, 0, 0)
 

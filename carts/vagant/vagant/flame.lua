@@ -40,7 +40,7 @@ function flame.burn(e, t, oil, lit)
   local wide = math.sqrt(tall)
   e.visible = tall > 0
   e:set_scale(wide, tall, wide)
-  e.light.intensity, e.light.radius = 1.9 * tall, 1.6 + 1.8 * tall
+  e.light.intensity, e.light.radius = 1.6 * tall, 1.6 + 1.8 * tall
   e.parent.glow = tall
 end
 

@@ -77,7 +77,10 @@ for _, side in ipairs({{"_l", 1}, {"_r", -1}}) do
   })
   joint("hand" .. s, "forearm" .. s, {0.23 * x, 0.76, 0}, {ball(0.052, nil, SKIN)})
   joint("thigh" .. s, "hips", {0.09 * x, 0.88, 0}, {limb(0.07, 0.07, shape.THIGH)})
-  joint("shin" .. s, "thigh" .. s, {0.09 * x, shape.SHIN + shape.ANKLE, 0}, {limb(0.068, 0.052, shape.SHIN, LEATHER)})
+  joint("shin" .. s, "thigh" .. s, {0.09 * x, shape.SHIN + shape.ANKLE, 0}, {
+    limb(0.068, 0.055, 0.16),
+    lathe({{0, -shape.SHIN}, {0.052, -shape.SHIN}, {0.068, -0.14}, {0, -0.14}}, LEATHER),
+  })
   local boot = box({0.12, 0.11, 0.25}, {0, 0.055 - shape.ANKLE, 0.05}, LEATHER)
   boot.bevel = {width = 0.025}
   joint("foot" .. s, "shin" .. s, {0.09 * x, shape.ANKLE, 0}, {boot})
