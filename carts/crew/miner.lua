@@ -73,7 +73,10 @@ function miner.walk(e, x, z)
     local dx, dz, speed = x - e.x, z - e.z, miner.speed(e)
     local distance = math.sqrt(dx * dx + dz * dz)
     if distance < 0.001 then return end
-    if turn(e, math.deg(math.atan(dx, dz))) > 60 then
+    local unturned = turn(e, math.deg(math.atan(dx, dz)))
+    -- A boot that stayed locked round a corner would end up out of the leg's reach, and leave the floor.
+    e.foot_lock = unturned < 1
+    if unturned > 60 then
       e.anim = "idle"
     else
       local share = math.min(1, speed * engine.dt / distance)

@@ -5,6 +5,7 @@ local seam = require("seam")
 local work = {}
 
 local PANELS = 6
+local AIM_TICKS = 12
 
 ---Yields until the miner's clip passes an event.
 ---@param e Entity
@@ -18,6 +19,20 @@ local function await(e, name)
   end
 end
 
+---Turns the head to the tile and puts the free hand on the pick. IK has no fade of its own, so this moves the weights.
+---@param e Entity
+---@param tile Entity
+---@param from number
+---@param to number
+local function fade_aim(e, tile, from, to)
+  for tick = 1, AIM_TICKS do
+    local weight = from + (to - from) * tick / AIM_TICKS
+    e:look_at("head", tile, { max_deg = 35, weight = 0.7 * weight })
+    e:reach("hand_l", e.state.grip, { weight = weight })
+    coroutine.yield()
+  end
+end
+
 ---One number, the tile's height, picks the swing; the head and the free hand find their own way.
 ---@param e Entity
 ---@param tile Entity
@@ -25,14 +40,14 @@ function work.dig(e, tile)
   while tile.state.growth < 1 do coroutine.yield() end
   miner.hold_pick(e, true)
   e.anim, e.anim_blend = "dig", math.floor(tile.y - e.y) // 2
-  e:look_at("head", tile, { max_deg = 35, weight = 0.7 })
-  e:reach("hand_l", e.state.grip)
+  fade_aim(e, tile, 0, 1)
   repeat
     await(e, "strike")
     -- An upward swing lands with the pick's rear point.
     local broken = seam.strike(tile, e, e:bone_position("hand_r", 0, tile.y > e.y + 2 and 0.27 or -0.27, 0.48))
   until broken
-  miner.wait(0.4)
+  miner.wait(0.2)
+  fade_aim(e, tile, 1, 0)
   e:look_at("head")
   e:reach("hand_l")
   miner.hold_pick(e, false)
