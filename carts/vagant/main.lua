@@ -25,7 +25,7 @@ function game.update()
   end
   local wish, was_lit = controls.read(), leader.doing.lit
   -- Water that slows one slows both, so they stay side by side.
-  local drag = math.max(leader.doing.wade, follower.doing.wade)
+  local drag = math.max(0, leader.doing.wade, follower.doing.wade)
   leader:update(wish, drag)
   follower:update(wish, drag)
   anim.pose(rig, leader.doing)

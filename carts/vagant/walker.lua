@@ -47,7 +47,7 @@ end
 ---@param haste number it is nine tenths there after 4 / haste seconds
 ---@return number
 function Walker:ease(key, value, goal, haste)
-  if not self.eased then return goal end
+  if not self.eased then value, self.rates[key] = goal, 0 end
   local gap, rate, decay = value - goal, self.rates[key] or 0, math.exp(-haste * engine.dt)
   local push = (rate + haste * gap) * engine.dt
   self.rates[key] = (rate - haste * push) * decay
