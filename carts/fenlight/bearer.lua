@@ -172,8 +172,9 @@ end
 ---@param e Entity
 local function shine(e)
   local flame = math.min(1, e.state.oil / 60) ^ 0.5
-  local x, z = body.ahead(e, view.yaw, 0.7)
-  glow:set_position(x, e.y + 2.2, z)
+  local portrait = view.shot == "vista"
+  local x, z = body.ahead(e, view.yaw, portrait and 1.4 or 0.7)
+  glow:set_position(x, e.y + (portrait and 1.4 or 2.2), z)
   glow.light.radius = 3 + 4.5 * flame
   glow.light.intensity = flame * (1.05 + 0.04 * math.sin(engine.time * 17) + 0.04 * math.sin(engine.time * 6.3))
   e.glow = flame

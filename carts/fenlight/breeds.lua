@@ -126,7 +126,7 @@ return {
     warning = 0.7, attack_time = 0.6, rest = 1.5, spill = 15, splash = 1.7, moves = { leap } },
   spitter = { plan = "spitter", size = 1.1, radius = 0.45, health = 4, speed = 1.4, range = 6.5, poise = 1,
     warning = 0.9, attack_time = 0.15, rest = 1.6, spill = 8, moves = { spit { 0 } } },
-  mother = { plan = "toad", title = "The Mire Mother", size = 2.7, radius = 1.4, health = 64, speed = 1.8, range = 7,
+  mother = { plan = "toad", title = "The Mire Mother", size = 2.7, radius = 1.4, health = 88, speed = 1.8, range = 7,
     poise = 2, warning = 0.8, attack_time = 0.7, rest = 1.4, spill = 20, splash = 3,
     moves = { leap, spit { -44, -22, 0, 22, 44 }, leap, lunge } },
 }

@@ -25,8 +25,8 @@ kinds.boat = {}
 
 ---@param e Entity
 function kinds.boat.update(e)
-  e:set_rotation(0, 80, 3 * math.sin(engine.time + e.id))
-  e.x = e.x + 0.25 / (1 + (engine.time - began) / 30) ^ 2 * engine.dt
+  e:set_rotation(0, -100, 0)
+  e.x = e.x - 0.25 / (1 + (engine.time - began) / 30) ^ 2 * engine.dt
 end
 
 function dawn.begin()
@@ -34,6 +34,7 @@ function dawn.begin()
   for i = 1, 6 do
     local x, z = body.ahead(bearer.entity, 222 - i * 11, 44 + i * 5 % 4 * 6)
     local boat = scene.spawn { kind = "boat", model = "punt", position = { x, 0, z }, scale = 1.3 }
+    scene.spawn { model = "sail", parent = boat, color = "#fff0e0" }
     scene.spawn { model = "drop", parent = boat, position = { 0.85, 1.4, 1 }, scale = 3 }
   end
   sound.music("dawn", 3)
@@ -49,8 +50,9 @@ function dawn.update()
   local sky = assert(scene.find("sky"))
   -- The moon sinks out of sight, and comes up again as the sun.
   sky:set_rotation(part < 0.4 and -60 * part or -24 + 16 * (part - 0.4), 0, 0)
-  sky:set_part("moon", { color = part < 0.4 and "#ffffff" or "#fff0b0" })
-  assert(scene.find("mere")):set_part("water", { color = mix("#2a4a6a", "#b8a0c0", part) })
+  sky:set_part("moon", { color = part < 0.4 and "#ffffff" or "#fffad0" })
+  sky:set_part("halo", { color = part < 0.4 and "#b8d0ff" or "#fff0a0" })
+  assert(scene.find("mere")):set_part("water", { color = mix("#2a4a6a", "#8890c8", part) })
   sky:set_part("stars", { visible = part < 0.4 })
 end
 

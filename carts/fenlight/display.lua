@@ -10,7 +10,13 @@ local view = require("view")
 local INK, PAPER, AMBER, MINT, GLOOM = "#0c1024", "#f4ead0", "#ffb848", "#8ff0d8", "#ff5c9a"
 local CENTRED = { align = "center", shadow = INK }
 
-local display = { arrived = 0, CONTROLS = "Arrows: run   Z (A): staff   X (B): roll   Q, E: look   Enter: pause" }
+---Each is what it does, its keys, and its place on a gamepad.
+local CONTROLS = {
+  { "Run", "Arrows", "Left stick" }, { "Staff", "Z", "A" }, { "Roll", "X", "B" }, { "Look", "Q, E", "Right stick" },
+  { "Pause", "Enter", "Start" },
+}
+
+local display = { arrived = 0 }
 
 local function bar(x, y, width, height, part, color)
   hud.rect(x - 1, y - 1, width + 2, height + 2, INK .. "d0")
@@ -62,6 +68,18 @@ local function draw_health()
   end
 end
 
+function display.draw_controls()
+  local top = engine.height - 27
+  hud.rect(0, top, engine.width, 27, INK .. "b0")
+  for i, control in ipairs(CONTROLS) do
+    local x = engine.width / 2 + (i - 3) * 92
+    local width = hud.measure(control[1] .. ": " .. control[2])
+    local label = hud.text(x - width // 2, top + 4, control[1] .. ": ", AMBER)
+    hud.text(x - width // 2 + label, top + 4, control[2], PAPER)
+    hud.text(x, top + 15, "pad " .. control[3], "#a8b0d8", CENTRED)
+  end
+end
+
 function display.draw()
   draw_oil()
   draw_beacons()
@@ -73,9 +91,7 @@ function display.draw()
     hud.text(engine.width / 2, 48, areas[journey.now.area].title, PAPER .. alpha,
       { scale = 2, align = "center", shadow = INK .. alpha })
   end
-  if journey.count("beacon") == 0 and not dialogue.active() then
-    hud.text(engine.width / 2, engine.height - 16, display.CONTROLS, PAPER, CENTRED)
-  end
+  if journey.count("beacon") == 0 and not dialogue.active() then display.draw_controls() end
 end
 
 return display

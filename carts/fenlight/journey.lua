@@ -4,6 +4,20 @@ local areas = require("areas")
 local SLOT = "journey"
 local GEAR = { "reed_hat", "heron_cloak", "ember_crook" }
 
+---The beacons and the moths of each area, and of all. They are listed once, as the HUD counts them in every tick.
+local DEEDS = { beacon = { all = {} }, moth = { all = {} } }
+for feature, lists in pairs(DEEDS) do
+  for name, area in pairs(areas) do
+    lists[name] = {}
+    for key, place in pairs(area.places) do
+      if place[feature] then
+        table.insert(lists[name], name .. "/" .. key)
+        table.insert(lists.all, name .. "/" .. key)
+      end
+    end
+  end
+end
+
 local journey = {}
 
 ---Forgets all, but leaves the save until there is something new to keep.
@@ -43,16 +57,11 @@ end
 ---@param only? string one area, in place of all
 ---@return integer, integer
 function journey.count(feature, only)
-  local done, all = 0, 0
-  for name, area in pairs(only and { [only] = areas[only] } or areas) do
-    for key, place in pairs(area.places) do
-      if place[feature] then
-        all = all + 1
-        if journey.has(name .. "/" .. key) then done = done + 1 end
-      end
-    end
+  local deeds, done = DEEDS[feature][only or "all"], 0
+  for i = 1, #deeds do
+    if journey.now.done[deeds[i]] then done = done + 1 end
   end
-  return done, all
+  return done, #deeds
 end
 
 ---How much oil the lantern holds: each rescued moth adds to it.

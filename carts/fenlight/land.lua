@@ -25,7 +25,8 @@ local function measure(bank, x, z)
   local dx, dz, px, pz = b[1] - a[1], b[2] - a[2], x - a[1], z - a[2]
   local along = (px * dx + pz * dz) / (bank.length * bank.length)
   along = along < 0 and 0 or along > 1 and 1 or along
-  return ((px - dx * along) ^ 2 + (pz - dz * along) ^ 2) ^ 0.5, along
+  px, pz = px - dx * along, pz - dz * along
+  return math.sqrt(px * px + pz * pz), along
 end
 
 ---The height that the map asks for, how far outside the banks the point is, and how far from a path's middle.
@@ -151,7 +152,10 @@ end
 ---@param z number
 ---@return boolean
 function land.is_bank(x, z)
-  return select(2, land.survey(x, z)) < 0.001
+  for _, bank in ipairs(banks) do
+    if measure(bank, x, z) < bank.radius + 0.001 then return true end
+  end
+  return false
 end
 
 ---A position on the ground, for `scene.spawn`.

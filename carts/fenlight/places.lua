@@ -50,6 +50,7 @@ local function kindle(e)
   view.jolt(0.15, 0)
   journey.now.place = e.name
   journey.record(e.state.deed)
+  story.hush("unchoked")
   story.tell("lit_" .. journey.count("beacon"))
   trace("beacon")
 end
@@ -114,7 +115,7 @@ kinds.chest = {}
 function kinds.chest.update(e)
   local gear = e.state.gear
   if journey.has(gear) then
-    e.anim, e.particles, e.light = "open", nil, nil
+    if e.light then e.anim, e.particles, e.light = "open", nil, nil end
   elseif is_reached(e, TOUCH + 0.3) then
     journey.record(gear)
     bearer.entity:add_skin(gear)

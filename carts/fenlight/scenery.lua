@@ -16,7 +16,8 @@ end
 local function sky_model()
   local parts = { { name = "moon", shape = "sphere", radius = 5.5, position = skyward(15, 16, 150), material = "sky" } }
   for ring = 1, 3 do
-    table.insert(parts, { shape = "sphere", radius = 5 + 2.4 * ring, position = parts[1].position, material = "halo" })
+    table.insert(parts, { name = "halo", shape = "sphere", radius = 5 + 2.4 * ring, position = parts[1].position,
+      material = "halo" })
   end
   for star = 1, 260 do
     local position = skyward(360 * land.hash(star, 1), 4 + 40 * land.hash(star, 2), 170)
@@ -89,7 +90,7 @@ end
 ---@param area Area
 function scenery.build(area)
   scene.spawn { name = "mere", model = "mere", position = { 0, 0, -50 }, layer = -1 }
-  scene.spawn { name = "sky", model = "sky", layer = -2 }
+  scene.spawn { name = "sky", model = "sky", layer = -2 }:set_part("halo", { color = "#b8d0ff" })
   scatter(area)
   for _, place in pairs(area.places) do furnish(place) end
 end

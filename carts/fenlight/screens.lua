@@ -24,6 +24,7 @@ local all = {
 }
 local age, darkness = 0, FADE_TICKS
 local bound_for ---@type string? the screen that a fade leads to
+local resumed ---@type table? the saved journey that takes over once the fade is dark
 
 ---@param name string
 local function show(name)
@@ -58,7 +59,7 @@ function all.title.enter()
   local saved = journey.saved()
   local choices = { { "New game", set_out }, { "Quit", engine.quit } }
   local function continue()
-    journey.now = saved
+    resumed = saved
     set_out()
   end
   if saved then table.insert(choices, 1, { "Continue", continue }) end
@@ -71,8 +72,7 @@ function all.title.draw()
   write(150, 84, "FENLIGHT", AMBER, 4)
   write(150, 126, "Seven beacons, one lantern", PAPER)
   menu.draw(150, 156)
-  hud.rect(0, engine.height - 19, engine.width, 19, INK .. "b0")
-  write(engine.width / 2, engine.height - 14, display.CONTROLS, PAPER)
+  display.draw_controls()
 end
 
 function all.play.update()
@@ -112,7 +112,7 @@ function all.pause.draw()
   write(engine.width / 2, 96, tally(), PAPER)
   menu.draw(engine.width / 2, 130)
   write(engine.width / 2, 216, "The game saves itself at each beacon and each find.", "#a8b0d8")
-  write(engine.width / 2, 232, display.CONTROLS, PAPER)
+  display.draw_controls()
 end
 
 function all.lost.enter()
@@ -184,6 +184,7 @@ function screens.update()
     if darkness < FADE_TICKS then return end
     dialogue.stop()
     if bound_for == "title" then journey.begin() end
+    journey.now, resumed = resumed or journey.now, nil
     scene.load(journey.now.area)
   else
     darkness = math.max(0, darkness - 1)

@@ -55,13 +55,19 @@ dialogue.style.fill = "#10142cd0"
 ---@return table? talk
 function story.tell(moment)
   if told[moment] or not MOMENTS[moment] then return nil end
-  told[moment] = true
   local script = {}
   for i, line in ipairs(MOMENTS[moment]) do
     local reply = line:match("^Wren: (.*)")
     script[i] = { speaker = reply and "wren" or "tallow", text = reply or line }
   end
-  return dialogue.play(script, { cast = CAST })
+  told[moment] = dialogue.play(script, { cast = CAST })
+  return told[moment]
+end
+
+---Drops advice that has been followed already.
+---@param moment string
+function story.hush(moment)
+  if told[moment] then told[moment]:stop() end
 end
 
 function story.forget()

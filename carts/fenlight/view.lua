@@ -52,7 +52,10 @@ local function clear_the_way(x, y, z)
     in_the_way[e], faded[e] = true, true
   end
   for e in pairs(faded) do
-    if e.alive then e.opacity = math.max(0.25, e.opacity + (in_the_way[e] and -4 or 4) * engine.dt) end
+    if e.alive then
+      local faintest = e.kind == "foe" and 0.65 or 0.25
+      e.opacity = math.max(faintest, e.opacity + (in_the_way[e] and -4 or 4) * engine.dt)
+    end
     if not e.alive or e.opacity == 1 then faded[e] = nil end
   end
 end
