@@ -1,9 +1,9 @@
 -- Wren, the player. Oil is both her time and her health. Her clips' windows say when she hits, chains and is safe.
-local body = require("body")
 local journey = require("journey")
 local land = require("land")
 local story = require("story")
 local view = require("view")
+local walker = require("walker")
 
 local SPEED, TURN_RATE = 4.2, 900
 local BURN, BURN_UNDER_HAT, LOW_OIL = 1, 0.75, 25
@@ -25,7 +25,7 @@ local staff, glow ---@type Entity, Entity
 ---@param z number
 function bearer.spawn(x, z)
   local e = scene.spawn { name = "wren", kind = "bearer", model = "wren", skins = journey.gear(), anim = "idle",
-    anim_fade = 0.12, position = land.spot(x, z), rotation = { 0, 180, 0 }, hitbox = body.post(0.3), shadow = 0.4,
+    anim_fade = 0.12, position = land.spot(x, z), rotation = { 0, 180, 0 }, hitbox = walker.post(0.3), shadow = 0.4,
     tags = { "walker" }, state = { oil = journey.capacity(), grace = 0, wish_left = 0, struck = {} } }
   e.grounded, e.ground = true, "ground"
   staff = scene.spawn { parent = e, bone = "hand_r" }
@@ -55,7 +55,7 @@ function bearer.hurt(oil, from)
   if not bearer.in_control or e.state.grace > 0 or e:in_event("safe") or e.anim == "raise" then return false end
   bearer.add_oil(-oil * (journey.has("heron_cloak") and 0.6 or 1))
   e.state.grace = GRACE
-  e:set_rotation(0, select(2, body.bearing(e, from)), 0)
+  e:set_rotation(0, select(2, walker.bearing(e, from)), 0)
   e:play("flinch", 0.03)
   particles.burst("spill", e:bone_position("lantern"))
   sound.play("hurt")
@@ -78,9 +78,9 @@ end
 ---@param e Entity
 ---@param blow string
 local function swing(e, blow)
-  local nearest, aim = AIM_RANGE, steering() or body.yaw(e)
+  local nearest, aim = AIM_RANGE, steering() or walker.yaw(e)
   for _, foe in ipairs(scene.tagged("foe")) do
-    local distance, yaw = body.bearing(e, foe)
+    local distance, yaw = walker.bearing(e, foe)
     if distance - foe.state.breed.radius < nearest then nearest, aim = distance - foe.state.breed.radius, yaw end
   end
   e:set_rotation(0, aim, 0)
@@ -98,7 +98,7 @@ local function obey_buttons(e)
   end
   if state.wish_left <= 0 then return end
   if state.wish == "b" and (bearer.is_free() or blow and not e:in_event("hit")) then
-    e:set_rotation(0, steering() or body.yaw(e), 0)
+    e:set_rotation(0, steering() or walker.yaw(e), 0)
     e:play("roll", 0.04)
     sound.play("swish", { pitch = 0.5 })
   elseif state.wish == "a" and (bearer.is_free() or e:in_event("chain")) then
@@ -134,7 +134,7 @@ local function follow_events(e)
       sound.play("swish", { pitch = e.anim == "backhand" and 1.2 or 1 })
       staff.trail = TRAIL
       if e.anim == "slam" then
-        local x, z = body.ahead(e, body.yaw(e), 1.4)
+        local x, z = walker.ahead(e, walker.yaw(e), 1.4)
         particles.burst("shock", x, land.height(x, z), z)
         sound.play("thump", { volume = 0.6, delay = 0.05 })
       end
@@ -148,11 +148,11 @@ local function move(e)
   local yaw, tilt = steering()
   if not bearer.is_free() then
     local push = e:curve("push")
-    if push ~= 0 then body.walk(e, body.yaw(e), push, e.anim == "roll" and "wall" or "solid") end
+    if push ~= 0 then walker.walk(e, walker.yaw(e), push, e.anim == "roll" and "wall" or "solid") end
     if e.anim == "run" then e.anim = "idle" end
   elseif yaw then
-    body.turn(e, yaw, TURN_RATE)
-    body.walk(e, yaw, SPEED * tilt, "solid")
+    walker.turn(e, yaw, TURN_RATE)
+    walker.walk(e, yaw, SPEED * tilt, "solid")
     e.anim = "run"
   else
     e.anim = "idle"
@@ -173,7 +173,7 @@ end
 local function shine(e)
   local flame = math.min(1, e.state.oil / 60) ^ 0.5
   local portrait = view.shot == "vista"
-  local x, z = body.ahead(e, view.yaw, portrait and 1.4 or 0.7)
+  local x, z = walker.ahead(e, view.yaw, portrait and 1.4 or 0.7)
   glow:set_position(x, e.y + (portrait and 1.4 or 2.2), z)
   glow.light.radius = 3 + 4.5 * flame
   glow.light.intensity = flame * (1.05 + 0.04 * math.sin(engine.time * 17) + 0.04 * math.sin(engine.time * 6.3))

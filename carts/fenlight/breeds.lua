@@ -1,8 +1,8 @@
 -- How each breed attacks. All follow one rule: first it marks the ground that it will hurt, and then it commits.
 local bearer = require("bearer")
-local body = require("body")
 local land = require("land")
 local view = require("view")
+local walker = require("walker")
 
 ---@class Breed
 ---@field plan string its outline, in anatomy.lua
@@ -31,16 +31,16 @@ end
 
 ---@param e Entity
 local function mark_line(e, yaw, length)
-  for distance = e.state.breed.radius + 0.4, length, 0.5 do mark(e, body.ahead(e, yaw, distance)) end
+  for distance = e.state.breed.radius + 0.4, length, 0.5 do mark(e, walker.ahead(e, yaw, distance)) end
 end
 
 ---@type Move
 local lunge = {
-  mark = function(e) mark_line(e, body.yaw(e), LUNGE + 0.5) end,
+  mark = function(e) mark_line(e, walker.yaw(e), LUNGE + 0.5) end,
   act = function(e)
     local breed = e.state.breed
-    body.walk(e, body.yaw(e), LUNGE / breed.attack_time, "wall")
-    if body.bearing(e, bearer.entity) < breed.radius + 0.35 then bearer.hurt(breed.spill, e) end
+    walker.walk(e, walker.yaw(e), LUNGE / breed.attack_time, "wall")
+    if walker.bearing(e, bearer.entity) < breed.radius + 0.35 then bearer.hurt(breed.spill, e) end
   end,
 }
 
@@ -50,7 +50,7 @@ local leap = {
     local state, splash = e.state, e.state.breed.splash
     state.from, state.to = { x = e.x, z = e.z }, { x = bearer.entity.x, z = bearer.entity.z }
     local count = math.floor(splash * 12)
-    for i = 1, count do mark(e, body.ahead(state.to, 360 * i / count, splash)) end
+    for i = 1, count do mark(e, walker.ahead(state.to, 360 * i / count, splash)) end
   end,
   act = function(e, progress)
     local breed, from, to = e.state.breed, e.state.from, e.state.to
@@ -60,7 +60,7 @@ local leap = {
     particles.burst("shock", e:position())
     sound.play("thump")
     view.jolt(0.1 * breed.size, 0)
-    if body.bearing(e, bearer.entity) < breed.splash then bearer.hurt(breed.spill, e) end
+    if walker.bearing(e, bearer.entity) < breed.splash then bearer.hurt(breed.spill, e) end
   end,
 }
 
@@ -69,15 +69,15 @@ local leap = {
 local function spit(fan)
   return {
     mark = function(e)
-      for _, angle in ipairs(fan) do mark_line(e, body.yaw(e) + angle, 4.5) end
+      for _, angle in ipairs(fan) do mark_line(e, walker.yaw(e) + angle, 4.5) end
     end,
     act = function(e, progress)
       if progress < 1 then return end
       sound.play("pop", { pitch = 0.6 })
       for _, angle in ipairs(fan) do
-        local yaw = body.yaw(e) + angle
+        local yaw = walker.yaw(e) + angle
         scene.spawn { kind = "spit", model = "spit", position = { e.x, e.y + 0.9, e.z }, tags = { "target" },
-          hitbox = body.post(0.4), trail = { color = { "#ff7cb0", "#6a3c98" }, width = 0.35, additive = true },
+          hitbox = walker.post(0.4), trail = { color = { "#ff7cb0", "#6a3c98" }, width = 0.35, additive = true },
           light = { color = "#ff5c9a", radius = 2.2 }, state = { yaw = yaw, life = SPIT_LIFE, spitter = e } }
       end
     end,
@@ -91,16 +91,16 @@ function kinds.spit.update(e)
   local state, spitter = e.state, e.state.spitter
   state.life = state.life - engine.dt
   if state.returned and spitter.alive then
-    local distance, yaw = body.bearing(e, spitter)
+    local distance, yaw = walker.bearing(e, spitter)
     state.yaw = yaw
     if distance < 0.8 then
       kinds.foe.struck(spitter, 4, true)
       state.life = 0
     end
-  elseif not state.returned and body.bearing(e, bearer.entity) < 0.5 and bearer.hurt(8, e) then
+  elseif not state.returned and walker.bearing(e, bearer.entity) < 0.5 and bearer.hurt(8, e) then
     state.life = 0
   end
-  local x, z = body.ahead(e, state.yaw, SPIT_SPEED * (state.returned and 2.5 or 1) * engine.dt)
+  local x, z = walker.ahead(e, state.yaw, SPIT_SPEED * (state.returned and 2.5 or 1) * engine.dt)
   e:set_position(x, land.height(x, z) + 0.9, z)
   if state.life <= 0 then
     particles.burst("sparks", e.x, e.y, e.z, { color = "#ff5c9a" })

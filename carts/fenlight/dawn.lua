@@ -1,7 +1,7 @@
 -- The ending's sunrise: the night's colours melt into the morning's, and the boats come home.
 local bearer = require("bearer")
-local body = require("body")
 local view = require("view")
+local walker = require("walker")
 
 local SECONDS = 9
 
@@ -32,7 +32,7 @@ end
 function dawn.begin()
   began, night = engine.time, { sky = scene.background, sun = scene.light.color, ambient = scene.light.ambient }
   for i = 1, 6 do
-    local x, z = body.ahead(bearer.entity, 222 - i * 11, 44 + i * 5 % 4 * 6)
+    local x, z = walker.ahead(bearer.entity, 222 - i * 11, 44 + i * 5 % 4 * 6)
     local boat = scene.spawn { kind = "boat", model = "punt", position = { x, 0, z }, scale = 1.3 }
     scene.spawn { model = "sail", parent = boat, color = "#fff0e0" }
     scene.spawn { model = "drop", parent = boat, position = { 0.85, 1.4, 1 }, scale = 3 }

@@ -1,11 +1,11 @@
 -- The HUD during play: oil, beacons and moths, creatures' health, and a pointer to the goal.
 local areas = require("areas")
 local bearer = require("bearer")
-local body = require("body")
 local dialogue = require("dialogue")
 local journey = require("journey")
 local moth = require("moth")
 local view = require("view")
+local walker = require("walker")
 
 local INK, PAPER, AMBER, MINT, GLOOM = "#0c1024", "#f4ead0", "#ffb848", "#8ff0d8", "#ff5c9a"
 local CENTRED = { align = "center", shadow = INK }
@@ -46,11 +46,11 @@ end
 local function draw_compass()
   local goal, middle = moth.goal(), { x = engine.width - 22, z = 18 }
   if not goal then return end
-  local yaw = select(2, body.bearing(bearer.entity, goal)) - view.yaw
-  local x, y = body.ahead(middle, yaw, 7)
+  local yaw = select(2, walker.bearing(bearer.entity, goal)) - view.yaw
+  local x, y = walker.ahead(middle, yaw, 7)
   hud.circle(middle.x, middle.z, 11, INK .. "d0")
   for angle = 145, 215, 5 do
-    local tail_x, tail_y = body.ahead(middle, yaw + angle, 3 + math.abs(angle - 180) / 9)
+    local tail_x, tail_y = walker.ahead(middle, yaw + angle, 3 + math.abs(angle - 180) / 9)
     hud.line(x, y, tail_x, tail_y, MINT)
   end
 end

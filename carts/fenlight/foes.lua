@@ -1,11 +1,11 @@
 -- A creature's mind. Its clip is its state: idle and walk, then warn, attack and rest, or reel from a blow.
 local anatomy = require("anatomy")
 local bearer = require("bearer")
-local body = require("body")
 local breeds = require("breeds")
 local land = require("land")
 local story = require("story")
 local view = require("view")
+local walker = require("walker")
 
 local NOTICE, LEASH, MOST_ATTACKERS, DROP_OIL = 2.5, 7, 2, 3
 
@@ -21,9 +21,9 @@ function foes.spawn(place, names, hides)
   for i, name in ipairs(names) do
     local breed, model = breeds[name], ("foe:%d,%d,%d"):format(middle.x, middle.z, i)
     anatomy.grow(model, breed, hides[math.random(#hides)])
-    local x, z = body.ahead(middle, 40 + 360 * i / #names, place.at[3] * 0.48)
+    local x, z = walker.ahead(middle, 40 + 360 * i / #names, place.at[3] * 0.48)
     pack[i] = scene.spawn { name = name, kind = "foe", model = model, anim = "idle", anim_fade = 0.08,
-      position = land.spot(x, z), scale = breed.size, hitbox = body.post(breed.radius / breed.size),
+      position = land.spot(x, z), scale = breed.size, hitbox = walker.post(breed.radius / breed.size),
       shadow = breed.radius, tags = { "foe", "target", "solid", "walker" },
       light = { color = "#ff5c9a", radius = 2.4 * breed.size, intensity = 0.35, offset = { 0, 1.2, 0.6 } },
       state = { breed = breed, health = breed.health, lair = middle, reach = place.at[3], home = { x = x, z = z },
@@ -53,7 +53,7 @@ end
 ---@param state table
 ---@return boolean
 local function notices(state)
-  local from_lair = body.bearing(state.lair, bearer.entity) - state.reach
+  local from_lair = walker.bearing(state.lair, bearer.entity) - state.reach
   return bearer.in_control and from_lair < (state.roused and LEASH or NOTICE)
 end
 
@@ -61,11 +61,11 @@ end
 local function prowl(e)
   local state, breed = e.state, e.state.breed
   state.roused = notices(state)
-  local distance, yaw = body.bearing(e, state.roused and bearer.entity or state.home)
+  local distance, yaw = walker.bearing(e, state.roused and bearer.entity or state.home)
   if state.roused then story.tell(assert(e.name)) end
   if distance > (state.roused and breed.range or 0.5) then
-    body.turn(e, yaw, 360)
-    body.walk(e, yaw, breed.speed, "solid")
+    walker.turn(e, yaw, 360)
+    walker.walk(e, yaw, breed.speed, "solid")
     e.anim = "walk"
   elseif state.roused and may_attack() then
     state.turn = state.turn % #breed.moves + 1
@@ -98,7 +98,7 @@ function kinds.foe.update(e)
       e:play("rest")
     end
   elseif anim == "reel" and not e.anim_done then
-    body.walk(e, state.shoved, math.max(0, state.shove * (1 - e.anim_time / 0.25)), "solid")
+    walker.walk(e, state.shoved, math.max(0, state.shove * (1 - e.anim_time / 0.25)), "solid")
   elseif anim ~= "rest" or e.anim_done then
     prowl(e)
   end
@@ -109,7 +109,7 @@ local function perish(e)
   local breed = e.state.breed
   clear_marks(e)
   for i = 1, breed.health // 4 do
-    local x, z = land.confine(body.ahead(e, i * 137, breed.radius))
+    local x, z = land.confine(walker.ahead(e, i * 137, breed.radius))
     particles.burst("smoke", x, e.y + 0.3 * breed.size, z)
     scene.spawn { kind = "drop", model = "drop", position = land.spot(x, z), scale = 1.4, state = { age = 0 } }
   end
@@ -133,7 +133,7 @@ function kinds.foe.struck(e, damage, heavy)
     perish(e)
   elseif breed.poise <= (heavy and 1 or 0) and e.anim ~= "attack" then
     clear_marks(e)
-    state.shove, state.shoved = heavy and 9 or 3, select(2, body.bearing(bearer.entity, e))
+    state.shove, state.shoved = heavy and 9 or 3, select(2, walker.bearing(bearer.entity, e))
     e:play("reel", 0)
   end
 end
@@ -144,8 +144,8 @@ kinds.drop = {}
 ---@param e Entity
 function kinds.drop.update(e)
   local age = e.state.age + engine.dt
-  local distance, yaw = body.bearing(e, bearer.entity)
-  local x, z = body.ahead(e, yaw, math.min(distance, math.max(0, age - 0.5) * 14 * engine.dt))
+  local distance, yaw = walker.bearing(e, bearer.entity)
+  local x, z = walker.ahead(e, yaw, math.min(distance, math.max(0, age - 0.5) * 14 * engine.dt))
   e.state.age = age
   e:set_position(x, land.height(x, z) + 0.4 + math.abs(math.sin(age * 6)) * 0.7, z)
   if age > 0.5 and distance < 0.4 then

@@ -1,7 +1,7 @@
 -- Tallow, the companion, flies on the side of the nearest goal. The moths that were rescued circle the lantern.
 local bearer = require("bearer")
-local body = require("body")
 local journey = require("journey")
+local walker = require("walker")
 
 local moth = {}
 
@@ -10,7 +10,7 @@ local moth = {}
 function moth.goal()
   local nearest, least = nil, math.huge
   for _, goal in ipairs(scene.tagged("goal")) do
-    local distance = body.bearing(bearer.entity, goal)
+    local distance = walker.bearing(bearer.entity, goal)
     if distance < least then nearest, least = goal, distance end
   end
   return nearest
@@ -19,8 +19,8 @@ end
 ---@param e Entity
 local function flit(e, yaw, radius, height)
   local wren, ease = bearer.entity, 4 * engine.dt
-  local x, z = body.ahead(wren, yaw, radius)
-  body.turn(e, select(2, body.bearing(e, { x = x, z = z })), 400)
+  local x, z = walker.ahead(wren, yaw, radius)
+  walker.turn(e, select(2, walker.bearing(e, { x = x, z = z })), 400)
   e:move((x - e.x) * ease, (wren.y + height - e.y) * ease, (z - e.z) * ease)
 end
 
@@ -36,7 +36,7 @@ kinds.tallow = {}
 ---@param e Entity
 function kinds.tallow.update(e)
   local goal, time = moth.goal(), engine.time
-  local yaw = goal and select(2, body.bearing(bearer.entity, goal)) or time * 40
+  local yaw = goal and select(2, walker.bearing(bearer.entity, goal)) or time * 40
   flit(e, yaw + 35 * math.sin(time * 1.7), bearer.entity.anim == "run" and 2.6 or 1.3, 1.9 + 0.2 * math.sin(time * 3))
   if engine.tick % 30 == 0 and e.state.kin < journey.count("moth") then
     e.state.kin = e.state.kin + 1

@@ -1,11 +1,11 @@
 -- What stands in an area's places: beacons, chests, lost moths, jars of oil and the gate.
 local bearer = require("bearer")
-local body = require("body")
 local foes = require("foes")
 local journey = require("journey")
 local land = require("land")
 local story = require("story")
 local view = require("view")
+local walker = require("walker")
 
 local TOUCH, TEND, JAR_OIL = 1.4, 2.3, 35
 local WALL = { "solid", "wall" }
@@ -17,7 +17,7 @@ local places = { left = false }
 ---@param range number
 ---@return boolean
 local function is_reached(e, range)
-  return body.bearing(e, bearer.entity) < range and bearer.is_free()
+  return walker.bearing(e, bearer.entity) < range and bearer.is_free()
 end
 
 ---@param e Entity
@@ -98,13 +98,13 @@ function kinds.beacon.update(e)
   local state, wren = e.state, bearer.entity
   if state.lit then
     e.light.intensity = 1.15 + 0.1 * math.sin(engine.time * 13) + 0.08 * math.sin(engine.time * 5)
-    if bearer.in_control and body.bearing(e, wren) < TEND + 1.5 then bearer.add_oil(90 * engine.dt) end
+    if bearer.in_control and walker.bearing(e, wren) < TEND + 1.5 then bearer.add_oil(90 * engine.dt) end
   elseif state.thorns then
     choke(e)
   elseif is_reached(e, TEND) then
-    wren:set_rotation(0, select(2, body.bearing(wren, e)), 0)
+    wren:set_rotation(0, select(2, walker.bearing(wren, e)), 0)
     wren:play("raise")
-  elseif wren.anim == "raise" and wren.anim_time >= 0.6 and body.bearing(e, wren) < TEND then
+  elseif wren.anim == "raise" and wren.anim_time >= 0.6 and walker.bearing(e, wren) < TEND then
     kindle(e)
   end
 end
@@ -131,7 +131,7 @@ kinds.stray = {}
 
 ---@param e Entity
 function kinds.stray.update(e)
-  body.turn(e, body.yaw(e) + 90, 80)
+  walker.turn(e, walker.yaw(e) + 90, 80)
   e.y = e.state.hover + 0.15 * math.sin(engine.time * 2.5)
   if not is_reached(e, TOUCH) then return end
   journey.record(e.state.deed)
@@ -191,11 +191,11 @@ function places.fill(name, area)
       scene.spawn(fields)
     end
     if place.beacon then
-      put("beacon", { tags = WALL, hitbox = body.post(0.7),
+      put("beacon", { tags = WALL, hitbox = walker.post(0.7),
         state = { deed = deed, place = place, last = place.last, guards = guards, ambush = place.ambush,
           hide = area.hide } })
     elseif place.gear then
-      put("chest", { tags = WALL, hitbox = body.post(0.4), state = { gear = place.gear }, particles = "embers",
+      put("chest", { tags = WALL, hitbox = walker.post(0.4), state = { gear = place.gear }, particles = "embers",
         light = { color = "#ffc060", radius = 3.5, offset = { 0, 1.2, 0.6 } } })
     elseif place.moth and not done then
       put("stray", { model = "moth", anim = "flutter", particles = "glitter", scale = 1.2,

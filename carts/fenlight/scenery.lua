@@ -1,6 +1,6 @@
 -- All that is only looked at: water, sky, and the plants that are scattered by how wet the ground is.
-local body = require("body")
 local land = require("land")
+local walker = require("walker")
 
 local SPACING = 1.6
 
@@ -80,7 +80,7 @@ local function furnish(place)
   end
   for i = 1, place.stones or 0 do
     local yaw = 360 * i / place.stones
-    local x, z = body.ahead(middle, yaw, place.at[3] + 0.7)
+    local x, z = walker.ahead(middle, yaw, place.at[3] + 0.7)
     if select(2, land.survey(x, z)) > 0.5 then
       scene.spawn { model = "menhir", position = land.spot(x, z), rotation = { 0, yaw, 0 }, tags = { "tall" } }
     end

@@ -1,6 +1,6 @@
 -- The follow camera, and the jolt and the held breath that give a blow its weight.
-local body = require("body")
 local land = require("land")
+local walker = require("walker")
 
 ---How far behind and above the bearer the camera is, and how far above and to the left of her it looks.
 local SHOTS = {
@@ -46,7 +46,7 @@ end
 
 ---Fades whatever is tall and stands between the camera and the bearer.
 local function clear_the_way(x, y, z)
-  local near_x, near_z = body.ahead(subject, view.yaw, 2)
+  local near_x, near_z = walker.ahead(subject, view.yaw, 2)
   local in_the_way = {}
   for _, e in ipairs(scene.overlap_capsule(x, y, z, near_x, subject.y + 1.5, near_z, 1.3, "tall")) do
     in_the_way[e], faded[e] = true, true
@@ -67,8 +67,8 @@ function view.update()
   shake = shake * 0.85
 
   local target = {}
-  target.x, target.z = body.ahead(focus, view.yaw - 90, framing.aside + shake * math.sin(engine.tick * 2.1))
-  local x, z = body.ahead(target, view.yaw, framing.back)
+  target.x, target.z = walker.ahead(focus, view.yaw - 90, framing.aside + shake * math.sin(engine.tick * 2.1))
+  local x, z = walker.ahead(target, view.yaw, framing.back)
   local y = math.max(focus.y + framing.up, land.height(x, z) + 0.8)
   local look = focus.y + framing.look + shake * math.sin(engine.tick * 2.9)
   camera.set { position = { x, y, z }, target = { target.x, look, target.z } }

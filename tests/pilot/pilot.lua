@@ -2,9 +2,9 @@
 -- the cart. It only reads the game, so the same buttons play the same game without it.
 local areas = require("areas")
 local bearer = require("bearer")
-local body = require("body")
 local journey = require("journey")
 local screens = require("screens")
+local walker = require("walker")
 
 local BUTTONS = { "up", "down", "left", "right", "a", "b", "start" }
 local RETHINK_TICKS, LOOK_AHEAD, DODGE_LEAD = 12, 3.5, 0.25
@@ -17,9 +17,9 @@ local function point(place) return { x = place.at[1], z = place.at[2] } end
 ---The yaw to a goal, bent round any beacon or chest that is in the way.
 local function course(goal)
   local wren = bearer.entity
-  local distance, yaw = body.bearing(wren, goal)
+  local distance, yaw = walker.bearing(wren, goal)
   for _, wall in ipairs(scene.tagged("wall")) do
-    local gap, toward = body.bearing(wren, wall)
+    local gap, toward = walker.bearing(wren, wall)
     local off = (yaw - toward + 180) % 360 - 180
     if gap < 2.6 and gap < distance - 0.5 and math.abs(off) < 45 then return toward + (off < 0 and -60 or 60) end
   end
@@ -37,17 +37,17 @@ local function travel()
   local key, wren = route[leg + 1], bearer.entity
   local place = areas[area].places[key]
   local from, to = point(areas[area].places[route[leg]]), point(place)
-  local left = body.bearing(wren, to)
+  local left = walker.bearing(wren, to)
   if left < place.at[3] * 0.7 and is_done(key, place) and route[leg + 2] then leg = leg + 1 end
   if left < place.at[3] then return course(to) end
-  local x, z = body.ahead(to, select(2, body.bearing(to, from)), math.max(0, left - LOOK_AHEAD))
+  local x, z = walker.ahead(to, select(2, walker.bearing(to, from)), math.max(0, left - LOOK_AHEAD))
   return course { x = x, z = z }
 end
 
 local function is_about_to_hurt(foe)
   local breed = foe.state.breed
   local flight = foe.anim == "attack" and breed.attack_time - foe.anim_time
-  return flight and breed.splash and flight < DODGE_LEAD and body.bearing(foe, bearer.entity) < breed.splash + 2
+  return flight and breed.splash and flight < DODGE_LEAD and walker.bearing(foe, bearer.entity) < breed.splash + 2
 end
 
 ---Where to run, and which button to tap.
@@ -55,9 +55,9 @@ local function fight_or_travel()
   local wren, place = bearer.entity, areas[area].places[route[leg + 1]]
   local target, least = nil, math.huge
   for _, foe in ipairs(scene.tagged("foe")) do
-    local distance = body.bearing(wren, foe) - foe.state.breed.radius
+    local distance = walker.bearing(wren, foe) - foe.state.breed.radius
     if is_about_to_hurt(foe) then return heading, wren.anim ~= "roll" and "b" end
-    local guards = body.bearing(foe.state.lair, point(place)) < 1 and body.bearing(wren, point(place)) < place.at[3]
+    local guards = walker.bearing(foe.state.lair, point(place)) < 1 and walker.bearing(wren, point(place)) < place.at[3]
     if (guards or distance < 2) and distance < least then target, least = foe, distance end
   end
   if not target then return travel() end
@@ -74,7 +74,7 @@ local function choose()
   end
   local yaw, tap = fight_or_travel()
   if yaw and engine.tick % RETHINK_TICKS == 0 then heading = (yaw + 22.5) // 45 * 45 end
-  local x, z = body.ahead({ x = 0, z = 0 }, heading or 180, 1)
+  local x, z = walker.ahead({ x = 0, z = 0 }, heading or 180, 1)
   return { up = z < -0.5, down = z > 0.5, left = x < -0.5, right = x > 0.5, a = tap == "a", b = tap == "b" }
 end
 

@@ -1,4 +1,4 @@
-"""Rewrites the inputs of playthrough.json after a change to the game: record.py CONSOLE.
+"""Rewrites the inputs of scenarios/fenlight/playthrough.json after a change to the game: record.py CONSOLE.
 
 pilot.lua plays a copy of the cart along ROUTE. The ticks of the expectations are yours to move, so the tick
 of each milestone is printed.
@@ -46,6 +46,6 @@ if screen != "ending":
 
 entries = [json.dumps(entry, separators=(",", ":")) for entry in inputs.values()]
 rows = [", ".join(entries[i : i + INPUTS_ON_A_LINE]) for i in range(0, len(entries), INPUTS_ON_A_LINE)]
-scenario = HERE / "playthrough.json"
+scenario = HERE / "../../scenarios/fenlight/playthrough.json"
 head = re.split(r'(?m)^  "inputs":', scenario.read_text())[0]
 scenario.write_text(head + '  "inputs": [\n    ' + ",\n    ".join(rows) + "\n  ]\n}\n")
