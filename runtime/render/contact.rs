@@ -15,20 +15,20 @@ const DARKNESS: f32 = 0.5;
 pub struct Patch {
     rectangle: [Vec2; 2],
     disc: [f32; 4],
-    fade: [f32; 3],
+    fade: [f32; 4],
     body: u32,
 }
 
 pub fn patches(frame: &Frame) -> Vec<Patch> {
     let clip_from_world = frame.camera.clip_from_world(frame.aspect());
     // A shadow can fall no lower than the lowest thing in view, which spares most of its pixels on level ground.
-    let floor = frame.bodies.iter().map(|body| body.bounds.min.y).fold(f32::INFINITY, f32::min);
+    let floor = frame.lowest();
     let patches = frame.contact_shadows.iter().filter_map(|shadow| {
         let bounds = shadow.bounds();
         Some(Patch {
             rectangle: on_screen(Aabb::new(bounds.min.with_y(bounds.min.y.max(floor)), bounds.max), &clip_from_world)?,
             disc: shadow.position.extend(shadow.radius).into(),
-            fade: [DARKNESS * shadow.opacity, shadow.reach(), shadow.position.y + shadow.headroom],
+            fade: [DARKNESS * shadow.opacity, shadow.reach(), shadow.position.y + shadow.headroom, bounds.min.y],
             body: shadow.body.map_or(u32::MAX, |body| body as u32),
         })
     });

@@ -149,7 +149,7 @@ const MESH_BUFFERS: Buffers = &[
 ];
 const PATCH_BUFFERS: Buffers = &[buffer::<Patch>(
     VertexStepMode::Instance,
-    &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x3, 3 => Uint32],
+    &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint32],
 )];
 const FLAT_BUFFERS: Buffers =
     &[buffer::<Corner>(VertexStepMode::Vertex, &vertex_attr_array![0 => Float32x3, 1 => Float32x4, 2 => Float32x4])];

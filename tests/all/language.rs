@@ -156,3 +156,10 @@ fn a_long_path_is_shown_whole() {
     let cart = Cart::new(&format!("require('{folder}m')")).with(&format!("{folder}m.lua"), "\nerror('boom')");
     cart.run(0).fails_with(&[&format!("error: {folder}m.lua:2: boom")]);
 }
+
+#[test]
+fn a_long_repeat_is_whole_and_an_empty_one_takes_no_time() {
+    let lua = r#"local text = ("abc"):rep(5e3)
+        print(#text, select(2, text:gsub("abc", "")), #("a"):rep(5000, ", "), #(""):rep(1 << 62))"#;
+    assert_eq!(Cart::new(lua).run(0).lines(), ["15000 5000 14998 0"]);
+}

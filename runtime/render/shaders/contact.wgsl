@@ -7,8 +7,8 @@ struct Patch {
     @location(0) rectangle: vec4f,
     // The middle of the caster's underside, and the radius.
     @location(1) disc: vec4f,
-    // The darkness, the drop at which it is gone, and the height above which nothing is shaded.
-    @location(2) fade: vec3f,
+    // The darkness, the drop at which it is gone, and the heights above and below which nothing is shaded.
+    @location(2) fade: vec4f,
     @location(3) body: u32,
 }
 
@@ -16,7 +16,7 @@ struct Covered {
     @builtin(position) pixel: vec4f,
     @location(0) clip: vec2f,
     @location(1) @interpolate(flat, either) disc: vec4f,
-    @location(2) @interpolate(flat, either) fade: vec3f,
+    @location(2) @interpolate(flat, either) fade: vec4f,
     @location(3) @interpolate(flat, either) body: u32,
 }
 
@@ -36,7 +36,7 @@ fn darken(c: Covered) -> @location(0) vec4f {
 
     let away = distance(position.xz, c.disc.xz);
     let uphill = away * sqrt(saturate(1.0 - level * level)) / max(level, 0.5);
-    let below = position.y <= c.fade.z + uphill && (found.y >> 8u) != c.body;
+    let below = position.y <= c.fade.z + uphill && position.y >= c.fade.w && (found.y >> 8u) != c.body;
     let near = 1.0 - saturate((c.disc.y - position.y) / c.fade.y);
     let disc = 1.0 - smoothstep(0.45, 1.0, away / c.disc.w);
     let shade = select(0.0, c.fade.x * near * disc * smoothstep(0.1, 0.5, level), below);

@@ -59,6 +59,17 @@ function globals.print(...)
   natives.write_line(concat(words, "\t"))
 end
 
+local raw_rep, RUN = string.rep, 1024
+
+-- Lua copies once for each repeat. That is slow enough for a cart that runs out of memory to be told of the time limit.
+rawset(string, "rep", function(text, count, separator)
+  local is_long = type(count) == "number" and count > RUN and count < 2 ^ 63 and count % 1 == 0
+  if not (is_long and type(text) == "string" and #text < 16 and separator == nil) then
+    return raw_rep(text, count, separator)
+  end
+  return text == "" and text or raw_rep(raw_rep(text, RUN), count // RUN) .. raw_rep(text, count % RUN)
+end)
+
 local modules, files, loading = {}, {}, {}
 
 function globals.require(name)

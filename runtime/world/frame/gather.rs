@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::scout::{Sight, Sighting};
-use super::{Body, Choices, ContactShadow, Finish, Frame};
+use super::{Body, Choices, Finish, Frame};
 use crate::anim::BoneMatrix;
 use crate::mesh::Aabb;
 use crate::world::{EntityRef, World};
@@ -26,12 +26,7 @@ impl World {
 
         let mut owners = showing();
         frame.bodies.retain_mut(|body| owners.next().is_some_and(|owner| self.shows(owner.entity, body, &sight)));
-        let mut next = 0;
-        for sighting in &sightings {
-            let has_body = frame.bodies.get(next).is_some_and(|body| body.identity.entity == sighting.entity.id);
-            self.add_contact_shadow(&mut frame, sighting, has_body.then_some(next), &sight);
-            next += usize::from(has_body);
-        }
+        self.add_contact_shadows(&mut frame, &sightings, &sight);
         self.add_effects(&mut frame, &sight.view);
         frame
     }
@@ -80,25 +75,5 @@ impl World {
     fn carrier(&self, entity: EntityRef) -> Option<(u64, Option<usize>)> {
         let (parent, bone) = (self.entities[entity].parent?, self.entities[entity].bone());
         Some((parent.id, bone.and_then(|bone| self.animator(parent).rig().skeleton.find(bone))))
-    }
-
-    fn add_contact_shadow(&mut self, frame: &mut Frame, sighting: &Sighting, body: Option<usize>, sight: &Sight) {
-        let Sighting { entity, inherited, .. } = *sighting;
-        let radius = self.entities[entity].look.shadow;
-        if radius == 0.0 {
-            return;
-        }
-        let bounds = body.map_or_else(|| self.bounds(entity), |body| frame.bodies[body].bounds);
-        let shadow = ContactShadow {
-            identity: inherited.identity(entity),
-            position: Vec3::from(self.matrix(entity).translation).with_y(bounds.min.y),
-            headroom: 0.02 + (bounds.size().y / 2.0).min(radius),
-            radius,
-            opacity: inherited.opacity,
-            body,
-        };
-        if shadow.position.is_finite() && sight.view.touches(shadow.bounds()) {
-            frame.contact_shadows.push(shadow);
-        }
     }
 }

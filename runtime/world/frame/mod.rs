@@ -1,6 +1,7 @@
 //! All that one picture shows. It owns what it needs, so it can outlive its tick, and is built from a world
 //! or, for sheets and the editor, by hand.
 
+mod contact;
 mod costume;
 mod gather;
 mod inherited;
@@ -113,6 +114,8 @@ pub struct ContactShadow {
     pub position: Vec3,
     /// No level surface higher than this above `position` is shaded.
     pub headroom: f32,
+    /// Nor any lower than this below it, which is a little past the first floor.
+    pub depth: f32,
     pub radius: f32,
     pub opacity: f32,
     /// The body that casts it, and so is spared.
@@ -129,10 +132,15 @@ impl ContactShadow {
         2.0 + 4.0 * radius
     }
 
+    /// How far below its floor it still falls, on a slope or a step.
+    fn spill(&self) -> f32 {
+        0.25 + self.radius
+    }
+
     /// Around all that it can fall on, slopes included.
     pub fn bounds(&self) -> Aabb {
         let around = |height: f32| Vec3::new(self.radius, height, self.radius);
-        Aabb::new(self.position - around(self.reach()), self.position + around(self.headroom + self.radius))
+        Aabb::new(self.position - around(self.depth), self.position + around(self.headroom + self.radius))
     }
 }
 
@@ -192,6 +200,11 @@ pub struct Line {
 impl Frame {
     pub fn new(size: [u32; 2], camera: Camera) -> Self {
         Self { size, camera, ..Self::default() }
+    }
+
+    /// The height of the lowest thing drawn.
+    pub fn lowest(&self) -> f32 {
+        self.bodies.iter().map(|body| body.bounds.min.y).fold(f32::INFINITY, f32::min)
     }
 
     pub fn aspect(&self) -> f32 {

@@ -9,8 +9,8 @@ use std::sync::{Arc, Weak};
 use glam::{DAffine3, DMat3};
 use rustc_hash::FxHashMap;
 
-use super::geometry::bounds_of;
-use super::shape::{Form, Shape, TriangleMesh};
+use super::geometry::{Ray, bounds_of};
+use super::shape::{Form, Hit, Shape, TriangleMesh};
 use super::tree::{Leaf, Tree};
 use crate::assets::model::{Geometry, Model};
 use crate::assets::scene::Collider;
@@ -185,8 +185,17 @@ impl World {
             Some(figure) if body.collider == Collider::Mesh => Form::Mesh(self.solids.mesh_of(&figure.model)),
             _ => Form::Box(local),
         };
-        let matrix = DAffine3::from_mat3_translation(self.axes(entity), self.world_position(entity));
-        Some(Solid { entity, bounds, shape: Shape::new(form, matrix) })
+        Some(Solid { entity, bounds, shape: self.placed(entity, form) })
+    }
+
+    /// Where a ray meets the triangles of the entity's model, whatever its `collider`.
+    pub fn triangle_hit(&mut self, entity: EntityRef, ray: &Ray, reach: f64) -> Option<Hit> {
+        let form = Form::Mesh(self.solids.mesh_of(&self.entities[entity].figure.as_ref()?.model));
+        self.placed(entity, form)?.ray_hit(ray, reach)
+    }
+
+    fn placed(&mut self, entity: EntityRef, form: Form) -> Option<Shape> {
+        Shape::new(form, DAffine3::from_mat3_translation(self.axes(entity), self.world_position(entity)))
     }
 
     /// The turn and scale of the entity in the world.

@@ -144,3 +144,14 @@ fn a_contact_shadow_falls_on_what_is_below_and_fades_with_height_and_opacity() {
     shot.shows(-1.0, 0.6, grey(100.0)).shows(0.0, 0.6, grey(150.0)).shows(1.0, 0.6, grey(150.0));
     shot.shows(-0.5, 0.6, grey(200.0)).shows(-1.0, -0.6, WHITE).shows(1.0, -0.6, WHITE).shows(1.15, -0.6, grey(100.0));
 }
+
+#[test]
+fn a_contact_shadow_stops_at_a_floor_but_passes_a_rail() {
+    // Each shelf covers a disc's four rays, or just two of them, and leaves its rim in sight.
+    let lua = "for x, width in pairs{[-1] = 0.6, [1] = 0.1} do
+          scene.spawn{model = 'cube', scale = {width, 0.1, 0.6}, position = {x, 1.95, 0}}
+          scene.spawn{shadow = 0.5, position = {x, 2, 0}}
+        end";
+    let [shot] = shoot(&stage(&format!("{FLOOR}{lua}"), json!({ "camera": from_above() })), [0]);
+    shot.shows(-1.35, 0.0, grey(200.0)).shows(1.15, 0.0, grey(150.0));
+}
