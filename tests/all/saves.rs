@@ -136,3 +136,13 @@ fn a_link_in_the_save_folder_is_not_followed() {
     play(&cart, "save.write('a', {})").fails_with(&["a.json", "link"]);
     assert_eq!(std::fs::read(outside).unwrap(), b"mine");
 }
+
+#[test]
+fn a_save_folder_that_is_part_of_the_cart_gets_a_warning() {
+    let cart = Cart::new("");
+    let warns = |folder| {
+        let ran = cart.console(&["run", "--headless", "--ticks=0", "--save-dir", folder]).passes();
+        ran.stderr.contains("inside the cart")
+    };
+    assert_eq!(["saves", ".", "out/saves", ".saves", "../saves"].map(warns), [true, true, false, false, false]);
+}

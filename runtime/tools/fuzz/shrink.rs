@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::Finding;
 use crate::tools::scenario::{Draft, TimedInput};
-use crate::world::input::Player;
+use crate::world::input::{Change, Player};
 
 /// Each try of a callback that never returns takes seconds, so the search has an end.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -19,6 +19,7 @@ pub fn shrink(finding: Finding, attempt: impl Fn(Draft) -> Option<Finding>) -> F
     let mut shrinker = Shrinker { best: finding, attempt, deadline: Instant::now() + PATIENCE };
     loop {
         let before = shrinker.best.draft.inputs.clone();
+        shrinker.drop_kinds();
         shrinker.drop_inputs();
         shrinker.prefer_player_one();
         shrinker.shorten_waits();
@@ -42,6 +43,20 @@ impl<F: Fn(Draft) -> Option<Finding>> Shrinker<F> {
         change(&mut draft.inputs);
         let finding = (self.attempt)(draft).filter(|finding| finding.is_same_bug(&self.best));
         finding.map(|finding| self.best = finding).is_some()
+    }
+
+    /// Most carts ignore whole devices and players, which a few tries find out.
+    fn drop_kinds(&mut self) {
+        let kinds: [fn(&TimedInput) -> bool; 3] = [
+            |input| input.event.player != Player::ONE,
+            |input| matches!(input.event.change, Change::Pointer(_) | Change::Look(_) | Change::Wheel(_)),
+            |input| matches!(input.event.change, Change::Stick(..)),
+        ];
+        for is_of_kind in kinds {
+            if self.inputs().iter().any(is_of_kind) {
+                self.keep_if_it_fails(|inputs| inputs.retain(|input| !is_of_kind(input)));
+            }
+        }
     }
 
     /// All of them, then halves and so on down to single ones, then any two that are near, such as a tap.

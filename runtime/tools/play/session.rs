@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex};
 use super::keeper::{self, lock};
 use super::{Plan, PlayError, Terminal};
 use crate::game::{Cart, Game, Options, Stage};
-use crate::source::Faults;
+use crate::source::{Fault, Faults, is_skipped};
+use crate::tools::files::real;
 use crate::tools::scenario::Recorder;
 use crate::world::saves::Saves;
 use crate::world::sound::{Stereo, WavWriter};
@@ -38,6 +39,12 @@ impl<'a> Session<'a> {
         let (saves, printer) = (folder.map(Saves::in_folder).unwrap_or_default(), (terminal.printer)());
         let options = Options { seed, scene: plan.scene.clone(), is_headless, printer, saves, ..Options::default() };
         let game = Game::prepare(cart, options)?;
+        if let Some(folder) = plan.save_dir.as_deref().filter(|folder| is_part_of(cart, folder)) {
+            game.world_mut().warnings.add(Fault::new(format!(
+                "--save-dir {} is inside the cart, so saves would be loaded and packed as its files; use out/saves",
+                folder.display()
+            )));
+        }
         plan.scenario.iter().for_each(|scenario| scenario.prepare(&game));
         let wav = plan.wav.as_deref().map(create_wav).transpose().map_err(PlayError::Call)?;
         if wav.is_some() || !is_headless {
@@ -118,4 +125,10 @@ fn create_wav(path: &Path) -> Result<WavWriter<File>, String> {
 
 fn unwritable(path: &Path, error: std::io::Error) -> String {
     format!("cannot write {}: {error}", path.display())
+}
+
+fn is_part_of(cart: &Cart, folder: &Path) -> bool {
+    let folder = real(folder);
+    let below = cart.files.location().and_then(|root| folder.strip_prefix(root).ok());
+    below.is_some_and(|below| !below.iter().any(|name| is_skipped(&name.to_string_lossy(), true)))
 }

@@ -21,6 +21,9 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, String> {
     for path in paths {
         if path.is_dir() {
             files.append(&mut find_below(path)?);
+        } else if matches!(extension(&path.to_string_lossy()).as_str(), "cart" | "zip" | "lua") {
+            let path = path.to_string_lossy();
+            return Err(format!("{path:?} is a cart, not a scenario; to test it, name it as a scenario's \"cart\""));
         } else if path.exists() {
             files.push(path.clone());
         } else {

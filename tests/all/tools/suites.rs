@@ -76,3 +76,12 @@ fn a_cart_that_cannot_be_stopped_still_leaves_the_reports() {
     assert_eq!([&report["scenarios"][0]["ok"], &report["scenarios"][1]["ok"]], [true, false]);
     assert!(String::from_utf8(cart.read("out/junit.xml")).unwrap().contains("time limit"));
 }
+
+#[test]
+fn a_cart_in_place_of_a_scenario_is_told_apart() {
+    let cart = Cart::new("");
+    cart.console(&["pack", "--out", "out/a.cart"]).passes();
+    for file in ["out/a.cart", "main.lua"] {
+        cart.console(&["scenario", file]).exits(2).says(&["is a cart, not a scenario"]);
+    }
+}
