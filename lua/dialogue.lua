@@ -40,6 +40,7 @@ local script = require("dialogue.script")
 ---@field prompt? string Shown over what can be interacted with. Default: the button's name.
 ---@field wait? boolean Each page stays until the button is pressed.
 ---@field speed? number Letters a second. Default 40.
+---@field urgent? boolean Cuts in on scripts that aren't, which then take up their page again.
 ---@field loop? boolean Starts over at the end.
 
 local dialogue = {
@@ -253,6 +254,11 @@ local function is_seen(beat)
   return beat.once and dialogue.seen[beat.once]
 end
 
+function Talk:may_speak()
+  local holder = stage[self.viewer] or self
+  return holder == self or (self.options.urgent and not holder.options.urgent)
+end
+
 --- Takes the next step that needs no time. Says whether there was one.
 function Talk:step()
   local beat = self.beat
@@ -264,7 +270,7 @@ function Talk:step()
     self.next_beat = self.next_beat + 1
   elseif not beat.lines[self.next_line] or (self.next_line == 1 and is_seen(beat)) then
     self:leave_stage()
-  elseif (stage[self.viewer] or self) ~= self then
+  elseif not self:may_speak() then
     return false
   else
     if beat.once then dialogue.seen[beat.once] = true end
@@ -276,7 +282,11 @@ end
 
 function Talk:update()
   self.prompt = nil
-  if self.line then self:run_line() end
+  if self.line and stage[self.viewer] == self then
+    self:run_line()
+  elseif self.line and self:may_speak() then
+    stage[self.viewer], self.time = self, 0
+  end
   repeat until self.line or self.done or not self:step()
   if self.done or self.beat or self.beats[self.next_beat] then return end
   self.next_beat, self.done = 1, not self.options.loop
@@ -287,7 +297,7 @@ function Talk:draw()
   if self.prompt and self.prompt.alive then
     local x0, _, z0, x1, y1, z1 = self.prompt:bounds()
     box.draw_prompt((x0 + x1) / 2, y1, (z0 + z1) / 2, self.options.prompt or self.button:upper(), dialogue.style)
-  elseif self.line and self.layout then
+  elseif self.line and self.layout and stage[self.viewer] == self then
     local page = self.layout.pages[self.page]
     local letters = math.floor(math.min(self.time * self.speed + 1, page.letters))
     local is_waiting = self.options.wait and letters == page.letters

@@ -10,7 +10,8 @@ local AREA = {x = "number", z = "number", radius = "number"}
 local CHARACTER = {name = TEXT, color = "string number", portrait = TEXT, sound = TEXT, entity = ENTITY,
   companion = "boolean", responses = "table"}
 local OPTIONS = {cast = "table", player = "number userdata string", players = "table", on_cue = "function",
-  on_done = "function", button = TEXT, prompt = TEXT, wait = "boolean", speed = "number", loop = "boolean"}
+  on_done = "function", button = TEXT, prompt = TEXT, wait = "boolean", speed = "number", loop = "boolean",
+  urgent = "boolean"}
 
 local function fail(path, message, ...)
   error({message = path .. ": " .. message:format(...)})

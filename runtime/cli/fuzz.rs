@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::output::{self, Failure};
 use super::progress::Progress;
 use crate::tools::fuzz::{Fuzzer, Plan};
-use crate::tools::scenario::{Invariant, MOST_TICKS};
+use crate::tools::scenario::{Invariant, MOST_TICKS, Scenario};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -28,6 +28,9 @@ pub struct Arguments {
     /// Start in this scene
     #[arg(long, value_name = "NAME")]
     scene: Option<String>,
+    /// Begin each game by playing this scenario, with its scene, seed and saves
+    #[arg(long, value_name = "FILE")]
+    scenario: Option<PathBuf>,
     /// Also check this built-in invariant, such as entity_count_max:500
     #[arg(long = "invariant", value_name = "NAME", value_parser = built_in)]
     invariants: Vec<Invariant>,
@@ -42,12 +45,14 @@ fn built_in(text: &str) -> Result<Invariant, String> {
     }
 }
 
-pub fn run(Arguments { cart, runs, ticks, out, seed, scene, invariants }: Arguments) -> Result<(), Failure> {
+pub fn run(Arguments { cart, runs, ticks, out, seed, scene, scenario, invariants }: Arguments) -> Result<(), Failure> {
     let cart = output::open_cart(&cart)?;
+    let opening = scenario.as_deref().map(Scenario::open).transpose()?.map(Scenario::into_draft);
+    let scene = scene.or_else(|| opening.as_ref()?.scene.clone());
     scene.iter().try_for_each(|scene| cart.library.scenes.path(scene).map(drop)).map_err(Failure::Call)?;
     invariants.iter().try_for_each(|invariant| invariant.suits(&cart)).map_err(Failure::Call)?;
     let files = cart.files.clone();
-    let fuzzer = Arc::new(Fuzzer::new(cart, Plan { runs: runs as usize, ticks, seed, scene, invariants }));
+    let fuzzer = Arc::new(Fuzzer::new(cart, Plan { runs: runs as usize, ticks, seed, scene, opening, invariants }));
     let (stuck, stuck_files, stuck_out) = (fuzzer.clone(), files.clone(), out.clone());
     crate::script::before_last_resort(move |_| match stuck.stuck().map(|draft| draft.save(&stuck_files, &stuck_out)) {
         Some(Ok(())) => output::result(format!("wrote {}, which could not be shrunk", stuck_out.display())),

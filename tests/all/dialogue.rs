@@ -146,3 +146,13 @@ fn a_line_that_names_what_does_not_exist_blames_the_call() {
         Cart::new(&lua).run(30).fails_with(&["main.lua:2", "dialogue.play"]);
     }
 }
+
+#[test]
+fn an_urgent_script_cuts_in_and_the_other_shows_its_page_again() {
+    let lua = r#"say{{text = "Long", cue = "a", seconds = 1}, {text = "Next", cue = "c", seconds = 1}}
+        function game.update()
+          if engine.tick == 10 then say({{text = "Duck!", cue = "b", seconds = 0.5}}, {urgent = true}) end
+        end"#;
+    // The box is free again in tick 40, after the first script has had its turn.
+    assert_eq!(staged(lua).run(110).lines(), ["0 a nil nil Long", "10 b nil nil Duck!", "101 c nil nil Next"]);
+}

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::parallel;
-use super::scenario::{Draft, Invariant, inputs};
+use super::scenario::{Draft, Invariant, MOST_TICKS, TimedInput, inputs};
 use crate::game::{Cart, Game, Options};
 use crate::source::Faults;
 
@@ -17,6 +17,8 @@ pub struct Plan {
     /// That of the first run; each later one has the next.
     pub seed: u64,
     pub scene: Option<String>,
+    /// What every run plays first. The game then has its seed, and the run's decides only the inputs.
+    pub opening: Option<Draft>,
     /// On top of those that are always checked.
     pub invariants: Vec<Invariant>,
 }
@@ -55,12 +57,14 @@ impl Fuzzer {
 
     /// The first run that fails, however many cores there are. `passed` hears of each before it.
     pub fn search(&self, mut passed: impl FnMut()) -> Option<Finding> {
-        let Plan { runs, ticks, seed, scene, invariants } = &self.plan;
+        let Plan { runs, ticks, seed, scene, opening, invariants } = &self.plan;
         let play = |run: usize| {
             let seed = seed.wrapping_add(run as u64);
+            let mut draft = opening.clone().unwrap_or(Draft { seed, ..Draft::default() });
             let inputs = player::random_inputs(seed, *ticks, self.cart.manifest.resolution);
-            let (scene, invariants) = (scene.clone(), invariants.clone());
-            self.attempt(Draft { seed, scene, ticks: *ticks, inputs, invariants, ..Draft::default() })
+            draft.inputs.extend(inputs.into_iter().map(|input| TimedInput { tick: input.tick + draft.ticks, ..input }));
+            let ticks = (draft.ticks + ticks).min(MOST_TICKS);
+            self.attempt(Draft { scene: scene.clone(), ticks, invariants: invariants.clone(), ..draft })
         };
         let mut found = None;
         let take = |finding: Option<Finding>| {
@@ -99,6 +103,7 @@ impl Fuzzer {
             Ok(game) => game,
             Err(faults) => return Some(Finding { draft: draft.clone(), faults, broken: None }),
         };
+        draft.saves.iter().for_each(|(slot, data)| game.world_mut().saves.preset(slot, data));
         let mut outcome = game.load().map_err(|faults| (faults, None)).and_then(|()| self.check(&game));
         while outcome.is_ok() && game.world().clock.tick < draft.ticks && !game.has_quit() {
             inputs::feed(&draft.inputs, &game);

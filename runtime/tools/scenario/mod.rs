@@ -104,6 +104,12 @@ impl Scenario {
         self.saves.iter().for_each(|(slot, data)| game.world_mut().saves.preset(slot, data));
     }
 
+    /// What it plays, without its checks.
+    pub fn into_draft(self) -> Draft {
+        let Self { scene, seed, saves, ticks, inputs, .. } = self;
+        Draft { scene, seed, saves: saves.into_iter().collect(), ticks, inputs, ..Draft::default() }
+    }
+
     /// Feeds what the next tick is to see. Call it before each [`Game::tick`].
     pub fn feed(&self, game: &Game) {
         inputs::feed(&self.inputs, game);

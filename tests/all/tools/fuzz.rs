@@ -59,3 +59,15 @@ fn a_sound_cart_passes_and_leaves_no_file() {
     assert!(!cart.path.join("found.json").exists());
     cart.console(&["fuzz", "--runs", "0"]).exits(2);
 }
+
+#[test]
+fn random_play_goes_on_from_where_a_scenario_ends() {
+    let update = "assert(not (engine.tick > 50 and save.read('key') and input.pressed('a')), 'boom')";
+    let opening = json!({ "veduta": "scenario/1", "ticks": 50, "seed": 9, "saves": { "key": { "has": true } } });
+    let cart = Cart::new(&format!("function game.update() {update} end")).with_json("opening.json", opening);
+    cart.console(&["fuzz", "--ticks=60"]).passes();
+    cart.console(&["fuzz", "--ticks=20", "--scenario=opening.json", "--out=found.json"]).fails_with(&["boom"]);
+    cart.console(&["scenario", "found.json"]).fails_with(&["boom"]);
+    let found = cart.read_json("found.json");
+    assert_eq!([&found["seed"], &found["ticks"]], [9, 51]);
+}
