@@ -45,6 +45,9 @@ local MOMENTS = {
     "I prefer your lantern." },
 }
 
+---Advice in a fight is no use once the chat before it has finished.
+local URGENT = { skitter = true, toad = true, spitter = true, mother = true, ambush = true, low_oil = true }
+
 local story = {}
 
 local told = {}
@@ -60,7 +63,7 @@ function story.tell(moment)
     local reply = line:match("^Wren: (.*)")
     script[i] = { speaker = reply and "wren" or "tallow", text = reply or line }
   end
-  told[moment] = dialogue.play(script, { cast = CAST })
+  told[moment] = dialogue.play(script, { cast = CAST, urgent = URGENT[moment] })
   return told[moment]
 end
 

@@ -10,6 +10,7 @@ mod keys;
 mod playback;
 mod posture;
 mod rig;
+mod seam;
 mod skeleton;
 #[cfg(test)]
 mod tests;

@@ -249,13 +249,21 @@ impl<'a> Node<'a> {
     pub fn map(self) -> Option<Object<'a>> {
         match self.data() {
             Data::Object(members) => Some(Object { node: self, members }),
-            Data::List(items) if items.is_empty() && self.is_from_lua() => Some(Object { node: self, members: &[] }),
+            _ if self.is_empty_lua_table() => Some(Object { node: self, members: &[] }),
             _ => self.expected(if self.is_from_lua() { "a table with named fields" } else { "an object" }),
         }
     }
 
+    fn is_empty_lua_table(self) -> bool {
+        self.is_from_lua() && matches!(self.data(), Data::List(items) if items.is_empty())
+    }
+
     /// An object with no fields but these.
     pub fn object(self, known: &[&str]) -> Option<Object<'a>> {
+        if !matches!(self.data(), Data::Object(_) | Data::Foreign(_)) && !self.is_empty_lua_table() {
+            let kind = if self.is_from_lua() { "a table" } else { "an object" };
+            return self.expected(&format!("{kind} with fields among {}", known.join(", ")));
+        }
         self.map().inspect(|object| object.allow(&[known]))
     }
 }

@@ -32,6 +32,7 @@ fn settings() -> [(&'static [&'static str], String); 2] {
     let lua = json!({
         "runtime.version": "Lua 5.4",
         "runtime.path": ["?.lua", "?/init.lua"],
+        "runtime.pathStrict": true,
         "runtime.builtin": { "io": "disable", "os": "disable", "debug": "disable" },
         "workspace.library": [format!("{HOME}/lua")],
         "workspace.ignoreDir": [HOME, "out"],

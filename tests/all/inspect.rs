@@ -29,6 +29,9 @@ fn the_report_lists_bones_parts_and_clips() {
         "spin  1 s  loops  arm",
         "no issues",
     ]);
+    let tin = json!({"veduta": "model/1", "parts": [{"shape": "box", "size": [1, 1, 1], "material": "tin"}]});
+    let cart = cart_of(tin).with_json("tin.json", json!({"veduta": "material/1"}));
+    inspect(&cart, &[]).passes().says(&["materials: tin"]);
 }
 
 #[test]

@@ -243,3 +243,9 @@ fn a_model_with_any_one_value_spoilt_is_built_or_refused_and_never_a_crash() {
     let outcomes = Cart::new(script).with_json("sample.json", sample).run(1000).numbers().concat();
     assert!(outcomes[0] > 100.0 && outcomes[1] > 100.0, "{outcomes:?}");
 }
+
+#[test]
+fn a_bare_value_in_place_of_fields_is_told_their_names() {
+    let cart = Cart::new("mesh.model('m', {parts = {{shape = 'box', size = {1, 1, 1}, bevel = 0.1}}})");
+    cart.run(0).fails_with(&["parts[0].bevel", "width, segments"]);
+}

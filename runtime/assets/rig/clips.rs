@@ -24,7 +24,7 @@ pub const CLIP_FIELDS: &[&str] = &[
     "footsteps",
 ];
 /// What a clip has, beside [`CLIP_FIELDS`], when it is cut from another.
-pub const CUT_FIELDS: &[&str] = &["from", "start", "end"];
+pub const CUT_FIELDS: &[&str] = &["from", "start", "end", "seamless"];
 pub const EVENT_FIELDS: &[&str] = &["t", "until", "name"];
 pub const BLEND_POINT_FIELDS: &[&str] = &["anim", "at"];
 
@@ -61,7 +61,7 @@ impl ClipReader<'_> {
         let (stride, ending) = (read_stride(fields), self.ending(fields));
         let mut clip = ClipData { name: name.into(), stride, ending, ..ClipData::default() };
         if let Some(points) = fields.get("blend") {
-            refuse(fields, &["tracks", "from", "start", "end"], "a blend mixes other clips, so it has no");
+            refuse(fields, &[&["tracks"], CUT_FIELDS].concat(), "a blend mixes other clips, so it has no");
             refuse(
                 fields,
                 &["events", "curves", "swaps", "root_motion", "footsteps"],
@@ -84,7 +84,7 @@ impl ClipReader<'_> {
                 (clip.tracks, times.length) = (cut.tracks, Some(cut.length));
             }
         } else {
-            refuse(fields, &["start", "end"], "only a clip cut \"from\" another has");
+            refuse(fields, CUT_FIELDS, "only a clip cut \"from\" another has");
             clip.tracks =
                 fields.optional("tracks", |node| read_tracks(node, self.scope, &mut times)).unwrap_or_default();
         }
@@ -103,6 +103,9 @@ impl ClipReader<'_> {
             true => node.fail("\"root_motion\" moves the entity and \"stride\" follows it; keep one of them"),
             false => node.accept(self.scope.bone(node.name()?)),
         });
+        if let (Some(true), Some(rig)) = (fields.optional("seamless", Node::boolean), self.scope.rig) {
+            clip.close_seam(&rig.skeleton);
+        }
         match self.scope.rig.zip(fields.get("footsteps").filter(|node| node.boolean() == Some(true))) {
             Some((rig, node)) if rig.feet.is_empty() => {
                 node.error("footsteps are found from the model's \"feet\"; declare them")

@@ -1,5 +1,7 @@
 //! The report as a person reads it.
 
+use std::collections::BTreeSet;
+
 use crate::assets::lints::short;
 use crate::assets::report::{BoneReport, ClipReport, PartReport, Report};
 
@@ -44,10 +46,13 @@ fn summary(report: &Report) -> Vec<String> {
     let solid = if report.watertight { format!("watertight, {} m³", short(report.volume)) } else { "open".into() };
     let [min, max] = report.aabb;
     let size = [0, 1, 2].map(|axis| short(max[axis] - min[axis]).to_string()).join(" × ");
-    vec![
+    let materials: BTreeSet<&str> = report.parts.iter().filter_map(|part| part.material.as_deref()).collect();
+    let names: Vec<String> = materials.into_iter().filter(|name| !name.starts_with('#')).map(Into::into).collect();
+    let lines = [
         format!("{}{skins}: {triangles} in {parts}, {solid}", report.model),
         format!("{size} m, from {} to {}", point(min), point(max)),
-    ]
+    ];
+    lines.into_iter().chain(names.first().map(|_| format!("materials: {}", listed(&names)))).collect()
 }
 
 fn part_label(part: &PartReport) -> String {

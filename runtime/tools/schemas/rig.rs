@@ -65,5 +65,6 @@ pub fn clip() -> Value {
         ("from", name(), "The clip that this one is cut from."),
         ("start", non_negative(), "Where the cut starts."),
         ("end", non_negative(), "Where the cut ends."),
+        ("seamless", flag(), "Makes a cut of an imported clip end in the pose that it starts in."),
     ])
 }

@@ -113,3 +113,16 @@ fn a_faulty_adapter_says_where() {
         adapted(fields).run(0).fails_with(&["art/m.json:", word]);
     }
 }
+
+#[test]
+fn a_seamless_cut_ends_as_it_starts_and_keeps_its_travel() {
+    let take = capture(&["0 2 0 0 0 0 0 0 0", "4 2 0 0 0 0 90 0 0", "8 3 0 0 0 0 60 0 0"]);
+    let walk = json!({"from": "m", "loop": true, "seamless": true, "root_motion": "hips"});
+    let adapter = model(json!({"source": "m.bvh"}), json!({"animations": {"walk": walk}}));
+    let cart = Cart::new("").with("m.bvh", take).with_json("m.json", adapter);
+    // Half way, half of the knee's 60° and of the hips' 1 m are taken back.
+    let toe: [(f64, &[f64]); 2] = [(0.5, &[0., 0., -0.866]), (1., &[0., 0., 0.])];
+    assert_plays(&cart, "walk", "e:bone_position('knee', 0, -1, 0)", &toe);
+    assert_eq!(report(&cart, "m")["issues"], json!([]));
+    assert_near(&printed(cart, "e.anim = 'walk'", 60, "e:position()"), &[8., 0., 0.], 1e-3);
+}

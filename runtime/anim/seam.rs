@@ -1,0 +1,43 @@
+//! Makes a piece of a capture loop, though no two strides of a capture are alike.
+
+use glam::{Quat, Vec3, Vec4};
+
+use super::clip::ClipData;
+use super::keys::{Channel, Interpolation, Sampler};
+use super::skeleton::Skeleton;
+
+impl ClipData {
+    /// Spreads the difference between the ends of each imported channel evenly over the clip. The bone that has the
+    /// root motion keeps its travel over the ground.
+    pub fn close_seam(&mut self, skeleton: &Skeleton) {
+        let length = self.length;
+        for track in self.tracks.iter_mut().filter(|_| length > 0.0) {
+            if let Some(Channel::Sampled(sampler)) = &mut track.rotation {
+                let gap = sampler.rotation_at(0.0) * sampler.rotation_at(length).conjugate();
+                *sampler = resampled(sampler, length, |time, part| {
+                    (Quat::IDENTITY.slerp(gap, part) * sampler.rotation_at(time)).normalize().into()
+                });
+            }
+            let travels = self.root_motion == Some(track.bone);
+            for (channel, travels) in [(&mut track.position, travels), (&mut track.scale, false)] {
+                let Some(Channel::Sampled(sampler)) = channel else { continue };
+                let mut gap = sampler.vector_at(0.0) - sampler.vector_at(length);
+                if travels {
+                    let inward = skeleton.parent_axes(track.bone).inward;
+                    let rise = inward * (inward.inverse() * gap * Vec3::Y);
+                    gap = if rise.is_finite() { rise } else { Vec3::ZERO };
+                }
+                *sampler = resampled(sampler, length, |time, part| (sampler.vector_at(time) + gap * part).extend(0.0));
+            }
+        }
+    }
+}
+
+/// With keys at both ends. `value` is given a time, and how far through the clip that is.
+fn resampled(sampler: &Sampler, length: f64, value: impl Fn(f64, f32) -> Vec4) -> Sampler {
+    let inside = sampler.times.iter().copied().filter(|&time| time > 0.0 && time < length);
+    let times: Vec<f64> = [0.0].into_iter().chain(inside).chain([length]).collect();
+    let values = times.iter().map(|&time| value(time, (time / length) as f32)).collect();
+    let is_stepped = sampler.interpolation == Interpolation::Step;
+    Sampler { times, values, interpolation: if is_stepped { Interpolation::Step } else { Interpolation::Linear } }
+}
