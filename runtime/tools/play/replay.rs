@@ -119,7 +119,7 @@ mod tests {
 
     #[test]
     fn heavy_frames_are_kept_for_less_long() {
-        let frame = Frame { bones: vec![glam::Affine3A::IDENTITY; MOST_WEIGHT / 20], ..Frame::default() };
+        let frame = Frame { bones: vec![glam::Affine3A::IDENTITY.into(); MOST_WEIGHT / 20], ..Frame::default() };
         assert_eq!(kept_after_a_minute(60, frame), 20);
     }
 }

@@ -1,7 +1,5 @@
 //! From a world to its frame: find what may be in view without posing anything, pose that, and cull again exactly.
 
-use glam::Vec3;
-
 use super::scout::{Sight, Sighting};
 use super::{Body, Choices, Finish, Frame};
 use crate::anim::BoneMatrix;
