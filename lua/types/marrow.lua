@@ -487,6 +487,8 @@ function cart.data(name) end
 ---@field height integer
 ---True when there is no window.
 ---@field headless boolean
+---While true, a window shows its timings and counts. The cart can't read them, so runs stay repeatable.
+---@field show_timings boolean
 engine = {}
 
 ---Ends the run when this tick is over.
