@@ -9,12 +9,19 @@ use crate::world::{EntityRef, World};
 impl World {
     /// What the camera sees now.
     pub fn frame(&mut self) -> Frame {
+        self.frame_in_stages(|_| {})
+    }
+
+    /// Tells whoever times it when posing begins and ends.
+    pub fn frame_in_stages(&mut self, mut is_posing: impl FnMut(bool)) -> Frame {
         let mut frame = Frame::new(self.resolution, self.camera());
         (frame.environment, frame.scene, frame.hud) = (self.environment, self.scenes_entered, self.hud.clone());
         let sight = Sight::new(&frame);
         let sightings = self.scout(Some(&sight));
         let showing = || sightings.iter().filter(|sighting| sighting.may_show);
+        is_posing(true);
         self.pose(showing().map(|sighting| sighting.entity));
+        is_posing(false);
         frame.bodies.reserve_exact(showing().count());
         frame.bones.reserve_exact(showing().map(|sighting| self.posed_bones(sighting.entity).len()).sum());
         self.wardrobe.begin(&self.library.materials);
