@@ -67,14 +67,27 @@ impl Timeline {
         4 * self.width
     }
 
+    /// No time is negative. Each step is taken for all lanes before the next, so that their waits for memory overlap.
     #[inline(always)]
-    fn find(&self, time: f64) -> &Stretch {
-        let cell = ((time * self.cells_per_second) as u32 as usize).min(self.cells.len() - 1);
-        let first = self.cells[cell] as usize;
-        // Characters are at unrelated phases, so a branch here would be mispredicted half of the time.
-        let index = first + usize::from(self.stretches[first].end <= time);
-        let found = &self.stretches[index];
-        if found.end > time { found } else { self.search(time) }
+    fn find<L: Lanes>(&self, times: &[f64]) -> [&Stretch; WIDTH] {
+        // Adding 1.5 · 2⁵² leaves a whole number in the low bits, in fewer steps than a cast takes. The cell may come
+        // out too early, which the search mends, but never too late.
+        const ROUNDER: f64 = 6_755_399_441_055_744.0;
+        let (last, mut indices) = (self.cells.len() - 1, [0; WIDTH]);
+        for (index, time) in indices.iter_mut().zip(times) {
+            let cell = (time * self.cells_per_second - 0.5 + ROUNDER).to_bits() as u32;
+            *index = self.cells[(cell as usize).min(last)] as usize;
+        }
+        for (index, &time) in indices.iter_mut().zip(times) {
+            // Characters are at unrelated phases, so a branch here would be mispredicted half of the time.
+            *index += usize::from(self.stretches[*index].end <= time);
+        }
+        let mut found = [&self.stretches[0]; WIDTH];
+        for lane in 0..L::COUNT {
+            let stretch = &self.stretches[indices[lane]];
+            found[lane] = if stretch.end > times[lane] { stretch } else { self.search(times[lane]) };
+        }
+        found
     }
 
     #[cold]
@@ -88,9 +101,11 @@ impl Timeline {
         let per_key = if self.path == Path::Hermite { 3 * width } else { width };
         let mut rows = Rows { lanes: [&self.rows[..2 * per_key]; WIDTH], length: 2 * per_key };
         let [mut parts, mut shapes] = [[0.0; WIDTH]; 2];
-        for (lane, &time) in times.iter().enumerate() {
-            let stretch = self.find(time);
-            rows.lanes[lane] = &self.rows[stretch.from as usize..][..rows.length];
+        let found = self.find::<L>(times);
+        for lane in 0..L::COUNT {
+            let (time, stretch) = (times[lane], found[lane]);
+            let from = stretch.from as usize;
+            rows.lanes[lane] = &self.rows[from..from + rows.length];
             (parts[lane], shapes[lane]) = (((time - stretch.start) * stretch.rate) as f32, stretch.shape);
         }
         // A time an instant before its stretch makes the part negative, and this makes that 0.
