@@ -6,7 +6,6 @@
 use std::ops::{Add, Div, Mul, Sub};
 
 use bytemuck::Pod;
-use glam::{Mat4, Vec4};
 
 use super::WIDTH;
 
@@ -56,41 +55,6 @@ impl Lanes for f32 {
     #[inline(always)]
     fn scatter(vectors: [Self; 4]) -> [[f32; 4]; WIDTH] {
         [vectors; WIDTH]
-    }
-}
-
-impl Lanes for Vec4 {
-    const COUNT: usize = 4;
-
-    #[inline(always)]
-    fn splat(value: f32) -> Self {
-        Vec4::splat(value)
-    }
-
-    #[inline(always)]
-    fn load(values: &[f32]) -> Self {
-        Vec4::from_slice(values)
-    }
-
-    #[inline(always)]
-    fn sqrt(self) -> Self {
-        Vec4::new(self.x.sqrt(), self.y.sqrt(), self.z.sqrt(), self.w.sqrt())
-    }
-
-    #[inline(always)]
-    fn flip(self, sign: Self) -> Self {
-        self * Vec4::ONE.copysign(sign)
-    }
-
-    #[inline(always)]
-    fn gather(&[a, b, c, d, ..]: &[[f32; 4]; WIDTH]) -> [Self; 4] {
-        bytemuck::cast(Mat4::from_cols_array_2d(&[a, b, c, d]).transpose())
-    }
-
-    #[inline(always)]
-    fn scatter([x, y, z, w]: [Self; 4]) -> [[f32; 4]; WIDTH] {
-        let [a, b, c, d] = Mat4::from_cols(x, y, z, w).transpose().to_cols_array_2d();
-        [a, b, c, d, a, b, c, d]
     }
 }
 

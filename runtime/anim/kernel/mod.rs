@@ -9,13 +9,15 @@
 mod avx;
 mod compile;
 mod compose;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod four;
 mod lanes;
 mod rotation;
 mod sample;
 mod timeline;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Quat, Vec3, Vec4};
+use glam::{Quat, Vec3};
 
 use super::{BoneMatrix, Clip, Skeleton, Transform};
 pub use compile::Program;
@@ -23,6 +25,12 @@ pub use compose::Layout;
 use lanes::Lanes;
 use rotation::Arc;
 use sample::Sampled;
+
+/// The lanes that every processor of this architecture has.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+type Narrow = four::Four;
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+type Narrow = f32;
 
 /// The most characters in a batch.
 pub const WIDTH: usize = 8;
@@ -111,8 +119,8 @@ pub(super) fn pose_by_fours(
     outputs: &mut [&mut [BoneMatrix]],
     scratch: &mut Scratch,
 ) {
-    for (index, four) in outputs.chunks_mut(Vec4::COUNT).enumerate() {
-        compose::pose::<Vec4>(recipe, moments, index * Vec4::COUNT, four, scratch);
+    for (index, four) in outputs.chunks_mut(Narrow::COUNT).enumerate() {
+        compose::pose::<Narrow>(recipe, moments, index * Narrow::COUNT, four, scratch);
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod clocks;
 mod crowds;
+mod machines;
 mod posture;
 mod sampling;
 

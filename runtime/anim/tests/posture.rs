@@ -5,7 +5,7 @@ use glam::DAffine3;
 use super::*;
 
 impl Animator {
-    fn place(&mut self, matrix: DAffine3, seconds: Option<f64>) -> Vec<Affine3A> {
+    pub(super) fn place(&mut self, matrix: DAffine3, seconds: Option<f64>) -> Vec<Affine3A> {
         let point = |aim: &Aim| if let Target::Point(point) = aim.target { Some(point) } else { None };
         let targets: Vec<_> = self.aims().iter().map(point).collect();
         self.pose_in(&Surroundings { matrix, targets: &targets, floor: None, seconds });
@@ -13,7 +13,7 @@ impl Animator {
     }
 
     /// The three joints of the limb.
-    fn reach_for(&mut self, target: Vec3, pole: Option<Vec3>) -> [Vec3; 3] {
+    pub(super) fn reach_for(&mut self, target: Vec3, pole: Option<Vec3>) -> [Vec3; 3] {
         let kind = AimKind::Reach { pole: pole.map(|pole| pole.as_dvec3()), rotation: None };
         self.aim(Aim { bone: 3, kind, target: Target::Point(target.as_dvec3()), weight: 1.0 });
         let bones = self.place(DAffine3::IDENTITY, None);
@@ -21,7 +21,7 @@ impl Animator {
     }
 }
 
-fn chain(rests: impl IntoIterator<Item = Transform>, spring: Option<Spring>) -> Animator {
+pub(super) fn chain(rests: impl IntoIterator<Item = Transform>, spring: Option<Spring>) -> Animator {
     let bone = |(index, rest): (usize, Transform)| Bone {
         spring: spring.filter(|_| index > 0),
         ..Bone::new(format!("b{index}"), index.checked_sub(1), rest)
@@ -34,7 +34,7 @@ fn chain(rests: impl IntoIterator<Item = Transform>, spring: Option<Spring>) -> 
 }
 
 /// A root and a limb, straight or bent, with its bones' own axes turned any way. Also gives its two lengths.
-fn limb(rng: &mut Rng) -> (Animator, [f32; 2]) {
+pub(super) fn limb(rng: &mut Rng) -> (Animator, [f32; 2]) {
     let (is_straight, lengths) = (rng.bool(), [between(rng, 0.2, 0.6), between(rng, 0.2, 0.6)]);
     let rests = [1.0, 0.3, lengths[0], lengths[1]].map(|length| match is_straight {
         true => Transform::at(Vec3::NEG_Y * length),
