@@ -10,13 +10,16 @@ mod runs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use clap::Parser;
+use clap::{Parser, ValueEnum};
 use runs::{Case, best_of, compare, output};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 #[derive(Parser)]
 struct Arguments {
+    /// Run just this part
+    #[arg(long, value_name = "PART")]
+    only: Option<Part>,
     /// How many times each case is run
     #[arg(long, default_value_t = 7)]
     rounds: usize,
@@ -31,7 +34,16 @@ struct Arguments {
     bench: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    Yardstick,
+    Threads,
+    Crowds,
+}
+
 const YARDSTICK: usize = 1000;
+/// One lap of the clips. Short runs are the likeliest to find a quiet moment.
+const TICKS: usize = 60;
 const COLUMNS: [(usize, usize); 4] = [(7, 1), (7, 2), (64, 1), (64, 2)];
 
 /// Lua for each character `e`, number `i`.
@@ -61,7 +73,8 @@ impl Cart {
     }
 
     fn bench(&self, threads: usize) -> Command {
-        let (mut command, ticks) = (Command::new(env!("CARGO_BIN_EXE_console")), 120);
+        let mut command = Command::new(env!("CARGO_BIN_EXE_console"));
+        let ticks = if self.characters > 10 * YARDSTICK { 10 } else { TICKS };
         command.arg("bench").arg(self.folder.path()).args(["--no-render", "--json"]);
         command.args([format!("--ticks={ticks}"), format!("--threads={threads}")]);
         command
@@ -117,7 +130,7 @@ fn yardstick(Arguments { rounds, rival, no_three, .. }: &Arguments) {
         let imported = Cart::new(("rig.gltf", rigs::imported(bones)), YARDSTICK, start);
         let carts = [Cart::keyed(bones, YARDSTICK, start), imported, Cart::keyed(bones, YARDSTICK, blended)];
         let mut cases: Vec<Case> = carts.map(|cart| timed(cart, 1)).into();
-        cases.extend(rival.as_deref().map(|program| other(program, None, column, 120)));
+        cases.extend(rival.as_deref().map(|program| other(program, None, column, TICKS)));
         cases.extend(three.as_deref().map(|script| other(Path::new("node"), Some(script), column, 30)));
         best_of(*rounds, &cases)
     });
@@ -134,9 +147,14 @@ fn yardstick(Arguments { rounds, rival, no_three, .. }: &Arguments) {
     }
 }
 
-fn crowds(rounds: usize) {
-    let crowd = |bones, characters, threads| timed(Cart::keyed(bones, characters, ONE_CLIP), threads);
-    println!("\n| ns for one character and tick | first | second | ratio |\n|---|--:|--:|--:|");
+const PAIRS: &str = "\n| ns for one character and tick | first | second | ratio |\n|---|--:|--:|--:|";
+
+fn crowd(bones: usize, characters: usize, threads: usize) -> Case<'static> {
+    timed(Cart::keyed(bones, characters, ONE_CLIP), threads)
+}
+
+fn threads(rounds: usize) {
+    println!("{PAIRS}");
     for bones in [7, 64] {
         compare(
             rounds,
@@ -144,6 +162,10 @@ fn crowds(rounds: usize) {
             [crowd(bones, 10_000, 1), crowd(bones, 10_000, 2)],
         );
     }
+}
+
+fn crowds(rounds: usize) {
+    println!("{PAIRS}");
     for bones in [7, 64] {
         compare(rounds, &format!("{bones} bones: 100,000, 1,000"), [crowd(bones, 100_000, 1), crowd(bones, 1000, 1)]);
     }
@@ -165,6 +187,14 @@ fn crowds(rounds: usize) {
 
 fn main() {
     let arguments = Arguments::parse();
-    yardstick(&arguments);
-    crowds(arguments.rounds);
+    let is_wanted = |part| arguments.only.is_none_or(|only| only == part);
+    if is_wanted(Part::Yardstick) {
+        yardstick(&arguments);
+    }
+    if is_wanted(Part::Threads) {
+        threads(arguments.rounds);
+    }
+    if is_wanted(Part::Crowds) {
+        crowds(arguments.rounds);
+    }
 }

@@ -185,11 +185,15 @@ mod tests {
           e:look_at("hips", fly)
         end"#;
 
-    fn steady_allocations(count: usize) -> usize {
+    fn walkers(count: usize) -> (tempfile::TempDir, Game) {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("main.lua"), WALKERS.replace("COUNT", &count.to_string())).unwrap();
         let cart = Cart::open(folder.path(), &mut Default::default()).unwrap();
-        let mut game = Game::start(&cart, Options::default()).unwrap();
+        (folder, Game::start(&cart, Options::default()).unwrap())
+    }
+
+    fn steady_allocations(count: usize) -> usize {
+        let (_folder, mut game) = walkers(count);
         game.world_mut().animation.crowd.threads = 1;
         let mut play = || {
             let before = ALLOCATIONS.get();
@@ -204,6 +208,19 @@ mod tests {
     fn a_steady_tick_allocates_nothing_for_each_character() {
         let (few, many) = (steady_allocations(10), steady_allocations(210));
         assert!(few > 0 && many < few + 50, "{few} allocations with 30 characters, {many} with 630");
+    }
+
+    #[test]
+    fn with_no_renderer_a_timed_tick_poses_every_skeleton() {
+        let (_folder, mut game) = walkers(20);
+        let posed = |game: &Game| {
+            let world = game.world();
+            world.entities.iter().filter(|(entity, body)| body.figure.is_some() && world.is_posed(*entity)).count()
+        };
+        game.tick().unwrap();
+        assert!(posed(&game) < 60);
+        assert!(measure(&mut game, 3, None, || {}).is_ok());
+        assert_eq!(posed(&game), 60);
     }
 
     #[test]
