@@ -77,13 +77,15 @@ impl Arguments {
         self.json(&["bench", &format!("--ticks={ticks}")], cart)
     }
 
-    /// Posing, culling, uploading and drawing, until the GPU is done.
+    /// The whole tick, with posing, culling, uploading and drawing, until the GPU is done.
     fn frame(&self, cart: tempfile::TempDir) -> Case<'_> {
-        Box::new(move || figure(&self.report(cart.path(), FRAMES), "/ms/render/median"))
+        Box::new(move || figure(&self.report(cart.path(), FRAMES), "/ms/tick/median"))
     }
 
     fn crowds(&self) {
-        println!("| heroes | ms a tick | ms a frame | triangles | draw calls |\n|--:|--:|--:|--:|--:|");
+        println!(
+            "| heroes | ms to play and pose a tick | ms to draw it | triangles | draw calls |\n|--:|--:|--:|--:|--:|"
+        );
         for count in [1, 100, 1000] {
             let cart = heroes(count, "");
             let reports: Vec<Value> = (0..self.rounds).map(|_| self.report(cart.path(), FRAMES)).collect();

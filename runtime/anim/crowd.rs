@@ -5,11 +5,12 @@
 //! result depends on its batch or its thread.
 
 use std::ops::Index;
-use std::sync::{LazyLock, Mutex};
+use std::sync::LazyLock;
 
 use super::BoneMatrix;
 use super::animator::{Animator, Quiet, Workspace};
 use super::kernel::{self, Moments, Pair, Recipe, Scratch, WIDTH};
+use super::share::share;
 
 const BLOCK: usize = 256;
 /// The most batches that are being filled at once.
@@ -145,19 +146,6 @@ impl Crowd {
         });
         self.take_deferred()
     }
-}
-
-/// The calling thread starts at once, and helpers join in as they wake.
-fn share<T>(jobs: impl Iterator<Item = T> + Send, threads: usize, work: impl Fn(T) + Sync) {
-    if threads <= 1 {
-        return jobs.for_each(work);
-    }
-    let jobs = Mutex::new(jobs);
-    let help = || std::iter::from_fn(|| jobs.lock().ok()?.next()).for_each(&work);
-    rayon::in_place_scope(|scope| {
-        (1..threads).for_each(|_| scope.spawn(|_| help()));
-        help();
-    });
 }
 
 /// Characters that wait for more of their recipe.

@@ -11,6 +11,7 @@ mod playback;
 mod posture;
 mod rig;
 mod seam;
+mod share;
 mod skeleton;
 #[cfg(test)]
 mod tests;
