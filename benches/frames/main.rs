@@ -15,12 +15,12 @@ use crowd::Crowd;
 use runs::{Case, compare, output};
 use serde_json::Value;
 
-const FRAMES: usize = 40;
+const FRAMES: usize = 9;
 
 #[derive(Parser)]
 struct Arguments {
     /// How many times each case is run
-    #[arg(long, default_value_t = 7)]
+    #[arg(long, default_value_t = 15)]
     rounds: usize,
     /// In place of the comparisons, find the largest crowd that holds 60 frames a second
     #[arg(long)]

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 
 use super::catalog::Catalog;
 use super::color::Color;
@@ -100,11 +100,10 @@ impl Material {
     }
 }
 
-/// The corner and the size, in texture units, of one frame of a grid. Frames count along rows, and wrap.
-pub fn grid_cell([columns, rows]: [u32; 2], frame: i32) -> Vec4 {
+/// The column and row of one frame of a grid. Frames count along rows, and wrap.
+pub fn grid_cell([columns, rows]: [u32; 2], frame: i32) -> [u32; 2] {
     let frame = frame.rem_euclid((columns * rows) as i32) as u32;
-    let (width, height) = (1.0 / columns as f32, 1.0 / rows as f32);
-    Vec4::new((frame % columns) as f32 * width, (frame / columns) as f32 * height, width, height)
+    [frame % columns, frame / columns]
 }
 
 /// A material as it was named. A name is looked up each time it is drawn, so that a reloaded file shows at once.
@@ -189,7 +188,7 @@ mod tests {
 
     #[test]
     fn frames_count_along_rows_and_wrap_both_ways() {
-        assert_eq!(grid_cell([4, 2], 5), Vec4::new(0.25, 0.5, 0.25, 0.5));
+        assert_eq!(grid_cell([4, 2], 5), [1, 1]);
         assert_eq!([grid_cell([4, 2], 13), grid_cell([4, 2], -3)], [grid_cell([4, 2], 5); 2]);
     }
 

@@ -1,5 +1,6 @@
 //! `console render`.
 
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
@@ -82,7 +83,8 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let (ticks, scale) = (arguments.tick.clone(), arguments.scale);
     let destination = Destination::of(arguments.out.clone(), &ticks)?;
     let (film, renderer) = Renderer::headless_during(|| start(arguments));
-    let mut film = film?.drawn_by(renderer.map_err(FilmError::Machine)?);
+    // The process is about to end, which is quicker than taking the driver down piece by piece.
+    let mut film = ManuallyDrop::new(film?.drawn_by(renderer.map_err(FilmError::Machine)?));
     let (size, rate) = (film.game.world().resolution.map(|side| side * scale), film.game.cart.manifest.tick_rate);
     let mut shoot = |tick: u64| {
         let picture = film.picture_at(tick);

@@ -28,7 +28,7 @@ pub struct Instance {
     tint: Vec3,
     opacity: f32,
     glow: f32,
-    cell: [f32; 4],
+    cell: [u32; 2],
 }
 
 /// All that the instances of one draw have in common.
@@ -183,7 +183,7 @@ impl Plan {
 
 impl Run {
     fn instance(&self, number: usize, body: &Body) -> Instance {
-        let finish = body.finish;
+        let (finish, grid) = (body.finish, self.batch.image.map_or([1, 1], |image| image.grid));
         Instance {
             matrices: 3 * (body.joints + self.joints) as u32,
             paints: self.paints,
@@ -191,7 +191,7 @@ impl Run {
             tint: finish.tint,
             opacity: finish.opacity,
             glow: finish.glow,
-            cell: self.batch.image.map_or([0.0; 4], |image| grid_cell(image.grid, finish.frame).into()),
+            cell: [grid_cell(grid, finish.frame), grid].map(|[x, y]| y << 16 | x),
         }
     }
 }

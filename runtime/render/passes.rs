@@ -45,11 +45,18 @@ impl Renderer {
         let shadow_map = targets.shadow_map(gpu, &pipelines.layouts, sun.map(|sun| sun.size));
         let ground = (!plan.patches.is_empty()).then(|| targets.ground(gpu, &pipelines.layouts, frame.size));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        // The device works on each pass while the pipelines of the next are compiled.
+        let hand_over = |encoder: &mut wgpu::CommandEncoder| {
+            gpu.queue
+                .submit([std::mem::replace(encoder, gpu.device.create_command_encoder(&Default::default())).finish()]);
+        };
         let mut painter = Painter { gpu, pipelines, store, buffers, lighting: Lighting::default(), calls: 0 };
 
         if sun.is_some() {
             let mut pass = begin(&mut encoder, &[], Some((&shadow_map.view, LoadOp::Clear(1.0))));
             plan.shadows.iter().for_each(|draw| painter.mesh(&mut pass, draw, draw.batch.pass));
+            drop(pass);
+            hand_over(&mut encoder);
         }
 
         painter.lighting = Lighting { lamps: !frame.lamps.is_empty(), sun_shadows: sun.is_some() };
@@ -63,6 +70,7 @@ impl Renderer {
 
         if let Some(ground) = &ground {
             drop(pass);
+            hand_over(&mut encoder);
             pass = begin(&mut encoder, &[(&color, LoadOp::Load)], Some((&depth, LoadOp::Load)));
             painter.start(&mut pass, Pipeline::Contact);
             pass.set_bind_group(1, &ground.group, &[]);

@@ -144,7 +144,7 @@ const MESH_BUFFERS: Buffers = &[
     buffer::<[u32; 2]>(VertexStepMode::Vertex, &vertex_attr_array![3 => Uint32x2]),
     buffer::<Instance>(
         VertexStepMode::Instance,
-        &vertex_attr_array![7 => Uint32x3, 8 => Float32x3, 9 => Float32x2, 10 => Float32x4],
+        &vertex_attr_array![7 => Uint32x3, 8 => Float32x3, 9 => Float32x2, 10 => Uint32x2],
     ),
 ];
 const PATCH_BUFFERS: Buffers = &[buffer::<Patch>(

@@ -22,6 +22,7 @@ const UNLIT = 1u;
 const TWO_SIDED = 2u;
 const OPAQUE = 4u;
 const FOGGED = 8u;
+const MIRRORED = 16u;
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -37,21 +38,21 @@ struct Vertex {
     @location(8) tint: vec3f,
     // Opacity and glow.
     @location(9) strength: vec2f,
-    // The corner and size of the frame of the texture's grid.
-    @location(10) cell: vec4f,
+    // The frame's column and row in the texture's grid, then the grid's columns and rows: 16 bits each.
+    @location(10) cell: vec2u,
 }
 
+// Packed tight, because a software rasteriser pays for each location at every vertex, used or not.
 struct Surface {
     @builtin(position) @invariant clip: vec4f,
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
+    // The fourth numbers of these two are the texture's u and v.
+    @location(0) position: vec4f,
+    @location(1) normal: vec4f,
     @location(2) color: vec4f,
-    @location(3) uv: vec2f,
     // The emitted light, and the opacity.
-    @location(4) @interpolate(flat, either) emitted: vec4f,
-    // Flags with the cutoff above them, the body's number, and 1 if mirrored.
-    @location(5) @interpolate(flat, either) facts: vec3u,
-    @location(6) @interpolate(flat, either) cell: vec4f,
+    @location(3) @interpolate(flat, either) emitted: vec4f,
+    // Flags with the cutoff above them, the body's number, and the vertex's `cell`.
+    @location(4) @interpolate(flat, either) facts: vec4u,
 }
 
 fn entry(index: u32) -> vec4u {
@@ -82,23 +83,20 @@ fn unit(v: vec3f) -> vec3f {
 fn place(v: Vertex, clip_from_world: mat4x4f) -> Surface {
     let rows = skin(v);
     var out: Surface;
-    out.position = vec4(v.position, 1.0) * rows;
-    out.clip = clip_from_world * vec4(out.position, 1.0);
+    let uv = select(vec2(0.0), v.uv, TEXTURED);
+    out.position = vec4(vec4(v.position, 1.0) * rows, uv.x);
+    out.clip = clip_from_world * vec4(out.position.xyz, 1.0);
 
     // Cofactors turn normals as the inverse transpose does, and still work when a scale is zero.
     let cofactors = mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
     let mirrored = dot(rows[0].xyz, cofactors[0]) < 0.0;
-    out.normal = unit(v.normal * cofactors) * select(1.0, -1.0, mirrored);
+    out.normal = vec4(unit(v.normal * cofactors) * select(1.0, -1.0, mirrored), uv.y);
 
     let paint = entry(v.instance.y + v.links.y);
     let emissive = unpack4x8unorm(paint.y).rgb * bitcast<f32>(paint.z) * v.strength.y;
     out.color = unpack4x8unorm(paint.x) * v.color * vec4(v.tint, 1.0);
     out.emitted = vec4(emissive, v.strength.x);
-    out.facts = vec3(paint.w, v.instance.z, u32(mirrored));
-    if TEXTURED {
-        out.uv = v.uv;
-        out.cell = v.cell;
-    }
+    out.facts = vec4(paint.w | select(0u, MIRRORED, mirrored), v.instance.z, select(vec2(0u), v.cell, TEXTURED));
     return out;
 }
 
@@ -117,13 +115,19 @@ fn depth_from_sun(v: Vertex) -> @builtin(position) vec4f {
     return scene.shadow_from_world * vec4(vec4(v.position, 1.0) * skin(v), 1.0);
 }
 
+fn halves(word: u32) -> vec2f {
+    return vec2f(vec2(word & 0xffffu, word >> 16u));
+}
+
 fn base_color(s: Surface) -> vec4f {
     var color = s.color;
     if TEXTURED {
         // A frame of a grid repeats by itself, and stops half a texel short of its neighbours.
-        let margin = min(0.5 / vec2f(textureDimensions(image)), 0.5 * s.cell.zw);
-        let in_cell = s.cell.xy + clamp(fract(s.uv) * s.cell.zw, margin, s.cell.zw - margin);
-        color *= textureSample(image, image_sampler, select(s.uv, in_cell, s.cell.z * s.cell.w < 1.0));
+        let uv = vec2(s.position.w, s.normal.w);
+        let size = 1.0 / halves(s.facts.w);
+        let margin = min(0.5 / vec2f(textureDimensions(image)), 0.5 * size);
+        let in_cell = halves(s.facts.z) * size + clamp(fract(uv) * size, margin, size - margin);
+        color *= textureSample(image, image_sampler, select(uv, in_cell, s.facts.w != 0x10001u));
     }
     if CUTOUT && color.a < f32(s.facts.x >> 16u) / 65535.0 {
         discard;
@@ -167,8 +171,8 @@ fn lamplight(position: vec3f, normal: vec3f) -> vec3f {
 
 // The normal of the side that is seen.
 fn seen_normal(s: Surface, front: bool) -> vec3f {
-    let normal = s.normal * inverseSqrt(max(dot(s.normal, s.normal), 1e-12));
-    if BOTH_SIDES && front == (s.facts.z == 1u) {
+    let normal = s.normal.xyz * inverseSqrt(max(dot(s.normal.xyz, s.normal.xyz), 1e-12));
+    if BOTH_SIDES && front == ((s.facts.x & MIRRORED) != 0u) {
         if (s.facts.x & TWO_SIDED) == 0u {
             discard;
         }
@@ -179,16 +183,16 @@ fn seen_normal(s: Surface, front: bool) -> vec3f {
 
 fn shade(s: Surface, base: vec4f, normal: vec3f) -> vec4f {
     var sun = saturate(dot(normal, scene.to_sun));
-    if SUN_SHADOWS {
-        sun *= sunlight(s.position, normal);
+    if SUN_SHADOWS && sun > 0.0 {
+        sun *= sunlight(s.position.xyz, normal);
     }
     var light = scene.ambient + scene.sun * sun;
     if LAMPS {
-        light += lamplight(s.position, normal);
+        light += lamplight(s.position.xyz, normal);
     }
     let lit = saturate(base.rgb * select(light, vec3(1.0), (s.facts.x & UNLIT) != 0u) + s.emitted.rgb);
     let alpha = select(1.0, base.a, BLENDED);
-    let fog = select(0.0, fog_at(depth_of(s.position)), (s.facts.x & FOGGED) != 0u);
+    let fog = select(0.0, fog_at(depth_of(s.position.xyz)), (s.facts.x & FOGGED) != 0u);
     return vec4(mix(lit, scene.fog, fog) * alpha, alpha);
 }
 
@@ -208,7 +212,7 @@ fn color_and_ground(s: Surface, @builtin(front_facing) front: bool) -> ColorAndG
     let base = base_color(s);
     let normal = seen_normal(s, front);
     let facts = (s.facts.y << 8u) | u32(saturate(normal.y) * 255.0 + 0.5);
-    return ColorAndGround(shade(s, base, normal), vec2(bitcast<u32>(depth_of(s.position)), facts));
+    return ColorAndGround(shade(s, base, normal), vec2(bitcast<u32>(depth_of(s.position.xyz)), facts));
 }
 
 // Leaves holes in a shadow in step with the caster's transparency. The pattern repeats every three texels, as the

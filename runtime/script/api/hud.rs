@@ -1,6 +1,6 @@
 //! `hud`: text, shapes and images over the picture.
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 use mlua::Value;
 
 use super::{Call, Item, Outcome, done};
@@ -172,7 +172,7 @@ fn with_options(whole: &Stamp, node: Node) -> Option<Stamp> {
     let grid = |node: Node| node.array("whole numbers, columns and rows", |count| count.integer(1..=sides.next()?));
     let grid = fields.optional("grid", grid).unwrap_or([1, 1]);
     let frame = fields.optional("frame", |node| node.integer(i32::MIN..=i32::MAX)).unwrap_or(0);
-    let cell = grid_cell(grid, frame) * whole.size.extend(whole.size.x).extend(whole.size.y);
+    let cell = UVec2::from(grid_cell(grid, frame)).as_vec2() * whole.size / UVec2::from(grid).as_vec2();
     let [width, height] = [whole.source[2] / grid[0], whole.source[3] / grid[1]];
     let natural = Vec2::new(width as f32, height as f32);
     let size = match ["width", "height"].map(|key| fields.optional(key, Node::non_negative)) {
