@@ -24,6 +24,7 @@ pub enum Event {
         phase: TouchPhase,
         at: DVec2,
     },
+    #[cfg_attr(not(feature = "gamepads"), allow(dead_code))]
     Pad(PadId, PadEvent),
     Focus(bool),
     /// The window changed size or was uncovered, and should be drawn again.

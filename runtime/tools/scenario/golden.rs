@@ -12,6 +12,8 @@ const ROUNDING: u8 = 4;
 /// The share of pixels that may take a neighbour's colour, and the share that may differ in any way.
 const MOVED_SHARE: f64 = 0.004;
 const CHANGED_SHARE: f64 = 0.0002;
+/// The share that may differ on their own, as where a sliver of a triangle meets a pixel's centre on one GPU only.
+const SPECK_SHARE: f64 = 0.0005;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Pixel {
@@ -55,8 +57,15 @@ pub fn compare(frame: &RgbaImage, golden: &RgbaImage, hud: &Hud) -> Option<Diffe
     };
     let pixels: Vec<Pixel> = frame.enumerate_pixels().map(|(x, y, _)| judge((x, y))).collect();
     let count = |kind| pixels.iter().filter(|&&pixel| pixel == kind).count();
-    let is_within = |kind, share: f64| count(kind) as f64 <= pixels.len() as f64 * share;
-    if is_within(Pixel::Moved, MOVED_SHARE) && is_within(Pixel::Changed, CHANGED_SHARE) && count(Pixel::ChangedHud) == 0
+    let is_changed = |index: Option<usize>| index.and_then(|index| pixels.get(index)) == Some(&Pixel::Changed);
+    let is_speck = |&index: &usize| {
+        let mut sides = [1, width as isize].into_iter().flat_map(|step| [step, -step]);
+        is_changed(Some(index)) && !sides.any(|step| is_changed(index.checked_add_signed(step)))
+    };
+    let specks = (0..pixels.len()).filter(is_speck).count();
+    let shares =
+        [(count(Pixel::Moved), MOVED_SHARE), (specks, SPECK_SHARE), (count(Pixel::Changed) - specks, CHANGED_SHARE)];
+    if shares.iter().all(|&(count, share)| count as f64 <= pixels.len() as f64 * share) && count(Pixel::ChangedHud) == 0
     {
         return None;
     }
@@ -97,6 +106,17 @@ mod tests {
         assert_eq!(differs(square(50, 40, 210)).unwrap(), "1600 pixels differ (2.08%)");
         assert_eq!(differs(square(52, 40, 200)).unwrap(), "160 pixels differ (0.21%)");
         assert!(differs(RgbaImage::new(2, 3)).unwrap().contains("2x3"));
+    }
+
+    #[test]
+    fn lone_specks_are_forgiven_more_than_a_blot() {
+        // Of 76,800 pixels, the shares are 38 and 15.
+        let differs = |count, gap| {
+            let mut frame = square(0, 0, 0);
+            (0..count).for_each(|speck| frame.put_pixel(speck * gap, 9, RED));
+            compare(&frame, &square(0, 0, 0), &Hud::default()).is_some()
+        };
+        assert_eq!([differs(38, 2), differs(39, 2), differs(15, 1), differs(16, 1)], [false, true, false, true]);
     }
 
     #[test]
