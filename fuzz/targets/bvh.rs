@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = marrow::fuzzing::bvh(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    marrow::fuzzing::bvh(bytes);
+});
