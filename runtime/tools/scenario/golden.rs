@@ -111,7 +111,7 @@ mod tests {
     #[test]
     fn lone_specks_are_forgiven_more_than_a_blot() {
         // Of 76,800 pixels, the shares are 38 and 15.
-        let differs = |count, gap| {
+        let differs = |count: u32, gap: u32| {
             let mut frame = square(0, 0, 0);
             (0..count).for_each(|speck| frame.put_pixel(speck * gap, 9, RED));
             compare(&frame, &square(0, 0, 0), &Hud::default()).is_some()
