@@ -48,10 +48,8 @@ local function append_keys(t, keys, known)
   local numbers, strings, ranked, others
   local in_order, previous = true, nil
   for key in raw_next, t do
-    local kind = type(key)
-    if known and known[key] or kind == "boolean" then
-      kind = nil
-    elseif kind == "string" then
+    local kind = not (known and known[key]) and type(key)
+    if kind == "string" then
       strings = strings or {}
       strings[#strings + 1] = key
     elseif kind == "number" then
