@@ -3,10 +3,9 @@
 use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
 
-/// How long the caller stays awake for the helpers' last jobs.
-const VIGIL: Duration = Duration::from_micros(200);
+/// How many spins the caller stays awake for the helpers' last jobs: a few tenths of a millisecond at most.
+const VIGIL: usize = 4096;
 
 /// The calling thread starts at once, and helpers join in as they wake. They work from the other end, so that from
 /// one call to the next most jobs stay with the core that has them in its cache.
@@ -22,9 +21,6 @@ pub fn share<T>(jobs: impl DoubleEndedIterator<Item = T> + Send, threads: usize,
     rayon::in_place_scope(|scope| {
         (1..threads).for_each(|_| scope.spawn(|_| help()));
         std::iter::from_fn(|| jobs.lock().ok()?.next()).for_each(&work);
-        let done = Instant::now();
-        while helping.load(Relaxed) > 0 && done.elapsed() < VIGIL {
-            std::hint::spin_loop();
-        }
+        (0..VIGIL).take_while(|_| helping.load(Relaxed) > 0).for_each(|_| std::hint::spin_loop());
     });
 }
