@@ -51,10 +51,17 @@ fn a_key_saves_the_play_as_a_scenario_that_passes_and_plays_the_same() {
 #[test]
 #[ignore = "needs a display: ./dev test"]
 fn keys_save_screenshots_and_the_last_seconds_as_a_gif() {
-    let main = r#"function game.draw() hud.rect(0, 0, engine.tick, 1, 0xffffff) if engine.tick == 20 then print("20") end end"#;
+    let main = r#"function game.draw()
+          hud.rect(0, 0, engine.tick % 300, 1, 0xffffff)
+          due = input.pressed("a") and engine.tick + 40 or due
+          if engine.tick == due then print("due") end
+        end"#;
     let cart = stage(main).with_json("cart.json", json!({ "tick_rate": 20 }));
     let window = Window::on(&cart, &["run"]);
-    window.until_it_says("20\n");
+    // A GIF has only frames that were shown, and on a busy machine the first comes late.
+    window.until_color(RED, true);
+    window.keys("z");
+    window.until_it_says("due\n");
     window.keys("F2 F12 F12 F9");
     let shot = image::open(cart.path.join(window.until_saved("out/cart-2.png"))).unwrap().to_rgb8();
     assert_eq!((shot.dimensions(), shot[(160, 120)], shot[(20, 20)]), ((320, 240), rgb(RED), rgb(BACKGROUND)));
