@@ -151,6 +151,11 @@ impl Skeleton {
         &self.rest
     }
 
+    /// The rest matrix of the frame that `bone` moves in.
+    pub fn parent_rest(&self, bone: usize) -> Affine3A {
+        self.rest_above(self.bones[bone].parent)
+    }
+
     fn rest_above(&self, parent: Option<usize>) -> Affine3A {
         parent.map_or(self.base, |parent| self.rest[parent])
     }

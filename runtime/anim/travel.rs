@@ -1,6 +1,6 @@
 //! Root motion: a bone's travel over the ground and its turn about Y, taken out of a clip to move the entity.
 
-use glam::{DVec2, Mat3A, Quat, Vec3, Vec3Swizzles};
+use glam::{DVec2, Quat, Vec3, Vec3Swizzles};
 
 use super::INSTANT;
 use super::clip::ClipData;
@@ -126,8 +126,7 @@ fn take_offset(channel: &mut Channel, bone: usize, skeleton: &Skeleton) -> (Chan
             (taken, first.xz().as_dvec2())
         }
         Channel::Sampled(sampler) => {
-            let (rest, parent) = (skeleton.bones()[bone].rest.translation, skeleton.bones()[bone].parent);
-            let outward: Mat3A = parent.map_or(skeleton.base(), |parent| skeleton.rest_matrices()[parent]).matrix3;
+            let (rest, outward) = (skeleton.bones()[bone].rest.translation, skeleton.parent_rest(bone).matrix3);
             let mut taken = sampler.clone();
             for index in 0..sampler.values.len() {
                 let origin = if sampler.is_tangent(index) { Vec3::ZERO } else { rest };

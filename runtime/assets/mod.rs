@@ -17,9 +17,17 @@ pub mod retarget;
 pub mod rig;
 pub mod scene;
 pub mod skin;
+pub mod sound;
 pub mod texture;
 pub mod view;
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 pub use figure::Figure;
-pub mod sound;
 pub use library::Library;
+
+/// A number that nothing else in this process has had.
+fn fresh_id() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}

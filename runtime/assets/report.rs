@@ -9,7 +9,7 @@ use super::Figure;
 use super::figure::{Piece, Shown};
 use crate::anim::{Clip, Foot, Rig};
 use crate::mesh::{Aabb, Seal, seal, signed_volume};
-use crate::source::{Fault, Faults};
+use crate::source::{Fault, Faults, as_written};
 
 type Position = [f64; 3];
 
@@ -94,14 +94,9 @@ pub struct PoseReport {
     pub bones: BTreeMap<String, Position>,
 }
 
-/// The shortest decimal that is this `f32`: 0.1, not 0.10000000149.
-fn decimal(number: f32) -> f64 {
-    number.to_string().parse().unwrap_or(0.0)
-}
-
 /// To a micrometre, which is about what a model's floats hold.
 fn position(point: Vec3) -> Position {
-    point.to_array().map(|part| (decimal(part) * 1e6).round() / 1e6 + 0.0)
+    point.to_array().map(|part| (as_written(part) * 1e6).round() / 1e6 + 0.0)
 }
 
 fn corners(bounds: Aabb) -> [Position; 2] {
@@ -124,7 +119,7 @@ impl Report {
             skins: figure.skins.iter().map(|worn| worn.name.to_string()).collect(),
             triangles: parts.iter().map(|part| part.triangles).sum(),
             aabb: corners(parts.iter().map(|part| part.bounds).fold(Aabb::EMPTY, Aabb::union)),
-            volume: decimal(parts.iter().map(|part| part.volume).sum::<f64>() as f32) + 0.0,
+            volume: as_written(parts.iter().map(|part| part.volume).sum::<f64>() as f32) + 0.0,
             watertight: parts.iter().all(|part| part.watertight),
             bones: bones(&figure.rig, &rest, &parts),
             parts,
@@ -173,7 +168,7 @@ impl PartReport {
             material: shown.material.as_ref().map(ToString::to_string),
             skin: None,
             triangles: triangles.len(),
-            volume: decimal(signed_volume(positions, triangles) as f32 * handedness) + 0.0,
+            volume: as_written(signed_volume(positions, triangles) as f32 * handedness) + 0.0,
             watertight: seal(positions, triangles) == Seal::Closed,
             bones: joints().filter_map(|joint| joint.bone).collect(),
             bounds: Aabb::around(used().map(|index| positions[index])),
@@ -206,7 +201,7 @@ impl ClipReport {
             loops: clip.loops(),
             next: clip.next().map(Into::into),
             bones: clip.keyed_bones().into_iter().map(|bone| rig.skeleton.bones()[bone].name.to_string()).collect(),
-            stride: clip.stride.map(|stride| decimal(stride.metres)),
+            stride: clip.stride.map(|stride| as_written(stride.metres)),
             root_motion: clip.root_motion.map(|bone| rig.skeleton.bones()[bone].name.to_string()),
             curves: clip.curves.iter().map(|curve| curve.name.to_string()).collect(),
             events: clip.events.iter().map(|event| EventReport { t: event.t, name: event.name.to_string() }).collect(),

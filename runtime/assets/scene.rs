@@ -119,6 +119,10 @@ pub struct EntitySpec {
 }
 
 impl EntitySpec {
+    pub fn kind_name(&self) -> &str {
+        self.kind.as_ref().map_or("static", |kind| &kind.name)
+    }
+
     pub fn read(node: Node, library: &Library) -> Option<Self> {
         let fields = node.map()?;
         let short_rotation: &[&str] = if node.is_from_lua() { &["rotation"] } else { &[] };
@@ -150,10 +154,7 @@ pub fn read_dvec3(node: Node) -> Option<DVec3> {
 }
 
 fn read_scale(node: Node) -> Option<DVec3> {
-    match node.data() {
-        Data::Integer(_) | Data::Float(_) => node.number().and(node.double()).map(DVec3::splat),
-        _ => read_dvec3(node),
-    }
+    node.one_or_three(|number| number.number().and(number.double())).map(DVec3::from)
 }
 
 fn read_rotation(fields: Object) -> Option<DVec3> {

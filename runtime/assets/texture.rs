@@ -1,10 +1,10 @@
 //! Pictures that materials and the HUD draw with.
 
 use std::io::Cursor;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use image::{ImageDecoder, ImageReader, RgbaImage};
 
+use super::fresh_id;
 use crate::source::limits;
 
 #[derive(Debug)]
@@ -16,8 +16,7 @@ pub struct Texture {
 
 impl Texture {
     pub fn new(image: RgbaImage) -> Self {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
-        Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), image }
+        Self { id: fresh_id(), image }
     }
 
     /// Reads a PNG or JPEG. The error leaves it to the caller to name the file.

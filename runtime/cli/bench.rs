@@ -6,6 +6,7 @@ use super::output::{self, Failure};
 use super::progress::Progress;
 use crate::game::{Game, Options};
 use crate::render::Renderer;
+use crate::source::counted;
 use crate::tools::bench::{self, Report, Spread, Times};
 
 #[derive(clap::Args)]
@@ -62,6 +63,6 @@ fn print(Report { ms, triangles, bones, draw_calls, ticks, threads, adapter }: &
     }
     let counts =
         [(triangles, "triangle"), (bones, "bone"), (draw_calls, "draw call"), (ticks, "tick"), (threads, "thread")];
-    output::result(format!("\n{}", counts.map(|(count, noun)| output::count(*count, noun)).join(", ")));
+    output::result(format!("\n{}", counts.map(|(count, noun)| counted(*count, noun)).join(", ")));
     output::result(adapter.as_ref().map_or("nothing drawn".into(), |adapter| format!("drawn by {adapter}")));
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::output::{self, Failure};
-use crate::source::{Fault, Files, OpenError};
+use crate::source::{Fault, Files, OpenError, counted};
 use crate::tools::check::check;
 
 #[derive(clap::Args)]
@@ -27,18 +27,14 @@ pub fn run(Arguments { cart, strict, json }: Arguments) -> Result<(), Failure> {
         Err(OpenError::Broken(faults)) => faults,
         Err(OpenError::Missing(message)) => return Err(Failure::Call(message)),
     };
-    let (errors, warnings): (Vec<&Fault>, Vec<&Fault>) = faults.iter().partition(|fault| fault.is_error());
-    let is_ok = errors.is_empty() && (warnings.is_empty() || !strict);
+    let (errors, warnings) = faults.clone().split();
+    let is_ok = errors.0.is_empty() && (warnings.0.is_empty() || !strict);
     if json {
-        let [errors, warnings] = [errors, warnings].map(|list| list.into_iter().map(Fault::to_json).collect::<Value>());
+        let [errors, warnings] = [errors, warnings].map(|list| list.iter().map(Fault::to_json).collect::<Value>());
         output::json(&json!({ "ok": is_ok, "errors": errors, "warnings": warnings }));
     } else {
         output::found_faults(&faults);
-        output::result(format!(
-            "{}, {}",
-            output::count(errors.len(), "error"),
-            output::count(warnings.len(), "warning")
-        ));
+        output::result(format!("{}, {}", counted(errors.0.len(), "error"), counted(warnings.0.len(), "warning")));
     }
     if is_ok { Ok(()) } else { Err(Failure::Reported) }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::output::{self, Failure};
 use super::progress::Progress;
+use crate::source::counted;
 use crate::tools::fuzz::{Fuzzer, Plan};
 use crate::tools::scenario::{Invariant, MOST_TICKS, Scenario};
 
@@ -64,7 +65,7 @@ pub fn run(Arguments { cart, runs, ticks, out, seed, scene, scenario, invariants
     let found = fuzzer.search(|| progress.step());
     drop(progress);
     let Some(found) = found else {
-        output::result(format!("no fault in {} of {}", output::count(runs, "run"), output::count(ticks, "tick")));
+        output::result(format!("no fault in {} of {}", counted(runs, "run"), counted(ticks, "tick")));
         return Ok(());
     };
     // Written at once, so that an interrupted search for a shorter one loses nothing.
@@ -76,7 +77,7 @@ pub fn run(Arguments { cart, runs, ticks, out, seed, scene, scenario, invariants
     let found = fuzzer.shrink(found);
     output::found_faults(&found.faults);
     found.draft.save(&files, &out).map_err(Failure::Call)?;
-    let inputs = output::count(found.draft.inputs.len(), "input");
+    let inputs = counted(found.draft.inputs.len(), "input");
     output::result(format!("wrote {}: {inputs}, failing in tick {}", out.display(), found.draft.ticks));
     Err(Failure::Reported)
 }

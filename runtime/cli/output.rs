@@ -88,12 +88,6 @@ pub fn found_faults(faults: &Faults) {
     faults.iter().for_each(|fault| result(fault.render(color)));
 }
 
-/// `1 error`, `2 errors`.
-pub fn count(number: impl ToString, thing: &str) -> String {
-    let number = number.to_string();
-    format!("{number} {thing}{}", if number == "1" { "" } else { "s" })
-}
-
 /// Where a cart's `print` goes: standard output, unless that is kept for JSON.
 pub fn printer(as_json: bool) -> Printer {
     Box::new(

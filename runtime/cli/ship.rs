@@ -7,7 +7,7 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use super::output::{self, Failure};
 use super::run;
 use crate::game::Cart;
-use crate::source::{Faults, Files, extension};
+use crate::source::{Faults, Files, counted, extension};
 use crate::tools::files;
 use crate::tools::pack::{self, Packed};
 
@@ -42,7 +42,7 @@ fn ship(Arguments { cart, out }: &Arguments, write: impl FnOnce(&Packed) -> Resu
     let packed = pack::pack(&cart)?;
     output::show_faults(&packed.warnings);
     write(&packed).map_err(Failure::Call)?;
-    let (count, kilobytes) = (output::count(packed.file_count, "file"), packed.bytes.len().div_ceil(1000));
+    let (count, kilobytes) = (counted(packed.file_count, "file"), packed.bytes.len().div_ceil(1000));
     output::note(format!("packed {count} into {kilobytes} kB"));
     output::result(out.to_string_lossy());
     Ok(())

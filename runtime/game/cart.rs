@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::assets::library::Library;
 use crate::assets::manifest::Manifest;
-use crate::source::{Fault, Faults, Files, OpenError};
+use crate::source::{Faults, Files, OpenError};
 use crate::world::World;
 
 #[derive(Clone, Debug)]
@@ -23,11 +23,11 @@ impl Cart {
 
     pub fn load(files: Files, warnings: &mut Faults) -> Result<Self, Faults> {
         let (cart, faults) = Self::load_what_is_sound(files);
-        let (errors, rest) = faults.0.into_iter().partition::<Vec<_>, _>(Fault::is_error);
-        if !errors.is_empty() {
-            return Err(Faults(errors));
+        let (errors, rest) = faults.split();
+        if errors.has_errors() {
+            return Err(errors);
         }
-        warnings.add(Faults(rest));
+        warnings.add(rest);
         Ok(cart)
     }
 

@@ -31,6 +31,11 @@ impl Aabb {
         self.min.cmpgt(self.max).any()
     }
 
+    /// An empty box is not.
+    pub fn is_finite(self) -> bool {
+        self.min.is_finite() && self.max.is_finite()
+    }
+
     pub fn including(self, point: Vec3) -> Self {
         Self { min: self.min.min(point), max: self.max.max(point) }
     }

@@ -23,6 +23,13 @@ impl Pace {
         due
     }
 
+    /// Counts all that are due as run.
+    pub fn take_ticks(&mut self) -> usize {
+        let due = self.ticks_due();
+        self.forgive();
+        due
+    }
+
     pub fn ticks_due(&self) -> usize {
         self.owed as usize
     }
@@ -44,7 +51,7 @@ mod tests {
 
     fn ticks_in(pace: &mut Pace, seconds: f64, rate: f64) -> usize {
         pace.pass(Duration::from_secs_f64(seconds), rate);
-        std::iter::from_fn(|| pace.take_tick().then_some(())).count()
+        pace.take_ticks()
     }
 
     #[test]

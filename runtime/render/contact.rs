@@ -20,6 +20,9 @@ pub struct Patch {
 }
 
 pub fn patches(frame: &Frame) -> Vec<Patch> {
+    if frame.contact_shadows.is_empty() {
+        return Vec::new();
+    }
     let clip_from_world = frame.camera.clip_from_world(frame.aspect());
     // A shadow can fall no lower than the lowest thing in view, which spares most of its pixels on level ground.
     let floor = frame.lowest();

@@ -71,9 +71,14 @@ impl Call<'_> {
     ) -> Result<T, Faults> {
         let mut faults = Faults::default();
         let read = document.check(&mut faults, |node| read(node, &self.world.library));
-        let (errors, warnings) = faults.0.into_iter().partition(Fault::is_error);
-        self.warn(Faults(warnings));
-        read.ok_or(Faults(errors))
+        self.accept(read, faults)
+    }
+
+    /// Shows a reader's warnings, and fails with its errors.
+    pub fn accept<T>(&mut self, read: Option<T>, faults: Faults) -> Result<T, Faults> {
+        let (errors, warnings) = faults.split();
+        self.warn(warnings);
+        read.filter(|_| !errors.has_errors()).ok_or(errors)
     }
 
     /// Shows warnings once each, at the cart's line.

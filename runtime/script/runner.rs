@@ -121,8 +121,7 @@ impl Script {
     pub fn init_kinds(&self, scene: &Scene, entities: &[EntityRef]) -> Result<(), Faults> {
         let (mut faults, mut actors) = (Faults::default(), Vec::new());
         for (&entity, spec) in entities.iter().zip(&scene.entities) {
-            let (kind, spot) =
-                spec.kind.as_ref().map_or(("static", Default::default()), |kind| (&kind.name, kind.spot));
+            let (kind, spot) = (spec.kind_name(), spec.kind.as_ref().map(|kind| kind.spot).unwrap_or_default());
             let defined = kinds::is_defined(self.lua(), kind).map_err(|message| scene.document.fault(spot, message));
             if faults.keep(defined) == Some(true) && self.world().entities.is_alive(entity) {
                 kinds::enlist(&self.host, &self.value_of(entity)?, kind)?;

@@ -191,6 +191,17 @@ impl Faults {
         self.iter().any(Fault::is_error)
     }
 
+    /// The errors, and the warnings.
+    pub fn split(self) -> (Self, Self) {
+        let (errors, warnings) = self.0.into_iter().partition(Fault::is_error);
+        (Self(errors), Self(warnings))
+    }
+
+    /// For faults that the work can go on in spite of.
+    pub fn into_warnings(self) -> Self {
+        Self(self.0.into_iter().map(Fault::warning).collect())
+    }
+
     pub fn iter(&self) -> std::slice::Iter<'_, Fault> {
         self.0.iter()
     }

@@ -10,5 +10,7 @@ pub const NESTING: usize = 128;
 pub const TRIANGLES: usize = 1_000_000;
 pub const BONES: usize = 1024;
 pub const ENTITIES: usize = 1_000_000;
+/// No distance, angle, scale or time in an asset is larger, so that products of a few still fit an `f32`.
+pub const NUMBER: f32 = 1e9;
 /// Pixels along one side of a frame or a texture.
 pub const IMAGE_SIDE: u32 = 8192;

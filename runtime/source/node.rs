@@ -195,6 +195,12 @@ impl<'a> Node<'a> {
         self.expected(&format!("a number from {} to {}", range.start(), range.end()))
     }
 
+    /// [`Self::within`] at full precision.
+    pub fn double_within(self, range: RangeInclusive<f64>) -> Option<f64> {
+        let number = Some(self.double()?).filter(|number| range.contains(number));
+        number.or_else(|| self.expected(&format!("a number from {} to {}", range.start(), range.end())))
+    }
+
     fn number_where(self, what: &str, fits: fn(f32) -> bool) -> Option<f32> {
         match self.double()? as f32 {
             number if !number.is_finite() => self.expected("a number between -3e38 and 3e38"),
@@ -225,6 +231,15 @@ impl<'a> Node<'a> {
         self.array("numbers", Node::number).map(Vec3::from)
     }
 
+    /// Three numbers, or one that stands for all three, as a scale is written.
+    pub fn one_or_three<T: Copy>(self, mut read: impl FnMut(Self) -> Option<T>) -> Option<[T; 3]> {
+        match self.data() {
+            Data::List(_) => self.array("numbers", read),
+            Data::Integer(_) | Data::Float(_) => read(self).map(|number| [number; 3]),
+            _ => self.expected("a number or a list of 3 numbers"),
+        }
+    }
+
     /// A list of exactly `N`; `what` names them in the plural.
     pub fn array<T, const N: usize>(self, what: &str, read: impl FnMut(Self) -> Option<T>) -> Option<[T; N]> {
         match self.data() {
@@ -247,24 +262,24 @@ impl<'a> Node<'a> {
 
     /// An object whose keys are the author's own, such as `tracks`.
     pub fn map(self) -> Option<Object<'a>> {
-        match self.data() {
-            Data::Object(members) => Some(Object { node: self, members }),
-            _ if self.is_empty_lua_table() => Some(Object { node: self, members: &[] }),
-            _ => self.expected(if self.is_from_lua() { "a table with named fields" } else { "an object" }),
-        }
-    }
-
-    fn is_empty_lua_table(self) -> bool {
-        self.is_from_lua() && matches!(self.data(), Data::List(items) if items.is_empty())
+        self.as_object()
+            .or_else(|| self.expected(if self.is_from_lua() { "a table with named fields" } else { "an object" }))
     }
 
     /// An object with no fields but these.
     pub fn object(self, known: &[&str]) -> Option<Object<'a>> {
-        if !matches!(self.data(), Data::Object(_) | Data::Foreign(_)) && !self.is_empty_lua_table() {
-            let kind = if self.is_from_lua() { "a table" } else { "an object" };
-            return self.expected(&format!("{kind} with fields among {}", known.join(", ")));
+        let kind = if self.is_from_lua() { "a table" } else { "an object" };
+        let object =
+            self.as_object().or_else(|| self.expected(&format!("{kind} with fields among {}", known.join(", "))));
+        object.inspect(|object| object.allow(&[known]))
+    }
+
+    fn as_object(self) -> Option<Object<'a>> {
+        match self.data() {
+            Data::Object(members) => Some(Object { node: self, members }),
+            Data::List(items) if items.is_empty() && self.is_from_lua() => Some(Object { node: self, members: &[] }),
+            _ => None,
         }
-        self.map().inspect(|object| object.allow(&[known]))
     }
 }
 

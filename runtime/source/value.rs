@@ -45,6 +45,15 @@ impl Value {
         members.iter().find(|member| member.key == key).map(|member| &member.value)
     }
 
+    pub fn text(&self) -> Option<&str> {
+        if let Data::Text(text) = &self.data { Some(text) } else { None }
+    }
+
+    /// None unless it is a list.
+    pub fn items(&self) -> &[Value] {
+        if let Data::List(items) = &self.data { items } else { &[] }
+    }
+
     pub fn to_json(&self) -> serde_json::Value {
         match &self.data {
             Data::Null | Data::Entity(_) | Data::Foreign(_) => serde_json::Value::Null,
@@ -101,10 +110,7 @@ impl Document {
 
     /// The `"veduta"` field, such as `model/1`.
     pub fn format(&self) -> Option<&str> {
-        match &self.root.get("veduta")?.data {
-            Data::Text(format) => Some(format),
-            _ => None,
-        }
+        self.root.get("veduta")?.text()
     }
 
     pub fn place(&self, spot: Spot) -> Option<Place> {
@@ -128,6 +134,6 @@ impl Document {
     /// [`Self::check`] for a caller with no use for warnings.
     pub fn read<T>(&self, read: impl FnOnce(Node) -> Option<T>) -> Result<T, Faults> {
         let mut faults = Faults::default();
-        self.check(&mut faults, read).ok_or_else(|| Faults(faults.0.into_iter().filter(Fault::is_error).collect()))
+        self.check(&mut faults, read).ok_or_else(|| faults.split().0)
     }
 }

@@ -129,8 +129,7 @@ fn show(game: &Game, renderer: &mut Option<Renderer>, watch: &mut Stopwatch) -> 
 fn count_all(world: &World) -> Stats {
     let mut stats = Stats::default();
     for figure in world.entities.iter().filter_map(|(_, body)| body.figure.as_ref()) {
-        let shown = figure.pieces().iter().flat_map(|piece| &piece.shown).filter(|shown| shown.is_on(&[]));
-        stats.triangles += shown.map(|shown| shown.indices.len() / 3).sum::<usize>();
+        stats.triangles += figure.triangle_count(&[]);
         stats.bones += figure.rig.skeleton.len();
     }
     stats

@@ -9,7 +9,7 @@ use crate::assets::lints::{self, Mentions};
 use crate::assets::scene::Scene;
 use crate::game::Cart;
 use crate::script::check_syntax;
-use crate::source::{Document, Fault, Faults, Files, extension};
+use crate::source::{Document, Fault, Faults, Files, Value};
 use crate::world::World;
 
 /// Errors first, then warnings, each by file and line.
@@ -41,9 +41,7 @@ struct Scripts<'a> {
 
 impl<'a> Scripts<'a> {
     fn of(Cart { files, library, .. }: &'a Cart) -> Self {
-        let scripts = files.paths().iter().filter(|path| extension(path) == "lua");
-        let text = scripts.filter_map(|path| files.read_text(path).ok()).collect::<Vec<_>>().join("\n");
-        Self { text, mentions: Mentions::new(library, files) }
+        Self { text: files.scripts().collect::<Vec<_>>().join("\n"), mentions: Mentions::new(library, files) }
     }
 
     fn have_word(&self, word: &str) -> bool {
@@ -81,13 +79,10 @@ fn check_names(scene: &Scene, cart: &Cart, scripts: Option<&Scripts>) -> Faults 
 
 /// The string at a fault's path, such as `entities[2].skins[0]`.
 fn text_at<'a>(document: &'a Document, path: &str) -> Option<&'a str> {
-    use crate::source::Data::{List, Text};
     let mut steps = path.split(['.', '[', ']']).filter(|step| !step.is_empty());
-    let value = steps.try_fold(&document.root, |value, step| match &value.data {
-        List(items) => items.get(step.parse::<usize>().ok()?),
-        _ => value.get(step),
-    });
-    if let Text(text) = &value?.data { Some(text) } else { None }
+    let step_into =
+        |value: &'a Value, step: &str| value.get(step).or_else(|| value.items().get(step.parse::<usize>().ok()?));
+    steps.try_fold(&document.root, step_into)?.text()
 }
 
 fn check_kinds(scene: &Scene, scripts: &Scripts) -> Faults {

@@ -91,6 +91,11 @@ impl Entities {
         self[entity].children.iter().copied().filter(|&child| self.is_alive(child))
     }
 
+    /// The entity, its parent, and so on up to a root.
+    pub fn lineage(&self, entity: EntityRef) -> impl Iterator<Item = EntityRef> {
+        std::iter::successors(Some(entity), |&below| self[below].parent)
+    }
+
     pub(super) fn add_tag(&mut self, entity: EntityRef, tag: &str) {
         if !self[entity].has_tag(tag) {
             let tag = self.tags.join(tag, entity);

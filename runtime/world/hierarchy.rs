@@ -6,6 +6,8 @@ use smallvec::SmallVec;
 
 use super::{EntityRef, Transform, World};
 
+pub const TOO_FAR: &str = "the position would be too large to be finite; keep it between -3e38 and 3e38";
+
 impl World {
     /// The entity's world transform, right at once after any change.
     #[inline]
@@ -30,7 +32,7 @@ impl World {
     }
 
     fn refresh_chain(&mut self, entity: EntityRef) {
-        let above = std::iter::successors(Some(entity), |&below| self.entities[below].parent);
+        let above = self.entities.lineage(entity);
         let chain: SmallVec<[EntityRef; 8]> = above.take_while(|&link| self.entities[link].stale).collect();
         for link in chain.into_iter().rev() {
             let local = self.entities[link].transform.matrix();
@@ -58,7 +60,7 @@ impl World {
     #[inline]
     pub fn place(&mut self, entity: EntityRef, position: DVec3) -> Result<(), &'static str> {
         if !position.as_vec3().is_finite() {
-            return Err("the position would be too large to be finite; keep it between -3e38 and 3e38");
+            return Err(TOO_FAR);
         }
         self.change_transform(entity, |own| own.position = position);
         Ok(())
@@ -128,7 +130,7 @@ impl World {
     }
 
     pub(super) fn is_at_or_below(&self, entity: EntityRef, top: EntityRef) -> bool {
-        let mut above = std::iter::successors(Some(entity), |&below| self.entities[below].parent);
+        let mut above = self.entities.lineage(entity);
         entity == top || !self.entities[top].children.is_empty() && above.any(|link| link == top)
     }
 

@@ -59,8 +59,8 @@ impl World {
     fn check_part(&self, entity: EntityRef, name: &str) -> Result<(), String> {
         let body = &self.entities[entity];
         let Some(figure) = &body.figure else { return Err(format!("{} has no model, and so no parts", body.label())) };
-        let layers = figure.skins.iter().map(|worn| &worn.skin.geometry).chain([&figure.model.geometry]);
-        let names = layers.flat_map(|geometry| &geometry.sections).filter_map(|section| section.name.as_ref());
+        let names =
+            figure.geometries().flat_map(|geometry| &geometry.sections).filter_map(|section| section.name.as_ref());
         let names: std::collections::BTreeSet<&str> = names.map(Arc::as_ref).collect();
         match names.contains(name) {
             true => Ok(()),

@@ -12,8 +12,10 @@ mod hierarchy;
 pub mod hud;
 pub mod input;
 mod looks;
+pub mod nav;
 mod outfit;
 pub mod saves;
+pub mod solids;
 pub mod sound;
 mod spawn;
 mod touching;
@@ -113,5 +115,3 @@ impl World {
         }
     }
 }
-pub mod nav;
-pub mod solids;

@@ -57,7 +57,7 @@ impl World {
             return Err(format!("there would be more than the limit of {limit} live entities; despawn some").into());
         }
         let transform = Transform { position: spec.position, rotation_deg: spec.rotation_deg, scale: spec.scale };
-        let kind = self.shared_kind(spec.kind.as_ref().map_or("static", |kind| &kind.name));
+        let kind = self.shared_kind(spec.kind_name());
         let entity = self.entities.insert(Entity::new(spec.name.as_deref().map(Into::into), kind, transform));
         spec.tags.iter().for_each(|tag| self.add_tag(entity, tag));
         self.set_hitbox(entity, spec.hitbox);

@@ -41,8 +41,8 @@ impl Cursor {
     pub fn is_in_event(&self, name: &str) -> bool {
         self.heaviest().is_some_and(|(clip, unit)| {
             let time = self.time() * unit + INSTANT;
-            let named = clip.events.iter().filter(|event| &*event.name == name);
-            named.into_iter().any(|event| event.until.is_some_and(|until| (event.t..until).contains(&time)))
+            let mut named = clip.events.iter().filter(|event| &*event.name == name);
+            named.any(|event| event.until.is_some_and(|until| (event.t..until).contains(&time)))
         })
     }
 

@@ -142,6 +142,12 @@ impl Figure {
         self.parts.iter().map(|part| variant(part).unwrap_or(0)).collect()
     }
 
+    /// How many are on show, at full detail.
+    pub fn triangle_count(&self, variants: &[usize]) -> usize {
+        let shown = self.pieces().iter().flat_map(|piece| &piece.shown).filter(|shown| shown.is_on(variants));
+        shown.map(|shown| shown.indices.len() / 3).sum()
+    }
+
     /// The corners of the triangles on show, given each bone's matrix.
     pub fn posed_points(&self, bones: &[Affine3A], variants: &[usize]) -> impl Iterator<Item = Vec3> {
         self.pieces().iter().flat_map(move |piece| {

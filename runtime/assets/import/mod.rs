@@ -14,9 +14,6 @@ use crate::source::{Fault, Faults, Files, Place, extension};
 
 pub const EXTENSIONS: &[&str] = &["gltf", "glb", "bvh"];
 
-/// No distance, scale or time in a file is larger, which keeps the arithmetic on them finite.
-const LARGEST: f32 = 1e9;
-
 /// Adds the file's error or warnings to `faults`. A picture that is among `textures` is shared, not decoded again.
 pub fn read(path: &str, files: &Files, textures: &Catalog<Texture>, faults: &mut Faults) -> Option<Model> {
     let (bytes, mut warnings) = (faults.keep(files.read(path))?, Vec::new());

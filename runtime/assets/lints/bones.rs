@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::{MOST_ALIKE, Subject, Written, short, short_vector};
-use crate::source::{Data, Fault};
+use super::{MOST_ALIKE, Subject, Written};
+use crate::source::{Fault, Value, short, short_vector};
 
 /// A joint is far from its parts beyond both these shares: of their size, and of the whole model's.
 const FAR_OF_PARTS: f32 = 0.25;
@@ -28,12 +28,9 @@ pub fn unused(subject: &Subject) -> Vec<Fault> {
 
     // A script that makes the model names each bone once for that.
     let own_mentions = usize::from(document.is_some_and(|document| document.file().is_none()));
-    let is_mapped = |name: &str| match document.and_then(|document| document.root.get("animations_from")) {
-        Some(crate::source::Value { data: Data::List(sources), .. }) => {
-            sources.iter().filter_map(|source| source.get("bones")).any(|map| map.get(name).is_some())
-        }
-        _ => false,
-    };
+    let lenders = document.and_then(|document| document.root.get("animations_from")).map_or(&[][..], Value::items);
+    let is_mapped =
+        |name: &str| lenders.iter().any(|lender| lender.get("bones").is_some_and(|map| map.get(name).is_some()));
     let check = |(index, written): (usize, Written)| {
         let name = &*rig.skeleton.bones().get(index)?.name;
         let is_socket = || name.contains("socket") || subject.mentions.count(name) > own_mentions;

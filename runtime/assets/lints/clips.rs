@@ -1,8 +1,8 @@
 //! Lints on where one clip meets itself or another.
 
-use super::{Subject, Written, short, short_vector};
+use super::{Subject, Written};
 use crate::anim::{Channel, Clip, Transform, value_at};
-use crate::source::Fault;
+use crate::source::{Fault, short, short_vector};
 
 /// How far two poses of a bone may differ: degrees, a share of the model's size, and a difference in scale.
 type Slack = [f32; 3];

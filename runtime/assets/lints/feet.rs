@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::{Subject, Written, short, short_vector};
+use super::{Subject, Written};
 use crate::anim::{Clip, Foot, Rig, Stride};
-use crate::source::Fault;
+use crate::source::{Fault, short, short_vector};
 
 /// Even steps in which a clip is looked at. Most keys fall on one, as it has many divisors.
 const STEPS: usize = 240;

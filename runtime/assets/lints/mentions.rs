@@ -56,13 +56,9 @@ impl Names {
 
     fn add_document(&mut self, root: &Value) {
         let lists = ["entities", "parts", "bones", "effects"].into_iter().filter_map(|key| root.get(key));
-        for item in lists.flat_map(items) {
-            for value in ["bone", "parent"].into_iter().filter_map(|key| item.get(key)) {
-                if let Data::Text(name) = &value.data {
-                    self.add(name);
-                }
-            }
-            for weights in item.get("weights").into_iter().flat_map(items) {
+        for item in lists.flat_map(Value::items) {
+            ["bone", "parent"].into_iter().filter_map(|key| item.get(key)?.text()).for_each(|name| self.add(name));
+            for weights in item.get("weights").into_iter().flat_map(Value::items) {
                 if let Data::Object(bones) = &weights.data {
                     bones.iter().for_each(|bone| self.add(&bone.key));
                 }
@@ -81,8 +77,4 @@ impl Names {
             line = rest;
         }
     }
-}
-
-fn items(value: &Value) -> &[Value] {
-    if let Data::List(items) = &value.data { items } else { &[] }
 }

@@ -12,8 +12,6 @@ mod written;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use glam::Vec3;
-
 pub use mentions::Mentions;
 use written::Written;
 
@@ -136,15 +134,4 @@ fn first_wearer(worn: &Worn, library: &Library, figures: &mut Figures) -> Result
     }
     let closest = misfits.into_iter().min_by_key(|(count, bones, _)| (*count, *bones));
     Err(closest.map(|(_, _, faults)| faults).unwrap_or_default())
-}
-
-/// A number as one would type it: to a thousandth, or finer if it is small.
-pub fn short(number: impl Into<f64>) -> f64 {
-    let number = number.into();
-    let scale = if number.abs() < 0.01 { 1e5 } else { 1e3 };
-    (number * scale).round() / scale + 0.0
-}
-
-pub fn short_vector(vector: Vec3) -> String {
-    format!("{:?}", vector.to_array().map(|part| short(part).to_string())).replace('"', "")
 }

@@ -3,10 +3,10 @@
 use glam::{I64Vec3, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{MOST_ALIKE, Subject, Written, short, short_vector};
+use super::{MOST_ALIKE, Subject, Written};
 use crate::assets::model::{Geometry, Section};
 use crate::mesh::{Aabb, Seal, edge_key, seal, signed_volume};
-use crate::source::Fault;
+use crate::source::{Fault, short, short_vector};
 
 /// A point may be this share of the model's size from where its counterpart would put it.
 const SYMMETRY_SLACK: f32 = 1e-3;
@@ -95,8 +95,9 @@ pub fn asymmetric(subject: &Subject) -> Vec<Fault> {
     let taken: FxHashSet<I64Vec3> = positions.iter().map(|&point| cell(point)).collect();
     let reflect = |point: Vec3| point - 2.0 * point * Vec3::AXES[axis];
     let is_taken = |point: Vec3| {
-        let steps = (0..27).map(|step| I64Vec3::new(step % 3, step / 3 % 3, step / 9)).map(|step| (step + 1) % 3 - 1);
-        steps.into_iter().any(|step| taken.contains(&cell(point).saturating_add(step)))
+        let mut steps =
+            (0..27).map(|step| I64Vec3::new(step % 3, step / 3 % 3, step / 9)).map(|step| (step + 1) % 3 - 1);
+        steps.any(|step| taken.contains(&cell(point).saturating_add(step)))
     };
     let check = |section: &Section| {
         let lonely = corners(geometry, section, &positions).find(|&point| !is_taken(reflect(point)))?;

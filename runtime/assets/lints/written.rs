@@ -1,7 +1,7 @@
 //! Finding again the place where something was written, to point a lint at it.
 
 use crate::assets::model::Origin;
-use crate::source::{Data, Fault, Value};
+use crate::source::{Fault, Value};
 
 /// A value in an asset's document. An imported file has only its root, with no value.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ impl<'a> Written<'a> {
     }
 
     fn list(self) -> &'a [Value] {
-        if let Some(Data::List(items)) = self.value.map(|value| &value.data) { items } else { &[] }
+        self.value.map_or(&[], Value::items)
     }
 
     pub fn number(self) -> Option<f64> {

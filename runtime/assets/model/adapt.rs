@@ -11,7 +11,7 @@ use crate::assets::catalog::Catalog;
 use crate::assets::import::EXTENSIONS;
 use crate::assets::rig::{adapt_bones, read_feet};
 use crate::mesh::Aabb;
-use crate::source::{Data, Node, Object, extension, resolve, suggest};
+use crate::source::{Node, Object, extension, resolve, suggest};
 
 /// Those that only a model with a `source` has.
 pub const SOURCE_FIELDS: &[&str] = &["source", "scale", "rotation_deg"];
@@ -64,11 +64,7 @@ fn read_scale(node: Node) -> Option<Vec3> {
         factor if factor.abs() < 1e-6 => node.fail("a scale of 0 leaves nothing of the model; use a small number"),
         factor => Some(factor),
     };
-    match node.data() {
-        Data::List(_) => node.array("numbers", factor).map(Vec3::from),
-        Data::Integer(_) | Data::Float(_) => factor(node).map(Vec3::splat),
-        _ => node.expected("a number or a list of 3 numbers"),
-    }
+    node.one_or_three(factor).map(Vec3::from)
 }
 
 fn bounds(bones: &[Bone], base: Affine3A, geometry: &Geometry) -> Aabb {

@@ -2,18 +2,12 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::{Affine3A, Vec3};
 
+use crate::assets::fresh_id;
 use crate::assets::material::MaterialRef;
 use crate::mesh::{Aabb, Vertex};
-
-/// A number that nothing else in this process has had.
-pub fn fresh_id() -> u64 {
-    static NEXT: AtomicU64 = AtomicU64::new(1);
-    NEXT.fetch_add(1, Ordering::Relaxed)
-}
 
 /// The triangles of one part. No other section uses its vertices.
 #[derive(Clone, Debug, Default)]

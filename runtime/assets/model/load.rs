@@ -9,7 +9,7 @@ use super::{Model, read};
 use crate::assets::catalog::Catalog;
 use crate::assets::library::Sources;
 use crate::assets::{Library, import};
-use crate::source::{Data, Document, Faults, Spot, Value};
+use crate::source::{Document, Faults, Spot, Value};
 
 /// Needs the textures and materials.
 pub fn load(sources: &Sources, library: &mut Library, faults: &mut Faults) {
@@ -19,7 +19,7 @@ pub fn load(sources: &Sources, library: &mut Library, faults: &mut Faults) {
         library.models.add_file(path, import::read(path, sources.files, &library.textures, faults).map(Arc::new));
     }
     for (path, document) in &written {
-        if let Some(Data::Text(name)) = document.root.get("source").map(|source| &source.data)
+        if let Some(name) = document.root.get("source").and_then(Value::text)
             && let Ok(source) = source_path(name, Some(path), &library.models).map(str::to_owned)
         {
             library.models.hand_over_names(&source, path);
@@ -36,9 +36,8 @@ type Written<'a> = (&'a str, &'a Arc<Document>);
 
 /// The names in `animations_from`. Whatever is wrong with them is found when the model is read.
 fn lenders(document: &Document) -> Vec<(&str, Spot)> {
-    let Some(Value { data: Data::List(items), .. }) = document.root.get("animations_from") else { return Vec::new() };
-    let names = items.iter().map(|item| item.get("model").unwrap_or(item));
-    names.filter_map(|name| if let Data::Text(text) = &name.data { Some((&**text, name.spot)) } else { None }).collect()
+    let items = document.root.get("animations_from").into_iter().flat_map(Value::items);
+    items.map(|item| item.get("model").unwrap_or(item)).filter_map(|name| Some((name.text()?, name.spot))).collect()
 }
 
 /// Lenders first. Models that borrow in a circle are left out, with one fault for the circle.

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 pub use binding::{Binding, Bindings, inverse_bind};
-pub use geometry::{Geometry, Joint, Section, fresh_id};
+pub use geometry::{Geometry, Joint, Section};
 pub use load::load;
 pub use read::{read, read_format, read_loose_parts};
 pub use shape::{Kind, SHAPES};
@@ -31,6 +31,7 @@ pub use {
 };
 
 use super::catalog::Catalog;
+use super::fresh_id;
 use super::rig::read_clip;
 use crate::anim::Rig;
 use crate::mesh::Aabb;

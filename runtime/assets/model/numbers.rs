@@ -2,14 +2,11 @@
 
 use glam::{DVec2, DVec3};
 
-use crate::source::Node;
-
-/// Products of a few such numbers still fit the GPU's floats.
-const LARGEST: f64 = 1e9;
+use crate::source::{Node, limits};
 
 pub fn coordinate(node: Node) -> Option<f64> {
     let number = node.double()?;
-    if number.abs() <= LARGEST { Some(number) } else { node.expected("a number between -1e9 and 1e9") }
+    if number.abs() <= limits::NUMBER.into() { Some(number) } else { node.expected("a number between -1e9 and 1e9") }
 }
 
 pub fn length(node: Node) -> Option<f64> {

@@ -3,7 +3,7 @@
 //! Movement is compared as turns and offsets from rest, about the model's axes, so the bones' own axes don't matter.
 //! A channel that comes from one source channel keeps that one's keys and eases; only the others are resampled.
 
-use glam::{Affine3A, Mat3A, Quat, Vec3, Vec4};
+use glam::{Mat3A, Quat, Vec3, Vec4};
 
 use super::pairing::Pairing;
 use super::resample::{Quantity, resample};
@@ -97,8 +97,7 @@ impl<'a> Link<'a> {
 
     /// From a source bone's parent's frame to the model's axes.
     fn outward(&self, bone: usize) -> Mat3A {
-        let source = self.pairing.source;
-        source.bones()[bone].parent.map_or(source.base(), |parent| source.rest_matrices()[parent]).matrix3
+        self.pairing.source.parent_rest(bone).matrix3
     }
 
     fn position(&self) -> Option<Channel> {
@@ -139,8 +138,7 @@ impl<'a> Link<'a> {
         let (source, rest) = (self.pairing.source, self.pairing.source.rest_matrices());
         let joint = Vec3::from(rest[self.partner].translation);
         let moved = |point: Vec3, track: &&Track| {
-            let parent = source.bones()[track.bone].parent.map_or(source.base(), |parent| rest[parent]);
-            let posed: Affine3A = parent * track.at(source, time).affine();
+            let posed = source.parent_rest(track.bone) * track.at(source, time).affine();
             posed.transform_point3(source.axes(track.bone).inward * (point - Vec3::from(rest[track.bone].translation)))
         };
         self.down.iter().rev().fold(joint, moved) - joint

@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use super::keys::{LARGEST, vector};
+use super::keys::vector;
 use super::names::{find_bone, find_limb};
 use crate::anim::{Bone, Foot, Skeleton, Spring, Transform};
-use crate::source::{Data, Node, Object, limits};
+use crate::source::{Node, Object, limits};
 
 pub const BONE_FIELDS: &[&str] = &["name", "parent", "position", "spring"];
 pub const SPRING_FIELDS: &[&str] = &["tip", "frequency", "damping", "gravity", "max_deg"];
@@ -56,13 +56,10 @@ fn add_bones(
 /// An imported skeleton with the `bones` of the model that adapts it: springs for its own bones, and new bones.
 pub fn adapt_bones(owner: Object, imported: Skeleton) -> Skeleton {
     let mut bones = imported.bones().to_vec();
-    let is_imported = |fields: &Object| match fields.get("name").map(Node::data) {
-        Some(Data::Text(name)) => imported.find(name),
-        _ => None,
-    };
+
     let mut added = Vec::new();
     for fields in bone_list(owner) {
-        let Some(bone) = is_imported(&fields) else {
+        let Some(bone) = fields.get("name").and_then(|name| imported.find(name.value.text()?)) else {
             added.push(fields);
             continue;
         };
@@ -102,9 +99,9 @@ fn read_spring(node: Node) -> Option<Spring> {
     });
     Some(Spring {
         tip: tip.unwrap_or(Vec3::new(0.0, -0.3, 0.0)),
-        frequency: number("frequency", 0.0..=LARGEST, 2.0),
-        damping: number("damping", 0.0..=LARGEST, 4.0),
-        gravity: number("gravity", -LARGEST..=LARGEST, 0.0),
+        frequency: number("frequency", 0.0..=limits::NUMBER, 2.0),
+        damping: number("damping", 0.0..=limits::NUMBER, 4.0),
+        gravity: number("gravity", -limits::NUMBER..=limits::NUMBER, 0.0),
         max_deg: number("max_deg", 0.0..=180.0, 180.0),
     })
 }

@@ -4,10 +4,10 @@ use glam::Vec2;
 use rustc_hash::FxHashMap;
 
 use super::footsteps;
-use super::keys::{LARGEST, Times, number, read_curves, read_swaps, read_tracks};
+use super::keys::{Times, number, read_curves, read_swaps, read_tracks};
 use super::names::{Scope, find_clip, no_clip};
 use crate::anim::{Blend, ClipData, Ending, Event, INSTANT, Name, Stride};
-use crate::source::{Data, Node, Object};
+use crate::source::{Data, Node, Object, limits};
 
 pub const CLIP_FIELDS: &[&str] = &[
     "tracks",
@@ -56,8 +56,9 @@ impl ClipReader<'_> {
         if name.is_empty() {
             node.error("a clip needs a name");
         }
-        let length = fields
-            .optional("length", |node| node.positive().and(node.within(0.0..=LARGEST)).and_then(|_| node.double()));
+        let length = fields.optional("length", |node| {
+            node.positive().and(node.within(0.0..=limits::NUMBER)).and_then(|_| node.double())
+        });
         let (stride, ending) = (read_stride(fields), self.ending(fields));
         let mut clip = ClipData { name: name.into(), stride, ending, ..ClipData::default() };
         if let Some(points) = fields.get("blend") {
@@ -156,9 +157,9 @@ impl ClipReader<'_> {
 
     fn blend(&self, own: &str, list: Node) -> Option<Blend> {
         let mixes_own = |blend: &Blend| blend.points.iter().any(|(member, _)| &**member == own);
-        let older =
+        let mut older =
             self.scope.rig.iter().flat_map(|rig| rig.clips()).filter(|clip| !self.siblings.contains_key(&*clip.name));
-        if let Some(outer) = older.into_iter().find(|clip| clip.blend.as_ref().is_some_and(mixes_own)) {
+        if let Some(outer) = older.find(|clip| clip.blend.as_ref().is_some_and(mixes_own)) {
             return list.fail(format!("the blend {:?} mixes {own:?}, so that cannot become a blend too", outer.name));
         }
         if !(1..=MOST_BLENDED).contains(&list.items()?.len()) {

@@ -4,17 +4,14 @@ use glam::Vec3;
 
 use super::names::Scope;
 use crate::anim::{Channel, Curve, Ease, INSTANT, Key, Swap, Track};
-use crate::source::{Node, Object};
+use crate::source::{Node, Object, limits};
 
 pub const KEY_FIELDS: &[&str] = &["t", "rotation_deg", "position", "scale", "ease"];
 pub const CURVE_KEY_FIELDS: &[&str] = &["t", "value", "ease"];
 pub const SWAP_KEY_FIELDS: &[&str] = &["t", "variant"];
 
-/// No distance, angle, scale or time in a rig is larger, which keeps the arithmetic on them finite.
-pub(super) const LARGEST: f32 = 1e9;
-
 pub(super) fn number(node: Node) -> Option<f32> {
-    node.within(-LARGEST..=LARGEST)
+    node.within(-limits::NUMBER..=limits::NUMBER)
 }
 
 pub(super) fn vector(node: Node) -> Option<Vec3> {
@@ -34,7 +31,7 @@ pub(super) struct Times {
 
 impl Times {
     pub fn read(&mut self, node: Node) -> Option<f64> {
-        node.within(0.0..=LARGEST)?;
+        node.within(0.0..=limits::NUMBER)?;
         let time = node.double()?.max(0.0);
         if let Some(length) = self.length.filter(|length| time > length + INSTANT) {
             return node.fail(format!("{time} is past the clip's length of {length}; move it, or lengthen the clip"));

@@ -107,9 +107,5 @@ impl SkinRig {
 }
 
 fn read_scale(node: Node) -> Option<Vec3> {
-    match node.data() {
-        Data::List(_) => keys::vector(node),
-        Data::Integer(_) | Data::Float(_) => keys::number(node).map(Vec3::splat),
-        _ => node.expected("a number or a list of 3 numbers"),
-    }
+    node.one_or_three(keys::number).map(Vec3::from)
 }

@@ -5,9 +5,9 @@ mod recording;
 mod synth;
 
 use crate::source::Node;
+pub use read::PITCHES;
 #[cfg(test)]
 pub use read::{ECHO_FIELDS, LAYER_FIELDS, SOUND_FIELDS};
-pub use read::{PITCHES, within};
 pub use recording::Recording;
 pub use synth::{Echo, Envelope, Layer, Note, Synth, Tone, Wave};
 

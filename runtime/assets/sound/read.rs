@@ -72,14 +72,8 @@ pub fn synth(node: Node) -> Option<Synth> {
     Some(Synth { layers: layers.into_iter().map(|(layer, _)| layer).collect(), period, echo })
 }
 
-/// A number in a range, at the precision that counting samples needs.
-pub fn within(node: Node, range: RangeInclusive<f64>) -> Option<f64> {
-    let number = Some(node.double()?).filter(|number| range.contains(number));
-    number.or_else(|| node.expected(&format!("a number from {} to {}", range.start(), range.end())))
-}
-
 fn part(fields: Object, base: &Part) -> Part {
-    let number = |key, range| fields.optional(key, |node| within(node, range));
+    let number = |key, range| fields.optional(key, |node| node.double_within(range));
     if let Some(note) = fields.get("note").filter(|_| fields.has("notes")) {
         note.error("give \"note\" or \"notes\", not both");
     }
@@ -95,7 +89,7 @@ fn part(fields: Object, base: &Part) -> Part {
 }
 
 fn tone(fields: Object, base: &Tone) -> Tone {
-    let number = |key, range| fields.optional(key, |node| within(node, range));
+    let number = |key, range| fields.optional(key, |node| node.double_within(range));
     Tone {
         wave: fields.optional("wave", |node| node.choice(Wave::NAMES)).unwrap_or(base.wave),
         duty: number("duty", 0.05..=0.95).unwrap_or(base.duty),
@@ -118,15 +112,15 @@ fn tone(fields: Object, base: &Tone) -> Tone {
 fn echo(node: Node) -> Option<Echo> {
     let fields = node.object(ECHO_FIELDS)?;
     Some(Echo {
-        delay: fields.optional("delay", |node| within(node, 0.01..=2.0)).unwrap_or(0.2),
-        feedback: fields.optional("feedback", |node| within(node, 0.0..=0.9)).unwrap_or(0.3),
+        delay: fields.optional("delay", |node| node.double_within(0.01..=2.0)).unwrap_or(0.2),
+        feedback: fields.optional("feedback", |node| node.double_within(0.0..=0.9)).unwrap_or(0.3),
     })
 }
 
 fn note(node: Node) -> Option<f64> {
     match node.data() {
         Data::Text(name) => node.accept(pitch(name)),
-        _ => within(node, PITCHES),
+        _ => node.double_within(PITCHES),
     }
 }
 

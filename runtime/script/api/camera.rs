@@ -3,9 +3,10 @@
 use glam::DVec2;
 use serde_json::json;
 
-use super::looks::{as_written, triple};
+use super::looks::triple;
 use super::{Call, Item, Outcome, done};
 use crate::assets::view::CameraSpec;
+use crate::source::as_written;
 
 pub const ITEMS: &[Item] = &[
     Item::alias(

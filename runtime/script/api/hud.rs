@@ -172,7 +172,7 @@ fn with_options(whole: &Stamp, node: Node) -> Option<Stamp> {
     let grid = |node: Node| node.array("whole numbers, columns and rows", |count| count.integer(1..=sides.next()?));
     let grid = fields.optional("grid", grid).unwrap_or([1, 1]);
     let frame = fields.optional("frame", |node| node.integer(i32::MIN..=i32::MAX)).unwrap_or(0);
-    let cell = UVec2::from(grid_cell(grid, frame)).as_vec2() * whole.size / UVec2::from(grid).as_vec2();
+    let cell = UVec2::from(grid_cell(grid, frame)) * UVec2::new(whole.source[2], whole.source[3]) / UVec2::from(grid);
     let [width, height] = [whole.source[2] / grid[0], whole.source[3] / grid[1]];
     let natural = Vec2::new(width as f32, height as f32);
     let size = match ["width", "height"].map(|key| fields.optional(key, Node::non_negative)) {
@@ -182,7 +182,7 @@ fn with_options(whole: &Stamp, node: Node) -> Option<Stamp> {
         [None, None] => natural,
     };
     Some(Stamp {
-        source: [(cell.x + 0.01) as u32, (cell.y + 0.01) as u32, width, height],
+        source: [cell.x, cell.y, width, height],
         size: (size * fields.optional("scale", scale).unwrap_or(1.0)).round().min(Vec2::splat(1e9)),
         tint: fields.optional("color", Color::read).unwrap_or(Color::WHITE),
         flip: ["flip_x", "flip_y"].map(|key| fields.optional(key, Node::boolean).unwrap_or(false)),

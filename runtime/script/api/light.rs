@@ -6,13 +6,13 @@ use std::sync::Arc;
 use mlua::Value;
 use serde_json::{Value as Json, json};
 
-use super::looks::{as_written, colors, triple};
+use super::looks::{colors, triple};
 use super::{Call, Item, Outcome, done};
 use crate::assets::effects::{PointLight, Trail};
 use crate::assets::view::{Environment, Fog, Sun};
 use crate::script::handles::Object;
 use crate::script::tables;
-use crate::source::{Faults, Node};
+use crate::source::{Faults, Node, as_written};
 use crate::world::{EntityRef, World};
 
 pub const ITEMS: &[Item] = &[

@@ -7,7 +7,7 @@ use super::{Call, Item, Outcome, done};
 use crate::assets::color::Color;
 use crate::assets::effects::{LookSpec, OverLife, Particles, ParticlesRef, SHAPES};
 use crate::assets::material::MaterialRef;
-use crate::source::{Faults, Node};
+use crate::source::{Faults, Node, as_written};
 use crate::world::frame::PartLook;
 
 pub const ITEMS: &[Item] = &[
@@ -100,11 +100,6 @@ pub const ITEMS: &[Item] = &[
         call.reply(call.world.effects.particle_count())
     }),
 ];
-
-/// The shortest decimal that gives this `f32`, so that a cart reads back the 0.3 that it wrote.
-pub fn as_written(number: f32) -> f64 {
-    number.to_string().parse().unwrap_or(number.into())
-}
 
 pub fn triple(vector: Vec3) -> [f64; 3] {
     vector.to_array().map(as_written)

@@ -7,7 +7,7 @@ use crate::assets::lints::{self, Mentions};
 use crate::assets::model::{self, Origin};
 use crate::assets::report::Report;
 use crate::assets::skin::Skin;
-use crate::source::{Document, Fault, Faults};
+use crate::source::{Document, Faults};
 
 pub const ITEMS: &[Item] = &[
     Item::function(
@@ -62,19 +62,12 @@ fn table(call: &mut Call) -> Result<Arc<Document>, Faults> {
     if call.peek().is_table() { call.document().map(Arc::new) } else { call.expected("a table") }
 }
 
-/// Shows a reader's warnings, and fails with its errors.
-fn accept<T>(call: &mut Call, asset: Option<T>, faults: Faults) -> Result<T, Faults> {
-    let (errors, warnings): (Vec<_>, _) = faults.0.into_iter().partition(Fault::is_error);
-    call.warn(Faults(warnings));
-    asset.filter(|_| errors.is_empty()).ok_or(Faults(errors))
-}
-
 fn make_model(call: &mut Call) -> Outcome {
     let (name, document, mut faults) = (new_name(call)?, table(call)?, Faults::default());
     let library = &call.world.library;
     let model = model::read(&document, library, &mut faults);
     model.iter().for_each(|model| faults.add(model.check_stand_ins(&library.models)));
-    let mut model = accept(call, model, faults)?;
+    let mut model = call.accept(model, faults)?;
     model.origin.place = call.place();
     let misfits = call.world.generate_model(&name, model);
     call.warn(misfits);
@@ -93,7 +86,7 @@ fn make_clip(call: &mut Call) -> Outcome {
 fn make_skin(call: &mut Call) -> Outcome {
     let (name, document, mut faults) = (new_name(call)?, table(call)?, Faults::default());
     let skin = Skin::read(&document, &call.world.library.materials, &call.world.library.particles, &mut faults);
-    let mut skin = accept(call, skin, faults)?;
+    let mut skin = call.accept(skin, faults)?;
     skin.origin.place = call.place();
     call.world.generate_skin(&name, skin)?;
     done()

@@ -61,7 +61,7 @@ fn spawn(call: &mut Call) -> Outcome {
     let state: Value = fields.raw_get("state")?;
     let document = tables::to_document(&Value::Table(fields), if state.is_table() { &["state"] } else { &[] })?;
     let spec = call.check(&document, EntitySpec::read)?;
-    let kind = spec.kind.as_ref().map_or("static", |kind| &kind.name);
+    let kind = spec.kind_name();
     let has_behaviour = kinds::is_defined(call.lua, kind)?;
     let entity = call.world.spawn(&spec, &document)?;
     let value = call.entity_value(entity)?;

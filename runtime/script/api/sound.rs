@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::{Call, Item, Outcome, done};
-use crate::assets::sound::{PITCHES, Sound, Synth, Wave, within};
+use crate::assets::sound::{PITCHES, Sound, Synth, Wave};
 use crate::source::{Faults, Node, Object};
 use crate::world::sound::{Settings, VoiceId};
 
@@ -74,13 +74,13 @@ fn voice(call: &mut Call) -> Result<VoiceId, Faults> {
 }
 
 fn fade(call: &mut Call) -> Result<f64, Faults> {
-    Ok(call.optional(|call| call.read(|node| within(node, SECONDS)))?.unwrap_or(0.0))
+    Ok(call.optional(|call| call.read(|node| node.double_within(SECONDS)))?.unwrap_or(0.0))
 }
 
 /// Volume, pitch and pan.
 fn levels(fields: Object) -> [Option<f64>; 3] {
     [("volume", VOLUMES), ("pitch", RATIOS), ("pan", PANS)]
-        .map(|(key, range)| fields.optional(key, |node| within(node, range)))
+        .map(|(key, range)| fields.optional(key, |node| node.double_within(range)))
 }
 
 fn settings(fields: Object) -> Settings {
@@ -90,7 +90,7 @@ fn settings(fields: Object) -> Settings {
         pitch: pitch.unwrap_or(usual.pitch),
         pan: pan.unwrap_or(usual.pan),
         looped: fields.optional("loop", Node::boolean).unwrap_or(usual.looped),
-        delay: fields.optional("delay", |node| within(node, SECONDS)).unwrap_or(usual.delay),
+        delay: fields.optional("delay", |node| node.double_within(SECONDS)).unwrap_or(usual.delay),
         ..usual
     }
 }
@@ -110,7 +110,8 @@ fn play(call: &mut Call) -> Outcome {
 }
 
 fn note(call: &mut Call) -> Outcome {
-    let (pitch, held) = (call.read(|node| within(node, PITCHES))?, call.read(|node| within(node, SECONDS))?);
+    let (pitch, held) =
+        (call.read(|node| node.double_within(PITCHES))?, call.read(|node| node.double_within(SECONDS))?);
     let read = |node: Node| {
         let fields = node.object(&["wave", "sound", "volume", "pan", "delay"])?;
         if fields.has("wave") && fields.has("sound") {

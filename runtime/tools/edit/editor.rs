@@ -192,7 +192,7 @@ impl Editor {
         }
         (self.stage.choices.time, self.waited) = (time.min(length), (time - length).max(0.0));
         self.pace.pass(elapsed, TICK_RATE);
-        self.stage.advance(std::iter::from_fn(|| self.pace.take_tick().then_some(())).count())
+        self.stage.advance(self.pace.take_ticks())
     }
 
     pub fn frame(&self, size: [u32; 2]) -> Frame {

@@ -203,8 +203,7 @@ impl Panels {
             + canvas.write(vec2(left, 4.0), &shortened(&stage.model, room_in(end.x - left)), ACCENT)
             + 2.0 * CELL.x;
         let (figure, (_, variants)) = (&stage.figure, stage.pose());
-        let shown = figure.pieces().iter().flat_map(|piece| &piece.shown).filter(|shown| shown.is_on(&variants));
-        let triangles = shown.map(|shown| shown.indices.len() / 3).sum::<usize>();
+        let triangles = figure.triangle_count(&variants);
         let (bones, height) = (figure.rig.skeleton.len(), stage.bounds.size().y.max(0.0));
         let counts = format!("{triangles} triangles  {bones} bones  {height:.2} m tall");
         if left + width_of(&counts) < end.x {

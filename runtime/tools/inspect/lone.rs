@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::assets::catalog::short_name;
-use crate::source::{Files, OpenError, decode_text, extension, is_skipped};
+use crate::source::{Files, OpenError, decode_text, extension, has_main, is_skipped};
 
 /// How many folders down a model's textures and materials are looked for.
 const DEPTH: usize = 2;
@@ -24,7 +24,7 @@ pub fn open(file: &Path) -> Result<(Files, String), OpenError> {
     let missing = |error| OpenError::Missing(format!("cannot open {}: {error}", file.display()));
     let absolute = std::path::absolute(file).map_err(missing)?;
     let folder = absolute.parent().unwrap_or(&absolute).canonicalize().map_err(missing)?;
-    if let Some(root) = folder.ancestors().find(|root| root.join("main.lua").is_file())
+    if let Some(root) = folder.ancestors().find(|root| has_main(root))
         && let Ok(cart) = Files::from_folder(root)
         && let Some(path) = path_in(&cart, file)
     {

@@ -16,7 +16,7 @@ use crate::assets::figure::{Figures, Worn};
 use crate::assets::lints::{self, Mentions};
 use crate::assets::report::{PoseReport, Report};
 use crate::assets::rig::find_clip;
-use crate::assets::{Figure, Library};
+use crate::assets::{Figure, Library, import};
 use crate::game::{Cart, Game, Options};
 use crate::source::{Fault, Faults, Files, OpenError, built_in, extension};
 
@@ -51,13 +51,13 @@ impl Inspection {
     pub fn open(request: &Request, warnings: &mut Faults) -> Result<Self, OpenError> {
         let (files, file) = locate(request)?;
         let (cart, faults) = Cart::load_what_is_sound(files);
-        let errors = Faults(faults.0.into_iter().filter(Fault::is_error).collect());
+        let errors = faults.split().0;
         let (key, mut library) = (file.as_ref().unwrap_or(&request.model), cart.library.clone());
         if file.is_none() && !library.models.is_faulty(key) && may_generate(&cart.files) {
             match if errors.has_errors() { Err(errors.clone()) } else { generated_library(&cart) } {
                 Ok(generated) if generated.models.knows(key) || !library.models.knows(key) => library = generated,
                 Err(faults) if !library.models.knows(key) => return Err(faults.into()),
-                Err(faults) => warnings.add(Faults(faults.0.into_iter().map(Fault::warning).collect())),
+                Err(faults) => warnings.add(faults.into_warnings()),
                 Ok(_) => {}
             }
         }
@@ -93,7 +93,7 @@ impl Inspection {
 /// The files to load, and the model's path among them if it was named as a file.
 pub fn locate(request: &Request) -> Result<(Files, Option<String>), OpenError> {
     let (name, here) = (&request.model, Path::new("."));
-    let is_file_name = ["json", "gltf", "glb", "bvh"].contains(&extension(name).as_str());
+    let is_file_name = import::EXTENSIONS.iter().chain(&["json"]).any(|known| *known == extension(name));
     let lone = || lone::open(Path::new(name)).map(|(files, path)| (files, Some(path)));
     let is_file = is_file_name && Path::new(name).is_file();
     match &request.cart {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::assets::lints::short;
 use crate::assets::report::{BoneReport, ClipReport, PartReport, Report};
+use crate::source::{counted, short};
 
 /// A long chain of bones stops moving right after this many levels.
 const DEEPEST_INDENT: usize = 24;
@@ -18,10 +18,6 @@ pub fn text(report: &Report) -> String {
 
 fn point(numbers: [f64; 3]) -> String {
     format!("[{}]", numbers.map(|number| short(number).to_string()).join(", "))
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn listed(names: &[String]) -> String {

@@ -36,7 +36,7 @@ impl Frontend {
         let file = Settings::usual_path().filter(|path| path.exists());
         let controls = Controls::new(file.and_then(|path| faults.keep(Settings::load(&path))).unwrap_or_default());
         let mut front = Self { window, controls, terminal, toasts: Toasts::default(), speakers: OnceCell::new() };
-        front.warn(&Faults(faults.0.into_iter().map(Fault::warning).collect()));
+        front.warn(&faults.into_warnings());
         Ok(front)
     }
 

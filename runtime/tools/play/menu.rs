@@ -121,7 +121,7 @@ impl Menu {
             let card = &mut self.cards[self.chosen];
             let rate = card.game().map_or(0, |game| game.cart.manifest.tick_rate);
             pace.pass(std::mem::replace(&mut last_frame, Instant::now()).elapsed(), rate.into());
-            let ticks = std::iter::from_fn(|| pace.take_tick().then_some(())).count();
+            let ticks = pace.take_ticks();
             let frame = card.frame(ticks.min(4), front.window.overlay_size().into());
             let mut canvas = front.canvas();
             self.draw(&mut canvas, &front.keys_for(Command::Leave));

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::game::{Cart, Game};
+use crate::mesh::Aabb;
 use crate::source::{Faults, suggest};
 use crate::world::World;
 
@@ -87,10 +88,7 @@ impl Invariant {
             Self::Own(name) if game.script.holds(name)? => None,
             Self::Own(_) => Some("its function returned false or nil".into()),
             Self::FinitePositions => overflow(&mut game.world_mut()),
-            Self::WithinBounds => game.cart.manifest.bounds.and_then(|bounds| {
-                let stray = stray(&mut game.world_mut(), |position| bounds.nearest(position) == position)?;
-                Some(format!("{stray}, outside {} to {}", bounds.min, bounds.max))
-            }),
+            Self::WithinBounds => game.cart.manifest.bounds.and_then(|bounds| stray(&mut game.world_mut(), bounds)),
             Self::EntityCountMax(most) => {
                 let count = game.world().entities.count();
                 (count > *most).then(|| format!("there are {count} entities"))
@@ -106,10 +104,12 @@ fn overflow(world: &mut World) -> Option<String> {
     Some(format!("{} is past all numbers, with its parents' scales", world.entities[entity].label()))
 }
 
-fn stray(world: &mut World, is_allowed: impl Fn(glam::Vec3) -> bool) -> Option<String> {
+fn stray(world: &mut World, bounds: Aabb) -> Option<String> {
     world.entities.refs().into_iter().find_map(|entity| {
         let position = world.world_position(entity).as_vec3();
-        (!is_allowed(position)).then(|| format!("{} is at {position}", world.entities[entity].label()))
+        let place =
+            || format!("{} is at {position}, outside {} to {}", world.entities[entity].label(), bounds.min, bounds.max);
+        (bounds.nearest(position) != position).then(place)
     })
 }
 

@@ -55,15 +55,12 @@ impl World {
         })
     }
 
-    pub(super) fn lineage(&self, entity: EntityRef) -> impl Iterator<Item = EntityRef> {
-        std::iter::successors(Some(entity), |&below| self.entities[below].parent)
-    }
-
     /// Whether finding where `target` is takes the pose of `character`.
     fn depends_on_pose(&self, target: EntityRef, character: EntityRef) -> bool {
         let (mut pending, mut seen) = (Few::from_slice(&[target]), Few::new());
         while let Some(entity) = pending.pop() {
-            let riders = self.lineage(entity).map(|link| &self.entities[link]).filter(|body| body.bone.is_some());
+            let riders =
+                self.entities.lineage(entity).map(|link| &self.entities[link]).filter(|body| body.bone.is_some());
             for mount in riders.filter_map(|body| body.parent) {
                 if mount == character || seen.len() == MOST_DEPENDENCIES {
                     return true;
@@ -78,7 +75,7 @@ impl World {
     }
 
     fn matrix_without_ik(&self, entity: EntityRef) -> Affine3A {
-        self.lineage(entity).fold(Affine3A::IDENTITY, |below, link| {
+        self.entities.lineage(entity).fold(Affine3A::IDENTITY, |below, link| {
             let socket = self.mount(link).map_or(Affine3A::IDENTITY, |(parent, bone)| {
                 let animator = self.animator(parent);
                 animator.rig().skeleton.socket(bone, animator.bone_without_ik(bone))

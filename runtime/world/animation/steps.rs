@@ -63,7 +63,7 @@ impl World {
     /// Step 5: strides are counted, and springs and foot locks move on. Other poses wait until they are asked for.
     pub fn settle_animation(&mut self) {
         let mut queue = std::mem::take(&mut self.animation.queue);
-        let with_depth = |&entity: &EntityRef| (self.lineage(entity).take(SORTED_DEPTH).count(), entity);
+        let with_depth = |&entity: &EntityRef| (self.entities.lineage(entity).take(SORTED_DEPTH).count(), entity);
         queue.extend(self.animation.tracked.iter().map(with_depth));
         queue.sort_unstable();
         for (_, entity) in queue.drain(..) {

@@ -11,6 +11,9 @@ use crate::world::{EntityRef, World};
 impl World {
     /// The frame has its bodies, which are those of some of the sightings, in the same order.
     pub(super) fn add_contact_shadows(&mut self, frame: &mut Frame, sightings: &[Sighting], sight: &Sight) {
+        if sightings.iter().all(|sighting| self.entities[sighting.entity].look.shadow == 0.0) {
+            return;
+        }
         let (mut next, mut casters, mut floors) = (0, Vec::new(), Vec::new());
         for sighting @ &Sighting { entity, inherited, .. } in sightings {
             let body = frame.bodies.get(next).filter(|body| body.identity.entity == entity.id);

@@ -46,7 +46,7 @@ impl World {
             bones.extend(self.bones(entity).iter().map(BoneMatrix::affine));
             let joints = figure.pieces().iter().flat_map(|piece| &piece.joints);
             let boxes = joints.map(|joint| joint.bounds.transformed(&(matrix * joint.matrix(&bones))));
-            all = boxes.filter(|bounds| bounds.min.is_finite() && bounds.max.is_finite()).fold(all, Aabb::union);
+            all = boxes.filter(|bounds| bounds.is_finite()).fold(all, Aabb::union);
         }
         all
     }
@@ -69,7 +69,7 @@ impl World {
 
     /// Whether the body, as posed, or its shadow is in view.
     fn shows(&mut self, entity: EntityRef, body: &mut Body, sight: &Sight) -> bool {
-        let is_sound = body.bounds.min.is_finite() && body.bounds.max.is_finite();
+        let is_sound = body.bounds.is_finite();
         let is_seen = is_sound && sight.view.touches(body.bounds);
         let was_seen = std::mem::replace(&mut self.entities[entity].marks.was_seen, is_seen && !self.is_headless);
         // What has just left the view is still in it between the two ticks.
@@ -78,7 +78,6 @@ impl World {
     }
 
     fn carrier(&self, entity: EntityRef) -> Option<(u64, Option<usize>)> {
-        let (parent, bone) = (self.entities[entity].parent?, self.entities[entity].bone());
-        Some((parent.id, bone.and_then(|bone| self.animator(parent).rig().skeleton.find(bone))))
+        Some((self.entities[entity].parent?.id, self.mount(entity).map(|(_, bone)| bone)))
     }
 }

@@ -25,8 +25,7 @@ impl Inherited {
 
     /// The opacity and jumps of one entity, for when the whole hierarchy isn't being walked.
     pub fn along_chain(entities: &Entities, entity: EntityRef) -> Option<Self> {
-        let mut chain = std::iter::successors(Some(entity), |&below| entities[below].parent);
-        chain.try_fold(Self::ROOT, |sum, link| sum.through(entities.get(link)?))
+        entities.lineage(entity).try_fold(Self::ROOT, |sum, link| sum.through(entities.get(link)?))
     }
 
     pub fn identity(self, entity: EntityRef) -> Identity {

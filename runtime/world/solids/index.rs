@@ -147,11 +147,9 @@ impl World {
         while let Some(entity) = self.solids.group_mut(tag).and_then(Group::next_change) {
             let belongs = self.entities.get(entity).is_some_and(|body| tag.is_none_or(|tag| body.has_tag(tag)));
             let solid = if belongs { self.solid_of(entity) } else { None };
-            self.solids
-                .group_mut(tag)
-                .into_iter()
-                .zip([solid])
-                .for_each(|(group, solid)| group.put(entity.slot, solid));
+            if let Some(group) = self.solids.group_mut(tag) {
+                group.put(entity.slot, solid);
+            }
         }
     }
 
@@ -179,7 +177,7 @@ impl World {
 
     fn solid_of(&mut self, entity: EntityRef) -> Option<Solid> {
         let local = self.local_box(entity)?;
-        let bounds = Some(self.bounds(entity)).filter(|bounds| bounds.min.is_finite() && bounds.max.is_finite())?;
+        let bounds = Some(self.bounds(entity)).filter(|bounds| bounds.is_finite())?;
         let body = &self.entities[entity];
         let form = match &body.figure {
             Some(figure) if body.collider == Collider::Mesh => Form::Mesh(self.solids.mesh_of(&figure.model)),

@@ -12,6 +12,7 @@ mod tree;
 
 use glam::{BVec3, DVec3};
 
+use super::hierarchy::TOO_FAR;
 use super::{EntityRef, World};
 use crate::mesh::Aabb;
 pub use geometry::{Ray, bounds_of};
@@ -68,7 +69,7 @@ impl World {
         self.refresh_solids(tag);
         let (capsule, from) = self.capsule_of(entity);
         if !(from + by).as_vec3().is_finite() || !capsule.half_height.is_finite() {
-            return Err("the position would be too large to be finite; keep it between -3e38 and 3e38".into());
+            return Err(TOO_FAR.into());
         }
         let (world, ignore) = (&*self, [entity]);
         let solids: &SolidsWithin = &|region, visit| {

@@ -1,7 +1,6 @@
 //! A BVH file, word by word, with faults that point at the last word read.
 
-use crate::assets::import::LARGEST;
-use crate::source::{Fault, Place};
+use crate::source::{Fault, Place, limits};
 
 #[derive(Clone)]
 pub struct Words<'a> {
@@ -46,7 +45,7 @@ impl<'a> Words<'a> {
     }
 
     pub fn number(&mut self) -> Result<f64, Fault> {
-        let number = self.word().parse::<f64>().ok().filter(|number| number.abs() <= LARGEST.into());
+        let number = self.word().parse::<f64>().ok().filter(|number| number.abs() <= limits::NUMBER.into());
         number.ok_or_else(|| self.expected("a number between -1e9 and 1e9, with a point for decimals"))
     }
 

@@ -20,7 +20,7 @@ use crate::anim::{Rig, Skeleton};
 use crate::assets::catalog::Catalog;
 use crate::assets::model::Model;
 use crate::assets::texture::Texture;
-use crate::source::{Fault, Faults, Files};
+use crate::source::{Fault, Faults, Files, limits};
 use store::Store;
 
 /// The cause of a failure, without the file's name.
@@ -73,7 +73,7 @@ fn within(list: &str, index: impl std::fmt::Display) -> impl Fn(String) -> Strin
 }
 
 fn sound(numbers: &[f32], what: &str) -> Outcome<()> {
-    match numbers.iter().find(|number| number.is_nan() || number.abs() > super::LARGEST) {
+    match numbers.iter().find(|number| number.is_nan() || number.abs() > limits::NUMBER) {
         Some(number) => Err(format!("{what} holds {number:e}, and numbers must be between -1e9 and 1e9")),
         None => Ok(()),
     }

@@ -9,8 +9,8 @@ use image::RgbaImage;
 use super::Inspection;
 use crate::anim::Clip;
 use crate::assets::figure::{Figures, Worn};
-use crate::assets::lints::short;
 use crate::render::{RenderError, Renderer};
+use crate::source::short;
 use crate::tools::pictures::contact_sheet;
 use stage::{Actor, Angle, Stage, View};
 

@@ -9,7 +9,7 @@ use super::stage::{Actor, Angle, Stage, View};
 use super::{Drawn, MOST_SUBJECTS, in_rows, picture_height};
 use crate::anim::Clip;
 use crate::assets::Figure;
-use crate::assets::lints::short;
+use crate::source::short;
 use crate::world::hud::Hud;
 
 const GHOSTS: f32 = 7.0;
