@@ -1,8 +1,9 @@
 //! Shares out work that is over in well under a millisecond, where a thread's nap would cost more than it saves.
 
-use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+
+use parking_lot::Mutex;
 
 /// How many spins the caller stays awake for the helpers' last jobs: a few tenths of a millisecond at most.
 const VIGIL: usize = 4096;
@@ -15,12 +16,12 @@ pub fn share<T>(jobs: impl DoubleEndedIterator<Item = T> + Send, threads: usize,
     }
     let (jobs, helping) = (Mutex::new(jobs), AtomicUsize::new(threads - 1));
     let help = || {
-        std::iter::from_fn(|| jobs.lock().ok()?.next_back()).for_each(&work);
+        std::iter::from_fn(|| jobs.lock().next_back()).for_each(&work);
         helping.fetch_sub(1, Relaxed);
     };
     rayon::in_place_scope(|scope| {
         (1..threads).for_each(|_| scope.spawn(|_| help()));
-        std::iter::from_fn(|| jobs.lock().ok()?.next()).for_each(&work);
+        std::iter::from_fn(|| jobs.lock().next()).for_each(&work);
         (0..VIGIL).take_while(|_| helping.load(Relaxed) > 0).for_each(|_| std::hint::spin_loop());
     });
 }

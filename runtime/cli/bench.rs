@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::output::{self, Failure};
+use super::output;
 use super::progress::Progress;
 use crate::game::{Game, Options};
 use crate::render::Renderer;
 use crate::source::counted;
+use crate::tools::Failure;
 use crate::tools::bench::{self, Report, Spread, Times};
 
 #[derive(clap::Args)]

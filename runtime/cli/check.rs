@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::output::{self, Failure};
+use super::output;
 use crate::source::{Fault, Files, OpenError, counted};
+use crate::tools::Failure;
 use crate::tools::check::check;
 
 #[derive(clap::Args)]

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::output::Failure;
 use super::run::{TERMINAL, ending};
+use crate::tools::Failure;
 use crate::tools::edit::edit;
 use crate::tools::inspect::Request;
 

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::output::{self, Failure};
+use super::output;
 use super::progress::Progress;
 use crate::source::counted;
+use crate::tools::Failure;
 use crate::tools::fuzz::{Fuzzer, Plan};
 use crate::tools::scenario::{Invariant, MOST_TICKS, Scenario};
 
@@ -48,12 +49,14 @@ fn built_in(text: &str) -> Result<Invariant, String> {
 
 pub fn run(Arguments { cart, runs, ticks, out, seed, scene, scenario, invariants }: Arguments) -> Result<(), Failure> {
     let cart = output::open_cart(&cart)?;
-    let opening = scenario.as_deref().map(Scenario::open).transpose()?.map(Scenario::into_draft);
-    let scene = scene.or_else(|| opening.as_ref()?.scene.clone());
-    scene.iter().try_for_each(|scene| cart.library.scenes.path(scene).map(drop)).map_err(Failure::Call)?;
+    let scenario = scenario.as_deref().map(Scenario::open).transpose()?;
+    let (keeps_seed, mut opening) = (scenario.is_some(), scenario.map(Scenario::into_draft).unwrap_or_default());
+    opening.scene = scene.or(opening.scene);
+    opening.scene.iter().try_for_each(|scene| cart.library.scenes.path(scene).map(drop)).map_err(Failure::Call)?;
     invariants.iter().try_for_each(|invariant| invariant.suits(&cart)).map_err(Failure::Call)?;
     let files = cart.files.clone();
-    let fuzzer = Arc::new(Fuzzer::new(cart, Plan { runs: runs as usize, ticks, seed, scene, opening, invariants }));
+    let fuzzer =
+        Arc::new(Fuzzer::new(cart, Plan { runs: runs as usize, ticks, seed, opening, keeps_seed, invariants }));
     let (stuck, stuck_files, stuck_out) = (fuzzer.clone(), files.clone(), out.clone());
     crate::script::before_last_resort(move |_| match stuck.stuck().map(|draft| draft.save(&stuck_files, &stuck_out)) {
         Some(Ok(())) => output::result(format!("wrote {}, which could not be shrunk", stuck_out.display())),

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::output::{self, Failure};
+use super::output;
 use crate::render::Renderer;
 use crate::source::Faults;
+use crate::tools::Failure;
 use crate::tools::inspect::{self, Inspection, Request, Sheet};
 use crate::tools::pictures::write_png;
 

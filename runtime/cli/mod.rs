@@ -16,8 +16,8 @@ mod ship;
 
 use std::process::ExitCode;
 
+use crate::tools::Failure;
 use clap::{CommandFactory, Parser, Subcommand};
-use output::Failure;
 
 /// A fantasy console for animated 3D characters
 #[derive(Parser)]
@@ -106,7 +106,7 @@ fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
 /// Runs the `console` command on this process's arguments.
 pub fn main() -> ExitCode {
     let as_json = std::env::args_os().any(|argument| argument == "--json");
-    crate::script::before_last_resort(move |faults| _ = Failure::Cart(faults.clone()).report(as_json));
+    crate::script::before_last_resort(move |faults| _ = output::report(faults.clone().into(), as_json));
     let outcome = ship::play_own_cart().unwrap_or_else(|| match Console::try_parse() {
         Ok(console) => run(console.command),
         Err(error) if as_json && error.use_stderr() => {
@@ -114,5 +114,5 @@ pub fn main() -> ExitCode {
         }
         Err(error) => error.exit(),
     });
-    outcome.map_or_else(|failure| failure.report(as_json), |()| ExitCode::SUCCESS)
+    outcome.map_or_else(|failure| output::report(failure, as_json), |()| ExitCode::SUCCESS)
 }

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::output::{self, Failure};
+use super::output;
+use crate::tools::Failure;
 use crate::tools::new;
 
 #[derive(clap::Args)]

@@ -7,52 +7,23 @@ use std::process::ExitCode;
 use crate::game::Cart;
 use crate::platform::interrupt::INTERRUPTED_STATUS;
 use crate::script::Printer;
-use crate::source::{Fault, Faults, OpenError};
+use crate::source::{Fault, Faults};
+use crate::tools::Failure;
 
-/// Why a command ends with a status other than 0.
-#[derive(Debug)]
-pub enum Failure {
-    /// Status 1: the cart or a check failed.
-    Cart(Faults),
-    /// Status 1, and the command has printed why.
-    Reported,
-    /// Status 2: the call was wrong, or could not start.
-    Call(String),
-    /// Ctrl-C ended it, after its files were finished.
-    Interrupted,
-}
-
-impl From<Faults> for Failure {
-    fn from(faults: Faults) -> Self {
-        Self::Cart(faults)
+/// Prints a failure, as the one JSON document too if `as_json`, and gives the status.
+pub fn report(failure: Failure, as_json: bool) -> ExitCode {
+    let (faults, status) = match failure {
+        Failure::Reported => return ExitCode::from(1),
+        Failure::Interrupted => return ExitCode::from(INTERRUPTED_STATUS),
+        Failure::Cart(faults) => (faults, 1),
+        Failure::Call(message) => (message.into(), 2),
+    };
+    show_faults(&faults);
+    if as_json {
+        let errors: Vec<_> = faults.iter().map(Fault::to_json).collect();
+        json(&serde_json::json!({ "ok": false, "error": faults.to_string(), "errors": errors }));
     }
-}
-
-impl From<OpenError> for Failure {
-    fn from(error: OpenError) -> Self {
-        match error {
-            OpenError::Missing(message) => Self::Call(message),
-            OpenError::Broken(faults) => Self::Cart(faults),
-        }
-    }
-}
-
-impl Failure {
-    /// Prints it, as the one JSON document too if `as_json`, and gives the status.
-    pub fn report(self, as_json: bool) -> ExitCode {
-        let (faults, status) = match self {
-            Self::Reported => return ExitCode::from(1),
-            Self::Interrupted => return ExitCode::from(INTERRUPTED_STATUS),
-            Self::Cart(faults) => (faults, 1),
-            Self::Call(message) => (message.into(), 2),
-        };
-        show_faults(&faults);
-        if as_json {
-            let errors: Vec<_> = faults.iter().map(Fault::to_json).collect();
-            json(&serde_json::json!({ "ok": false, "error": faults.to_string(), "errors": errors }));
-        }
-        ExitCode::from(status)
-    }
+    ExitCode::from(status)
 }
 
 fn write_line(mut stream: impl Write, line: &[u8]) -> bool {

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
 
-use super::output::{self, Failure};
+use super::output;
 use super::progress::Progress;
 use crate::game::Options;
 use crate::render::Renderer;
 use crate::source::limits;
+use crate::tools::Failure;
 use crate::tools::files::write_whole;
 use crate::tools::pictures::{self, Gif};
-use crate::tools::render::{Film, FilmError, Ticks};
+use crate::tools::render::{Film, Ticks};
 use crate::tools::scenario::Scenario;
 
 #[derive(clap::Args)]
@@ -48,15 +49,6 @@ fn size(text: &str) -> Result<[u32; 2], String> {
     sides.ok_or_else(|| format!("write it like 640x360, with each side from 1 to the limit of {}", limits::IMAGE_SIDE))
 }
 
-impl From<FilmError> for Failure {
-    fn from(error: FilmError) -> Self {
-        match error {
-            FilmError::Cart(faults) => Self::Cart(faults),
-            FilmError::Machine(error) => Self::Call(error.0),
-        }
-    }
-}
-
 enum Destination {
     File(PathBuf),
     Folder(PathBuf),
@@ -67,14 +59,16 @@ impl Destination {
     fn of(out: Option<PathBuf>, ticks: &Ticks) -> Result<Self, Failure> {
         let Some(path) = out else { return Ok(Self::Folder(PathBuf::new())) };
         let ends_in = |wanted: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
-        match () {
-            () if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) => Ok(Self::Folder(path)),
-            () if ends_in("gif") => Ok(Self::Animation(path)),
-            () if ends_in("png") && ticks.count() > 1 => {
-                Err(Failure::Call("one PNG holds one tick; give --out a folder, or a .gif file".into()))
-            }
-            () if ends_in("png") || !ticks.is_series => Ok(Self::File(path)),
-            () => Ok(Self::Folder(path)),
+        if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+            Ok(Self::Folder(path))
+        } else if ends_in("gif") {
+            Ok(Self::Animation(path))
+        } else if ends_in("png") && ticks.count() > 1 {
+            Err(Failure::Call("one PNG holds one tick; give --out a folder, or a .gif file".into()))
+        } else if ends_in("png") || !ticks.is_series {
+            Ok(Self::File(path))
+        } else {
+            Ok(Self::Folder(path))
         }
     }
 }
@@ -84,7 +78,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let destination = Destination::of(arguments.out.clone(), &ticks)?;
     let (film, renderer) = Renderer::headless_during(|| start(arguments));
     // The process is about to end, which is quicker than taking the driver down piece by piece.
-    let mut film = ManuallyDrop::new(film?.drawn_by(renderer.map_err(FilmError::Machine)?));
+    let mut film = ManuallyDrop::new(film?.drawn_by(renderer?));
     let (size, rate) = (film.game.world().resolution.map(|side| side * scale), film.game.cart.manifest.tick_rate);
     let mut shoot = |tick: u64| {
         let picture = film.picture_at(tick);

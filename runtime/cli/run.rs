@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::output::{self, Failure};
+use super::output;
 use crate::game::Cart;
 use crate::platform::interrupt::interrupted;
 use crate::source::{Files, OpenError};
-use crate::tools::play::{self, Plan, PlayError, Terminal};
+use crate::tools::Failure;
+use crate::tools::play::{self, Plan, Terminal};
 use crate::tools::scenario::Scenario;
 
 #[derive(clap::Args)]
@@ -86,12 +87,6 @@ pub fn play(cart: Cart, flags: Flags) -> Result<(), Failure> {
     })
 }
 
-pub fn ending(outcome: Result<(), PlayError>) -> Result<(), Failure> {
-    match outcome {
-        Err(PlayError::Cart(faults)) => Err(Failure::Cart(faults)),
-        Err(PlayError::Call(message)) => Err(Failure::Call(message)),
-        Err(PlayError::Reported) => Err(Failure::Reported),
-        Ok(()) if interrupted() => Err(Failure::Interrupted),
-        Ok(()) => Ok(()),
-    }
+pub fn ending(outcome: Result<(), Failure>) -> Result<(), Failure> {
+    outcome.and_then(|()| if interrupted() { Err(Failure::Interrupted) } else { Ok(()) })
 }

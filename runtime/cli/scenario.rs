@@ -2,11 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
-use super::output::{self, Failure};
+use parking_lot::Mutex;
+
+use super::output;
 use super::progress::Progress;
 use crate::source::{Fault, Faults};
+use crate::tools::Failure;
 use crate::tools::files::write_whole;
 use crate::tools::scenario::report::{self, Outcome};
 use crate::tools::scenario::suite::{self, Shard};
@@ -50,21 +53,17 @@ pub fn run(Arguments { paths, json, junit, shard, update }: Arguments) -> Result
     let take = |mut outcome: Outcome| {
         // Scenarios of one cart all have its warnings.
         outcome.warnings.0.retain(|warning| warned.insert(warning.to_string()));
-        let mut outcomes = results.outcomes();
+        let mut outcomes = results.outcomes.lock();
         progress.aside(|| show(&outcome, json));
         progress.step();
         outcomes.push(Outcome { printed: Vec::new(), ..outcome });
     };
     suite::run(&files, update, take).map_err(Failure::Call)?;
     drop(progress);
-    results.finish(&results.outcomes())
+    results.finish(&results.outcomes.lock())
 }
 
 impl Results {
-    fn outcomes(&self) -> MutexGuard<'_, Vec<Outcome>> {
-        self.outcomes.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn finish(&self, outcomes: &[Outcome]) -> Result<(), Failure> {
         if let Some(file) = &self.junit {
             write_whole(file, report::to_junit(outcomes).as_bytes()).map_err(Failure::Call)?;
@@ -79,7 +78,7 @@ impl Results {
 
     /// A cart is stuck where Lua cannot be interrupted. The reports are still written, and what had no result fails.
     fn end_process(&self, files: &[PathBuf], faults: &Faults) -> ! {
-        let mut outcomes = self.outcomes();
+        let mut outcomes = self.outcomes.lock();
         let why = |fault: &Fault| Fault {
             message: format!("no result, as the suite had to end: {}", fault.message),
             ..fault.clone()
@@ -89,7 +88,7 @@ impl Results {
             show(&outcome, self.as_json);
             outcomes.push(outcome);
         }
-        self.finish(&outcomes).unwrap_or_else(|failure| _ = failure.report(self.as_json));
+        self.finish(&outcomes).unwrap_or_else(|failure| _ = output::report(failure, self.as_json));
         std::process::exit(1)
     }
 }

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::output::{self, Failure};
+use super::output;
 use crate::source::has_main;
+use crate::tools::Failure;
 use crate::tools::setup;
 
 #[derive(clap::Args)]

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use super::output::{self, Failure};
+use super::output;
 use super::run;
 use crate::game::Cart;
 use crate::source::{Faults, Files, counted, extension};
+use crate::tools::Failure;
 use crate::tools::files;
 use crate::tools::pack::{self, Packed};
 

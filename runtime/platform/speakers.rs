@@ -1,13 +1,15 @@
 //! The sound device. Ticks put their samples in a queue, and the device's thread takes them out.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use maudio::audio::sample_rate::SampleRate;
 use maudio::backend::Backend;
 use maudio::context::ContextBuilder;
 use maudio::device::Device;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
+
+use parking_lot::Mutex;
 
 use crate::world::sound::{SAMPLE_RATE, Stereo};
 
@@ -43,11 +45,7 @@ impl Speakers {
             .context(&context)
             .playback_channels(2)
             .sample_rate(SampleRate::Custom(SAMPLE_RATE))
-            .with_callback(move |_, out| {
-                if let Ok(mut queue) = source.lock() {
-                    queue.fill(out.as_chunks_mut().0);
-                }
-            })
+            .with_callback(move |_, out| source.lock().fill(out.as_chunks_mut().0))
             .ok()?;
         device.device_start().ok()?;
         Some(Self { _playing: device, queue, volume })
@@ -56,9 +54,7 @@ impl Speakers {
     /// Queues a tick's sound, drawn out `stretch` times for slow motion.
     pub fn play(&self, samples: &[Stereo], stretch: usize) {
         let scaled = samples.iter().map(|frame| frame.map(|sample| sample * self.volume));
-        if let Ok(mut queue) = self.queue.lock() {
-            queue.add(scaled.flat_map(|frame| std::iter::repeat_n(frame, stretch)));
-        }
+        self.queue.lock().add(scaled.flat_map(|frame| std::iter::repeat_n(frame, stretch)));
     }
 }
 

@@ -5,10 +5,11 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use mlua::ffi;
+use parking_lot::Mutex;
 
 use super::stack;
 use crate::source::{Faults, Files};
@@ -25,11 +26,7 @@ static FAREWELLS: Mutex<Vec<Farewell>> = Mutex::new(Vec::new());
 
 /// Adds something to do, on another thread, before the last resort ends the process with status 1.
 pub fn before_last_resort(farewell: impl Fn(&Faults) + Send + 'static) {
-    lock(&FAREWELLS).push(Box::new(farewell));
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    FAREWELLS.lock().push(Box::new(farewell));
 }
 
 pub struct Watchdog {
@@ -66,15 +63,15 @@ impl Watchdog {
 
     /// Lets the hook reach `coroutine`, since each has its own.
     pub fn resuming<T>(&self, coroutine: &mlua::Thread, run: impl FnOnce() -> T) -> T {
-        lock(&self.running).push(coroutine.to_pointer() as usize);
+        self.running.lock().push(coroutine.to_pointer() as usize);
         let result = run();
-        lock(&self.running).pop();
+        self.running.lock().pop();
         result
     }
 
     fn interrupt(&self) {
         self.overrun.store(true, Relaxed);
-        for &coroutine in lock(&self.running).iter() {
+        for &coroutine in self.running.lock().iter() {
             // SAFETY: a listed coroutine is held by its resumer, and Lua lets `lua_sethook` interrupt running code.
             unsafe { ffi::lua_sethook(coroutine as *mut _, Some(raise), ffi::LUA_MASKCOUNT, 1) };
         }
@@ -82,9 +79,9 @@ impl Watchdog {
 
     fn end_process(&self) -> ! {
         // SAFETY: the coroutine is held by its resumer, and is stuck where no instruction of it runs.
-        let frames = lock(&self.running).last().map(|&coroutine| unsafe { stack::frames(coroutine as *mut _) });
+        let frames = self.running.lock().last().map(|&coroutine| unsafe { stack::frames(coroutine as *mut _) });
         let faults = stack::locate(MESSAGE.into(), &frames.unwrap_or_default(), &self.files);
-        lock(&FAREWELLS).iter().rev().for_each(|farewell| farewell(&faults));
+        FAREWELLS.lock().iter().rev().for_each(|farewell| farewell(&faults));
         std::process::exit(1)
     }
 }

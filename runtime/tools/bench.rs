@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use super::render::FilmError;
+use super::Failure;
 use crate::game::{Game, Stage};
 use crate::render::{Renderer, Stats};
 use crate::world::World;
@@ -78,7 +78,7 @@ pub fn measure(
     ticks: u64,
     mut renderer: Option<Renderer>,
     after_tick: impl Fn(),
-) -> Result<Report, FilmError> {
+) -> Result<Report, Failure> {
     let start = || Stopwatch { nanoseconds: [0; 4], running: (Work::World, Instant::now()) };
     // Tick 0 uploads the meshes and compiles the clips, which no later tick has to do.
     let (mut stats, mut samples) = (show(game, &mut renderer, &mut start())?, Vec::new());
@@ -89,7 +89,7 @@ pub fn measure(
             Stage::Animation => watch.turn_to(Work::Animation),
             Stage::World => watch.turn_to(Work::World),
         };
-        game.tick_in_stages(&mut begin).map_err(FilmError::Cart)?;
+        game.tick_in_stages(&mut begin)?;
         stats = show(game, &mut renderer, &mut watch)?;
         watch.turn_to(Work::World);
         samples.push(watch.nanoseconds);
@@ -110,7 +110,7 @@ pub fn measure(
     })
 }
 
-fn show(game: &Game, renderer: &mut Option<Renderer>, watch: &mut Stopwatch) -> Result<Option<Stats>, FilmError> {
+fn show(game: &Game, renderer: &mut Option<Renderer>, watch: &mut Stopwatch) -> Result<Option<Stats>, Failure> {
     let Some(renderer) = renderer else {
         watch.turn_to(Work::Animation);
         game.world_mut().pose_all();
@@ -120,8 +120,8 @@ fn show(game: &Game, renderer: &mut Option<Renderer>, watch: &mut Stopwatch) -> 
     let frame = game
         .world_mut()
         .frame_in_stages(|is_posing| watch.turn_to(if is_posing { Work::Animation } else { Work::Render }));
-    let stats = renderer.draw(&frame).map_err(FilmError::Machine)?;
-    renderer.finish().map_err(FilmError::Machine)?;
+    let stats = renderer.draw(&frame)?;
+    renderer.finish()?;
     Ok(Some(stats))
 }
 

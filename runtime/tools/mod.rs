@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod check;
 pub mod edit;
+mod failure;
 pub mod files;
 pub mod fuzz;
 pub mod inspect;
@@ -16,3 +17,5 @@ pub mod render;
 pub mod scenario;
 mod schemas;
 pub mod setup;
+
+pub use failure::Failure;

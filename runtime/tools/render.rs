@@ -5,9 +5,10 @@ use std::str::FromStr;
 
 use image::RgbaImage;
 
+use super::Failure;
 use super::scenario::Scenario;
 use crate::game::{Cart, Game, Options};
-use crate::render::{RenderError, Renderer};
+use crate::render::Renderer;
 use crate::source::Faults;
 
 /// Ticks as they are written on a command line: `30`, `0,30`, `0..120`, or a mix.
@@ -56,11 +57,6 @@ impl Ticks {
     }
 }
 
-pub enum FilmError {
-    Cart(Faults),
-    Machine(RenderError),
-}
-
 /// A game that is played forward, and drawn where asked.
 pub struct Film {
     pub game: Game,
@@ -71,11 +67,11 @@ pub struct Film {
 
 impl Film {
     /// A scenario gives the saves and the inputs. Its scene and seed are the caller's to put in `options`.
-    pub fn start(cart: &Cart, options: Options, scenario: Option<Scenario>) -> Result<Self, Faults> {
-        let game = Game::prepare(cart, options)?;
-        scenario.iter().for_each(|scenario| scenario.prepare(&game));
-        game.load()?;
-        Ok(Self { game, scenario, renderer: None })
+    pub fn start(cart: &Cart, mut options: Options, scenario: Option<Scenario>) -> Result<Self, Faults> {
+        if let Some(scenario) = &scenario {
+            options.saves = options.saves.with_presets(&scenario.saves);
+        }
+        Ok(Self { game: Game::start(cart, options)?, scenario, renderer: None })
     }
 
     pub fn drawn_by(self, renderer: Renderer) -> Self {
@@ -83,11 +79,11 @@ impl Film {
     }
 
     /// `tick` is not before any that has been asked for.
-    pub fn picture_at(&mut self, tick: u64) -> Result<RgbaImage, FilmError> {
-        self.play_to(tick).map_err(FilmError::Cart)?;
+    pub fn picture_at(&mut self, tick: u64) -> Result<RgbaImage, Failure> {
+        self.play_to(tick)?;
         let frame = self.game.world_mut().frame();
-        let renderer = self.renderer.take().map_or_else(Renderer::headless, Ok).map_err(FilmError::Machine)?;
-        self.renderer.insert(renderer).picture(&frame).map_err(FilmError::Machine)
+        let renderer = self.renderer.take().map_or_else(Renderer::headless, Ok)?;
+        Ok(self.renderer.insert(renderer).picture(&frame)?)
     }
 
     fn play_to(&mut self, tick: u64) -> Result<(), Faults> {

@@ -10,10 +10,11 @@ mod stage;
 use std::path::Path;
 use std::time::Instant;
 
+use super::Failure;
 use super::inspect::{self, Inspection, Request};
 use super::play::frontend::{Frontend, new_output};
 use super::play::live::Live;
-use super::play::{PlayError, Terminal, notices};
+use super::play::{Terminal, notices};
 use crate::platform::bindings::Command;
 use crate::platform::event::Event;
 use crate::source::{Faults, Files, OpenError};
@@ -25,13 +26,13 @@ const NO_DISPLAY: &str = "there is no display to open the editor on. \
     `console inspect model NAME --sheets poses` draws a model to a file without one";
 const WINDOW: [u32; 2] = [560, 360];
 
-pub fn edit(request: &Request, terminal: Terminal) -> Result<(), PlayError> {
+pub fn edit(request: &Request, terminal: Terminal) -> Result<(), Failure> {
     let (files, file) = inspect::locate(request)?;
     let lone = Path::new(if file.is_some() { request.model.as_str() } else { "" });
     let live = Live::watch_any(files.location().unwrap_or(lone), Vec::new(), terminal);
     let mut warnings = Faults::default();
     let opened = match Inspection::open(request, &mut warnings) {
-        Err(OpenError::Missing(message)) => return Err(PlayError::Call(message)),
+        Err(OpenError::Missing(message)) => return Err(Failure::Call(message)),
         opened => opened.map_err(OpenError::into_faults),
     };
     let mut front = Frontend::open("Marrow", WINDOW, NO_DISPLAY, terminal)?;
@@ -39,7 +40,7 @@ pub fn edit(request: &Request, terminal: Terminal) -> Result<(), PlayError> {
     let mut desk = Desk { front, request, files, live, editor: None, faults: None, title: String::new() };
     desk.take(opened, &warnings);
     desk.work()?;
-    desk.faults.map_or(Ok(()), |_| Err(PlayError::Reported))
+    desk.faults.map_or(Ok(()), |_| Err(Failure::Reported))
 }
 
 /// The window around an editor, which is there once the model has loaded.
@@ -54,7 +55,7 @@ struct Desk<'a> {
 }
 
 impl Desk<'_> {
-    fn work(&mut self) -> Result<(), PlayError> {
+    fn work(&mut self) -> Result<(), Failure> {
         let mut last_frame = Instant::now();
         while let Some(events) = self.front.window.events() {
             if self.live.was_saved() {
@@ -97,7 +98,7 @@ impl Desk<'_> {
         }
     }
 
-    fn draw(&mut self) -> Result<(), PlayError> {
+    fn draw(&mut self) -> Result<(), Failure> {
         let (mut canvas, size) = (self.front.canvas(), self.front.window.size().map(|side| side.max(1)));
         let frame =
             self.editor.as_ref().map_or_else(|| Frame::new(size, Camera::default()), |editor| editor.frame(size));

@@ -4,21 +4,25 @@ mod player;
 mod shrink;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use super::parallel;
 use super::scenario::{Draft, Invariant, MOST_TICKS, TimedInput, inputs};
 use crate::game::{Cart, Game, Options};
 use crate::source::Faults;
+use crate::world::saves::Saves;
 
 pub struct Plan {
     pub runs: usize,
     pub ticks: u64,
     /// That of the first run; each later one has the next.
     pub seed: u64,
-    pub scene: Option<String>,
-    /// What every run plays first. The game then has its seed, and the run's decides only the inputs.
-    pub opening: Option<Draft>,
+    /// Where every run starts, and what it plays first.
+    pub opening: Draft,
+    /// Whether each game has the opening's seed, so that the run's decides only the inputs.
+    pub keeps_seed: bool,
     /// On top of those that are always checked.
     pub invariants: Vec<Invariant>,
 }
@@ -57,14 +61,14 @@ impl Fuzzer {
 
     /// The first run that fails, however many cores there are. `passed` hears of each before it.
     pub fn search(&self, mut passed: impl FnMut()) -> Option<Finding> {
-        let Plan { runs, ticks, seed, scene, opening, invariants } = &self.plan;
+        let Plan { runs, ticks, seed, opening, keeps_seed, invariants } = &self.plan;
         let play = |run: usize| {
             let seed = seed.wrapping_add(run as u64);
-            let mut draft = opening.clone().unwrap_or(Draft { seed, ..Draft::default() });
+            let mut draft = Draft { seed: if *keeps_seed { opening.seed } else { seed }, ..opening.clone() };
             let inputs = player::random_inputs(seed, *ticks, self.cart.manifest.resolution);
             draft.inputs.extend(inputs.into_iter().map(|input| TimedInput { tick: input.tick + draft.ticks, ..input }));
             let ticks = (draft.ticks + ticks).min(MOST_TICKS);
-            self.attempt(Draft { scene: scene.clone(), ticks, invariants: invariants.clone(), ..draft })
+            self.attempt(Draft { ticks, invariants: invariants.clone(), ..draft })
         };
         let mut found = None;
         let take = |finding: Option<Finding>| {
@@ -80,30 +84,27 @@ impl Fuzzer {
 
     /// The scenario that has been playing longest: the one to blame when the watchdog has to end the process.
     pub fn stuck(&self) -> Option<Arc<Draft>> {
-        self.playing().values().next().cloned()
-    }
-
-    fn playing(&self) -> MutexGuard<'_, BTreeMap<u64, Arc<Draft>>> {
-        self.playing.lock().unwrap_or_else(PoisonError::into_inner)
+        self.playing.lock().values().next().cloned()
     }
 
     fn attempt(&self, draft: Draft) -> Option<Finding> {
-        let (draft, mut playing) = (Arc::new(draft), self.playing());
+        let (draft, mut playing) = (Arc::new(draft), self.playing.lock());
         let serial = playing.last_key_value().map_or(0, |(last, _)| last + 1);
         playing.insert(serial, draft.clone());
         drop(playing);
         let finding = self.play(&draft);
-        self.playing().remove(&serial);
+        self.playing.lock().remove(&serial);
         finding
     }
 
     fn play(&self, draft: &Draft) -> Option<Finding> {
-        let options = Options { seed: draft.seed, scene: draft.scene.clone(), ..Options::default() };
+        let saves = Saves::default().with_presets(&draft.saves);
+        let options = Options { seed: draft.seed, scene: draft.scene.clone(), saves, ..Options::default() };
         let mut game = match Game::prepare(&self.cart, options) {
             Ok(game) => game,
             Err(faults) => return Some(Finding { draft: draft.clone(), faults, broken: None }),
         };
-        draft.saves.iter().for_each(|(slot, data)| game.world_mut().saves.preset(slot, data));
+
         let mut outcome = game.load().map_err(|faults| (faults, None)).and_then(|()| self.check(&game));
         while outcome.is_ok() && game.world().clock.tick < draft.ticks && !game.has_quit() {
             inputs::feed(&draft.inputs, &game);

@@ -3,16 +3,16 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
+use super::Terminal;
 use super::notices::Toasts;
 use super::style::{ACCENT, ALARM, Canvas, TEXT};
-use super::{PlayError, Terminal};
 use crate::platform::bindings::{Command, KeyUse};
 use crate::platform::event::Event;
 use crate::platform::interrupt::catch_interrupts;
 use crate::platform::{Controls, Settings, Speakers, Window, WindowError};
 use crate::render::Stats;
 use crate::source::{Fault, Faults, Files};
-use crate::tools::{files, pictures};
+use crate::tools::{Failure, pictures};
 use crate::world::frame::Frame;
 use crate::world::sound::Stereo;
 
@@ -26,11 +26,11 @@ pub struct Frontend {
 
 impl Frontend {
     /// `no_display` says what to do instead.
-    pub fn open(title: &str, frame_size: [u32; 2], no_display: &str, terminal: Terminal) -> Result<Self, PlayError> {
+    pub fn open(title: &str, frame_size: [u32; 2], no_display: &str, terminal: Terminal) -> Result<Self, Failure> {
         catch_interrupts();
         let window = Window::open(title, frame_size).map_err(|error| match error {
-            WindowError::NoDisplay => PlayError::Call(no_display.into()),
-            WindowError::Other(message) => PlayError::Call(message),
+            WindowError::NoDisplay => Failure::Call(no_display.into()),
+            WindowError::Other(message) => Failure::Call(message),
         })?;
         let mut faults = Faults::default();
         let file = Settings::usual_path().filter(|path| path.exists());
@@ -56,9 +56,9 @@ impl Frontend {
     }
 
     /// `lift` keeps passing messages clear of what is at the bottom of the canvas.
-    pub fn show(&mut self, frame: &Frame, mut canvas: Canvas, lift: f32) -> Result<Stats, PlayError> {
+    pub fn show(&mut self, frame: &Frame, mut canvas: Canvas, lift: f32) -> Result<Stats, Failure> {
         self.toasts.draw(&mut canvas, lift);
-        self.window.show(frame, &canvas.hud).map_err(PlayError::Call)
+        self.window.show(frame, &canvas.hud).map_err(Failure::Call)
     }
 
     /// The first call opens the sound device. `stretch` is for slow motion.
@@ -96,7 +96,7 @@ impl Frontend {
 
     pub fn screenshot(&mut self, frame: &Frame, path: &Path) {
         let picture = self.window.picture(frame);
-        self.tell_saved(path, picture.and_then(|picture| files::write_whole(path, &pictures::png_bytes(&picture))));
+        self.tell_saved(path, picture.and_then(|picture| pictures::write_png(path, &picture)));
     }
 }
 

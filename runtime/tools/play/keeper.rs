@@ -2,8 +2,10 @@
 //! process that ends without warning still leaves its recording.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use crate::tools::scenario::Recorder;
 
@@ -24,10 +26,6 @@ struct Kept {
 /// Locked while the file is written, so that an older copy never lands on a newer one.
 static KEPT: Mutex<Option<Kept>> = Mutex::new(None);
 
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Writes the file now, to find out whether it can be, and again and again until [`stop`].
 pub fn start(file: &Path, recorder: &Shared) -> Result<(), String> {
     static STARTED: Once = Once::new();
@@ -35,7 +33,7 @@ pub fn start(file: &Path, recorder: &Shared) -> Result<(), String> {
     if file.exists() && !file.is_file() && !file.is_dir() {
         return Ok(());
     }
-    *lock(&KEPT) = Some(Kept { file: file.into(), recorder: Arc::clone(recorder), ticks: None });
+    *KEPT.lock() = Some(Kept { file: file.into(), recorder: Arc::clone(recorder), ticks: None });
     write().inspect_err(|_| stop())?;
     STARTED.call_once(|| {
         write_at_exit();
@@ -52,12 +50,12 @@ pub fn start(file: &Path, recorder: &Shared) -> Result<(), String> {
 }
 
 pub fn stop() {
-    *lock(&KEPT) = None;
+    *KEPT.lock() = None;
 }
 
 fn write() -> Result<(), String> {
-    if let Some(kept) = &mut *lock(&KEPT)
-        && let Some(copy) = Some(lock(&kept.recorder)).filter(|it| Some(it.ticks()) != kept.ticks).map(|it| it.clone())
+    if let Some(kept) = &mut *KEPT.lock()
+        && let Some(copy) = Some(kept.recorder.lock()).filter(|it| Some(it.ticks()) != kept.ticks).map(|it| it.clone())
     {
         copy.save(&kept.file)?;
         kept.ticks = Some(copy.ticks());

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{PlayError, Terminal};
+use super::Terminal;
 use crate::assets::manifest;
 use crate::game::Cart;
 use crate::platform::Watcher;
 use crate::source::{Fault, Faults, Files, OpenError, extension, is_skipped};
+use crate::tools::Failure;
 use crate::tools::files::is_within;
 
 /// What a cart can load, or a glTF file refer to. Editors' swap files and backups are none of these.
@@ -38,9 +39,9 @@ impl Live {
         path: &Path,
         outputs: impl IntoIterator<Item = &'a PathBuf>,
         terminal: Terminal,
-    ) -> Result<Self, PlayError> {
+    ) -> Result<Self, Failure> {
         match Files::open(path) {
-            Err(OpenError::Missing(message)) => Err(PlayError::Call(message)),
+            Err(OpenError::Missing(message)) => Err(Failure::Call(message)),
             _ => Ok(Self::watch_any(path, outputs.into_iter().cloned().collect(), terminal)),
         }
     }

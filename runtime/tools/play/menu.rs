@@ -6,7 +6,6 @@ use std::time::Instant;
 use glam::{Vec2, vec2};
 use image::imageops;
 
-use super::PlayError;
 use super::frontend::Frontend;
 use super::style::{ACCENT, Area, CELL, Canvas, DIM, EDGE, INK, PAD, TEXT, room_in, width_of, wrapped};
 use crate::assets::color::Color;
@@ -16,6 +15,7 @@ use crate::platform::Pace;
 use crate::platform::bindings::Command;
 use crate::platform::event::Event;
 use crate::source::{Faults, Files, built_in};
+use crate::tools::Failure;
 use crate::tools::pictures::shortened;
 use crate::world::camera::Camera;
 use crate::world::frame::Frame;
@@ -100,7 +100,7 @@ impl Menu {
     }
 
     /// `None` when the player leaves.
-    pub fn choose(&mut self, front: &mut Frontend) -> Result<Option<Cart>, PlayError> {
+    pub fn choose(&mut self, front: &mut Frontend) -> Result<Option<Cart>, Failure> {
         let (mut input, mut pace, mut last_frame) = (Input::default(), Pace::default(), Instant::now());
         front.window.set_title(TITLE);
         front.controls.release_all(&mut input);

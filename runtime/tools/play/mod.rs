@@ -14,12 +14,13 @@ pub mod style;
 
 use std::path::{Path, PathBuf};
 
+use super::Failure;
 use super::scenario::Scenario;
 use crate::assets::manifest::Manifest;
 use crate::game::Cart;
 use crate::platform::interrupt::{catch_interrupts, interrupted};
 use crate::script::Printer;
-use crate::source::{Faults, OpenError};
+use crate::source::Faults;
 use frontend::Frontend;
 use live::Live;
 use menu::Menu;
@@ -52,31 +53,8 @@ pub struct Terminal {
     pub note: fn(&str),
 }
 
-pub enum PlayError {
-    Cart(Faults),
-    /// The cart failed, and the terminal has been told how.
-    Reported,
-    /// The cart is not to blame: there is no window to be had, or an output can't be written.
-    Call(String),
-}
-
-impl From<Faults> for PlayError {
-    fn from(faults: Faults) -> Self {
-        Self::Cart(faults)
-    }
-}
-
-impl From<OpenError> for PlayError {
-    fn from(error: OpenError) -> Self {
-        match error {
-            OpenError::Missing(message) => Self::Call(message),
-            OpenError::Broken(faults) => Self::Cart(faults),
-        }
-    }
-}
-
 /// Plays with no window, GPU or waiting.
-pub fn headless(cart: &Cart, plan: &Plan, terminal: Terminal) -> Result<(), PlayError> {
+pub fn headless(cart: &Cart, plan: &Plan, terminal: Terminal) -> Result<(), Failure> {
     catch_interrupts();
     let mut session = Session::prepare(cart, plan, plan.seed.unwrap_or(0), true, terminal)?;
     let mut outcome = session.load();
@@ -86,12 +64,12 @@ pub fn headless(cart: &Cart, plan: &Plan, terminal: Terminal) -> Result<(), Play
     }
     (terminal.faults)(&session.game.world_mut().warnings.take());
     outcome.as_ref().err().into_iter().for_each(terminal.faults);
-    session.finish().map_err(PlayError::Call)?;
-    outcome.map_err(|_| PlayError::Reported)
+    session.finish().map_err(Failure::Call)?;
+    outcome.map_err(|_| Failure::Reported)
 }
 
 /// Plays the cart at `path` in a window, and follows its files as they are saved.
-pub fn live(path: &Path, plan: &Plan, terminal: Terminal) -> Result<(), PlayError> {
+pub fn live(path: &Path, plan: &Plan, terminal: Terminal) -> Result<(), Failure> {
     let outputs = [&plan.record, &plan.wav, &plan.save_dir].into_iter().flatten();
     let live = Live::watch(path, outputs, terminal)?;
     in_window(live.load(), Some(live), plan, terminal)
@@ -103,7 +81,7 @@ pub fn in_window(
     live: Option<Live>,
     plan: &Plan,
     terminal: Terminal,
-) -> Result<(), PlayError> {
+) -> Result<(), Failure> {
     let manifest = match &cart {
         Ok(cart) => cart.manifest.clone(),
         Err(faults) if plan.ticks.is_some() || !live.as_ref().is_some_and(Live::can_change) => {
@@ -117,7 +95,7 @@ pub fn in_window(
 }
 
 /// Offers the built-in carts, and plays those that are chosen.
-pub fn menu(plan: &Plan, terminal: Terminal) -> Result<(), PlayError> {
+pub fn menu(plan: &Plan, terminal: Terminal) -> Result<(), Failure> {
     let no_display = format!("this folder is not a cart, and {NO_DISPLAY}");
     let mut front = Frontend::open(menu::TITLE, [320, 240], &no_display, terminal)?;
     let mut menu = Menu::of_built_in_carts();

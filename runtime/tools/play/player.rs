@@ -9,12 +9,13 @@ use super::replay::Export;
 use super::run::Run;
 use super::session::Session;
 use super::style::{Canvas, TEXT};
-use super::{Plan, PlayError, notices, overlays};
+use super::{Plan, notices, overlays};
 use crate::game::Cart;
 use crate::platform::bindings::Command;
 use crate::platform::event::Event;
 use crate::render::Viewport;
 use crate::source::Faults;
+use crate::tools::Failure;
 use crate::world::camera::Camera;
 use crate::world::frame::Frame;
 use crate::world::input::Input;
@@ -66,20 +67,20 @@ impl<'a> Player<'a> {
     }
 
     /// However the play ends, its files are finished.
-    pub fn play(mut self, cart: Result<Cart, Faults>) -> Result<Ending, PlayError> {
+    pub fn play(mut self, cart: Result<Cart, Faults>) -> Result<Ending, Failure> {
         let ending = self.take(cart).and_then(|()| self.play_frames());
         self.front.window.capture_pointer(false);
         let finished = self.run.as_ref().map_or(Ok(()), |run| run.session.finish());
         self.finish_export();
-        finished.map_err(PlayError::Call)?;
+        finished.map_err(Failure::Call)?;
         match ending? {
             Ending::Over if self.has_menu => Ok(Ending::Over),
-            _ if self.fault().is_some() => Err(PlayError::Reported),
+            _ if self.fault().is_some() => Err(Failure::Reported),
             ending => Ok(ending),
         }
     }
 
-    fn play_frames(&mut self) -> Result<Ending, PlayError> {
+    fn play_frames(&mut self) -> Result<Ending, Failure> {
         while let Some(events) = self.front.window.events() {
             for event in events {
                 match self.front.command(event) {
@@ -118,7 +119,7 @@ impl<'a> Player<'a> {
     }
 
     /// Goes on with the cart as it now is on the disk.
-    fn take(&mut self, cart: Result<Cart, Faults>) -> Result<(), PlayError> {
+    fn take(&mut self, cart: Result<Cart, Faults>) -> Result<(), Failure> {
         let cart = match cart {
             Ok(cart) => cart,
             Err(faults) => {
@@ -144,7 +145,7 @@ impl<'a> Player<'a> {
         self.unsound = Some(faults);
     }
 
-    fn start(&mut self, cart: &Cart) -> Result<(), PlayError> {
+    fn start(&mut self, cart: &Cart) -> Result<(), Failure> {
         if self.run.is_some() {
             self.front.tell("restarted");
         }
@@ -170,7 +171,7 @@ impl<'a> Player<'a> {
         self.front.controls.handle(event, |at| place.to_frame(at), input);
     }
 
-    fn obey(&mut self, command: Command) -> Result<(), PlayError> {
+    fn obey(&mut self, command: Command) -> Result<(), Failure> {
         match command {
             Command::Help => self.on.help ^= true,
             Command::Timings => self.on.timings ^= true,
@@ -241,7 +242,7 @@ impl<'a> Player<'a> {
         frame
     }
 
-    fn draw(&mut self) -> Result<(), PlayError> {
+    fn draw(&mut self) -> Result<(), Failure> {
         let began = Instant::now();
         let (frame, mut canvas) = (self.frame(), self.front.canvas());
         self.draw_overlays(&mut canvas);

@@ -2,12 +2,15 @@
 
 use std::fs::File;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use super::keeper::{self, lock};
-use super::{Plan, PlayError, Terminal};
+use parking_lot::Mutex;
+
+use super::keeper;
+use super::{Plan, Terminal};
 use crate::game::{Cart, Game, Options, Stage};
 use crate::source::{Fault, Faults, is_skipped};
+use crate::tools::Failure;
 use crate::tools::files::real;
 use crate::tools::scenario::Recorder;
 use crate::world::saves::Saves;
@@ -32,11 +35,14 @@ impl<'a> Session<'a> {
         seed: u64,
         is_headless: bool,
         terminal: Terminal,
-    ) -> Result<Self, PlayError> {
+    ) -> Result<Self, Failure> {
         let is_real_play = !is_headless && plan.scenario.is_none();
         let folder =
             plan.save_dir.clone().or_else(|| Saves::platform_folder(&cart.manifest.id).filter(|_| is_real_play));
-        let (saves, printer) = (folder.map(Saves::in_folder).unwrap_or_default(), (terminal.printer)());
+        let (mut saves, printer) = (folder.map(Saves::in_folder).unwrap_or_default(), (terminal.printer)());
+        if let Some(scenario) = &plan.scenario {
+            saves = saves.with_presets(&scenario.saves);
+        }
         let options = Options { seed, scene: plan.scene.clone(), is_headless, printer, saves, ..Options::default() };
         let game = Game::prepare(cart, options)?;
         if let Some(folder) = plan.save_dir.as_deref().filter(|folder| is_part_of(cart, folder)) {
@@ -45,15 +51,15 @@ impl<'a> Session<'a> {
                 folder.display()
             )));
         }
-        plan.scenario.iter().for_each(|scenario| scenario.prepare(&game));
-        let wav = plan.wav.as_deref().map(create_wav).transpose().map_err(PlayError::Call)?;
+
+        let wav = plan.wav.as_deref().map(create_wav).transpose().map_err(Failure::Call)?;
         if wav.is_some() || !is_headless {
             game.world_mut().mixer.listen();
         }
         let recorder = (plan.record.is_some() || !is_headless)
             .then(|| Arc::new(Mutex::new(Recorder::new(cart.files.clone(), seed, plan.scene.clone()))));
         if let (Some(file), Some(recorder)) = (&plan.record, &recorder) {
-            keeper::start(file, recorder).map_err(PlayError::Call)?;
+            keeper::start(file, recorder).map_err(Failure::Call)?;
         }
         Ok(Self { game, sound: Vec::new(), plan, terminal, recorder, wav, wav_failure: None })
     }
@@ -90,7 +96,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn save_recording(&self, path: &Path) -> Result<(), String> {
-        self.recorder.as_ref().map_or(Ok(()), |recorder| lock(recorder).save(path))
+        self.recorder.as_ref().map_or(Ok(()), |recorder| recorder.lock().save(path))
     }
 
     /// Brings the plan's files up to date. A recording that can't be written goes to the terminal instead.
@@ -98,7 +104,7 @@ impl<'a> Session<'a> {
         keeper::stop();
         if let (Some(path), Some(recorder)) = (&self.plan.record, &self.recorder) {
             self.save_recording(path).map_err(|why| {
-                (self.terminal.note)(&lock(recorder).text(path));
+                (self.terminal.note)(&recorder.lock().text(path));
                 format!("{why}. The recording is printed above instead")
             })?;
         }
@@ -107,7 +113,7 @@ impl<'a> Session<'a> {
 
     fn after_tick(&mut self) {
         if let Some(recorder) = &self.recorder {
-            lock(recorder).observe(&self.game);
+            recorder.lock().observe(&self.game);
         }
         self.sound = self.game.world_mut().take_sound();
         if let (Some(path), Some(wav)) = (&self.plan.wav, &mut self.wav)

@@ -16,6 +16,8 @@ pub mod suite;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use serde_json::{Map, Value};
+
 pub use compare::OPERATORS;
 pub use draft::Draft;
 pub use inputs::TimedInput;
@@ -42,7 +44,7 @@ pub struct Scenario {
     cart: Option<Named>,
     pub scene: Option<String>,
     pub seed: u64,
-    saves: Vec<(String, serde_json::Value)>,
+    pub saves: Map<String, Value>,
     pub ticks: u64,
     /// These three are sorted by tick.
     inputs: Vec<TimedInput>,
@@ -99,15 +101,10 @@ impl Scenario {
         })
     }
 
-    /// Gives the game its saves. Call it between [`Game::prepare`] and [`Game::load`].
-    pub fn prepare(&self, game: &Game) {
-        self.saves.iter().for_each(|(slot, data)| game.world_mut().saves.preset(slot, data));
-    }
-
     /// What it plays, without its checks.
     pub fn into_draft(self) -> Draft {
         let Self { scene, seed, saves, ticks, inputs, .. } = self;
-        Draft { scene, seed, saves: saves.into_iter().collect(), ticks, inputs, ..Draft::default() }
+        Draft { scene, seed, saves, ticks, inputs, ..Draft::default() }
     }
 
     /// Feeds what the next tick is to see. Call it before each [`Game::tick`].
@@ -189,7 +186,7 @@ fn read_tick(node: Node, last: u64) -> Option<u64> {
     }
 }
 
-fn read_saves(node: Node) -> Option<Vec<(String, serde_json::Value)>> {
+fn read_saves(node: Node) -> Option<Map<String, Value>> {
     let save = |(slot, data): (&str, Node)| {
         data.accept(check_slot(slot))?;
         let table = data.value.to_json();

@@ -1,7 +1,9 @@
 //! Plays one scenario, and gathers every failure.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use super::Scenario;
 use super::expectation::{Check, Expectation, Subject};
@@ -11,6 +13,7 @@ use super::studio::{Album, Studio};
 use crate::game::{Cart, Game, Options};
 use crate::source::{Fault, Faults, Spot};
 use crate::tools::files::folder_of;
+use crate::world::saves::Saves;
 
 /// A scenario's printing waits in memory for its turn, so there is a limit to it.
 const MOST_PRINTED: usize = 16 << 20;
@@ -72,9 +75,9 @@ struct Run<'a> {
 pub fn play(scenario: &Scenario, cart: &Cart, studio: &Studio, updates_goldens: bool) -> Result<Outcome, String> {
     let printed = Arc::new(Mutex::new(Vec::new()));
     let kept = printed.clone();
-    let printer =
-        Box::new(move |line: &[u8]| keep_line(&mut kept.lock().unwrap_or_else(PoisonError::into_inner), line));
-    let options = Options { seed: scenario.seed, scene: scenario.scene.clone(), printer, ..Options::default() };
+    let printer = Box::new(move |line: &[u8]| keep_line(&mut kept.lock(), line));
+    let saves = Saves::default().with_presets(&scenario.saves);
+    let options = Options { seed: scenario.seed, scene: scenario.scene.clone(), printer, saves, ..Options::default() };
     let mut game = match Game::prepare(cart, options) {
         Ok(game) => game,
         Err(faults) => return Ok(Outcome::refused(&scenario.file, faults)),
@@ -92,7 +95,7 @@ pub fn play(scenario: &Scenario, cart: &Cart, studio: &Studio, updates_goldens: 
     failures.extend(faults.0.into_iter().map(|fault| Failure::at(tick, fault)));
     let warnings = game.world_mut().warnings.take();
     drop(game);
-    let printed = std::mem::take(&mut *printed.lock().unwrap_or_else(PoisonError::into_inner));
+    let printed = std::mem::take(&mut *printed.lock());
     Ok(Outcome {
         file: scenario.file.clone(),
         failures,
@@ -137,7 +140,6 @@ impl<'a> Run<'a> {
     }
 
     fn play(&mut self, game: &mut Game) -> Result<(), Stop> {
-        self.scenario.prepare(game);
         game.load()?;
         loop {
             let tick = game.world().clock.tick;

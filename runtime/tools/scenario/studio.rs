@@ -1,15 +1,16 @@
 //! A scenario's pictures: screenshots, their contact sheet, and goldens.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use image::{RgbaImage, imageops};
+use parking_lot::Mutex;
 
 use super::{Scenario, golden};
 use crate::game::Game;
 use crate::render::Renderer;
-use crate::tools::files::{folder_of, is_within, write_whole};
-use crate::tools::pictures::{contact_sheet, png_bytes, read_png};
+use crate::tools::files::{folder_of, is_within};
+use crate::tools::pictures::{contact_sheet, read_png, write_png};
 use crate::world::hud::Hud;
 
 /// A contact sheet shows at most this many screenshots, evenly chosen, each at most this many pixels a side.
@@ -30,7 +31,7 @@ impl Studio {
     pub fn shoot(&self, game: &Game) -> Result<Shot, String> {
         let renderer = self.0.get_or_init(|| Renderer::headless().map(Mutex::new).map_err(|error| error.0));
         let frame = game.world_mut().frame();
-        let picture = renderer.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner).picture(&frame);
+        let picture = renderer.as_ref()?.lock().picture(&frame);
         Ok(Shot { tick: game.world().clock.tick, picture: picture.map_err(|error| error.0)?, hud: frame.hud })
     }
 }
@@ -54,7 +55,7 @@ impl<'a> Album<'a> {
         if !is_within(&path, folder_of(file)) {
             return Err(format!("cannot write {}: a link leads outside the scenario's folder", path.display()));
         }
-        write_whole(&path, &png_bytes(picture)).map(|()| path)
+        write_png(&path, picture).map(|()| path)
     }
 
     pub fn add_screenshot(&mut self, shot: &Shot) -> Result<(), String> {
@@ -81,7 +82,7 @@ impl<'a> Album<'a> {
     pub fn update_golden(&mut self, shot: &Shot, golden: &Path) -> Result<(), String> {
         let is_same = |old: RgbaImage| old == shot.picture;
         if !read_png(golden).is_ok_and(is_same) {
-            write_whole(golden, &png_bytes(&shot.picture))?;
+            write_png(golden, &shot.picture)?;
             self.shown.push(golden.into());
         }
         Ok(())

@@ -3,15 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
+
+use parking_lot::Mutex;
 
 use super::Scenario;
 use super::play::play;
 use super::report::Outcome;
 use super::studio::Studio;
 use crate::game::Cart;
-use crate::source::{Document, Fault, Faults, Files, OpenError, extension, is_skipped, without_mark};
+use crate::source::{Document, Faults, Files, OpenError, extension, is_skipped, without_mark};
 use crate::tools::files::real;
 use crate::tools::parallel;
 
@@ -136,7 +138,7 @@ impl Suite {
     fn load(&self, file: &Path) -> Result<(Scenario, Cart, Faults), Faults> {
         let scenario = read(file)?;
         let path = scenario.cart_path()?;
-        let slot = self.carts.lock().unwrap_or_else(PoisonError::into_inner).entry(path.clone()).or_default().clone();
+        let slot = self.carts.lock().entry(path.clone()).or_default().clone();
         let (cart, warnings) = slot.get_or_init(|| open_cart(&path)).clone()?;
         let faults = scenario.faults_with(&cart);
         if faults.has_errors() { Err(faults) } else { Ok((scenario, cart, warnings)) }
@@ -145,9 +147,6 @@ impl Suite {
 
 fn open_cart(path: &Path) -> Loaded {
     let mut warnings = Faults::default();
-    match Cart::open(path, &mut warnings) {
-        Ok(cart) => Ok((cart, warnings)),
-        Err(OpenError::Broken(faults)) => Err(faults),
-        Err(OpenError::Missing(message)) => Err(Fault::new(message).into()),
-    }
+    let cart = Cart::open(path, &mut warnings).map_err(OpenError::into_faults)?;
+    Ok((cart, warnings))
 }

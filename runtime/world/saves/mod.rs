@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::source::limits::SAVE_BYTES;
 use folder::Folder;
@@ -53,9 +53,10 @@ impl Saves {
         Some(directories::ProjectDirs::from("", "", "marrow")?.data_dir().join("saves").join(name))
     }
 
-    /// Sets what `slot` holds at the start, as a scenario's `saves` does. Nothing is written to a folder.
-    pub fn preset(&mut self, slot: &str, data: &Value) {
-        self.keep(slot, Some(format::encode(&data.to_string())));
+    /// With what these slots hold at the start, as a scenario's `saves` gives it. Nothing is written to a folder.
+    pub fn with_presets(mut self, presets: &Map<String, Value>) -> Saves {
+        presets.iter().for_each(|(slot, data)| self.keep(slot, Some(format::encode(&data.to_string()))));
+        self
     }
 
     /// The saves that this run read before changing them: what a recording must start with.
