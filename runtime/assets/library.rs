@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::catalog::Catalog;
-use super::effects::Particles;
 use super::manifest;
 use super::material::Material;
 use super::model::{self, Model};
+use super::particles::Particles;
 use super::scene::Scene;
 use super::skin::Skin;
 use super::sound::Sound;

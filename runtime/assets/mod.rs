@@ -5,13 +5,16 @@ pub mod color;
 pub mod effects;
 pub mod figure;
 pub mod font;
-pub mod frames;
+
 pub mod import;
 pub mod library;
 pub mod lints;
+pub mod look;
 pub mod manifest;
 pub mod material;
 pub mod model;
+pub mod over_life;
+pub mod particles;
 pub mod report;
 pub mod retarget;
 pub mod rig;
@@ -19,6 +22,7 @@ pub mod scene;
 pub mod skin;
 pub mod sound;
 pub mod texture;
+pub mod variants;
 pub mod view;
 
 use std::sync::atomic::{AtomicU64, Ordering};

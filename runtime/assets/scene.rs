@@ -6,7 +6,7 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use super::Library;
-use super::effects::{LOOK_FIELDS, LookSpec};
+use super::look::{LOOK_FIELDS, LookSpec};
 use super::rig::read_fade;
 use super::view::{VIEW_FIELDS, View};
 use crate::mesh::Aabb;

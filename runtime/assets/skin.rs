@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::catalog::Catalog;
 use super::color::Color;
-use super::effects::{Effect, Particles};
+use super::effects::Effect;
 use super::material::{Material, MaterialRef};
 use super::model::{Binding, Geometry, Origin, read_format, read_loose_parts};
+use super::particles::Particles;
 use super::rig::SkinRig;
 use crate::source::{Document, Faults, Node, Object};
 

@@ -12,7 +12,8 @@ use crate::render::Renderer;
 use crate::source::limits;
 use crate::tools::Failure;
 use crate::tools::files::write_whole;
-use crate::tools::pictures::{self, Gif};
+use crate::tools::gif::Gif;
+use crate::tools::pictures;
 use crate::tools::render::{Film, Ticks};
 use crate::tools::scenario::Scenario;
 

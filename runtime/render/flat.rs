@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
 
-use crate::assets::effects::Shape;
+use crate::assets::particles::Shape;
 use crate::world::camera::{Axes, Camera};
 use crate::world::frame::{Frame, Line, Ribbon, Sprite};
 

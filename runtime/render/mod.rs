@@ -12,6 +12,7 @@ mod gpu;
 mod passes;
 mod pipelines;
 mod quiet;
+mod recipe;
 mod screen;
 mod store;
 mod sun;

@@ -9,6 +9,7 @@ mod json;
 pub mod limits;
 mod node;
 mod numerals;
+mod reader;
 mod suggest;
 mod text;
 mod value;

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fmt::Write;
 
-use super::node::Reader;
+use super::reader::Reader;
 use super::{Fault, Faults, Node, Place};
 
 /// Where a value is in its document: a byte offset in a file, a serial number in a table. Rises in reading order.

@@ -6,6 +6,7 @@ pub mod edit;
 mod failure;
 pub mod files;
 pub mod fuzz;
+pub mod gif;
 pub mod inspect;
 pub mod mcp;
 pub mod new;

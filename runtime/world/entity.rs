@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Affine3A, DVec3, EulerRot, Quat};
 
 use crate::assets::Figure;
-use crate::assets::effects::LookSpec;
+use crate::assets::look::LookSpec;
 use crate::assets::scene::Collider;
 use crate::mesh::Aabb;
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::frame::PartLook;
 use super::{EntityRef, World};
-use crate::assets::effects::{Effect, LookSpec};
+use crate::assets::effects::Effect;
+use crate::assets::look::LookSpec;
 use crate::source::suggest;
 
 #[derive(Debug, Default)]

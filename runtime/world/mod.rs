@@ -18,6 +18,7 @@ pub mod saves;
 pub mod solids;
 pub mod sound;
 mod spawn;
+mod swaps;
 mod touching;
 mod trace;
 mod warnings;

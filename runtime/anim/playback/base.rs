@@ -2,8 +2,9 @@
 
 use glam::Vec2;
 
-use super::cursor::{Cursor, Progress, Sampling, Sweep, mix};
+use super::cursor::{Cursor, Progress, Sweep};
 use super::fades::{Fades, Link, Source};
+use super::sampling::{Sampling, mix};
 use super::{Rebinding, distinct};
 use crate::anim::kernel::Pair;
 use crate::anim::{Name, Step, Transform};

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::mix::Mix;
-use crate::anim::kernel::{self, Mixer, Scratch};
-use crate::anim::{Clip, Ending, INSTANT, Name, Skeleton, Step, Stride, Transform};
+
+use crate::anim::{Clip, Ending, INSTANT, Name, Step, Stride};
 
 /// No clock moves farther in one go, so that it stays finite.
 const LONGEST_STEP: f64 = 1e15;
@@ -285,31 +285,4 @@ impl Cursor {
         }
         total
     }
-
-    pub fn sample(&self, sampling: &mut Sampling, pose: &mut Vec<Transform>) {
-        let skeleton = sampling.skeleton;
-        let (first, mut total, time) = self.share(0).map_or((None, 1.0, 0.0), |s| (Some(s.0), s.1, self.time * s.2));
-        kernel::sample(skeleton, first, time, pose, sampling.scratch);
-        for (clip, weight, unit) in self.shares().skip(1) {
-            kernel::sample(skeleton, Some(clip), self.time * unit, sampling.member, sampling.scratch);
-            total += weight;
-            mix(pose, sampling.member, weight / total);
-        }
-    }
-}
-
-/// What sampling one character needs, beside its cursors.
-pub struct Sampling<'a> {
-    pub skeleton: &'a Skeleton,
-    pub scratch: &'a mut Scratch,
-    /// Holds one clip of a blend.
-    pub member: &'a mut Vec<Transform>,
-}
-
-pub fn mix(pose: &mut [Transform], other: &[Transform], weight: f32) {
-    let mixer = Mixer::new(weight);
-    pose.iter_mut()
-        .zip(other)
-        .filter(|(own, other)| own != other)
-        .for_each(|(own, other)| *own = mixer.transforms(own, other));
 }

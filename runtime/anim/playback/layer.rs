@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::cursor::{Cursor, Progress, Sampling};
+use super::cursor::{Cursor, Progress};
 use super::fades::{Fades, Link, Source};
+use super::sampling::Sampling;
 use super::{Rebinding, distinct};
 use crate::anim::kernel::Mixer;
 use crate::anim::{Clip, Name, Skeleton, Transform};

@@ -6,6 +6,7 @@ mod fades;
 mod layer;
 mod marks;
 mod mix;
+mod sampling;
 mod warp;
 
 use std::sync::LazyLock;
@@ -14,9 +15,10 @@ use glam::Vec2;
 
 use super::{Name, Rig, Transform};
 pub use base::Base;
-pub use cursor::{Cursor, Progress, Sampling, Sweep};
+pub use cursor::{Cursor, Progress, Sweep};
 pub use layer::{Layer, LayerSpec, Overlay, Touch};
 pub use marks::MOST_PASSES;
+pub use sampling::Sampling;
 pub use warp::{Stance, Warp};
 
 /// The event that follows the end of a clip that does not loop.

@@ -117,15 +117,15 @@ pub fn unknown_swaps(subject: &Subject) -> Vec<Fault> {
     if swapping.peek().is_none() {
         return Vec::new();
     }
-    let (frames, mut faults) = (subject.library.frames(), Vec::new());
+    let (variants, mut faults) = (subject.library.variants(), Vec::new());
     for (swap, written) in swapping.flat_map(|(clip, written)| clip.swaps.iter().map(move |swap| (swap, written))) {
         let keys = written.nearest("swaps").nearest(&swap.part);
-        if let Err(message) = frames.find(&swap.part, None) {
+        if let Err(message) = variants.find(&swap.part, None) {
             faults.push(keys.fault(message));
             continue;
         }
         for (index, (_, variant)) in swap.keys.iter().enumerate() {
-            if let Err(message) = frames.find(&swap.part, variant.as_deref()) {
+            if let Err(message) = variants.find(&swap.part, variant.as_deref()) {
                 faults.push(keys.item(index).unwrap_or(keys).nearest("variant").fault(message));
             }
         }

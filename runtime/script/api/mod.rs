@@ -1,11 +1,13 @@
 //! The one list of the Lua API: a thin file of bindings for each subject.
 
+mod aims;
 mod camera;
 mod cart;
 pub(super) mod engine;
 mod entity;
 mod hud;
 mod input;
+mod layers;
 mod light;
 mod looks;
 mod mesh;
@@ -31,6 +33,8 @@ pub const SUBJECTS: &[(&str, &[Item])] = &[
     ("The HUD", hud::ITEMS),
     ("Animation", playback::ITEMS),
     ("Motion", motion::ITEMS),
+    ("Layers", layers::ITEMS),
+    ("Looking and reaching", aims::ITEMS),
     ("Models and skins", skins::ITEMS),
     ("Generated models", mesh::ITEMS),
     ("Input", input::ITEMS),

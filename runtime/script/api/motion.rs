@@ -1,17 +1,16 @@
-//! Events, curves, blends, layers, IK, feet and root motion.
+//! Events, curves, blends, feet and root motion.
 
 use std::sync::Arc;
 
 use glam::Vec2;
 use mlua::Value;
 
-use super::playback::{entity_and_bone, is_rest_nil, read, write};
+use super::playback::{read, write};
 use super::{Call, Item, Outcome, done};
-use crate::anim::{Aim, AimKind, Animator, LayerSpec, Rig, Target, from_degrees};
-use crate::assets::rig::{find_bone, find_clip, find_curve, find_limb, read_fade};
-use crate::assets::scene::read_dvec3;
-use crate::source::{Data, Faults, Node, Object};
-use crate::world::{Contacts, EntityRef};
+use crate::anim::Animator;
+use crate::assets::rig::find_curve;
+use crate::source::Faults;
+use crate::world::Contacts;
 
 pub const ITEMS: &[Item] = &[
     Item::function(
@@ -48,70 +47,6 @@ pub const ITEMS: &[Item] = &[
         "Where it is among the clips of a blend: a number on a line, or `{x, y}` in a plane.",
         blend,
         |call| write(call, take_blend, |animator, (blend, is_pair)| animator.set_blend(blend, is_pair)),
-    ),
-    Item::alias(
-        "LayerOptions",
-        "{anim: string, mask?: string|string[], weight?: number, additive?: boolean, fade?: number}",
-        "`mask` names bones, each with all below it; the default is the bones that the clip keys.",
-    ),
-    Item::function(
-        "Entity:add_layer",
-        "(name: string, options: LayerOptions): Layer",
-        "Plays a clip over the others. Adding a name again fades over to the new clip.",
-        add_layer,
-    ),
-    Item::function(
-        "Entity:remove_layer",
-        "(name: string, fade?: number)",
-        "Fades a layer out, if it has one of that name.",
-        |call| {
-            let take = |call: &mut Call| Ok((call.text()?, call.optional(|call| call.read(read_fade))?));
-            write(call, take, |animator, (name, fade)| animator.remove_layer(&name, fade.unwrap_or(0.0)))
-        },
-    ),
-    Item::field(
-        "Layer.weight",
-        "number",
-        "How much it counts, from 0 to 1. It is 0 once the layer has been removed.",
-        |call| read_layer(call, Animator::layer_weight),
-        |call| {
-            write_layer(call, |animator, serial, weight| animator.set_layer_weight(serial, clamp_weight(weight as f32)))
-        },
-    ),
-    Item::field(
-        "Layer.anim_time",
-        "number",
-        "Seconds into its clip. Writing it seeks.",
-        |call| read_layer(call, Animator::layer_time),
-        |call| write_layer(call, Animator::seek_layer),
-    ),
-    Item::read_only(
-        "Layer.anim_done",
-        "boolean",
-        "True while its clip holds its end, and once it has been removed.",
-        |call| read_layer(call, Animator::is_layer_done),
-    ),
-    Item::alias(
-        "LookOptions",
-        "{weight?: number, max_deg?: number}",
-        "`max_deg` is the most that it turns from the clip's pose.",
-    ),
-    Item::function(
-        "Entity:look_at",
-        "(bone: string, x?: number|Entity, y?: number|LookOptions, z?: number, options?: LookOptions)",
-        "Keeps a bone's front turned to a world point, or to an entity in place of x, y, z. The bone alone ends it.",
-        |call| aim(call, false),
-    ),
-    Item::alias(
-        "ReachOptions",
-        "{weight?: number, pole?: number[], rotation?: number[]}",
-        "`pole` is a world point that the middle joint bends toward; `rotation` is the bone's own, in the world.",
-    ),
-    Item::function(
-        "Entity:reach",
-        "(bone: string, x?: number|Entity, y?: number|ReachOptions, z?: number, options?: ReachOptions)",
-        "Keeps a joint at a world point or an entity, by turning the two bones above it. The bone alone ends it.",
-        |call| aim(call, true),
     ),
     Item::field(
         "Entity.grounded",
@@ -172,85 +107,6 @@ fn take_blend(call: &mut Call) -> Result<(Vec2, bool), Faults> {
         Value::Table(_) => Ok((call.read(|node| node.vec2())?, true)),
         _ => Ok((Vec2::new(call.number()?, 0.0), false)),
     }
-}
-
-/// Weights are often worked out on every tick, and overshoot by a hair.
-fn clamp_weight(weight: f32) -> f32 {
-    weight.clamp(0.0, 1.0)
-}
-
-fn read_weight(fields: Object) -> f32 {
-    fields.optional("weight", Node::number).map_or(1.0, clamp_weight)
-}
-
-fn add_layer(call: &mut Call) -> Outcome {
-    let (entity, name) = (call.entity()?, call.text()?);
-    let rig = call.world.rig(entity)?.clone();
-    let (spec, fade) = call.read(|node| read_layer_options(node, &rig))?;
-    let serial = call.world.animate(entity, |animator| animator.add_layer(&name, spec, fade));
-    call.reply_object("Layer", Some(entity), serial)
-}
-
-fn read_layer_options(node: Node, rig: &Rig) -> Option<(LayerSpec, f64)> {
-    let fields = node.object(&["anim", "mask", "weight", "additive", "fade"])?;
-    let clip = fields.required("anim", |node| node.accept(find_clip(rig, node.name()?)).cloned());
-    let bone = |node: Node| node.accept(find_bone(&rig.skeleton, node.name()?));
-    let mask = fields.optional("mask", |node| match node.data() {
-        Data::List(_) => node.list(bone),
-        _ => bone(node).map(|bone| vec![bone]),
-    });
-    let (additive, fade) = (fields.optional("additive", Node::boolean), fields.optional("fade", read_fade));
-    let spec = LayerSpec { mask, weight: read_weight(fields), additive: additive.unwrap_or(false), clip: clip? };
-    Some((spec, fade.unwrap_or(0.0)))
-}
-
-fn layer(call: &mut Call) -> Result<(EntityRef, u64), Faults> {
-    let object = call.object("Layer")?;
-    let entity = object.entity.filter(|&entity| call.world.entities.is_alive(entity));
-    Ok((entity.ok_or("the layer's entity has been despawned; check `alive` first")?, object.key))
-}
-
-fn read_layer<T: mlua::IntoLuaMulti>(call: &mut Call, get: fn(&Animator, u64) -> T) -> Outcome {
-    let (entity, serial) = layer(call)?;
-    call.reply(get(call.world.animator(entity), serial))
-}
-
-fn write_layer(call: &mut Call, set: fn(&mut Animator, u64, f64)) -> Outcome {
-    let ((entity, serial), value) = (layer(call)?, call.double()?);
-    call.world.animate(entity, |animator| set(animator, serial, value));
-    done()
-}
-
-fn aim(call: &mut Call, reaches: bool) -> Outcome {
-    let (entity, bone) = entity_and_bone(call)?;
-    if reaches {
-        let skeleton = &call.world.rig(entity)?.skeleton;
-        find_limb(skeleton, &skeleton.bones()[bone].name)?;
-    }
-    if is_rest_nil(call) {
-        call.world.change_aims(entity, |animator| animator.stop_aiming(bone, reaches));
-        return done();
-    }
-    let target = if call.is_entity_next() { Target::Entity(call.entity()?.id) } else { Target::Point(call.dvec3()?) };
-    let (usual, read): (_, fn(Node) -> _) = match reaches {
-        true => (AimKind::Reach { pole: None, rotation: None }, read_reach),
-        false => (AimKind::Look { max_deg: 180.0 }, read_look),
-    };
-    let (kind, weight) = call.optional(|call| call.read(read))?.unwrap_or((usual, 1.0));
-    call.world.change_aims(entity, |animator| animator.aim(Aim { bone, kind, target, weight }));
-    done()
-}
-
-fn read_look(node: Node) -> Option<(AimKind, f32)> {
-    let fields = node.object(&["weight", "max_deg"])?;
-    let max_deg = fields.optional("max_deg", Node::non_negative).unwrap_or(180.0);
-    Some((AimKind::Look { max_deg }, read_weight(fields)))
-}
-
-fn read_reach(node: Node) -> Option<(AimKind, f32)> {
-    let fields = node.object(&["weight", "pole", "rotation"])?;
-    let (pole, rotation) = (fields.optional("pole", read_dvec3), fields.optional("rotation", Node::vec3));
-    Some((AimKind::Reach { pole, rotation: rotation.map(from_degrees) }, read_weight(fields)))
 }
 
 fn switch_feet(call: &mut Call, set: fn(&mut Animator, bool)) -> Outcome {

@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec2, Vec3, vec2};
 use crate::assets::color::Color;
 use crate::assets::figure::Figure;
 use crate::mesh::Aabb;
-use crate::tools::pictures::shortened;
+use crate::tools::pictures::{shortened, spread};
 use crate::tools::play::style::{ACCENT, Area, CELL, COOL, Canvas, DIM, INK, TEXT, width_of};
 use crate::world::camera::Camera;
 
@@ -73,34 +73,11 @@ pub fn write(canvas: &mut Canvas, mut labels: Vec<Label>, free: Area, pointer: V
         let width = column.iter().map(|label| width_of(&label.text)).fold(0.0, f32::max);
         let edge = if is_right { free.end().x - width } else { free.corner.x + width };
         let wanted: Vec<f32> = column.iter().map(|label| label.at.y - CELL.y / 2.0).collect();
-        for (label, y) in column.iter().zip(spread(wanted, free.corner.y, free.end().y)) {
+        for (label, y) in column.iter().zip(spread(wanted, LINE, free.corner.y..free.end().y - LINE)) {
             let (x, gap) = if is_right { (edge, -3.0) } else { (edge - width_of(&label.text), 2.0) };
             canvas.hud.line(vec2(edge + gap, y + CELL.y / 2.0), label.at, label.color.with_alpha(70));
             canvas.fill(Area::new(x - 1.0, y, width_of(&label.text) + 1.0, CELL.y), INK.with_alpha(150));
             canvas.write(vec2(x, y), &label.text, label.color);
         }
-    }
-}
-
-/// Moves rising heights as little as it takes to keep them a line apart, between `top` and `bottom`.
-fn spread(mut heights: Vec<f32>, top: f32, bottom: f32) -> Vec<f32> {
-    heights.iter_mut().fold(top, |least, y| {
-        *y = y.max(least);
-        *y + LINE
-    });
-    heights.iter_mut().rfold(bottom, |most, y| {
-        *y = y.min(most - LINE);
-        *y
-    });
-    heights
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn labels_move_apart_and_stay_inside() {
-        assert_eq!(spread(vec![-5.0, 2.0, 50.0, 95.0, 96.0], 0.0, 100.0), [0.0, 11.0, 50.0, 78.0, 89.0]);
     }
 }

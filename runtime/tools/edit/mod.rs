@@ -5,6 +5,7 @@ mod editor;
 mod labels;
 mod orbit;
 mod panels;
+mod rows;
 mod stage;
 
 use std::path::Path;

@@ -3,6 +3,7 @@
 use glam::{Vec2, vec2};
 
 use super::actions::Action;
+use super::rows::{Row, UNFIT, clips, skins, stack, variants};
 use super::stage::Stage;
 use crate::assets::color::Color;
 use crate::tools::pictures::shortened;
@@ -13,7 +14,6 @@ const TOP_BAR: f32 = 18.0;
 pub const TIMELINE: f32 = 30.0;
 const WIDTH: f32 = 128.0;
 const HEADING: f32 = ROW + 4.0;
-const UNFIT: Color = Color::rgb(0x596275);
 
 #[derive(Clone, Copy, Default)]
 pub struct Switches {
@@ -30,22 +30,6 @@ enum List {
     Variants,
     Skins,
     Stack,
-}
-
-struct Row {
-    label: String,
-    detail: String,
-    color: Color,
-    action: Option<Action>,
-    /// The arrows at its end: up, then down.
-    moves: [Option<Action>; 2],
-}
-
-impl Row {
-    fn new(label: &str, detail: impl Into<String>, is_on: bool, action: Action) -> Self {
-        let color = if is_on { ACCENT } else { TEXT };
-        Self { label: label.into(), detail: detail.into(), color, action: Some(action), moves: [None; 2] }
-    }
 }
 
 #[derive(Default)]
@@ -254,44 +238,4 @@ impl Panels {
 fn height_of(rows: usize, most: f32) -> f32 {
     let rows = rows.min(((most - HEADING - 2.0) / ROW) as usize);
     if rows == 0 { 0.0 } else { HEADING + rows as f32 * ROW + 2.0 }
-}
-
-fn clips(stage: &Stage) -> Vec<Row> {
-    let chosen = stage.choices.clip.as_deref();
-    let clips = stage.figure.rig.clips().iter().enumerate().map(|(at, clip)| {
-        Row::new(
-            &clip.name,
-            format!("{:.2}", clip.shown().length),
-            chosen == Some(&clip.name),
-            Action::PickClip(Some(at)),
-        )
-    });
-    [Row::new("(rest)", "", chosen.is_none(), Action::PickClip(None))].into_iter().chain(clips).collect()
-}
-
-fn variants(stage: &Stage) -> Vec<Row> {
-    let parts = stage.figure.parts.iter().enumerate().filter(|(_, part)| !part.variants.is_empty());
-    let rows = parts.map(|(at, part)| {
-        let swap = stage.choices.swaps.get(&*part.name);
-        Row::new(&part.name, swap.map_or("by clip", |variant| variant), swap.is_some(), Action::NextVariant(at))
-    });
-    rows.collect()
-}
-
-fn skins(stage: &Stage) -> Vec<Row> {
-    let rows = stage.wardrobe.iter().enumerate().map(|(at, (worn, fits))| {
-        let is_on = stage.choices.skins.iter().any(|name| **name == *worn.name);
-        let row = Row::new(&worn.name, worn.skin.slot.as_deref().unwrap_or_default(), is_on, Action::ToggleSkin(at));
-        Row { color: if *fits { row.color } else { UNFIT }, ..row }
-    });
-    rows.collect()
-}
-
-fn stack(stage: &Stage) -> Vec<Row> {
-    let skins = &stage.choices.skins;
-    let rows = skins.iter().enumerate().rev().map(|(at, name)| {
-        let moves = [(at + 1 < skins.len()).then_some(at), at.checked_sub(1)].map(|lower| lower.map(Action::Raise));
-        Row { label: name.clone(), detail: String::new(), color: TEXT, action: None, moves }
-    });
-    rows.collect()
 }

@@ -10,7 +10,7 @@ use image::RgbaImage;
 
 use crate::platform::Window;
 use crate::tools::files;
-use crate::tools::pictures::Gif;
+use crate::tools::gif::Gif;
 use crate::world::frame::Frame;
 
 const SECONDS: f64 = 5.0;

@@ -1,7 +1,7 @@
 //! `particles/1`, trails and point lights.
 
 use super::words::*;
-use crate::assets::effects::{MOST_PARTICLES, SHAPES};
+use crate::assets::particles::{MOST_PARTICLES, SHAPES};
 
 pub fn particles() -> Vec<Field> {
     let or_range = |end: fn() -> _| either([end(), exactly(2, end())]);

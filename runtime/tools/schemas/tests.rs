@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::assets::{effects, library, manifest, material, model, retarget, rig, scene, skin, sound, view};
+use crate::assets::{effects, library, manifest, material, model, particles, retarget, rig, scene, skin, sound, view};
 use crate::platform::{bindings::COMMANDS, settings};
 use crate::tools::scenario::{self, expectation, inputs};
 use crate::world::input::Button;
@@ -30,7 +30,7 @@ fn known_to_readers() -> BTreeSet<Names> {
         view::CAMERA_FIELDS,
         view::SUN_FIELDS,
         view::FOG_FIELDS,
-        effects::PARTICLES_FIELDS,
+        particles::PARTICLES_FIELDS,
         effects::TRAIL_FIELDS,
         effects::POINT_LIGHT_FIELDS,
         effects::EFFECT_FIELDS,

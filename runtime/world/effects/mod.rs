@@ -13,7 +13,8 @@ use glam::{Affine3A, Vec3, Vec4};
 use super::camera::Frustum;
 use super::frame::{Frame, Identity, Inherited, Lamp};
 use super::{Entity, EntityRef, World};
-use crate::assets::effects::{Effect, Particles};
+use crate::assets::effects::Effect;
+use crate::assets::particles::Particles;
 use particles::{Nozzle, Swarm};
 use trails::Wake;
 

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use glam::{Affine3A, Vec3, Vec4};
 
 use crate::anim::INSTANT;
-use crate::assets::effects::{MOST_PARTICLES, Particles};
+use crate::assets::particles::{MOST_PARTICLES, Particles};
 use crate::assets::view::unit;
 use crate::world::frame::Sprite;
 

@@ -26,7 +26,7 @@ use super::camera::{Camera, aspect};
 use super::hud::Hud;
 use crate::anim::BoneMatrix;
 use crate::assets::color::Color;
-use crate::assets::effects::Shape;
+use crate::assets::particles::Shape;
 use crate::assets::view::Environment;
 use crate::mesh::Aabb;
 

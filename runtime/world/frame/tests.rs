@@ -1,7 +1,7 @@
 use glam::{Quat, Vec3};
 
 use super::*;
-use crate::assets::effects::Shape;
+use crate::assets::particles::Shape;
 
 fn bare(size: [u32; 2]) -> Frame {
     Frame::new(size, Camera::default())

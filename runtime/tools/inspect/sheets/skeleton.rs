@@ -9,7 +9,7 @@ use crate::anim::Skeleton;
 use crate::assets::Figure;
 use crate::assets::color::Color;
 use crate::assets::font::{CELL_HEIGHT, CELL_WIDTH};
-use crate::tools::pictures::contact_sheet;
+use crate::tools::pictures::{contact_sheet, spread};
 use crate::world::hud::{Align, Hud, TextStyle};
 
 const HEIGHT: u32 = 480;
@@ -69,7 +69,7 @@ fn labelled(picture: &RgbaImage, skeleton: &Skeleton, mut joints: Vec<Vec2>) -> 
     let (near, far) = (corner.x, corner.x + picture.width() as f32);
     for (bones, edge, gap, align) in [(left, near, -4.0, Align::Right), (right, far, 4.0, Align::Left)] {
         bones.sort_by(|&a, &b| joints[a].y.total_cmp(&joints[b].y));
-        let rows = spread(bones.iter().map(|&bone| joints[bone].y).collect(), height as f32);
+        let rows = spread(bones.iter().map(|&bone| joints[bone].y).collect(), ROW, ROW..height as f32 - ROW);
         for (&bone, y) in bones.iter().zip(rows) {
             hud.line(Vec2::new(edge, y), joints[bone], LEADER);
             let style = TextStyle { align, ..TextStyle::plain(side_color(skeleton, bone)) };
@@ -87,27 +87,4 @@ fn labelled(picture: &RgbaImage, skeleton: &Skeleton, mut joints: Vec<Vec2>) -> 
     }
     hud.paint(&mut canvas);
     canvas
-}
-
-/// Rising heights, moved just enough to be a row apart and within the picture.
-fn spread(mut rows: Vec<f32>, height: f32) -> Vec<f32> {
-    let mut top = 0.0;
-    for row in &mut rows {
-        top = row.max(top + ROW);
-        *row = top;
-    }
-    let mut bottom = height;
-    for row in rows.iter_mut().rev() {
-        bottom = row.min(bottom - ROW);
-        *row = bottom;
-    }
-    rows
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn crowded_labels_move_apart_and_stay_inside() {
-        assert_eq!(super::spread(vec![0.0, 1.0, 50.0, 99.0, 99.0], 100.0), [12.0, 24.0, 50.0, 76.0, 88.0]);
-    }
 }

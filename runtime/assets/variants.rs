@@ -5,23 +5,23 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Library;
 use crate::source::suggest;
 
-pub struct Frames<'a>(BTreeMap<&'a str, BTreeSet<&'a str>>);
+pub struct Variants<'a>(BTreeMap<&'a str, BTreeSet<&'a str>>);
 
 impl Library {
-    pub fn frames(&self) -> Frames<'_> {
+    pub fn variants(&self) -> Variants<'_> {
         let of_models = self.models.all().map(|model| &model.geometry);
         let geometries = of_models.chain(self.skins.all().map(|skin| &skin.geometry));
-        let mut frames = BTreeMap::<_, BTreeSet<_>>::new();
+        let mut parts = BTreeMap::<_, BTreeSet<_>>::new();
         for section in geometries.flat_map(|geometry| &geometry.sections) {
             if let Some(name) = section.name.as_deref() {
-                frames.entry(name).or_default().extend(section.variant.as_deref());
+                parts.entry(name).or_default().extend(section.variant.as_deref());
             }
         }
-        Frames(frames)
+        Variants(parts)
     }
 }
 
-impl Frames<'_> {
+impl Variants<'_> {
     /// Fails with the nearest name, unless some model or skin has this part, and this variant of it.
     pub fn find(&self, part: &str, variant: Option<&str>) -> Result<(), String> {
         let Some(variants) = self.0.get(part) else {

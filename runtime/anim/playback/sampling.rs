@@ -1,0 +1,34 @@
+//! The pose that a cursor shows, one character at a time.
+
+use super::Cursor;
+use crate::anim::kernel::{self, Mixer, Scratch};
+use crate::anim::{Skeleton, Transform};
+
+/// What sampling one character needs, beside its cursors.
+pub struct Sampling<'a> {
+    pub skeleton: &'a Skeleton,
+    pub scratch: &'a mut Scratch,
+    /// Holds one clip of a blend.
+    pub member: &'a mut Vec<Transform>,
+}
+
+pub fn mix(pose: &mut [Transform], other: &[Transform], weight: f32) {
+    let mixer = Mixer::new(weight);
+    pose.iter_mut()
+        .zip(other)
+        .filter(|(own, other)| own != other)
+        .for_each(|(own, other)| *own = mixer.transforms(own, other));
+}
+
+impl Cursor {
+    pub fn sample(&self, sampling: &mut Sampling, pose: &mut Vec<Transform>) {
+        let skeleton = sampling.skeleton;
+        let (first, mut total, time) = self.share(0).map_or((None, 1.0, 0.0), |s| (Some(s.0), s.1, self.time() * s.2));
+        kernel::sample(skeleton, first, time, pose, sampling.scratch);
+        for (clip, weight, unit) in self.shares().skip(1) {
+            kernel::sample(skeleton, Some(clip), self.time() * unit, sampling.member, sampling.scratch);
+            total += weight;
+            mix(pose, sampling.member, weight / total);
+        }
+    }
+}

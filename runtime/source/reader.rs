@@ -1,0 +1,59 @@
+//! Gathers the faults of one reading of a document, and puts them in order.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashSet;
+
+use super::{Data, Document, Fault, Faults, Node, Spot, Value};
+
+/// Placing a fault scans the file, so a file that is wrong throughout is cut short.
+const MOST_FAULTS: usize = 200;
+
+pub(super) struct Reader<'a> {
+    pub document: &'a Document,
+    pub found: RefCell<Vec<(Spot, Option<&'static str>, String)>>,
+}
+
+impl Reader<'_> {
+    pub fn finish(self, failed: bool) -> Faults {
+        if self.document.file().is_some() {
+            self.refuse_duplicates_and_infinities(&self.document.root);
+        }
+        let mut found = self.found.into_inner();
+        if failed && found.iter().all(|(_, lint, _)| lint.is_some()) {
+            found.push((self.document.root.spot, None, "this cannot be used as it stands".into()));
+        }
+        found.sort_by_key(|(spot, lint, _)| (lint.is_some(), *spot));
+        found.dedup();
+        if found.len() > MOST_FAULTS {
+            found[MOST_FAULTS].2 = format!("and {} more faults from here on", found.len() - MOST_FAULTS);
+            found.truncate(MOST_FAULTS + 1);
+        }
+        let place = |(spot, lint, message): (Spot, Option<&'static str>, String)| match lint {
+            Some(code) => self.document.fault(spot, message).lint(code),
+            None => self.document.fault(spot, message),
+        };
+        Faults(found.into_iter().map(place).collect::<Vec<Fault>>())
+    }
+
+    pub fn refuse_duplicates_and_infinities(&self, value: &Value) {
+        match &value.data {
+            Data::Float(_) => drop(Node { reader: self, value }.double()),
+            Data::List(items) => items.iter().for_each(|item| self.refuse_duplicates_and_infinities(item)),
+            Data::Object(members) => {
+                let mut seen = FxHashSet::default();
+                for member in members {
+                    if !seen.insert(&member.key) {
+                        self.error(member.key_spot, format!("duplicate key {:?}; keep one of them", member.key));
+                    }
+                    self.refuse_duplicates_and_infinities(&member.value);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn error(&self, spot: Spot, message: String) {
+        self.found.borrow_mut().push((spot, None, message));
+    }
+}
