@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::geometry::{Ray, bounds_of};
 use super::shape::{Form, Hit, Shape, TriangleMesh};
 use super::tree::{Leaf, Tree};
-use crate::assets::model::{Geometry, Model};
+use crate::assets::model::Model;
 use crate::assets::scene::Collider;
 use crate::mesh::Aabb;
 use crate::world::{EntityRef, World};
@@ -24,8 +24,8 @@ const LEEWAY: f64 = 0.25;
 pub struct Solids {
     all: Option<Group>,
     tagged: BTreeMap<Arc<str>, Group>,
-    /// By the id of the geometry, for as long as that lives.
-    meshes: BTreeMap<u64, (Weak<Geometry>, Arc<TriangleMesh>)>,
+    /// By the id of the model, for as long as that lives. Models that adapt one file share a geometry, but not a size.
+    meshes: BTreeMap<u64, (Weak<Model>, Arc<TriangleMesh>)>,
 }
 
 /// The entities with one tag. The tree's items are their slots.
@@ -81,18 +81,18 @@ impl Solids {
         tag.map_or(self.all.as_mut(), |tag| self.tagged.get_mut(tag))
     }
 
-    fn mesh_of(&mut self, model: &Model) -> Arc<TriangleMesh> {
+    fn mesh_of(&mut self, model: &Arc<Model>) -> Arc<TriangleMesh> {
         let geometry = &model.geometry;
-        if let Some((_, mesh)) = self.meshes.get(&geometry.id) {
+        if let Some((_, mesh)) = self.meshes.get(&model.id) {
             return mesh.clone();
         }
-        let positions = geometry.posed_positions(&geometry.joints, model.rig.skeleton.rest_matrices());
+        let positions = model.rest_positions();
         let sections = geometry.sections.iter().filter(|section| section.variant.is_none());
         let triangles = sections.flat_map(|section| geometry.triangles(section));
         let mesh =
             Arc::new(TriangleMesh::new(triangles.map(|corners| corners.map(|i| positions[i as usize])).collect()));
-        self.meshes.retain(|_, (geometry, _)| geometry.strong_count() > 0);
-        self.meshes.insert(geometry.id, (Arc::downgrade(geometry), mesh.clone()));
+        self.meshes.retain(|_, (model, _)| model.strong_count() > 0);
+        self.meshes.insert(model.id, (Arc::downgrade(model), mesh.clone()));
         mesh
     }
 }

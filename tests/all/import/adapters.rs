@@ -29,6 +29,20 @@ fn an_adapter_takes_over_the_name_and_scales_turns_and_pivots() {
 }
 
 #[test]
+fn models_that_adapt_one_file_are_each_solid_at_their_own_size() {
+    let lua = "for _, name in ipairs{'m', 'large'} do
+            local e = scene.spawn{model = name, collider = 'mesh'}
+            local scale = name == 'm' and 1 or 3
+            print((select(2, scene.raycast(0.01 * scale, 1.1 * scale, 9, 0, 0, -1))))
+            e:despawn()
+        end";
+    let large = model(json!({"source": "m.glb"}), json!({"scale": 3}));
+    let cart = adapted(json!({})).with_json("art/large.json", large).with("main.lua", lua);
+    // The arm is flat, at z = 0, and the second ray passes over the small one.
+    assert_near(&cart.run(0).numbers().concat(), &[9., 9.], 1e-4);
+}
+
+#[test]
 fn clips_are_cut_and_marked_beside_the_files_own() {
     let cut = json!({"from": "bend", "start": 1. / 3., "end": 2. / 3., "events": [{"t": 0.1, "name": "creak"}]});
     let cart = adapted(json!({"animations": {"part": cut}}));
