@@ -118,3 +118,15 @@ fn a_spawn_that_fails_leaves_nothing() {
     let lua = "print((pcall(scene.spawn, {name = 'a', tags = {'t'}, model = 'none'})), #scene.entities(), scene.find('a'), #scene.tagged('t'))";
     assert_eq!(Cart::new(lua).run(0).lines(), ["false 0 nil 0"]);
 }
+
+#[test]
+fn numbers_read_back_as_they_were_written() {
+    let lua =
+        "mesh.model('m', {bones = {{name = 'b'}}, parts = {{shape = 'sphere', radius = 1}}, animations = {a = {}}})
+        local e = scene.spawn{model = 'm', hitbox = {{-0.1, 0, 0}, {0.3, 1, 1}}}
+        e.anim_blend = 0.3
+        print(e.hitbox[1][1], e.hitbox[2][1], e.anim_blend, e:add_layer('top', {anim = 'a', weight = 0.7}).weight)
+        e.anim_blend = {0.1, 0.2}
+        print(table.unpack(e.anim_blend))";
+    assert_eq!(Cart::new(lua).run(0).numbers().concat(), [-0.1, 0.3, 0.3, 0.7, 0.1, 0.2]);
+}

@@ -3,6 +3,7 @@
 use glam::DVec3;
 use mlua::Value;
 
+use super::looks::triple;
 use super::{Call, Item, Outcome, done};
 use crate::assets::scene::read_box;
 use crate::script::kinds;
@@ -200,7 +201,7 @@ fn set_bone(call: &mut Call) -> Outcome {
 }
 
 fn hitbox(call: &mut Call) -> Outcome {
-    let corners = body(call)?.hitbox().map(|hitbox| [hitbox.min.to_array(), hitbox.max.to_array()]);
+    let corners = body(call)?.hitbox().map(|hitbox| [hitbox.min, hitbox.max].map(triple));
     call.reply(corners)
 }
 

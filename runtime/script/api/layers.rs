@@ -4,7 +4,7 @@ use super::playback::write;
 use super::{Call, Item, Outcome, done};
 use crate::anim::{Animator, LayerSpec, Rig};
 use crate::assets::rig::{find_bone, find_clip, read_fade};
-use crate::source::{Data, Faults, Node, Object};
+use crate::source::{Data, Faults, Node, Object, as_written};
 use crate::world::EntityRef;
 
 pub const ITEMS: &[Item] = &[
@@ -32,7 +32,7 @@ pub const ITEMS: &[Item] = &[
         "Layer.weight",
         "number",
         "How much it counts, from 0 to 1. It is 0 once the layer has been removed.",
-        |call| read_layer(call, Animator::layer_weight),
+        |call| read_layer(call, |animator, serial| as_written(animator.layer_weight(serial))),
         |call| {
             write_layer(call, |animator, serial, weight| animator.set_layer_weight(serial, clamp_weight(weight as f32)))
         },

@@ -9,7 +9,7 @@ use super::playback::{read, write};
 use super::{Call, Item, Outcome, done};
 use crate::anim::Animator;
 use crate::assets::rig::find_curve;
-use crate::source::Faults;
+use crate::source::{Faults, as_written};
 use crate::world::Contacts;
 
 pub const ITEMS: &[Item] = &[
@@ -97,8 +97,8 @@ pub const ITEMS: &[Item] = &[
 fn blend(call: &mut Call) -> Outcome {
     let entity = call.entity()?;
     match call.world.animator(entity).blend() {
-        (blend, true) => call.reply(blend.to_array()),
-        (blend, false) => call.reply(blend.x),
+        (blend, true) => call.reply(blend.to_array().map(as_written)),
+        (blend, false) => call.reply(as_written(blend.x)),
     }
 }
 
