@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::output;
 use super::progress::Progress;
+use super::{carts, output};
 use crate::game::{Game, Options};
 use crate::render::Renderer;
 use crate::source::counted;
@@ -35,7 +35,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { cart, ticks, threads, no_render, seed, scene, json }: Arguments) -> Result<(), Failure> {
-    let cart = output::open_cart(&cart.unwrap_or(".".into()))?;
+    let cart = carts::open(&carts::choose(cart, None)?, scene.as_deref())?;
     let mut game = Game::start(&cart, Options { seed, scene, printer: output::printer(json), ..Options::default() })?;
     if let Some(threads) = threads {
         game.world_mut().animation.crowd.threads = threads.into();

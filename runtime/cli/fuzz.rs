@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::output;
 use super::progress::Progress;
+use super::{carts, output};
 use crate::source::counted;
 use crate::tools::Failure;
 use crate::tools::fuzz::{Fuzzer, Plan};
@@ -12,9 +12,8 @@ use crate::tools::scenario::{Invariant, MOST_TICKS, Scenario};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A folder, a .lua file, a .cart file or a built-in cart's name
-    #[arg(default_value = ".")]
-    cart: PathBuf,
+    /// A folder, a .lua file, a .cart file or a built-in cart's name [default: the current folder]
+    cart: Option<PathBuf>,
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
@@ -48,11 +47,11 @@ fn built_in(text: &str) -> Result<Invariant, String> {
 }
 
 pub fn run(Arguments { cart, runs, ticks, out, seed, scene, scenario, invariants }: Arguments) -> Result<(), Failure> {
-    let cart = output::open_cart(&cart)?;
     let scenario = scenario.as_deref().map(Scenario::open).transpose()?;
+    let path = carts::choose(cart, scenario.as_ref())?;
     let (keeps_seed, mut opening) = (scenario.is_some(), scenario.map(Scenario::into_draft).unwrap_or_default());
     opening.scene = scene.or(opening.scene);
-    opening.scene.iter().try_for_each(|scene| cart.library.scenes.path(scene).map(drop)).map_err(Failure::Call)?;
+    let cart = carts::open(&path, opening.scene.as_deref())?;
     invariants.iter().try_for_each(|invariant| invariant.suits(&cart)).map_err(Failure::Call)?;
     let files = cart.files.clone();
     let fuzzer =
@@ -77,7 +76,10 @@ pub fn run(Arguments { cart, runs, ticks, out, seed, scene, scenario, invariants
         return Err(Failure::Call(message));
     }
     output::note(format!("seed {} fails in tick {}; shrinking", found.draft.seed, found.draft.ticks));
-    let found = fuzzer.shrink(found);
+    let (found, is_unfinished) = fuzzer.shrink(found);
+    if is_unfinished {
+        output::note("shrinking ran out of time, so a shorter scenario may fail too");
+    }
     output::found_faults(&found.faults);
     found.draft.save(&files, &out).map_err(Failure::Call)?;
     let inputs = counted(found.draft.inputs.len(), "input");

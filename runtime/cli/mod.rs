@@ -1,6 +1,7 @@
 //! Arguments and printing. Each command is a file with its `Arguments` and a `run`.
 
 mod bench;
+mod carts;
 mod check;
 mod edit;
 mod fuzz;

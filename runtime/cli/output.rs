@@ -1,10 +1,9 @@
 //! Printing, and how a command ends. Nothing here panics when a pipe closes, as `println!` would.
 
 use std::io::{IsTerminal, Write};
-use std::path::Path;
+
 use std::process::ExitCode;
 
-use crate::game::Cart;
 use crate::platform::interrupt::INTERRUPTED_STATUS;
 use crate::script::Printer;
 use crate::source::{Fault, Faults};
@@ -64,12 +63,4 @@ pub fn printer(as_json: bool) -> Printer {
     Box::new(
         move |line| if as_json { write_line(std::io::stderr(), line) } else { write_line(std::io::stdout(), line) },
     )
-}
-
-/// Opens a cart and shows its warnings.
-pub fn open_cart(path: &Path) -> Result<Cart, Failure> {
-    let mut warnings = Faults::default();
-    let cart = Cart::open(path, &mut warnings)?;
-    show_faults(&warnings);
-    Ok(cart)
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
 
-use super::output;
 use super::progress::Progress;
+use super::{carts, output};
 use crate::game::Options;
 use crate::render::Renderer;
 use crate::source::limits;
@@ -96,16 +96,18 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
 }
 
 fn start(Arguments { cart, scenario, seed, scene, size, scale, .. }: Arguments) -> Result<Film, Failure> {
-    let cart = output::open_cart(&cart.unwrap_or(".".into()))?;
+    let scenario = scenario.as_deref().map(Scenario::open).transpose()?;
+    let scene = scene.or_else(|| scenario.as_ref()?.scene.clone());
+    let cart = carts::open(&carts::choose(cart, scenario.as_ref())?, scene.as_deref())?;
     let [width, height] = size.unwrap_or(cart.manifest.resolution).map(|side| side.saturating_mul(scale));
     if width.max(height) > limits::IMAGE_SIDE {
         let most = limits::IMAGE_SIDE;
         return Err(Failure::Call(format!("--scale {scale} makes {width}x{height}; the limit for a side is {most}")));
     }
-    let scenario = scenario.as_deref().map(Scenario::open).transpose()?;
+
     let options = Options {
         seed: seed.or(scenario.as_ref().map(|scenario| scenario.seed)).unwrap_or(0),
-        scene: scene.or_else(|| scenario.as_ref()?.scene.clone()),
+        scene,
         resolution: size,
         printer: output::printer(false),
         ..Options::default()

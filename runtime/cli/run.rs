@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::output;
+use super::{carts, output};
 use crate::game::Cart;
 use crate::platform::interrupt::interrupted;
-use crate::source::{Files, OpenError};
+use crate::source::has_main;
 use crate::tools::Failure;
 use crate::tools::play::{self, Plan, Terminal};
 use crate::tools::scenario::Scenario;
@@ -65,15 +65,13 @@ pub const TERMINAL: Terminal =
     Terminal { printer: || output::printer(false), faults: output::show_faults, note: |line| output::note(line) };
 
 pub fn run(Arguments { cart, flags }: Arguments) -> Result<(), Failure> {
-    let (is_headless, plan, here) = (flags.headless, flags.plan()?, Path::new("."));
-    let is_cartless = cart.is_none() && matches!(Files::open(here), Err(OpenError::Missing(_)));
-    let path = match &plan.scenario {
-        Some(scenario) if is_cartless => scenario.cart_path()?,
-        None if is_cartless && !is_headless => return ending(play::menu(&plan, TERMINAL)),
-        _ => cart.unwrap_or(here.into()),
-    };
+    let (is_headless, plan) = (flags.headless, flags.plan()?);
+    if cart.is_none() && plan.scenario.is_none() && !is_headless && !has_main(Path::new(".")) {
+        return ending(play::menu(&plan, TERMINAL));
+    }
+    let path = carts::choose(cart, plan.scenario.as_ref())?;
     ending(match is_headless {
-        true => play::headless(&output::open_cart(&path)?, &plan, TERMINAL),
+        true => play::headless(&carts::open(&path, plan.scene.as_deref())?, &plan, TERMINAL),
         false => play::live(&path, &plan, TERMINAL),
     })
 }

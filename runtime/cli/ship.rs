@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use super::output;
-use super::run;
+use super::{carts, output, run};
 use crate::game::Cart;
 use crate::source::{Faults, Files, counted, extension};
 use crate::tools::Failure;
@@ -38,7 +37,7 @@ pub fn export(mut arguments: Arguments) -> Result<(), Failure> {
 }
 
 fn ship(Arguments { cart, out }: &Arguments, write: impl FnOnce(&Packed) -> Result<(), String>) -> Result<(), Failure> {
-    let cart = output::open_cart(cart.as_deref().unwrap_or(".".as_ref()))?;
+    let cart = carts::open(cart.as_deref().unwrap_or(".".as_ref()), None)?;
     pack::check_output(&cart.files, out).map_err(Failure::Call)?;
     let packed = pack::pack(&cart)?;
     output::show_faults(&packed.warnings);

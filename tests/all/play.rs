@@ -99,3 +99,17 @@ fn a_second_ctrl_c_ends_a_tick_that_is_stuck_and_keeps_the_recording() {
     running.interrupt_until_it_ends().exits(130);
     assert_eq!(serde_json::from_slice::<Value>(&cart.read("r.json")).unwrap()["ticks"], 8);
 }
+
+#[test]
+fn every_command_that_plays_finds_a_scenario_s_cart_and_refuses_an_unknown_scene() {
+    let cart = Cart::new("function game.update() assert(engine.tick < 3, 'the cart ran') end")
+        .with_json("cave.json", json!({"veduta": "scene/1"}))
+        .with_json("opening.json", json!({"veduta": "scenario/1", "ticks": 3}));
+    let (elsewhere, opening) = (tempfile::tempdir().unwrap(), cart.path.join("opening.json"));
+    for command in [&["run", "--headless", "--ticks=3"][..], &["render", "--tick=3"], &["fuzz"]] {
+        let outside = Ran::of(console().current_dir(&elsewhere).args(command).arg("--scenario").arg(&opening));
+        outside.fails_with(&["the cart ran"]);
+        cart.console(&[command, &["--scene=cvae"]].concat()).exits(2).says(&["did you mean \"cave\""]);
+    }
+    cart.console(&["bench", "--no-render", "--scene=cvae"]).exits(2);
+}

@@ -78,7 +78,8 @@ impl Fuzzer {
         parallel::in_order(*runs, play, take).err().and(found)
     }
 
-    pub fn shrink(&self, finding: Finding) -> Finding {
+    /// Also says whether it ran out of time.
+    pub fn shrink(&self, finding: Finding) -> (Finding, bool) {
         shrink::shrink(finding, |draft| self.attempt(draft))
     }
 

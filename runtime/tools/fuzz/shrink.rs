@@ -15,7 +15,8 @@ struct Shrinker<F> {
     deadline: Instant,
 }
 
-pub fn shrink(finding: Finding, attempt: impl Fn(Draft) -> Option<Finding>) -> Finding {
+/// Also says whether it ran out of time, so that a shorter one may exist.
+pub fn shrink(finding: Finding, attempt: impl Fn(Draft) -> Option<Finding>) -> (Finding, bool) {
     let mut shrinker = Shrinker { best: finding, attempt, deadline: Instant::now() + PATIENCE };
     loop {
         let before = shrinker.best.draft.inputs.clone();
@@ -24,7 +25,7 @@ pub fn shrink(finding: Finding, attempt: impl Fn(Draft) -> Option<Finding>) -> F
         shrinker.prefer_player_one();
         shrinker.shorten_waits();
         if shrinker.best.draft.inputs == before {
-            return shrinker.best;
+            return (shrinker.best, Instant::now() > shrinker.deadline);
         }
     }
 }

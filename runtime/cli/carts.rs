@@ -1,0 +1,26 @@
+//! Which cart a command means, and opening it.
+
+use std::path::{Path, PathBuf};
+
+use super::output;
+use crate::game::Cart;
+use crate::source::{Faults, has_main};
+use crate::tools::Failure;
+use crate::tools::scenario::Scenario;
+
+/// The one that is named, else the current folder; or where that is no cart, the scenario's.
+pub fn choose(named: Option<PathBuf>, scenario: Option<&Scenario>) -> Result<PathBuf, Failure> {
+    match (named, scenario) {
+        (None, Some(scenario)) if !has_main(Path::new(".")) => Ok(scenario.cart_path()?),
+        (named, _) => Ok(named.unwrap_or(".".into())),
+    }
+}
+
+/// Opens a cart and shows its warnings. It must have the `scene` that it is to start in.
+pub fn open(path: &Path, scene: Option<&str>) -> Result<Cart, Failure> {
+    let mut warnings = Faults::default();
+    let cart = Cart::open(path, &mut warnings)?;
+    output::show_faults(&warnings);
+    scene.map(|scene| cart.library.scenes.path(scene)).transpose().map_err(Failure::Call)?;
+    Ok(cart)
+}
