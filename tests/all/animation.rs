@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::puppets::{picked, play, rod, roll, staged, walker};
+use crate::support::puppets::{picked, play, rod, roll, staged, walker};
 use crate::support::{Cart, assert_near};
 
 fn clips() -> Value {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rigs::*;
+use crate::support::rigs::*;
 use crate::support::{Cart, Ran, assert_near, console};
 
 fn waver() -> Cart {

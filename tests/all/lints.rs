@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::rigs::*;
+use crate::support::rigs::*;
 
 #[track_caller]
 fn assert_clean(model: Value) {

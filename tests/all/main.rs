@@ -4,8 +4,6 @@ mod animation;
 mod arguments;
 mod carts;
 mod dialogue;
-#[cfg(unix)]
-mod display;
 mod entities;
 mod import;
 mod inspect;
@@ -19,9 +17,6 @@ mod models;
 mod motion;
 mod picture;
 mod play;
-mod puppets;
-#[cfg(unix)]
-mod rigs;
 mod saves;
 mod shipping;
 mod skins;

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use serde_json::{Value, json};
 
-use crate::rigs::*;
+use crate::support::rigs::*;
 use crate::support::{Cart, assert_near};
 
 fn of_part(part: Value) -> Value {

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::puppets::{picked, play, rod, roll, staged, walker};
 use crate::support::assert_near;
+use crate::support::puppets::{picked, play, rod, roll, staged, walker};
 
 const EVENTS: &str = r#"function watch() return engine.tick .. ":" .. table.concat(e:anim_events(), ",") end "#;
 

@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 
+#[cfg(unix)]
+use crate::support::running::Running;
 use crate::support::{Cart, Ran, console};
 
 const DICE: &str = r#"function game.update() if input.down("a") then print(engine.tick, math.random(1e9)) end end"#;
@@ -77,7 +79,7 @@ fn ctrl_c_finishes_the_recording_the_sound_and_the_saves() {
            end"#,
     );
     let flags = "run --headless --ticks 99999999 --record out/r.json --wav out/s.wav --save-dir out/saves";
-    let running = crate::display::Running::start(console().args(flags.split(' ')).current_dir(&cart.path));
+    let running = Running::start(console().args(flags.split(' ')).current_dir(&cart.path));
     running.until_it_says("saved");
     running.interrupt().exits(130);
     let ticks = serde_json::from_slice::<Value>(&cart.read("out/r.json")).unwrap()["ticks"].as_u64().unwrap();
@@ -94,7 +96,7 @@ fn ctrl_c_finishes_the_recording_the_sound_and_the_saves() {
 fn a_second_ctrl_c_ends_a_tick_that_is_stuck_and_keeps_the_recording() {
     let cart = Cart::new(r#"function game.update() if engine.tick == 9 then print("stuck") while true do end end end"#);
     let flags = "run --headless --ticks 99 --record r.json".split(' ');
-    let running = crate::display::Running::start(console().args(flags).current_dir(&cart.path));
+    let running = Running::start(console().args(flags).current_dir(&cart.path));
     running.until_it_says("stuck");
     running.interrupt_until_it_ends().exits(130);
     assert_eq!(serde_json::from_slice::<Value>(&cart.read("r.json")).unwrap()["ticks"], 8);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rigs::*;
+use crate::support::rigs::*;
 use crate::support::{Cart, assert_near};
 
 /// `e` is a doll with a face and hair, and `show` prints its skins and parts.

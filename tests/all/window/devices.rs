@@ -2,8 +2,9 @@
 
 use serde_json::json;
 
+use super::display::{Display, Window};
 use super::{ECHO, stage};
-use crate::display::{Display, Window};
+use crate::support::Ran;
 
 #[test]
 #[ignore = "needs a display: ./dev test"]
@@ -86,7 +87,7 @@ fn a_scenario_plays_in_the_window_and_then_hands_over() {
 fn a_player_s_saves_go_to_the_data_folder_under_the_cart_s_id() {
     let cart = stage(r#"print(save.read("slot") ~= nil) save.write("slot", {})"#);
     let (cart, display) = (cart.with_json("cart.json", json!({ "id": "my-game" })), Display::new());
-    let play = || crate::support::Ran::of(&mut display.console(&cart.path, &["run", "--ticks", "1"])).lines();
+    let play = || Ran::of(&mut display.console(&cart.path, &["run", "--ticks", "1"])).lines();
     assert_eq!([play(), play()], [["false"], ["true"]]);
     assert!(display.home.path().join("marrow/saves/my-game/slot.json").is_file());
 }

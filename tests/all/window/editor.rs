@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::{GREEN, RED, block, paint, stage};
-use crate::display::{ALARM, Window, rgb, save_by_rename};
+use super::display::{ACCENT, ALARM, Window, rgb};
+use super::{GREEN, RED, block, paint, save_by_rename, stage};
 use crate::support::Cart;
 
 const BLUE: u32 = 0x2211cc;
@@ -86,7 +86,7 @@ fn the_view_orbits_and_zooms_and_shows_names() {
     window.keys("f");
     window.xdotool("click --repeat 3 4");
     window.until_screen("a nearer block", |screen| width(screen) > wide * 5 / 4);
-    for (key, color) in [("n", LABEL), ("b", crate::display::ACCENT)] {
+    for (key, color) in [("n", LABEL), ("b", ACCENT)] {
         window.until_color(color, false);
         window.keys(key);
         window.until_color(color, true);

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
+use super::display::{ACCENT, DIM, Window, rgb};
 use super::{BACKGROUND, ECHO, RED, stage};
-use crate::display::{ACCENT, DIM, Window, rgb};
 
 #[test]
 #[ignore = "needs a display: ./dev test"]

@@ -1,14 +1,15 @@
 //! `console run` and `console edit` in a real window.
 
 mod devices;
+mod display;
 mod editor;
 mod keys;
 mod reload;
 
 use serde_json::{Value, json};
 
-use crate::display::{Display, Window};
-use crate::support::Cart;
+use self::display::{Display, Window, rgb};
+use crate::support::{Cart, Ran, console, repository};
 
 const BACKGROUND: u32 = 0x102030;
 const RED: u32 = 0xcc2211;
@@ -50,6 +51,12 @@ fn stage(main: &str) -> Cart {
     cart.with_json("main.json", scene(BACKGROUND))
 }
 
+/// Saves a file as many editors do: under another name, which then replaces it.
+fn save_by_rename(cart: &Cart, file: &str, content: impl AsRef<[u8]>) {
+    cart.write(&format!("{file}.new~"), content);
+    std::fs::rename(cart.path.join(format!("{file}.new~")), cart.path.join(file)).unwrap();
+}
+
 #[test]
 #[ignore = "needs a display: ./dev test"]
 fn a_key_makes_the_hero_wave_also_after_a_resize_to_one_pixel_and_back() {
@@ -72,7 +79,7 @@ fn a_key_makes_the_hero_wave_also_after_a_resize_to_one_pixel_and_back() {
     window.keys("z");
     until_it_has_played("wave", 2);
     window.interrupt().exits(130);
-    crate::support::Ran::of(crate::support::console().args(["scenario", "play.json"]).current_dir(&home)).passes();
+    Ran::of(console().args(["scenario", "play.json"]).current_dir(&home)).passes();
 }
 
 #[test]
@@ -86,7 +93,7 @@ fn the_frame_is_scaled_by_whole_pixels_in_a_window_of_any_shape() {
     {
         window.on_window("windowsize", size);
         window.until_screen(size, |screen| {
-            let red = screen.enumerate_pixels().filter(|(.., pixel)| **pixel == crate::display::rgb(RED));
+            let red = screen.enumerate_pixels().filter(|(.., pixel)| **pixel == rgb(RED));
             red.map(|(x, y, _)| (x, y)).eq((top..top + side).flat_map(|y| (left..left + side).map(move |x| (x, y))))
         });
     }
@@ -97,7 +104,7 @@ fn the_frame_is_scaled_by_whole_pixels_in_a_window_of_any_shape() {
 fn a_windowed_run_is_the_headless_run_of_its_seed_and_says_little_else() {
     let cart = stage("function game.update() print(engine.tick, math.random(1e9)) end");
     let display = Display::new();
-    let ran = crate::support::Ran::of(&mut display.console(&cart.path, &["run", "--ticks", "30"])).passes();
+    let ran = Ran::of(&mut display.console(&cart.path, &["run", "--ticks", "30"])).passes();
     let [seed, warning] = ran.stderr.lines().collect::<Vec<_>>()[..] else { panic!("{}", ran.stderr) };
     assert!(warning.starts_with("warning: no sound device"), "{warning}");
     let seed = seed.strip_prefix("seed ").unwrap();
@@ -105,7 +112,7 @@ fn a_windowed_run_is_the_headless_run_of_its_seed_and_says_little_else() {
     assert_eq!(ran.stdout.lines().count(), 30);
 
     cart.write("main.lua", "function game.update() error('boom') end");
-    crate::support::Ran::of(&mut display.console(&cart.path, &["run", "--ticks", "30"])).fails_with(&["boom"]);
+    Ran::of(&mut display.console(&cart.path, &["run", "--ticks", "30"])).fails_with(&["boom"]);
 }
 
 #[test]
@@ -115,7 +122,7 @@ fn a_game_goes_on_while_its_window_is_hidden_and_keeps_its_files_when_the_window
       if input.pressed("a") then save.write("slot", { 7 }) print("pressed") end
       if engine.tick % 20 == 0 then print("beat") end
     end"#;
-    let ends: [fn(Window) -> crate::support::Ran; 2] = [
+    let ends: [fn(Window) -> Ran; 2] = [
         |window| {
             window.on_window("windowclose", "");
             window.ended()
@@ -141,7 +148,7 @@ fn a_game_goes_on_while_its_window_is_hidden_and_keeps_its_files_when_the_window
 #[test]
 #[ignore = "needs a display: ./dev test"]
 fn a_folder_with_no_cart_offers_the_built_in_ones() {
-    let carts = std::fs::read_dir(crate::support::repository("carts")).unwrap().flatten();
+    let carts = std::fs::read_dir(repository("carts")).unwrap().flatten();
     let mut names: Vec<_> =
         carts.filter(|it| it.path().is_dir()).map(|it| it.file_name().into_string().unwrap()).collect();
     names.sort_by_key(|name| (name != "hero", name.clone()));
@@ -168,7 +175,7 @@ fn motion_is_drawn_between_ticks() {
     let window = Window::on(&cart, &["run"]);
     // At a tick the cube's left edge is at 260 or 380.
     window.until_screen("the cube on its way", |screen| {
-        let left = (0..640).find(|&x| screen[(x, 240)] == crate::display::rgb(RED));
+        let left = (0..640).find(|&x| screen[(x, 240)] == rgb(RED));
         left.is_some_and(|left| (280..360).contains(&left))
     });
 }

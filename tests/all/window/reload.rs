@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::{BACKGROUND, ECHO, GREEN, RED, block, paint, scene, stage};
-use crate::display::{ALARM, Window, save_by_rename};
+use super::display::{ALARM, Window};
+use super::{BACKGROUND, ECHO, GREEN, RED, block, paint, save_by_rename, scene, stage};
 
 fn badge(x: f64) -> String {
     let part =

@@ -1,5 +1,10 @@
 //! Scratch carts, and the `console` binary run on them as a user would run it.
 
+pub mod puppets;
+pub mod rigs;
+#[cfg(unix)]
+pub mod running;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 

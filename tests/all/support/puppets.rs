@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Cart, Ran};
+use super::{Cart, Ran};
 
 /// A rod that hangs from (0, 1, 0) to the origin. Rolled by 90°, its tip is at (1, 1, 0).
 pub fn rod(clips: Value) -> Value {

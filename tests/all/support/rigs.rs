@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Cart, Ran};
+use super::{Cart, Ran};
 
 /// `base` with the fields of `more` added or replaced.
 pub fn with(mut base: Value, more: Value) -> Value {
