@@ -2,11 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::support::puppets::{picked, play, rod, roll, staged, walker};
+use crate::support::puppets::{picked, play, staged, walker};
+use crate::support::rigs::{arm, roll};
 use crate::support::{Cart, assert_near};
 
 fn clips() -> Value {
-    rod(json!({
+    arm(json!({
         "spin": roll(0.0, 80.0, 0.8, json!({"loop": true})),
         "lift": roll(0.0, 60.0, 1.0, json!({})),
         "flick": roll(0.0, 30.0, 0.125, json!({"next": "spin"})),
@@ -85,10 +86,10 @@ fn a_scenes_clip_starts_with_no_fade_and_is_checked_where_it_is_written() {
 fn riders_are_right_at_once_to_any_depth_and_when_hidden() {
     let script = r#"e.visible = false
         local last = e
-        for _ = 1, 3 do last = scene.spawn{model = "m", parent = last, bone = "rod", position = {0, -1, 0}} end
+        for _ = 1, 3 do last = scene.spawn{model = "m", parent = last, bone = "arm", position = {0, -1, 0}} end
         print(last:world_position())
         e:play("aside") print(last:world_position())
-        e:pose_offset("rod", 0, 0, 2) last.parent:pose("rod", 0, 0, 90) print(last:world_position())
+        e:pose_offset("arm", 0, 0, 2) last.parent:pose("arm", 0, 0, 90) print(last:world_position())
         last.bone = nil print(last:world_position())"#;
     let rows = play(clips(), 0, script).numbers();
     assert_near(&rows.concat(), &[0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0, 2.0, 2.0, 2.0, 1.0, 2.0], 1e-4);

@@ -1,12 +1,9 @@
 //! What a cart is: its forms, its manifest, its scenes and its data.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::Cart;
-
-fn scene(entities: Value) -> Value {
-    json!({"veduta": "scene/1", "entities": entities})
-}
+use crate::support::json::scene;
 
 #[test]
 fn a_lone_script_is_a_cart() {

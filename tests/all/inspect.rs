@@ -2,11 +2,12 @@
 
 use serde_json::json;
 
+use crate::support::json::{numbers, with};
 use crate::support::rigs::*;
 use crate::support::{Cart, Ran, assert_near, console};
 
 fn waver() -> Cart {
-    let clips = json!({"up": raise(0.0, 90.0, json!({})), "spin": raise(0.0, 360.0, json!({"loop": true}))});
+    let clips = json!({"up": roll(0.0, 90.0, 1.0, json!({})), "spin": roll(0.0, 360.0, 1.0, json!({"loop": true}))});
     let ball = json!({"shape": "sphere", "radius": 0.3, "position": [0, -1, 0], "bone": "arm", "material": "#0f0"});
     let cart = cart_of(arm(clips)).with_json("mace.json", skin(json!({"parts": [ball]})));
     cart.with_json("saddle.json", skin(json!({"scale": {"back": 2}})))
@@ -83,7 +84,7 @@ fn a_generated_model_is_found_and_its_lints_name_the_script_s_line() {
 fn a_file_outside_any_cart_brings_the_files_that_it_names() {
     let folder =
         Cart::new("").with_json("my arm.model.json", with(arm(json!({})), json!({"animations_from": ["base"]})));
-    folder.write("rigs/base.json", arm(json!({"up": raise(0.0, 90.0, json!({}))})).to_string());
+    folder.write("rigs/base.json", arm(json!({"up": roll(0.0, 90.0, 1.0, json!({}))})).to_string());
     folder.write("junk.json", "not JSON");
     std::fs::remove_file(folder.path.join("main.lua")).unwrap();
     let report = folder.console(&["inspect", "model", "my arm.model.json", "--json"]).passes().json();
@@ -94,7 +95,7 @@ fn a_file_outside_any_cart_brings_the_files_that_it_names() {
 /// For each picture of a sheet, the width and height of what is drawn in one strong colour. None may touch an edge.
 #[track_caller]
 fn extents(cart: &Cart, sheet: &str, [columns, rows]: [u32; 2], channel: usize) -> Vec<[f64; 2]> {
-    let image = image::load_from_memory(&cart.read(&format!("out/m-{sheet}.png"))).unwrap().to_rgb8();
+    let image = cart.read_picture(&format!("out/m-{sheet}.png"));
     let (width, height) = (image.width() / columns, image.height() / rows);
     let mut corners = vec![Vec::new(); (columns * rows) as usize];
     for (x, y, pixel) in image.enumerate_pixels() {
@@ -128,7 +129,7 @@ fn each_sheet_shows_its_subject() {
     assert_eq!(has_ball, [false, true]);
 
     let pale = |sheet: &str| {
-        let image = image::load_from_memory(&cart.read(&format!("out/m-{sheet}.png"))).unwrap().to_rgb8();
+        let image = cart.read_picture(&format!("out/m-{sheet}.png"));
         image
             .enumerate_pixels()
             .filter(|(_, _, pixel)| pixel.0 == [0xf4, 0xf1, 0xde])

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::support::json::with;
 use crate::support::rigs::*;
 
 #[track_caller]
@@ -79,11 +80,12 @@ fn joints_far_from_their_parts() {
 
 #[test]
 fn clips_that_pop() {
-    let looped = |to: f64, length: f64| arm(json!({"a": raise(10.0, to, json!({"loop": true, "length": length}))}));
+    let looped = |to: f64, length: f64| arm(json!({"a": roll(10.0, to, 1.0, json!({"loop": true, "length": length}))}));
     assert_lint(looped(90.0, 1.0), "ANIM_LOOP_POP", "animations.a.tracks.arm[1].rotation_deg", "[0, 0, 10]");
     [looped(10.0, 1.0), looped(370.0, 1.0), looped(90.0, 2.0)].into_iter().for_each(assert_clean);
 
-    let chained = |to: f64| arm(json!({"a": raise(0.0, to, json!({"next": "b"})), "b": raise(5.0, 50.0, json!({}))}));
+    let chained =
+        |to: f64| arm(json!({"a": roll(0.0, to, 1.0, json!({"next": "b"})), "b": roll(5.0, 50.0, 1.0, json!({}))}));
     assert_lint(chained(120.0), "ANIM_NEXT_POP", "animations.a.tracks.arm[1].rotation_deg", "[0, 0, 5]");
     assert_clean(chained(15.0));
 }
@@ -128,7 +130,7 @@ fn check_lints_skins_on_a_model_that_they_fit() {
     let cart = cart.with_json("staff.json", skin(json!({"bones": [{"name": "tip", "parent": "arm"}]})));
     cart.console(&["check", "--strict"]).passes();
 
-    let limp = skin(json!({"animations": {"a": raise(0.0, 90.0, json!({"loop": true}))}}));
+    let limp = skin(json!({"animations": {"a": roll(0.0, 90.0, 1.0, json!({"loop": true}))}}));
     let cart = cart.with_json("ring.json", hanging_on("amr")).with_json("limp.json", limp);
     cart.console(&["check", "--strict"]).fails_with(&[
         "SKIN_UNFIT",

@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use serde_json::{Value, json};
 
+use crate::support::json::{each, numbers, with};
 use crate::support::rigs::*;
 use crate::support::{Cart, assert_near};
 
@@ -37,8 +38,7 @@ fn each_closed_shape_has_its_triangles_and_volume_whatever_the_sign_of_its_scale
         let parts = json!([shape, moved, {"shape": "mirror", "axis": "z", "of": 1}]);
         let report = report(model(parts, json!({})));
         assert_eq!((&report["triangles"], &report["watertight"]), (&json!(3 * triangles), &json!(true)), "{shape}");
-        let volumes: Value = report["parts"].as_array().unwrap().iter().map(|part| part["volume"].clone()).collect();
-        assert_near(&numbers(&volumes), &[volume, 2.0 * volume, 2.0 * volume], 1e-4);
+        assert_near(&numbers(&each(&report["parts"], "volume")), &[volume, 2.0 * volume, 2.0 * volume], 1e-4);
     }
 }
 
@@ -81,7 +81,7 @@ fn a_sharp_edge_splits_shading_that_would_be_smooth() {
         let roof = with(json!({"shape": "mesh", "vertices": vertices, "faces": [[0, 1, 2, 3], [1, 4, 5, 2]]}), more);
         let light = "scene.light.color, scene.light.ambient, scene.light.direction = 0xffffff, 0, {-1, 0, -1}";
         let cart = cart_of(model(json!([roof]), json!({}))).with("main.lua", light);
-        let frame = staged(cart, json!([{"model": "m"}])).render(0);
+        let frame = flat_on(cart, json!([{"model": "m"}])).render(0);
         f64::from(seen(&frame, 0.01, 0.0) & 0xff) - f64::from(seen(&frame, -0.01, 0.0) & 0xff)
     };
     // The normals are (±0.2, 0, 1) / √1.04, and the light comes from (1, 0, 1) / √2.
@@ -161,7 +161,7 @@ fn a_replaced_model_keeps_what_still_applies() {
 fn a_removed_model_draws_nothing_until_it_is_made_again() {
     let script = "build('m', 'a', 0, '#f00') scene.spawn{model = 'm'}
         function game.update() if engine.tick == 1 then mesh.remove('m') else build('m', 'a', 0, '#0f0') end end";
-    let cart = staged(Cart::new(&format!("{BUILD}{script}")), json!([]));
+    let cart = flat_on(Cart::new(&format!("{BUILD}{script}")), json!([]));
     assert_eq!([0, 1, 2].map(|tick| seen(&cart.render(tick), 0.0, 0.0)), [0xff0000, 0, 0x00ff00]);
 }
 
@@ -173,7 +173,7 @@ fn levels_of_detail_follow_the_distance_and_their_stand_in() {
     );
     let cart = cart_of(near).with_json("far.json", model(json!([cube(1.0, json!({"material": "#0f0"}))]), json!({})));
     let entities = [(-2, 0), (0, -5), (2, -15)].map(|(x, z)| json!({"model": "m", "position": [x, 0, z]}));
-    let cart = staged(
+    let cart = flat_on(
         cart.with("main.lua", format!("{BUILD} function game.update() build('far', 'a', 0, '#00f') end")),
         json!(entities),
     );

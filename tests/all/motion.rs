@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::support::assert_near;
-use crate::support::puppets::{picked, play, rod, roll, staged, walker};
+use crate::support::puppets::{picked, play, staged, walker};
+use crate::support::rigs::{arm, roll};
 
 const EVENTS: &str = r#"function watch() return engine.tick .. ":" .. table.concat(e:anim_events(), ",") end "#;
 
@@ -19,7 +20,7 @@ fn marked(name: &str, more: Value) -> Value {
 
 #[test]
 fn layers_and_a_blends_heaviest_clip_fire_events_and_a_clip_that_fades_out_does_not() {
-    let model = rod(json!({
+    let model = arm(json!({
         "a": marked("a", json!({"loop": true})), "b": marked("b", json!({"loop": true})), "once": marked("once", json!({"next": "a"})),
         "mix": {"blend": [{"anim": "a", "at": 0}, {"anim": "b", "at": 1}]},
     }));
@@ -30,7 +31,7 @@ fn layers_and_a_blends_heaviest_clip_fire_events_and_a_clip_that_fades_out_does_
 
 #[test]
 fn a_strides_events_come_with_the_next_tick_and_its_pose_with_this_one() {
-    let model = rod(json!({"walk": marked("step", json!({"loop": true, "stride": 2}))}));
+    let model = arm(json!({"walk": marked("step", json!({"loop": true, "stride": 2}))}));
     let script = r#"e.anim = "walk" function every() e:move(0.3, 0, 0.4) end "#;
     assert_eq!(fired(model.clone(), 8, script), ["3:step", "7:step"]);
     let more = r#"at[2] = function() e:set_scale(5, 5, 5) end at[3] = function() e:teleport(9, 0, 9) end
@@ -44,7 +45,7 @@ fn a_strides_events_come_with_the_next_tick_and_its_pose_with_this_one() {
 
 #[test]
 fn a_blend_mixes_its_clips_strides() {
-    let model = rod(json!({
+    let model = arm(json!({
         "walk": roll(0.0, 40.0, 1.0, json!({"loop": true, "stride": 1})), "run": roll(0.0, 80.0, 0.5, json!({"loop": true, "stride": 3})),
         "mix": {"blend": [{"anim": "walk", "at": 1}, {"anim": "run", "at": 5}]},
     }));
@@ -54,7 +55,7 @@ fn a_blend_mixes_its_clips_strides() {
 
 #[test]
 fn a_layer_fades_over_to_a_new_clip_and_reads_as_done_once_removed() {
-    let model = rod(json!({"low": roll(20.0, 20.0, 1.0, json!({})), "high": marked("hit", json!({}))}));
+    let model = arm(json!({"low": roll(20.0, 20.0, 1.0, json!({})), "high": marked("hit", json!({}))}));
     let script = r#"top = e:add_layer("top", {anim = "low"})
         at[10] = function() e:add_layer("top", {anim = "high", fade = 0.5}) end
         function every() if top.anim_done then e:remove_layer("top", 0.5) end end
@@ -142,7 +143,7 @@ fn a_locked_foot_stays_with_the_hips_lowered_and_starts_afresh_after_a_teleport(
 }
 
 fn lantern() -> Value {
-    let mut model = rod(json!({}));
+    let mut model = arm(json!({}));
     model["bones"][0]["spring"] = json!({"tip": [0, -1, 0], "frequency": 0, "gravity": 9.81, "damping": 1});
     model
 }

@@ -1,6 +1,6 @@
 //! `console run`'s flags, with no window.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 #[cfg(unix)]
 use crate::support::running::Running;
@@ -64,7 +64,7 @@ fn a_recording_that_the_disk_has_no_room_for_is_printed() {
     let cart = with_script(Cart::new(DICE));
     let ran = headless(&cart, "--scenario s.json --record /dev/full").exits(2).says(&["No space left"]);
     cart.write("rescued.json", &ran.stderr[..ran.stderr.rfind("error: ").unwrap()]);
-    let rescued: Value = serde_json::from_slice(&cart.read("rescued.json")).unwrap();
+    let rescued = cart.read_json("rescued.json");
     assert_eq!((&rescued["seed"], &rescued["ticks"]), (&json!(5), &json!(9)));
     assert_eq!(headless(&cart, ". --scenario rescued.json").passes().stdout, ran.stdout);
 }
@@ -82,7 +82,7 @@ fn ctrl_c_finishes_the_recording_the_sound_and_the_saves() {
     let running = Running::start(console().args(flags.split(' ')).current_dir(&cart.path));
     running.until_it_says("saved");
     running.interrupt().exits(130);
-    let ticks = serde_json::from_slice::<Value>(&cart.read("out/r.json")).unwrap()["ticks"].as_u64().unwrap();
+    let ticks = cart.read_json("out/r.json")["ticks"].as_u64().unwrap();
     assert!(ticks >= 20);
     // 800 frames of four bytes for each tick from 0, after the header.
     assert_eq!(cart.read("out/s.wav").len() as u64, 44 + (ticks + 1) * 3200);
@@ -99,7 +99,7 @@ fn a_second_ctrl_c_ends_a_tick_that_is_stuck_and_keeps_the_recording() {
     let running = Running::start(console().args(flags).current_dir(&cart.path));
     running.until_it_says("stuck");
     running.interrupt_until_it_ends().exits(130);
-    assert_eq!(serde_json::from_slice::<Value>(&cart.read("r.json")).unwrap()["ticks"], 8);
+    assert_eq!(cart.read_json("r.json")["ticks"], 8);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::support::json::with;
 use crate::support::rigs::*;
 use crate::support::{Cart, assert_near};
 
@@ -60,7 +61,7 @@ fn a_skin_that_does_not_fit_is_located_and_changes_nothing() {
         e:remove_skin('helm') e:add_skin('helm') show()";
     let ran = wardrobe(script).run(0).says(&["saddle.json:", "parts[0].bone", "\"back\"", "main.lua:4", "\"wing\""]);
     assert_eq!(ran.lines().iter().filter(|line| *line == "helm|face helm").count(), 3);
-    staged(wardrobe(""), json!([{"model": "m", "skins": ["saddle"]}]))
+    flat_on(wardrobe(""), json!([{"model": "m", "skins": ["saddle"]}]))
         .run(0)
         .fails_with(&["main.json:", "saddle.json:"]);
     wardrobe("scene.spawn{skins = {'cap'}}").run(0).fails_with(&["main.lua:2", "model"]);
@@ -109,7 +110,7 @@ fn a_dye_colours_only_what_is_below_it_on_its_own_entity() {
     let stacks = [json!([]), json!(["dye", "helm"]), json!(["helm", "dye"]), json!(["mask"])];
     let entities: Vec<_> =
         (-2..).zip(stacks).map(|(x, skins)| json!({"model": "m", "skins": skins, "position": [x, 0, 0]})).collect();
-    let frame = staged(wardrobe("e.x = 2 e:swap('face', 'smile')"), json!(entities)).render(0);
+    let frame = flat_on(wardrobe("e.x = 2 e:swap('face', 'smile')"), json!(entities)).render(0);
     let row = |y| [-2.0, -1.0, 0.0, 1.0, 2.0].map(|x| seen(&frame, x, y));
     assert_eq!(row(1.5), [0xff0000, 0x0000ff, 0x00ffff, 0xff0000, 0xff0000]);
     assert_eq!(row(1.0), [0xff0000, 0xffff00, 0xffff00, 0x0000ff, 0x00ff00]);

@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::files::{arm, capture, model};
-use super::{assert_plays, each, flat, report};
+use super::{assert_plays, report};
+use crate::support::json::{each, numbers};
 use crate::support::{Cart, assert_near};
 
 const HAND: &str = "e:bone_position('hand')";
@@ -23,9 +24,9 @@ fn printed(cart: Cart, script: &str, ticks: u32, expression: &str) -> Vec<f64> {
 #[test]
 fn an_adapter_takes_over_the_name_and_scales_turns_and_pivots() {
     let cart = adapted(json!({"scale": 2, "rotation_deg": [0, 90, 0], "pivot": "bottom-center"}));
-    assert_near(&flat(&report(&cart, "m")["aabb"]), &[0., 0., -0.5, 0., 4., 0.5], 1e-4);
+    assert_near(&numbers(&report(&cart, "m")["aabb"]), &[0., 0., -0.5, 0., 4., 0.5], 1e-4);
     assert_plays(&cart, "bend", HAND, &[(0., &[0., 4., 0.5]), (1., &[0., 2., 2.5])]);
-    assert_near(&flat(&report(&cart, "m.glb")["aabb"]), &[0., 1., 0., 0.5, 3., 0.], 1e-4);
+    assert_near(&numbers(&report(&cart, "m.glb")["aabb"]), &[0., 1., 0., 0.5, 3., 0.], 1e-4);
 }
 
 #[test]
@@ -87,7 +88,7 @@ fn a_z_up_capture_stands_on_the_floor_once_turned() {
     let text = capture(&["0 0 2 0 0 0 0 0 0"]).replace("0 -1 0", "0 0 -1");
     let adapter = model(json!({"source": "m.bvh"}), json!({"rotation_deg": [-90, 0, 0]}));
     let cart = Cart::new("").with("m.bvh", text).with_json("m.json", adapter);
-    assert_near(&flat(&each(&report(&cart, "m")["bones"], "position")), &[0., 2., 0., 0., 1., 0.], 1e-4);
+    assert_near(&numbers(&each(&report(&cart, "m")["bones"], "position")), &[0., 2., 0., 0., 1., 0.], 1e-4);
     assert_plays(&cart, "m", "e:bone_position('hips')", &[(0., &[0., 2., 0.])]);
 }
 
@@ -109,7 +110,7 @@ fn pose_fades_layers_ik_and_riders_work_in_the_models_axes() {
 fn the_poses_sheet_shows_an_imported_model() {
     let cart = arm().cart();
     cart.console(&["inspect", "model", "m.glb", "--sheets", "poses", "--out", "out"]).passes();
-    let sheet = image::load_from_memory(&cart.read("out/m-poses.png")).unwrap().to_rgb8();
+    let sheet = cart.read_picture("out/m-poses.png");
     assert!(sheet.pixels().filter(|pixel| pixel.0 == [255; 3]).count() > 500, "the unlit white sleeve");
 }
 

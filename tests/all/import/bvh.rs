@@ -3,8 +3,9 @@
 use serde_json::json;
 
 use super::files::capture;
-use super::{assert_plays, each, flat, report};
+use super::{assert_plays, report};
 use crate::support::Cart;
+use crate::support::json::{each, numbers};
 
 const ROWS: [&str; 3] = ["0 2 0 0 0 0 0 0 0", "4 2 0 90 90 0 0 0 0", "4 3 0 0 0 0 90 0 90"];
 const TOE: &str = "e:bone_position('knee', 0, -1, 0)";
@@ -28,7 +29,7 @@ fn channels_apply_in_their_order_and_positions_replace_the_offset() {
 #[test]
 fn it_is_a_stick_figure_on_the_floor_with_one_loop() {
     let report = report(&cart(&capture(&ROWS)), "m");
-    assert_eq!(flat(&each(&report["bones"], "position")), [0., 2., 0., 0., 1., 0.]);
+    assert_eq!(numbers(&each(&report["bones"], "position")), [0., 2., 0., 0., 1., 0.]);
     assert_eq!(
         ["name", "length", "loop"].map(|field| each(&report["animations"], field)),
         [json!(["m"]), json!([1.0]), json!([true])]

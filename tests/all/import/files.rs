@@ -5,6 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
 use crate::support::Cart;
+use crate::support::json::with;
 
 pub const HALF: f32 = std::f32::consts::FRAC_1_SQRT_2;
 pub const CORNER: [f32; 9] = [0., 0., 0., 1., 0., 0., 0., 1., 0.];
@@ -157,8 +158,6 @@ pub fn biped(bone: f64, fields: Value) -> Value {
 }
 
 /// A `model/1` with the fields of both.
-pub fn model(mut first: Value, second: Value) -> Value {
-    first["veduta"] = "model/1".into();
-    first.as_object_mut().unwrap().extend(second.as_object().unwrap().clone());
-    first
+pub fn model(first: Value, second: Value) -> Value {
+    with(with(json!({"veduta": "model/1"}), first), second)
 }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::assert_plays;
 use super::files::biped;
 use crate::support::Cart;
+use crate::support::json::with;
 
 /// A second of walking 1 m. The left foot is down from 0 to 0.6 and the right from 0.5 to 0.1, so they pass each other
 /// at 0.3 and 0.8. The feet are keyed against the hips, which travel or not.
@@ -12,15 +13,14 @@ fn walk(travels: bool, fields: Value) -> Cart {
     let keys = |keys: &[(f64, f64, f64)]| -> Value {
         keys.iter().map(|(t, y, z)| json!({"t": t, "position": [0., y, z]})).collect()
     };
-    let mut clip = json!({"length": 1, "loop": true, "footsteps": true, "tracks": {
+    let clip = json!({"length": 1, "loop": true, "footsteps": true, "tracks": {
         "hips": keys(&[(0., 0., 0.), (1., 0., if travels { 1. } else { 0. })]),
         "foot_l": keys(&[(0., 0., 0.3), (0.6, 0., -0.3), (0.8, 0.2, 0.), (1., 0., 0.3)]),
         "foot_r": keys(&[(0., 0., -0.2), (0.1, 0., -0.3), (0.3, 0.2, 0.), (0.5, 0., 0.3), (1., 0., -0.2)]),
     }});
-    clip.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     let main = "local e = scene.spawn{model = 'm', anim = 'walk'}
         function game.update() for _, name in ipairs(e:anim_events()) do print(engine.tick, name) end end";
-    Cart::new(main).with_json("m.json", biped(0.5, json!({"animations": {"walk": clip}})))
+    Cart::new(main).with_json("m.json", biped(0.5, json!({"animations": {"walk": with(clip, fields)}})))
 }
 
 #[test]

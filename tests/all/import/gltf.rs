@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use super::files::{CORNER, Gltf, HALF, arm};
-use super::{assert_plays, each, flat, report};
+use super::{assert_plays, report};
+use crate::support::json::{each, numbers};
 use crate::support::{Cart, assert_near};
 
 #[test]
@@ -20,7 +21,7 @@ fn the_default_scenes_nodes_are_bones_with_names_of_their_own() {
     file.add("scenes", json!({}));
     let bones = &report(&file.cart(), "m")["bones"];
     assert_eq!(each(bones, "name"), json!(["a", "a_2", "#3", "a_1"]));
-    assert_near(&flat(&each(bones, "position")), &[1., 2., 3., -1., 2., 3., 1., 4., 3., 1., 2., 3.], 1e-5);
+    assert_near(&numbers(&each(bones, "position")), &[1., 2., 3., -1., 2., 3., 1., 4., 3., 1., 2., 3.], 1e-5);
 }
 
 #[test]
@@ -43,7 +44,7 @@ fn a_buffer_may_be_in_the_file_in_a_uri_or_beside_it() {
         .with("data/é b.bin", &file.data)
         .with("marked.gltf", format!("\u{feff}{:#}", file.embedded()).replace("\"count\": 3", "\"count\": 3.0"));
     for name in ["m", "inline", "apart", "marked"] {
-        assert_eq!(flat(&report(&cart, name)["aabb"]), [0., 0., 0., 1., 1., 0.], "{name}");
+        assert_eq!(numbers(&report(&cart, name)["aabb"]), [0., 0., 0., 1., 1., 0.], "{name}");
     }
 }
 
@@ -61,7 +62,7 @@ fn interleaved_sparse_and_normalised_accessors_are_unpacked() {
     let zeros = file.add("accessors", json!({"type": "VEC3", "componentType": 5126, "count": 3, "sparse": sparse}));
     let primitives = [packed, zeros].map(|positions| json!({"attributes": {"POSITION": positions}}));
     file.add("meshes", json!({"primitives": primitives}));
-    assert_near(&flat(&report(&file.cart(), "m")["aabb"]), &[-1., 0., 0., 0., 0.5, 7.], 1e-4);
+    assert_near(&numbers(&report(&file.cart(), "m")["aabb"]), &[-1., 0., 0., 0., 0.5, 7.], 1e-4);
 }
 
 #[test]
@@ -78,7 +79,7 @@ fn lists_strips_and_fans_all_wind_the_same_way() {
 }
 
 fn posed_bounds(cart: &Cart) -> Vec<f64> {
-    flat(
+    numbers(
         &cart.console(&["inspect", "model", "m", "--json", "--anim", "bend", "--time", "1"]).passes().json()["pose"]["aabb"],
     )
 }
@@ -86,7 +87,7 @@ fn posed_bounds(cart: &Cart) -> Vec<f64> {
 #[test]
 fn a_skinned_mesh_follows_its_joints_and_not_its_node() {
     let cart = arm().cart();
-    assert_near(&flat(&report(&cart, "m")["aabb"]), &[0., 1., 0., 0.5, 3., 0.], 1e-4);
+    assert_near(&numbers(&report(&cart, "m")["aabb"]), &[0., 1., 0., 0.5, 3., 0.], 1e-4);
     assert_near(&posed_bounds(&cart), &[-1., 1., 0., 0.5, 2., 0.], 1e-4);
 }
 

@@ -19,16 +19,6 @@ fn report(cart: &Cart, model: &str) -> Value {
     cart.console(&["inspect", "model", model, "--json"]).passes().json()
 }
 
-/// Every number in a value, in order.
-fn flat(value: &Value) -> Vec<f64> {
-    value.as_array().map_or_else(|| vec![value.as_f64().unwrap()], |items| items.iter().flat_map(flat).collect())
-}
-
-/// One field of each entry of a list.
-fn each(list: &Value, field: &str) -> Value {
-    list.as_array().unwrap().iter().map(|entry| entry[field].clone()).collect()
-}
-
 /// Checks what a Lua expression gives on an entity `e` of the model "m", at times in a clip.
 #[track_caller]
 fn assert_plays(cart: &Cart, clip: &str, expression: &str, wanted: &[(f64, &[f64])]) {

@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::files::{arm, biped, capture, model};
-use super::{assert_plays, each, report};
+use super::{assert_plays, report};
+use crate::support::json::each;
 use crate::support::{Cart, assert_near};
 
 /// A model one metre high whose bones each hang on the one before.

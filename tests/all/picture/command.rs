@@ -7,10 +7,6 @@ fn slider() -> Cart {
     stage("function game.draw() hud.rect(engine.tick, engine.height - 1, 1, 1) end", json!({}))
 }
 
-fn open(cart: &Cart, file: &str) -> RgbImage {
-    image::load_from_memory(&cart.read(file)).unwrap().to_rgb8()
-}
-
 #[test]
 fn each_tick_asked_for_is_written_once_and_its_path_printed() {
     let cart = slider();
@@ -18,14 +14,14 @@ fn each_tick_asked_for_is_written_once_and_its_path_printed() {
     let written = cart.console(&["render", "--tick", "7,2..3,3", "--out", "a b/é"]).lines();
     assert_eq!(written, [2, 3, 7].map(|tick| format!("a b/é{}frame-{tick}.png", std::path::MAIN_SEPARATOR)));
     assert_eq!(cart.read("a b/é/frame-7.png"), cart.read("frame-7.png"));
-    assert_eq!(open(&cart, "a b/é/frame-2.png")[(2, 239)].0, WHITE);
+    assert_eq!(cart.read_picture("a b/é/frame-2.png")[(2, 239)].0, WHITE);
 }
 
 #[test]
 fn size_is_what_the_cart_sees_and_scale_enlarges_its_pixels() {
     let cart = slider();
     cart.console(&["render", "--tick", "2", "--size", "33x20", "--scale", "3", "--out", "f.png"]).passes();
-    let picture = open(&cart, "f.png");
+    let picture = cart.read_picture("f.png");
     assert_eq!(picture.dimensions(), (99, 60));
     assert_eq!(Shot(vec![picture]).extent(), Some([6, 57, 8, 59]));
 }
@@ -50,7 +46,7 @@ fn a_scenario_gives_the_scene_the_seed_and_the_inputs_unless_a_flag_does() {
     let first_line = |flags: &[&str]| cart.console(flags).lines().remove(0);
     let plain = |seed, scene| first_line(&["run", "--headless", "--ticks", "0", "--seed", seed, "--scene", scene]);
     assert_eq!(first_line(&["render", "--tick", "3,4", "--scenario", "play.json"]), plain("5", "other"));
-    assert_eq!(["frame-3.png", "frame-4.png"].map(|file| open(&cart, file)[(0, 0)].0), [BLACK, WHITE]);
+    assert_eq!(["frame-3.png", "frame-4.png"].map(|file| cart.read_picture(file)[(0, 0)].0), [BLACK, WHITE]);
     assert_eq!(
         first_line(&["render", "--scenario", "play.json", "--seed", "6", "--scene", "main"]),
         plain("6", "main")

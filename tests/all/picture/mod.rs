@@ -11,6 +11,7 @@ mod surfaces;
 use image::RgbImage;
 use serde_json::{Value, json};
 
+use crate::support::json::with;
 use crate::support::{Cart, Ran, console};
 
 type Rgb = [u8; 3];
@@ -24,14 +25,14 @@ const BLUE: Rgb = [0, 0, 255];
 /// A black stage under flat white light, seen from the front at 100 pixels to the metre, with a `cube` one metre wide.
 /// `changes` replaces fields of its scene.
 fn stage(lua: &str, changes: Value) -> Cart {
-    let mut scene = json!({
+    let scene = json!({
         "veduta": "scene/1",
         "background": "#000",
         "camera": { "type": "orthographic", "size": 2.4, "position": [0, 0, 10], "look_at": [0, 0, 0] },
         "light": { "color": "#000", "ambient": "#fff" },
     });
-    changes.as_object().unwrap().iter().for_each(|(key, value)| scene[key] = value.clone());
-    Cart::new(lua).with_json("main.json", scene).with_json("cube.json", model(json!([block([1.0; 3], [0.0; 3])])))
+    let cube = model(json!([block([1.0; 3], [0.0; 3])]));
+    Cart::new(lua).with_json("main.json", with(scene, changes)).with_json("cube.json", cube)
 }
 
 /// The stage's camera, moved to look straight down: -Z is up in the picture.
@@ -45,12 +46,6 @@ fn model(parts: Value) -> Value {
 
 fn block(size: [f64; 3], position: [f64; 3]) -> Value {
     json!({ "shape": "box", "size": size, "position": position })
-}
-
-/// `value` with more fields.
-fn with(mut value: Value, more: Value) -> Value {
-    more.as_object().unwrap().iter().for_each(|(key, field)| value[key] = field.clone());
-    value
 }
 
 fn material(fields: Value) -> Value {
@@ -76,7 +71,7 @@ fn shoot<const N: usize>(cart: &Cart, ticks: [u32; N]) -> [Shot; N] {
         let ran = Ran::of(command.envs(backend.map(|backend| ("WGPU_BACKEND", backend)))).passes();
         assert_eq!(ran.stderr, "");
         for (shot, tick) in shots.iter_mut().zip(ticks) {
-            shot.0.push(image::load_from_memory(&cart.read(&format!("out/frame-{tick}.png"))).unwrap().to_rgb8());
+            shot.0.push(cart.read_picture(&format!("out/frame-{tick}.png")));
         }
     }
     shots

@@ -1,5 +1,6 @@
 //! Scratch carts, and the `console` binary run on them as a user would run it.
 
+pub mod json;
 pub mod puppets;
 pub mod rigs;
 #[cfg(unix)]
@@ -68,6 +69,14 @@ impl Cart {
         std::fs::read(self.path.join(file)).unwrap_or_else(|error| panic!("{file}: {error}"))
     }
 
+    pub fn read_json(&self, file: &str) -> Value {
+        serde_json::from_slice(&self.read(file)).unwrap_or_else(|error| panic!("{file}: {error}"))
+    }
+
+    pub fn read_picture(&self, file: &str) -> image::RgbImage {
+        image::load_from_memory(&self.read(file)).unwrap_or_else(|error| panic!("{file}: {error}")).to_rgb8()
+    }
+
     /// Runs the binary in the cart's folder.
     pub fn console(&self, arguments: &[&str]) -> Ran {
         Ran::of(console().args(arguments).current_dir(&self.path))
@@ -80,7 +89,7 @@ impl Cart {
 
     pub fn render(&self, tick: u32) -> image::RgbImage {
         self.console(&["render", "--tick", &tick.to_string(), "--out", "out/frame.png"]).passes();
-        image::load_from_memory(&self.read("out/frame.png")).unwrap().to_rgb8()
+        self.read_picture("out/frame.png")
     }
 }
 

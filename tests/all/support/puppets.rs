@@ -1,21 +1,8 @@
-//! Two small rigs for the tests of animation and motion, and a way to watch them tick by tick.
+//! A biped for the tests of animation and motion, and a way to watch a model tick by tick.
 
 use serde_json::{Value, json};
 
 use super::{Cart, Ran};
-
-/// A rod that hangs from (0, 1, 0) to the origin. Rolled by 90°, its tip is at (1, 1, 0).
-pub fn rod(clips: Value) -> Value {
-    let part = json!({"shape": "box", "size": [0.1, 1, 0.1], "position": [0, 0.5, 0], "bone": "rod"});
-    json!({"veduta": "model/1", "bones": [{"name": "rod", "position": [0, 1, 0]}], "parts": [part], "animations": clips})
-}
-
-/// A clip that rolls the rod evenly from one angle to another, with `more` fields.
-pub fn roll(from: f64, to: f64, seconds: f64, mut more: Value) -> Value {
-    let keys = [(0.0, from), (seconds, to)].map(|(t, degrees)| json!({"t": t, "rotation_deg": [0, 0, degrees]}));
-    more["tracks"] = json!({"rod": keys});
-    more
-}
 
 /// Hips at a height of 1, with legs of 0.5 and 0.4 at x = ±0.1 whose soles are on y = 0, a head, and two arms.
 pub fn walker(clips: Value) -> Value {
@@ -43,14 +30,14 @@ pub fn walker(clips: Value) -> Value {
 }
 
 /// A cart whose script has `e`, an entity of the model `m`. `at[tick]` and `every` run in `game.update`, and `watch`
-/// at the end of each tick. `angle(e)` is the rod's roll, and `sole(e, side)` is where a sole is.
+/// at the end of each tick. `angle(e)` is the roll of [`super::rigs::arm`], and `sole(e, side)` is where a sole is.
 pub fn staged(model: Value, script: &str) -> Cart {
     let main = format!(
         r#"e, at = scene.spawn{{model = "m"}}, {{}} {script}
         function game.update() if at[engine.tick] then at[engine.tick]() end if every then every() end end
         function game.late_update() if watch then print(watch()) end end"#
     );
-    let helpers = r#"function angle(e) return select(3, e:bone_rotation("rod")) end
+    let helpers = r#"function angle(e) return select(3, e:bone_rotation("arm")) end
         function sole(e, side) return e:bone_position("foot_" .. side, 0, -0.1, 0) end "#;
     Cart::new(&(helpers.replace('\n', " ") + &main)).with_json("m.json", model)
 }

@@ -1,14 +1,9 @@
-//! Small models that the tests of models, skins, lints and `inspect` share.
+//! Small models that many tests share, and ways to inspect and see them.
 
 use serde_json::{Value, json};
 
+use super::json::with;
 use super::{Cart, Ran};
-
-/// `base` with the fields of `more` added or replaced.
-pub fn with(mut base: Value, more: Value) -> Value {
-    base.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-    base
-}
 
 pub fn model(parts: Value, more: Value) -> Value {
     with(json!({"veduta": "model/1", "parts": parts}), more)
@@ -29,16 +24,16 @@ pub fn pyramid(more: Value) -> Value {
     with(json!({"shape": "mesh", "vertices": vertices, "faces": faces}), more)
 }
 
-/// A red rod that hangs one metre from the joint `arm`, at (0, 1, 0).
+/// A red rod that hangs one metre from the joint `arm`, at (0, 1, 0). Rolled by 90°, its tip is at (1, 1, 0).
 pub fn arm(animations: Value) -> Value {
     let rod =
         json!({"shape": "box", "size": [0.2, 1, 0.2], "position": [0, 0.5, 0], "bone": "arm", "material": "#f00"});
     model(json!([rod]), json!({"bones": [{"name": "arm", "position": [0, 1, 0]}], "animations": animations}))
 }
 
-/// A clip of one second that turns `arm` about Z.
-pub fn raise(from: f64, to: f64, more: Value) -> Value {
-    let keys = json!([{"t": 0, "rotation_deg": [0, 0, from]}, {"t": 1, "rotation_deg": [0, 0, to]}]);
+/// A clip that turns `arm` evenly about Z, with `more` fields.
+pub fn roll(from: f64, to: f64, seconds: f64, more: Value) -> Value {
+    let keys = [(0.0, from), (seconds, to)].map(|(t, degrees)| json!({"t": t, "rotation_deg": [0, 0, degrees]}));
     with(json!({"tracks": {"arm": keys}}), more)
 }
 
@@ -56,13 +51,8 @@ pub fn report(model: Value) -> Value {
     inspect(&cart_of(model), &["--json"]).passes().json()
 }
 
-/// Every number in it, in order.
-pub fn numbers(value: &Value) -> Vec<f64> {
-    value.as_array().map_or_else(|| vec![value.as_f64().unwrap()], |items| items.iter().flat_map(numbers).collect())
-}
-
 /// Adds a scene that shows these entities flat on, in full light, at 50 pixels a metre.
-pub fn staged(cart: Cart, entities: Value) -> Cart {
+pub fn flat_on(cart: Cart, entities: Value) -> Cart {
     let camera = json!({"type": "orthographic", "size": 4.8, "position": [0, 0, 10], "look_at": [0, 0, 0]});
     let light = json!({"color": "#000", "ambient": "#fff"});
     let scene =
@@ -70,7 +60,7 @@ pub fn staged(cart: Cart, entities: Value) -> Cart {
     cart.with_json("main.json", scene)
 }
 
-/// The colour at a point of a [`staged`] frame.
+/// The colour at a point of a [`flat_on`] frame.
 pub fn seen(frame: &image::RgbImage, x: f64, y: f64) -> u32 {
     let [red, green, blue] = frame[((160.0 + 50.0 * x) as u32, (120.0 - 50.0 * y) as u32)].0;
     u32::from_be_bytes([0, red, green, blue])

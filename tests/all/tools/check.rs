@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{arm, scenario, waver};
+use crate::support::json::scene;
 use crate::support::{Cart, Ran, console, repository};
 
 /// Each fault as `file: path`.
@@ -8,10 +9,6 @@ fn places(report: &Value, list: &str) -> Vec<String> {
     let place =
         |fault: &Value| format!("{}: {}", fault["file"].as_str().unwrap(), fault["path"].as_str().unwrap_or(""));
     report[list].as_array().unwrap().iter().map(place).collect()
-}
-
-fn scene(entities: Value) -> Value {
-    json!({ "veduta": "scene/1", "entities": entities })
 }
 
 #[test]

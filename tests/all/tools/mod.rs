@@ -54,8 +54,4 @@ impl Cart {
         self.write("case.scenario.json", format!("{:#}", scenario(ticks, fields)));
         self.console(&[&["scenario", "case.scenario.json"], flags].concat())
     }
-
-    fn read_json(&self, file: &str) -> Value {
-        serde_json::from_slice(&self.read(file)).unwrap()
-    }
 }

@@ -1,7 +1,7 @@
 //! The console in a real window, on an X server of its own.
 
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use image::{Rgb, RgbImage};
@@ -135,11 +135,10 @@ impl Window {
         self.until_screen(&what, |screen| screen.pixels().any(|pixel| *pixel == rgb(color)) == is_there);
     }
 
-    /// Waits for the file that a key saves, and gives its path from the console's folder.
+    /// Waits for the file that a key saves.
     #[track_caller]
-    pub fn until_saved(&self, file: &str) -> PathBuf {
+    pub fn until_saved(&self, file: &str) {
         self.until_it_says(&format!("saved {file}"));
-        file.into()
     }
 
     #[track_caller]

@@ -63,7 +63,8 @@ fn keys_save_screenshots_and_the_last_seconds_as_a_gif() {
     window.keys("z");
     window.until_it_says("due\n");
     window.keys("F2 F12 F12 F9");
-    let shot = image::open(cart.path.join(window.until_saved("out/cart-2.png"))).unwrap().to_rgb8();
+    window.until_saved("out/cart-2.png");
+    let shot = cart.read_picture("out/cart-2.png");
     assert_eq!((shot.dimensions(), shot[(160, 120)], shot[(20, 20)]), ((320, 240), rgb(RED), rgb(BACKGROUND)));
 
     // Leaving at once must not lose it.
