@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
+use crate::support::assert_near;
 use crate::support::puppets::{picked, play, staged, walker};
 use crate::support::rigs::{arm, roll};
-use crate::support::{Cart, assert_near};
 
 fn clips() -> Value {
     arm(json!({
@@ -157,39 +157,4 @@ fn a_wrong_call_says_where_what_and_how_to_mend_it() {
     for (mistake, words) in mistakes {
         play(model.clone(), 1, &format!("\n{mistake}")).fails_with(words).says(&["main.lua:2"]);
     }
-}
-
-#[test]
-fn bench_reports_each_kind_of_work_and_the_counts() {
-    let cart = staged(clips(), r#"for _ = 1, 9 do scene.spawn{model = "m", anim = "spin"} end print("hello")"#);
-    for (flags, draws) in [(&["--no-render", "--threads", "3"][..], false), (&[], true)] {
-        let ran = cart.console(&[&["bench", "--ticks", "5", "--json"], flags].concat()).passes();
-        let report = ran.json();
-        assert_eq!([&report["triangles"], &report["bones"], &report["ticks"]], [120, 10, 5]);
-        assert_eq!((report["draw_calls"] != 0, report["ms"]["render"]["worst"] != 0.0), (draws, draws));
-        for work in ["tick", "script", "animation", "world"] {
-            let [median, p99, worst] =
-                ["median", "p99", "worst"].map(|figure| report["ms"][work][figure].as_f64().unwrap());
-            assert!(
-                0.0 < median
-                    && median <= p99
-                    && p99 <= worst
-                    && worst <= report["ms"]["tick"]["worst"].as_f64().unwrap()
-            );
-        }
-        assert!(ran.stderr.contains("hello"));
-    }
-    cart.console(&["bench", "--ticks", "2", "--no-render"]).passes().says(&["median", "animation", "10 bones"]);
-    cart.console(&["bench", "--ticks", "0"]).exits(2);
-    cart.console(&["bench", "--threads", "0"]).exits(2);
-}
-
-#[test]
-fn bench_stops_with_the_cart() {
-    let bench = |main| Cart::new(main).console(&["bench", "--no-render", "--json"]);
-    assert_eq!(
-        bench("function game.update() if engine.tick == 3 then engine.quit() end end").passes().json()["ticks"],
-        3
-    );
-    assert_eq!(bench("function game.update() error('no') end").fails_with(&["main.lua:1"]).json()["ok"], false);
 }

@@ -1,5 +1,6 @@
-//! Scenarios, recording, `check`, `fuzz`, `setup` and `mcp`.
+//! Scenarios, recording, `bench`, `check`, `fuzz`, `setup` and `mcp`.
 
+mod bench;
 mod check;
 mod expectations;
 mod fuzz;
