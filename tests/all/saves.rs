@@ -104,6 +104,7 @@ fn a_kill_leaves_one_whole_save() {
         let mut game = console().args(RUN).arg("9999").current_dir(&cart.path).stdout(Stdio::piped()).spawn().unwrap();
         let mut output = BufReader::new(game.stdout.take().unwrap());
         output.read_line(&mut String::new()).unwrap();
+        // Each round kills it at another point of a write.
         std::thread::sleep(Duration::from_micros(round * 1700));
         game.kill().unwrap();
         game.wait().unwrap();

@@ -12,6 +12,7 @@ fn with_own(wanted: &str) -> String {
            add(model, name, clip)
          end
          locomotion.new(scene.spawn{{model = 'lender'}}):prepare()
+         assert(next(own), 'no clip was wanted')
          figure('m', 0.9, nil, own)
          mesh.animation = function(model, name, clip)
            assert(not own[name] or name == 'loco_glance', name .. ' was replaced')

@@ -49,7 +49,9 @@ impl Client {
 impl Drop for Client {
     fn drop(&mut self) {
         drop(self.server.stdin.take());
-        assert!(self.server.wait().unwrap().success());
+        let status = self.server.wait().unwrap();
+        // A second panic would abort every test that is running.
+        assert!(status.success() || std::thread::panicking(), "the server ended with {status}");
     }
 }
 
