@@ -8,6 +8,7 @@ fuzz() {
     say "name a target: $(basename -s .rs fuzz/targets/*.rs | xargs)"
     exit 2
   fi
+  need_rust
   cargo fuzz --version >/dev/null 2>&1 || cargo install cargo-fuzz
   mkdir -p "$work/corpus/$target" "$work/findings"
   cp Cargo.lock fuzz/.package/
