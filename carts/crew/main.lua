@@ -5,8 +5,8 @@ local jobs = require("jobs")
 local panel = require("panel")
 local track = require("track")
 require("drone")
+require("invariants")
 require("seam")
-require("promises")
 
 local WIDE = { x = 0, y = 3.85, distance = 26 }
 local view = { x = WIDE.x, y = WIDE.y, distance = WIDE.distance }

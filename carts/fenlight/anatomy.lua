@@ -48,12 +48,12 @@ local function add_legs(model, plan, hide)
       table.insert(model.parts, limb(name, hide, hip, knee, plan.limb * 1.3, plan.limb))
       table.insert(model.parts, limb(name, hide, knee, { side * span, -0.08, along * 0.68 }, plan.limb, plan.limb / 2))
       local swing = pair % 2 == 0 and 22 or -22
-      local lift = side * swing > 0 and 0.1 or 0.3
+      local lifts_first = side * swing > 0
       model.animations.walk.tracks[name] = {
         { t = 0, rotation_deg = { 0, swing, 0 } },
-        { t = 0.1, rotation_deg = { 0, 0, lift == 0.1 and side * 18 or 0 } },
+        { t = 0.1, rotation_deg = { 0, 0, lifts_first and side * 18 or 0 } },
         { t = 0.2, rotation_deg = { 0, -swing, 0 } },
-        { t = 0.3, rotation_deg = { 0, 0, lift == 0.3 and side * 18 or 0 } },
+        { t = 0.3, rotation_deg = { 0, 0, lifts_first and 0 or side * 18 } },
       }
     end
   end

@@ -15,14 +15,14 @@ local walker = require("walker")
 ---@field warning number seconds of marking, of attacking, and of lying open afterwards
 ---@field attack_time number
 ---@field rest number
----@field spill number the oil that it costs
+---@field spill? number the oil that its lunge or its leap costs
 ---@field splash? number the radius that its leap hurts
 ---@field poise 0|1|2 at 0 any blow interrupts it, at 1 only the slam, at 2 none
 ---@field moves Move[] taken in turn
 
 ---@alias Move {mark: fun(e: Entity), act: fun(e: Entity, progress: number)}
 
-local LUNGE, SPIT_SPEED, SPIT_LIFE = 4.4, 5.5, 2
+local LUNGE, SPIT_SPEED, SPIT_LIFE, SPIT_SPILL = 4.4, 5.5, 2, 8
 
 ---@param e Entity
 local function mark(e, x, z)
@@ -97,7 +97,7 @@ function kinds.spit.update(e)
       kinds.foe.struck(spitter, 4, true)
       state.life = 0
     end
-  elseif not state.returned and walker.bearing(e, bearer.entity) < 0.5 and bearer.hurt(8, e) then
+  elseif not state.returned and walker.bearing(e, bearer.entity) < 0.5 and bearer.hurt(SPIT_SPILL, e) then
     state.life = 0
   end
   local x, z = walker.ahead(e, state.yaw, SPIT_SPEED * (state.returned and 2.5 or 1) * engine.dt)
@@ -125,7 +125,7 @@ return {
   toad = { plan = "toad", size = 1.25, radius = 0.7, health = 8, speed = 1.6, range = 5, poise = 1,
     warning = 0.7, attack_time = 0.6, rest = 1.5, spill = 15, splash = 1.7, moves = { leap } },
   spitter = { plan = "spitter", size = 1.1, radius = 0.45, health = 4, speed = 1.4, range = 6.5, poise = 1,
-    warning = 0.9, attack_time = 0.15, rest = 1.6, spill = 8, moves = { spit { 0 } } },
+    warning = 0.9, attack_time = 0.15, rest = 1.6, moves = { spit { 0 } } },
   mother = { plan = "toad", title = "The Mire Mother", size = 2.7, radius = 1.4, health = 88, speed = 1.8, range = 7,
     poise = 2, warning = 0.8, attack_time = 0.7, rest = 1.4, spill = 20, splash = 3,
     moves = { leap, spit { -44, -22, 0, 22, 44 }, leap, lunge } },

@@ -1,5 +1,5 @@
 -- A whole game: carry a lantern across the fen, and relight its beacons before the oil runs out.
--- Start with screens.lua (title, pause, ending) and areas.lua (the maps). Each `kind` has a module of its own.
+-- Start with screens.lua (title, pause, ending) and areas.lua (the maps). Then come bearer.lua and foes.lua.
 local bearer = require("bearer")
 local display = require("display")
 local journey = require("journey")

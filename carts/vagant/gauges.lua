@@ -80,7 +80,7 @@ function gauges.read(rig, twin)
 end
 
 ---@param is_eased fun(): boolean
-function gauges.promise(is_eased)
+function gauges.add_invariants(is_eased)
   invariant("no_pops", function() return state.jolt <= POP or not is_eased() end)
   invariant("lantern_upright", function() return state.tilt.now <= MOST_TILT end)
 end

@@ -17,7 +17,7 @@ anim.rest(rig)
 
 ---A jump is still seen two ticks later, so easing is only judged after that.
 local eased_from = 0
-gauges.promise(function() return leader.eased and engine.tick >= eased_from end)
+gauges.add_invariants(function() return leader.eased and engine.tick >= eased_from end)
 
 function game.update()
   if input.pressed("r") then
