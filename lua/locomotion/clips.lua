@@ -153,6 +153,7 @@ end
 ---@return locomotion.Set
 function clips.of(entity)
   local model = entity.model or error("the entity has no model", 0)
+  -- A replaced model has lost its generated clips, and trying one costs far less than `mesh.info`.
   if sets[model] and pcall(entity.add_layer, entity, PROBE, {anim = clips.GLANCE, weight = 0}) then
     entity:remove_layer(PROBE)
   else

@@ -17,6 +17,10 @@ local locomotion = {}
 ---@field playing string the clip that it last started
 ---@field wait number the seconds until it has faded from a clip of the cart's to standing
 ---@field gaze number the degrees that its head is turned toward an order
+---@field glance? Layer the layer that turns the head, while it is turned
+---@field entry_rate number its `anim_speed` as its move began
+---@field event? integer which of the walk's foot events it last passed
+---@field since_event number how many seconds of the walk ago that was
 ---@field blocked number the seconds for which a solid has held it back
 ---@field coasting? {left: number, fade: number, yaw: number} the fade from a stride into a stop of the model's own
 ---@field left_at locomotion.Place where the last tick left the entity

@@ -13,6 +13,8 @@ local NEAR = 0.75
 --- In legs: the longest and the shortest way for one sidestep clip, the tightest arc of the walk, and the most that
 --- a stop is warped.
 local LONGEST, SHORTEST, RADIUS, MOST_WARP = 0.93, 0.42, 0.5, 0.27
+--- In legs: what a turn leaves of the way, for the foot that is ahead at its end and for the shortest stop.
+local STOPPING_ROOM = 0.42
 --- A new order that is more degrees than this from the way it is walking makes it stop and turn.
 local ABOUT_TURN = 110
 --- How much faster it ends a move that a new order is waiting for.
@@ -100,8 +102,7 @@ local function turn(walker, at, route)
   route:pass_corners(at, RADIUS * leg(walker))
   local bearing = space.bearing(at, route:target())
   local clip = walker.set.clips["turn_" .. eighth(bearing - at.yaw)]
-  -- It leaves room for the foot that is ahead at its end, and for the shortest stop.
-  local distance = math.min(clip.distance * size(walker), route:left(at) - 0.42 * leg(walker))
+  local distance = math.min(clip.distance * size(walker), route:left(at) - STOPPING_ROOM * leg(walker))
   local goal = space.from(space.place(at.x, at.z, bearing), 0, distance, 0)
   begin(walker, "turn", clip, goal, SEAM / standing_rate(walker))
 end
