@@ -24,6 +24,7 @@ fn collect(folder: &Path, files: &mut Vec<String>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
         let name = path.file_name().unwrap_or_default().to_string_lossy();
+        // Running a cart in its own folder leaves pictures and recordings in `out`.
         if name.starts_with('.') || name == "out" {
             continue;
         }

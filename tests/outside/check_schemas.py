@@ -63,7 +63,9 @@ def with_misspelt(document, way):
 def main():
     by_name, tried = validators(), set()
     for path, format_, document in documents():
-        judges = [by_name[format_]] + [by_name["any"]] * ("veduta" in document and format_ != "settings")
+        judges = [by_name[format_]]
+        if "veduta" in document and format_ != "settings":
+            judges.append(by_name["any"])
         errors = [error for judge in judges for error in judge.iter_errors(document)]
         expect(not errors, f"{path} is refused: {[f'{error.json_path}: {error.message:.200}' for error in errors[:3]]}")
         for way, kind in fields(document):

@@ -33,15 +33,18 @@ def play(console: str) -> list[str]:
         return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
 
 
-inputs, screen = {}, None
+if len(sys.argv) != 2:
+    sys.exit(f"usage: {sys.argv[0]} CONSOLE")
+
+inputs, milestone = {}, None
 for line in play(sys.argv[1]):
     tick, what, name = line.split()
     if what in ("press", "release"):
         inputs.setdefault(tick, {"tick": int(tick)}).setdefault(what, []).append(name)
     else:
-        screen = name
+        milestone = name
         print(line)
-if screen != "ending":
+if milestone != "ending":
     sys.exit("the pilot did not reach the ending, so playthrough.json is unchanged")
 
 entries = [json.dumps(entry, separators=(",", ":")) for entry in inputs.values()]
