@@ -58,7 +58,7 @@ local READING_TIME, READING_TIME_PER_LETTER = 1.2, 0.04
 
 local talks = {}   -- every script that is playing or waiting, oldest first
 local stage = {}   -- the talk that has each box: everyone's, or a player's
-local signals = {} -- this tick's calls of dialogue.interact: the player, by target
+local signals = {} -- this tick's calls of dialogue.interact: a set of players, by target
 local turns = setmetatable({}, {__mode = "k"}) -- how often each character has given each response
 local pressed = {} -- this tick's presses that no talk has used yet
 
@@ -111,6 +111,10 @@ local function is_in_area(body, area)
   return zone ~= nil and is_within(body, zone, 0)
 end
 
+local function is_signalled(target, player)
+  return signals[target] ~= nil and signals[target][player]
+end
+
 --- Whether this player does what the beat waits for.
 function Talk:is_set_off_by(beat, player)
   local body = self:body(player)
@@ -122,9 +126,8 @@ function Talk:is_set_off_by(beat, player)
   end
   if not beat.interact then return true end
   local target = find(beat.interact)
-  if signals[beat.interact] == player or (target and (signals[target] or signals[target.name or ""]) == player) then
-    return true
-  end
+  if is_signalled(beat.interact, player) then return true end
+  if target and (is_signalled(target, player) or is_signalled(target.name, player)) then return true end
   if not (body and target and is_within(body, target, beat.range or 1)) or stage[EVERYONE] or stage[player] then
     return false
   end
@@ -342,7 +345,9 @@ end
 ---@param target Entity|string
 ---@param player? integer
 function dialogue.interact(target, player)
-  signals[target] = player or 1
+  if target == nil then error("dialogue.interact: expected an entity or a name, found nil", 2) end
+  signals[target] = signals[target] or {}
+  signals[target][player or 1] = true
 end
 
 --- Whether a line is on show: to this player, or with no player given, to anyone.

@@ -39,6 +39,12 @@ local function check_list(list, path)
   end
 end
 
+local function check_type(value, path, types)
+  if types ~= "any" and not types:find(type(value), 1, true) then
+    fail(path, "expected %s, found %s", types:gsub(" ", " or "):gsub("userdata", "entity"), type(value))
+  end
+end
+
 --- Allows the fields of the given shapes, each of the types that its shape names.
 local function check_fields(value, path, ...)
   check_table(value, path)
@@ -46,10 +52,7 @@ local function check_fields(value, path, ...)
     local types
     for _, shape in ipairs({...}) do types = types or shape[key] end
     if not types then fail(path, "unknown field %q; use one of: %s", tostring(key), names(...)) end
-    if types ~= "any" and not types:find(type(field), 1, true) then
-      local wanted = types:gsub(" ", " or "):gsub("userdata", "entity")
-      fail(path .. "." .. key, "expected %s, found %s", wanted, type(field))
-    end
+    check_type(field, path .. "." .. key, types)
     if type(field) == "number" and field - field ~= 0 then fail(path .. "." .. key, "expected a finite number") end
   end
   if value.text and not utf8.len(value.text) then fail(path .. ".text", "this is not UTF-8") end
@@ -118,6 +121,7 @@ local function read_beat(entry, path, cast, responses)
   end
   local beat = {lines = lines}
   for key in pairs(BEAT) do beat[key] = beat[key] or entry[key] end
+  beat.player = beat.player and math.tointeger(beat.player)
   if beat.once == true then beat.once = table.concat(words, "|") end
   return beat
 end
@@ -125,6 +129,7 @@ end
 local function read(entries, options, stock)
   check_fields(options, "options", OPTIONS)
   check_list(options.players or {}, "options.players")
+  for i, body in ipairs(options.players or {}) do check_type(body, ("options.players[%d]"):format(i), ENTITY) end
   check_list(entries, "script")
   local responses = check_cast(options.cast or {}, stock)
   local beats = {}

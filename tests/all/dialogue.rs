@@ -91,6 +91,21 @@ fn a_beat_waits_for_a_press_beside_its_target_or_for_a_signal() {
 }
 
 #[test]
+fn players_can_signal_one_target_in_the_same_tick() {
+    let lua = r#"local radio = scene.spawn{name = "radio", position = {9, 0, 0}}
+        for player, target in ipairs{"radio", radio, "radio"} do
+          say({{interact = radio, cue = "radio"}}, {player = player})
+          dialogue.interact(target, player)
+        end"#;
+    assert_eq!(staged(lua).run(0).lines(), ["0 radio 1 nil nil", "0 radio 2 nil nil", "0 radio 3 nil nil"]);
+}
+
+#[test]
+fn a_player_whose_number_was_computed_is_still_a_whole_one() {
+    assert_eq!(staged("say{{player = 4 / 2, text = 'Hi', cue = 'a'}}").run(0).lines(), ["0 a 2 nil Hi"]);
+}
+
+#[test]
 fn a_press_finishes_the_typing_and_then_goes_on() {
     let lua = r#"say({{text = "Something slow to type"}, {text = "Next", cue = "next"}}, {wait = true, speed = 1, player = 2})"#;
     assert_eq!(with_taps(staged(lua), 400, &[(5, 1), (10, 2), (15, 1), (300, 2)]), ["300 next 2 nil Next"]);
@@ -131,6 +146,8 @@ fn a_slip_in_a_script_is_reported_at_the_call() {
         ("say{{response = 'symphaty'}}", "sympathy"),
         ("say{{text = 'a', player = 5}}", "1 to 4"),
         ("say{text = 'a'}", "expected a list"),
+        ("say({{text = 'a'}}, {players = {one, 2}})", "options.players[2]: expected entity or string, found number"),
+        ("dialogue.interact(scene.find('door'))", "expected an entity or a name"),
     ] {
         staged(call).run(0).fails_with(&["main.lua:", word]);
     }
