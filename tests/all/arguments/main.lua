@@ -83,8 +83,9 @@ local function try_item(item)
   if not ok and not problem:find("is read only") then print("subjects.lua needs a good value: " .. problem) end
   for i, parameter in ipairs(ok and item.parameters or {}) do
     try_values(item, parameter, function(call, value) call[i] = value end)
-    for _, field in ipairs(parameter.type:find("^number|%u%l+Options") and item.owner == "Entity" and {}
-      or types.fields(parameter.type)) do
+    -- `look_at` and `reach` read options in place of `y` only after an entity, and the good call gives a point.
+    local is_coordinate = item.owner == "Entity" and parameter.name == "y?"
+    for _, field in ipairs(is_coordinate and {} or types.fields(parameter.type)) do
       try_values(item, field, function(call, value)
         local fields = {}
         for key, good in pairs(type(call[i]) == "table" and call[i] or {}) do fields[key] = good end

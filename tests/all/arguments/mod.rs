@@ -49,10 +49,9 @@ fn cart() -> Cart {
 #[test]
 fn a_bad_argument_is_an_error_at_the_carts_line() {
     let lines = cart().console(&["run", "--headless", "--ticks", TICKS, "--wav", "out/sound.wav"]).lines();
-    let (summary, problems) = lines.split_last().unwrap();
-    assert!(problems.is_empty(), "{}", problems.join("\n"));
-    let calls: usize = summary.strip_suffix(" calls").unwrap().parse().unwrap();
-    assert!(calls > 5000, "{summary}");
+    let calls = lines.last().and_then(|line| line.strip_suffix(" calls")).expect("the cart to finish within TICKS");
+    assert!(lines.len() == 1, "{}", lines.join("\n"));
+    assert!(calls.parse::<usize>().unwrap() > 5000, "only {calls} calls were made");
 }
 
 #[test]

@@ -44,16 +44,16 @@ function subjects.make()
   }
 end
 
--- By `key.parameter` or by parameter, where the type alone doesn't say.
+-- By `owner.key.parameter`, `key.parameter` or parameter, where the type alone doesn't say. False stands for nil.
 local NAMED = {
-  bone = "foot", mask = "thigh", tag = "solid", anim = "walk", next = "walk", model = "figure", part = "body",
-  variant = "stout", skins = { "hat" }, sound = "beep", kind = "static", parent = "other", material = "#123",
-  hitbox = { { 0, 0, 0 }, { 1, 1, 1 } }, grid = { 1, 1 }, particles = {}, anim_blend = 0.5, far = 50, clip = clip {},
-  skin = HAT, ["model.model"] = "figure", ["data.name"] = "api", ["load.name"] = "main", ["image.name"] = "dot",
-  ["set_part.name"] = "body", ["Entity.play.name"] = "go", ["sound.play.name"] = "beep", ["music.name"] = "beep",
-  ["curve.name"] = "plant", ["in_event.name"] = "step", ["add_skin.name"] = "hat", ["remove_skin.name"] = "hat",
-  ["remove.name"] = "spare", ["info.name"] = "figure", ["mesh.model.model"] = FIGURE, ["set.position"] = { 0, 2, 6 },
-  ["add_layer.options"] = { anim = "walk" }, ["wrap.options"] = { width = 50 }, ["spawn.bone"] = false,
+  bone = "foot", tag = "solid", anim = "walk", model = "figure", part = "body", variant = "stout", kind = "static",
+  parent = "other", material = "#123", hitbox = { { 0, 0, 0 }, { 1, 1, 1 } }, particles = {}, anim_blend = 0.5,
+  far = 50, clip = clip {}, skin = HAT,
+  ["data.name"] = "api", ["load.name"] = "main", ["image.name"] = "dot", ["set_part.name"] = "body",
+  ["music.name"] = "beep", ["curve.name"] = "plant", ["in_event.name"] = "step", ["add_skin.name"] = "hat",
+  ["remove_skin.name"] = "hat", ["remove.name"] = "spare", ["info.name"] = "figure",
+  ["add_layer.options"] = { anim = "walk" },
+  ["Entity.play.name"] = "go", ["sound.play.name"] = "beep", ["mesh.model.model"] = FIGURE,
   ["Entity.bone.bone"] = false,
 }
 local TYPED = {
