@@ -77,7 +77,7 @@ end
 
 ---@class Talk
 ---@field done boolean Whether the script has ended or been stopped.
----@field line? {speaker: string?, name: string?, text: string?, player: integer?, seconds: number?} The line on show.
+---@field line? {speaker: string?, name: string?, text: string?, player: integer?, seconds: number?} The line it is on.
 ---@field package beats table[]
 ---@field package options DialogueOptions
 ---@field package cast table<string, DialogueCharacter>
@@ -115,6 +115,12 @@ local function is_signalled(target, player)
   return signals[target] ~= nil and signals[target][player]
 end
 
+--- Whether it can have this viewer's box now.
+function Talk:may_speak(viewer)
+  local holder = stage[viewer] or self
+  return holder == self or (self.options.urgent and not holder.options.urgent)
+end
+
 --- Whether this player does what the beat waits for.
 function Talk:is_set_off_by(beat, player)
   local body = self:body(player)
@@ -128,9 +134,8 @@ function Talk:is_set_off_by(beat, player)
   local target = find(beat.interact)
   if is_signalled(beat.interact, player) then return true end
   if target and (is_signalled(target, player) or is_signalled(target.name, player)) then return true end
-  if not (body and target and is_within(body, target, beat.range or 1)) or stage[EVERYONE] or stage[player] then
-    return false
-  end
+  if not (body and target and is_within(body, target, beat.range or 1)) then return false end
+  if not (self:may_speak(EVERYONE) and self:may_speak(player)) then return false end
   self.prompt = target
   return take_press(self.button, player)
 end
@@ -257,11 +262,6 @@ local function is_seen(beat)
   return beat.once and dialogue.seen[beat.once]
 end
 
-function Talk:may_speak()
-  local holder = stage[self.viewer] or self
-  return holder == self or (self.options.urgent and not holder.options.urgent)
-end
-
 --- Takes the next step that needs no time. Says whether there was one.
 function Talk:step()
   local beat = self.beat
@@ -273,7 +273,7 @@ function Talk:step()
     self.next_beat = self.next_beat + 1
   elseif not beat.lines[self.next_line] or (self.next_line == 1 and is_seen(beat)) then
     self:leave_stage()
-  elseif not self:may_speak() then
+  elseif not self:may_speak(self.viewer) then
     return false
   else
     if beat.once then dialogue.seen[beat.once] = true end
@@ -287,7 +287,7 @@ function Talk:update()
   self.prompt = nil
   if self.line and stage[self.viewer] == self then
     self:run_line()
-  elseif self.line and self:may_speak() then
+  elseif self.line and self:may_speak(self.viewer) then
     stage[self.viewer], self.time = self, 0
   end
   repeat until self.line or self.done or not self:step()
@@ -312,6 +312,10 @@ local function tick()
   if engine.dt == 0 then return end
   for i = 1, #talks do
     if not talks[i].done then talks[i]:update() end
+  end
+  -- A box that a later script has just let go is taken up at once, so that it doesn't blink.
+  for i = 1, #talks do
+    if talks[i].beat and not stage[talks[i].viewer] then talks[i]:update() end
   end
   local playing = {}
   for _, talk in ipairs(talks) do

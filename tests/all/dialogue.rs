@@ -170,6 +170,15 @@ fn an_urgent_script_cuts_in_and_the_other_shows_its_page_again() {
         function game.update()
           if engine.tick == 10 then say({{text = "Duck!", cue = "b", seconds = 0.5}}, {urgent = true}) end
         end"#;
-    // The box is free again in tick 40, after the first script has had its turn.
-    assert_eq!(staged(lua).run(110).lines(), ["0 a nil nil Long", "10 b nil nil Duck!", "101 c nil nil Next"]);
+    // The box is free again in tick 40, and the page starts over.
+    assert_eq!(staged(lua).run(110).lines(), ["0 a nil nil Long", "10 b nil nil Duck!", "100 c nil nil Next"]);
+}
+
+#[test]
+fn an_urgent_beat_can_be_interacted_with_during_a_talk_and_the_box_is_never_empty() {
+    let lua = r#"say{{text = "Long", cue = "a", seconds = 1}}
+        say({{interact = two, text = "Duck!", cue = "b", seconds = 0.25}}, {urgent = true})
+        function game.update() if not dialogue.active() then print(engine.tick) engine.quit() end end"#;
+    // 5 + 15 + 60 ticks, which the next update is the first to see.
+    assert_eq!(with_taps(staged(lua), 90, &[(5, 1)]), ["0 a nil nil Long", "5 b 1 nil Duck!", "81"]);
 }
