@@ -11,6 +11,7 @@ use winit::dpi::PhysicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{CursorGrabMode, Fullscreen, WindowAttributes, WindowId};
 
 use super::event::Event;
@@ -57,7 +58,8 @@ impl Window {
         let opened = opener.opened.ok_or(WindowError::NoDisplay)?;
         let handle = Arc::new(opened.map_err(|error| WindowError::Other(format!("cannot open a window: {error}")))?);
         let screen = Screen::open(Arc::clone(&handle)).map_err(|error| WindowError::Other(error.to_string()))?;
-        let mut inbox = Inbox { size: handle.inner_size().into(), ..Inbox::default() };
+        let is_x11 = handle.window_handle().is_ok_and(|it| matches!(it.as_raw(), RawWindowHandle::Xlib(_)));
+        let mut inbox = Inbox { size: handle.inner_size().into(), hears_motion_twice: is_x11, ..Inbox::default() };
         inbox.events.push(Event::Exposed);
         Ok(Self {
             #[cfg(feature = "gamepads")]
@@ -186,6 +188,10 @@ struct Inbox {
     events: Vec<Event>,
     size: [u32; 2],
     captured: bool,
+    /// X11 sends raw motion once for the grab, and once more as it does without one.
+    hears_motion_twice: bool,
+    /// The motion whose second copy is due.
+    echo: Option<DVec2>,
     covered: bool,
     /// It may be on another monitor now.
     moved: bool,
@@ -211,7 +217,11 @@ impl ApplicationHandler for Inbox {
         if let DeviceEvent::MouseMotion { delta: (x, y) } = event
             && self.captured
         {
-            self.events.push(Event::MouseMotion(dvec2(x, y)));
+            let motion = dvec2(x, y);
+            if self.echo.take() != Some(motion) {
+                self.echo = self.hears_motion_twice.then_some(motion);
+                self.events.push(Event::MouseMotion(motion));
+            }
         }
     }
 }

@@ -73,6 +73,33 @@ fn the_pointer_is_in_frame_pixels_and_a_captured_mouse_turns_without_end() {
 
 #[test]
 #[ignore = "needs a display: ./dev test"]
+fn a_captured_mouse_turns_by_half_a_pixel_for_each_count() {
+    let cart = stage(
+        r#"input.capture(true)
+           local across = 0
+           function game.update()
+             local dx, dy = input.pointer_delta()
+             across = across + dx
+             if dy < -200 then print("held") across = 0 end
+             if input.pressed("a") then print("across", across) end
+           end"#,
+    );
+    let window = Window::on(&cart, &["run"]);
+    window.click(5, 5);
+    window.until("a held pointer", || {
+        window.xdotool("mousemove_relative -- 0 -900");
+        window.output().contains("held").then_some(())
+    });
+    // A key that follows the last upward push shows that it has been counted.
+    window.keys("z");
+    window.until_it_says("across");
+    (0..3).for_each(|_| drop(window.xdotool("mousemove_relative 10 0")));
+    window.keys("z");
+    window.until_it_says("across 15.0");
+}
+
+#[test]
+#[ignore = "needs a display: ./dev test"]
 fn a_scenario_plays_in_the_window_and_then_hands_over() {
     let inputs = json!([{ "tick": 2, "press": ["b"] }]);
     let cart = stage(ECHO).with_json("s.json", json!({ "veduta": "scenario/1", "ticks": 10, "inputs": inputs }));
