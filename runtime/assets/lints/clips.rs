@@ -88,6 +88,9 @@ pub fn loop_pops(subject: &Subject) -> Vec<Fault> {
                 Some(value) => {
                     format!("end on {value}, or make \"length\" longer than the last key, to move back in time")
                 }
+                None if jump.start_of(clip).is_none() => {
+                    "add \"seamless\": true, or move \"start\" or \"end\" to where the poses match".into()
+                }
                 None => "move \"start\" or \"end\" to where the poses match, or drop \"loop\"".into(),
             };
             let (what, length) = (jump.describe(subject), short(clip.length));

@@ -87,7 +87,7 @@ fn read_model(fields: Object, file: Option<&str>, library: &Library) -> Option<M
     fields.optional("units", |node| node.choice(&[("m", ())]));
     let symmetry = fields.optional("symmetry", |node| node.choice(AXES));
     let triangle_budget = fields.optional("triangle_budget", |node| node.integer(0..=i32::MAX as usize));
-    let levels = fields.optional("lod", read_levels).unwrap_or_default();
+    let levels = fields.optional("lod", |node| read_levels(node, fields.has("source"))).unwrap_or_default();
     let draw_distance = fields.optional("draw_distance", Node::positive);
     let model = if fields.has("source") {
         let model = adapt(fields, file, &library.models)?;
@@ -131,7 +131,7 @@ pub(super) fn animate(fields: Object, rig: Rig, geometry: Option<&Geometry>, mod
     rig.with_clips(fields.optional("animations", |node| read_clips(node, Scope::of(&rig))).unwrap_or_default())
 }
 
-fn read_levels(node: Node) -> Option<Vec<(f32, Option<Named>)>> {
+fn read_levels(node: Node, is_imported: bool) -> Option<Vec<(f32, Option<Named>)>> {
     if node.items()?.len() > MOST_LEVELS {
         return node.expected(&format!("a list of up to {MOST_LEVELS} levels"));
     }
@@ -144,6 +144,12 @@ fn read_levels(node: Node) -> Option<Vec<(f32, Option<Named>)>> {
     };
     node.list(|node| {
         let fields = node.object(LOD_FIELDS)?;
+        if is_imported && !fields.has("model") {
+            node.warn(
+                "LOD_UNCHANGED",
+                "an imported model has no segments to halve, so this level changes nothing; give it a \"model\"",
+            );
+        }
         let model = fields.optional("model", Node::named);
         Some((fields.required("distance", &mut distance)?, model))
     })

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::footsteps;
 use super::keys::{Times, number, read_curves, read_swaps, read_tracks};
 use super::names::{Scope, find_clip, no_clip};
-use crate::anim::{Blend, ClipData, Ending, Event, INSTANT, Name, Stride};
+use crate::anim::{Blend, Channel, ClipData, Ending, Event, INSTANT, Name, Stride};
 use crate::source::{Data, Node, Object, limits};
 
 pub const CLIP_FIELDS: &[&str] = &[
@@ -86,6 +86,14 @@ impl ClipReader<'_> {
             }
         } else {
             refuse(fields, CUT_FIELDS, "only a clip cut \"from\" another has");
+            let replaced = self.scope.rig.and_then(|rig| rig.clip(name));
+            if !fields.has("tracks") && replaced.is_some_and(|clip| is_imported(clip)) {
+                let mend = format!("to keep it, add \"from\": {name:?}; to drop it, add \"tracks\": {{}}");
+                node.warn(
+                    "ANIM_EMPTIED",
+                    format!("this replaces the imported {name:?}, and its movement is lost; {mend}"),
+                );
+            }
             clip.tracks =
                 fields.optional("tracks", |node| read_tracks(node, self.scope, &mut times)).unwrap_or_default();
         }
@@ -104,10 +112,15 @@ impl ClipReader<'_> {
             true => node.fail("\"root_motion\" moves the entity and \"stride\" follows it; keep one of them"),
             false => node.accept(self.scope.bone(node.name()?)),
         });
-        if let (Some(true), Some(rig)) = (fields.optional("seamless", Node::boolean), self.scope.rig) {
-            clip.close_seam(&rig.skeleton);
+        let asked = |key| self.scope.rig.zip(fields.get(key).filter(|node| node.boolean() == Some(true)));
+        match asked("seamless") {
+            Some((_, node)) if !clip.tracks.is_empty() && !is_imported(clip) => {
+                node.error("only an imported clip can be made seamless; end this one's tracks on their first keys")
+            }
+            Some((rig, _)) => clip.close_seam(&rig.skeleton),
+            None => {}
         }
-        match self.scope.rig.zip(fields.get("footsteps").filter(|node| node.boolean() == Some(true))) {
+        match asked("footsteps") {
             Some((rig, node)) if rig.feet.is_empty() => {
                 node.error("footsteps are found from the model's \"feet\"; declare them")
             }
@@ -141,6 +154,9 @@ impl ClipReader<'_> {
 
     fn cut(&self, from: Node, fields: Object) -> Option<ClipData> {
         let name = from.name()?;
+        if self.siblings.contains_key(name) && self.scope.rig.is_some_and(|rig| rig.clip(name).is_none()) {
+            return from.fail(format!("{name:?} is written beside this clip; \"from\" cuts an imported or borrowed one, and in mesh.animation any"));
+        }
         let source = self.scope.rig.and_then(|rig| from.accept(find_clip(rig, name)));
         if source.is_some_and(|source| source.blend.is_some()) {
             return from.fail(format!("{name:?} is a blend, which cannot be cut; cut one of its clips"));
@@ -177,6 +193,11 @@ impl ClipReader<'_> {
         })?;
         Some(Blend { points, planar: planar? })
     }
+}
+
+fn is_imported(clip: &ClipData) -> bool {
+    let mut channels = clip.tracks.iter().flat_map(|track| [&track.position, &track.rotation, &track.scale]);
+    channels.any(|channel| matches!(channel, Some(Channel::Sampled(_))))
 }
 
 fn refuse(fields: Object, keys: &[&str], why: &str) {

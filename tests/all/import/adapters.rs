@@ -141,3 +141,20 @@ fn a_seamless_cut_ends_as_it_starts_and_keeps_its_travel() {
     assert_eq!(report(&cart, "m")["issues"], json!([]));
     assert_near(&printed(cart, "e.anim = 'walk'", 60, "e:position()"), &[8., 0., 0.], 1e-3);
 }
+
+#[test]
+fn what_an_adapter_says_in_vain_is_reported() {
+    let issue = |fields: Value, code: &str, advice: &str| {
+        let issues = report(&adapted(fields), "m")["issues"].clone();
+        let is_it = |issue: &Value| issue["code"] == code && issue["message"].as_str().unwrap().contains(advice);
+        assert!(issues.as_array().unwrap().iter().any(is_it), "{issues:#}");
+    };
+    issue(json!({"animations": {"bend": {"loop": true}}}), "ANIM_EMPTIED", r#""from": "bend""#);
+    issue(json!({"animations": {"bend": {"from": "bend", "loop": true}}}), "ANIM_LOOP_POP", "seamless");
+    issue(json!({"lod": [{"distance": 9}]}), "LOD_UNCHANGED", "\"model\"");
+
+    let keyed = json!({"tracks": {"hand": [{"t": 0, "position": [0, 0, 0]}, {"t": 1, "position": [1, 0, 0]}]}});
+    adapted(json!({"animations": {"a": keyed, "b": {"from": "a"}}})).run(0).fails_with(&["written beside this clip"]);
+    let cut = "mesh.animation('m', 'b', {from = 'a', seamless = true})";
+    adapted(json!({"animations": {"a": keyed}})).with("main.lua", cut).run(0).fails_with(&["only an imported clip"]);
+}
