@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::overwrite::{self, Kind};
 use super::progress::Progress;
 use super::{carts, output};
 use crate::source::counted;
 use crate::tools::Failure;
+use crate::tools::files::real;
 use crate::tools::fuzz::{Fuzzer, Plan};
 use crate::tools::scenario::{Invariant, MOST_TICKS, Scenario};
 
@@ -47,12 +49,23 @@ fn built_in(text: &str) -> Result<Invariant, String> {
 }
 
 pub fn run(Arguments { cart, runs, ticks, out, seed, scene, scenario, invariants }: Arguments) -> Result<(), Failure> {
+    overwrite::check("--out", Kind::Scenario, Some(&out))?;
+    if scenario.as_deref().map(real) == Some(real(&out)) {
+        let file = out.display();
+        return Err(Failure::Call(format!(
+            "{file} is the scenario to begin with, and would be lost; give --out another name"
+        )));
+    }
     let scenario = scenario.as_deref().map(Scenario::open).transpose()?;
     let path = carts::choose(cart, scenario.as_ref())?;
     let (keeps_seed, mut opening) = (scenario.is_some(), scenario.map(Scenario::into_draft).unwrap_or_default());
     opening.scene = scene.or(opening.scene);
     let cart = carts::open(&path, opening.scene.as_deref())?;
-    invariants.iter().try_for_each(|invariant| invariant.suits(&cart)).map_err(Failure::Call)?;
+    invariants
+        .iter()
+        .chain(&opening.invariants)
+        .try_for_each(|invariant| invariant.suits(&cart))
+        .map_err(Failure::Call)?;
     let files = cart.files.clone();
     let fuzzer =
         Arc::new(Fuzzer::new(cart, Plan { runs: runs as usize, ticks, seed, opening, keeps_seed, invariants }));
@@ -67,7 +80,9 @@ pub fn run(Arguments { cart, runs, ticks, out, seed, scene, scenario, invariants
     let found = fuzzer.search(|| progress.step());
     drop(progress);
     let Some(found) = found else {
-        output::result(format!("no fault in {} of {}", counted(runs, "run"), counted(ticks, "tick")));
+        let quits = fuzzer.coverage().map_err(Failure::Call)?;
+        let early = if quits > 0 { format!(", but engine.quit ended {quits} of them early") } else { String::new() };
+        output::result(format!("no fault in {} of {}{early}", counted(runs, "run"), counted(ticks, "tick")));
         return Ok(());
     };
     // Written at once, so that an interrupted search for a shorter one loses nothing.

@@ -8,6 +8,7 @@ mod fuzz;
 mod inspect;
 mod new;
 mod output;
+mod overwrite;
 mod progress;
 mod render;
 mod run;

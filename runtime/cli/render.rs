@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
 
+use super::overwrite::{self, Kind};
 use super::progress::Progress;
 use super::{carts, output};
 use crate::game::Options;
@@ -59,11 +60,14 @@ enum Destination {
 impl Destination {
     fn of(out: Option<PathBuf>, ticks: &Ticks) -> Result<Self, Failure> {
         let Some(path) = out else { return Ok(Self::Folder(PathBuf::new())) };
+        overwrite::check("--out", Kind::Picture, Some(&path))?;
         let ends_in = |wanted: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
         if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
             Ok(Self::Folder(path))
         } else if ends_in("gif") {
             Ok(Self::Animation(path))
+        } else if ["jpg", "jpeg", "bmp", "webp", "mp4", "webm"].into_iter().any(ends_in) {
+            Err(Failure::Call(format!("cannot write {}: the console writes .png and .gif files", path.display())))
         } else if ends_in("png") && ticks.count() > 1 {
             Err(Failure::Call("one PNG holds one tick; give --out a folder, or a .gif file".into()))
         } else if ends_in("png") || !ticks.is_series {

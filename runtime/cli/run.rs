@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::overwrite::{self, Kind};
 use super::{carts, output};
 use crate::game::Cart;
 use crate::platform::interrupt::interrupted;
@@ -50,6 +51,8 @@ impl Flags {
     /// A flag wins over the scenario.
     fn plan(self) -> Result<Plan, Failure> {
         let Self { headless, ticks, seed, scene, scenario, record, wav, save_dir } = self;
+        overwrite::check("--record", Kind::Scenario, record.as_deref())?;
+        overwrite::check("--wav", Kind::Sound, wav.as_deref())?;
         let scenario = scenario.as_deref().map(Scenario::open).transpose()?;
         let ticks = ticks.or(scenario.as_ref().filter(|_| headless).map(|scenario| scenario.ticks));
         if headless && ticks.is_none() {

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::output;
+use super::overwrite::{self, Kind};
 use super::progress::Progress;
-use crate::source::{Fault, Faults};
+use crate::source::{Fault, Faults, counted};
 use crate::tools::Failure;
 use crate::tools::files::write_whole;
 use crate::tools::scenario::report::{self, Outcome};
@@ -41,6 +42,7 @@ struct Results {
 }
 
 pub fn run(Arguments { paths, json, junit, shard, update }: Arguments) -> Result<(), Failure> {
+    overwrite::check("--junit", Kind::Report, junit.as_deref())?;
     let mut files = suite::find(&paths).map_err(Failure::Call)?;
     if let Some(shard) = shard {
         files = shard.pick(files);
@@ -102,7 +104,7 @@ fn show(outcome: &Outcome, as_json: bool) {
         return;
     }
     match outcome.is_ok() {
-        true => output::result(format!("ok    {} ({} ticks)", outcome.file.display(), outcome.ticks)),
+        true => output::result(format!("ok    {} ({})", outcome.file.display(), counted(outcome.ticks, "tick"))),
         false => output::result(format!("FAIL  {}", outcome.file.display())),
     }
     output::found_faults(&Faults(outcome.failures.iter().map(|failure| failure.fault.clone()).collect()));

@@ -41,6 +41,13 @@ fn trace(call: &mut Call) -> Outcome {
 
 fn invariant(call: &mut Call) -> Outcome {
     let (name, predicate) = (call.text()?, call.function()?);
+    let stem = name.split(':').next().unwrap_or_default();
+    if ["finite_positions", "within_bounds"].contains(&&*name) || ["entity_count_max", "no_overlap"].contains(&stem) {
+        return Err(format!(
+            "{name:?} is a built-in invariant, which a scenario would check in its place; rename this"
+        )
+        .into());
+    }
     let mut invariants = call.host.invariants.borrow_mut();
     invariants.retain(|(known, _)| *known != name);
     invariants.push((name, predicate));

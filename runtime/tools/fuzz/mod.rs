@@ -43,20 +43,34 @@ impl Finding {
     }
 }
 
+/// How far the runs that passed have come.
+#[derive(Default)]
+struct Reach {
+    last_tick: u64,
+    /// Runs that the cart ended before their last tick.
+    quits: usize,
+    at_work: Vec<Invariant>,
+}
+
 pub struct Fuzzer {
     cart: Cart,
     plan: Plan,
     /// What is being played now, oldest first.
     playing: Mutex<BTreeMap<u64, Arc<Draft>>>,
+    reach: Mutex<Reach>,
 }
 
 impl Fuzzer {
     pub fn new(cart: Cart, mut plan: Plan) -> Self {
         let always = [Invariant::FinitePositions, Invariant::WithinBounds];
-        let is_wanted = |invariant: &Invariant| invariant.suits(&cart).is_ok() && !plan.invariants.contains(invariant);
-        let always: Vec<_> = always.into_iter().filter(is_wanted).collect();
-        plan.invariants.extend(always);
-        Self { cart, plan, playing: Mutex::default() }
+        let more = plan.opening.invariants.iter().cloned().chain(always);
+        // The cart's own are checked from the tick that registers them.
+        for invariant in more.filter(|it| it.suits(&cart).is_ok() && !matches!(it, Invariant::Own(_))) {
+            if !plan.invariants.contains(&invariant) {
+                plan.invariants.push(invariant);
+            }
+        }
+        Self { cart, plan, playing: Mutex::default(), reach: Mutex::default() }
     }
 
     /// The first run that fails, however many cores there are. `passed` hears of each before it.
@@ -76,6 +90,18 @@ impl Fuzzer {
             found.is_none().then(&mut passed).ok_or(())
         };
         parallel::in_order(*runs, play, take).err().and(found)
+    }
+
+    /// After a search that found nothing: how many runs the cart ended early, or why it could have found nothing.
+    pub fn coverage(&self) -> Result<usize, String> {
+        let (Reach { last_tick, quits, at_work }, plan) = (&*self.reach.lock(), &self.plan);
+        if *quits > 0 && *last_tick <= plan.opening.ticks {
+            return Err(format!("no random input was played: the cart called engine.quit in tick {last_tick}"));
+        }
+        match plan.invariants.iter().find(|invariant| !at_work.contains(invariant)) {
+            Some(idle) => Err(format!("{idle} checked nothing: no tick of any run had both tags")),
+            None => Ok(*quits),
+        }
     }
 
     /// Also says whether it ran out of time.
@@ -106,13 +132,28 @@ impl Fuzzer {
             Err(faults) => return Some(Finding { draft: draft.clone(), faults, broken: None }),
         };
 
-        let mut outcome = game.load().map_err(|faults| (faults, None)).and_then(|()| self.check(&game));
+        let mut idle = self.plan.invariants.clone();
+        let mut check = |game: &Game| {
+            idle.retain(|invariant| !invariant.is_at_work(game));
+            self.check(game)
+        };
+        let mut outcome = game.load().map_err(|faults| (faults, None)).and_then(|()| check(&game));
         while outcome.is_ok() && game.world().clock.tick < draft.ticks && !game.has_quit() {
             inputs::feed(&draft.inputs, &game);
-            outcome = game.tick().map_err(|faults| (faults, None)).and_then(|()| self.check(&game));
+            outcome = game.tick().map_err(|faults| (faults, None)).and_then(|()| check(&game));
         }
-        let ((faults, broken), ticks) = (outcome.err()?, game.world().clock.tick);
-        let mut draft = Draft { ticks, invariants: self.invariants(&game).collect(), ..draft.clone() };
+        let ticks = game.world().clock.tick;
+        let Err((faults, broken)) = outcome else {
+            let reach = &mut *self.reach.lock();
+            reach.last_tick = reach.last_tick.max(ticks);
+            reach.quits += usize::from(ticks < draft.ticks);
+            idle.extend(reach.at_work.iter().cloned());
+            reach.at_work.extend(self.plan.invariants.iter().filter(|it| !idle.contains(it)).cloned());
+            return None;
+        };
+        // One that had nothing to check would fail the scenario even once the bug is mended.
+        let is_kept = |it: &Invariant| !idle.contains(it) || !matches!(it, Invariant::NoOverlap(_));
+        let mut draft = Draft { ticks, invariants: self.invariants(&game).filter(is_kept).collect(), ..draft.clone() };
         draft.inputs.retain(|input| input.tick <= ticks);
         Some(Finding { draft, faults, broken })
     }

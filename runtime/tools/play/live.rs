@@ -9,10 +9,7 @@ use crate::game::Cart;
 use crate::platform::Watcher;
 use crate::source::{Fault, Faults, Files, OpenError, extension, is_skipped};
 use crate::tools::Failure;
-use crate::tools::files::is_within;
-
-/// What a cart can load, or a glTF file refer to. Editors' swap files and backups are none of these.
-const LOADED: &[&str] = &["lua", "json", "png", "jpg", "jpeg", "gltf", "glb", "bin", "bvh", "wav", "ogg"];
+use crate::tools::files::{LOADED, is_within};
 
 /// What saved files ask of a running game, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

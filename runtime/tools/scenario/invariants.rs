@@ -91,7 +91,9 @@ impl Invariant {
             Self::WithinBounds => game.cart.manifest.bounds.and_then(|bounds| stray(&mut game.world_mut(), bounds)),
             Self::EntityCountMax(most) => {
                 let count = game.world().entities.count();
-                (count > *most).then(|| format!("there are {count} entities"))
+                (count > *most).then(|| {
+                    if count == 1 { "there is 1 entity".into() } else { format!("there are {count} entities") }
+                })
             }
             Self::NoOverlap([a, b]) => overlap(&mut game.world_mut(), a, b),
         };

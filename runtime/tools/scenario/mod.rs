@@ -101,10 +101,11 @@ impl Scenario {
         })
     }
 
-    /// What it plays, without its checks.
+    /// What it plays and its invariants, without its expectations.
     pub fn into_draft(self) -> Draft {
-        let Self { scene, seed, saves, ticks, inputs, .. } = self;
-        Draft { scene, seed, saves, ticks, inputs, ..Draft::default() }
+        let Self { scene, seed, saves, ticks, inputs, invariants, .. } = self;
+        let invariants = invariants.into_iter().map(|(invariant, _)| invariant).collect();
+        Draft { scene, seed, saves, ticks, inputs, invariants, expect: Vec::new() }
     }
 
     /// Feeds what the next tick is to see. Call it before each [`Game::tick`].

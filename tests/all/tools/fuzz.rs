@@ -51,7 +51,7 @@ fn shrinking_keeps_to_the_bug_that_was_found() {
 
 #[test]
 fn a_sound_cart_passes_and_leaves_no_file() {
-    let cart = Cart::new("function game.update() print('noise') if input.pressed('start') then engine.quit() end end");
+    let cart = Cart::new("function game.update() print('noise') end");
     assert_eq!(
         cart.console(&["fuzz", "--runs", "8", "--out", "found.json"]).lines(),
         ["no fault in 8 runs of 600 ticks"]
@@ -70,4 +70,40 @@ fn random_play_goes_on_from_where_a_scenario_ends() {
     cart.console(&["scenario", "found.json"]).fails_with(&["boom"]);
     let found = cart.read_json("found.json");
     assert_eq!([&found["seed"], &found["ticks"]], [9, 51]);
+}
+
+#[test]
+fn the_opening_s_invariants_are_checked_and_its_file_is_kept() {
+    let opening = json!({ "veduta": "scenario/1", "ticks": 5, "invariants": ["entity_count_max:1"] });
+    let cart = Cart::new("function game.update() if input.pressed('a') then scene.spawn{} end end")
+        .with_json("opening.json", opening.clone());
+    cart.console(&["fuzz", "--scenario=opening.json"]).fails_with(&["there are 2 entities"]);
+    cart.console(&["fuzz", "--scenario=opening.json", "--out=./opening.json"]).exits(2).says(&["would be lost"]);
+    assert_eq!(cart.read_json("opening.json"), opening);
+}
+
+#[test]
+fn a_search_that_checked_less_than_it_was_asked_to_says_so() {
+    let cart =
+        Cart::new("scene.spawn{tags = {'a'}} function game.update() if engine.tick == 9 then engine.quit() end end")
+            .with_json("opening.json", json!({ "veduta": "scenario/1", "ticks": 20 }));
+    let lines = cart.console(&["fuzz", "--runs=3"]).lines();
+    assert_eq!(lines, ["no fault in 3 runs of 600 ticks, but engine.quit ended 3 of them early"]);
+    cart.console(&["fuzz", "--scenario=opening.json"]).exits(2).says(&["no random input", "tick 9"]);
+    cart.console(&["fuzz", "--invariant=no_overlap:a,b"]).exits(2).says(&["no_overlap:a,b checked nothing"]);
+}
+
+#[test]
+fn what_is_found_passes_once_the_bug_is_mended() {
+    let cart = Cart::new("function game.update() assert(not input.pressed('a'), 'boom') end");
+    cart.console(&["fuzz", "--invariant=no_overlap:a,b", "--out=found.json"]).fails_with(&["boom"]);
+    cart.with("main.lua", "").console(&["scenario", "found.json"]).passes();
+}
+
+#[test]
+fn a_cart_s_invariant_cannot_hide_behind_a_built_in_name() {
+    for name in ["finite_positions", "within_bounds", "entity_count_max:3", "no_overlap"] {
+        let cart = Cart::new(&format!("invariant('{name}', function() end)"));
+        cart.run(0).fails_with(&["main.lua:1", "built-in invariant"]);
+    }
 }
