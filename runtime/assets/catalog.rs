@@ -15,13 +15,15 @@ pub struct Catalog<T> {
     files: BTreeMap<String, Option<Arc<T>>>,
     paths_by_name: BTreeMap<String, Vec<String>>,
     generated: BTreeMap<String, Arc<T>>,
+    /// Files that look like this kind, but lack the field that says so.
+    pub unmarked: Vec<String>,
 }
 
 impl<T> Clone for Catalog<T> {
     fn clone(&self) -> Self {
         let (files, paths_by_name, generated) =
             (self.files.clone(), self.paths_by_name.clone(), self.generated.clone());
-        Self { kind: self.kind, files, paths_by_name, generated }
+        Self { kind: self.kind, files, paths_by_name, generated, unmarked: self.unmarked.clone() }
     }
 }
 
@@ -42,7 +44,8 @@ fn names_of(path: &str) -> impl Iterator<Item = &str> {
 
 impl<T> Catalog<T> {
     pub fn new(kind: &'static str) -> Self {
-        Self { kind, files: BTreeMap::new(), paths_by_name: BTreeMap::new(), generated: BTreeMap::new() }
+        let (files, paths_by_name, generated, unmarked) = Default::default();
+        Self { kind, files, paths_by_name, generated, unmarked }
     }
 
     /// Adds a file or replaces its asset.
@@ -105,7 +108,13 @@ impl<T> Catalog<T> {
     /// The path of the one file that answers to `name`.
     pub fn path(&self, name: &str) -> Result<&str, String> {
         match self.paths_by_name.get(name).map_or(&[][..], Vec::as_slice) {
-            [] => Err(format!("no {} is named {name:?}{}", self.kind, suggest(name, self.names()))),
+            [] => {
+                let hint = match self.unmarked.iter().find(|path| names_of(path).any(|own| own == name)) {
+                    Some(path) => format!("; to make {path} one, add \"veduta\": \"{}/1\" to it", self.kind),
+                    None => suggest(name, self.names()),
+                };
+                Err(format!("no {} is named {name:?}{hint}", self.kind))
+            }
             [path] => Ok(path),
             several => several.iter().find(|path| *path == name).map(String::as_str).ok_or_else(|| {
                 let (kind, files) = (self.kind, several.join(" and "));

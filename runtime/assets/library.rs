@@ -72,6 +72,16 @@ impl Library {
         for (path, document) in sources.of_format("particles/1") {
             library.particles.add_file(path, document.check(faults, Particles::read).map(Arc::new));
         }
+        let unmarked_with = |key| {
+            sources
+                .unmarked()
+                .filter(|(_, document)| document.root.get(key).is_some())
+                .map(|(path, _)| path.to_string())
+                .collect()
+        };
+        library.models.unmarked = unmarked_with("parts");
+        library.skins.unmarked = unmarked_with("parts");
+        library.scenes.unmarked = unmarked_with("entities");
         model::load(&sources, &mut library, faults);
         for (path, document) in sources.of_format("skin/1") {
             library
@@ -83,7 +93,7 @@ impl Library {
             let scene = scene.map_err(|part| library.faulty_scenes.push((path.into(), part.into())));
             library.scenes.add_file(path, scene.ok().map(Arc::new));
         }
-        for (path, document) in sources.documents.iter().filter(|(_, document)| document.root.get("veduta").is_none()) {
+        for (path, document) in sources.unmarked() {
             library.data.add_file(path, document.check(faults, |_| Some(document.clone())));
         }
         library.scenarios = sources.of_format("scenario/1").map(|(_, document)| document.clone()).collect();
@@ -98,6 +108,11 @@ pub struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
+    /// The JSON files that are the cart's own data.
+    fn unmarked(&self) -> impl Iterator<Item = &(&'a str, Arc<Document>)> {
+        self.documents.iter().filter(|(_, document)| document.root.get("veduta").is_none())
+    }
+
     fn read(files: &'a Files, faults: &mut Faults) -> Self {
         let mut sources = Self { files, documents: Vec::new() };
         for path in sources.with_extension(&["json"]).filter(|path| Some(*path) != files.find(manifest::FILE)) {

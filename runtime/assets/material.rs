@@ -166,7 +166,7 @@ impl fmt::Display for MaterialRef {
 fn missing(name: &str, materials: &Catalog<Material>) -> String {
     let mend = match nearest(name, materials.names()) {
         Some(known) => format!("did you mean {known:?}?"),
-        None => format!("add the material/1 file {name}.json, or write a colour here"),
+        None => format!("add the material/1 file {}.json, or write a colour here", name.escape_debug()),
     };
     format!("no material is named {name:?}, so it is drawn as {}; {mend}", stand_in(name))
 }

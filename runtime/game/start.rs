@@ -60,6 +60,7 @@ impl Game {
         self.script.run_main()?;
         self.script.init_kinds(&scene, &entities)?;
         self.script.call_game("init", None)?;
+        self.script.warn_of_misspelt_callbacks();
         self.finish_tick(&mut |_| {})
     }
 

@@ -170,7 +170,12 @@ pub fn instance(backends: Backends, usual: wgpu::InstanceDescriptor) -> wgpu::In
 }
 
 pub fn first_that_works<T>(backends: Vec<Backends>, open: impl FnMut(Backends) -> Option<T>) -> Result<T, RenderError> {
-    quietly(|| backends.into_iter().find_map(open)).ok_or_else(|| RenderError(NO_ADAPTER.into()))
+    quietly(|| backends.into_iter().find_map(open)).ok_or_else(|| match std::env::var("WGPU_BACKEND") {
+        Ok(chosen) => {
+            RenderError(format!("{NO_ADAPTER}\nOnly {chosen:?} was tried; unset WGPU_BACKEND to try them all."))
+        }
+        Err(_) => RenderError(NO_ADAPTER.into()),
+    })
 }
 
 fn extent([width, height]: [u32; 2]) -> wgpu::Extent3d {

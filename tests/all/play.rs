@@ -115,3 +115,36 @@ fn every_command_that_plays_finds_a_scenario_s_cart_and_refuses_an_unknown_scene
     }
     cart.console(&["bench", "--no-render", "--scene=cvae"]).exits(2);
 }
+
+#[test]
+fn no_output_replaces_a_script_or_an_asset_of_another_kind() {
+    let test = r#"{"veduta": "scenario/1", "ticks": 1, "invariants": ["finite_positions"]}"#;
+    let cart = Cart::new("-- mine").with("levels.json", "[1]").with("test.json", test);
+    let run = "run --headless --ticks 1";
+    for command in
+        [&format!("{run} --record"), &format!("{run} --wav"), "scenario --junit", "fuzz --out", "render --out"]
+    {
+        for file in ["main.lua", "levels.json"] {
+            let arguments: Vec<_> = command.split(' ').chain([file]).collect();
+            cart.console(&arguments).exits(2).says(&[file, "would be lost"]);
+        }
+    }
+    cart.console(&["scenario", "--junit", "test.json"]).exits(2);
+    cart.console(&["render", "--out", "frame.jpg"]).exits(2).says(&[".png"]);
+    assert_eq!(
+        ["main.lua", "levels.json", "test.json"].map(|file| cart.read(file)),
+        ["-- mine", "[1]", test].map(Vec::from)
+    );
+    headless(&cart, "--ticks 7 --record test.json").passes();
+    assert_eq!(cart.read_json("test.json")["ticks"], 7);
+}
+
+#[test]
+fn a_misspelt_callback_and_a_file_that_lacks_its_format_are_pointed_out() {
+    let lua = "game.score = 0 function game.updat() end function game.Draw() end function game.update_foes() end";
+    let warned = Cart::new(lua).run(1).passes().says(&["game.updat; did you mean game.update?", "game.Draw"]);
+    assert!(!warned.stderr.contains("update_foes"));
+    assert_eq!(Cart::new("function game.draw() end function game.drag() end").run(1).passes().stderr, "");
+    let cart = Cart::new("scene.spawn{model = 'crate'}").with("art/crate.json", r#"{"parts": []}"#);
+    cart.run(0).fails_with(&["art/crate.json", r#""veduta": "model/1""#]);
+}
