@@ -50,7 +50,7 @@
 ---@alias ReachOptions {weight?: number, pole?: number[], rotation?: number[]}
 
 ---What there is to know of a model. Positions are after the pivot.
----@alias ModelReport {model: string, triangles: integer, aabb: number[][], volume: number, watertight: boolean, parts: table[], bones: BoneReport[], feet: FootReport[], animations: ClipReport[], issues: table[]}
+---@alias ModelReport {model: string, skins: string[], triangles: integer, aabb: number[][], volume: number, watertight: boolean, parts: table[], bones: BoneReport[], feet: FootReport[], animations: ClipReport[], issues: table[]}
 
 ---A bone at rest, and the parts that it moves, counted from 0.
 ---@alias BoneReport {name: string, parent?: string, position: number[], parts: integer[]}
@@ -297,6 +297,19 @@ function Entity:in_event(name) end
 ---@return number
 function Entity:curve(name) end
 
+---Bends what is left of the clip's root motion so that it ends at this position and yaw, in the parent's frame.
+---@param x number
+---@param y number
+---@param z number
+---@param yaw? number
+function Entity:warp_to(x, y, z, yaw) end
+
+---Sets its position without taking a step: no stride, and springs and foot locks start afresh.
+---@param x number
+---@param y number
+---@param z number
+function Entity:teleport(x, y, z) end
+
 ---Plays a clip over the others. Adding a name again fades over to the new clip.
 ---@param name string
 ---@param options LayerOptions
@@ -323,19 +336,6 @@ function Entity:look_at(bone, x, y, z, options) end
 ---@param z? number
 ---@param options? ReachOptions
 function Entity:reach(bone, x, y, z, options) end
-
----Bends what is left of the clip's root motion so that it ends at this position and yaw.
----@param x number
----@param y number
----@param z number
----@param yaw? number
-function Entity:warp_to(x, y, z, yaw) end
-
----Sets its position without taking a step: no stride, and springs and foot locks start afresh.
----@param x number
----@param y number
----@param z number
-function Entity:teleport(x, y, z) end
 
 ---Puts a skin on top, in place of any of its slot.
 ---@param name string
@@ -515,15 +515,15 @@ hud = {}
 ---@param y number
 ---@param text string|number
 ---@param color? Color
----@param scale? number|TextOptions
+---@param style? number|TextOptions
 ---@return integer
-function hud.text(x, y, text, color, scale) end
+function hud.text(x, y, text, color, style) end
 
 ---The width and height that the text would take. It works outside `game.draw` too.
 ---@param text string|number
----@param scale? number|TextOptions
+---@param style? number|TextOptions
 ---@return integer, integer
-function hud.measure(text, scale) end
+function hud.measure(text, style) end
 
 ---Fills a rectangle.
 ---@param x number
@@ -559,9 +559,9 @@ function hud.image(x, y, name, options) end
 
 ---The lines that `hud.text` would break the text into. It works outside `game.draw` too.
 ---@param text string|number
----@param scale? number|TextOptions
+---@param style? number|TextOptions
 ---@return string[]
-function hud.wrap(text, scale) end
+function hud.wrap(text, style) end
 
 ---Runs a function after `game.draw` on every tick from now on, so that a module can draw by itself.
 ---@param draw fun()

@@ -22,13 +22,13 @@ pub const ITEMS: &[Item] = &[
     ),
     Item::function(
         "hud.text",
-        "(x: number, y: number, text: string|number, color?: Color, scale?: number|TextOptions): integer",
+        "(x: number, y: number, text: string|number, color?: Color, style?: number|TextOptions): integer",
         "Writes text with its top left at x, y, and returns its width.",
         text,
     ),
     Item::function(
         "hud.measure",
-        "(text: string|number, scale?: number|TextOptions): integer, integer",
+        "(text: string|number, style?: number|TextOptions): integer, integer",
         "The width and height that the text would take. It works outside `game.draw` too.",
         |call| {
             let (words, style) = (words(call)?, style(call, Color::WHITE)?);
@@ -75,7 +75,7 @@ pub const ITEMS: &[Item] = &[
     ),
     Item::function(
         "hud.wrap",
-        "(text: string|number, scale?: number|TextOptions): string[]",
+        "(text: string|number, style?: number|TextOptions): string[]",
         "The lines that `hud.text` would break the text into. It works outside `game.draw` too.",
         |call| {
             let (words, style) = (words(call)?, style(call, Color::WHITE)?);

@@ -36,7 +36,7 @@ pub const ITEMS: &[Item] = &[
     Item::function("mesh.info", "(name: string): ModelReport", "The report of `console inspect model`.", info),
     Item::alias(
         "ModelReport",
-        "{model: string, triangles: integer, aabb: number[][], volume: number, watertight: boolean, parts: table[], \
+        "{model: string, skins: string[], triangles: integer, aabb: number[][], volume: number, watertight: boolean, parts: table[], \
          bones: BoneReport[], feet: FootReport[], animations: ClipReport[], issues: table[]}",
         "What there is to know of a model. Positions are after the pivot.",
     ),

@@ -79,7 +79,7 @@ pub const ITEMS: &[Item] = &[
     Item::function(
         "Entity:warp_to",
         "(x: number, y: number, z: number, yaw?: number)",
-        "Bends what is left of the clip's root motion so that it ends at this position and yaw.",
+        "Bends what is left of the clip's root motion so that it ends at this position and yaw, in the parent's frame.",
         warp_to,
     ),
     Item::function(
