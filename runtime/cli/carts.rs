@@ -6,12 +6,22 @@ use super::output;
 use crate::game::Cart;
 use crate::source::{Faults, has_main};
 use crate::tools::Failure;
+use crate::tools::files::real;
 use crate::tools::scenario::Scenario;
 
 /// The one that is named, else the current folder; or where that is no cart, the scenario's.
 pub fn choose(named: Option<PathBuf>, scenario: Option<&Scenario>) -> Result<PathBuf, Failure> {
     match (named, scenario) {
         (None, Some(scenario)) if !has_main(Path::new(".")) => Ok(scenario.cart_path()?),
+        (None, Some(scenario)) => {
+            if let Some(own) = scenario.cart_path().ok().filter(|own| real(own) != real(Path::new("."))) {
+                let (file, own) = (scenario.file.display(), own.display());
+                output::note(format!(
+                    "warning: {file} is for the cart {own}, but the one in this folder is played; name the cart to choose"
+                ));
+            }
+            Ok(".".into())
+        }
         (named, _) => Ok(named.unwrap_or(".".into())),
     }
 }

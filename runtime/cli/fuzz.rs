@@ -8,7 +8,7 @@ use super::progress::Progress;
 use super::{carts, output};
 use crate::source::counted;
 use crate::tools::Failure;
-use crate::tools::files::real;
+
 use crate::tools::fuzz::{Fuzzer, Plan};
 use crate::tools::scenario::{Invariant, MOST_TICKS, Scenario};
 
@@ -50,12 +50,7 @@ fn built_in(text: &str) -> Result<Invariant, String> {
 
 pub fn run(Arguments { cart, runs, ticks, out, seed, scene, scenario, invariants }: Arguments) -> Result<(), Failure> {
     overwrite::check("--out", Kind::Scenario, Some(&out))?;
-    if scenario.as_deref().map(real) == Some(real(&out)) {
-        let file = out.display();
-        return Err(Failure::Call(format!(
-            "{file} is the scenario to begin with, and would be lost; give --out another name"
-        )));
-    }
+    overwrite::check_apart(("--scenario", scenario.as_deref()), ("--out", Some(&out)))?;
     let scenario = scenario.as_deref().map(Scenario::open).transpose()?;
     let path = carts::choose(cart, scenario.as_ref())?;
     let (keeps_seed, mut opening) = (scenario.is_some(), scenario.map(Scenario::into_draft).unwrap_or_default());
@@ -79,6 +74,7 @@ pub fn run(Arguments { cart, runs, ticks, out, seed, scene, scenario, invariants
     let progress = Progress::new(runs as usize, "runs");
     let found = fuzzer.search(|| progress.step());
     drop(progress);
+    output::show_faults(&fuzzer.warnings());
     let Some(found) = found else {
         let quits = fuzzer.coverage().map_err(Failure::Call)?;
         let early = if quits > 0 { format!(", but engine.quit ended {quits} of them early") } else { String::new() };

@@ -1,10 +1,10 @@
-//! Keeps a slip of the shell's completion, as in `--record main.lua`, from costing a file of a cart.
+//! Keeps a slip of the shell's completion, as in `--record main.lua`, from costing a file.
 
 use std::path::Path;
 
 use crate::source::extension;
 use crate::tools::Failure;
-use crate::tools::files::LOADED;
+use crate::tools::files::{LOADED, real};
 use crate::tools::scenario::{self, nearest_cart};
 
 /// What a flag writes.
@@ -16,35 +16,59 @@ pub enum Kind {
     Report,
 }
 
-/// Refuses to replace a script or an asset with a file of another kind.
+impl Kind {
+    fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Scenario => &["json"],
+            Self::Picture => &["png", "gif"],
+            Self::Sound => &["wav"],
+            Self::Report => &["xml"],
+        }
+    }
+
+    fn is_in(self, bytes: &[u8]) -> bool {
+        match self {
+            Self::Scenario => String::from_utf8_lossy(bytes).contains(scenario::FORMAT),
+            Self::Picture => bytes.starts_with(b"\x89PNG"),
+            Self::Sound => bytes.starts_with(b"RIFF"),
+            Self::Report => bytes.starts_with(b"<"),
+        }
+    }
+}
+
+/// Refuses to replace a script or a cart's file with another kind of file, or to add one that the cart would misread.
 pub fn check(flag: &str, kind: Kind, path: Option<&Path>) -> Result<(), Failure> {
-    match path.filter(|path| is_source(path) && !is_of(kind, path)) {
-        Some(path) => Err(Failure::Call(format!(
-            "{} is part of a cart, and would be lost; give {flag} another name",
-            path.display()
-        ))),
+    let Some(path) = path.filter(|path| !path.is_dir()) else { return Ok(()) };
+    let ending = extension(&path.to_string_lossy());
+    let is_scratch = path.parent().is_some_and(|folder| folder.ends_with("out"));
+    // A script is a cart by itself.
+    if ending != "lua" && (is_scratch || nearest_cart(path).is_none()) {
+        return Ok(());
+    }
+    let old = path.is_file().then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
+    let suits = kind.extensions().contains(&ending.as_str());
+    // Of the usual endings, only JSON holds many kinds of file.
+    let may_be_other = if ending == "json" { old.iter().any(|byte| b"{[".contains(byte)) } else { !suits };
+    let why = if !old.is_empty() && may_be_other && !kind.is_in(&old) {
+        format!("is part of a cart, and would be lost; give {flag} another name")
+    } else if !suits && LOADED.contains(&ending.as_str()) {
+        format!("would be loaded as part of the cart; give {flag} a name that ends in .{}", kind.extensions()[0])
+    } else {
+        return Ok(());
+    };
+    Err(Failure::Call(format!("{} {why}", path.display())))
+}
+
+/// Refuses one file for two flags, since the second writes it.
+pub fn check_apart(first: (&str, Option<&Path>), (flag, path): (&str, Option<&Path>)) -> Result<(), Failure> {
+    let is_device = |path: &Path| path.exists() && !path.is_file();
+    match first.1.zip(path).filter(|(a, b)| real(a) == real(b) && !is_device(a)) {
+        Some((path, _)) => {
+            let (path, other) = (path.display(), first.0);
+            Err(Failure::Call(format!(
+                "{path} is also the file of {other}, which would be lost; give {flag} another name"
+            )))
+        }
         None => Ok(()),
-    }
-}
-
-fn is_source(path: &Path) -> bool {
-    let has_content = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-    let is_scratch = || path.parent().is_some_and(|folder| folder.ends_with("out"));
-    match extension(&path.to_string_lossy()).as_str() {
-        // A script is a cart by itself.
-        "lua" => has_content,
-        other => has_content && LOADED.contains(&other) && !is_scratch() && nearest_cart(path).is_some(),
-    }
-}
-
-fn is_of(kind: Kind, path: &Path) -> bool {
-    match (kind, extension(&path.to_string_lossy()).as_str()) {
-        (Kind::Picture, "png") | (Kind::Sound, "wav") => true,
-        // No cart can use a file that is not JSON at all, such as an earlier report under this name.
-        (Kind::Scenario | Kind::Report, "json") => std::fs::read(path).is_ok_and(|bytes| {
-            let text = String::from_utf8_lossy(&bytes);
-            !text.contains(['{', '[']) || matches!(kind, Kind::Scenario) && text.contains(scenario::FORMAT)
-        }),
-        _ => false,
     }
 }

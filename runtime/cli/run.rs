@@ -53,6 +53,8 @@ impl Flags {
         let Self { headless, ticks, seed, scene, scenario, record, wav, save_dir } = self;
         overwrite::check("--record", Kind::Scenario, record.as_deref())?;
         overwrite::check("--wav", Kind::Sound, wav.as_deref())?;
+        overwrite::check_apart(("--scenario", scenario.as_deref()), ("--record", record.as_deref()))?;
+        overwrite::check_apart(("--wav", wav.as_deref()), ("--record", record.as_deref()))?;
         let scenario = scenario.as_deref().map(Scenario::open).transpose()?;
         let ticks = ticks.or(scenario.as_ref().filter(|_| headless).map(|scenario| scenario.ticks));
         if headless && ticks.is_none() {

@@ -11,8 +11,10 @@ use parking_lot::Mutex;
 use super::parallel;
 use super::scenario::{Draft, Invariant, MOST_TICKS, TimedInput, inputs};
 use crate::game::{Cart, Game, Options};
-use crate::source::Faults;
+use crate::source::{Fault, Faults};
 use crate::world::saves::Saves;
+
+const MOST_WARNINGS: usize = 20;
 
 pub struct Plan {
     pub runs: usize,
@@ -58,6 +60,8 @@ pub struct Fuzzer {
     /// What is being played now, oldest first.
     playing: Mutex<BTreeMap<u64, Arc<Draft>>>,
     reach: Mutex<Reach>,
+    /// By their words, so that which are kept does not depend on the order of the runs.
+    warnings: Mutex<BTreeMap<String, Fault>>,
 }
 
 impl Fuzzer {
@@ -70,7 +74,7 @@ impl Fuzzer {
                 plan.invariants.push(invariant);
             }
         }
-        Self { cart, plan, playing: Mutex::default(), reach: Mutex::default() }
+        Self { cart, plan, playing: Mutex::default(), reach: Mutex::default(), warnings: Mutex::default() }
     }
 
     /// The first run that fails, however many cores there are. `passed` hears of each before it.
@@ -102,6 +106,11 @@ impl Fuzzer {
             Some(idle) => Err(format!("{idle} checked nothing: no tick of any run had both tags")),
             None => Ok(*quits),
         }
+    }
+
+    /// What the games so far have warned of.
+    pub fn warnings(&self) -> Faults {
+        Faults(self.warnings.lock().values().take(MOST_WARNINGS).cloned().collect())
     }
 
     /// Also says whether it ran out of time.
@@ -143,6 +152,8 @@ impl Fuzzer {
             outcome = game.tick().map_err(|faults| (faults, None)).and_then(|()| check(&game));
         }
         let ticks = game.world().clock.tick;
+        let warned = game.world_mut().warnings.take();
+        self.warnings.lock().extend(warned.0.into_iter().map(|warning| (warning.to_string(), warning)));
         let Err((faults, broken)) = outcome else {
             let reach = &mut *self.reach.lock();
             reach.last_tick = reach.last_tick.max(ticks);
