@@ -1,9 +1,9 @@
 //! All of a cart's assets, compiled.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use super::catalog::Catalog;
-use super::manifest;
 use super::material::Material;
 use super::model::{self, Model};
 use super::particles::Particles;
@@ -11,6 +11,7 @@ use super::scene::Scene;
 use super::skin::Skin;
 use super::sound::Sound;
 use super::texture::Texture;
+use super::{import, manifest};
 use crate::source::{Document, Fault, Faults, Files, Node, extension};
 
 /// The `"veduta"` field of each kind of JSON asset.
@@ -72,16 +73,7 @@ impl Library {
         for (path, document) in sources.of_format("particles/1") {
             library.particles.add_file(path, document.check(faults, Particles::read).map(Arc::new));
         }
-        let unmarked_with = |key| {
-            sources
-                .unmarked()
-                .filter(|(_, document)| document.root.get(key).is_some())
-                .map(|(path, _)| path.to_string())
-                .collect()
-        };
-        library.models.unmarked = unmarked_with("parts");
-        library.skins.unmarked = unmarked_with("parts");
-        library.scenes.unmarked = unmarked_with("entities");
+        library.note_unmarked(&sources, faults);
         model::load(&sources, &mut library, faults);
         for (path, document) in sources.of_format("skin/1") {
             library
@@ -98,6 +90,27 @@ impl Library {
         }
         library.scenarios = sources.of_format("scenario/1").map(|(_, document)| document.clone()).collect();
         library
+    }
+
+    /// Files that look like assets but don't say so. They are data, which is a slip unless a script reads data.
+    fn note_unmarked(&mut self, sources: &Sources, faults: &mut Faults) {
+        let reads_data = LazyCell::new(|| sources.files.scripts().any(|script| script.contains("cart.data")));
+        for (path, document) in sources.unmarked() {
+            let has = |key: &str| document.root.get(key).is_some();
+            let source = document.root.get("source").and_then(|source| source.text()).map(extension);
+            let (kind, list) = match source {
+                Some(ending) if import::EXTENSIONS.contains(&ending.as_str()) => ("model", &mut self.models.unmarked),
+                _ if has("entities") => ("scene", &mut self.scenes.unmarked),
+                _ if has("slot") && has("parts") => ("skin", &mut self.skins.unmarked),
+                _ if has("parts") => ("model", &mut self.models.unmarked),
+                _ => continue,
+            };
+            list.push(path.to_string());
+            if !*reads_data {
+                let message = format!("nothing reads this file; to make it a {kind}, add \"veduta\": \"{kind}/1\"");
+                faults.add(Fault::in_file(path, message).warning());
+            }
+        }
     }
 }
 

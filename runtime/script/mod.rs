@@ -13,6 +13,7 @@ pub mod reference;
 mod runner;
 mod sandbox;
 mod saved;
+mod slips;
 mod stack;
 mod tables;
 mod watchdog;

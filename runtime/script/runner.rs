@@ -1,15 +1,15 @@
 //! A cart's Lua, as the game sees it: something to start, and to call back into.
 
 use std::cell::{Ref, RefCell, RefMut};
-use std::collections::BTreeSet;
+
 use std::rc::Rc;
 use std::sync::Arc;
 
-use mlua::{Function, IntoLua, Lua, Table, Thread, Value};
+use mlua::{Function, IntoLua, Lua, Thread, Value};
 
 use super::handles::{Handle, Handles};
 use super::watchdog::{self, Watchdog};
-use super::{Host, Printer, api, bind, kinds, modules, sandbox, stack, tables};
+use super::{Host, Printer, api, bind, kinds, modules, sandbox, slips, stack, tables};
 use crate::assets::scene::Scene;
 use crate::source::{Data, Fault, Faults, Files, Place, limits};
 use crate::world::{EntityRef, World};
@@ -81,18 +81,9 @@ impl Script {
         self.run(&main, Value::Nil, Value::Nil).map(drop)
     }
 
-    /// Warns of a function in `game` that is a letter away from a callback that the cart lacks.
     pub fn warn_of_misspelt_callbacks(&self) {
-        let Ok(game) = self.lua().globals().raw_get::<Table>("game") else { return };
-        let lacks = |callback: &&str| game.raw_get::<Value>(*callback).is_ok_and(|value| value.is_nil());
-        let pairs = game.pairs::<Value, Value>().flatten().filter(|(_, value)| value.is_function());
-        let names: BTreeSet<String> = pairs.filter_map(|(key, _)| Some(key.as_string()?.to_string_lossy())).collect();
-        for name in names {
-            let mut callbacks = ["init", "update", "late_update", "draw", "scene_loaded"].into_iter().filter(lacks);
-            if let Some(meant) = callbacks.find(|meant| strsim::osa_distance(&name.to_lowercase(), meant) <= 1) {
-                let message = format!("the console never calls game.{name}; did you mean game.{meant}?");
-                self.world_mut().warnings.add(Fault::in_file(self.host.files.main(), message).warning());
-            }
+        for warning in slips::misspelt_callbacks(self.lua(), &self.host.files) {
+            self.world_mut().warnings.add(warning);
         }
     }
 

@@ -50,7 +50,7 @@ pub unsafe fn frames(state: *mut ffi::lua_State) -> Vec<Frame> {
     frames
 }
 
-fn place(files: &Files, file: &str, line: usize) -> Place {
+pub fn place(files: &Files, file: &str, line: usize) -> Place {
     let bytes = files.read(file).unwrap_or_default();
     Place::at_line(file, &String::from_utf8_lossy(&without_mark(&bytes)), line)
 }

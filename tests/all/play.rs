@@ -119,17 +119,23 @@ fn every_command_that_plays_finds_a_scenario_s_cart_and_refuses_an_unknown_scene
 #[test]
 fn no_output_replaces_a_script_or_an_asset_of_another_kind() {
     let test = r#"{"veduta": "scenario/1", "ticks": 1, "invariants": ["finite_positions"]}"#;
-    let cart = Cart::new("-- mine").with("levels.json", "[1]").with("test.json", test);
+    let cart = Cart::new("-- mine").with("levels.json", "[1]").with("test.json", test).with("README.md", "# Mine");
     let run = "run --headless --ticks 1";
     for command in
         [&format!("{run} --record"), &format!("{run} --wav"), "scenario --junit", "fuzz --out", "render --out"]
     {
-        for file in ["main.lua", "levels.json"] {
+        for file in ["main.lua", "levels.json", "README.md"] {
             let arguments: Vec<_> = command.split(' ').chain([file]).collect();
             cart.console(&arguments).exits(2).says(&[file, "would be lost"]);
         }
     }
     cart.console(&["scenario", "--junit", "test.json"]).exits(2);
+    cart.console(&["scenario", "--junit", "new.json"]).exits(2).says(&["ends in .xml"]);
+    headless(&cart, "--scenario test.json --record test.json").exits(2).says(&["--scenario"]);
+    headless(&cart, "--ticks 1 --wav out/both --record out/both").exits(2).says(&["--wav"]);
+    for _ in 0..2 {
+        headless(&cart, "--ticks 1 --wav mine.sound --record mine.take").passes();
+    }
     cart.console(&["render", "--out", "frame.jpg"]).exits(2).says(&[".png"]);
     assert_eq!(
         ["main.lua", "levels.json", "test.json"].map(|file| cart.read(file)),
@@ -142,9 +148,23 @@ fn no_output_replaces_a_script_or_an_asset_of_another_kind() {
 #[test]
 fn a_misspelt_callback_and_a_file_that_lacks_its_format_are_pointed_out() {
     let lua = "game.score = 0 function game.updat() end function game.Draw() end function game.update_foes() end";
-    let warned = Cart::new(lua).run(1).passes().says(&["game.updat; did you mean game.update?", "game.Draw"]);
-    assert!(!warned.stderr.contains("update_foes"));
+    let cart = Cart::new(&format!("kinds.foe = {{int = function() end}}\n{lua}"));
+    let words =
+        ["main.lua:2: the console never calls game.updat; did you mean game.update?", "game.Draw", "kinds.foe.init"];
+    cart.console(&["fuzz", "--runs=2", "--ticks=1"]).passes().says(&words);
+    let warned = cart.run(1).passes().says(&words);
+    assert!(!warned.stderr.contains("calls game.update_foes"));
     assert_eq!(Cart::new("function game.draw() end function game.drag() end").run(1).passes().stderr, "");
     let cart = Cart::new("scene.spawn{model = 'crate'}").with("art/crate.json", r#"{"parts": []}"#);
-    cart.run(0).fails_with(&["art/crate.json", r#""veduta": "model/1""#]);
+    cart.run(0).fails_with(&["to make art/crate.json one", r#""veduta": "model/1""#]);
+    let cart = Cart::new("").with("main.json", r#"{"entities": []}"#);
+    cart.run(0).passes().says(&["main.json", r#""veduta": "scene/1""#]);
+    assert_eq!(cart.with("main.lua", "cart.data('main')").run(0).passes().stderr, "");
+}
+
+#[test]
+fn playing_another_cart_s_scenario_is_pointed_out() {
+    let cart = Cart::new("").with_json("s.json", json!({"veduta": "scenario/1", "cart": "hero", "ticks": 1}));
+    headless(&cart, "--scenario s.json").passes().says(&["is for the cart hero"]);
+    assert_eq!(headless(&cart, ". --scenario s.json").passes().stderr, "");
 }

@@ -7,7 +7,7 @@ use super::footsteps;
 use super::keys::{Times, number, read_curves, read_swaps, read_tracks};
 use super::names::{Scope, find_clip, no_clip};
 use crate::anim::{Blend, Channel, ClipData, Ending, Event, INSTANT, Name, Stride};
-use crate::source::{Data, Node, Object, limits};
+use crate::source::{Data, Node, Object, limits, short};
 
 pub const CLIP_FIELDS: &[&str] = &[
     "tracks",
@@ -161,9 +161,14 @@ impl ClipReader<'_> {
         if source.is_some_and(|source| source.blend.is_some()) {
             return from.fail(format!("{name:?} is a blend, which cannot be cut; cut one of its clips"));
         }
-        // Exporters round a clip's length, so an end that is a hair past it means the end.
-        let mut times = Times { length: source.map(|source| source.length + 1e-3), latest: 0.0 };
-        let [start, end] = ["start", "end"].map(|key| fields.optional(key, |node| times.read(node)));
+        let time = |node: Node| match (Times { length: None, latest: 0.0 }.read(node)?, source) {
+            // Exporters round a clip's length, so an end that is a hair past it means the end.
+            (time, Some(source)) if time > source.length + 1e-3 + INSTANT => {
+                node.fail(format!("{time} is past the clip's length of {}; cut within it", short(source.length)))
+            }
+            (time, _) => Some(time),
+        };
+        let [start, end] = ["start", "end"].map(|key| fields.optional(key, time));
         let (start, end) = (start.unwrap_or(0.0), end.unwrap_or(source?.length));
         if start > end - INSTANT && (start > 0.0 || fields.has("end")) {
             return fields.node.fail(format!("the cut starts at {start} and ends at {end}; \"start\" must come first"));

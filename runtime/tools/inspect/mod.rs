@@ -62,8 +62,8 @@ impl Inspection {
             }
         }
         if file.is_some() && !library.models.knows(key) && errors_in(key, &errors).is_none() {
-            let kinds = "a JSON file with \"veduta\": \"model/1\", or a .gltf, .glb or .bvh file";
-            return Err(Fault::in_file(key, format!("this is not a model; name {kinds}")).into());
+            let kinds = "a JSON file needs \"veduta\": \"model/1\", and any other is .gltf, .glb or .bvh";
+            return Err(Fault::in_file(key, format!("this is not a model: {kinds}")).into());
         }
 
         let (model, mut stack) = (find(key, &library.models, &errors)?, Vec::new());

@@ -68,7 +68,8 @@ impl Scenario {
         document.read(|root| {
             let fields = root.map()?;
             // Another format's fields would only bury the one fault that matters.
-            fields.required("veduta", |node| node.choice(&[(FORMAT, ())]))?;
+            let unmarked = || root.fail(format!("the field \"veduta\" is missing; add \"veduta\": {FORMAT:?}"));
+            fields.get("veduta").or_else(unmarked)?.choice(&[(FORMAT, ())])?;
             fields.allow(&[FIELDS]);
             fields.optional("name", Node::text);
             if is_a_test && checks_nothing(fields) {
