@@ -5,7 +5,6 @@ pub mod color;
 pub mod effects;
 pub mod figure;
 pub mod font;
-
 pub mod import;
 pub mod library;
 pub mod lints;

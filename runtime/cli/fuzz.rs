@@ -8,7 +8,6 @@ use super::progress::Progress;
 use super::{carts, output};
 use crate::source::counted;
 use crate::tools::Failure;
-
 use crate::tools::fuzz::{Fuzzer, Plan};
 use crate::tools::scenario::{Invariant, MOST_TICKS, Scenario};
 

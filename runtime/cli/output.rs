@@ -1,7 +1,6 @@
 //! Printing, and how a command ends. Nothing here panics when a pipe closes, as `println!` would.
 
 use std::io::{IsTerminal, Write};
-
 use std::process::ExitCode;
 
 use crate::platform::interrupt::INTERRUPTED_STATUS;

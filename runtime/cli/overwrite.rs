@@ -45,11 +45,14 @@ pub fn check(flag: &str, kind: Kind, path: Option<&Path>) -> Result<(), Failure>
     if ending != "lua" && (is_scratch || nearest_cart(path).is_none()) {
         return Ok(());
     }
-    let old = path.is_file().then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
     let suits = kind.extensions().contains(&ending.as_str());
     // Of the usual endings, only JSON holds many kinds of file.
-    let may_be_other = if ending == "json" { old.iter().any(|byte| b"{[".contains(byte)) } else { !suits };
-    let why = if !old.is_empty() && may_be_other && !kind.is_in(&old) {
+    if suits && ending != "json" {
+        return Ok(());
+    }
+    let old = path.is_file().then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
+    let has_content = if ending == "json" { old.iter().any(|byte| b"{[".contains(byte)) } else { !old.is_empty() };
+    let why = if has_content && !kind.is_in(&old) {
         format!("is part of a cart, and would be lost; give {flag} another name")
     } else if !suits && LOADED.contains(&ending.as_str()) {
         format!("would be loaded as part of the cart; give {flag} a name that ends in .{}", kind.extensions()[0])

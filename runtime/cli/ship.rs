@@ -37,7 +37,7 @@ pub fn export(mut arguments: Arguments) -> Result<(), Failure> {
 }
 
 fn ship(Arguments { cart, out }: &Arguments, write: impl FnOnce(&Packed) -> Result<(), String>) -> Result<(), Failure> {
-    let cart = carts::open(cart.as_deref().unwrap_or(".".as_ref()), None)?;
+    let cart = carts::open(&carts::choose(cart.clone(), None)?, None)?;
     pack::check_output(&cart.files, out).map_err(Failure::Call)?;
     let packed = pack::pack(&cart)?;
     output::show_faults(&packed.warnings);

@@ -8,7 +8,6 @@ use maudio::backend::Backend;
 use maudio::context::ContextBuilder;
 use maudio::device::Device;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
-
 use parking_lot::Mutex;
 
 use crate::world::sound::{SAMPLE_RATE, Stereo};

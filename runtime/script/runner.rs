@@ -1,7 +1,6 @@
 //! A cart's Lua, as the game sees it: something to start, and to call back into.
 
 use std::cell::{Ref, RefCell, RefMut};
-
 use std::rc::Rc;
 use std::sync::Arc;
 

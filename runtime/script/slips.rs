@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use mlua::{Function, Lua, Table, Value};
 
-use super::stack;
+use super::{Item, api, stack};
 use crate::source::{Fault, Files, Place};
 
-const OF_THE_GAME: &[&str] = &["init", "update", "late_update", "draw", "scene_loaded"];
 const OF_A_KIND: &[&str] = &["init", "update"];
 
 pub fn misspelt_callbacks(lua: &Lua, files: &Files) -> Vec<Fault> {
     let global = |name: &str| lua.globals().raw_get::<Table>(name).ok();
-    let game = global("game").map(|game| ("game".to_owned(), game, OF_THE_GAME));
+    let of_the_game: Vec<&str> = api::items().filter(|item| item.owner() == "game").map(Item::key).collect();
+    let game = global("game").map(|game| ("game".to_owned(), game, &of_the_game[..]));
     let kinds = global("kinds").into_iter().flat_map(|kinds| fields(&kinds));
     let kinds = kinds.filter_map(|(name, kind)| Some((format!("kinds.{name}"), kind.as_table()?.clone(), OF_A_KIND)));
     let mut warnings = Vec::new();

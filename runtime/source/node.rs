@@ -15,7 +15,7 @@ use glam::{Vec2, Vec3};
 use super::reader::Reader;
 use super::{Data, Member, Spot, Value, suggest};
 
-/// A name and where it was written, for one that is looked up later. See [`Document::fault`].
+/// A name and where it was written, for one that is looked up later. See [`super::Document::fault`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Named {
     pub name: String,

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::mix::Mix;
-
 use crate::anim::{Clip, Ending, INSTANT, Name, Step, Stride};
 
 /// No clock moves farther in one go, so that it stays finite.

@@ -84,14 +84,12 @@ fn report(subject: &Subject, clip: Written, mut jumps: Vec<Jump>, message: impl 
 pub fn loop_pops(subject: &Subject) -> Vec<Fault> {
     let check = |(clip, written): (&Clip, Written)| {
         report(subject, written, jumps(subject, clip, clip, LOOP_SLACK), |jump| {
-            let mend = match jump.start_of(clip).filter(|_| written.field("from").is_none()) {
-                Some(value) => {
+            let mend = match jump.start_of(clip) {
+                Some(value) if written.field("from").is_none() => {
                     format!("end on {value}, or make \"length\" longer than the last key, to move back in time")
                 }
-                None if jump.start_of(clip).is_none() => {
-                    "add \"seamless\": true, or move \"start\" or \"end\" to where the poses match".into()
-                }
-                None => "move \"start\" or \"end\" to where the poses match, or drop \"loop\"".into(),
+                None => "add \"seamless\": true, or move \"start\" or \"end\" to where the poses match".into(),
+                Some(_) => "move \"start\" or \"end\" to where the poses match, or drop \"loop\"".into(),
             };
             let (what, length) = (jump.describe(subject), short(clip.length));
             format!("{:?} pops as it loops: {what} at once, between {length} s and 0; {mend}", clip.name)

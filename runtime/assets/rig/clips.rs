@@ -4,7 +4,7 @@ use glam::Vec2;
 use rustc_hash::FxHashMap;
 
 use super::footsteps;
-use super::keys::{Times, number, read_curves, read_swaps, read_tracks};
+use super::keys::{Times, number, read_curves, read_swaps, read_tracks, seconds};
 use super::names::{Scope, find_clip, no_clip};
 use crate::anim::{Blend, Channel, ClipData, Ending, Event, INSTANT, Name, Stride};
 use crate::source::{Data, Node, Object, limits, short};
@@ -161,7 +161,7 @@ impl ClipReader<'_> {
         if source.is_some_and(|source| source.blend.is_some()) {
             return from.fail(format!("{name:?} is a blend, which cannot be cut; cut one of its clips"));
         }
-        let time = |node: Node| match (Times { length: None, latest: 0.0 }.read(node)?, source) {
+        let time = |node: Node| match (seconds(node)?, source) {
             // Exporters round a clip's length, so an end that is a hair past it means the end.
             (time, Some(source)) if time > source.length + 1e-3 + INSTANT => {
                 node.fail(format!("{time} is past the clip's length of {}; cut within it", short(source.length)))

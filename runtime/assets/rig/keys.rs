@@ -10,6 +10,11 @@ pub const KEY_FIELDS: &[&str] = &["t", "rotation_deg", "position", "scale", "eas
 pub const CURVE_KEY_FIELDS: &[&str] = &["t", "value", "ease"];
 pub const SWAP_KEY_FIELDS: &[&str] = &["t", "variant"];
 
+pub(super) fn seconds(node: Node) -> Option<f64> {
+    node.within(0.0..=limits::NUMBER)?;
+    Some(node.double()?.max(0.0))
+}
+
 pub(super) fn number(node: Node) -> Option<f32> {
     node.within(-limits::NUMBER..=limits::NUMBER)
 }
@@ -31,8 +36,7 @@ pub(super) struct Times {
 
 impl Times {
     pub fn read(&mut self, node: Node) -> Option<f64> {
-        node.within(0.0..=limits::NUMBER)?;
-        let time = node.double()?.max(0.0);
+        let time = seconds(node)?;
         if let Some(length) = self.length.filter(|length| time > length + INSTANT) {
             return node.fail(format!("{time} is past the clip's length of {length}; move it, or lengthen the clip"));
         }

@@ -2,6 +2,10 @@
 
 use super::{Call, Item, Outcome, done};
 
+/// Those that scenarios check by themselves, with what follows a colon as an example.
+pub const BUILT_IN_INVARIANTS: [&str; 4] =
+    ["finite_positions", "within_bounds", "entity_count_max:N", "no_overlap:tagA,tagB"];
+
 pub const ITEMS: &[Item] = &[
     Item::described("game.init", "fun()", "Runs once, after `main.lua` and the first scene's kinds."),
     Item::described("game.update", "fun()", "Runs on every tick, before the kinds."),
@@ -41,8 +45,9 @@ fn trace(call: &mut Call) -> Outcome {
 
 fn invariant(call: &mut Call) -> Outcome {
     let (name, predicate) = (call.text()?, call.function()?);
-    let stem = name.split(':').next().unwrap_or_default();
-    if ["finite_positions", "within_bounds"].contains(&&*name) || ["entity_count_max", "no_overlap"].contains(&stem) {
+    let is_it =
+        |known: &str| known.split_once(':').map_or(known == name, |(stem, _)| name.split(':').next() == Some(stem));
+    if BUILT_IN_INVARIANTS.into_iter().any(is_it) {
         return Err(format!(
             "{name:?} is a built-in invariant, which a scenario would check in its place; rename this"
         )

@@ -19,6 +19,8 @@ mod skins;
 mod solids;
 mod sound;
 
+pub use cart::BUILT_IN_INVARIANTS;
+
 use super::{Call, Item, Outcome, done};
 
 /// Each subject's heading in the reference, and its items.

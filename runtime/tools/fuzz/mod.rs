@@ -46,12 +46,12 @@ impl Finding {
 }
 
 /// How far the runs that passed have come.
-#[derive(Default)]
 struct Reach {
     last_tick: u64,
     /// Runs that the cart ended before their last tick.
     quits: usize,
-    at_work: Vec<Invariant>,
+    /// The invariants that have had nothing to check in any of them.
+    idle: Vec<Invariant>,
 }
 
 pub struct Fuzzer {
@@ -74,7 +74,8 @@ impl Fuzzer {
                 plan.invariants.push(invariant);
             }
         }
-        Self { cart, plan, playing: Mutex::default(), reach: Mutex::default(), warnings: Mutex::default() }
+        let reach = Mutex::new(Reach { last_tick: 0, quits: 0, idle: plan.invariants.clone() });
+        Self { cart, plan, playing: Mutex::default(), reach, warnings: Mutex::default() }
     }
 
     /// The first run that fails, however many cores there are. `passed` hears of each before it.
@@ -98,11 +99,11 @@ impl Fuzzer {
 
     /// After a search that found nothing: how many runs the cart ended early, or why it could have found nothing.
     pub fn coverage(&self) -> Result<usize, String> {
-        let (Reach { last_tick, quits, at_work }, plan) = (&*self.reach.lock(), &self.plan);
-        if *quits > 0 && *last_tick <= plan.opening.ticks {
+        let Reach { last_tick, quits, idle } = &*self.reach.lock();
+        if *quits > 0 && *last_tick <= self.plan.opening.ticks {
             return Err(format!("no random input was played: the cart called engine.quit in tick {last_tick}"));
         }
-        match plan.invariants.iter().find(|invariant| !at_work.contains(invariant)) {
+        match idle.first() {
             Some(idle) => Err(format!("{idle} checked nothing: no tick of any run had both tags")),
             None => Ok(*quits),
         }
@@ -158,8 +159,7 @@ impl Fuzzer {
             let reach = &mut *self.reach.lock();
             reach.last_tick = reach.last_tick.max(ticks);
             reach.quits += usize::from(ticks < draft.ticks);
-            idle.extend(reach.at_work.iter().cloned());
-            reach.at_work.extend(self.plan.invariants.iter().filter(|it| !idle.contains(it)).cloned());
+            reach.idle.retain(|invariant| idle.contains(invariant));
             return None;
         };
         // One that had nothing to check would fail the scenario even once the bug is mended.

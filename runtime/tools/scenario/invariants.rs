@@ -5,10 +5,9 @@ use std::str::FromStr;
 
 use crate::game::{Cart, Game};
 use crate::mesh::Aabb;
+use crate::script::api::BUILT_IN_INVARIANTS;
 use crate::source::{Faults, suggest};
 use crate::world::World;
-
-const BUILT_IN: [&str; 4] = ["finite_positions", "within_bounds", "entity_count_max:N", "no_overlap:tagA,tagB"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Invariant {
@@ -54,7 +53,7 @@ impl fmt::Display for Invariant {
 impl Invariant {
     /// The message for a name that is neither built in nor among those `registered`.
     pub fn unknown(name: &str, registered: &[String]) -> String {
-        let known = registered.iter().map(String::as_str).chain(BUILT_IN);
+        let known = registered.iter().map(String::as_str).chain(BUILT_IN_INVARIANTS);
         format!("unknown invariant {name:?}: the cart registers none of that name{}", suggest(name, known))
     }
 
