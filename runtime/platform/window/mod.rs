@@ -96,6 +96,12 @@ impl Window {
         Some(std::mem::take(&mut self.inbox.events))
     }
 
+    /// What happened between the last frame and the order to stop. On a slow machine that can be a long time.
+    pub fn last_events(&mut self) -> Vec<Event> {
+        self.event_loop.pump_app_events(Some(Duration::ZERO), &mut self.inbox);
+        std::mem::take(&mut self.inbox.events)
+    }
+
     /// Draws a frame, and over it the console's own text, in a layer of [`Self::overlay_size`].
     pub fn show(&mut self, frame: &Frame, overlay: &Hud) -> Result<Stats, String> {
         if self.inbox.covered {

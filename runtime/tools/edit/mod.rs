@@ -73,6 +73,11 @@ impl Desk<'_> {
             }
             self.draw()?;
         }
+        for event in self.front.window.last_events() {
+            if self.front.command(event) == Some(Command::Screenshot) {
+                self.handle(event);
+            }
+        }
         Ok(())
     }
 

@@ -102,6 +102,13 @@ impl<'a> Player<'a> {
             }
             self.draw()?;
         }
+        for event in self.front.window.last_events() {
+            if let Some(command @ (Command::SaveScenario | Command::SaveGif | Command::Screenshot)) =
+                self.front.command(event)
+            {
+                self.save(command);
+            }
+        }
         Ok(Ending::Closed)
     }
 

@@ -78,10 +78,21 @@ impl Running {
         self.until(words, || (self.output().matches(words).count() >= times).then_some(()));
     }
 
+    /// Holds it still while `act` runs, as a very slow frame would.
+    pub fn while_frozen(&self, act: impl FnOnce()) {
+        self.signal("STOP");
+        act();
+        self.signal("CONT");
+    }
+
+    pub fn signal(&self, name: &str) {
+        signal(&self.process.0, name);
+    }
+
     /// Presses Ctrl-C.
     #[track_caller]
     pub fn interrupt(self) -> Ran {
-        signal(&self.process.0, "INT");
+        self.signal("INT");
         self.ended()
     }
 
@@ -89,7 +100,7 @@ impl Running {
     #[track_caller]
     pub fn interrupt_until_it_ends(mut self) -> Ran {
         poll(PATIENCE, || {
-            signal(&self.process.0, "INT");
+            self.signal("INT");
             self.process.0.try_wait().unwrap()
         });
         self.ended()

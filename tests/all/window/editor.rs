@@ -95,6 +95,19 @@ fn the_view_orbits_and_zooms_and_shows_names() {
 
 #[test]
 #[ignore = "needs a display: ./dev test"]
+fn a_screenshot_is_saved_even_if_ctrl_c_follows_at_once() {
+    let cart = workshop();
+    let window = Window::on(&cart, &["edit", "block"]);
+    window.while_frozen(|| {
+        window.keys("F12");
+        window.signal("INT");
+    });
+    window.ended().exits(130).says(&["saved out/cart-1.png"]);
+    assert!(cart.read_picture("out/cart-1.png").pixels().any(|pixel| *pixel == rgb(RED)));
+}
+
+#[test]
+#[ignore = "needs a display: ./dev test"]
 fn a_generated_model_follows_its_script_through_a_fault_and_keeps_the_choices() {
     let script = |material: &str| {
         let part = format!(r#"{{ shape = "box", size = {{ 1, 1, 1 }}, material = "{material}" }}"#);

@@ -62,7 +62,7 @@ fn keys_save_screenshots_and_the_last_seconds_as_a_gif() {
     window.until_color(RED, true);
     window.keys("z");
     window.until_it_says("due\n");
-    window.keys("F2 F12 F12 F9");
+    window.keys("F2 F12 F9 F12");
     window.until_saved("out/cart-2.png");
     let shot = cart.read_picture("out/cart-2.png");
     assert_eq!((shot.dimensions(), shot[(160, 120)], shot[(20, 20)]), ((320, 240), rgb(RED), rgb(BACKGROUND)));
@@ -74,6 +74,25 @@ fn keys_save_screenshots_and_the_last_seconds_as_a_gif() {
     assert_eq!((decoder.width(), decoder.height()), (320, 240));
     let delays: Vec<u16> = decoder.into_iter().map(|frame| frame.unwrap().delay).collect();
     assert!(delays.len() > 1 && (100..=520).contains(&delays.iter().sum::<u16>()), "{delays:?}");
+}
+
+#[test]
+#[ignore = "needs a display: ./dev test"]
+fn keys_pressed_in_the_last_frame_still_save_their_files() {
+    let ends: [(fn(&Window), i32); 2] =
+        [(|window| window.signal("INT"), 130), (|window| drop(window.on_window("windowclose", "")), 0)];
+    for (end, status) in ends {
+        let cart = stage(ECHO);
+        let window = Window::on(&cart, &["run"]);
+        window.keys("z");
+        window.until_it_says("released a 1");
+        window.while_frozen(|| {
+            window.keys("F8 F9 F12");
+            end(&window);
+        });
+        window.ended().exits(status).says(&["saved out/cart-1.json", "saved out/cart-1.gif", "saved out/cart-1.png"]);
+        assert_eq!(cart.read_picture("out/cart-1.png")[(160, 120)], rgb(RED));
+    }
 }
 
 #[test]
