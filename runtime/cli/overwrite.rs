@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::source::extension;
 use crate::tools::Failure;
-use crate::tools::files::{LOADED, real};
+use crate::tools::files::{LOADED, folder_of, real};
 use crate::tools::scenario::{self, nearest_cart};
 
 /// What a flag writes.
@@ -40,9 +40,8 @@ impl Kind {
 pub fn check(flag: &str, kind: Kind, path: Option<&Path>) -> Result<(), Failure> {
     let Some(path) = path.filter(|path| !path.is_dir()) else { return Ok(()) };
     let ending = extension(&path.to_string_lossy());
-    let is_scratch = path.parent().is_some_and(|folder| folder.ends_with("out"));
     // A script is a cart by itself.
-    if ending != "lua" && (is_scratch || nearest_cart(path).is_none()) {
+    if ending != "lua" && nearest_cart(path).is_none_or(|cart| is_scratch(path, &cart)) {
         return Ok(());
     }
     let suits = kind.extensions().contains(&ending.as_str());
@@ -60,6 +59,11 @@ pub fn check(flag: &str, kind: Kind, path: Option<&Path>) -> Result<(), Failure>
         return Ok(());
     };
     Err(Failure::Call(format!("{} {why}", path.display())))
+}
+
+/// Whether the file is below an `out` of the cart, where nothing is loaded from.
+fn is_scratch(path: &Path, cart: &Path) -> bool {
+    real(folder_of(path)).strip_prefix(cart).is_ok_and(|inner| inner.iter().any(|step| step == "out"))
 }
 
 /// Refuses one file for two flags, since the second writes it.

@@ -146,6 +146,21 @@ fn no_output_replaces_a_script_or_an_asset_of_another_kind() {
 }
 
 #[test]
+fn any_output_may_go_anywhere_below_a_carts_out_and_not_beside_it() {
+    let cart =
+        Cart::new("").with("test.json", r#"{"veduta": "scenario/1", "ticks": 1, "invariants": ["finite_positions"]}"#);
+    let cart = cart.with("levels.json", "[1]").with("out/reports/old.json", "[1]");
+    for file in ["out/new.json", "out/reports/new.json", "out/reports/old.json", "tests/out/a/b.json"] {
+        cart.console(&["scenario", "test.json", "--junit", file]).passes();
+        assert!(cart.read(file).starts_with(b"<"), "{file}");
+    }
+    cart.console(&["scenario", "--junit", "out/../levels.json"]).exits(2).says(&["would be lost"]);
+
+    let cart = Cart::new("").with("out/main.lua", "").with("out/levels.json", "[1]");
+    headless(&cart, "--ticks 1 --record out/levels.json").exits(2).says(&["would be lost"]);
+}
+
+#[test]
 fn a_misspelt_callback_and_a_file_that_lacks_its_format_are_pointed_out() {
     let lua = "game.score = 0 function game.updat() end function game.Draw() end function game.update_foes() end";
     let cart = Cart::new(&format!("kinds.foe = {{int = function() end}}\n{lua}"));
