@@ -44,6 +44,20 @@ fn meshes_that_face_inward() {
 }
 
 #[test]
+fn fields_that_change_nothing() {
+    let creased = |more: Value| one(with(cube(1.0, json!({"creases": "all"})), more), json!({}));
+    assert_lint(creased(json!({})), "FIELD_UNUSED", "parts[0].creases", r#"add "subdivide""#);
+    assert_clean(creased(json!({"subdivide": 2})));
+    assert_clean(creased(json!({"subdivide": 0})));
+
+    let side = |more: Value| one(with(pyramid(json!({"faces": [[1, 0, 4]]})), more), json!({}));
+    let uvs = json!([[0, 0], [1, 0], [0, 1]]);
+    assert_lint(side(json!({"uv": "planar", "uvs": uvs})), "FIELD_UNUSED", "parts[0].uv", "remove one");
+    assert_clean(side(json!({"uvs": uvs})));
+    assert_clean(side(json!({"uv": "planar"})));
+}
+
+#[test]
 fn asymmetry_and_the_triangle_budget() {
     let at = |x: f64| cube(1.0, json!({"position": [x, 0, 0], "bevel": {"width": 0.1, "segments": 3}}));
     assert_lint(one(at(0.2), json!({"symmetry": "x"})), "MESH_ASYMMETRIC", "parts[0]", "by -0.2 along x");

@@ -28,6 +28,11 @@ impl Hard {
         let mut edges = Edges::new(mesh.as_deref());
         let levels = fields.optional("subdivide", |node| node.integer(0..=4)).unwrap_or(0);
         fields.optional("creases", |node| edges.read_creases(node));
+        // A written `subdivide` of 0 is smoothing switched off for a while.
+        if let Some(node) = fields.get("creases").filter(|_| !fields.has("subdivide")) {
+            let mend = "add \"subdivide\": 2, or use \"sharp\" for edges that only look hard";
+            node.warn("FIELD_UNUSED", format!("creases change nothing unless the part is subdivided; {mend}"));
+        }
         let bevel = fields.optional("bevel", |node| edges.read_bevel(node));
         fields.optional("sharp", |node| node.list(|node| edges.find(node).map(|edge| edge.marks.sharp = true)));
         let Some(mesh) = mesh else { return Self::default() };

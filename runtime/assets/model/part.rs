@@ -131,6 +131,12 @@ impl Solid {
         let placement =
             DAffine3::from_scale_rotation_translation(scale, DQuat::from_euler(EulerRot::YXZ, y, x, z), position);
         let mapping = fields.optional("uv", |node| node.choice(MAPPINGS)).unwrap_or(kind.usual_mapping());
+        if let Some(node) = fields.get("uv").filter(|_| fields.has("uvs")) {
+            node.warn(
+                "FIELD_UNUSED",
+                "this changes nothing, since the part has its own \"uvs\"; remove one of the two",
+            );
+        }
 
         let mut shape = Shape::read(kind, fields);
         let mut faces = if let Some(Shape::Faces(faces)) = &mut shape { Some(faces) } else { None };
