@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::source::extension;
+use crate::source::{extension, without_mark};
 use crate::tools::Failure;
 use crate::tools::files::{LOADED, folder_of, real};
 use crate::tools::scenario::{self, nearest_cart};
@@ -36,29 +36,35 @@ impl Kind {
     }
 }
 
-/// Refuses to replace a script or a cart's file with another kind of file, or to add one that the cart would misread.
+/// Refuses to replace a file with another kind of file, or to add one that a cart would misread.
 pub fn check(flag: &str, kind: Kind, path: Option<&Path>) -> Result<(), Failure> {
     let Some(path) = path.filter(|path| !path.is_dir()) else { return Ok(()) };
-    let ending = extension(&path.to_string_lossy());
-    // A script is a cart by itself.
-    if ending != "lua" && nearest_cart(path).is_none_or(|cart| is_scratch(path, &cart)) {
-        return Ok(());
-    }
+    let (name, usual) = (path.to_string_lossy(), kind.extensions()[0]);
+    let ending = extension(&name);
     let suits = kind.extensions().contains(&ending.as_str());
     // Of the usual endings, only JSON holds many kinds of file.
     if suits && ending != "json" {
         return Ok(());
     }
+    // A script is a cart by itself.
+    let is_in_cart = ending == "lua" || nearest_cart(path).is_some_and(|cart| !is_scratch(path, &cart));
     let old = path.is_file().then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
-    let has_content = if ending == "json" { old.iter().any(|byte| b"{[".contains(byte)) } else { !old.is_empty() };
-    let why = if has_content && !kind.is_in(&old) {
-        format!("is part of a cart, and would be lost; give {flag} another name")
-    } else if !suits && LOADED.contains(&ending.as_str()) {
-        format!("would be loaded as part of the cart; give {flag} a name that ends in .{}", kind.extensions()[0])
+    let old = without_mark(&old);
+    let is_worth_keeping = match suits {
+        false => !old.is_empty(),
+        true if is_in_cart => old.iter().any(|byte| b"{[".contains(byte)),
+        true => String::from_utf8_lossy(&old).contains("veduta"),
+    };
+    let why = if name.ends_with(std::path::is_separator) && !matches!(kind, Kind::Picture) {
+        format!("is a folder's name; give {flag} a file in it, such as {name}last.{usual}")
+    } else if is_worth_keeping && !kind.is_in(&old) {
+        format!("is another kind of file, and would be lost; give {flag} another name")
+    } else if is_in_cart && !suits && LOADED.contains(&ending.as_str()) {
+        format!("would be loaded as part of a cart; give {flag} a name that ends in .{usual}")
     } else {
         return Ok(());
     };
-    Err(Failure::Call(format!("{} {why}", path.display())))
+    Err(Failure::Call(format!("{name} {why}")))
 }
 
 /// Whether the file is below an `out` of the cart, where nothing is loaded from.

@@ -8,7 +8,16 @@ pub const LOADED: &[&str] = &["lua", "json", "png", "jpg", "jpeg", "gltf", "glb"
 
 /// Replaces the file whole or leaves it as it was, and makes the folders on the way. The error names the file.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), String> {
-    replace(&real(path), bytes).map_err(|cause| format!("cannot write {}: {cause}", path.display()))
+    replace(&real(path), bytes).map_err(|cause| unwritable(path, cause))
+}
+
+/// The system's own word for a file that stands where a folder should is "File exists", which misleads.
+pub fn unwritable(path: &Path, cause: io::Error) -> String {
+    let why = match path.ancestors().skip(1).find(|folder| folder.is_file()) {
+        Some(file) => format!("{} is a file, not a folder; move it, or write somewhere else", file.display()),
+        None => cause.to_string(),
+    };
+    format!("cannot write {}: {why}", path.display())
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {

@@ -21,7 +21,7 @@ pub fn create(folder: &Path) -> Result<(), String> {
     for (path, bytes) in built_in::folder("carts/starter").chain([IGNORED_BY_GIT]) {
         let bytes = if path == manifest::FILE { &renamed(bytes, &title) } else { bytes };
         let path = folder.join(path);
-        write_unless_there(&path, bytes).map_err(|cause| format!("cannot write {}: {cause}", path.display()))?;
+        write_unless_there(&path, bytes).map_err(|cause| files::unwritable(&path, cause))?;
     }
     setup::write(folder).map(drop)
 }

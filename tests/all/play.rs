@@ -149,8 +149,8 @@ fn no_output_replaces_a_script_or_an_asset_of_another_kind() {
 fn any_output_may_go_anywhere_below_a_carts_out_and_not_beside_it() {
     let cart =
         Cart::new("").with("test.json", r#"{"veduta": "scenario/1", "ticks": 1, "invariants": ["finite_positions"]}"#);
-    let cart = cart.with("levels.json", "[1]").with("out/reports/old.json", "[1]");
-    for file in ["out/new.json", "out/reports/new.json", "out/reports/old.json", "tests/out/a/b.json"] {
+    let cart = cart.with("levels.json", "[1]");
+    for file in ["out/new.json", "out/reports/new.json", "out/reports/new.json", "tests/out/a/b.json"] {
         cart.console(&["scenario", "test.json", "--junit", file]).passes();
         assert!(cart.read(file).starts_with(b"<"), "{file}");
     }
@@ -158,6 +158,40 @@ fn any_output_may_go_anywhere_below_a_carts_out_and_not_beside_it() {
 
     let cart = Cart::new("").with("out/main.lua", "").with("out/levels.json", "[1]");
     headless(&cart, "--ticks 1 --record out/levels.json").exits(2).says(&["would be lost"]);
+}
+
+#[test]
+fn files_outside_a_cart_and_below_its_out_are_not_lost_to_an_output_either() {
+    let test = r#"{"veduta": "scenario/1", "cart": "hero", "ticks": 1, "invariants": ["finite_positions"]}"#;
+    let kept = [("a.json", test), ("model.json", r#"{"veduta": "model/1"}"#), ("notes.txt", "hi"), ("a.cart", "PK")];
+    let (cart, elsewhere) = (Cart::new(""), tempfile::tempdir().unwrap());
+    for folder in [&cart.path.join("out"), elsewhere.path()] {
+        std::fs::create_dir_all(folder).unwrap();
+        for (name, text) in kept {
+            let path = folder.join(name);
+            std::fs::write(&path, text).unwrap();
+            let run = "run --headless --ticks 1";
+            let commands = ["scenario --junit", "render --out", &format!("{run} --wav"), &format!("{run} --record")];
+            // A recording may replace a scenario.
+            for command in &commands[..if name == "a.json" { 3 } else { 4 }] {
+                let arguments: Vec<_> = command.split(' ').chain(path.to_str()).collect();
+                cart.console(&arguments).exits(2).says(&[name, "would be lost"]);
+            }
+            assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+        }
+    }
+}
+
+#[test]
+fn a_folder_given_for_a_file_and_a_file_in_a_folders_way_are_named_as_such() {
+    let cart = Cart::new("").with("out/taken", "a file");
+    for flag in ["--record", "--wav"] {
+        headless(&cart, &format!("--ticks 1 {flag} out/new/")).exits(2).says(&["out/new/ is a folder's name", flag]);
+        headless(&cart, &format!("--ticks 1 {flag} out/taken/a/b"))
+            .exits(2)
+            .says(&["out/taken is a file, not a folder"]);
+    }
+    assert!(!cart.path.join("out/new").exists());
 }
 
 #[test]

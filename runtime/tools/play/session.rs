@@ -11,7 +11,7 @@ use super::{Plan, Terminal};
 use crate::game::{Cart, Game, Options, Stage};
 use crate::source::{Fault, Faults, is_skipped};
 use crate::tools::Failure;
-use crate::tools::files::real;
+use crate::tools::files::{real, unwritable};
 use crate::tools::scenario::Recorder;
 use crate::world::saves::Saves;
 use crate::world::sound::{Stereo, WavWriter};
@@ -127,10 +127,6 @@ impl<'a> Session<'a> {
 fn create_wav(path: &Path) -> Result<WavWriter<File>, String> {
     let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
     folder.and_then(|()| WavWriter::new(File::create(path)?)).map_err(|error| unwritable(path, error))
-}
-
-fn unwritable(path: &Path, error: std::io::Error) -> String {
-    format!("cannot write {}: {error}", path.display())
 }
 
 fn is_part_of(cart: &Cart, folder: &Path) -> bool {
