@@ -71,6 +71,9 @@ impl<'a> Player<'a> {
         let ending = self.take(cart).and_then(|()| self.play_frames());
         self.front.window.capture_pointer(false);
         let finished = self.run.as_ref().map_or(Ok(()), |run| run.session.finish());
+        if self.export.is_some() {
+            (self.front.terminal.note)("finishing the GIF, which is lost if you press Ctrl-C now");
+        }
         self.finish_export();
         finished.map_err(Failure::Call)?;
         match ending? {

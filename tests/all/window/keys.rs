@@ -79,9 +79,8 @@ fn keys_save_screenshots_and_the_last_seconds_as_a_gif() {
 #[test]
 #[ignore = "needs a display: ./dev test"]
 fn keys_pressed_in_the_last_frame_still_save_their_files() {
-    let ends: [(fn(&Window), i32); 2] =
-        [(|window| window.signal("INT"), 130), (|window| drop(window.on_window("windowclose", "")), 0)];
-    for (end, status) in ends {
+    let ends: [fn(&Window); 2] = [|window| window.signal("INT"), |window| drop(window.on_window("windowclose", ""))];
+    for (end, status) in ends.into_iter().zip([130, 0]) {
         let cart = stage(ECHO);
         let window = Window::on(&cart, &["run"]);
         window.keys("z");
@@ -90,7 +89,8 @@ fn keys_pressed_in_the_last_frame_still_save_their_files() {
             window.keys("F8 F9 F12");
             end(&window);
         });
-        window.ended().exits(status).says(&["saved out/cart-1.json", "saved out/cart-1.gif", "saved out/cart-1.png"]);
+        let ran = window.ended().exits(status).says(&["finishing the GIF"]);
+        ran.says(&["saved out/cart-1.json", "saved out/cart-1.gif", "saved out/cart-1.png"]);
         assert_eq!(cart.read_picture("out/cart-1.png")[(160, 120)], rgb(RED));
     }
 }
