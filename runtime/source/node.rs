@@ -13,6 +13,7 @@ use std::ops::RangeInclusive;
 use glam::{Vec2, Vec3};
 
 use super::reader::Reader;
+use super::suggest::one_of;
 use super::{Data, Member, Spot, Value, suggest};
 
 /// A name and where it was written, for one that is looked up later. See [`super::Document::fault`].
@@ -107,9 +108,10 @@ impl<'a> Node<'a> {
 
     /// One of a few words: `node.choice(&[("x", Axis::X), ("y", Axis::Y)])`.
     pub fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Option<T> {
-        let word = self.text()?;
+        let names = choices.iter().map(|(name, _)| *name);
+        let Data::Text(word) = self.data() else { return self.expected(&format!("a string ({})", one_of(names))) };
         let found = choices.iter().find(|(name, _)| *name == word).map(|(_, value)| *value);
-        found.or_else(|| self.fail(format!("unknown value {word:?}{}", suggest(word, choices.iter().map(|c| c.0)))))
+        found.or_else(|| self.fail(format!("unknown value {word:?}{}", suggest(word, names))))
     }
 
     /// A finite number at full precision: times need it.

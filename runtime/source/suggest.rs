@@ -26,12 +26,16 @@ pub fn nearest<S: AsRef<str>>(wrong: &str, valid: impl IntoIterator<Item = S>) -
 pub fn suggest<S: AsRef<str>>(wrong: &str, valid: impl IntoIterator<Item = S>) -> String {
     let valid: Vec<S> = valid.into_iter().collect();
     let names: Vec<&str> = valid.iter().map(AsRef::as_ref).collect();
-    let list = names[..names.len().min(FEW)].join(", ");
+    let list = one_of(names.iter().copied());
     match (nearest(wrong, &names), names.len()) {
         (_, 0) => "; there are none".into(),
-        (Some(near), 2..=FEW) => format!("; did you mean {near:?}? (one of: {list})"),
+        (Some(near), 2..=FEW) => format!("; did you mean {near:?}? ({list})"),
         (Some(near), _) => format!("; did you mean {near:?}?"),
-        (None, ..=FEW) => format!("; use one of: {list}"),
-        (None, count) => format!("; use one of: {list}, and {} more", count - FEW),
+        (None, _) => format!("; use {list}"),
     }
+}
+
+pub fn one_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    let (more, list) = (names.len().saturating_sub(FEW), names.take(FEW).collect::<Vec<_>>().join(", "));
+    if more == 0 { format!("one of: {list}") } else { format!("one of: {list}, and {more} more") }
 }

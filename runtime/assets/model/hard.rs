@@ -115,10 +115,14 @@ impl Edges {
     }
 
     fn read_creases(&mut self, node: Node) -> Option<()> {
-        if let Data::Text(_) = node.data() {
-            let crease = node.choice(&[("all", 1.0)])?;
-            self.known.values_mut().for_each(|edge| edge.marks.crease = crease);
-            return Some(());
+        match node.data() {
+            Data::Text(_) => {
+                let crease = node.choice(&[("all", 1.0)])?;
+                self.known.values_mut().for_each(|edge| edge.marks.crease = crease);
+                return Some(());
+            }
+            Data::Bool(_) | Data::Integer(_) | Data::Float(_) => return node.expected("\"all\" or a list of edges"),
+            _ => {}
         }
         let crease = |node| {
             let (edge, weight) = self.weighted(node, |weight| weight.within(0.0..=1.0))?;

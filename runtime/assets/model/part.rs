@@ -11,7 +11,7 @@ use super::shape::{Kind, SHAPES, Shape};
 use crate::assets::catalog::Catalog;
 use crate::assets::material::{Material, MaterialRef};
 use crate::mesh::uv::Mapping;
-use crate::source::{Named, Node, Object};
+use crate::source::{Data, Named, Node, Object};
 
 /// Those of every part.
 pub const PART_FIELDS: &[&str] = &["shape", "name", "variant", "material", "bone"];
@@ -130,7 +130,7 @@ impl Solid {
         let scale = fields.optional("scale", scale).unwrap_or(DVec3::ONE);
         let placement =
             DAffine3::from_scale_rotation_translation(scale, DQuat::from_euler(EulerRot::YXZ, y, x, z), position);
-        let mapping = fields.optional("uv", |node| node.choice(MAPPINGS)).unwrap_or(kind.usual_mapping());
+        let mapping = fields.optional("uv", mapping).unwrap_or(kind.usual_mapping());
         if let Some(node) = fields.get("uv").filter(|_| fields.has("uvs")) {
             node.warn(
                 "FIELD_UNUSED",
@@ -146,6 +146,13 @@ impl Solid {
         weights.unwrap_or(Some(()))?;
         Some(Self { shape: shape?, hard, placement, scale, mapping: (!fields.has("uvs")).then_some(mapping) })
     }
+}
+
+fn mapping(node: Node) -> Option<Mapping> {
+    if let Data::List(_) = node.data() {
+        return node.fail("this names a mapping, such as \"box\"; a list of coordinates goes in a mesh part's \"uvs\"");
+    }
+    node.choice(MAPPINGS)
 }
 
 fn scale(node: Node) -> Option<DVec3> {

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3};
 use super::numbers::{at_least, coordinate, length, pair, triple, vertex};
 use crate::mesh::uv::Mapping;
 use crate::mesh::{Corner, Polygons, crosses_itself, shapes, signed_area};
-use crate::source::{Node, Object};
+use crate::source::{Data, Node, Object};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -186,7 +186,10 @@ fn uvs(node: Node, faces: &[Vec<u32>]) -> Option<Vec<DVec2>> {
         uvs if uvs.len() == count => Some(uvs),
         _ => node.expected(&format!("{count} pairs [u, v], one for each face corner")),
     };
-    let is_list = |node: Node| matches!(node.data(), crate::source::Data::List(_));
+    if let Data::Text(_) = node.data() {
+        return node.fail("this is a list of pairs [u, v]; a mapping's name goes in \"uv\"");
+    }
+    let is_list = |node: Node| matches!(node.data(), Data::List(_));
     let first = node.items()?.next().filter(|&first| is_list(first));
     if !first.and_then(|first| first.items()?.next()).is_some_and(is_list) {
         return counted(node, faces.iter().map(Vec::len).sum());
