@@ -9,7 +9,7 @@ fuzz() {
     exit 2
   fi
   need_rust
-  cargo fuzz --version >/dev/null 2>&1 || cargo install cargo-fuzz
+  cargo fuzz --version >/dev/null 2>&1 || cargo install --locked cargo-fuzz
   mkdir -p "$work/corpus/$target" "$work/findings"
   cp Cargo.lock fuzz/.package/
   if [[ $target == json_assets ]]; then
