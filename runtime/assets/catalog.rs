@@ -17,13 +17,18 @@ pub struct Catalog<T> {
     generated: BTreeMap<String, Arc<T>>,
     /// Files that look like this kind, but lack the field that says so.
     pub unmarked: Vec<String>,
+    /// The kinds of file that hold one, such as `.wav or .ogg`.
+    formats: &'static str,
+    /// The cart's files that the console reads as nothing, such as `theme.aiff`.
+    unread: Arc<[String]>,
 }
 
 impl<T> Clone for Catalog<T> {
     fn clone(&self) -> Self {
         let (files, paths_by_name, generated) =
             (self.files.clone(), self.paths_by_name.clone(), self.generated.clone());
-        Self { kind: self.kind, files, paths_by_name, generated, unmarked: self.unmarked.clone() }
+        let (unmarked, unread) = (self.unmarked.clone(), self.unread.clone());
+        Self { kind: self.kind, files, paths_by_name, generated, unmarked, formats: self.formats, unread }
     }
 }
 
@@ -44,8 +49,22 @@ fn names_of(path: &str) -> impl Iterator<Item = &str> {
 
 impl<T> Catalog<T> {
     pub fn new(kind: &'static str) -> Self {
-        let (files, paths_by_name, generated, unmarked) = Default::default();
-        Self { kind, files, paths_by_name, generated, unmarked }
+        let (files, paths_by_name, generated, unmarked, unread) = Default::default();
+        Self { kind, files, paths_by_name, generated, unmarked, formats: "", unread }
+    }
+
+    /// Lets a failed lookup name the file that was meant, and the `formats` to convert it to.
+    pub fn note_unread(&mut self, formats: &'static str, unread: &Arc<[String]>) {
+        (self.formats, self.unread) = (formats, unread.clone());
+    }
+
+    /// How to mend `name` if it means files that the console does not read. It may have the wrong extension.
+    pub fn unread_hint(&self, name: &str) -> Option<String> {
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let meant = self.unread.iter().filter(|path| names_of(path).any(|own| own == name || own == stem));
+        let meant: Vec<&str> = meant.map(String::as_str).collect();
+        let (files, formats) = (meant.join(" or "), self.formats);
+        (!meant.is_empty()).then(|| format!("; the console does not read {files}: convert it to {formats}"))
     }
 
     /// Adds a file or replaces its asset.
@@ -111,7 +130,7 @@ impl<T> Catalog<T> {
             [] => {
                 let hint = match self.unmarked.iter().find(|path| names_of(path).any(|own| own == name)) {
                     Some(path) => format!("; to make {path} one, add \"veduta\": \"{}/1\" to it", self.kind),
-                    None => suggest(name, self.names()),
+                    None => self.unread_hint(name).unwrap_or_else(|| suggest(name, self.names())),
                 };
                 Err(format!("no {} is named {name:?}{hint}", self.kind))
             }

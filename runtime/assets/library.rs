@@ -12,11 +12,13 @@ use super::skin::Skin;
 use super::sound::Sound;
 use super::texture::Texture;
 use super::{import, manifest};
-use crate::source::{Document, Fault, Faults, Files, Node, extension};
+use crate::source::{Data, Document, Fault, Faults, Files, Member, Node, extension, nearest};
 
 /// The `"veduta"` field of each kind of JSON asset.
 pub const FORMATS: [&str; 8] =
     ["cart/1", "material/1", "model/1", "particles/1", "scenario/1", "scene/1", "skin/1", "sound/1"];
+const TEXTURE_EXTENSIONS: &[&str] = &["png"];
+const SOUND_EXTENSIONS: &[&str] = &["wav", "ogg"];
 
 #[derive(Clone, Debug)]
 pub struct Library {
@@ -57,10 +59,11 @@ impl Library {
     pub fn load(files: &Files, faults: &mut Faults) -> Self {
         let mut library = Self::default();
         let sources = Sources::read(files, faults);
-        for path in sources.with_extension(&["png"]) {
+        library.note_unread(files);
+        for path in sources.with_extension(TEXTURE_EXTENSIONS) {
             library.textures.add_file(path, sources.decode(path, Texture::decode, faults));
         }
-        for path in sources.with_extension(&["wav", "ogg"]) {
+        for path in sources.with_extension(SOUND_EXTENSIONS) {
             library.sounds.add_file(path, sources.decode(path, Sound::decode, faults));
         }
         for (path, document) in sources.of_format("sound/1") {
@@ -92,10 +95,23 @@ impl Library {
         library
     }
 
+    fn note_unread(&mut self, files: &Files) {
+        let read = [&["lua", "json", "bin"], TEXTURE_EXTENSIONS, SOUND_EXTENSIONS, import::EXTENSIONS].concat();
+        let unread = files.paths().iter().filter(|path| !read.contains(&extension(path).as_str())).cloned().collect();
+        self.textures.note_unread(".png", &unread);
+        self.sounds.note_unread(".wav or .ogg", &unread);
+        self.models.note_unread(".gltf, .glb or .bvh", &unread);
+        self.data.note_unread(".json", &unread);
+        self.scenes.note_unread("a \"scene/1\" .json file", &unread);
+        self.skins.note_unread("a \"skin/1\" .json file", &unread);
+        self.particles.note_unread("a \"particles/1\" .json file", &unread);
+    }
+
     /// Files that look like assets but don't say so. They are data, which is a slip unless a script reads data.
     fn note_unmarked(&mut self, sources: &Sources, faults: &mut Faults) {
         let reads_data = LazyCell::new(|| sources.files.scripts().any(|script| script.contains("cart.data")));
         for (path, document) in sources.unmarked() {
+            faults.0.extend(misspelt_format_key(document));
             let has = |key: &str| document.root.get(key).is_some();
             let source = document.root.get("source").and_then(|source| source.text()).map(extension);
             let (kind, list) = match source {
@@ -152,6 +168,15 @@ impl<'a> Sources<'a> {
     pub fn with_extension(&self, extensions: &'static [&str]) -> impl Iterator<Item = &'a str> + use<'a> {
         self.files.paths().iter().map(String::as_str).filter(|path| extensions.contains(&extension(path).as_str()))
     }
+}
+
+/// A field such as `"vedtua": "sound/1"`, which leaves an asset as data.
+fn misspelt_format_key(document: &Document) -> Option<Fault> {
+    let Data::Object(members) = &document.root.data else { return None };
+    let is_format = |member: &&Member| member.value.text().is_some_and(|text| FORMATS.contains(&text));
+    let member = members.iter().filter(is_format).find(|member| nearest(&member.key, ["veduta"]).is_some())?;
+    let message = format!("{:?} does not mark this file as an asset; did you mean \"veduta\"?", member.key);
+    Some(document.fault(member.key_spot, message).lint("NAME_MISSPELT"))
 }
 
 fn check_format(document: &Document) -> Result<(), Faults> {

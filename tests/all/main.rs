@@ -20,6 +20,7 @@ mod play;
 mod saves;
 mod shipping;
 mod skins;
+mod slips;
 mod solids;
 mod sound;
 mod support;

@@ -26,7 +26,9 @@ pub fn source_path<'a>(name: &str, from: Option<&str>, models: &'a Catalog<Model
     match [beside.as_str(), name].into_iter().find(|name| is_imported(name) && models.knows(name)) {
         Some(name) => models.path(name),
         None => {
-            let hint = suggest(name, models.files().map(|(path, _)| path).filter(is_imported));
+            let imported = models.files().map(|(path, _)| path).filter(is_imported);
+            let hint = models.unread_hint(&beside).or_else(|| models.unread_hint(name));
+            let hint = hint.unwrap_or_else(|| suggest(name, imported));
             Err(format!("the cart has no .gltf, .glb or .bvh file named {name:?}{hint}"))
         }
     }

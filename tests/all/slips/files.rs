@@ -1,0 +1,28 @@
+use crate::support::Cart;
+
+#[test]
+fn a_file_that_the_console_does_not_read_is_named_with_the_formats_that_it_does() {
+    for (lua, file, formats) in [
+        ("sound.play('theme')", "music/theme.aiff", ".wav or .ogg"),
+        ("sound.music('theme.ogg')", "theme.mp3", ".wav or .ogg"),
+        ("function game.draw() hud.image(0, 0, 'art/logo') end", "art/logo.JPG", ".png"),
+        ("scene.spawn{model = 'fox'}", "fox.fbx", ".gltf, .glb or .bvh"),
+        ("mesh.model('vixen', {source = 'fox.obj'})", "fox.obj", ".gltf, .glb or .bvh"),
+        ("cart.data('levels')", "levels.csv", ".json"),
+        ("scene.load('cave')", "cave.tmx", "a \"scene/1\" .json file"),
+    ] {
+        let ran = Cart::new(lua).with(file, "?").run(0);
+        let ran = ran.fails_with(&[&format!("does not read {file}: convert it to {formats}")]);
+        assert!(!ran.stderr.contains("there are none"), "{}", ran.stderr);
+    }
+    let material = r#"{"veduta": "material/1", "texture": "bark"}"#;
+    let cart = Cart::new("").with("bark.webp", "?").with("wood.json", material);
+    cart.console(&["check"]).fails_with(&["wood.json:1:", "does not read bark.webp"]);
+}
+
+#[test]
+fn a_misspelt_format_field_is_pointed_out() {
+    let cart = Cart::new("").with("beep.json", r#"{"vedtua": "sound/1"}"#);
+    cart.console(&["check", "--strict"]).fails_with(&["beep.json:1:2", "did you mean \"veduta\""]);
+    cart.with("beep.json", r#"{"exports": "sound/1"}"#).console(&["check", "--strict"]).passes();
+}
