@@ -24,6 +24,8 @@ is_met() {
     window) has_libraries libxkbcommon-x11.so.0 libXcursor.so.1 libXi.so.6 libX11-xcb.so.1 ;;
     alsa) has_libraries libasound.so.2 ;;
     xvfb) has Xvfb ;;
+    pulseaudio) has pulseaudio && has pactl && has parec ;;
+    umockdev) has umockdev-run ;;
     python) python3 -c 'import ensurepip, venv' 2>/dev/null ;;
     *) has "$1" ;;
   esac
@@ -48,6 +50,7 @@ packages_for() {
     pacman:gl) echo mesa ;;
     pacman:window) echo libxkbcommon-x11 libxcursor libxi ;;
     pacman:xvfb) echo xorg-server-xvfb ;;
+    apt-get:pulseaudio | dnf:pulseaudio) echo pulseaudio pulseaudio-utils ;;
     *:alsa) echo alsa-lib ;;
     *:compiler) echo gcc ;;
     *) echo "$2" ;;

@@ -27,8 +27,6 @@ pub enum Event {
     #[cfg_attr(not(feature = "gamepads"), allow(dead_code))]
     Pad(PadId, PadEvent),
     Focus(bool),
-    /// The window changed size or was uncovered, and should be drawn again.
-    Exposed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

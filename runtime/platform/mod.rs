@@ -11,11 +11,11 @@ mod pads;
 pub mod settings;
 mod speakers;
 mod watch;
-mod window;
+pub mod window;
 
 pub use controls::Controls;
 pub use pace::Pace;
 pub use settings::Settings;
 pub use speakers::Speakers;
 pub use watch::Watcher;
-pub use window::{Window, WindowError};
+pub use window::Window;

@@ -1,23 +1,34 @@
 //! Gamepads, through gilrs.
 
-use gilrs::{Axis, EventType, Gilrs};
+use gilrs::ev::filter::{Filter, Jitter, axis_dpad_to_button};
+use gilrs::{Axis, EventType, Gilrs, GilrsBuilder};
 
 use super::event::{Event, PadButton, PadEvent};
 use crate::world::input::Stick;
 
-pub struct Pads(Option<Gilrs>);
+pub struct Pads {
+    gilrs: Option<Gilrs>,
+    /// The pads that were plugged in from the start, until they are reported.
+    plugged: Vec<Event>,
+}
 
 impl Pads {
-    /// Reports the pads already plugged in. A system that can't list gamepads simply has none.
-    pub fn open(events: &mut Vec<Event>) -> Self {
-        let gilrs = Gilrs::new().ok();
+    /// A system that can't list gamepads simply has none.
+    pub fn open() -> Self {
+        // The default filters include a dead zone, which would add to the one in `Input`. `poll` applies the others.
+        let gilrs = GilrsBuilder::new().with_default_filters(false).set_update_state(false).build().ok();
         let plugged = gilrs.iter().flat_map(Gilrs::gamepads);
-        events.extend(plugged.map(|(id, _)| Event::Pad(id.into(), PadEvent::Connected)));
-        Self(gilrs)
+        let plugged = plugged.map(|(id, _)| Event::Pad(id.into(), PadEvent::Connected)).collect();
+        Self { gilrs, plugged }
     }
 
     pub fn poll(&mut self, events: &mut Vec<Event>) {
-        while let Some(event) = self.0.as_mut().and_then(Gilrs::next_event) {
+        events.append(&mut self.plugged);
+        let Some(gilrs) = &mut self.gilrs else { return };
+        while let Some(event) =
+            gilrs.next_event().filter_ev(&axis_dpad_to_button, gilrs).filter_ev(&Jitter::new(), gilrs)
+        {
+            gilrs.update(&event);
             events.extend(translate(event.event).map(|change| Event::Pad(event.id.into(), change)));
         }
     }

@@ -25,7 +25,7 @@ mod viewport;
 use image::RgbaImage;
 
 pub use gpu::RenderError;
-pub use screen::{Overlay, Screen};
+pub use screen::{Overlay, Screen, Window};
 pub use viewport::Viewport;
 
 use crate::world::frame::Frame;

@@ -18,11 +18,8 @@ const MOST_RESTARTS: u32 = 3;
 pub trait Window:
     wgpu::rwh::HasWindowHandle + wgpu::rwh::HasDisplayHandle + std::fmt::Debug + Send + Sync + 'static
 {
-}
-
-impl<T: wgpu::rwh::HasWindowHandle + wgpu::rwh::HasDisplayHandle + std::fmt::Debug + Send + Sync + 'static> Window
-    for T
-{
+    /// Called just before a frame is presented, and not for one that is skipped.
+    fn before_present(&self);
 }
 
 /// A HUD of its own size that is scaled over the whole window, and stays out of the frame.
@@ -51,13 +48,19 @@ impl Screen {
         if size.contains(&0) {
             return Ok(Stats::default());
         }
-        match self.link().and_then(|link| link.present(frame, size, overlay)) {
+        let window = Arc::clone(&self.window);
+        match self.link().and_then(|link| link.present(&*window, frame, size, overlay)) {
             Err(_) if self.restarts < MOST_RESTARTS => {
                 (self.link, self.restarts) = (None, self.restarts + 1);
                 Ok(Stats::default())
             }
             outcome => outcome.inspect(|_| self.restarts = 0),
         }
+    }
+
+    /// Whether the last frame failed, so that the next starts on a new device.
+    pub fn is_lost(&self) -> bool {
+        self.link.is_none()
     }
 
     /// A frame's pixels, as [`Renderer::picture`] gives them.
@@ -91,7 +94,13 @@ impl Link {
         })
     }
 
-    fn present(&mut self, frame: &Frame, size: [u32; 2], overlay: Option<Overlay>) -> Result<Stats, RenderError> {
+    fn present(
+        &mut self,
+        window: &dyn Window,
+        frame: &Frame,
+        size: [u32; 2],
+        overlay: Option<Overlay>,
+    ) -> Result<Stats, RenderError> {
         self.renderer.gpu.check()?;
         if self.configured != Some(size) {
             self.configure(size)?;
@@ -107,8 +116,9 @@ impl Link {
         let Some(target) = target else { return Ok(Stats::default()) };
         let stats =
             self.scaler.draw(&mut self.renderer, frame, overlay, &target.texture.create_view(&Default::default()))?;
+        window.before_present();
         self.renderer.gpu.queue.present(target);
-        Ok(stats)
+        self.renderer.gpu.check().map(|()| stats)
     }
 
     fn configure(&mut self, size: [u32; 2]) -> Result<(), RenderError> {

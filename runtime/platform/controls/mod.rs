@@ -67,7 +67,7 @@ impl Controls {
             Event::Touch { finger, phase, at } => self.touch(finger, phase, to_frame(at), input),
             Event::Pad(pad, event) => self.pad(pad, event, input),
             Event::Focus(focused) => self.focus(focused, input),
-            Event::KeyRepeat(_) | Event::MouseDown(MouseButton::Middle) | Event::Exposed => {}
+            Event::KeyRepeat(_) | Event::MouseDown(MouseButton::Middle) => {}
         }
     }
 

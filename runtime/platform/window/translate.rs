@@ -36,7 +36,6 @@ pub fn translate(event: &WindowEvent) -> Option<Event> {
             Event::Touch { finger: touch.id, phase, at: dvec2(touch.location.x, touch.location.y) }
         }
         WindowEvent::Focused(focused) => Event::Focus(focused),
-        WindowEvent::Resized(_) | WindowEvent::RedrawRequested | WindowEvent::Occluded(false) => Event::Exposed,
         _ => return None,
     })
 }

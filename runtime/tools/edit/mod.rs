@@ -12,9 +12,11 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::Failure;
+use super::files::real;
 use super::inspect::{self, Inspection, Request};
 use super::play::frontend::{Frontend, new_output};
 use super::play::live::Live;
+use super::play::states::{self, Opening, State, Transition, no_window};
 use super::play::{Terminal, notices};
 use crate::platform::bindings::Command;
 use crate::platform::event::Event;
@@ -30,82 +32,56 @@ const WINDOW: [u32; 2] = [560, 360];
 pub fn edit(request: &Request, terminal: Terminal) -> Result<(), Failure> {
     let (files, file) = inspect::locate(request)?;
     let lone = Path::new(if file.is_some() { request.model.as_str() } else { "" });
-    let live = Live::watch_any(files.location().unwrap_or(lone), Vec::new(), terminal);
+    let live =
+        Live::watch_any(files.location().map_or(lone, |location| as_named(request, location)), Vec::new(), terminal);
     let mut warnings = Faults::default();
     let opened = match Inspection::open(request, &mut warnings) {
         Err(OpenError::Missing(message)) => return Err(Failure::Call(message)),
         opened => opened.map_err(OpenError::into_faults),
     };
-    let mut front = Frontend::open("Marrow", WINDOW, NO_DISPLAY, terminal)?;
-    front.window.least_overlay = WINDOW.into();
-    let mut desk = Desk { front, request, files, live, editor: None, faults: None, title: String::new() };
-    desk.take(opened, &warnings);
-    desk.work()?;
-    desk.faults.map_or(Ok(()), |_| Err(Failure::Reported))
+    let start = |front: &mut Frontend| {
+        front.window.least_overlay = WINDOW.into();
+        let (title, last_frame) = (String::new(), Instant::now());
+        let mut desk = Desk { request, files, live, editor: None, faults: None, title, last_frame };
+        desk.take(front, opened, &warnings);
+        Ok(desk)
+    };
+    states::run(Opening { title: "Marrow", frame_size: WINDOW, terminal }, start)
+        .map_err(|error| no_window(error, NO_DISPLAY))?
+}
+
+/// The cart's folder by the name that the user gave it, which may go through a link that is changed later.
+fn as_named<'a>(request: &'a Request, location: &'a Path) -> &'a Path {
+    let mut names = request.cart.as_deref().into_iter().chain(Path::new(&request.model).ancestors());
+    names.find(|name| name.exists() && real(name) == real(location)).unwrap_or(location)
 }
 
 /// The window around an editor, which is there once the model has loaded.
 struct Desk<'a> {
-    front: Frontend,
     request: &'a Request,
     files: Files,
     live: Live,
     editor: Option<Editor>,
     faults: Option<Faults>,
     title: String,
+    last_frame: Instant,
 }
 
-impl Desk<'_> {
-    fn work(&mut self) -> Result<(), Failure> {
-        let mut last_frame = Instant::now();
-        while let Some(events) = self.front.window.events() {
-            if self.live.was_saved() {
-                let mut warnings = Faults::default();
-                self.take(Inspection::open(self.request, &mut warnings).map_err(OpenError::into_faults), &warnings);
-                if self.faults.is_none() {
-                    self.front.tell("reloaded");
-                }
-            }
-            events.into_iter().for_each(|event| self.handle(event));
-            let elapsed = std::mem::replace(&mut last_frame, Instant::now()).elapsed();
-            if let Some(editor) = &mut self.editor {
-                editor.pass(elapsed)?;
-            }
-            self.draw()?;
+impl<'a> State<'a> for Desk<'a> {
+    fn frame(&mut self, front: &mut Frontend, events: &[Event]) -> Result<Transition<'a>, Failure> {
+        if self.live.was_saved() {
+            self.reload(front);
         }
-        for event in self.front.window.last_events() {
-            if self.front.command(event) == Some(Command::Screenshot) {
-                self.handle(event);
-            }
+        events.iter().for_each(|&event| self.handle(front, event));
+        let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
+        if let Some(editor) = &mut self.editor {
+            editor.pass(elapsed)?;
         }
-        Ok(())
+        Ok(Transition::Stay)
     }
 
-    /// Shows what was loaded, or else why not, over the last model that was sound.
-    fn take(&mut self, opened: Result<Inspection, Faults>, warnings: &Faults) {
-        self.front.warn(warnings);
-        let taken = opened.and_then(|opened| match &mut self.editor {
-            _ if opened.errors.has_errors() => Err(opened.errors),
-            Some(editor) => editor.reload(opened.library),
-            None => Editor::new(opened.library, &opened.key, &self.front.window).map(|new| self.editor = Some(new)),
-        });
-        self.faults = taken.err().inspect(self.front.terminal.faults);
-    }
-
-    fn handle(&mut self, event: Event) {
-        let (command, size) = (self.front.command(event), self.front.window.size());
-        let Some(editor) = self.editor.as_mut().filter(|_| self.faults.is_none()) else { return };
-        match command {
-            Some(Command::Help) => editor.on.help ^= true,
-            Some(Command::Leave) => editor.on.help = false,
-            Some(Command::Fullscreen) => self.front.window.toggle_fullscreen(),
-            Some(Command::Screenshot) => self.front.screenshot(&editor.frame(size), &new_output(&self.files, "png")),
-            _ => editor.handle(event, &self.front.window).unwrap_or_else(|faults| self.front.warn(&faults)),
-        }
-    }
-
-    fn draw(&mut self) -> Result<(), Failure> {
-        let (mut canvas, size) = (self.front.canvas(), self.front.window.size().map(|side| side.max(1)));
+    fn draw(&mut self, front: &mut Frontend) -> Result<(), Failure> {
+        let (mut canvas, size) = (front.canvas(), front.window.size().map(|side| side.max(1)));
         let frame =
             self.editor.as_ref().map_or_else(|| Frame::new(size, Camera::default()), |editor| editor.frame(size));
         match (&self.faults, &mut self.editor) {
@@ -115,17 +91,63 @@ impl Desk<'_> {
                 if editor.on.help {
                     let own = actions::KEY_LIST.iter().map(|&(keys, what)| (keys.to_owned(), what));
                     let shared = [(Command::Fullscreen, "fullscreen"), (Command::Screenshot, "screenshot")];
-                    let rows = own.chain(shared.map(|(command, what)| (self.front.keys_for(command), what)));
+                    let rows = own.chain(shared.map(|(command, what)| (front.keys_for(command), what)));
                     notices::key_screen(&mut canvas, &[("EDITOR", rows.collect())], "Save a file to see it here.");
                 }
                 let title = editor.title();
                 if title != self.title {
-                    self.front.window.set_title(&title);
+                    front.window.set_title(&title);
                     self.title = title;
                 }
             }
             (None, None) => {}
         }
-        self.front.show(&frame, canvas, panels::TIMELINE).map(drop)
+        front.show(&frame, canvas, panels::TIMELINE).map(drop)
+    }
+
+    fn finish(&mut self, front: &mut Frontend, events: &[Event]) -> Result<(), Failure> {
+        for &event in events {
+            if front.command(event) == Some(Command::Screenshot) {
+                self.handle(front, event);
+            }
+        }
+        if self.faults.is_some() { Err(Failure::Reported) } else { Ok(()) }
+    }
+}
+
+impl Desk<'_> {
+    fn reload(&mut self, front: &mut Frontend) {
+        let mut warnings = Faults::default();
+        self.take(front, Inspection::open(self.request, &mut warnings).map_err(OpenError::into_faults), &warnings);
+        if self.faults.is_none() {
+            front.tell("reloaded");
+        }
+        // Screenshots go to the cart's folder, which may be another one now.
+        if let Ok((files, _)) = inspect::locate(self.request) {
+            self.files = files;
+        }
+    }
+
+    /// Shows what was loaded, or else why not, over the last model that was sound.
+    fn take(&mut self, front: &mut Frontend, opened: Result<Inspection, Faults>, warnings: &Faults) {
+        front.warn(warnings);
+        let taken = opened.and_then(|opened| match &mut self.editor {
+            _ if opened.errors.has_errors() => Err(opened.errors),
+            Some(editor) => editor.reload(opened.library),
+            None => Editor::new(opened.library, &opened.key, &front.window).map(|new| self.editor = Some(new)),
+        });
+        self.faults = taken.err().inspect(front.terminal.faults);
+    }
+
+    fn handle(&mut self, front: &mut Frontend, event: Event) {
+        let (command, size) = (front.command(event), front.window.size());
+        let Some(editor) = self.editor.as_mut().filter(|_| self.faults.is_none()) else { return };
+        match command {
+            Some(Command::Help) => editor.on.help ^= true,
+            Some(Command::Leave) => editor.on.help = false,
+            Some(Command::Fullscreen) => front.window.toggle_fullscreen(),
+            Some(Command::Screenshot) => front.screenshot(&editor.frame(size), &new_output(&self.files, "png")),
+            _ => editor.handle(event, &front.window).unwrap_or_else(|faults| front.warn(&faults)),
+        }
     }
 }

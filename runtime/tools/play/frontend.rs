@@ -1,15 +1,14 @@
 //! What a game, the menu and the editor have in common: the window, the devices, and ways to tell the user things.
 
-use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::Terminal;
 use super::notices::Toasts;
+use super::replay::{Export, Replay};
 use super::style::{ACCENT, ALARM, Canvas, TEXT};
 use crate::platform::bindings::{Command, KeyUse};
 use crate::platform::event::Event;
-use crate::platform::interrupt::catch_interrupts;
-use crate::platform::{Controls, Settings, Speakers, Window, WindowError};
+use crate::platform::{Controls, Settings, Speakers, Window};
 use crate::render::Stats;
 use crate::source::{Fault, Faults, Files};
 use crate::tools::{Failure, pictures};
@@ -21,23 +20,19 @@ pub struct Frontend {
     pub controls: Controls,
     pub terminal: Terminal,
     pub toasts: Toasts,
-    speakers: OnceCell<Option<Speakers>>,
+    speakers: Option<Speakers>,
+    /// A GIF that is being made. It goes on when its game has ended.
+    gif: Option<Export>,
 }
 
 impl Frontend {
-    /// `no_display` says what to do instead.
-    pub fn open(title: &str, frame_size: [u32; 2], no_display: &str, terminal: Terminal) -> Result<Self, Failure> {
-        catch_interrupts();
-        let window = Window::open(title, frame_size).map_err(|error| match error {
-            WindowError::NoDisplay => Failure::Call(no_display.into()),
-            WindowError::Other(message) => Failure::Call(message),
-        })?;
+    pub fn new(window: Window, terminal: Terminal) -> Self {
         let mut faults = Faults::default();
         let file = Settings::usual_path().filter(|path| path.exists());
         let controls = Controls::new(file.and_then(|path| faults.keep(Settings::load(&path))).unwrap_or_default());
-        let mut front = Self { window, controls, terminal, toasts: Toasts::default(), speakers: OnceCell::new() };
+        let mut front = Self { window, controls, terminal, toasts: Toasts::default(), speakers: None, gif: None };
         front.warn(&faults.into_warnings());
-        Ok(front)
+        front
     }
 
     /// The console's own command that an event asks for. Only stepping repeats while its key is held.
@@ -62,14 +57,12 @@ impl Frontend {
     }
 
     /// The first call opens the sound device. `stretch` is for slow motion.
-    pub fn play_sound(&self, samples: &[Stereo], stretch: usize) {
-        let speakers = self.speakers.get_or_init(|| {
-            Speakers::open(self.controls.settings().volume).or_else(|| {
-                (self.terminal.faults)(&Fault::new("no sound device was found, so there is no sound").warning().into());
-                None
-            })
-        });
-        speakers.iter().for_each(|speakers| speakers.play(samples, stretch));
+    pub fn play_sound(&mut self, samples: &[Stereo], stretch: usize) {
+        let speakers = self.speakers.get_or_insert_with(|| Speakers::open(self.controls.settings().volume));
+        if speakers.take_missing() {
+            (self.terminal.faults)(&Fault::new("no sound device was found, so there is no sound").warning().into());
+        }
+        speakers.play(samples, stretch);
     }
 
     /// In the window and on the terminal.
@@ -97,6 +90,38 @@ impl Frontend {
     pub fn screenshot(&mut self, frame: &Frame, path: &Path) {
         let picture = self.window.picture(frame);
         self.tell_saved(path, picture.and_then(|picture| pictures::write_png(path, &picture)));
+    }
+
+    pub fn is_making_gif(&self) -> bool {
+        self.gif.is_some()
+    }
+
+    pub fn begin_gif(&mut self, replay: &Replay, path: PathBuf) {
+        match self.gif {
+            Some(_) => self.toasts.add("the last GIF is still being made", TEXT),
+            None => self.gif = Some(Export::begin(replay, path)),
+        }
+    }
+
+    /// Does one frame's share of the GIF.
+    pub fn advance_gif(&mut self) {
+        if let Some(gif) = self.gif.take_if(|gif| gif.advance(&mut self.window)) {
+            self.save_gif(gif);
+        }
+    }
+
+    /// Does all that is left of it, which can take seconds.
+    pub fn finish_gif(&mut self) {
+        if let Some(gif) = self.gif.take() {
+            (self.terminal.note)("finishing the GIF, which is lost if you press Ctrl-C now");
+            self.save_gif(gif);
+        }
+    }
+
+    fn save_gif(&mut self, gif: Export) {
+        let path = gif.path.clone();
+        let outcome = gif.finish(&mut self.window);
+        self.tell_saved(&path, outcome);
     }
 }
 

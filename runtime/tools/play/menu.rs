@@ -7,7 +7,9 @@ use glam::{Vec2, vec2};
 use image::imageops;
 
 use super::frontend::Frontend;
+use super::states::{State, Transition};
 use super::style::{ACCENT, Area, CELL, Canvas, DIM, EDGE, INK, PAD, TEXT, room_in, width_of, wrapped};
+use super::{Plan, player};
 use crate::assets::color::Color;
 use crate::assets::texture::Texture;
 use crate::game::{Cart, Game, Options};
@@ -59,15 +61,20 @@ impl Card {
         Cart::load(Files::built_in(self.name), &mut Faults::default())
     }
 
-    /// The cart as it plays with nobody at the controls, unheard, and without its HUD.
-    fn frame(&mut self, ticks: usize, size: [u32; 2]) -> Frame {
+    /// Plays the cart with nobody at the controls, and unheard.
+    fn play(&mut self, ticks: usize) {
         let mut preview = self.preview.take().unwrap_or_else(|| Game::start(&self.cart()?, Options::default()));
         if let Ok(game) = &mut preview
             && let Err(faults) = (0..ticks).try_for_each(|_| game.tick())
         {
             preview = Err(faults);
         }
-        let Ok(game) = self.preview.insert(preview) else { return Frame::new(size, Camera::default()) };
+        self.preview = Some(preview);
+    }
+
+    /// Without its HUD.
+    fn frame(&self, size: [u32; 2]) -> Frame {
+        let Some(game) = self.game() else { return Frame::new(size, Camera::default()) };
         let mut world = game.world_mut();
         let own_size = std::mem::replace(&mut world.resolution, size);
         let frame = Frame { hud: Default::default(), ..world.frame() };
@@ -85,55 +92,78 @@ fn first_sentence(lua: &str) -> String {
     comment.join(" ").split_inclusive(". ").next().unwrap_or_default().trim().into()
 }
 
-pub struct Menu {
+pub struct Menu<'a> {
+    /// For the carts that are chosen.
+    plan: &'a Plan,
     cards: Vec<Card>,
     chosen: usize,
     /// The first card on show, where they don't all fit.
     scrolled: usize,
+    input: Input,
+    pace: Pace,
+    last_frame: Instant,
 }
 
-impl Menu {
-    pub fn of_built_in_carts() -> Self {
-        let mut cards: Vec<_> = built_in::carts().map(Card::new).collect();
-        cards.sort_by_key(|card| (card.name != FIRST, card.name));
-        Self { cards, chosen: 0, scrolled: 0 }
+impl<'a> State<'a> for Menu<'a> {
+    fn frame(&mut self, front: &mut Frontend, events: &[Event]) -> Result<Transition<'a>, Failure> {
+        if self.cards.is_empty() {
+            return Ok(Transition::Pop);
+        }
+        for &event in events {
+            match front.command(event) {
+                Some(Command::Leave) => return Ok(Transition::Pop),
+                Some(Command::Fullscreen) => front.window.toggle_fullscreen(),
+                _ if self.steer(event, front) => {
+                    // The game must not start with the button that chose it held down.
+                    front.controls.release_all(&mut self.input);
+                    let cart = self.cards[self.chosen].cart()?;
+                    return Ok(Transition::Push(Box::new(player::Player::new(
+                        front,
+                        Ok(cart),
+                        self.plan,
+                        None,
+                        true,
+                    )?)));
+                }
+                _ => {}
+            }
+        }
+        self.picture_one_card(front);
+        let card = &mut self.cards[self.chosen];
+        let rate = card.game().map_or(0, |game| game.cart.manifest.tick_rate);
+        self.pace.pass(std::mem::replace(&mut self.last_frame, Instant::now()).elapsed(), rate.into());
+        card.play(self.pace.take_ticks().min(4));
+        Ok(Transition::Stay)
     }
 
-    /// `None` when the player leaves.
-    pub fn choose(&mut self, front: &mut Frontend) -> Result<Option<Cart>, Failure> {
-        let (mut input, mut pace, mut last_frame) = (Input::default(), Pace::default(), Instant::now());
+    fn draw(&mut self, front: &mut Frontend) -> Result<(), Failure> {
+        let frame = self.cards[self.chosen].frame(front.window.overlay_size().into());
+        let mut canvas = front.canvas();
+        self.draw_overlay(&mut canvas, &front.keys_for(Command::Leave));
+        front.show(&frame, canvas, 130.0).map(drop)
+    }
+
+    fn resume(&mut self, front: &mut Frontend) {
         front.window.set_title(TITLE);
-        front.controls.release_all(&mut input);
-        while let Some(events) = front.window.events().filter(|_| !self.cards.is_empty()) {
-            for event in events {
-                match front.command(event) {
-                    Some(Command::Leave) => return Ok(None),
-                    Some(Command::Fullscreen) => front.window.toggle_fullscreen(),
-                    _ if self.steer(event, &mut input, front) => {
-                        // The game must not start with the button that chose it held down.
-                        front.controls.release_all(&mut input);
-                        return Ok(Some(self.cards[self.chosen].cart()?));
-                    }
-                    _ => {}
-                }
-            }
-            self.picture_one_card(front);
-            let card = &mut self.cards[self.chosen];
-            let rate = card.game().map_or(0, |game| game.cart.manifest.tick_rate);
-            pace.pass(std::mem::replace(&mut last_frame, Instant::now()).elapsed(), rate.into());
-            let ticks = pace.take_ticks();
-            let frame = card.frame(ticks.min(4), front.window.overlay_size().into());
-            let mut canvas = front.canvas();
-            self.draw(&mut canvas, &front.keys_for(Command::Leave));
-            front.show(&frame, canvas, 130.0)?;
-        }
-        Ok(None)
+        self.input = Input::default();
+        front.controls.release_all(&mut self.input);
+        self.last_frame = Instant::now();
+    }
+}
+
+impl<'a> Menu<'a> {
+    pub fn of_built_in_carts(plan: &'a Plan) -> Self {
+        let mut cards: Vec<_> = built_in::carts().map(Card::new).collect();
+        cards.sort_by_key(|card| (card.name != FIRST, card.name));
+        let (input, pace) = Default::default();
+        Self { plan, cards, chosen: 0, scrolled: 0, input, pace, last_frame: Instant::now() }
     }
 
     /// Moves the choice, and says whether it has been taken.
-    fn steer(&mut self, event: Event, input: &mut Input, front: &mut Frontend) -> bool {
-        front.controls.handle(event, |at| front.window.to_overlay(at).as_dvec2(), input);
-        input.latch();
+    fn steer(&mut self, event: Event, front: &mut Frontend) -> bool {
+        front.controls.handle(event, |at| front.window.to_overlay(at).as_dvec2(), &mut self.input);
+        self.input.latch();
+        let input = &self.input;
         let pressed = |buttons: [Button; 2]| {
             Player::ALL.into_iter().any(|player| buttons.into_iter().any(|button| input.player(player).pressed(button)))
         };
@@ -153,7 +183,8 @@ impl Menu {
     /// One a frame, so that the menu is there at once.
     fn picture_one_card(&mut self, front: &mut Frontend) {
         if let Some(card) = self.cards.iter_mut().find(|card| card.picture.is_none()) {
-            let large = front.window.picture(&card.frame(WARM_UP, CARD.map(|side| side * 3)));
+            card.play(WARM_UP);
+            let large = front.window.picture(&card.frame(CARD.map(|side| side * 3)));
             let small = large.map(|large| imageops::thumbnail(&large, CARD[0], CARD[1]));
             card.picture =
                 Some(Arc::new(Texture::new(small.unwrap_or_else(|_| image::RgbaImage::new(CARD[0], CARD[1])))));
@@ -170,7 +201,7 @@ impl Menu {
         (self.scrolled..self.cards.len()).zip((0..self.cards_on_show(size)).map(place))
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, leave: &str) {
+    fn draw_overlay(&mut self, canvas: &mut Canvas, leave: &str) {
         let (size, shown) = (canvas.size, self.cards_on_show(canvas.size));
         let lowest = (self.chosen + 1).saturating_sub(shown);
         self.scrolled = self.scrolled.min(self.cards.len() - shown).clamp(lowest, self.chosen);

@@ -10,6 +10,7 @@ mod player;
 mod replay;
 mod run;
 mod session;
+pub mod states;
 pub mod style;
 
 use std::path::{Path, PathBuf};
@@ -21,11 +22,11 @@ use crate::game::Cart;
 use crate::platform::interrupt::{catch_interrupts, interrupted};
 use crate::script::Printer;
 use crate::source::Faults;
-use frontend::Frontend;
 use live::Live;
 use menu::Menu;
-use player::{Ending, Player};
+use player::Player;
 use session::Session;
+use states::{Opening, no_window};
 
 const NO_DISPLAY: &str = "there is no display to open a window on. Play without one with \
     `console run --headless --ticks N`, or draw a frame to a file with `console render --tick N`";
@@ -89,20 +90,15 @@ pub fn in_window(
         }
         Err(_) => Manifest::named("Marrow"),
     };
-    let mut front = Frontend::open(&manifest.title, manifest.resolution, NO_DISPLAY, terminal)
-        .map_err(|no_window| cart.as_ref().err().map_or(no_window, |faults| faults.clone().into()))?;
-    Player::new(&mut front, plan, live, false).play(cart).map(drop)
+    let faults = cart.as_ref().err().cloned();
+    let opening = Opening { title: &manifest.title, frame_size: manifest.resolution, terminal };
+    states::run(opening, |front| Player::new(front, cart, plan, live, false))
+        .map_err(|error| faults.map_or_else(|| no_window(error, NO_DISPLAY), Failure::from))?
 }
 
 /// Offers the built-in carts, and plays those that are chosen.
 pub fn menu(plan: &Plan, terminal: Terminal) -> Result<(), Failure> {
-    let no_display = format!("this folder is not a cart, and {NO_DISPLAY}");
-    let mut front = Frontend::open(menu::TITLE, [320, 240], &no_display, terminal)?;
-    let mut menu = Menu::of_built_in_carts();
-    while let Some(cart) = menu.choose(&mut front)? {
-        if Player::new(&mut front, plan, None, true).play(Ok(cart))? == Ending::Closed {
-            break;
-        }
-    }
-    Ok(())
+    let opening = Opening { title: menu::TITLE, frame_size: [320, 240], terminal };
+    states::run(opening, |_| Ok(Menu::of_built_in_carts(plan)))
+        .map_err(|error| no_window(error, &format!("this folder is not a cart, and {NO_DISPLAY}")))?
 }

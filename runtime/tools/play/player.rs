@@ -1,14 +1,14 @@
-//! A cart in the window: the loop, the console's keys, and what happens when files are saved.
+//! A cart in the window: the console's keys, and what happens when files are saved.
 
 use std::sync::Arc;
 use std::time::Instant;
 
 use super::frontend::{Frontend, new_output};
 use super::live::{Effect, Live};
-use super::replay::Export;
 use super::run::Run;
 use super::session::Session;
-use super::style::{Canvas, TEXT};
+use super::states::{State, Transition};
+use super::style::Canvas;
 use super::{Plan, notices, overlays};
 use crate::game::Cart;
 use crate::platform::bindings::Command;
@@ -22,14 +22,6 @@ use crate::world::input::Input;
 
 const SLOW_MOTION: usize = 4;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Ending {
-    /// By the window's button, or Ctrl-C.
-    Closed,
-    /// The cart quit, its ticks ran out, or the player left for the menu.
-    Over,
-}
-
 #[derive(Default)]
 struct Switches {
     help: bool,
@@ -42,7 +34,6 @@ struct Switches {
 }
 
 pub struct Player<'a> {
-    front: &'a mut Frontend,
     plan: &'a Plan,
     live: Option<Live>,
     has_menu: bool,
@@ -51,68 +42,74 @@ pub struct Player<'a> {
     /// Why the files on the disk can't be played. The game waits, with its state.
     unsound: Option<Faults>,
     on: Switches,
-    export: Option<Export>,
+    /// The cart quit, its ticks ran out, or the player left for the menu.
+    is_over: bool,
     last_frame: Instant,
 }
 
+impl<'a> State<'a> for Player<'a> {
+    fn frame(&mut self, front: &mut Frontend, events: &[Event]) -> Result<Transition<'a>, Failure> {
+        for &event in events {
+            match front.command(event) {
+                Some(Command::Leave) if self.has_menu && !self.holds_mouse() && !self.on.help => {
+                    self.is_over = true;
+                    return Ok(Transition::Pop);
+                }
+                Some(command) => self.obey(front, command)?,
+                None => self.pass_on(front, event),
+            }
+        }
+        if let Some(cart) = self.live.as_mut().and_then(|live| live.was_saved().then(|| live.load())) {
+            self.take(front, cart)?;
+        }
+        self.advance(front);
+        // Nobody waits to mend a run that was given a number of ticks.
+        let has_ended = |run: &Run| run.session.is_over() || self.plan.ticks.is_some() && run.fault.is_some();
+        self.is_over = self.run.as_ref().is_some_and(has_ended);
+        Ok(if self.is_over { Transition::Pop } else { Transition::Stay })
+    }
+
+    fn draw(&mut self, front: &mut Frontend) -> Result<(), Failure> {
+        let began = Instant::now();
+        let (frame, mut canvas) = (self.picture(), front.canvas());
+        self.draw_overlays(front, &mut canvas);
+        let stats = front.show(&frame, canvas, 26.0)?;
+        self.run.iter_mut().for_each(|run| run.timings.note_frame(began.elapsed(), stats));
+        Ok(())
+    }
+
+    fn finish(&mut self, front: &mut Frontend, events: &[Event]) -> Result<(), Failure> {
+        for &event in events {
+            if let Some(command @ (Command::SaveScenario | Command::SaveGif | Command::Screenshot)) =
+                front.command(event)
+            {
+                self.save(front, command);
+            }
+        }
+        front.window.capture_pointer(false);
+        self.run.as_ref().map_or(Ok(()), |run| run.session.finish()).map_err(Failure::Call)?;
+        let returns_to_menu = self.is_over && self.has_menu;
+        if self.fault().is_some() && !returns_to_menu { Err(Failure::Reported) } else { Ok(()) }
+    }
+}
+
 impl<'a> Player<'a> {
-    pub fn new(front: &'a mut Frontend, plan: &'a Plan, live: Option<Live>, has_menu: bool) -> Self {
+    pub fn new(
+        front: &mut Frontend,
+        cart: Result<Cart, Faults>,
+        plan: &'a Plan,
+        live: Option<Live>,
+        has_menu: bool,
+    ) -> Result<Self, Failure> {
         let seed = plan.seed.unwrap_or_else(|| {
             let seed = fastrand::u64(1..1_000_000_000);
             (front.terminal.note)(&format!("seed {seed}"));
             seed
         });
         let (on, last_frame) = (Switches::default(), Instant::now());
-        Self { front, plan, live, has_menu, seed, run: None, unsound: None, on, export: None, last_frame }
-    }
-
-    /// However the play ends, its files are finished.
-    pub fn play(mut self, cart: Result<Cart, Faults>) -> Result<Ending, Failure> {
-        let ending = self.take(cart).and_then(|()| self.play_frames());
-        self.front.window.capture_pointer(false);
-        let finished = self.run.as_ref().map_or(Ok(()), |run| run.session.finish());
-        if self.export.is_some() {
-            (self.front.terminal.note)("finishing the GIF, which is lost if you press Ctrl-C now");
-        }
-        self.finish_export();
-        finished.map_err(Failure::Call)?;
-        match ending? {
-            Ending::Over if self.has_menu => Ok(Ending::Over),
-            _ if self.fault().is_some() => Err(Failure::Reported),
-            ending => Ok(ending),
-        }
-    }
-
-    fn play_frames(&mut self) -> Result<Ending, Failure> {
-        while let Some(events) = self.front.window.events() {
-            for event in events {
-                match self.front.command(event) {
-                    Some(Command::Leave) if self.has_menu && !self.holds_mouse() && !self.on.help => {
-                        return Ok(Ending::Over);
-                    }
-                    Some(command) => self.obey(command)?,
-                    None => self.pass_on(event),
-                }
-            }
-            if let Some(cart) = self.live.as_mut().and_then(|live| live.was_saved().then(|| live.load())) {
-                self.take(cart)?;
-            }
-            self.advance();
-            // Nobody waits to mend a run that was given a number of ticks.
-            let is_given_up = self.plan.ticks.is_some() && self.run.as_ref().is_some_and(|run| run.fault.is_some());
-            if is_given_up || self.run.as_ref().is_some_and(|run| run.session.is_over()) {
-                return Ok(Ending::Over);
-            }
-            self.draw()?;
-        }
-        for event in self.front.window.last_events() {
-            if let Some(command @ (Command::SaveScenario | Command::SaveGif | Command::Screenshot)) =
-                self.front.command(event)
-            {
-                self.save(command);
-            }
-        }
-        Ok(Ending::Closed)
+        let mut player = Self { plan, live, has_menu, seed, run: None, unsound: None, on, is_over: false, last_frame };
+        player.take(front, cart)?;
+        Ok(player)
     }
 
     fn fault(&self) -> Option<&Faults> {
@@ -129,120 +126,108 @@ impl<'a> Player<'a> {
     }
 
     /// Goes on with the cart as it now is on the disk.
-    fn take(&mut self, cart: Result<Cart, Faults>) -> Result<(), Failure> {
+    fn take(&mut self, front: &mut Frontend, cart: Result<Cart, Faults>) -> Result<(), Failure> {
         let cart = match cart {
             Ok(cart) => cart,
             Err(faults) => {
-                self.wait_for_mending(faults);
+                self.wait_for_mending(front, faults);
                 return Ok(());
             }
         };
         self.unsound = None;
-        let (Some(run), Some(live)) = (&mut self.run, &mut self.live) else { return self.start(&cart) };
+        let (Some(run), Some(live)) = (&mut self.run, &mut self.live) else { return self.start(front, &cart) };
         match live.take_effect(&run.session.game.cart, &cart) {
             Effect::Nothing => {}
-            Effect::NewAssets if run.reload(&cart, self.front) => self.front.tell("reloaded"),
-            Effect::NewAssets | Effect::Restart => self.start(&cart)?,
+            Effect::NewAssets if run.reload(&cart, front) => front.tell("reloaded"),
+            Effect::NewAssets | Effect::Restart => self.start(front, &cart)?,
         }
         self.last_frame = Instant::now();
         Ok(())
     }
 
-    fn wait_for_mending(&mut self, faults: Faults) {
+    fn wait_for_mending(&mut self, front: &Frontend, faults: Faults) {
         if self.unsound.as_ref() != Some(&faults) {
-            (self.front.terminal.faults)(&faults);
+            (front.terminal.faults)(&faults);
         }
         self.unsound = Some(faults);
     }
 
-    fn start(&mut self, cart: &Cart) -> Result<(), Failure> {
+    fn start(&mut self, front: &mut Frontend, cart: &Cart) -> Result<(), Failure> {
         if self.run.is_some() {
-            self.front.tell("restarted");
+            front.tell("restarted");
         }
-        self.front.window.set_title(&cart.manifest.title);
-        let session = Session::prepare(cart, self.plan, self.seed, false, self.front.terminal)?;
-        self.run = Some(Run::begin(session, self.front));
+        front.window.set_title(&cart.manifest.title);
+        let session = Session::prepare(cart, self.plan, self.seed, false, front.terminal)?;
+        self.run = Some(Run::begin(session, front));
         self.last_frame = Instant::now();
         Ok(())
     }
 
     /// Gives a device's event to the game. While none listens, the controls still follow what is held.
-    fn pass_on(&mut self, event: Event) {
+    fn pass_on(&mut self, front: &mut Frontend, event: Event) {
         match event {
             Event::Focus(has_focus) => self.on.mouse_freed = !has_focus,
             Event::MouseDown(_) => self.on.mouse_freed = false,
             _ => {}
         }
-        let Some(run) = &self.run else { return self.front.controls.handle(event, |at| at, &mut Input::default()) };
+        let Some(run) = &self.run else { return front.controls.handle(event, |at| at, &mut Input::default()) };
         let is_replaying = run.session.is_replaying();
         let (mut world, mut unheard) = (run.session.game.world_mut(), Input::default());
-        let place = Viewport::fit(world.resolution, self.front.window.size());
+        let place = Viewport::fit(world.resolution, front.window.size());
         let input = if is_replaying { &mut unheard } else { &mut world.input };
-        self.front.controls.handle(event, |at| place.to_frame(at), input);
+        front.controls.handle(event, |at| place.to_frame(at), input);
     }
 
-    fn obey(&mut self, command: Command) -> Result<(), Failure> {
+    fn obey(&mut self, front: &mut Frontend, command: Command) -> Result<(), Failure> {
         match command {
             Command::Help => self.on.help ^= true,
             Command::Timings => self.on.timings ^= true,
             Command::Bones => self.on.bones ^= true,
             Command::Pause => self.on.paused ^= true,
             Command::SlowMotion => self.on.slow ^= true,
-            Command::Fullscreen => self.front.window.toggle_fullscreen(),
+            Command::Fullscreen => front.window.toggle_fullscreen(),
             Command::Leave if self.on.help => self.on.help = false,
             Command::Leave => self.on.mouse_freed = true,
             Command::Step => {
                 self.on.paused = true;
-                self.run.iter_mut().filter(|_| self.unsound.is_none()).for_each(|run| run.step(self.front));
+                self.run.iter_mut().filter(|_| self.unsound.is_none()).for_each(|run| run.step(front));
             }
             Command::Restart => {
                 let running = self.run.as_ref().map(|run| Ok(run.session.game.cart.clone()));
                 match self.live.as_ref().map(Live::load).or(running) {
-                    Some(Ok(cart)) => self.start(&cart).map(|()| self.unsound = None)?,
-                    Some(Err(faults)) => self.wait_for_mending(faults),
+                    Some(Ok(cart)) => self.start(front, &cart).map(|()| self.unsound = None)?,
+                    Some(Err(faults)) => self.wait_for_mending(front, faults),
                     None => {}
                 }
             }
-            Command::SaveScenario | Command::SaveGif | Command::Screenshot => self.save(command),
+            Command::SaveScenario | Command::SaveGif | Command::Screenshot => self.save(front, command),
         }
         Ok(())
     }
 
-    fn save(&mut self, command: Command) {
-        let (frame, Some(run)) = (self.frame(), &self.run) else { return };
+    fn save(&mut self, front: &mut Frontend, command: Command) {
+        let (frame, Some(run)) = (self.picture(), &self.run) else { return };
         let path = |extension| new_output(&run.session.game.cart.files, extension);
         match command {
             Command::SaveScenario => {
                 let path = path("json");
-                self.front.tell_saved(&path, run.session.save_recording(&path));
+                front.tell_saved(&path, run.session.save_recording(&path));
             }
-            Command::Screenshot => self.front.screenshot(&frame, &path("png")),
-            _ if self.export.is_some() => self.front.toasts.add("the last GIF is still being made", TEXT),
-            _ => self.export = Some(Export::begin(&run.replay, path("gif"))),
+            Command::Screenshot => front.screenshot(&frame, &path("png")),
+            _ => front.begin_gif(&run.replay, path("gif")),
         }
     }
 
-    fn finish_export(&mut self) {
-        if let Some(export) = self.export.take() {
-            let (path, outcome) = (export.path.clone(), export.finish(&mut self.front.window));
-            self.front.tell_saved(&path, outcome);
-        }
-    }
-
-    fn advance(&mut self) {
+    fn advance(&mut self, front: &mut Frontend) {
         let (now, is_moving) = (Instant::now(), self.is_moving());
         let elapsed = now - std::mem::replace(&mut self.last_frame, now);
         if let Some(run) = self.run.as_mut().filter(|_| is_moving) {
-            run.pass(elapsed, if self.on.slow { SLOW_MOTION } else { 1 }, self.front);
+            run.pass(elapsed, if self.on.slow { SLOW_MOTION } else { 1 }, front);
         }
-        let holds_mouse = self.holds_mouse();
-        self.front.window.capture_pointer(holds_mouse);
-        if self.export.as_mut().is_some_and(|export| export.advance(&mut self.front.window)) {
-            self.finish_export();
-        }
+        front.window.capture_pointer(self.holds_mouse());
     }
 
-    fn frame(&self) -> Arc<Frame> {
+    fn picture(&self) -> Arc<Frame> {
         let Some(run) = &self.run else { return Arc::new(Frame::new([320, 240], Camera::default())) };
         // Hitboxes are known only at ticks, so with them on show nothing is drawn between two.
         let mut frame = run.frame(self.is_moving() && !self.on.bones);
@@ -252,18 +237,9 @@ impl<'a> Player<'a> {
         frame
     }
 
-    fn draw(&mut self) -> Result<(), Failure> {
-        let began = Instant::now();
-        let (frame, mut canvas) = (self.frame(), self.front.canvas());
-        self.draw_overlays(&mut canvas);
-        let stats = self.front.show(&frame, canvas, 26.0)?;
-        self.run.iter_mut().for_each(|run| run.timings.note_frame(began.elapsed(), stats));
-        Ok(())
-    }
-
-    fn draw_overlays(&self, canvas: &mut Canvas) {
+    fn draw_overlays(&self, front: &Frontend, canvas: &mut Canvas) {
         if let Some(faults) = self.fault() {
-            notices::fault_screen(canvas, faults, &self.advice());
+            notices::fault_screen(canvas, faults, &self.advice(front));
         } else if let Some(run) = &self.run {
             // The key turns over whatever the cart has asked for.
             if self.on.timings != run.session.game.world().shows_timings {
@@ -273,7 +249,7 @@ impl<'a> Player<'a> {
                 self.on.paused.then(|| format!("paused at tick {}", run.session.tick_number())),
                 self.on.slow.then(|| "slow motion".into()),
                 run.session.is_replaying().then(|| "▶ scenario".into()),
-                self.export.is_some().then(|| "making a GIF".into()),
+                front.is_making_gif().then(|| "making a GIF".into()),
             ];
             let states: Vec<String> = states.into_iter().flatten().collect();
             if !states.is_empty() {
@@ -281,12 +257,12 @@ impl<'a> Player<'a> {
             }
         }
         if self.on.help {
-            overlays::keys(canvas, self.front.controls.settings());
+            overlays::keys(canvas, front.controls.settings());
         }
     }
 
-    fn advice(&self) -> String {
-        let [restart, record] = [Command::Restart, Command::SaveScenario].map(|it| self.front.keys_for(it));
+    fn advice(&self, front: &Frontend) -> String {
+        let [restart, record] = [Command::Restart, Command::SaveScenario].map(|it| front.keys_for(it));
         let how = match self.live.as_ref().is_some_and(Live::can_change) {
             true => "Mend the file and save it, and the game goes on.".to_owned(),
             false => format!("{restart} starts again."),

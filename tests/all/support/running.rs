@@ -14,19 +14,21 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 /// A process that ends with the test.
 pub struct Owned(pub Child);
 
+impl Owned {
+    pub fn signal(&self, name: &str) {
+        _ = Command::new("sh").args(["-c", &format!("kill -s {name} {}", self.0.id())]).status();
+    }
+}
+
 impl Drop for Owned {
     fn drop(&mut self) {
         // Unlike a kill, this lets a server remove its socket.
         if self.0.try_wait().is_ok_and(|status| status.is_none()) {
-            signal(&self.0, "TERM");
+            self.signal("TERM");
             poll(Duration::from_secs(5), || self.0.try_wait().ok().flatten());
         }
         _ = (self.0.kill(), self.0.wait());
     }
-}
-
-fn signal(process: &Child, name: &str) {
-    _ = Command::new("sh").args(["-c", &format!("kill -s {name} {}", process.id())]).status();
 }
 
 /// Looks until there is a sign, or patience runs out.
@@ -78,6 +80,12 @@ impl Running {
         self.until(words, || (self.output().matches(words).count() >= times).then_some(()));
     }
 
+    /// Waits until it has said this twice more, of which the first may have been on its way.
+    #[track_caller]
+    pub fn until_it_keeps_saying(&self, words: &str) {
+        self.until_it_has_said(words, self.output().matches(words).count() + 2);
+    }
+
     /// Holds it still while `act` runs, as a very slow frame would.
     pub fn while_frozen(&self, act: impl FnOnce()) {
         self.signal("STOP");
@@ -86,7 +94,7 @@ impl Running {
     }
 
     pub fn signal(&self, name: &str) {
-        signal(&self.process.0, name);
+        self.process.signal(name);
     }
 
     /// Presses Ctrl-C.

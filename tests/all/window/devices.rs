@@ -118,16 +118,3 @@ fn a_player_s_saves_go_to_the_data_folder_under_the_cart_s_id() {
     assert_eq!([play(), play()], [["false"], ["true"]]);
     assert!(display.home.path().join("marrow/saves/my-game/slot.json").is_file());
 }
-
-#[test]
-#[ignore = "needs a display: ./dev test"]
-fn a_note_reaches_the_sound_device() {
-    let (cart, display) = (stage(r#"sound.note(69, 600, { wave = "square" })"#), Display::new());
-    // ALSA's own stand-in for a card, which copies what it is given to a file.
-    let heard = display.home.path().join("heard");
-    let device = format!("pcm.!default {{ type file file {heard:?} format raw slave.pcm {{ type null }} }}");
-    std::fs::write(display.home.path().join("alsa.conf"), device).unwrap();
-    let window = display.open(&cart.path, &["run"]);
-    window.until("sound", || std::fs::read(&heard).ok()?.iter().any(|&byte| byte != 0).then_some(()));
-    assert!(!window.output().contains("no sound device"));
-}

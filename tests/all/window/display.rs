@@ -29,8 +29,16 @@ impl Display {
     }
 
     pub fn console(&self, folder: &Path, arguments: &[&str]) -> Command {
-        let (mut command, home) = (console(), self.home.path());
-        command.args(arguments).current_dir(folder).env("DISPLAY", &self.name).env_remove("PULSE_SERVER");
+        let mut command = self.client(console());
+        command.args(arguments).current_dir(folder);
+        command
+    }
+
+    /// Has a program use this display and home, and none of the user's own.
+    pub fn client(&self, mut command: Command) -> Command {
+        let home = self.home.path();
+        command.env("DISPLAY", &self.name).env_remove("WAYLAND_DISPLAY").env_remove("DBUS_SESSION_BUS_ADDRESS");
+        command.env("PULSE_SERVER", format!("unix:{}", home.join("pulse.socket").display()));
         command.envs(["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"].map(|name| (name, home)));
         command.env("ALSA_CONFIG_PATH", home.join("alsa.conf"));
         command
@@ -40,7 +48,13 @@ impl Display {
     #[track_caller]
     pub fn open(self, folder: &Path, arguments: &[&str]) -> Window {
         let running = Running::start(&mut self.console(folder, arguments));
-        let found = || self.try_xdotool("search --onlyvisible --name .")?.lines().next().map(String::from);
+        self.watch(running)
+    }
+
+    /// Waits until the one window on this display has the keyboard, and shows something.
+    #[track_caller]
+    pub fn watch(self, running: Running) -> Window {
+        let found = || self.try_xdotool("search --onlyvisible --name --class .")?.lines().next().map(String::from);
         let window = Window { id: running.until("a window", found), running, display: self };
         window.on_window("windowfocus --sync", "");
         window.until_screen("a first frame", |screen| screen.pixels().any(|pixel| pixel.0 != [0; 3]));

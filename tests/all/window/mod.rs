@@ -3,8 +3,11 @@
 mod devices;
 mod display;
 mod editor;
+mod gamepad;
 mod keys;
 mod reload;
+mod speakers;
+mod wayland;
 
 use serde_json::{Value, json};
 
@@ -133,7 +136,7 @@ fn a_game_goes_on_while_its_window_is_hidden_and_keeps_its_files_when_the_window
         let cart = stage(main);
         let window = Window::on(&cart, &["run", "--record", "out/play.json", "--save-dir", "saves"]);
         window.on_window("windowunmap --sync", "");
-        window.until_it_has_said("beat", window.output().matches("beat").count() + 2);
+        window.until_it_keeps_saying("beat");
         window.on_window("windowmap --sync", "");
         window.on_window("windowfocus --sync", "");
         window.until_pixel(320, 240, RED);

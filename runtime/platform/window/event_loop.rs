@@ -1,0 +1,141 @@
+//! The one event loop. It opens the window, and gives an [`App`] a frame for each refresh of the monitor.
+//!
+//! A frame is the answer to the system's request to redraw. A hidden window gets no such requests, so a timer then gives
+//! the frames, and they have no picture.
+
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use winit::application::ApplicationHandler;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{self, ActiveEventLoop, EventLoop};
+use winit::window::WindowId;
+
+use super::Window;
+use crate::platform::event::Event;
+use crate::platform::interrupt::{catch_interrupts, interrupted};
+
+pub trait App {
+    type Outcome;
+
+    fn window(&mut self) -> &mut Window;
+
+    /// Takes what happened since the last frame, and returns without waiting for anything.
+    fn frame(&mut self, events: &[Event]) -> ControlFlow<()>;
+
+    /// Takes what happened since the last frame, and finishes all files. After Cmd-Q on macOS, the process ends as soon
+    /// as this returns.
+    fn exit(self, events: &[Event]) -> Self::Outcome;
+}
+
+pub enum WindowError {
+    NoDisplay,
+    Other(String),
+}
+
+/// Runs an app in a window until it breaks, the window or its display closes, or Ctrl-C is pressed. A process can do so
+/// once.
+pub fn run<A: App>(
+    title: &str,
+    frame_size: [u32; 2],
+    start: impl FnOnce(Window) -> A,
+) -> Result<A::Outcome, WindowError> {
+    catch_interrupts();
+    let event_loop = EventLoop::new().map_err(|_| WindowError::NoDisplay)?;
+    let mut handler = Handler {
+        start: Some(|event_loop: &ActiveEventLoop| Window::open(event_loop, title, frame_size.into()).map(start)),
+        app: None,
+        outcome: Err(WindowError::NoDisplay),
+        due: Instant::now(),
+        awaits_redraw: false,
+        is_closing: false,
+    };
+    // An error is a display that went away, and the app has then exited as it does for a closed window.
+    _ = event_loop.run_app(&mut handler);
+    handler.outcome
+}
+
+struct Handler<A: App, Start> {
+    start: Option<Start>,
+    /// From `resumed` until `exiting`, so that all that uses the display is dropped before the connection to it.
+    app: Option<A>,
+    outcome: Result<A::Outcome, WindowError>,
+    /// When to ask for a redraw or, with one asked for, when to go on without it.
+    due: Instant,
+    awaits_redraw: bool,
+    is_closing: bool,
+}
+
+impl<A: App, Start> Handler<A, Start> {
+    fn frame(&mut self, event_loop: &ActiveEventLoop, is_redrawing: bool) {
+        let Some(app) = self.app.as_mut().filter(|_| !self.is_closing && !interrupted() && !event_loop.exiting())
+        else {
+            return;
+        };
+        let window = app.window();
+        window.is_redrawing = is_redrawing;
+        self.due = Instant::now() + window.interval();
+        let events = window.take_events();
+        if app.frame(&events).is_break() {
+            event_loop.exit();
+        }
+    }
+}
+
+impl<A: App, Start: FnOnce(&ActiveEventLoop) -> Result<A, String>> ApplicationHandler for Handler<A, Start> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match self.start.take().map(|start| start(event_loop)) {
+            Some(Ok(app)) => self.app = Some(app),
+            Some(Err(message)) => {
+                self.outcome = Err(WindowError::Other(message));
+                event_loop.exit();
+            }
+            None => {}
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::RedrawRequested => {
+                self.awaits_redraw = false;
+                self.frame(event_loop, true);
+            }
+            _ => self.app.iter_mut().for_each(|app| app.window().receive(&event)),
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (Some(app), DeviceEvent::MouseMotion { delta }) = (&mut self.app, event) {
+            app.window().receive_motion(delta);
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.is_closing || event_loop.exiting() {
+            return event_loop.exit();
+        }
+        if interrupted() {
+            // One more turn of the loop brings the keys that were pressed during the last frame.
+            self.is_closing = true;
+            return event_loop.set_control_flow(event_loop::ControlFlow::Poll);
+        }
+        if Instant::now() >= self.due {
+            if self.awaits_redraw {
+                self.frame(event_loop, false);
+            } else if let Some(window) = self.app.as_mut().map(App::window) {
+                window.handle.request_redraw();
+                self.awaits_redraw = true;
+                self.due = Instant::now() + window.interval();
+            }
+        }
+        event_loop.set_control_flow(event_loop::ControlFlow::WaitUntil(self.due));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let Some(mut app) = self.app.take() {
+            let events = app.window().take_events();
+            self.outcome = Ok(app.exit(&events));
+        }
+    }
+}
