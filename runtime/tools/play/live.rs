@@ -23,6 +23,8 @@ pub enum Effect {
 pub struct Live {
     path: PathBuf,
     watcher: Option<Watcher>,
+    /// The name of the process's current folder, which may be the cart or lie in it.
+    current_folder: Option<PathBuf>,
     /// What the console itself writes, which may be inside the cart.
     outputs: Vec<PathBuf>,
     /// Since the last [`Self::take_effect`], from the cart's folder.
@@ -49,7 +51,8 @@ impl Live {
             let warn = |error| Fault::new(format!("saved files will not be reloaded: {error}")).warning().into();
             watcher.map_err(|error| (terminal.faults)(&warn(error))).ok()
         });
-        Self { path: path.into(), watcher, outputs, saved: BTreeSet::new(), terminal }
+        let current_folder = std::env::current_dir().ok();
+        Self { path: path.into(), watcher, current_folder, outputs, saved: BTreeSet::new(), terminal }
     }
 
     pub fn can_change(&self) -> bool {
@@ -58,6 +61,10 @@ impl Live {
 
     /// The cart as it is on the disk now. Its warnings go to the terminal.
     pub fn load(&self) -> Result<Cart, Faults> {
+        // Opening would fall back on a built-in cart of the same name.
+        if self.can_change() && !self.path.exists() {
+            return Err(format!("{} is gone; put it back", self.path.display()).into());
+        }
         let mut warnings = Faults::default();
         let cart = Cart::open(&self.path, &mut warnings).map_err(OpenError::into_faults);
         (self.terminal.faults)(&warnings);
@@ -69,6 +76,10 @@ impl Live {
         let Some(watcher) = &mut self.watcher else { return false };
         let is_output = |path: &Path| self.outputs.iter().any(|output| is_within(path, output));
         let saved = watcher.changes(|path, relative| may_count(relative, path.is_file()) && !is_output(path));
+        if let Some(folder) = self.current_folder.as_ref().filter(|_| saved.contains(Path::new(""))) {
+            // A process stays in a folder that is replaced, and relative paths would go on meaning the old one.
+            _ = std::env::set_current_dir(folder);
+        }
         let any = !saved.is_empty();
         self.saved.extend(saved);
         any

@@ -1,9 +1,13 @@
 //! Files saved under a running game.
 
+use std::fs;
+use std::path::Path;
+
 use serde_json::json;
 
-use super::display::{ALARM, Window};
+use super::display::{ALARM, Display, Window};
 use super::{BACKGROUND, ECHO, GREEN, RED, block, paint, save_by_rename, scene, stage};
+use crate::support::Cart;
 
 fn badge(x: f64) -> String {
     let part =
@@ -99,4 +103,99 @@ fn a_cart_that_is_broken_at_the_start_or_fails_in_play_starts_when_mended() {
     cart.write("main.lua", "end");
     window.until_color(ALARM, true);
     window.interrupt().fails_with(&["main.lua:1"]);
+}
+
+/// Ways to put the second folder where the first is.
+const REPLACEMENTS: [fn(&Path, &Path); 2] = [
+    |old, new| {
+        fs::rename(old, new.with_extension("old")).unwrap();
+        fs::rename(new, old).unwrap();
+    },
+    |old, new| {
+        fs::remove_dir_all(old).unwrap();
+        for folder in ["", "models"] {
+            fs::create_dir(old.join(folder)).unwrap();
+            for file in fs::read_dir(new.join(folder)).unwrap().flatten().filter(|it| it.path().is_file()) {
+                fs::copy(file.path(), old.join(folder).join(file.file_name())).unwrap();
+            }
+        }
+    },
+];
+
+fn green_stage() -> Cart {
+    stage(ECHO).with("paint.json", paint(GREEN))
+}
+
+/// The window shows the green cart, and then what is saved in it, at its top and below.
+#[track_caller]
+fn follows(window: &Window, green: &Cart) {
+    window.until_color(GREEN, true);
+    green.write("paint.json", paint(RED));
+    window.until_color(RED, true);
+    green.write("models/block.json", "{");
+    window.until_it_says("models/block.json:1");
+}
+
+#[test]
+#[ignore = "needs a display: ./dev test"]
+fn a_folder_that_replaces_the_cart_s_is_followed_from_inside_and_outside() {
+    for replace in REPLACEMENTS {
+        for (folder, arguments) in [("", &["run", "cart"][..]), ("cart", &["run"]), ("cart", &["edit", "block"])] {
+            let cart = stage(ECHO);
+            let window = Display::new().open(&cart.home.path().join(folder), arguments);
+            window.until_color(RED, true);
+            replace(&cart.path, &green_stage().path);
+            follows(&window, &cart);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a display: ./dev test"]
+fn a_link_that_is_pointed_at_another_cart_is_followed() {
+    for arguments in [&["run", "current"][..], &["edit", "current", "block"], &["edit", "current/models/block.json"]] {
+        let (red, green) = (stage(ECHO), green_stage());
+        let point_at = |cart: &Cart| {
+            let linked = std::process::Command::new("ln")
+                .arg("-sfn")
+                .arg(&cart.path)
+                .arg("current")
+                .current_dir(&red.home)
+                .status();
+            assert!(linked.unwrap().success());
+        };
+        point_at(&red);
+        let window = Display::new().open(red.home.path(), arguments);
+        window.until_color(RED, true);
+        point_at(&green);
+        follows(&window, &green);
+    }
+}
+
+#[test]
+#[ignore = "needs a display: ./dev test"]
+fn a_cart_that_is_moved_away_is_waited_for_even_if_a_built_in_one_has_its_name() {
+    let cart = green_stage();
+    let (home, hero) = (cart.home.path().to_owned(), cart.home.path().join("hero"));
+    fs::rename(&cart.path, &hero).unwrap();
+    let window = Display::new().open(&home, &["run", "hero"]);
+    fs::rename(&hero, &cart.path).unwrap();
+    window.until_it_says("hero is gone");
+    window.until_color(ALARM, true);
+    fs::rename(&cart.path, &hero).unwrap();
+    window.until_color(ALARM, false);
+    follows(&window, &Cart { path: hero, ..cart });
+}
+
+#[test]
+#[ignore = "needs a display: ./dev test"]
+fn a_lone_script_is_followed_when_its_folder_is_replaced() {
+    for replace in REPLACEMENTS {
+        let cart = stage("print('first')");
+        let window = Display::new().open(cart.home.path(), &["run", "cart/main.lua"]);
+        replace(&cart.path, &stage("print('second')").path);
+        window.until_it_says("second");
+        cart.write("main.lua", "print('third')");
+        window.until_it_says("third");
+    }
 }
