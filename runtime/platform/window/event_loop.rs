@@ -1,7 +1,7 @@
 //! The one event loop. It opens the window, and gives an [`App`] a frame for each refresh of the monitor.
 //!
-//! A frame is the answer to the system's request to redraw. A hidden window gets no such requests, so a timer then gives
-//! the frames, and they have no picture.
+//! A frame is the answer to the system's request to redraw. A hidden window gets no such requests, so a timer then
+//! gives the frames, and they have no picture.
 
 use std::ops::ControlFlow;
 use std::time::Instant;

@@ -1,4 +1,4 @@
-//! A gamepad that umockdev stands in for at the level of Linux's evdev, so that all of gilrs is between it and the cart.
+//! A gamepad that umockdev emulates as a Linux evdev device, so that all of gilrs is between it and the cart.
 
 use std::process::Command;
 
