@@ -4,6 +4,7 @@
 
 mod aabb;
 mod bevel;
+mod monotone;
 mod polygons;
 mod shade;
 pub mod shapes;

@@ -73,6 +73,56 @@ fn any_simple_polygon_in_any_plane_is_covered_exactly() {
     }
 }
 
+/// A ring, as one outline with a slit from its rim to its hole.
+fn keyhole(random: &mut Rng, count: usize) -> Vec<DVec2> {
+    let hole = between(random, 0.1, 0.4);
+    let rim = (0..=count).map(|step| DVec2::from_angle(TAU * (step % count) as f64 / count as f64));
+    rim.clone().chain(rim.rev().map(|point| point * hole)).collect()
+}
+
+/// Triangles that all face up, and whose free edges are the outline, cover it exactly.
+#[track_caller]
+fn assert_covers(flat: &[DVec2], triangles: &[[usize; 3]], seed: u64) {
+    let sides = triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
+    let sides: std::collections::BTreeSet<_> = sides.collect();
+    let free = sides.iter().copied().filter(|&(a, b)| !sides.contains(&(b, a)));
+    assert!(free.eq((0..flat.len()).map(|corner| (corner, (corner + 1) % flat.len()))), "seed {seed}");
+    assert_eq!(triangles.len(), flat.len() - 2, "seed {seed}");
+    assert!(triangles.iter().all(|corners| shoelace(&corners.map(|at| flat[at])) > -1e-12), "seed {seed}");
+}
+
+#[test]
+fn the_sweep_covers_any_outline_that_does_not_cross_itself() {
+    for seed in 0..2000 {
+        let random = &mut Rng::with_seed(seed);
+        let count = random.usize(3..30);
+        let mut flat = [star, tangle, skyline, keyhole][seed as usize % 4](random, count);
+        flat.rotate_left(random.usize(..count));
+        if shoelace(&flat) < 0.0 {
+            flat.reverse();
+        }
+        let turn =
+            [DVec2::X, DVec2::Y, DVec2::from_angle(PI / 2.0), DVec2::from_angle(random.f64())][random.usize(..4)];
+        flat.iter_mut().for_each(|point| *point = turn.rotate(*point));
+        let triangles = monotone::triangulate(&flat).unwrap_or_else(|| panic!("seed {seed}"));
+        assert_covers(&flat, &triangles, seed);
+    }
+}
+
+#[test]
+fn a_long_outline_is_covered_unless_it_crosses_itself() {
+    for seed in 0..9 {
+        let random = &mut Rng::with_seed(seed);
+        let (flat, placement) = ([star, skyline, keyhole][seed as usize % 3](random, 1200), any_placement(random));
+        let mut outline: Vec<DVec3> = flat.iter().map(|point| placement.transform_point3(point.extend(0.0))).collect();
+        assert!(!crosses_itself(&outline), "seed {seed}");
+        assert_covers(&flat, &triangulate(&outline), seed);
+        random.shuffle(&mut outline);
+        assert!(crosses_itself(&outline), "seed {seed}");
+        assert_eq!(triangulate(&outline).len(), outline.len() - 2, "seed {seed}");
+    }
+}
+
 #[test]
 fn a_convex_polygon_with_two_corners_exchanged_crosses_itself() {
     for seed in 0..200 {

@@ -6,12 +6,16 @@ use glam::{DVec2, DVec3};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use super::monotone;
+
 pub type Triangles = SmallVec<[[usize; 3]; 2]>;
 
 /// A triangle whose height is less than this share of its longest side has its corners in a line.
 const FLAT: f64 = 1e-6;
 /// Pairs of edges compared before [`crossings`] gives up, besides a share for each edge.
 const CROSSING_EFFORT: usize = 20_000_000;
+/// Ear clipping gives the better triangles, but its time grows with the square of the corners.
+const MOST_CLIPPED: usize = 1000;
 
 /// Along the face's normal, and twice as long as the face's area.
 pub fn area_vector(outline: &[DVec3]) -> DVec3 {
@@ -38,7 +42,8 @@ fn plane_of(outline: &[DVec3]) -> Option<DVec3> {
     if area.length() > FLAT * widest.length() { area } else { widest }.try_normalize()
 }
 
-fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
+/// Twice the triangle's area: above 0 if it is counter-clockwise.
+pub(super) fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
     (b - a).perp_dot(c - a)
 }
 
@@ -92,9 +97,12 @@ pub fn triangulate(outline: &[DVec3]) -> Triangles {
         let odd_diagonal = is_convex(0) && is_convex(2) && (is_shorter || !is_convex(1) || !is_convex(3));
         return if odd_diagonal { smallvec![[0, 1, 3], [1, 2, 3]] } else { fan() };
     }
-    let mut ears = Vec::<usize>::new();
-    earcut::Earcut::new().earcut(flat.iter().map(DVec2::to_array), &[], &mut ears);
-    let mut triangles = fill_gaps(ears.as_chunks().0, count);
+    let swept = if count > MOST_CLIPPED { monotone::triangulate(&flat) } else { None };
+    let mut triangles = swept.unwrap_or_else(|| {
+        let mut ears = Vec::<usize>::new();
+        earcut::Earcut::new().earcut(flat.iter().map(DVec2::to_array), &[], &mut ears);
+        fill_gaps(ears.as_chunks().0, count)
+    });
     flip_slivers(&mut triangles, &flat);
     triangles
 }
