@@ -2,6 +2,7 @@
 
 mod read;
 mod recording;
+mod riff;
 mod synth;
 
 use crate::source::Node;

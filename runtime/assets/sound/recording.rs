@@ -7,6 +7,8 @@ use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 use symphonia::default::formats::{OggReader, WavReader};
 
+use super::riff::with_true_lengths;
+
 /// 256 MiB of 16-bit samples: 23 minutes of stereo at 48 kHz.
 const MAX_SAMPLES: usize = 128 << 20;
 const RATES: std::ops::RangeInclusive<u32> = 1_000..=384_000;
@@ -22,10 +24,12 @@ pub struct Recording {
 
 impl Recording {
     pub fn decode(bytes: &[u8]) -> Result<Recording, String> {
-        let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
+        let stream = |bytes| MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
         let reader: Box<dyn FormatReader> = match bytes.first_chunk() {
-            Some(b"RIFF") => Box::new(WavReader::try_new(stream, Default::default()).map_err(explain)?),
-            Some(b"OggS") => Box::new(OggReader::try_new(stream, Default::default()).map_err(explain)?),
+            Some(b"RIFF") => {
+                Box::new(WavReader::try_new(stream(with_true_lengths(bytes)), Default::default()).map_err(explain)?)
+            }
+            Some(b"OggS") => Box::new(OggReader::try_new(stream(bytes.into()), Default::default()).map_err(explain)?),
             _ => return Err("this is not a WAV or Ogg Vorbis file; export the sound again as one of those".into()),
         };
         Recording::read_packets(reader)
@@ -52,7 +56,7 @@ impl Recording {
                 Ok(Some(packet)) if packet.track_id == id => packet,
                 Ok(Some(_)) => continue,
                 Ok(None) => break,
-                // A WAV written to a pipe states no length, and simply ends.
+                // A recording of a live Ogg stream states no length, and simply ends.
                 Err(Error::IoError(_)) if promised == 0 && !samples.is_empty() => break,
                 Err(error) => return Err(explain(error)),
             };
