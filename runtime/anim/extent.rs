@@ -2,10 +2,10 @@
 
 use glam::{Mat3A, Vec3};
 
-use super::{Channel, Interpolation, Rig, Skeleton};
+use super::{Channel, Clip, Interpolation, Skeleton, Track};
 
 /// Upper bounds for one bone, in the model's space.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Extent {
     /// Its joint's distance from the origin.
     pub joint: f32,
@@ -13,17 +13,62 @@ pub struct Extent {
     pub scale: f32,
 }
 
-pub fn of_bones(rig: &Rig) -> Vec<Extent> {
-    let (skeleton, largest) = (&rig.skeleton, |scale: Vec3| scale.abs().max_element());
-    let at_rest =
-        skeleton.rest_pose().map(|rest| Extent { joint: rest.translation.length(), scale: largest(rest.scale) });
-    let mut extents: Vec<Extent> = at_rest.collect();
-    for track in rig.clips().iter().flat_map(|clip| clip.tracks_in_place()) {
-        let (rest, inward) = (skeleton.bones()[track.bone].rest, skeleton.parent_axes(track.bone).inward);
-        let own = &mut extents[track.bone];
-        own.joint = own.joint.max(most(&track.position, |offset| rest.translation + inward * offset, Vec3::length));
-        own.scale = own.scale.max(most(&track.scale, |factor| rest.scale * factor, largest));
+impl Extent {
+    fn max(self, other: Self) -> Self {
+        Self { joint: self.joint.max(other.joint), scale: self.scale.max(other.scale) }
     }
+
+    /// In the parent's frame.
+    fn at_rest(bone: usize, skeleton: &Skeleton) -> Self {
+        let rest = skeleton.bones()[bone].rest;
+        Self { joint: rest.translation.length(), scale: largest(rest.scale) }
+    }
+
+    /// In the parent's frame.
+    fn of_track(track: &Track, skeleton: &Skeleton) -> Self {
+        let (rest, inward) = (skeleton.bones()[track.bone].rest, skeleton.parent_axes(track.bone).inward);
+        Self {
+            joint: most(&track.position, |offset| rest.translation + inward * offset, Vec3::length),
+            scale: most(&track.scale, |factor| rest.scale * factor, largest),
+        }
+    }
+}
+
+/// For each bone, the most that the keys of some clips give it in its parent's frame.
+#[derive(Clone, Debug, Default)]
+pub struct KeyedExtents(Vec<Extent>);
+
+impl KeyedExtents {
+    pub fn include(&mut self, clip: &Clip, skeleton: &Skeleton) {
+        self.0.resize(skeleton.len(), Extent::default());
+        for track in clip.tracks_in_place() {
+            self.0[track.bone] = self.0[track.bone].max(Extent::of_track(track, skeleton));
+        }
+    }
+
+    /// Whether a bound could fall if `new` took the place of `old`, which is one of its clips.
+    pub fn shrinks(&self, old: &Clip, new: &Clip, skeleton: &Skeleton) -> bool {
+        let mut staying = Self::default();
+        staying.include(new, skeleton);
+        old.tracks_in_place().any(|track| {
+            let (gone, bound) = (Extent::of_track(track, skeleton), self.0[track.bone]);
+            let least = staying.with_rest(track.bone, skeleton);
+            gone.joint == bound.joint && gone.joint > least.joint
+                || gone.scale == bound.scale && gone.scale > least.scale
+        })
+    }
+
+    fn with_rest(&self, bone: usize, skeleton: &Skeleton) -> Extent {
+        Extent::at_rest(bone, skeleton).max(self.0.get(bone).copied().unwrap_or_default())
+    }
+}
+
+fn largest(scale: Vec3) -> f32 {
+    scale.abs().max_element()
+}
+
+pub fn of_bones(skeleton: &Skeleton, keyed: &KeyedExtents) -> Vec<Extent> {
+    let mut extents: Vec<Extent> = (0..skeleton.len()).map(|bone| keyed.with_rest(bone, skeleton)).collect();
     let base = Extent { joint: skeleton.base().translation.length(), scale: lengthening(skeleton.base().matrix3) };
     for (index, bone) in skeleton.bones().iter().enumerate() {
         let (above, own) = (bone.parent.map_or(base, |parent| extents[parent]), extents[index]);

@@ -3,6 +3,7 @@
 mod animator;
 mod blend;
 mod clip;
+mod clip_set;
 mod crowd;
 mod extent;
 mod kernel;

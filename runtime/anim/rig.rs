@@ -3,10 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec3};
-use rustc_hash::FxHashMap;
 
 use super::Name;
 use super::clip::{Clip, ClipData};
+use super::clip_set::{ClipList, ClipSet};
 use super::extent::{self, Extent};
 use super::posture::natural_hinge;
 use super::skeleton::Skeleton;
@@ -25,8 +25,7 @@ pub struct Foot {
 pub struct Rig {
     pub skeleton: Arc<Skeleton>,
     pub feet: Vec<Foot>,
-    clips: Vec<Arc<Clip>>,
-    by_name: FxHashMap<Name, usize>,
+    clips: ClipSet,
     findings: OnceLock<Findings>,
 }
 
@@ -49,47 +48,31 @@ impl Rig {
     /// This rig with more clips. One whose name is taken replaces the clip of that name, in blends too.
     pub fn with_clips(&self, clips: impl IntoIterator<Item = ClipData>) -> Self {
         let mut rig = self.with_skeleton(self.skeleton.clone());
-        for data in clips {
-            let clip = Arc::new(Clip::compile(data, &rig.skeleton, Vec::new()));
-            match *rig.by_name.entry(clip.name.clone()).or_insert(rig.clips.len()) {
-                index if index < rig.clips.len() => rig.clips[index] = clip,
-                _ => rig.clips.push(clip),
-            }
-        }
-        rig.link_blends();
+        rig.clips.extend(clips, &self.skeleton);
         rig
     }
 
     /// This rig's clips and feet on a skeleton that starts with the same bones, as a skin's does.
     pub fn with_skeleton(&self, skeleton: Arc<Skeleton>) -> Self {
-        let (feet, clips, by_name) = (self.feet.clone(), self.clips.clone(), self.by_name.clone());
-        Self { skeleton, feet, clips, by_name, findings: OnceLock::new() }
-    }
-
-    /// Points each blend at the clips that now have its members' names, leaving out those that are missing.
-    fn link_blends(&mut self) {
-        for index in 0..self.clips.len() {
-            let Some(mut blend) = self.clips[index].blend.clone() else { continue };
-            let member = |name: &str| self.clip(name).filter(|clip| clip.blend.is_none());
-            blend.points.retain(|(name, _)| member(name).is_some());
-            let members: Vec<Arc<Clip>> = blend.points.iter().filter_map(|(name, _)| member(name).cloned()).collect();
-            let data =
-                ClipData { blend: Some(blend).filter(|_| !members.is_empty()), ..self.clips[index].data().clone() };
-            self.clips[index] = Arc::new(Clip::compile(data, &self.skeleton, members));
-        }
+        Self { skeleton, feet: self.feet.clone(), clips: self.clips.clone(), findings: OnceLock::new() }
     }
 
     /// In the order in which they were first given.
-    pub fn clips(&self) -> &[Arc<Clip>] {
-        &self.clips
+    pub fn clips(&self) -> &ClipList {
+        self.clips.list()
     }
 
     pub fn clip(&self, name: &str) -> Option<&Arc<Clip>> {
-        self.by_name.get(name).map(|&index| &self.clips[index])
+        self.clips.get(name)
+    }
+
+    /// The blends that mix the clip of this name.
+    pub fn blends_of(&self, name: &str) -> impl Iterator<Item = &Arc<Clip>> {
+        self.clips.blends_of(name)
     }
 
     pub fn clip_names(&self) -> impl Iterator<Item = &str> {
-        self.clips.iter().map(|clip| &*clip.name)
+        self.clips().iter().map(|clip| &*clip.name)
     }
 
     /// Each bone's matrix in the model's space, with no entity: at rest, or at a time in a clip. The time is clamped,
@@ -104,10 +87,10 @@ impl Rig {
 
     pub(super) fn findings(&self) -> &Findings {
         self.findings.get_or_init(|| {
-            let extents = extent::of_bones(self);
+            let extents = extent::of_bones(&self.skeleton, self.clips.extents());
             Findings {
                 has_springs: self.skeleton.bones().iter().any(|bone| bone.spring.is_some()),
-                has_strides: self.clips.iter().any(|clip| clip.stride.is_some()),
+                has_strides: self.clips.has_strides(),
                 stretch: extent::of_riders(&self.skeleton, &extents),
                 extents,
                 hinges: vec![OnceLock::new(); self.skeleton.len()],

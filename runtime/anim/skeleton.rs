@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Name;
 use super::kernel::Layout;
 use super::transform::{Transform, inverse, turn_of};
+use crate::source::composed;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bone {
@@ -95,7 +96,7 @@ impl Skeleton {
 
     pub fn push(&mut self, bone: Bone) {
         let rest = self.rest_above(bone.parent) * bone.rest.affine();
-        self.by_name.entry(bone.name.clone()).or_insert(self.bones.len());
+        self.by_name.entry(composed(&bone.name).into()).or_insert(self.bones.len());
         self.bones.push(bone);
         self.rest.push(rest);
         self.axes.push(Axes::of(rest));
@@ -139,7 +140,7 @@ impl Skeleton {
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {
-        self.by_name.get(name).copied()
+        self.by_name.get(&*composed(name)).copied()
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

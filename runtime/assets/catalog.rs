@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::source::suggest;
+use crate::source::{composed, is_same_name, suggest};
 
 /// Files answer to their short name and to any longer part of their path: `art/orc/skin.old.png` is
 /// `skin`, `orc/skin`, `skin.old` and so on. What Lua generates answers to its one name, ahead of files.
@@ -13,6 +13,7 @@ pub struct Catalog<T> {
     kind: &'static str,
     /// Keyed by path. `None` is a file that failed to load: naming it is no further fault.
     files: BTreeMap<String, Option<Arc<T>>>,
+    /// Names are kept with their accents composed, here and in `generated`.
     paths_by_name: BTreeMap<String, Vec<String>>,
     generated: BTreeMap<String, Arc<T>>,
     /// Files that look like this kind, but lack the field that says so.
@@ -47,6 +48,15 @@ fn names_of(path: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Of several paths that answer to a name, the only one that it is the whole of, or whose accents are stored as its are.
+fn spelt_as<'a>(name: &str, paths: &'a [String]) -> Option<&'a str> {
+    let only = |fits: &dyn Fn(&str) -> bool| {
+        let mut fitting = paths.iter().map(String::as_str).filter(|path| fits(path));
+        fitting.next().filter(|_| fitting.next().is_none())
+    };
+    only(&|path| is_same_name(path, name)).or_else(|| only(&|path| names_of(path).any(|own| own == name)))
+}
+
 impl<T> Catalog<T> {
     pub fn new(kind: &'static str) -> Self {
         let (files, paths_by_name, generated, unmarked, unread) = Default::default();
@@ -61,7 +71,10 @@ impl<T> Catalog<T> {
     /// How to mend `name` if it means files that the console does not read. It may have the wrong extension.
     pub fn unread_hint(&self, name: &str) -> Option<String> {
         let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-        let meant = self.unread.iter().filter(|path| names_of(path).any(|own| own == name || own == stem));
+        let meant = self
+            .unread
+            .iter()
+            .filter(|path| names_of(path).any(|own| is_same_name(own, name) || is_same_name(own, stem)));
         let meant: Vec<&str> = meant.map(String::as_str).collect();
         let (files, formats) = (meant.join(" or "), self.formats);
         (!meant.is_empty()).then(|| format!("; the console does not read {files}: convert it to {formats}"))
@@ -70,7 +83,7 @@ impl<T> Catalog<T> {
     /// Adds a file or replaces its asset.
     pub fn add_file(&mut self, path: &str, asset: Option<Arc<T>>) {
         if self.files.insert(path.into(), asset).is_none() {
-            names_of(path).for_each(|name| self.paths_by_name.entry(name.into()).or_default().push(path.into()));
+            names_of(path).for_each(|name| self.paths_mut(name).push(path.into()));
         }
     }
 
@@ -82,17 +95,17 @@ impl<T> Catalog<T> {
     /// Lets the file `taker` have to itself the names that it shares with `path`.
     pub fn hand_over_names(&mut self, path: &str, taker: &str) {
         for name in names_of(taker) {
-            self.paths_by_name.entry(name.into()).or_default().retain(|known| known != path);
+            self.paths_mut(name).retain(|known| known != path);
         }
     }
 
     pub fn generate(&mut self, name: &str, asset: Arc<T>) {
-        self.generated.insert(name.into(), asset);
+        self.generated.insert(composed(name).into(), asset);
     }
 
     /// Puts `asset` in the place of whatever answers to `name`.
     pub fn replace(&mut self, name: &str, asset: Arc<T>) {
-        match self.file_named(name).filter(|_| !self.generated.contains_key(name)) {
+        match self.file_named(name).filter(|_| self.generated(name).is_none()) {
             Some(path) => self.add_file(&path, Some(asset)),
             None => self.generate(name, asset),
         }
@@ -100,8 +113,7 @@ impl<T> Catalog<T> {
 
     /// Every name of the file that answers to `name`.
     pub fn aliases(&self, name: &str) -> impl Iterator<Item = &str> + use<'_, T> {
-        let paths = self.paths_by_name.get(name).into_iter().flatten();
-        paths.flat_map(|path| names_of(path))
+        self.paths(name).iter().flat_map(|path| names_of(path))
     }
 
     /// The files that loaded, then what was generated.
@@ -112,30 +124,43 @@ impl<T> Catalog<T> {
     /// Forgets whatever answers to `name`, and returns it.
     pub fn remove(&mut self, name: &str) -> Option<Arc<T>> {
         let file = self.file_named(name).and_then(|path| {
-            names_of(&path).for_each(|name| self.paths_by_name.entry(name.into()).or_default().retain(|p| *p != path));
+            names_of(&path).for_each(|name| self.paths_mut(name).retain(|p| *p != path));
             self.files.remove(&path)?
         });
-        self.generated.remove(name).or(file)
+        self.generated.remove(&*composed(name)).or(file)
+    }
+
+    fn generated(&self, name: &str) -> Option<&Arc<T>> {
+        self.generated.get(&*composed(name))
+    }
+
+    /// Those of the files that answer to `name`.
+    fn paths(&self, name: &str) -> &[String] {
+        self.paths_by_name.get(&*composed(name)).map_or(&[], Vec::as_slice)
+    }
+
+    fn paths_mut(&mut self, name: &str) -> &mut Vec<String> {
+        self.paths_by_name.entry(composed(name).into()).or_default()
     }
 
     /// As [`Self::path`], without the cost of looking for a near name.
     fn file_named(&self, name: &str) -> Option<String> {
-        self.paths_by_name.get(name).filter(|paths| !paths.is_empty())?;
+        self.paths(name).first()?;
         self.path(name).ok().map(str::to_owned)
     }
 
     /// The path of the one file that answers to `name`.
     pub fn path(&self, name: &str) -> Result<&str, String> {
-        match self.paths_by_name.get(name).map_or(&[][..], Vec::as_slice) {
+        match self.paths(name) {
             [] => {
-                let hint = match self.unmarked.iter().find(|path| names_of(path).any(|own| own == name)) {
+                let hint = match self.unmarked.iter().find(|path| names_of(path).any(|own| is_same_name(own, name))) {
                     Some(path) => format!("; to make {path} one, add \"veduta\": \"{}/1\" to it", self.kind),
                     None => self.unread_hint(name).unwrap_or_else(|| suggest(name, self.names())),
                 };
                 Err(format!("no {} is named {name:?}{hint}", self.kind))
             }
             [path] => Ok(path),
-            several => several.iter().find(|path| *path == name).map(String::as_str).ok_or_else(|| {
+            several => spelt_as(name, several).ok_or_else(|| {
                 let (kind, files) = (self.kind, several.join(" and "));
                 format!("the {kind} name {name:?} fits {files}; use a path such as {:?}, or rename one", several[0])
             }),
@@ -144,7 +169,7 @@ impl<T> Catalog<T> {
 
     /// Whether anything answers to `name`, even if ambiguously or from a faulty file.
     pub fn knows(&self, name: &str) -> bool {
-        self.generated.contains_key(name) || self.paths_by_name.get(name).is_some_and(|paths| !paths.is_empty())
+        self.generated(name).is_some() || !self.paths(name).is_empty()
     }
 
     /// Whether `name` is a file whose own faults have been reported.
@@ -154,7 +179,7 @@ impl<T> Catalog<T> {
 
     /// The asset, or a message that says what to write instead.
     pub fn get(&self, name: &str) -> Result<&Arc<T>, String> {
-        if let Some(asset) = self.generated.get(name) {
+        if let Some(asset) = self.generated(name) {
             return Ok(asset);
         }
         let path = self.path(name)?;
@@ -168,6 +193,11 @@ impl<T> Catalog<T> {
         self.files.get(path)?.as_ref()
     }
 
+    /// The catalog's own copy of exactly `path`, if that file loaded.
+    pub fn loaded_path(&self, path: &str) -> Option<&str> {
+        self.files.get_key_value(path).filter(|(_, asset)| asset.is_some()).map(|(path, _)| path.as_str())
+    }
+
     /// The files that loaded, by path.
     pub fn files(&self) -> impl Iterator<Item = (&str, &Arc<T>)> {
         self.files.iter().filter_map(|(path, asset)| Some((path.as_str(), asset.as_ref()?)))
@@ -175,7 +205,7 @@ impl<T> Catalog<T> {
 
     /// The shortest name that means just this file.
     pub fn name_of<'a>(&self, path: &'a str) -> &'a str {
-        let is_its_own = |name: &&str| self.paths_by_name.get(*name).is_some_and(|paths| *paths == [path]);
+        let is_its_own = |name: &&str| self.paths(name) == [path];
         names_of(path).filter(is_its_own).min_by_key(|name| name.len()).unwrap_or(path)
     }
 

@@ -57,6 +57,15 @@ impl Color {
     }
 }
 
+/// Linear light as a picture's value, by the sRGB curve. It goes on rising past 1.
+pub fn to_srgb(light: f32) -> f32 {
+    if light <= 0.003_130_8 { 12.92 * light } else { 1.055 * libm::powf(light, 1.0 / 2.4) - 0.055 }
+}
+
+pub fn to_linear(value: f32) -> f32 {
+    if value <= 0.040_45 { value / 12.92 } else { libm::powf((value + 0.055) / 1.055, 2.4) }
+}
+
 /// `#rrggbb`, or `#rrggbbaa` unless it is opaque.
 impl fmt::Display for Color {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {

@@ -8,6 +8,8 @@ use embedded_graphics::mono_font::{self as fonts, MonoFont};
 use embedded_graphics::pixelcolor::BinaryColor;
 use embedded_graphics::prelude::{OriginDimensions, Point};
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::compose;
 
 pub const CELL_WIDTH: usize = 6;
 pub const CELL_HEIGHT: usize = 10;
@@ -19,12 +21,19 @@ pub struct Glyph([u8; CELL_HEIGHT]);
 impl Glyph {
     /// An empty box stands for a character that the font lacks.
     pub fn of(character: char) -> Self {
-        static GLYPHS: LazyLock<FxHashMap<char, Glyph>> = LazyLock::new(all_glyphs);
         match GLYPHS.get(&character) {
             Some(&glyph) => glyph,
             None if character.is_whitespace() => Self([0; CELL_HEIGHT]),
-            None => MISSING,
+            None => Self::with_fewer_accents(character).unwrap_or(MISSING),
         }
+    }
+
+    /// The letter with those of its accents that the font can draw on it: `ệ` as `ê`.
+    fn with_fewer_accents(character: char) -> Option<Self> {
+        let mut parts = character.nfd();
+        let letter = parts.next().filter(|base| base.is_alphabetic())?;
+        let add = |letter, accent| compose(letter, accent).filter(|both| GLYPHS.contains_key(both)).unwrap_or(letter);
+        GLYPHS.get(&parts.fold(letter, add)).copied()
     }
 
     /// The column and row of each pixel that is set.
@@ -34,13 +43,16 @@ impl Glyph {
     }
 }
 
-/// The characters of a line that take a cell: not controls, combining accents or invisible marks.
+/// The characters of a composed line that take a cell: not controls, invisible marks or accents that are left over.
 pub fn cells(line: &str) -> impl Iterator<Item = char> {
     line.chars().filter(|&character| {
-        let unseen = matches!(character, '\u{300}'..='\u{36f}' | '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{feff}');
-        character == '\t' || !(unseen || character.is_control())
+        let is_accent = matches!(character, '\u{300}'..='\u{36f}' | '\u{483}'..='\u{489}' | '\u{1dc0}'..='\u{1dff}');
+        let is_unseen = matches!(character, '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{feff}');
+        character == '\t' || !(is_accent || is_unseen || character.is_control())
     })
 }
+
+static GLYPHS: LazyLock<FxHashMap<char, Glyph>> = LazyLock::new(all_glyphs);
 
 const MISSING: Glyph = Glyph([0, 62, 34, 34, 34, 34, 34, 62, 0, 0]);
 
@@ -116,6 +128,12 @@ mod tests {
             assert!(glyph != MISSING && glyph.pixels().count() > 0, "{character}");
         }
         assert_eq!(Glyph::of('漢'), MISSING);
+    }
+
+    #[test]
+    fn a_letter_keeps_the_accents_that_the_font_has_and_a_sign_never_becomes_its_opposite() {
+        assert_eq!(['ệ', 'ǎ', 'ἄ'].map(Glyph::of), ['ê', 'a', 'ά'].map(Glyph::of));
+        assert_eq!(['≠', '한'].map(Glyph::of), [MISSING; 2]);
     }
 
     #[test]

@@ -12,7 +12,7 @@ use super::skin::Skin;
 use super::sound::Sound;
 use super::texture::Texture;
 use super::{import, manifest};
-use crate::source::{Data, Document, Fault, Faults, Files, Member, Node, extension, nearest};
+use crate::source::{DataFile, Document, Event, Fault, Faults, Files, JsonFile, Node, Spot, extension, nearest};
 
 /// The `"veduta"` field of each kind of JSON asset.
 pub const FORMATS: [&str; 8] =
@@ -32,7 +32,7 @@ pub struct Library {
     pub faulty_scenes: Vec<(String, Arc<Scene>)>,
     pub sounds: Catalog<Sound>,
     /// JSON files that are no asset.
-    pub data: Catalog<Document>,
+    pub data: Catalog<DataFile>,
     /// Only the tools read these.
     pub scenarios: Vec<Arc<Document>>,
 }
@@ -88,9 +88,7 @@ impl Library {
             let scene = scene.map_err(|part| library.faulty_scenes.push((path.into(), part.into())));
             library.scenes.add_file(path, scene.ok().map(Arc::new));
         }
-        for (path, document) in sources.unmarked() {
-            library.data.add_file(path, document.check(faults, |_| Some(document.clone())));
-        }
+        sources.data.iter().for_each(|(path, data)| library.data.add_file(path, Some(data.clone())));
         library.scenarios = sources.of_format("scenario/1").map(|(_, document)| document.clone()).collect();
         library
     }
@@ -110,10 +108,17 @@ impl Library {
     /// Files that look like assets but don't say so. They are data, which is a slip unless a script reads data.
     fn note_unmarked(&mut self, sources: &Sources, faults: &mut Faults) {
         let reads_data = LazyCell::new(|| sources.files.scripts().any(|script| script.contains("cart.data")));
-        for (path, document) in sources.unmarked() {
-            faults.0.extend(misspelt_format_key(document));
-            let has = |key: &str| document.root.get(key).is_some();
-            let source = document.root.get("source").and_then(|source| source.text()).map(extension);
+        for (path, data) in &sources.data {
+            let (mut keys, mut source) = (Vec::new(), None);
+            for (key, spot, value) in data.fields() {
+                match (&*key, value) {
+                    ("entities" | "slot" | "parts", _) => keys.push(key),
+                    ("source", Event::Text(text)) => source = Some(extension(&text)),
+                    (_, Event::Text(text)) => faults.0.extend(misspelt_format_key(data, &key, spot, &text)),
+                    _ => {}
+                }
+            }
+            let has = |key: &str| keys.contains(&key.into());
             let (kind, list) = match source {
                 Some(ending) if import::EXTENSIONS.contains(&ending.as_str()) => ("model", &mut self.models.unmarked),
                 _ if has("entities") => ("scene", &mut self.scenes.unmarked),
@@ -134,21 +139,21 @@ impl Library {
 pub struct Sources<'a> {
     pub files: &'a Files,
     documents: Vec<(&'a str, Arc<Document>)>,
+    /// The JSON files that are the cart's own data.
+    data: Vec<(&'a str, Arc<DataFile>)>,
 }
 
 impl<'a> Sources<'a> {
-    /// The JSON files that are the cart's own data.
-    fn unmarked(&self) -> impl Iterator<Item = &(&'a str, Arc<Document>)> {
-        self.documents.iter().filter(|(_, document)| document.root.get("veduta").is_none())
-    }
-
     fn read(files: &'a Files, faults: &mut Faults) -> Self {
-        let mut sources = Self { files, documents: Vec::new() };
+        let mut sources = Self { files, documents: Vec::new(), data: Vec::new() };
         for path in sources.with_extension(&["json"]).filter(|path| Some(*path) != files.find(manifest::FILE)) {
-            if let Some(document) = faults.keep(files.read_json(path))
-                && faults.keep(check_format(&document)).is_some()
-            {
-                sources.documents.push((path, Arc::new(document)));
+            let Some(bytes) = faults.keep(files.read(path)) else { continue };
+            match faults.keep(JsonFile::parse(path, &bytes)) {
+                Some(JsonFile::Asset(document)) if faults.keep(check_format(&document)).is_some() => {
+                    sources.documents.push((path, Arc::new(document)))
+                }
+                Some(JsonFile::Data(data)) => sources.data.push((path, Arc::new(data))),
+                _ => {}
             }
         }
         sources
@@ -171,17 +176,15 @@ impl<'a> Sources<'a> {
 }
 
 /// A field such as `"vedtua": "sound/1"`, which leaves an asset as data.
-fn misspelt_format_key(document: &Document) -> Option<Fault> {
-    let Data::Object(members) = &document.root.data else { return None };
-    let is_format = |member: &&Member| member.value.text().is_some_and(|text| FORMATS.contains(&text));
-    let member = members.iter().filter(is_format).find(|member| nearest(&member.key, ["veduta"]).is_some())?;
-    let message = format!("{:?} does not mark this file as an asset; did you mean \"veduta\"?", member.key);
-    Some(document.fault(member.key_spot, message).lint("NAME_MISSPELT"))
+fn misspelt_format_key(data: &DataFile, key: &str, spot: Spot, value: &str) -> Option<Fault> {
+    FORMATS.contains(&value).then(|| nearest(key, ["veduta"]))??;
+    let message = format!("{key:?} does not mark this file as an asset; did you mean \"veduta\"?");
+    Some(Fault { path: key.into(), ..data.fault(spot, message) }.lint("NAME_MISSPELT"))
 }
 
 fn check_format(document: &Document) -> Result<(), Faults> {
     let is_known = document.format().is_some_and(|format| FORMATS[1..].contains(&format));
-    if is_known || document.root.get("veduta").is_none() {
+    if is_known {
         return Ok(());
     }
     document.read(|root| root.map()?.required("veduta", refuse_format))

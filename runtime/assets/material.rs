@@ -17,7 +17,7 @@ pub const MATERIAL_FIELDS: &[&str] =
 pub enum Alpha {
     Opaque,
     Blend,
-    /// What is less opaque than this is left out.
+    /// What is less opaque than this is left out: above 1, everything.
     Cutout(f32),
 }
 
@@ -40,6 +40,8 @@ pub enum Wrap {
 pub struct Material {
     pub albedo: Color,
     pub texture: Option<Arc<Texture>>,
+    /// Whether its colours are turned into linear light to be filtered, multiplied and added, as glTF's are.
+    pub linear_light: bool,
     pub unlit: bool,
     /// False for the sky, which fog spares and which casts no shadow.
     pub fog: bool,
@@ -48,6 +50,8 @@ pub struct Material {
     pub alpha: Alpha,
     pub two_sided: bool,
     pub filter: Filter,
+    /// False where a glTF sampler asks for none.
+    pub mipmaps: bool,
     /// Along u and along v.
     pub wrap: [Wrap; 2],
     /// The texture's columns and rows of frames.
@@ -66,12 +70,14 @@ impl Material {
         Self {
             albedo,
             texture: None,
+            linear_light: false,
             unlit: false,
             fog: true,
             emissive: Vec3::ZERO,
             alpha: if albedo.0[3] == 255 { Alpha::Opaque } else { Alpha::Blend },
             two_sided: false,
             filter: Filter::Linear,
+            mipmaps: true,
             wrap: [Wrap::Repeat; 2],
             grid: [1, 1],
         }
@@ -88,12 +94,14 @@ impl Material {
         Some(Self {
             albedo: given("albedo").and_then(Color::read).unwrap_or(Color::WHITE),
             texture: given("texture").and_then(|node| node.accept(textures.get(node.name()?)).cloned()),
+            linear_light: false,
             unlit: fields.optional("unlit", Node::boolean).unwrap_or(false),
             fog: fields.optional("fog", Node::boolean).unwrap_or(true),
             emissive: given("emissive").and_then(Color::read).map_or(Vec3::ZERO, Color::to_vec3),
             alpha: given("alpha").and_then(|node| node.choice(&alphas)).unwrap_or(Alpha::Opaque),
             two_sided: given("cull").and_then(|node| node.choice(&[("back", false), ("none", true)])).unwrap_or(false),
             filter: given("filter").and_then(|node| node.choice(&filters)).unwrap_or(Filter::Linear),
+            mipmaps: true,
             wrap: [Wrap::Repeat; 2],
             grid: fields.optional("grid", grid).unwrap_or([1, 1]),
         })

@@ -9,7 +9,7 @@ use super::material::{Material, MaterialRef};
 use super::model::{Binding, Geometry, Origin, read_format, read_loose_parts};
 use super::particles::Particles;
 use super::rig::SkinRig;
-use crate::source::{Document, Faults, Node, Object};
+use crate::source::{Document, Faults, Node, Object, composed, is_same_name};
 
 pub const SKIN_FIELDS: &[&str] =
     &["veduta", "slot", "parts", "smooth_angle_deg", "hide", "materials", "scale", "bones", "effects", "animations"];
@@ -43,7 +43,7 @@ impl Skin {
             let fields = node.object(SKIN_FIELDS)?;
             read_format(fields, "skin/1");
             let slot = fields.optional("slot", Node::name).map(String::from);
-            let hide = fields.optional("hide", |node| node.list(|node| node.name().map(String::from)));
+            let hide = fields.optional("hide", |node| node.list(|node| Some(composed(node.name()?).into())));
             let recolors = fields.optional("materials", Node::map).map(|map| read_recolors(map, materials));
             let effects = fields.optional("effects", |node| node.list(|node| Effect::read(node, particles)));
             let rig = SkinRig::read(fields);
@@ -68,7 +68,7 @@ impl Skin {
     pub fn recolor(&self, material: &MaterialRef) -> Option<&MaterialRef> {
         let means = |key: &str| match material {
             MaterialRef::Color(color) => Color::parse(key) == Some(*color),
-            named => named.name() == Some(key),
+            named => named.name().is_some_and(|name| is_same_name(name, key)),
         };
         self.materials.iter().find(|(key, _)| means(key)).map(|(_, replacement)| replacement)
     }

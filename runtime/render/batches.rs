@@ -19,6 +19,9 @@ use super::sun::SunView;
 use crate::assets::material::{Alpha, Material, grid_cell};
 use crate::world::frame::{Body, Costume, Frame, Mirrored, Painted};
 
+/// An alpha of 1 in a cutoff's 16 bits, as in `mesh.wgsl`. It keeps 8-bit alphas exact, and leaves room above.
+const FULL_ALPHA: f32 = 255.0 * 256.0;
+
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Instance {
@@ -151,7 +154,10 @@ impl Plan {
             let (geometry, paints) = (&piece.geometry, self.table.len());
             while let Some(&Painted { section, ref material, .. }) = sections.next_if(|painted| painted.piece == number)
             {
-                let image = store.add_image(gpu, material);
+                // A plain colour has nothing to be combined with, and is spared the conversions.
+                let is_plain = material.texture.is_none() && material.emissive == Vec3::ZERO;
+                let linear = geometry.sections[section].mixes_colors || material.linear_light && !is_plain;
+                let image = store.add_image(gpu, material, linear);
                 let facts = store.add_mesh(gpu, geometry).sections[section];
                 self.table.resize(paints + section, [0; 4]);
                 self.table.push(paint(material));
@@ -160,6 +166,7 @@ impl Plan {
                     weighted: facts.weighted,
                     textured: image.is_some(),
                     cutout: matches!(material.alpha, Alpha::Cutout(_)),
+                    linear,
                     sides: if material.two_sided { Sides::Both } else { Sides::Front },
                 };
                 let pass = if material.alpha == Alpha::Blend { MeshPass::Blended } else { MeshPass::Opaque };
@@ -210,7 +217,7 @@ impl Batch {
         if self.pass == MeshPass::Blended || self.style.cutout || body.finish.opacity < 1.0 {
             return Self { pass: MeshPass::StippledShadow, style, ..self };
         }
-        Self { pass: MeshPass::Shadow, image: None, style: Style { textured: false, ..style }, ..self }
+        Self { pass: MeshPass::Shadow, image: None, style: Style { textured: false, linear: false, ..style }, ..self }
     }
 }
 
@@ -218,13 +225,13 @@ impl Batch {
 fn paint(material: &Material) -> [u32; 4] {
     let strength = material.emissive.max_element().max(1e-9);
     let [red, green, blue] = (material.emissive / strength * 255.0).round().to_array().map(|channel| channel as u8);
-    let cutoff = if let Alpha::Cutout(cutoff) = material.alpha { (cutoff * 65535.0) as u32 } else { 0 };
+    let cutoff = if let Alpha::Cutout(cutoff) = material.alpha { (cutoff * FULL_ALPHA).round() as u16 } else { 0 };
     let bits = [material.unlit, material.two_sided, material.alpha != Alpha::Blend, material.fog];
     let flags = bits.into_iter().rev().fold(0, |flags, bit| flags << 1 | u32::from(bit));
     [
         u32::from_le_bytes(material.albedo.0),
         u32::from_le_bytes([red, green, blue, 0]),
         strength.to_bits(),
-        cutoff << 16 | flags,
+        u32::from(cutoff) << 16 | flags,
     ]
 }

@@ -40,6 +40,8 @@ pub struct Style {
     pub weighted: bool,
     pub textured: bool,
     pub cutout: bool,
+    /// Colours are combined in linear light.
+    pub linear: bool,
     pub sides: Sides,
 }
 

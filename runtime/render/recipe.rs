@@ -123,6 +123,7 @@ impl<'a> Recipe<'a> {
             ("WEIGHTED", style.weighted),
             ("TEXTURED", style.textured),
             ("CUTOUT", style.cutout),
+            ("LINEAR", style.linear),
             ("BLENDED", pass == MeshPass::Blended),
             ("BOTH_SIDES", style.sides == Sides::Both),
             ("LAMPS", lighting.lamps),

@@ -9,7 +9,8 @@ use wgpu::BufferUsages;
 
 use super::gpu::Gpu;
 use super::pipelines::COLOR;
-use crate::assets::material::{Filter, Material, Wrap};
+use crate::assets::color::{to_linear, to_srgb};
+use crate::assets::material::{Alpha, Filter, Material, Wrap};
 use crate::assets::model::Geometry;
 use crate::assets::texture::Texture;
 use crate::mesh::{Aabb, Vertex};
@@ -35,24 +36,27 @@ pub struct SectionFacts {
 /// A texture and the way that it is sampled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ImageKey {
-    texture: u64,
+    upload: Upload,
     filter: Filter,
     wrap: [Wrap; 2],
     pub grid: [u32; 2],
 }
 
-impl ImageKey {
-    /// Smaller copies keep distant surfaces calm, but would mix a grid's frames and blur pixel art.
-    fn has_mipmaps(self) -> bool {
-        self.filter == Filter::Linear && self.grid == [1, 1]
-    }
+/// One copy of a texture on the GPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Upload {
+    texture: u64,
+    has_mipmaps: bool,
+    /// It is filtered in linear light, and sampling it gives that.
+    linear: bool,
+    /// Its alpha means nothing, as in an opaque glTF material.
+    ignores_alpha: bool,
 }
 
 #[derive(Default)]
 pub struct Store {
     meshes: FxHashMap<u64, Mesh>,
-    /// By texture, and whether it has mipmaps.
-    images: FxHashMap<(u64, bool), (Weak<Texture>, wgpu::TextureView)>,
+    images: FxHashMap<Upload, (Weak<Texture>, wgpu::TextureView)>,
     groups: FxHashMap<Option<ImageKey>, wgpu::BindGroup>,
 }
 
@@ -60,7 +64,7 @@ impl Store {
     pub fn forget_unused(&mut self) {
         self.meshes.retain(|_, mesh| mesh.source.strong_count() > 0);
         self.images.retain(|_, (source, _)| source.strong_count() > 0);
-        self.groups.retain(|key, _| key.is_none_or(|key| self.images.contains_key(&(key.texture, key.has_mipmaps()))));
+        self.groups.retain(|key, _| key.is_none_or(|key| self.images.contains_key(&key.upload)));
     }
 
     /// How many meshes and textures it holds.
@@ -77,11 +81,16 @@ impl Store {
         &self.meshes[&id]
     }
 
-    pub fn add_image(&mut self, gpu: &Gpu, material: &Material) -> Option<ImageKey> {
+    pub fn add_image(&mut self, gpu: &Gpu, material: &Material, linear: bool) -> Option<ImageKey> {
         let texture = material.texture.as_ref()?;
-        let key = ImageKey { texture: texture.id, filter: material.filter, wrap: material.wrap, grid: material.grid };
-        let upload = || (Arc::downgrade(texture), upload_image(gpu, &texture.image, key.has_mipmaps()));
-        self.images.entry((texture.id, key.has_mipmaps())).or_insert_with(upload);
+        // Smaller copies keep distant surfaces calm, but would mix a grid's frames and blur pixel art.
+        let has_mipmaps = material.mipmaps && material.filter == Filter::Linear && material.grid == [1, 1];
+        let ignores_alpha = material.linear_light && material.alpha == Alpha::Opaque;
+        let upload = Upload { texture: texture.id, has_mipmaps, linear, ignores_alpha };
+        let key = ImageKey { upload, filter: material.filter, wrap: material.wrap, grid: material.grid };
+        self.images
+            .entry(upload)
+            .or_insert_with(|| (Arc::downgrade(texture), upload_image(gpu, &texture.image, upload)));
         Some(key)
     }
 
@@ -94,9 +103,7 @@ impl Store {
     ) -> &wgpu::BindGroup {
         self.groups.entry(key).or_insert_with(|| {
             let (view, sampler) = match key {
-                Some(key) => {
-                    (self.images[&(key.texture, key.has_mipmaps())].1.clone(), sampler(gpu, key.filter, key.wrap))
-                }
+                Some(key) => (self.images[&key.upload].1.clone(), sampler(gpu, key.filter, key.wrap)),
                 None => (gpu.input_texture([1, 1], 1, COLOR), sampler(gpu, Filter::Nearest, [Wrap::Clamp; 2])),
             };
             gpu.bind(layout, &[wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&sampler)])
@@ -150,32 +157,38 @@ fn upload_mesh(gpu: &Gpu, geometry: &Arc<Geometry>) -> Mesh {
     }
 }
 
-fn upload_image(gpu: &Gpu, image: &RgbaImage, mipmaps: bool) -> wgpu::TextureView {
+fn upload_image(gpu: &Gpu, image: &RgbaImage, upload: Upload) -> wgpu::TextureView {
     let longest = |image: &RgbaImage| image.width().max(image.height());
     if longest(image) > gpu.limits.max_texture_dimension_2d {
-        return upload_image(gpu, &halved(image), mipmaps);
+        return upload_image(gpu, &halved(image, upload), upload);
     }
-    let levels = if mipmaps { longest(image).ilog2() + 1 } else { 1 };
-    let view = gpu.input_texture(image.dimensions().into(), levels, COLOR);
+    let levels = if upload.has_mipmaps { longest(image).ilog2() + 1 } else { 1 };
+    let format = if upload.linear { COLOR.add_srgb_suffix() } else { COLOR };
+    let view = gpu.input_texture(image.dimensions().into(), levels, format);
     gpu.write(&view, 0, image.dimensions().into(), image);
     let mut smaller = None;
     for level in 1..levels {
-        let copy = smaller.insert(halved(smaller.as_ref().unwrap_or(image)));
+        let copy = smaller.insert(halved(smaller.as_ref().unwrap_or(image), upload));
         gpu.write(&view, level, copy.dimensions().into(), copy);
     }
     view
 }
 
 /// Colours count by their alpha, so that the hidden ones around a cutout don't bleed into it.
-fn halved(image: &RgbaImage) -> RgbaImage {
+fn halved(image: &RgbaImage, upload: Upload) -> RgbaImage {
+    let light: [f32; 256] = std::array::from_fn(|value| to_linear(value as f32 / 255.0));
     let (width, height) = image.dimensions();
     RgbaImage::from_fn((width / 2).max(1), (height / 2).max(1), |x, y| {
         let four = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| {
             image.get_pixel((2 * x + dx).min(width - 1), (2 * y + dy).min(height - 1)).0.map(u32::from)
         });
         image::Rgba(std::array::from_fn(|channel| {
-            let weight = |texel: &[u32; 4]| if channel == 3 { 1 } else { texel[3] + 1 };
+            let weight = |texel: &[u32; 4]| if channel == 3 || upload.ignores_alpha { 1 } else { texel[3] + 1 };
             let total: u32 = four.iter().map(weight).sum();
+            if upload.linear && channel < 3 && four.iter().any(|texel| texel[channel] != four[0][channel]) {
+                let sum: f32 = four.iter().map(|texel| light[texel[channel] as usize] * weight(texel) as f32).sum();
+                return (to_srgb(sum / total as f32) * 255.0).round() as u8;
+            }
             ((four.iter().map(|texel| texel[channel] * weight(texel)).sum::<u32>() + total / 2) / total) as u8
         }))
     })

@@ -96,7 +96,8 @@ impl Call<'_> {
 
     /// The cart's line that is running.
     pub fn place(&self) -> Option<Place> {
-        stack::locate("".into(), &current_frames(self.lua), &self.host.files).0.pop()?.place
+        let frame = current_frames(self.lua).into_iter().find(|frame| frame.in_cart)?;
+        Some(self.host.files.place(&frame.source, frame.line))
     }
 
     /// Names the argument just taken in faults that don't say where in it they are.

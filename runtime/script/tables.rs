@@ -3,7 +3,7 @@
 use mlua::{Lua, Table};
 
 use super::handles::Handle;
-use crate::source::{Data, Document, Faults, Member, Spot, Value, limits};
+use crate::source::{Data, DataFile, Document, Event, Events, Faults, Member, Spot, Value, limits};
 
 /// A table can hold one subtable many times over, and unfold to far more than Lua's memory.
 const UNFOLDED_BYTES: usize = limits::LUA_BYTES;
@@ -95,6 +95,44 @@ pub fn from_json(lua: &Lua, json: &serde_json::Value) -> mlua::Result<mlua::Valu
         Json::Object(members) => {
             let table = lua.create_table_with_capacity(0, members.len())?;
             members.iter().try_for_each(|(key, value)| table.raw_set(key.as_str(), from_json(lua, value)?))?;
+            mlua::Value::Table(table)
+        }
+    })
+}
+
+/// Straight from the text, so that a large file takes no memory but Lua's, which has its limit.
+pub fn from_data(lua: &Lua, data: &DataFile) -> Result<mlua::Value, Faults> {
+    let mut events = data.events();
+    let (_, root) = events.root()?;
+    from_events(lua, root, &mut events, &mut data.lengths())
+}
+
+fn from_events(
+    lua: &Lua,
+    start: Event,
+    events: &mut Events,
+    lengths: &mut impl Iterator<Item = usize>,
+) -> Result<mlua::Value, Faults> {
+    Ok(match start {
+        Event::Null => mlua::Value::Nil,
+        Event::Bool(truth) => mlua::Value::Boolean(truth),
+        Event::Integer(number) => mlua::Value::Integer(number),
+        Event::Float(number) => mlua::Value::Number(number),
+        Event::Text(text) => mlua::Value::String(lua.create_string(&*text)?),
+        Event::List => {
+            // Made at its full size, a list keeps its length in spite of any nulls within.
+            let (list, mut index) = (lua.create_table_with_capacity(lengths.next().unwrap_or(0), 0)?, 0);
+            while let Some((_, item)) = events.item()? {
+                index += 1;
+                list.raw_seti(index, from_events(lua, item, events, lengths)?)?;
+            }
+            mlua::Value::Table(list)
+        }
+        Event::Object => {
+            let table = lua.create_table_with_capacity(0, lengths.next().unwrap_or(0))?;
+            while let Some(((_, key), (_, value))) = events.member()? {
+                table.raw_set(&*key, from_events(lua, value, events, lengths)?)?;
+            }
             mlua::Value::Table(table)
         }
     })

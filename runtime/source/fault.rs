@@ -55,7 +55,11 @@ impl Place {
     }
 
     pub fn at_line(file: &str, text: &str, line: usize) -> Self {
-        let source = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+        Self::of_line(file, line, text.lines().nth(line.saturating_sub(1)).unwrap_or_default())
+    }
+
+    /// `source` is the text of that line.
+    pub fn of_line(file: &str, line: usize, source: &str) -> Self {
         Self { line, excerpt: source.chars().take(2 * EXCERPT_REACH).collect(), ..Self::file(file) }
     }
 

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Document, Fault, Faults, archive, built_in, folder, suggest};
+use parking_lot::Mutex;
+
+use super::{Document, Fault, Faults, Place, archive, built_in, composed, folder, suggest};
 
 pub(super) type Contents = BTreeMap<String, Cow<'static, [u8]>>;
 
@@ -45,9 +47,14 @@ enum Store {
 pub struct Files {
     name: String,
     main: String,
+    /// As they are spelt on disk.
     paths: Vec<String>,
+    /// Each path with its accents composed, and its place in `paths`. Sorted.
+    index: Vec<(String, usize)>,
     store: Store,
     archive: Option<PathBuf>,
+    /// The lines of each script that a place has been asked of.
+    lines: Mutex<BTreeMap<String, Vec<String>>>,
 }
 
 impl Files {
@@ -74,8 +81,7 @@ impl Files {
         match extension(&shown).as_str() {
             "lua" => {
                 let main = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                let (paths, store) = (vec![main.clone()], Store::Script(path.into()));
-                Ok(Self { name: stem.into(), paths, main, store, archive: None })
+                Ok(Self { main: main.clone(), ..Self::new(stem.into(), vec![main], Store::Script(path.into())) })
             }
             "cart" | "zip" => {
                 let file = std::fs::File::open(path)
@@ -118,7 +124,9 @@ impl Files {
 
     fn new(name: String, paths: Vec<String>, store: Store) -> Self {
         let main = paths.iter().find(|path| path.eq_ignore_ascii_case("main.lua")).map_or("main.lua", |path| path);
-        Self { name, main: main.into(), paths, store, archive: None }
+        let mut index: Vec<_> = paths.iter().map(|path| composed(path).into_owned()).zip(0..).collect();
+        index.sort();
+        Self { name, main: main.into(), paths, index, store, archive: None, lines: Mutex::default() }
     }
 
     /// The name of the cart's folder or file.
@@ -149,12 +157,14 @@ impl Files {
         self.archive.as_deref()
     }
 
-    /// The file at `path`, whatever the case of its extension.
+    /// The file at `path`, whatever the case of its extension and however its accents are stored.
     pub fn find(&self, path: &str) -> Option<&str> {
-        let stem = path.rfind('.').map_or(path, |dot| &path[..=dot]);
-        let from = self.paths.partition_point(|known| known.as_str() < stem);
-        let alike = self.paths[from..].iter().take_while(|known| known.starts_with(stem));
-        alike.filter(|known| known.eq_ignore_ascii_case(path)).min_by_key(|known| *known != path).map(String::as_str)
+        let wanted = &*composed(path);
+        let stem = wanted.rfind('.').map_or(wanted, |dot| &wanted[..=dot]);
+        let from = self.index.partition_point(|(known, _)| known.as_str() < stem);
+        let alike = self.index[from..].iter().take_while(|(known, _)| known.starts_with(stem));
+        let found = alike.filter(|(known, _)| known.eq_ignore_ascii_case(wanted));
+        found.map(|&(_, at)| self.paths[at].as_str()).min_by_key(|known| *known != path)
     }
 
     pub fn read(&self, path: &str) -> Result<Cow<'_, [u8]>, Fault> {
@@ -171,6 +181,14 @@ impl Files {
     /// For searching: what isn't UTF-8 becomes U+FFFD.
     pub fn read_text(&self, path: &str) -> Result<String, Fault> {
         Ok(String::from_utf8_lossy(&super::without_mark(&self.read(path)?)).into())
+    }
+
+    /// A line of a script. The file is read once, as a script may ask for each of its thousands of lines.
+    pub fn place(&self, path: &str, line: usize) -> Place {
+        let read = || self.read_text(path).unwrap_or_default().lines().map(String::from).collect();
+        let mut files = self.lines.lock();
+        let source = files.entry(path.into()).or_insert_with(read).get(line.saturating_sub(1));
+        Place::of_line(path, line, source.map_or("", String::as_str))
     }
 
     /// The text of each script that can be read.

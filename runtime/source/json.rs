@@ -1,71 +1,54 @@
-//! JSON, with comments and trailing commas, to a [`Document`].
+//! A JSON file to a [`Document`].
 
-use jsonc_parser::common::Ranged;
-use jsonc_parser::errors::ParseErrorKind;
-use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
-
-use super::{Data, Document, Fault, Faults, Member, Place, Spot, Value, decode_text, limits};
-
-const COMMENTS_AND_TRAILING_COMMAS: ParseOptions = ParseOptions {
-    allow_comments: true,
-    allow_trailing_commas: true,
-    allow_loose_object_property_names: false,
-    allow_missing_commas: false,
-    allow_single_quoted_strings: false,
-    allow_hexadecimal_numbers: false,
-    allow_unary_plus_numbers: false,
-    allow_bare_decimal_point_numbers: false,
-    allow_non_finite_numbers: false,
-    allow_extended_string_escapes: false,
-};
+use super::{Data, Document, Event, Events, Fault, Faults, Member, Spot, Value, decode_text, limits};
 
 impl Document {
     /// Duplicate keys are left for [`Document::check`] to find, beside the file's other faults.
     pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, Faults> {
-        let text = decode_text(file, bytes)?;
-        match tree(&text) {
-            Ok(root) => Ok(Self { root, file: Some((file.into(), text)) }),
-            Err((offset, message)) => Err(Fault::new(message).at(Place::at_offset(file, &text, offset)).into()),
+        Ok(Self::from_text(file, decode_text(file, bytes)?)?)
+    }
+
+    pub(super) fn from_text(file: &str, text: String) -> Result<Self, Fault> {
+        // A value takes two bytes of text or more, so most files are too short to be worth counting.
+        if text.len() / 2 > limits::JSON_VALUES {
+            let mut events = Events::new(file, &text);
+            let (_, root) = events.root()?;
+            if events.skip(&root)? > limits::JSON_VALUES {
+                let (values, size) = (limits::JSON_VALUES, (limits::JSON_VALUES * size_of::<Value>()) >> 20);
+                let past = format!("it is past the limit of {values} keys and values, which take {size} MiB once read");
+                return Err(Fault::in_file(file, format!("{past}; split it")));
+            }
         }
+        let mut events = Events::new(file, &text);
+        let root = events.root().and_then(|root| tree(&mut events, root))?;
+        events.finish()?;
+        Ok(Self { root, file: Some((file.into(), text)) })
     }
 }
 
-fn too_deep() -> String {
-    format!("the nesting is deeper than the limit of {} levels", limits::NESTING)
-}
-
-fn tree(text: &str) -> Result<Value, (usize, String)> {
-    let parsed = parse_to_ast(text, &CollectOptions::default(), &COMMENTS_AND_TRAILING_COMMAS).map_err(|error| {
-        let message = match error.kind() {
-            ParseErrorKind::NestingDepthExceeded => too_deep(),
-            kind => format!("this is not valid JSON: {kind}"),
-        };
-        (error.range().start, message)
-    })?;
-    convert(parsed.value.ok_or((0, "the file is empty; write JSON in it, or delete it".into()))?, 0)
-}
-
-fn convert(node: ast::Value, depth: usize) -> Result<Value, (usize, String)> {
-    let start = node.start();
-    let data = match node {
-        ast::Value::Array(_) | ast::Value::Object(_) if depth >= limits::NESTING => return Err((start, too_deep())),
-        ast::Value::NullKeyword(_) => Data::Null,
-        ast::Value::BooleanLit(truth) => Data::Bool(truth.value),
-        ast::Value::StringLit(text) => Data::Text(text.value.into_owned()),
-        ast::Value::NumberLit(number) => match number.value.parse() {
-            Ok(integer) => Data::Integer(integer),
-            Err(_) => Data::Float(number.value.parse().unwrap_or(f64::NAN)),
-        },
-        ast::Value::Array(list) => {
-            Data::List(list.elements.into_iter().map(|item| convert(item, depth + 1)).collect::<Result<_, _>>()?)
+fn tree<'a>(events: &mut Events<'a>, (spot, event): (Spot, Event<'a>)) -> Result<Value, Fault> {
+    let data = match event {
+        Event::Null => Data::Null,
+        Event::Bool(truth) => Data::Bool(truth),
+        Event::Integer(number) => Data::Integer(number),
+        Event::Float(number) => Data::Float(number),
+        Event::Text(text) => Data::Text(text.into_owned()),
+        Event::List => {
+            let mut items = Vec::new();
+            while let Some(item) = events.item()? {
+                items.push(tree(events, item)?);
+            }
+            items.shrink_to_fit();
+            Data::List(items)
         }
-        ast::Value::Object(object) => {
-            let members = object.properties.into_iter().map(|member| {
-                let key_spot = Spot(member.range.start as u32);
-                Ok(Member { key_spot, key: member.name.into_string(), value: convert(member.value, depth + 1)? })
-            });
-            Data::Object(members.collect::<Result<_, _>>()?)
+        Event::Object => {
+            let mut members = Vec::new();
+            while let Some(((key_spot, key), value)) = events.member()? {
+                members.push(Member { key: key.into_owned(), key_spot, value: tree(events, value)? });
+            }
+            members.shrink_to_fit();
+            Data::Object(members)
         }
     };
-    Ok(Value { spot: Spot(start as u32), data })
+    Ok(Value { spot, data })
 }

@@ -6,6 +6,8 @@ pub const FILE_BYTES: usize = 256 * MIB;
 pub const UNPACKED_BYTES: usize = 1024 * MIB;
 pub const LUA_BYTES: usize = 512 * MIB;
 pub const SAVE_BYTES: usize = 16 * MIB;
+/// Keys and values in a JSON file that is read as a tree, as all but data files are. The largest mesh fits.
+pub const JSON_VALUES: usize = 25_000_000;
 pub const NESTING: usize = 128;
 pub const TRIANGLES: usize = 1_000_000;
 pub const BONES: usize = 1024;

@@ -2,6 +2,8 @@
 
 mod archive;
 pub mod built_in;
+mod data;
+mod events;
 mod fault;
 mod files;
 mod folder;
@@ -15,13 +17,15 @@ mod text;
 mod value;
 
 pub use archive::PACK_FORMAT;
+pub use data::{DataFile, JsonFile};
+pub use events::{Event, Events};
 pub use fault::{Fault, Faults, Place};
 pub use files::{Files, OpenError, extension, is_skipped, resolve};
 pub use folder::has_main;
 pub use node::{Named, Node, Object};
 pub use numerals::{as_written, counted, short, short_vector};
 pub use suggest::{nearest, suggest};
-pub use text::{decode_text, without_mark};
+pub use text::{composed, decode_text, is_same_name, without_mark};
 pub use value::{Data, Document, Member, Spot, Value};
 
 #[cfg(test)]

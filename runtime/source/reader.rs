@@ -7,7 +7,11 @@ use rustc_hash::FxHashSet;
 use super::{Data, Document, Fault, Faults, Node, Spot, Value};
 
 /// Placing a fault scans the file, so a file that is wrong throughout is cut short.
-const MOST_FAULTS: usize = 200;
+pub(super) const MOST_FAULTS: usize = 200;
+
+pub(super) fn duplicate_key(key: &str) -> String {
+    format!("duplicate key {key:?}; keep one of them")
+}
 
 pub(super) struct Reader<'a> {
     pub document: &'a Document,
@@ -44,7 +48,7 @@ impl Reader<'_> {
                 let mut seen = FxHashSet::default();
                 for member in members {
                     if !seen.insert(&member.key) {
-                        self.error(member.key_spot, format!("duplicate key {:?}; keep one of them", member.key));
+                        self.error(member.key_spot, duplicate_key(&member.key));
                     }
                     self.refuse_duplicates_and_infinities(&member.value);
                 }

@@ -36,6 +36,45 @@ fn marks_comments_and_line_ends_change_nothing() {
 }
 
 #[test]
+fn broken_json_is_placed_and_named() {
+    for (json, column, cause) in [
+        ("[1 2]", 3, "Expected comma"),
+        ("{\"a\": 1 \"b\": 2}", 8, "Expected comma"),
+        (" [1, [2]", 2, "Unterminated array"),
+        ("[{\"a\": 1", 2, "Unterminated object"),
+        ("[1,,2]", 4, "Unexpected comma"),
+        ("[,]", 2, "Unexpected comma"),
+        ("[1}", 3, "Unexpected close brace"),
+        ("{\"a\": 1]", 8, "Unexpected token in object"),
+        ("{a: 1}", 2, "Expected string"),
+        ("{\"a\" 1}", 6, "Expected colon"),
+        ("[word ]", 2, "Unexpected word"),
+        ("{} {}", 4, "more than one"),
+        ("// nothing", 1, "empty"),
+    ] {
+        let fault = Document::parse("a.json", json.as_bytes()).unwrap_err().to_string();
+        assert!(fault.starts_with(&format!("a.json:1:{column}: ")) && fault.contains(cause), "{json}: {fault}");
+    }
+}
+
+#[test]
+fn any_run_of_tokens_is_read_or_refused_as_another_parser_does() {
+    let (mut random, mut read) = (fastrand::Rng::with_seed(1), 0);
+    let tokens = ["[", "[", "]", "]", "{", "}", ",", ":", "\"a\":", "\"b\"", "1 ", "-2.5e1 ", "null ", "[]", "{}"];
+    for _ in 0..50_000 {
+        let json: String = (0..random.usize(1..8)).filter_map(|_| random.choice(tokens)).collect();
+        if json.contains(",]") || json.contains(",}") {
+            continue;
+        }
+        let ours = Document::parse("a.json", json.as_bytes()).ok().map(|document| document.root.to_json());
+        assert_eq!(ours, serde_json::from_str(&json).ok(), "{json}");
+        assert_eq!(JsonFile::parse("a.json", json.as_bytes()).is_ok(), ours.is_some(), "{json}");
+        read += usize::from(ours.is_some());
+    }
+    assert!(read > 1000);
+}
+
+#[test]
 fn nesting_stops_at_the_limit() {
     let nested = |depth: usize| Document::parse("a.json", ("[".repeat(depth) + &"]".repeat(depth)).as_bytes());
     assert!(nested(128).is_ok());

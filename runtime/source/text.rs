@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{Fault, Place};
 
@@ -21,4 +22,15 @@ pub fn decode_text(file: &str, bytes: &[u8]) -> Result<String, Fault> {
             Place::at_offset(file, &String::from_utf8_lossy(error.as_bytes()), error.utf8_error().valid_up_to());
         Fault::new("this is not UTF-8 text; save the file as UTF-8").at(place)
     })
+}
+
+/// In Unicode's form NFC, as keyboards type it. macOS and some editors store `é` as an `e` and an accent.
+#[inline]
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { Cow::Borrowed(text) } else { Cow::Owned(text.nfc().collect()) }
+}
+
+/// Whether two names are equal, however their accents are stored.
+pub fn is_same_name(a: &str, b: &str) -> bool {
+    a == b || composed(a) == composed(b)
 }

@@ -6,7 +6,7 @@ use super::frame::PartLook;
 use super::{EntityRef, World};
 use crate::assets::effects::Effect;
 use crate::assets::look::LookSpec;
-use crate::source::suggest;
+use crate::source::{composed, suggest};
 
 #[derive(Debug, Default)]
 pub struct Marks {
@@ -45,6 +45,7 @@ impl World {
         name: &str,
         change: impl FnOnce(&mut PartLook),
     ) -> Result<(), String> {
+        let name = &*composed(name);
         let known = self.entities[entity].marks.parts.iter().position(|part| *part.name == *name);
         if known.is_none() {
             self.check_part(entity, name)?;

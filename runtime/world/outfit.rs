@@ -10,7 +10,7 @@ use crate::assets::Figure;
 use crate::assets::figure::Worn;
 use crate::assets::model::Model;
 use crate::assets::scene::EntitySpec;
-use crate::source::Faults;
+use crate::source::{Faults, composed};
 
 #[derive(Debug, Default)]
 pub(super) struct Outfit {
@@ -182,9 +182,12 @@ impl World {
     /// Shows a figure of the model `name`, and notes whom to dress again when that model or a stand-in changes.
     pub(super) fn wear(&mut self, entity: EntityRef, name: Option<&str>, figure: Option<Arc<Figure>>) {
         self.forget_wearer(entity);
-        self.entities[entity].outfit.model = name.map(|name| self.wearers.join(name, entity));
+        self.entities[entity].outfit.model = name.map(|name| {
+            let shared = self.wearers.join(&composed(name), entity);
+            if *shared == *name { shared } else { name.into() }
+        });
         for stand_in in figure.iter().flat_map(|figure| figure.model.stand_ins()) {
-            self.wearers.join(&stand_in.name, entity);
+            self.wearers.join(&composed(&stand_in.name), entity);
         }
         self.show(entity, figure);
     }
@@ -192,7 +195,7 @@ impl World {
     pub(super) fn forget_wearer(&mut self, entity: EntityRef) {
         let body = &self.entities[entity];
         let stand_ins = body.figure.iter().flat_map(|figure| figure.model.stand_ins()).map(|named| &*named.name);
-        stand_ins.chain(body.model()).for_each(|name| self.wearers.leave(name, entity));
+        stand_ins.chain(body.model()).for_each(|name| self.wearers.leave(&composed(name), entity));
     }
 
     /// With no figure, it keeps its skins' names for when its model comes back.

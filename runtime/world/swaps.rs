@@ -6,7 +6,7 @@ use super::{EntityRef, World};
 use crate::assets::Figure;
 use crate::assets::figure::NamedPart;
 use crate::assets::model::Section;
-use crate::source::Faults;
+use crate::source::{Faults, composed};
 
 /// A number for each of a figure's named parts; see [`Shown::is_on`](crate::assets::figure::Shown::is_on).
 pub type Variants = SmallVec<[usize; 8]>;
@@ -14,6 +14,7 @@ pub type Variants = SmallVec<[usize; 8]>;
 impl World {
     /// Shows a variant of a part whatever the clips say; `None` gives the part back to them.
     pub fn swap(&mut self, entity: EntityRef, part: &str, variant: Option<&str>) -> Result<(), Faults> {
+        let part = &*composed(part);
         let figure = self.entities[entity].figure.as_deref();
         let is_asked = |section: &Section| {
             section.name.as_deref() == Some(part) && (variant.is_none() || section.variant.as_deref() == variant)

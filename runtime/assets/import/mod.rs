@@ -10,7 +10,7 @@ use super::catalog::Catalog;
 use super::model::{Model, Origin};
 use super::texture::Texture;
 use crate::anim::{Channel, Interpolation, Name, Sampler};
-use crate::source::{Fault, Faults, Files, Place, extension};
+use crate::source::{Fault, Faults, Files, Place, composed, extension};
 
 pub const EXTENSIONS: &[&str] = &["gltf", "glb", "bvh"];
 
@@ -43,8 +43,10 @@ fn refuse_placeholder(bytes: &[u8]) -> Result<(), &'static str> {
     }
 }
 
-/// The first of each name keeps it. The others get `_1`, `_2` and so on, skipping what is taken.
+/// With accents composed, as a script would type them. The first of each name keeps it.
+/// The others get `_1`, `_2` and so on, skipping what is taken.
 fn unique_names(names: &[String]) -> Vec<Name> {
+    let names: Vec<String> = names.iter().map(|name| composed(name).into()).collect();
     let (mut taken, mut counts) = (names.iter().cloned().collect::<FxHashSet<_>>(), FxHashMap::default());
     let unique = |name| {
         let count: &mut usize = counts.entry(name).and_modify(|count| *count += 1).or_default();

@@ -1,6 +1,6 @@
 //! Lints on where one clip meets itself or another.
 
-use super::{Subject, Written};
+use super::{MOST_ALIKE, Subject, Written};
 use crate::anim::{Channel, Clip, Transform, value_at};
 use crate::source::{Fault, short, short_vector};
 
@@ -95,7 +95,7 @@ pub fn loop_pops(subject: &Subject) -> Vec<Fault> {
             format!("{:?} pops as it loops: {what} at once, between {length} s and 0; {mend}", clip.name)
         })
     };
-    own_clips(subject).filter(|(clip, _)| clip.loops()).flat_map(check).collect()
+    own_clips(subject).filter(|(clip, _)| clip.loops()).flat_map(check).take(MOST_ALIKE).collect()
 }
 
 pub fn next_pops(subject: &Subject) -> Vec<Fault> {
@@ -109,7 +109,7 @@ pub fn next_pops(subject: &Subject) -> Vec<Fault> {
             format!("{:?} pops into {:?}: {} at once; {mend}", clip.name, next.name, jump.describe(subject))
         }))
     };
-    own_clips(subject).filter_map(check).flatten().collect()
+    own_clips(subject).filter_map(check).flatten().take(MOST_ALIKE).collect()
 }
 
 /// A swap may be meant for a skin, or for a model that borrows the clip, so any part in the cart will do.
@@ -118,8 +118,11 @@ pub fn unknown_swaps(subject: &Subject) -> Vec<Fault> {
     if swapping.peek().is_none() {
         return Vec::new();
     }
-    let (variants, mut faults) = (subject.library.variants(), Vec::new());
+    let (variants, mut faults) = ((subject.variants)(), Vec::new());
     for (swap, written) in swapping.flat_map(|(clip, written)| clip.swaps.iter().map(move |swap| (swap, written))) {
+        if faults.len() >= MOST_ALIKE {
+            break;
+        }
         let keys = written.nearest("swaps").nearest(&swap.part);
         if let Err(message) = variants.find(&swap.part, None) {
             faults.push(keys.fault(message));

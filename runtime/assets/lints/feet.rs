@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Subject, Written};
+use super::{MOST_ALIKE, Subject, Written};
 use crate::anim::{Clip, Foot, Rig, Stride};
 use crate::source::{Fault, short, short_vector};
 
@@ -105,7 +105,7 @@ pub fn slides(subject: &Subject) -> Vec<Fault> {
         );
         Some(written.nearest("stride").fault(format!("{what}; {mend}")))
     };
-    walked_clips(subject).filter_map(check).collect()
+    walked_clips(subject).filter_map(check).take(MOST_ALIKE).collect()
 }
 
 pub fn below_floor(subject: &Subject) -> Vec<Fault> {
@@ -144,5 +144,5 @@ pub fn below_floor(subject: &Subject) -> Vec<Fault> {
         })
     };
     let on_floor = walked_clips(subject).filter(|(clip, _)| !clip.stride.is_some_and(|stride| stride.vertical));
-    rig.feet.iter().enumerate().filter_map(sunken).chain(on_floor.filter_map(dips)).collect()
+    rig.feet.iter().enumerate().filter_map(sunken).chain(on_floor.filter_map(dips)).take(MOST_ALIKE).collect()
 }

@@ -9,16 +9,19 @@ mod mentions;
 mod surfaces;
 mod written;
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
 pub use mentions::Mentions;
+use rustc_hash::FxHashMap;
 use written::Written;
 
 use super::Figure;
 use super::figure::{Figures, Worn};
 use super::library::Library;
 use super::model::Model;
+use super::variants::Variants;
 use crate::anim::Clip;
 use crate::source::{Fault, Faults};
 
@@ -43,8 +46,11 @@ const LINTS: &[Lint] = &[
 struct Subject<'a> {
     figure: &'a Figure,
     model: &'a Model,
-    library: &'a Library,
+    /// The library's, which are found once for all its models.
+    variants: &'a dyn Fn() -> &'a Variants<'a>,
     mentions: &'a Mentions<'a>,
+    /// Where each clip is written, by name.
+    written_clips: FxHashMap<&'a str, Written<'a>>,
 }
 
 impl Subject<'_> {
@@ -54,10 +60,7 @@ impl Subject<'_> {
 
     /// Where a clip is written, unless it is borrowed or imported.
     fn written_clip(&self, clip: &Clip) -> Option<Written<'_>> {
-        let within = |origin| Written::root(origin).field("animations")?.field(&clip.name);
-        let in_skin = self.figure.skins.iter().rev().find_map(|worn| within(&worn.skin.origin));
-        let added = || self.model.added_clips.get(&*clip.name).map(Written::root);
-        in_skin.or_else(added).or_else(|| within(&self.model.origin))
+        self.written_clips.get(&*clip.name).copied()
     }
 
     /// The longest side of the model, by which distances are judged.
@@ -66,9 +69,27 @@ impl Subject<'_> {
     }
 }
 
+/// A skin's clip replaces one that a script added, which replaces the model's own.
+fn written_clips(figure: &Figure) -> FxHashMap<&str, Written<'_>> {
+    let within = |origin| Written::root(origin).field("animations").into_iter().flat_map(Written::entries);
+    let added = figure.model.added_clips.iter().map(|(name, origin)| (name.as_str(), Written::root(origin)));
+    let in_skins = figure.skins.iter().flat_map(|worn| within(&worn.skin.origin));
+    within(&figure.model.origin).chain(added).chain(in_skins).collect()
+}
+
 /// The lints of a model as it is dressed, without the warnings that came up while it was read.
 pub fn of_figure(figure: &Figure, library: &Library, mentions: &Mentions) -> Faults {
-    let subject = Subject { figure, model: &figure.model, library, mentions };
+    run_all(figure, library, &OnceCell::new(), mentions)
+}
+
+fn run_all<'a>(
+    figure: &Figure,
+    library: &'a Library,
+    variants: &OnceCell<Variants<'a>>,
+    mentions: &Mentions,
+) -> Faults {
+    let variants = &|| variants.get_or_init(|| library.variants());
+    let subject = Subject { figure, model: &figure.model, variants, mentions, written_clips: written_clips(figure) };
     let run = |&(code, lint): &Lint| lint(&subject).into_iter().take(MOST_ALIKE).map(move |fault| fault.lint(code));
     Faults(LINTS.iter().flat_map(run).collect())
 }
@@ -77,8 +98,9 @@ pub fn of_figure(figure: &Figure, library: &Library, mentions: &Mentions) -> Fau
 pub fn of_library(library: &Library, mentions: &Mentions) -> Faults {
     let (mut figures, mut faults) = (Figures::default(), Faults::default());
     let models: Vec<_> = library.models.all().collect();
+    let variants = OnceCell::new();
     for figure in models.iter().filter_map(|model| figures.get(model, &[], &library.models).ok()) {
-        faults.add(of_figure(&figure, library, mentions));
+        faults.add(run_all(&figure, library, &variants, mentions));
     }
     for worn in Worn::all(&library.skins) {
         let written = Written::root(&worn.skin.origin);
@@ -87,7 +109,7 @@ pub fn of_library(library: &Library, mentions: &Mentions) -> Faults {
         match first_wearer(&worn, library, &mut figures) {
             Ok(figure) if !worn.skin.rig.is_empty() => {
                 let own = written.fault("").place.map(|place| place.file);
-                let mut found = of_figure(&figure, library, mentions);
+                let mut found = run_all(&figure, library, &variants, mentions);
                 found.0.retain(|fault| fault.place.as_ref().map(|place| &place.file) == own.as_ref());
                 found.0.retain(|fault| !faults.0.contains(fault));
                 faults.add(found);

@@ -1,7 +1,7 @@
 //! Finding again the place where something was written, to point a lint at it.
 
 use crate::assets::model::Origin;
-use crate::source::{Fault, Value};
+use crate::source::{Data, Fault, Value};
 
 /// A value in an asset's document. An imported file has only its root, with no value.
 #[derive(Clone, Copy)]
@@ -22,6 +22,12 @@ impl<'a> Written<'a> {
     /// The field, or else the object that lacks it.
     pub fn nearest(self, key: &str) -> Self {
         self.field(key).unwrap_or(self)
+    }
+
+    /// None unless it is an object.
+    pub fn entries(self) -> impl Iterator<Item = (&'a str, Self)> {
+        let members = if let Some(Value { data: Data::Object(members), .. }) = self.value { &members[..] } else { &[] };
+        members.iter().map(move |member| (member.key.as_str(), Self { value: Some(&member.value), ..self }))
     }
 
     /// None unless it is a list.

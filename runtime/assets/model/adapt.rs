@@ -20,7 +20,7 @@ pub const SOURCE_FIELDS: &[&str] = &["source", "scale", "rotation_deg"];
 pub fn source_path<'a>(name: &str, from: Option<&str>, models: &'a Catalog<Model>) -> Result<&'a str, String> {
     let is_imported = |path: &&str| EXTENSIONS.contains(&extension(path).as_str());
     let beside = resolve(from.unwrap_or_default(), name)?;
-    if let Some(path) = models.files().map(|(path, _)| path).filter(is_imported).find(|path| *path == beside) {
+    if let Some(path) = models.loaded_path(&beside).filter(is_imported) {
         return Ok(path);
     }
     match [beside.as_str(), name].into_iter().find(|name| is_imported(name) && models.knows(name)) {

@@ -130,6 +130,7 @@ pub fn geometry(parts: &[Part], surfaces: &[Surface], shift: Vec3, joints: Vec<J
             variant: part.variant.clone(),
             material: part.material.clone(),
             is_flipped: part.flip_normals,
+            mixes_colors: false,
         });
     }
     Geometry::new(vertices, indices, sections, joints)

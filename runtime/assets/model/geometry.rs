@@ -22,6 +22,8 @@ pub struct Section {
     pub material: Option<MaterialRef>,
     /// Whether its author turned it inside out on purpose.
     pub is_flipped: bool,
+    /// Whether its vertices have colours that mix in linear light, as glTF's do.
+    pub mixes_colors: bool,
 }
 
 /// What a vertex can follow. It is drawn at (the bone's matrix, or none) · `inverse_bind` · its position.

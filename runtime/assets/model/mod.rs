@@ -11,10 +11,10 @@ mod part;
 mod read;
 mod shape;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
+use rpds::RedBlackTreeMapSync;
 
 pub use binding::{Binding, Bindings, inverse_bind};
 pub use geometry::{Geometry, Joint, Section};
@@ -92,7 +92,7 @@ pub struct Model {
     pub triangle_budget: Option<usize>,
     pub origin: Origin,
     /// The clips that a script added, by name.
-    pub added_clips: BTreeMap<String, Origin>,
+    pub added_clips: RedBlackTreeMapSync<String, Origin>,
 }
 
 impl Model {
@@ -109,7 +109,7 @@ impl Model {
             symmetry: None,
             triangle_budget: None,
             origin: Origin::default(),
-            added_clips: BTreeMap::new(),
+            added_clips: RedBlackTreeMapSync::default(),
         }
     }
 
@@ -122,7 +122,7 @@ impl Model {
     pub fn with_clip(&self, name: &str, origin: Origin) -> Result<Self, Faults> {
         let document = origin.document.as_ref().ok_or("a clip needs a table that describes it")?;
         let mut model = self.with_rig(document.read(|node| read_clip(node, &self.rig, name))?);
-        model.added_clips.insert(name.into(), origin);
+        model.added_clips.insert_mut(name.into(), origin);
         Ok(model)
     }
 

@@ -11,7 +11,7 @@ use super::shape::{Kind, SHAPES, Shape};
 use crate::assets::catalog::Catalog;
 use crate::assets::material::{Material, MaterialRef};
 use crate::mesh::uv::Mapping;
-use crate::source::{Data, Named, Node, Object};
+use crate::source::{Data, Named, Node, Object, composed};
 
 /// Those of every part.
 pub const PART_FIELDS: &[&str] = &["shape", "name", "variant", "material", "bone"];
@@ -68,7 +68,8 @@ impl<'a> Part<'a> {
         bindings: &mut Bindings,
     ) -> Option<Self> {
         let fields = node.map()?;
-        let [name, variant] = ["name", "variant"].map(|key| fields.optional(key, Node::name).map(Arc::from));
+        let name = fields.optional("name", Node::name).map(|name| composed(name).into());
+        let variant = fields.optional("variant", Node::name).map(Arc::from);
         let material = fields.optional("material", |node| MaterialRef::read(node, materials));
         let bone = fields.optional("bone", |node| bindings.named(node.name()?, node));
         let part = match fields.required("shape", |node| node.choice(SHAPES))? {

@@ -1,5 +1,7 @@
 //! Clips: keyed, cut from another, or blended from several.
 
+use std::borrow::Cow;
+
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 
@@ -7,7 +9,7 @@ use super::footsteps;
 use super::keys::{Times, number, read_curves, read_swaps, read_tracks, seconds};
 use super::names::{Scope, find_clip, no_clip};
 use crate::anim::{Blend, Channel, ClipData, Ending, Event, INSTANT, Name, Stride};
-use crate::source::{Data, Node, Object, limits, short};
+use crate::source::{Data, Node, Object, composed, is_same_name, limits, short};
 
 pub const CLIP_FIELDS: &[&str] = &[
     "tracks",
@@ -37,7 +39,7 @@ pub fn read_clips(node: Node, scope: Scope) -> Option<Vec<ClipData>> {
 }
 
 pub(super) fn read_named(clips: &[(&str, Node)], scope: Scope) -> Option<Vec<ClipData>> {
-    let siblings = clips.iter().map(|(name, node)| (*name, node.value.get("blend").is_some())).collect();
+    let siblings = clips.iter().map(|(name, node)| (composed(name), node.value.get("blend").is_some())).collect();
     let reader = ClipReader { scope, clips, siblings };
     Some(clips.iter().filter_map(|(name, node)| reader.clip(name, *node)).collect())
 }
@@ -46,7 +48,7 @@ struct ClipReader<'a> {
     scope: Scope<'a>,
     clips: &'a [(&'a str, Node<'a>)],
     /// The clips being read, and whether each is a blend.
-    siblings: FxHashMap<&'a str, bool>,
+    siblings: FxHashMap<Cow<'a, str>, bool>,
 }
 
 impl ClipReader<'_> {
@@ -138,14 +140,18 @@ impl ClipReader<'_> {
         next.map_or(if loops { Ending::Loop } else { Ending::Hold }, Ending::Next)
     }
 
+    fn is_sibling(&self, name: &str) -> bool {
+        self.siblings.contains_key(&*composed(name))
+    }
+
     /// The name of a clip, and whether it is a blend.
     fn other_clip(&self, node: Node) -> Option<(Name, bool)> {
         let name = node.name()?;
-        let is_blend = match (self.siblings.get(name), self.scope.rig) {
+        let is_blend = match (self.siblings.get(&*composed(name)), self.scope.rig) {
             (Some(&is_blend), _) => is_blend,
             (None, None) => false,
             (None, Some(rig)) => rig.clip(name).map(|clip| clip.blend.is_some()).or_else(|| {
-                let older = rig.clip_names().filter(|name| !self.siblings.contains_key(name));
+                let older = rig.clip_names().filter(|name| !self.is_sibling(name));
                 node.fail(no_clip(name, self.clips.iter().map(|(name, _)| *name).chain(older).collect()))
             })?,
         };
@@ -154,7 +160,7 @@ impl ClipReader<'_> {
 
     fn cut(&self, from: Node, fields: Object) -> Option<ClipData> {
         let name = from.name()?;
-        if self.siblings.contains_key(name) && self.scope.rig.is_some_and(|rig| rig.clip(name).is_none()) {
+        if self.is_sibling(name) && self.scope.rig.is_some_and(|rig| rig.clip(name).is_none()) {
             return from.fail(format!("{name:?} is written beside this clip; \"from\" cuts an imported or borrowed one, and in mesh.animation any"));
         }
         let source = self.scope.rig.and_then(|rig| from.accept(find_clip(rig, name)));
@@ -177,10 +183,8 @@ impl ClipReader<'_> {
     }
 
     fn blend(&self, own: &str, list: Node) -> Option<Blend> {
-        let mixes_own = |blend: &Blend| blend.points.iter().any(|(member, _)| &**member == own);
-        let mut older =
-            self.scope.rig.iter().flat_map(|rig| rig.clips()).filter(|clip| !self.siblings.contains_key(&*clip.name));
-        if let Some(outer) = older.find(|clip| clip.blend.as_ref().is_some_and(mixes_own)) {
+        let mut older = self.scope.rig.into_iter().flat_map(|rig| rig.blends_of(own));
+        if let Some(outer) = older.find(|clip| !self.is_sibling(&clip.name)) {
             return list.fail(format!("the blend {:?} mixes {own:?}, so that cannot become a blend too", outer.name));
         }
         if !(1..=MOST_BLENDED).contains(&list.items()?.len()) {
@@ -190,7 +194,9 @@ impl ClipReader<'_> {
         let points = list.list(|item| {
             let fields = item.object(BLEND_POINT_FIELDS)?;
             let name = fields.required("anim", |node| match self.other_clip(node)? {
-                (name, _) if &*name == own => node.fail(format!("the blend {own:?} names itself; name other clips")),
+                (name, _) if is_same_name(&name, own) => {
+                    node.fail(format!("the blend {own:?} names itself; name other clips"))
+                }
                 (name, true) => node.fail(format!("{name:?} is a blend too; name its clips here instead")),
                 (name, false) => Some(name),
             });

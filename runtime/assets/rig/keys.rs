@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::names::Scope;
 use crate::anim::{Channel, Curve, Ease, INSTANT, Key, Swap, Track};
-use crate::source::{Node, Object, limits};
+use crate::source::{Node, Object, composed, limits};
 
 pub const KEY_FIELDS: &[&str] = &["t", "rotation_deg", "position", "scale", "ease"];
 pub const CURVE_KEY_FIELDS: &[&str] = &["t", "value", "ease"];
@@ -109,6 +109,6 @@ pub(super) fn read_swaps(node: Node, times: &mut Times) -> Option<Vec<Swap>> {
     entries(node, |part, list| {
         let keys =
             times.keys(list, SWAP_KEY_FIELDS, |key| Some(key.optional("variant", Node::name).map(Into::into)))?;
-        Some(Swap { part: part.into(), keys })
+        Some(Swap { part: composed(part).into(), keys })
     })
 }

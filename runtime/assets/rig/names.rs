@@ -29,12 +29,12 @@ pub fn find_clip<'a>(rig: &'a Rig, name: &str) -> Result<&'a Arc<Clip>, String> 
 
 /// Refuses a curve that no clip has and no foot names, which can only be a slip.
 pub fn find_curve(rig: &Rig, name: &str) -> Result<(), String> {
-    let keyed = rig.clips().iter().flat_map(|clip| &clip.curves).map(|curve| &*curve.name);
-    let names = rig.feet.iter().filter_map(|foot| foot.curve.as_deref()).chain(keyed);
-    if names.clone().any(|known| known == name) {
+    let keyed = || rig.clips().iter().flat_map(|clip| &clip.curves).map(|curve| &*curve.name);
+    let names = || rig.feet.iter().filter_map(|foot| foot.curve.as_deref()).chain(keyed());
+    if names().any(|known| known == name) {
         return Ok(());
     }
-    Err(format!("no clip of the model has a curve {name:?}{}", suggest(name, names.collect::<BTreeSet<_>>())))
+    Err(format!("no clip of the model has a curve {name:?}{}", suggest(name, names().collect::<BTreeSet<_>>())))
 }
 
 pub(super) fn no_clip(name: &str, names: Vec<&str>) -> String {

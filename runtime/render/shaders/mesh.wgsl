@@ -4,6 +4,8 @@
 override WEIGHTED: bool;
 override TEXTURED: bool;
 override CUTOUT: bool;
+// Colours are filtered, multiplied and added in linear light, and the texture's format decodes it.
+override LINEAR: bool;
 override BLENDED: bool;
 // Both sides reach the fragment shader: the material has two, or the bones differ in handedness.
 override BOTH_SIDES: bool;
@@ -18,6 +20,7 @@ override SUN_SHADOWS: bool;
 @group(2) @binding(1) var shadow_sampler: sampler_comparison;
 
 const TABLE_WIDTH = 2048u;
+const FULL_ALPHA = 65280.0;
 const UNLIT = 1u;
 const TWO_SIDED = 2u;
 const OPAQUE = 4u;
@@ -80,6 +83,14 @@ fn unit(v: vec3f) -> vec3f {
     return scaled * inverseSqrt(max(dot(scaled, scaled), 1e-12));
 }
 
+fn to_linear(value: vec3f) -> vec3f {
+    return select(pow((max(value, vec3(0.0)) + 0.055) / 1.055, vec3(2.4)), value / 12.92, value <= vec3(0.04045));
+}
+
+fn to_srgb(light: vec3f) -> vec3f {
+    return select(1.055 * pow(max(light, vec3(1e-9)), vec3(1.0 / 2.4)) - 0.055, light * 12.92, light <= vec3(0.0031308));
+}
+
 fn place(v: Vertex, clip_from_world: mat4x4f) -> Surface {
     let rows = skin(v);
     var out: Surface;
@@ -94,8 +105,13 @@ fn place(v: Vertex, clip_from_world: mat4x4f) -> Surface {
 
     let paint = entry(v.instance.y + v.links.y);
     let emissive = unpack4x8unorm(paint.y).rgb * bitcast<f32>(paint.z) * v.strength.y;
-    out.color = unpack4x8unorm(paint.x) * v.color * vec4(v.tint, 1.0);
+    let albedo = unpack4x8unorm(paint.x);
+    out.color = albedo * v.color * vec4(v.tint, 1.0);
     out.emitted = vec4(emissive, v.strength.x);
+    if LINEAR {
+        out.color = vec4(to_linear(albedo.rgb * v.tint) * to_linear(v.color.rgb), out.color.a);
+        out.emitted = vec4(to_linear(emissive), v.strength.x);
+    }
     out.facts = vec4(paint.w | select(0u, MIRRORED, mirrored), v.instance.z, select(vec2(0u), v.cell, TEXTURED));
     return out;
 }
@@ -129,8 +145,12 @@ fn base_color(s: Surface) -> vec4f {
         let in_cell = halves(s.facts.z) * size + clamp(fract(uv) * size, margin, size - margin);
         color *= textureSample(image, image_sampler, select(uv, in_cell, s.facts.w != 0x10001u));
     }
-    if CUTOUT && color.a < f32(s.facts.x >> 16u) / 65535.0 {
+    // Half a step of slack keeps an alpha that equals the cutoff, whatever interpolation has rounded it to.
+    if CUTOUT && color.a * FULL_ALPHA < f32(s.facts.x >> 16u) - 0.5 {
         discard;
+    }
+    if LINEAR {
+        color = vec4(to_srgb(color.rgb), color.a);
     }
     return vec4(color.rgb, select(color.a, 1.0, (s.facts.x & OPAQUE) != 0u) * s.emitted.a);
 }
@@ -190,7 +210,11 @@ fn shade(s: Surface, base: vec4f, normal: vec3f) -> vec4f {
     if LAMPS {
         light += lamplight(s.position.xyz, normal);
     }
-    let lit = saturate(base.rgb * select(light, vec3(1.0), (s.facts.x & UNLIT) != 0u) + s.emitted.rgb);
+    let reflected = base.rgb * select(light, vec3(1.0), (s.facts.x & UNLIT) != 0u);
+    var lit = saturate(reflected + s.emitted.rgb);
+    if LINEAR && any(s.emitted.rgb > vec3(0.0)) {
+        lit = saturate(to_srgb(to_linear(reflected) + s.emitted.rgb));
+    }
     let alpha = select(1.0, base.a, BLENDED);
     let fog = select(0.0, fog_at(depth_of(s.position.xyz)), (s.facts.x & FOGGED) != 0u);
     return vec4(mix(lit, scene.fog, fog) * alpha, alpha);

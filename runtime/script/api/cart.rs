@@ -1,6 +1,7 @@
 //! The callbacks that a cart defines, its data files, and what it offers to scenarios.
 
 use super::{Call, Item, Outcome, done};
+use crate::script::tables;
 
 /// Those that scenarios check by themselves, with what follows a colon as an example.
 pub const BUILT_IN_INVARIANTS: [&str; 4] =
@@ -30,7 +31,7 @@ pub const ITEMS: &[Item] = &[
 
 fn data(call: &mut Call) -> Outcome {
     let name = call.text()?;
-    call.reply_json(&call.world.library.data.get(&name)?.root.to_json())
+    call.reply(tables::from_data(call.lua, call.world.library.data.get(&name)?)?)
 }
 
 fn trace(call: &mut Call) -> Outcome {

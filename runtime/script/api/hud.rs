@@ -6,7 +6,7 @@ use mlua::Value;
 use super::{Call, Item, Outcome, done};
 use crate::assets::color::Color;
 use crate::assets::material::grid_cell;
-use crate::source::{Faults, Node};
+use crate::source::{Faults, Node, composed};
 use crate::world::hud::{Align, Hud, MOST_MARKS, Stamp, TextStyle};
 
 pub const ITEMS: &[Item] = &[
@@ -79,7 +79,7 @@ pub const ITEMS: &[Item] = &[
         "The lines that `hud.text` would break the text into. It works outside `game.draw` too.",
         |call| {
             let (words, style) = (words(call)?, style(call, Color::WHITE)?);
-            call.reply(style.lines(&words))
+            call.reply(style.lines(&composed(&words)))
         },
     ),
     Item::function(

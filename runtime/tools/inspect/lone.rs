@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::assets::catalog::short_name;
-use crate::source::{Files, OpenError, decode_text, extension, has_main, is_skipped};
+use crate::source::{Files, OpenError, composed, decode_text, extension, has_main, is_skipped};
 
 /// How many folders down a model's textures and materials are looked for.
 const DEPTH: usize = 2;
@@ -37,9 +37,10 @@ pub fn open(file: &Path) -> Result<(Files, String), OpenError> {
     near.retain(|path| *path != name);
     let mut pending = vec![(name.clone(), Files::read_outside(file)?)];
     while let Some((path, bytes)) = pending.pop() {
-        let text = names_in(&path, &bytes);
-        let is_named =
-            |path: &mut String| ['"', '.'].iter().any(|end| text.contains(&format!("{}{end}", short_name(path))));
+        let text = composed(&names_in(&path, &bytes)).into_owned();
+        let is_named = |path: &mut String| {
+            ['"', '.'].iter().any(|end| text.contains(&format!("{}{end}", composed(short_name(path)))))
+        };
         let named = near.extract_if(.., is_named);
         pending
             .extend(named.filter_map(|path| Files::read_outside(&folder.join(&path)).ok().map(|bytes| (path, bytes))));

@@ -17,6 +17,7 @@ use crate::anim::{Animator, Clip, Crowd, Name, Play, Rig};
 use crate::assets::Figure;
 use crate::assets::rig::{find_bone, find_clip};
 use crate::assets::scene::EntitySpec;
+use crate::source::composed;
 use crate::world::Lookups;
 
 /// Stands in for the animator of an entity that has never needed one.
@@ -176,7 +177,7 @@ impl World {
 
     /// Starts a clip unless it is the one that is playing.
     pub fn set_anim(&mut self, entity: EntityRef, name: Option<&str>) -> Result<(), String> {
-        if self.animator(entity).name().map(|own| &**own) == name {
+        if self.animator(entity).name().map(|own| composed(own)) == name.map(composed) {
             Ok(())
         } else {
             self.play(entity, name, Play::default())

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{EntityRef, World};
 use crate::assets::model::Model;
 use crate::assets::skin::Skin;
-use crate::source::{Fault, Faults};
+use crate::source::{Fault, Faults, composed, is_same_name};
 
 impl World {
     /// Adds a model or replaces the one of that name. Gives the reasons of the skins that had to come off.
@@ -35,13 +35,13 @@ impl World {
     pub fn generate_skin(&mut self, name: &str, skin: Skin) -> Result<(), Faults> {
         let (skin, mut refitted) = (Arc::new(skin), Vec::new());
         if self.library.skins.knows(name) {
-            let wearers = self.entities.iter().filter(|(_, body)| body.skins().any(|own| own == name));
+            let wearers = self.entities.iter().filter(|(_, body)| body.skins().any(|own| is_same_name(own, name)));
             let figures: Vec<_> = wearers.filter_map(|(entity, body)| Some((entity, body.figure.clone()?))).collect();
             self.figures.forget_unused();
             for (entity, figure) in figures {
                 let mut stack = Vec::new();
                 for mut worn in figure.skins.iter().cloned() {
-                    if *worn.name == *name {
+                    if is_same_name(&worn.name, name) {
                         worn.skin = skin.clone();
                     }
                     worn.put_on(&mut stack);
@@ -61,7 +61,7 @@ impl World {
 
     fn wearers_of(&self, name: &str) -> Vec<EntityRef> {
         let names = self.library.models.aliases(name).chain([name]);
-        let wearers: BTreeSet<EntityRef> = names.flat_map(|name| self.wearers.members(name)).collect();
+        let wearers: BTreeSet<EntityRef> = names.flat_map(|name| self.wearers.members(&composed(name))).collect();
         wearers.into_iter().collect()
     }
 

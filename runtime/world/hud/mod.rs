@@ -15,6 +15,7 @@ pub use text::{Align, TextStyle};
 
 use crate::assets::color::Color;
 use crate::assets::texture::Texture;
+use crate::source::composed;
 
 /// A cart may make this many marks in a tick; each character of text counts as one.
 pub const MOST_MARKS: usize = 1_000_000;
@@ -81,7 +82,8 @@ impl Hud {
 
     /// Writes text, and gives its width and height.
     pub fn text(&mut self, x: f32, y: f32, text: &str, style: TextStyle) -> Vec2 {
-        let lines = style.lines(text);
+        let text = composed(text);
+        let lines = style.lines(&text);
         for (row, line) in lines.iter().enumerate() {
             let corner = Vec2::new(x, y).floor() + style.offset(line, row);
             let shadow = style.shadow.map(|color| (corner + style.scale.ceil(), color));

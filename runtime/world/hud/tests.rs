@@ -53,6 +53,30 @@ fn text_wraps_at_spaces_and_splits_only_words_that_cannot_fit() {
 }
 
 #[test]
+fn text_measures_what_arithmetic_says_and_fits_that_width_at_any_scale() {
+    for (hundredths, letters) in (1..=400u32).flat_map(|hundredths| (1..=60).map(move |letters| (hundredths, letters)))
+    {
+        let (text, scale) = ("a".repeat(letters as usize), f64::from(hundredths) / 100.0);
+        let style = TextStyle { scale: scale as f32, ..TextStyle::plain(INK) };
+        let size = [6 * letters, 10].map(|pixels| (pixels * hundredths).div_ceil(100) as f32);
+        assert_eq!(style.measure(&text).to_array(), size, "{letters} letters at {scale}");
+        for width in [size[0], (6.0 * scale * f64::from(letters)) as f32] {
+            let boxed = TextStyle { width: Some(width), align: Align::Right, ..style };
+            assert_eq!(boxed.lines(&text), [&text], "{letters} letters at {scale}");
+        }
+        let narrower = TextStyle { width: Some(size[0] - 1.0), ..style };
+        assert!(letters == 1 || narrower.lines(&text).len() > 1, "{letters} letters at {scale}");
+    }
+}
+
+#[test]
+fn accents_are_drawn_alike_however_they_are_stored() {
+    let written = |text| rows(40, 20, |hud| _ = hud.text(0.0, 0.0, text, TextStyle::plain(INK)));
+    assert_eq!(written("e\u{301}pe\u{301}e\nи\u{306}α\u{301}e\u{323}\u{302}"), written("épée\nйάệ"));
+    assert_ne!(written("e\u{301}"), written("e"));
+}
+
+#[test]
 fn aligned_text_is_plain_text_moved() {
     let written = |x, style| rows(40, 10, |hud| _ = hud.text(x, 0.0, "ab", style));
     let plain = TextStyle::plain(INK);

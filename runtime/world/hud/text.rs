@@ -1,9 +1,10 @@
 //! Breaking text into lines, and measuring them.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use crate::assets::color::Color;
 use crate::assets::font::{CELL_HEIGHT, CELL_WIDTH, cells};
+use crate::source::composed;
 
 /// Which point of a line `x` is or, in wrapped text, where a line lies in the width.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,12 +32,14 @@ impl TextStyle {
 
     /// The width and height of `text` as it would be written.
     pub fn measure(self, text: &str) -> Vec2 {
-        self.size(&self.lines(text))
+        self.size(&self.lines(&composed(text)))
     }
 
+    /// `text` has its accents composed.
     pub fn lines(self, text: &str) -> Vec<&str> {
-        let Some(width) = self.width else { return text.split('\n').collect() };
-        let room = ((width / self.cell().x) as usize).max(1);
+        let Some(width) = self.width.filter(|_| self.scale > 0.0) else { return text.split('\n').collect() };
+        let width = if width.fract() == 0.0 { width } else { width.next_up() };
+        let room = ((f64::from(width) / self.cell().x) as usize).max(1);
         let mut lines = Vec::new();
         for mut rest in text.split('\n') {
             loop {
@@ -53,22 +56,25 @@ impl TextStyle {
 
     pub(super) fn size(self, lines: &[&str]) -> Vec2 {
         let longest = lines.iter().map(|line| cells(line).count()).max().unwrap_or(0);
-        (Vec2::new(longest as f32, lines.len() as f32) * self.cell()).ceil()
+        (DVec2::new(longest as f64, lines.len() as f64) * self.cell()).ceil().as_vec2()
     }
 
     /// Where a line starts, from the point at which the text is written.
     pub(super) fn offset(self, line: &str, row: usize) -> Vec2 {
-        let spare = self.width.unwrap_or(0.0) - cells(line).count() as f32 * self.cell().x;
+        let spare = f64::from(self.width.unwrap_or(0.0)) - cells(line).count() as f64 * self.cell().x;
         let x = match self.align {
             Align::Left => 0.0,
             Align::Center => spare / 2.0,
             Align::Right => spare,
         };
-        Vec2::new(x, row as f32 * self.cell().y).floor()
+        Vec2::new(x.floor() as f32, (row as f32 * (CELL_HEIGHT as f32 * self.scale)).floor())
     }
 
-    fn cell(self) -> Vec2 {
-        Vec2::new(CELL_WIDTH as f32, CELL_HEIGHT as f32) * self.scale
+    /// Its multiples are exact, so measuring and wrapping agree. A scale such as 1.1 is rounded down, or five letters
+    /// would be a hair over their 33 pixels.
+    fn cell(self) -> DVec2 {
+        let scale = if self.scale.fract() == 0.0 { self.scale } else { self.scale.next_down() };
+        DVec2::new(CELL_WIDTH as f64, CELL_HEIGHT as f64) * f64::from(scale)
     }
 }
 

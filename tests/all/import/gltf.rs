@@ -154,3 +154,32 @@ fn what_is_left_out_is_named() {
     assert_eq!(each(&report["issues"], "code"), json!(vec!["IMPORT_UNSUPPORTED"; 4]));
     assert_eq!(each(&report["animations"], "length"), json!([2.0]));
 }
+
+#[test]
+fn repeated_keys_odd_extras_and_unknown_chunks_are_passed_over() {
+    let text = arm().embedded().to_string().replace(r#""name":"bend""#, r#""name":"first","name":"last""#);
+    let text = text.replacen('{', r#"{"extras": {"a": 1, "a": 1e999}, "#, 1);
+    assert_eq!(report(&Cart::new("").with("m.gltf", &text), "m")["animations"][0]["name"], "last");
+
+    let chunk = |kind: &[u8; 4], content: &[u8]| [&(content.len() as u32).to_le_bytes(), kind, content].concat();
+    let (whole, unknown) = (arm().glb(), chunk(b"XTRA", b"1234"));
+    let (described, binary) = whole[12..].split_at(whole.len() - 20 - arm().data.len());
+    let embedded = chunk(b"JSON", text.as_bytes());
+    for chunks in [[described, binary, &unknown], [described, &unknown, binary], [&embedded, &unknown, &unknown]] {
+        let body = chunks.concat();
+        let file = [&whole[..8], &(12 + body.len() as u32).to_le_bytes(), &body].concat();
+        assert_eq!(report(&Cart::new("").with("m.glb", file), "m")["triangles"], 1);
+    }
+}
+
+#[test]
+fn a_mesh_takes_the_shape_of_its_default_morph_weights() {
+    let mut file = Gltf::prop();
+    let targets = [[0., 0., 0., 2., 0., 0., 0., 0., 0.], [0., 0., 0., 0., 0., 0., 0., 4., 0.]];
+    let targets = targets.map(|moves| json!({"POSITION": file.floats("VEC3", &moves)}));
+    file.mesh(&CORNER, json!({"targets": targets}));
+    file.json["meshes"][0]["weights"] = json!([0.5, 0.25]);
+    assert_eq!(report(&file.cart(), "m")["aabb"][1], json!([2., 2., 0.]));
+    file.json["nodes"][0]["weights"] = json!([1, 0]);
+    assert_eq!(report(&file.cart(), "m")["aabb"][1], json!([3., 1., 0.]));
+}

@@ -1,8 +1,10 @@
-//! glTF, BVH and retargeting, on files that the tests make.
+//! glTF, BVH, retargeting, data and the names in them, on files that the tests make.
 
+mod accents;
 mod adapters;
 mod bvh;
 mod damaged;
+mod data;
 mod files;
 mod footsteps;
 mod gltf;

@@ -11,7 +11,7 @@ use super::{channel, unique_names};
 use crate::anim::{Bone, ClipData, Ending, Interpolation, Rig, Skeleton, Track, Transform};
 use crate::assets::catalog::short_name;
 use crate::assets::model::Model;
-use crate::source::{Fault, decode_text};
+use crate::source::{Fault, composed, decode_text};
 use hierarchy::{Joint, Kind};
 use motion::Motion;
 use words::Words;
@@ -33,7 +33,13 @@ pub fn read(path: &str, bytes: &[u8], warnings: &mut Vec<Fault>) -> Result<Model
     let tracks = joints.iter().enumerate().map(|(bone, joint)| track(bone, joint, &motion, adds));
     let tracks = tracks.filter(|track| track.channels().next().is_some()).collect();
     let length = motion.time(motion.frames.saturating_sub(1));
-    let clip = ClipData { name: short_name(path).into(), length, ending: Ending::Loop, tracks, ..ClipData::default() };
+    let clip = ClipData {
+        name: composed(short_name(path)).into(),
+        length,
+        ending: Ending::Loop,
+        tracks,
+        ..ClipData::default()
+    };
     let geometry = sticks::figure(&joints, &skeleton);
     Ok(Model::new(Rig::new(skeleton, Vec::new(), [clip]), geometry))
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use gltf::json::material::AlphaMode;
-use gltf::json::texture::{Info, MagFilter, WrappingMode};
+use gltf::json::texture::{Info, MagFilter, MinFilter, WrappingMode};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Image, Index, Root};
 use rustc_hash::FxHashMap;
@@ -12,10 +12,10 @@ use rustc_hash::FxHashMap;
 use super::store::Store;
 use super::{Omissions, Outcome, item, known, name_or_number, sound, within};
 use crate::assets::catalog::Catalog;
-use crate::assets::color::Color;
+use crate::assets::color::{Color, to_srgb};
 use crate::assets::material::{Alpha, Filter, Material, MaterialRef, Wrap};
 use crate::assets::texture::Texture;
-use crate::source::limits;
+use crate::source::{composed, limits};
 
 /// A material, and how the texture coordinates of what wears it are made.
 #[derive(Clone, Default)]
@@ -24,6 +24,8 @@ pub struct Paint {
     /// Which `TEXCOORD_n`.
     pub uv_set: u32,
     pub uv_transform: Affine2,
+    /// The alpha below which a mask leaves a surface out.
+    cutoff: Option<f32>,
 }
 
 pub struct Paints<'a> {
@@ -34,11 +36,16 @@ pub struct Paints<'a> {
     pixel_bytes: usize,
 }
 
-/// glTF's factors and vertex colours are linear light. The console's colours are a picture's own values.
-pub fn to_display(linear: Vec4) -> Color {
-    let encode =
-        |light: f32| if light <= 0.003_130_8 { 12.92 * light } else { 1.055 * libm::powf(light, 1.0 / 2.4) - 0.055 };
-    Color::from_vec4(linear.truncate().map(encode).extend(linear.w))
+impl Paint {
+    /// A vertex's colour in 8 bits. Its alpha is rounded away from a mask's cutoff, so that it stays on its side.
+    pub fn vertex_color(&self, linear: Vec4) -> Color {
+        let alpha = match self.cutoff {
+            Some(cutoff) if linear.w < cutoff => (linear.w * 255.0).floor() / 255.0,
+            Some(_) => (linear.w * 255.0).ceil() / 255.0,
+            None => linear.w,
+        };
+        Color::from_vec4(linear.truncate().map(to_srgb).extend(alpha))
+    }
 }
 
 impl<'a> Paints<'a> {
@@ -55,47 +62,64 @@ impl<'a> Paints<'a> {
         if !self.made.contains_key(&index.value()) {
             let written = item(&self.root.materials, index, "materials")?;
             note_omissions(written, omissions);
-            let paint = self.paint(written, index.value(), store).map_err(within("materials", index))?;
+            let paint = self.paint(written, index.value(), store, omissions).map_err(within("materials", index))?;
             self.made.insert(index.value(), paint);
         }
         Ok(self.made[&index.value()].clone())
     }
 
-    fn paint(&mut self, written: &json::Material, index: usize, store: &mut Store) -> Outcome<Paint> {
+    fn paint(
+        &mut self,
+        written: &json::Material,
+        index: usize,
+        store: &mut Store,
+        omissions: &mut Omissions,
+    ) -> Outcome<Paint> {
         let (surface, extensions) = (&written.pbr_metallic_roughness, written.extensions.as_ref());
         let strength =
             extensions.and_then(|all| all.emissive_strength.as_ref()).map_or(1.0, |it| it.emissive_strength.0);
         let cutoff = written.alpha_cutoff.unwrap_or_default().0;
         sound(&[&surface.base_color_factor.0[..], &written.emissive_factor.0, &[strength, cutoff]].concat(), "it")?;
         // The factor of an emissive texture is white as a rule, and alone it would wash the whole surface out.
-        let glow = if written.emissive_texture.is_some() { Vec3::ZERO } else { written.emissive_factor.0.into() };
-        let mut material = Material {
-            unlit: extensions.is_some_and(|all| all.unlit.is_some()),
-            emissive: to_display(glow.extend(1.0)).to_vec3() * strength.max(0.0),
-            two_sided: written.double_sided,
-            alpha: match known(&written.alpha_mode, "alphaMode")? {
-                AlphaMode::Opaque => Alpha::Opaque,
-                AlphaMode::Mask => Alpha::Cutout(cutoff.clamp(0.0, 1.0)),
-                AlphaMode::Blend => Alpha::Blend,
-            },
-            ..Material::lit(to_display(surface.base_color_factor.0.into()))
+        let is_emissive = written.emissive_texture.is_none() && !is_unlit(written);
+        let emitted = if is_emissive { Vec3::from(written.emissive_factor.0) * strength } else { Vec3::ZERO };
+        let (base, mut paint) = (Vec4::from(surface.base_color_factor.0), Paint::default());
+        let (alpha, opacity) = match known(&written.alpha_mode, "alphaMode")? {
+            AlphaMode::Opaque => (Alpha::Opaque, 1.0),
+            AlphaMode::Mask => (Alpha::Cutout(*paint.cutoff.insert(mask_cutoff(cutoff, base.w))), 1.0),
+            AlphaMode::Blend => (Alpha::Blend, base.w),
         };
-        let mut paint = Paint::default();
+        let mut material = Material {
+            linear_light: true,
+            unlit: is_unlit(written),
+            emissive: emitted.max(Vec3::ZERO).map(to_srgb),
+            two_sided: written.double_sided,
+            alpha,
+            ..Material::lit(Color::from_vec4(base.truncate().map(to_srgb).extend(opacity)))
+        };
         if let Some(info) = &surface.base_color_texture {
-            self.attach_texture(info, &mut material, store)?;
+            self.attach_texture(info, &mut material, store, omissions)?;
             (paint.uv_set, paint.uv_transform) = coordinates(info)?;
         }
-        let name = name_or_number(&written.name, index);
-        Ok(Paint { material: Some(MaterialRef::Imported { name: name.into(), material: Arc::new(material) }), ..paint })
+        let name = composed(&name_or_number(&written.name, index)).into();
+        Ok(Paint { material: Some(MaterialRef::Imported { name, material: Arc::new(material) }), ..paint })
     }
 
-    fn attach_texture(&mut self, info: &Info, material: &mut Material, store: &mut Store) -> Outcome<()> {
+    fn attach_texture(
+        &mut self,
+        info: &Info,
+        material: &mut Material,
+        store: &mut Store,
+        omissions: &mut Omissions,
+    ) -> Outcome<()> {
         let texture = item(&self.root.textures, info.index, "textures")?;
         if let Some(sampler) = texture.sampler {
             let sampler = item(&self.root.samplers, sampler, "samplers")?;
             if sampler.mag_filter == Some(Checked::Valid(MagFilter::Nearest)) {
                 material.filter = Filter::Nearest;
             }
+            material.mipmaps =
+                !matches!(sampler.min_filter, Some(Checked::Valid(MinFilter::Nearest | MinFilter::Linear)));
             material.wrap =
                 [known(&sampler.wrap_s, "wrapS")?, known(&sampler.wrap_t, "wrapT")?].map(|wrap| match wrap {
                     WrappingMode::ClampToEdge => Wrap::Clamp,
@@ -105,7 +129,8 @@ impl<'a> Paints<'a> {
         }
         // The crate's way of saying that there is no `source`.
         if texture.source.value() == u32::MAX as usize {
-            return Err(format!("textures[{}] has no PNG or JPEG picture; export it with one of those", info.index));
+            omissions.insert("a texture with no PNG or JPEG picture is not drawn; export it with one of those".into());
+            return Ok(());
         }
         if !self.images.contains_key(&texture.source.value()) {
             let image = item(&self.root.images, texture.source, "images")?;
@@ -137,6 +162,15 @@ impl<'a> Paints<'a> {
     }
 }
 
+/// The cutoff that does for an opaque base colour what `cutoff` does for one of this alpha, which 8 bits would round.
+fn mask_cutoff(cutoff: f32, alpha: f32) -> f32 {
+    match cutoff {
+        ..=0.0 => 0.0,
+        _ if cutoff > alpha => f32::INFINITY,
+        _ => cutoff / alpha,
+    }
+}
+
 fn coordinates(info: &Info) -> Outcome<(u32, Affine2)> {
     let Some(transform) = info.extensions.as_ref().and_then(|all| all.texture_transform.as_ref()) else {
         return Ok((info.tex_coord, Affine2::IDENTITY));
@@ -148,6 +182,10 @@ fn coordinates(info: &Info) -> Outcome<(u32, Affine2)> {
     Ok((transform.tex_coord.unwrap_or(info.tex_coord), matrix))
 }
 
+fn is_unlit(material: &json::Material) -> bool {
+    material.extensions.as_ref().is_some_and(|all| all.unlit.is_some())
+}
+
 fn note_omissions(material: &json::Material, omissions: &mut Omissions) {
     let maps = [
         ("normal", material.normal_texture.is_some()),
@@ -155,7 +193,7 @@ fn note_omissions(material: &json::Material, omissions: &mut Omissions) {
         ("emissive", material.emissive_texture.is_some()),
         ("metallic-roughness", material.pbr_metallic_roughness.metallic_roughness_texture.is_some()),
     ];
-    for (kind, _) in maps.into_iter().filter(|(_, is_used)| *is_used) {
+    for (kind, _) in maps.into_iter().filter(|(_, is_given)| *is_given && !is_unlit(material)) {
         omissions.insert(format!("{kind} textures are ignored: only the base colour's is drawn"));
     }
 }

@@ -10,10 +10,10 @@ use gltf::json::{Accessor, Index, Root, Skin};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::materials::{Paint, Paints, to_display};
+use super::materials::{Paint, Paints};
 use super::nodes::Scene;
 use super::store::Store;
-use super::{Omissions, Outcome, item, known, within};
+use super::{Omissions, Outcome, item, known, sound, within};
 use crate::anim::direction;
 use crate::assets::catalog::Catalog;
 use crate::assets::model::{Geometry, Joint, Section};
@@ -36,8 +36,10 @@ pub fn read(
     for (bone, node) in scene.nodes.iter().map(|&node| &root.nodes[node]).enumerate() {
         let Some(index) = node.mesh else { continue };
         let skin = node.skin.map(|skin| builder.skin(skin)).transpose()?;
-        for (number, primitive) in item(&root.meshes, index, "meshes")?.primitives.iter().enumerate() {
-            let added = builder.add(primitive, bone, skin.as_deref());
+        let mesh = item(&root.meshes, index, "meshes")?;
+        let weights = node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default();
+        for (number, primitive) in mesh.primitives.iter().enumerate() {
+            let added = builder.add(primitive, bone, skin.as_deref(), weights);
             added.map_err(|why| format!("meshes[{index}].primitives[{number}]: {why}"))?;
         }
     }
@@ -123,10 +125,11 @@ impl Builder<'_, '_> {
         skin.joints.iter().enumerate().map(bind).collect()
     }
 
-    fn add(&mut self, primitive: &Primitive, bone: usize, skin: Option<&[Bind]>) -> Outcome<()> {
+    /// `weights` are those of its morph targets.
+    fn add(&mut self, primitive: &Primitive, bone: usize, skin: Option<&[Bind]>, weights: &[f32]) -> Outcome<()> {
         self.store.spend(size_of::<Section>())?;
         if primitive.targets.as_ref().is_some_and(|targets| !targets.is_empty()) {
-            self.omissions.insert("morph targets (shape keys) are ignored: meshes keep their base shape".into());
+            self.omissions.insert("morph targets (shape keys) don't move: meshes keep their default weights".into());
         }
         let Some(positions) = attribute(primitive, Semantic::Positions) else {
             self.omissions.insert("a primitive with no POSITION is not drawn".into());
@@ -139,7 +142,11 @@ impl Builder<'_, '_> {
         }
         let paint = primitive.material.map(|index| self.paints.get(index, self.store, self.omissions)).transpose()?;
         let paint = paint.unwrap_or_default();
-        let attributes = self.attributes(primitive, positions, &paint)?;
+        let mut attributes = self.attributes(primitive, positions, &paint)?;
+        for (target, &weight) in primitive.targets.iter().flatten().zip(weights).filter(|(_, weight)| **weight != 0.0) {
+            self.morph(Some(&mut attributes.positions), target.positions, weight)?;
+            self.morph(attributes.normals.as_mut(), target.normals, weight)?;
+        }
         let skin = skin.filter(|_| !attributes.influences.is_empty());
         let rigid = if skin.is_none() { self.made.joint((bone, Affine3A::IDENTITY))? } else { 0 };
 
@@ -165,6 +172,7 @@ impl Builder<'_, '_> {
             part: self.made.sections.len(),
             name: Some(self.scene.bones[bone].name.clone()),
             material: paint.material,
+            mixes_colors: attributes.colors.is_some(),
             ..Section::default()
         });
         Ok(())
@@ -221,6 +229,15 @@ impl Builder<'_, '_> {
         })
     }
 
+    /// Adds a share of a morph target's displacements to an attribute.
+    fn morph(&mut self, column: Option<&mut Column>, target: Option<Index<Accessor>>, weight: f32) -> Outcome<()> {
+        let Some((Column(numbers, _), target)) = column.zip(target) else { return Ok(()) };
+        let (displacements, _) = self.store.numbers(target, &[Type::Vec3])?;
+        self.store.spend(numbers.len())?;
+        Rc::make_mut(numbers).iter_mut().zip(&*displacements).for_each(|(number, by)| *number += weight * by);
+        sound(numbers, "with its morph targets, it")
+    }
+
     /// Gives a vertex its four heaviest joints, with weights that sum to 1. One with no weight follows its first.
     fn weigh(&mut self, vertex: &mut Vertex, attributes: &Attributes, at: usize, skin: &[Bind]) -> Outcome<()> {
         let all = attributes.influences.iter().flat_map(|(joints, weights)| joints.at(at).iter().zip(weights.at(at)));
@@ -251,6 +268,6 @@ impl Attributes {
         let white = Vertex::rigid(position, normal.unwrap_or(flat), paint.uv_transform.transform_point2(uv), joint);
         let Some(color) = self.colors.as_ref().map(|colors| colors.at(at)) else { return white };
         let color = Vec4::new(color[0], color[1], color[2], color.get(3).copied().unwrap_or(1.0));
-        Vertex { color: to_display(color).0, ..white }
+        Vertex { color: paint.vertex_color(color).0, ..white }
     }
 }

@@ -1,6 +1,6 @@
 //! glTF 2.0, as `.gltf` or `.glb`.
 //!
-//! The `gltf` crate splits and parses the file. Its validator and its readers index without checking, so every
+//! The `gltf` crate parses the file. Its validator and its readers index without checking, so every
 //! number that points at something is followed here instead, through [`item`] and [`Store`].
 
 mod clips;
@@ -38,7 +38,7 @@ pub fn read(
 ) -> Result<Model, Faults> {
     let mut omissions = Omissions::new();
     let (root, binary) = parse::parse(path, bytes, &mut omissions)?;
-    let mut store = Store::new(&root, path, files, binary.as_deref(), bytes.len());
+    let mut store = Store::new(&root, path, files, binary, bytes.len());
     let model = compile(&root, &mut store, textures, &mut omissions).map_err(|why| Fault::in_file(path, why))?;
     warnings.extend(omissions.into_iter().map(|what| Fault::in_file(path, what).lint("IMPORT_UNSUPPORTED")));
     Ok(model)

@@ -1,8 +1,5 @@
 //! From a file's bytes to the `gltf` crate's description of it.
 
-use std::borrow::Cow;
-
-use gltf::Glb;
 use gltf::json::Root;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -13,27 +10,28 @@ use crate::source::{Document, Fault, Faults};
 const EXTENSIONS: [&str; 4] =
     ["KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform"];
 const GLB_HEADER: usize = 12;
+const CHUNK_HEADER: usize = 8;
+const ANIMATED_PATHS: [&str; 4] = ["translation", "rotation", "scale", "weights"];
 
 /// A `.glb`'s binary chunk.
-type Binary<'a> = Option<Cow<'a, [u8]>>;
+type Binary<'a> = Option<&'a [u8]>;
 
 /// What a file is goes by its first bytes, not by its name.
 pub fn parse<'a>(path: &str, bytes: &'a [u8], omissions: &mut Omissions) -> Result<(Root, Binary<'a>), Faults> {
     let in_file = |why: String| Fault::in_file(path, why);
     let (text, binary) = match bytes.starts_with(b"glTF") {
-        true => split(bytes).map(|glb| (glb.json, glb.bin)).map_err(in_file)?,
+        true => split(bytes).map_err(in_file)?,
         false if path.to_ascii_lowercase().ends_with(".glb") && !bytes.trim_ascii_start().starts_with(b"{") => {
             return Err(
                 in_file("this is not a glTF file: it doesn't start with \"glTF\"; export it again".into()).into()
             );
         }
-        false => (Cow::Borrowed(bytes), None),
+        false => (bytes, None),
     };
     // Some exporters pad the chunk with zeros, where the specification asks for spaces.
     let padding = if bytes.starts_with(b"glTF") { text.iter().rev().take_while(|byte| **byte == 0).count() } else { 0 };
-    let document = Document::parse(path, &text[..text.len() - padding])?;
-    document.read(|root| root.map().map(drop))?;
-    let mut tree = document.root.to_json();
+    // Of a repeated key the last value counts, as the specification asks.
+    let mut tree = Document::parse(path, &text[..text.len() - padding])?.root.to_json();
     check_version(&tree).and_then(|()| check_extensions(&tree, omissions)).map_err(in_file)?;
     tidy(&mut tree);
     fill_gaps(&mut tree, omissions);
@@ -41,18 +39,38 @@ pub fn parse<'a>(path: &str, bytes: &'a [u8], omissions: &mut Omissions) -> Resu
     Ok((root, binary))
 }
 
-fn split(bytes: &[u8]) -> Outcome<Glb<'_>> {
-    let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
-    match word(4).zip(word(8)) {
+fn word(bytes: &[u8], at: usize) -> Option<usize> {
+    Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
+}
+
+/// A `.glb`'s JSON, and its binary chunk.
+fn split(bytes: &[u8]) -> Outcome<(&[u8], Binary<'_>)> {
+    match word(bytes, 4).zip(word(bytes, 8)) {
         Some((2, length)) if length > bytes.len() => {
             Err(format!("the file is cut short: it has {} of its {length} bytes; copy or export it again", bytes.len()))
         }
         Some((2, length)) if length >= GLB_HEADER => {
-            Glb::from_slice(&bytes[..length]).map_err(|why| format!("the file is damaged ({why}); export it again"))
+            chunks(&bytes[GLB_HEADER..length]).map_err(|why| format!("the file is damaged: {why}; export it again"))
         }
         Some((version, _)) if version != 2 => Err(format!("this is glTF version {version}; export it as glTF 2.0")),
         _ => Err("the file's header is damaged or cut short; copy or export it again".into()),
     }
+}
+
+/// Chunks of other kinds belong to extensions, and are passed over.
+fn chunks(mut rest: &[u8]) -> Outcome<(&[u8], Binary<'_>)> {
+    let (mut text, mut binary) = (None, None);
+    while let Some((header, after)) = rest.split_first_chunk::<CHUNK_HEADER>() {
+        let chunk = word(header, 0).and_then(|length| after.split_at_checked(length));
+        let (content, after) = chunk.ok_or("a chunk runs past its end")?;
+        match &header[4..] {
+            b"JSON" => text = text.or(Some(content)),
+            b"BIN\0" => binary = binary.or(Some(content)),
+            _ => {}
+        }
+        rest = if text.is_some() && binary.is_some() { &[] } else { after };
+    }
+    Ok((text.ok_or("it has no JSON chunk")?, binary))
 }
 
 fn check_version(tree: &Value) -> Outcome<()> {
@@ -93,7 +111,7 @@ fn tidy(value: &mut Value) {
     }
 }
 
-/// Mends what the specification allows and the crate does not: an empty scene, and a channel with no node.
+/// Mends what the specification allows and the crate does not: an empty scene, and an extension's channel.
 fn fill_gaps(tree: &mut Value, omissions: &mut Omissions) {
     fn entries<'a>(owner: &'a mut Value, list: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
         owner.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten()
@@ -103,9 +121,12 @@ fn fill_gaps(tree: &mut Value, omissions: &mut Omissions) {
     }
     for channels in entries(tree, "animations").filter_map(|clip| clip.get_mut("channels")?.as_array_mut()) {
         let count = channels.len();
-        channels.retain(|channel| !channel["target"].is_object() || channel["target"].get("node").is_some());
+        channels.retain(|channel| {
+            let (target, path) = (&channel["target"], channel["target"]["path"].as_str());
+            path.is_none_or(|path| target.get("node").is_some() && ANIMATED_PATHS.contains(&path))
+        });
         if channels.len() < count {
-            omissions.insert("animation of anything but nodes, such as a material, is ignored".into());
+            omissions.insert("animation of anything but a node's transform, such as a material, is ignored".into());
         }
     }
 }

@@ -14,7 +14,7 @@ use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
 use super::{Outcome, item, known, sound, within};
-use crate::source::{Files, resolve};
+use crate::source::{Files, composed, resolve};
 
 /// Up to here an `f32` counts exactly, so indices can be read like any other numbers.
 const MOST_ELEMENTS: u64 = 1 << 24;
@@ -77,9 +77,10 @@ impl<'a> Store<'a> {
         }
         let path = resolve(self.path, &percent_decode_str(uri).decode_utf8_lossy())?;
         // Exporters don't all escape a percent sign, and Windows doesn't mind the case of a name.
+        let folded = |name: &str| composed(name).to_lowercase();
         let found = (self.files.find(&path))
             .or_else(|| self.files.find(&resolve(self.path, uri).ok()?))
-            .or_else(|| self.files.paths().iter().find(|known| known.eq_ignore_ascii_case(&path)).map(String::as_str));
+            .or_else(|| self.files.paths().iter().find(|known| folded(known) == folded(&path)).map(String::as_str));
         found.map(Some).ok_or_else(|| format!("it needs the file {path:?}, which is not in the cart; copy it there"))
     }
 
@@ -87,7 +88,7 @@ impl<'a> Store<'a> {
         let Some(path) = self.locate(uri)? else {
             let (kind, data) = uri.split_once(',').ok_or("its data: URI is cut short")?;
             let data = Cow::from(percent_decode_str(data));
-            let bytes = match kind.ends_with(";base64") {
+            let bytes = match kind.to_ascii_lowercase().ends_with(";base64") {
                 true => STANDARD_PAD_INDIFFERENT.decode(data).map_err(|why| format!("its base64 is damaged: {why}"))?,
                 false => data.into_owned(),
             };

@@ -53,7 +53,7 @@ impl Inspection {
             Sheet::Onion => match &self.clip {
                 Some(clip) => onion::sheet(stage, &self.figure, std::slice::from_ref(clip)),
                 None if self.figure.rig.clips().is_empty() => self.poses(stage),
-                None => onion::sheet(stage, &self.figure, self.figure.rig.clips()),
+                None => onion::sheet(stage, &self.figure, &Vec::from_iter(self.figure.rig.clips().iter().cloned())),
             },
             Sheet::Skins => self.skins(stage),
         }
