@@ -1,7 +1,6 @@
 //! `console fuzz`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use super::overwrite::{self, Kind};
 use super::progress::Progress;
@@ -61,14 +60,7 @@ pub fn run(Arguments { cart, runs, ticks, out, seed, scene, scenario, invariants
         .try_for_each(|invariant| invariant.suits(&cart))
         .map_err(Failure::Call)?;
     let files = cart.files.clone();
-    let fuzzer =
-        Arc::new(Fuzzer::new(cart, Plan { runs: runs as usize, ticks, seed, opening, keeps_seed, invariants }));
-    let (stuck, stuck_files, stuck_out) = (fuzzer.clone(), files.clone(), out.clone());
-    crate::script::before_last_resort(move |_| match stuck.stuck().map(|draft| draft.save(&stuck_files, &stuck_out)) {
-        Some(Ok(())) => output::result(format!("wrote {}, which could not be shrunk", stuck_out.display())),
-        Some(Err(message)) => output::note(message),
-        None => {}
-    });
+    let fuzzer = Fuzzer::new(cart, Plan { runs: runs as usize, ticks, seed, opening, keeps_seed, invariants });
 
     let progress = Progress::new(runs as usize, "runs");
     let found = fuzzer.search(|| progress.step());

@@ -108,7 +108,6 @@ fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
 /// Runs the `console` command on this process's arguments.
 pub fn main() -> ExitCode {
     let as_json = std::env::args_os().any(|argument| argument == "--json");
-    crate::script::before_last_resort(move |faults| _ = output::report(faults.clone().into(), as_json));
     let outcome = ship::play_own_cart().unwrap_or_else(|| match Console::try_parse() {
         Ok(console) => run(console.command),
         Err(error) if as_json && error.use_stderr() => {

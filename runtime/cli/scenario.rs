@@ -2,14 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Arc;
-
-use parking_lot::Mutex;
 
 use super::output;
 use super::overwrite::{self, Kind};
 use super::progress::Progress;
-use crate::source::{Fault, Faults, counted};
+use crate::source::{Faults, counted};
 use crate::tools::Failure;
 use crate::tools::files::write_whole;
 use crate::tools::scenario::report::{self, Outcome};
@@ -34,65 +31,34 @@ pub struct Arguments {
     update: bool,
 }
 
-/// The outcomes so far, and where they are to go.
-struct Results {
-    outcomes: Mutex<Vec<Outcome>>,
-    as_json: bool,
-    junit: Option<PathBuf>,
-}
-
 pub fn run(Arguments { paths, json, junit, shard, update }: Arguments) -> Result<(), Failure> {
     overwrite::check("--junit", Kind::Report, junit.as_deref())?;
     let mut files = suite::find(&paths).map_err(Failure::Call)?;
     if let Some(shard) = shard {
         files = shard.pick(files);
     }
-    let results = Arc::new(Results { outcomes: Mutex::default(), as_json: json, junit });
-    let (cut_short, all_files) = (results.clone(), files.clone());
-    crate::script::before_last_resort(move |faults| cut_short.end_process(&all_files, faults));
 
     let (progress, mut warned) = (Progress::new(files.len(), "scenarios"), BTreeSet::new());
+    let mut outcomes = Vec::new();
     let take = |mut outcome: Outcome| {
         // Scenarios of one cart all have its warnings.
         outcome.warnings.0.retain(|warning| warned.insert(warning.to_string()));
-        let mut outcomes = results.outcomes.lock();
         progress.aside(|| show(&outcome, json));
         progress.step();
         outcomes.push(Outcome { printed: Vec::new(), ..outcome });
     };
     suite::run(&files, update, take).map_err(Failure::Call)?;
     drop(progress);
-    results.finish(&results.outcomes.lock())
-}
 
-impl Results {
-    fn finish(&self, outcomes: &[Outcome]) -> Result<(), Failure> {
-        if let Some(file) = &self.junit {
-            write_whole(file, report::to_junit(outcomes).as_bytes()).map_err(Failure::Call)?;
-        }
-        let failed = report::failed(outcomes);
-        match self.as_json {
-            true => output::json(&report::to_json(outcomes)),
-            false => output::result(format!("{} passed, {failed} failed", outcomes.len() - failed)),
-        }
-        if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
+    if let Some(file) = &junit {
+        write_whole(file, report::to_junit(&outcomes).as_bytes()).map_err(Failure::Call)?;
     }
-
-    /// A cart is stuck where Lua cannot be interrupted. The reports are still written, and what had no result fails.
-    fn end_process(&self, files: &[PathBuf], faults: &Faults) -> ! {
-        let mut outcomes = self.outcomes.lock();
-        let why = |fault: &Fault| Fault {
-            message: format!("no result, as the suite had to end: {}", fault.message),
-            ..fault.clone()
-        };
-        for file in &files[outcomes.len()..] {
-            let outcome = Outcome::refused(file, Faults(faults.iter().map(why).collect()));
-            show(&outcome, self.as_json);
-            outcomes.push(outcome);
-        }
-        self.finish(&outcomes).unwrap_or_else(|failure| _ = output::report(failure, self.as_json));
-        std::process::exit(1)
+    let failed = report::failed(&outcomes);
+    match json {
+        true => output::json(&report::to_json(&outcomes)),
+        false => output::result(format!("{} passed, {failed} failed", outcomes.len() - failed)),
     }
+    if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
 }
 
 fn show(outcome: &Outcome, as_json: bool) {

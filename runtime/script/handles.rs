@@ -6,6 +6,7 @@ use std::sync::Arc;
 use mlua::{Lua, Table, UserData, Value};
 use rustc_hash::FxHashMap;
 
+use super::vm;
 use crate::world::{EntityRef, World};
 
 /// An entity in Lua. It outlives the entity, and keeps what a despawned one still shows.
@@ -21,7 +22,7 @@ pub struct Object {
     pub class: &'static str,
     pub entity: Option<EntityRef>,
     pub key: u64,
-    /// Stands in for its address, which would differ from run to run.
+    /// What `tostring` shows in place of its address.
     pub(super) serial: u64,
 }
 
@@ -63,8 +64,10 @@ impl Handles {
         if !known.is_nil() {
             return Ok(known);
         }
-        let value =
-            Value::UserData(lua.create_userdata(Handle { entity, name: world.entities[entity].name().cloned() })?);
+        let handle = lua.create_userdata(Handle { entity, name: world.entities[entity].name().cloned() })?;
+        // SAFETY: it has only just been made.
+        unsafe { vm::set_entity_id(&handle, entity.id) };
+        let value = Value::UserData(handle);
         self.values.raw_set(entity.slot + 1, &value)?;
         self.by_address.borrow_mut().insert(value.to_pointer() as usize, entity);
         Ok(value)

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use mlua::{Function, IntoLuaMulti, Lua, Table, Value};
 
 use super::handles::Handles;
+use super::lua_warnings::LuaWarnings;
 use super::stack::{self, Frame};
 use super::watchdog::Watchdog;
 use crate::source::{Fault, Faults, Files, limits};
@@ -19,8 +20,9 @@ pub struct Host {
     pub world: RefCell<World>,
     pub files: Arc<Files>,
     pub handles: Handles,
-    pub watchdog: Arc<Watchdog>,
+    pub watchdog: Watchdog,
     pub printer: RefCell<Printer>,
+    pub lua_warnings: RefCell<LuaWarnings>,
     /// The functions that the prelude's Lua offers to Rust.
     pub prelude: OnceCell<Table>,
     pub invariants: RefCell<Vec<(String, Function)>>,
@@ -56,10 +58,11 @@ impl Host {
                 text.unwrap_or_else(|error| message_of(&error))
             }
         };
+        let message = stack::from_last_position(&message, &self.files);
         let faults = match &*self.last_raised.borrow() {
-            Some((raised, faults)) if *raised == message => faults.clone(),
+            Some((raised, faults)) if stack::from_last_position(raised, &self.files) == message => faults.clone(),
             _ if message == "not enough memory" => out_of_memory().into(),
-            _ => stack::parse_message(&message, &self.files).into(),
+            _ => stack::parse_message(message, &self.files).into(),
         };
         stack::locate(faults, frames, &self.files)
     }

@@ -4,7 +4,7 @@ use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua};
 
 use super::host::message_of;
-use super::stack;
+use super::{sandbox, stack};
 use crate::source::{Faults, Files, Place, built_in, extension, suggest, without_mark};
 
 pub fn compile_file(lua: &Lua, files: &Files, path: &str) -> Result<Function, Faults> {
@@ -21,35 +21,45 @@ pub fn compile_file(lua: &Lua, files: &Files, path: &str) -> Result<Function, Fa
 
 /// The syntax errors of all the cart's scripts, without running any.
 pub fn check_syntax(files: &Files) -> Faults {
-    let (lua, mut faults) = (Lua::new(), Faults::default());
+    let mut faults = Faults::default();
+    let Some(lua) = faults.keep(sandbox::new_lua().map_err(Faults::from)) else { return faults };
     for path in files.paths().iter().filter(|path| extension(path) == "lua") {
         faults.keep(compile_file(&lua, files, path));
     }
     faults
 }
 
-/// The file that `require(name)` means, and its code.
-pub fn find(lua: &Lua, files: &Files, name: &str) -> Result<(String, Function), Faults> {
+fn candidates(name: &str) -> [String; 2] {
     let stem = name.replace(['.', '\\'], "/");
-    if stem.split('/').any(|step| step.is_empty() || step.ends_with(':')) {
+    [format!("{stem}.lua"), format!("{stem}/init.lua")]
+}
+
+/// The file that `require(name)` means, and its code.
+pub fn find(lua: &Lua, files: &Files, name: &str) -> Result<Option<(String, Function)>, Faults> {
+    if name.split(['.', '\\', '/']).any(|step| step.is_empty() || step.ends_with(':')) {
         let how = "write it as \"folder.file\"; a module cannot be outside the cart";
         return Err(format!("require: {name:?} is not a module's name: {how}").into());
     }
-    let candidates = [format!("{stem}.lua"), format!("{stem}/init.lua")];
+    let candidates = candidates(name);
     if let Some(path) = candidates.iter().find_map(|path| files.find(path)) {
-        return Ok((path.into(), compile_file(lua, files, path)?));
+        return Ok(Some((path.into(), compile_file(lua, files, path)?)));
     }
     if let Some((path, source)) =
         candidates.iter().find_map(|path| Some((path, built_in::file(&format!("lua/{path}"))?)))
     {
-        return Ok((format!("/{path}"), lua.load(source).set_name(format!("=(built in) {path}")).into_function()?));
+        let code = lua.load(source).set_name(format!("=(built in) {path}")).into_function()?;
+        return Ok(Some((format!("/{path}"), code)));
     }
+    Ok(None)
+}
+
+pub fn not_found(files: &Files, name: &str) -> Faults {
     let built_in = built_in::folder("lua")
         .map(|(path, _)| path)
         .filter(|path| path.matches('/').count() == usize::from(path.ends_with("/init.lua")));
     let paths = files.paths().iter().map(String::as_str).filter(|path| *path != files.main()).chain(built_in);
     let names = paths.filter_map(|path| path.strip_suffix("/init.lua").or(path.strip_suffix(".lua")));
     let hint = suggest(name, names.map(|stem| stem.replace('/', ".")));
-    Err(format!("require: no module {name:?}: the cart has neither {} nor {}{hint}", candidates[0], candidates[1])
-        .into())
+    let [file, folder] = candidates(name);
+    format!("require: no module {name:?}: the cart has neither {file} nor {folder}{hint}").into()
 }

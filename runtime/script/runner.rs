@@ -4,11 +4,10 @@ use std::cell::{Ref, RefCell, RefMut};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use mlua::{Function, IntoLua, Lua, Thread, Value};
+use mlua::{Function, IntoLua, Lua, Value};
 
 use super::handles::{Handle, Handles};
-use super::watchdog::{self, Watchdog};
-use super::{Host, Printer, api, bind, kinds, modules, sandbox, slips, stack, tables};
+use super::{Host, Printer, api, bind, kinds, modules, sandbox, slips, stack, tables, vm, watchdog};
 use crate::assets::scene::Scene;
 use crate::source::{Data, Fault, Faults, Files, Place, limits};
 use crate::world::{EntityRef, World};
@@ -16,25 +15,33 @@ use crate::world::{EntityRef, World};
 pub struct Script {
     /// Taken when the script is dropped, so that finalizers run under the watchdog and before the host goes.
     lua: Option<Lua>,
-    runner: Thread,
-    resume: Function,
+    run_job: Function,
     host: Rc<Host>,
 }
 
 impl Script {
     pub fn new(world: World, files: Arc<Files>, seed: u64, printer: Printer) -> Result<Self, Faults> {
         let lua = sandbox::new_lua()?;
-        let watchdog = Watchdog::start(files.clone()).map_err(|error| format!("cannot start a thread: {error}"))?;
-        let (world, printer, handles) = (RefCell::new(world), RefCell::new(printer), Handles::new(&lua)?);
-        let (prelude, invariants, last_raised) = Default::default();
-        let host = Rc::new(Host { world, files, handles, watchdog, printer, prelude, invariants, last_raised });
-        bind::install(&lua, &host)?;
-        let prelude = sandbox::install(&lua, &host, seed)?;
-        let (runner, resume) = (lua.create_thread(prelude.raw_get("serve")?)?, prelude.raw_get("resume")?);
-        prelude.raw_set("runner", &runner)?;
+        let host = Rc::new(Host {
+            world: RefCell::new(world),
+            files,
+            handles: Handles::new(&lua)?,
+            watchdog: Default::default(),
+            printer: RefCell::new(printer),
+            lua_warnings: Default::default(),
+            prelude: Default::default(),
+            invariants: Default::default(),
+            last_raised: Default::default(),
+        });
+        let script = Self { run_job: vm::run_function(&lua)?, lua: Some(lua), host };
+        let (lua, host) = (script.lua(), &script.host);
+        // SAFETY: the script keeps the host for longer than Lua.
+        unsafe { host.watchdog.watch(lua) };
+        bind::install(lua, host)?;
+        let prelude = sandbox::install(lua, host, seed)?;
         host.prelude.get_or_init(|| prelude);
         lua.set_memory_limit(limits::LUA_BYTES)?;
-        Ok(Self { lua: Some(lua), runner, resume, host })
+        Ok(script)
     }
 
     fn lua(&self) -> &Lua {
@@ -51,24 +58,26 @@ impl Script {
 
     /// Runs cart code under the watchdog. After an error the script cannot run again.
     fn run(&self, job: &Function, first: impl IntoLua, second: impl IntoLua) -> Result<Value, Faults> {
-        let watchdog = &self.host.watchdog;
-        watchdog.callback(|| {
-            let resume = || self.resume.call::<(bool, Value)>((&self.runner, job, first, second));
-            let (succeeded, value) = watchdog.resuming(&self.runner, resume)?;
-            if succeeded && !watchdog.has_overrun() {
-                return Ok(value);
+        let host = &self.host;
+        host.watchdog.begin_callback();
+        let outcome = self.run_job.call::<(bool, Value)>((job, first, second));
+        let mut faults = match host.watchdog.stopped_at() {
+            Some(frames) => stack::locate(watchdog::MESSAGE.into(), frames, &host.files),
+            None => {
+                let warnings = std::mem::take(&mut host.lua_warnings.borrow_mut().waiting);
+                warnings.into_iter().for_each(|warning| self.world_mut().warnings.add(warning));
+                let (succeeded, value) = outcome?;
+                if succeeded {
+                    return Ok(value);
+                }
+                self.lua().set_memory_limit(2 * limits::LUA_BYTES)?;
+                // SAFETY: Lua keeps the coroutine that has just failed, and it is not running.
+                host.explain(&value, &unsafe { stack::frames(vm::runner(self.lua())) })
             }
-            self.lua().set_memory_limit(2 * limits::LUA_BYTES)?;
-            // SAFETY: we hold the coroutine, and it is not running.
-            let frames = unsafe { stack::frames(self.runner.to_pointer() as *mut _) };
-            let mut faults = match watchdog.has_overrun() {
-                true => stack::locate(watchdog::MESSAGE.into(), &frames, &self.host.files),
-                false => self.host.explain(&value, &frames),
-            };
-            let unplaced = faults.0.iter_mut().filter(|fault| fault.place.is_none());
-            unplaced.for_each(|fault| fault.place = Some(Place::file(self.host.files.main())));
-            Err(faults)
-        })
+        };
+        let unplaced = faults.0.iter_mut().filter(|fault| fault.place.is_none());
+        unplaced.for_each(|fault| fault.place = Some(Place::file(host.files.main())));
+        Err(faults)
     }
 
     fn run_prelude(&self, job: &str, first: impl IntoLua, second: impl IntoLua) -> Result<(), Faults> {
@@ -199,6 +208,7 @@ impl Script {
 
 impl Drop for Script {
     fn drop(&mut self) {
-        self.host.watchdog.callback(|| drop(self.lua.take()));
+        self.host.watchdog.begin_callback();
+        self.lua = None;
     }
 }

@@ -1,27 +1,23 @@
-//! Lua's standard library, made safe and repeatable. Most of that is Lua, in `prelude/`; here is what it needs from Rust.
+//! Lua's standard library as a cart has it. `vm/` and `prelude/` make it safe and repeatable, with these from Rust.
 
 use std::rc::Rc;
 
-use mlua::{
-    FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, MultiValue, StdLib, Table, Thread, Value,
-};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value};
 
-use super::handles::{Handle, Object};
+use super::handles::Handle;
 use super::host::{current_frames, message_of};
-use super::stack::PRELUDE;
-use super::{Host, modules};
+use super::stack::{self, PRELUDE};
+use super::{Host, modules, vm};
 
 /// Run in this order. Each gets the table of natives, and a table to put what it offers in.
-const PRELUDES: [&str; 4] = [
-    include_str!("prelude/sort.lua"),
-    include_str!("prelude/order.lua"),
-    include_str!("prelude/library.lua"),
-    include_str!("prelude/callbacks.lua"),
-];
+const PRELUDES: [&str; 2] = [include_str!("prelude/library.lua"), include_str!("prelude/callbacks.lua")];
 
 pub fn new_lua() -> mlua::Result<Lua> {
     let libraries = StdLib::STRING | StdLib::TABLE | StdLib::MATH | StdLib::UTF8 | StdLib::COROUTINE;
-    Lua::new_with(libraries, LuaOptions::new())
+    let lua = Lua::new_with(libraries, LuaOptions::new())?;
+    let to_text = lua.create_function(|_, error: Value| Ok(error.as_error().map(message_of)))?;
+    lua.set_named_registry_value(vm::ERROR_TO_TEXT, to_text)?;
+    Ok(lua)
 }
 
 pub fn install(lua: &Lua, host: &Rc<Host>, seed: u64) -> mlua::Result<Table> {
@@ -30,6 +26,14 @@ pub fn install(lua: &Lua, host: &Rc<Host>, seed: u64) -> mlua::Result<Table> {
     for source in PRELUDES {
         lua.load(source).set_name(format!("={PRELUDE}")).call::<()>((&natives, &offered))?;
     }
+    let host = Rc::downgrade(host);
+    lua.set_warning_function(move |lua, piece, continues| {
+        let host = Host::upgrade(&host)?;
+        // SAFETY: the coroutine waits for us.
+        let frames = || unsafe { stack::frames(vm::warner(lua)) };
+        host.lua_warnings.borrow_mut().receive(piece, continues, frames, &host.files);
+        Ok(())
+    });
     Ok(offered)
 }
 
@@ -47,13 +51,10 @@ where
 
 fn natives(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Table> {
     lua.create_table_from([
-        ("write_line", native(lua, host, write_line)?),
-        ("watched", native(lua, host, watched)?),
-        ("has_overrun", native(lua, host, |_, host, ()| Ok(host.watchdog.has_overrun()))?),
+        ("print", vm::print_function(lua, native(lua, host, write_line)?)?),
         ("find_module", native(lua, host, find_module)?),
         ("remember_error", native(lua, host, remember_error)?),
-        ("message_of", native(lua, host, |_, _, value: Value| Ok(value.as_error().map(message_of)))?),
-        ("rank", native(lua, host, |_, _, value: Value| Ok(rank(&value)))?),
+        ("id_of", native(lua, host, |_, _, value: Value| Ok(Handle::of(&value).map(|handle| handle.entity.id)))?),
     ])
 }
 
@@ -65,28 +66,21 @@ fn write_line(_: &Lua, host: &Host, line: LuaString) -> mlua::Result<()> {
     Ok(())
 }
 
-/// Calls `coroutine.resume` or `coroutine.close` where the watchdog can see it.
-fn watched(
-    _: &Lua,
+/// Gives nothing for the name of a standard library, unless the cart has a module of that name.
+fn find_module(
+    lua: &Lua,
     host: &Host,
-    (run, coroutine, mut rest): (Function, Thread, MultiValue),
-) -> mlua::Result<MultiValue> {
-    rest.push_front(Value::Thread(coroutine.clone()));
-    host.watchdog.resuming(&coroutine, || run.call(rest))
-}
-
-fn find_module(lua: &Lua, host: &Host, name: LuaString) -> mlua::Result<(String, Function)> {
-    modules::find(lua, &host.files, &name.to_string_lossy()).map_err(|faults| host.raise(lua, faults))
+    (name, is_library): (LuaString, bool),
+) -> mlua::Result<(Option<String>, Option<Function>)> {
+    let name = name.to_string_lossy();
+    let found = match modules::find(lua, &host.files, &name) {
+        Ok(None) if !is_library => Err(modules::not_found(&host.files, &name)),
+        found => found,
+    };
+    found.map(Option::unzip).map_err(|faults| host.raise(lua, faults))
 }
 
 /// A message handler that notes the calls an error is about to end.
 fn remember_error(lua: &Lua, host: &Host, error: Value) -> mlua::Result<String> {
     Ok(message_of(&host.raise(lua, host.explain(&error, &current_frames(lua)))))
-}
-
-/// Orders the console's objects as table keys: entities by id, then the rest by age.
-fn rank(value: &Value) -> Option<u64> {
-    Handle::of(value)
-        .map(|handle| handle.entity.id)
-        .or_else(|| Object::of(value).map(|object| object.serial + (1 << 60)))
 }

@@ -6,7 +6,7 @@ use mlua::ffi;
 
 use crate::source::{Fault, Faults, Files, Place, without_mark};
 
-/// The chunk name of the console's own Lua, which users' errors never point into.
+/// The chunk name of the console's own Lua, which users' errors never point into. `vm/marrow.h` has it too.
 pub const PRELUDE: &str = "marrow";
 const DEEPEST_SHOWN: i32 = 24;
 
@@ -55,9 +55,13 @@ pub fn place(files: &Files, file: &str, line: usize) -> Place {
     Place::at_line(file, &String::from_utf8_lossy(&without_mark(&bytes)), line)
 }
 
+pub fn innermost_place(frames: &[Frame], files: &Files) -> Option<Place> {
+    frames.iter().find(|frame| frame.in_cart).map(|frame| place(files, &frame.source, frame.line))
+}
+
 /// Puts the faults that have no place at the innermost line of the cart, and the traceback on the last.
 pub fn locate(mut faults: Faults, frames: &[Frame], files: &Files) -> Faults {
-    let innermost = frames.iter().find(|frame| frame.in_cart).map(|frame| place(files, &frame.source, frame.line));
+    let innermost = innermost_place(frames, files);
     faults.0.iter_mut().filter(|fault| fault.place.is_none()).for_each(|fault| fault.place.clone_from(&innermost));
     if let Some(last) = faults.0.last_mut().filter(|last| last.traceback.is_empty()) {
         let describe = |Frame { source, line, function, .. }: &Frame| match function {
@@ -70,18 +74,31 @@ pub fn locate(mut faults: Faults, frames: &[Frame], files: &Files) -> Faults {
     faults
 }
 
-/// Reads the `file:line:` that Lua puts before a message.
-pub fn parse_message(message: &str, files: &Files) -> Fault {
-    let split = message.match_indices(':').find_map(|(colon, _)| {
+/// The cart's file, the line and the rest, if the message starts with the `file:line:` that Lua puts there.
+fn split_position<'a>(message: &'a str, files: &'a Files) -> Option<(&'a str, usize, &'a str)> {
+    let (source, line, rest) = message.match_indices(':').find_map(|(colon, _)| {
         let (line, rest) = message[colon + 1..].split_once(": ")?;
         Some((&message[..colon], line.parse::<usize>().ok()?, rest))
-    });
-    let Some((source, line, rest)) = split else { return Fault::new(message) };
+    })?;
     // Lua shortens a long path to its end.
     let is_meant =
         |path: &&String| *path == source || source.strip_prefix("...").is_some_and(|end| path.ends_with(end));
-    match files.paths().iter().find(is_meant) {
-        Some(file) => Fault::new(rest).at(place(files, file, line)),
-        None => Fault::new(if source == PRELUDE { rest } else { message }),
+    Some((files.paths().iter().find(is_meant)?, line, rest))
+}
+
+/// Leaves out the positions that `coroutine.wrap` or a second `error` put before the one where it went wrong.
+pub fn from_last_position<'a>(mut message: &'a str, files: &'a Files) -> &'a str {
+    while let Some((.., rest)) =
+        split_position(message, files).filter(|(.., rest)| split_position(rest, files).is_some())
+    {
+        message = rest;
+    }
+    message
+}
+
+pub fn parse_message(message: &str, files: &Files) -> Fault {
+    match split_position(message, files) {
+        Some((file, line, rest)) => Fault::new(rest).at(place(files, file, line)),
+        None => Fault::new(message),
     }
 }

@@ -1,125 +1,81 @@
-//! Stops a callback that does not return.
-//!
-//! A standing hook would halve Lua's speed, so a thread watches, and sets the hook only on a callback
-//! that has overrun. No hook reaches a runaway string pattern or finalizer: those end the process.
+//! Stops a callback that does not return. Lua asks it for more fuel as it runs (see `vm/watchdog.c`).
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Weak};
+use std::cell::{Cell, OnceCell};
+use std::ffi::{c_int, c_void};
 use std::time::{Duration, Instant};
 
-use mlua::ffi;
-use parking_lot::Mutex;
+use mlua::{Lua, ffi};
 
-use super::stack;
-use crate::source::{Faults, Files};
+use super::stack::{self, Frame};
+use super::vm;
 
-const POLL: Duration = Duration::from_millis(100);
-const OVERRUN: Duration = Duration::from_secs(8);
-const LAST_RESORT: Duration = Duration::from_millis(9500);
+const LIMIT: Duration = Duration::from_secs(8);
+/// Turns of a loop between two looks at the clock.
+const FUEL: c_int = 2048;
+/// Fuel that lasts this long goes on slow work, so the clock is looked at more often.
+const SLOW: Duration = Duration::from_millis(50);
+/// More than this between two looks means that the whole process was suspended.
+const LONGEST_GAP: Duration = Duration::from_secs(2);
 
 pub const MESSAGE: &str =
     "one callback ran past its time limit of 8 seconds and was stopped; is there a loop that never ends?";
 
-type Farewell = Box<dyn Fn(&Faults) + Send>;
-static FAREWELLS: Mutex<Vec<Farewell>> = Mutex::new(Vec::new());
-
-/// Adds something to do, on another thread, before the last resort ends the process with status 1.
-pub fn before_last_resort(farewell: impl Fn(&Faults) + Send + 'static) {
-    FAREWELLS.lock().push(Box::new(farewell));
+pub struct Watchdog {
+    spent: Cell<Duration>,
+    last_look: Cell<Instant>,
+    stopped_at: OnceCell<Vec<Frame>>,
 }
 
-pub struct Watchdog {
-    /// Each of these rises on the way in and on the way out, so it is odd meanwhile.
-    callback: AtomicU64,
-    printing: AtomicU64,
-    overrun: AtomicBool,
-    /// The addresses of the coroutines being resumed, outermost first.
-    running: Mutex<Vec<usize>>,
-    files: Arc<Files>,
+impl Default for Watchdog {
+    fn default() -> Self {
+        Self { spent: Cell::default(), last_look: Cell::new(Instant::now()), stopped_at: OnceCell::new() }
+    }
 }
 
 impl Watchdog {
-    pub fn start(files: Arc<Files>) -> std::io::Result<Arc<Self>> {
-        let (callback, printing, overrun, running) = Default::default();
-        let watchdog = Arc::new(Self { callback, printing, overrun, running, files });
-        let watched = Arc::downgrade(&watchdog);
-        std::thread::Builder::new().name("watchdog".into()).stack_size(256 << 10).spawn(move || watch(&watched))?;
-        Ok(watchdog)
+    /// # Safety
+    /// The watchdog stays where it is for as long as Lua lives.
+    pub unsafe fn watch(&self, lua: &Lua) {
+        unsafe extern "C" fn refuel(watchdog: *const c_void, running: *mut ffi::lua_State) -> c_int {
+            // SAFETY: Lua hands back the pointer given below, and the running coroutine, which waits for us.
+            unsafe { (*watchdog.cast::<Watchdog>()).refuel(|| stack::frames(running)) }
+        }
+        // SAFETY: the caller keeps the pointer good, and `refuel` only reads Lua's stack.
+        unsafe { vm::set_watchdog(lua, refuel, std::ptr::from_ref(self).cast()) }
     }
 
-    pub fn has_overrun(&self) -> bool {
-        self.overrun.load(Relaxed)
+    pub fn begin_callback(&self) {
+        self.spent.set(Duration::ZERO);
+        self.last_look.set(Instant::now());
     }
 
-    pub fn callback<T>(&self, run: impl FnOnce() -> T) -> T {
-        counted(&self.callback, run)
+    /// The calls that were running when the time ran out. After that, no more of the cart's code runs.
+    pub fn stopped_at(&self) -> Option<&[Frame]> {
+        self.stopped_at.get().map(Vec::as_slice)
     }
 
     /// Waiting for whoever reads the output is not the cart's time.
-    pub fn printing<T>(&self, run: impl FnOnce() -> T) -> T {
-        counted(&self.printing, run)
-    }
-
-    /// Lets the hook reach `coroutine`, since each has its own.
-    pub fn resuming<T>(&self, coroutine: &mlua::Thread, run: impl FnOnce() -> T) -> T {
-        self.running.lock().push(coroutine.to_pointer() as usize);
-        let result = run();
-        self.running.lock().pop();
+    pub fn printing<T>(&self, print: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        let result = print();
+        let waited = start.elapsed();
+        if waited > SLOW {
+            self.last_look.set(self.last_look.get() + waited);
+        }
         result
     }
 
-    fn interrupt(&self) {
-        self.overrun.store(true, Relaxed);
-        for &coroutine in self.running.lock().iter() {
-            // SAFETY: a listed coroutine is held by its resumer, and Lua lets `lua_sethook` interrupt running code.
-            unsafe { ffi::lua_sethook(coroutine as *mut _, Some(raise), ffi::LUA_MASKCOUNT, 1) };
+    fn refuel(&self, frames: impl FnOnce() -> Vec<Frame>) -> c_int {
+        let now = Instant::now();
+        let gap = now - self.last_look.replace(now);
+        self.spent.set(self.spent.get() + gap.min(LONGEST_GAP));
+        if self.spent.get() >= LIMIT {
+            self.stopped_at.get_or_init(frames);
         }
-    }
-
-    fn end_process(&self) -> ! {
-        // SAFETY: the coroutine is held by its resumer, and is stuck where no instruction of it runs.
-        let frames = self.running.lock().last().map(|&coroutine| unsafe { stack::frames(coroutine as *mut _) });
-        let faults = stack::locate(MESSAGE.into(), &frames.unwrap_or_default(), &self.files);
-        FAREWELLS.lock().iter().rev().for_each(|farewell| farewell(&faults));
-        std::process::exit(1)
-    }
-}
-
-fn counted<T>(counter: &AtomicU64, run: impl FnOnce() -> T) -> T {
-    counter.store(counter.load(Relaxed) + 1, Relaxed);
-    let result = run();
-    counter.store(counter.load(Relaxed) + 1, Relaxed);
-    result
-}
-
-fn watch(watched: &Weak<Watchdog>) {
-    let (mut seen, mut spent) = ((0, 0), Duration::ZERO);
-    loop {
-        let asleep = Instant::now();
-        std::thread::sleep(POLL);
-        let Some(watchdog) = watched.upgrade() else { return };
-        let (callback, printing) = (watchdog.callback.load(Relaxed), watchdog.printing.load(Relaxed));
-        if callback != seen.0 || callback % 2 == 0 {
-            spent = Duration::ZERO;
-        } else if printing != seen.1 || printing % 2 == 0 {
-            // A long gap means that the whole process was suspended.
-            spent += asleep.elapsed().min(5 * POLL);
+        match self.stopped_at.get() {
+            Some(_) => -1,
+            None if gap > SLOW => 0,
+            None => FUEL,
         }
-        seen = (callback, printing);
-        if spent >= LAST_RESORT {
-            watchdog.end_process();
-        } else if spent >= OVERRUN {
-            watchdog.interrupt();
-        }
-    }
-}
-
-/// Fires on every instruction, so that the code after a `pcall` fails in turn.
-unsafe extern "C-unwind" fn raise(state: *mut ffi::lua_State, _: *mut ffi::lua_Debug) {
-    // SAFETY: a hook has stack room and may raise an error; this frame has nothing to drop.
-    unsafe {
-        ffi::lua_pushlstring(state, MESSAGE.as_ptr().cast(), MESSAGE.len());
-        ffi::lua_error(state)
     }
 }

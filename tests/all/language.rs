@@ -151,6 +151,46 @@ fn a_caught_error_of_the_console_is_a_string() {
 }
 
 #[test]
+fn a_caught_error_of_the_library_has_the_carts_line() {
+    let lua = r#"for _, slip in ipairs{
+          function() local _ = ("%d"):format(1.5) end,
+          function() table.sort(nil) end,
+          function() for _ in pairs(nil) do end end,
+          function() coroutine.resume(1) end,
+          function() require(1) end,
+          function() ("x"):rep({}) end,
+        } do print((select(2, pcall(slip)):match("^(.-): bad argument"))) end
+        print(pcall(require, "blames"))"#;
+    let lines = Cart::new(lua).with("blames.lua", "error('the caller', 2)").run(0).lines();
+    let want = (2..=7).map(|line| format!("main.lua:{line}")).chain(["false the caller".into()]);
+    assert_eq!(lines, want.collect::<Vec<_>>());
+}
+
+#[test]
+fn an_error_that_leaves_a_coroutine_is_shown_where_it_was_raised() {
+    for fault in ["error('boom')", "scene.find(3)"] {
+        let lua = format!("local step = coroutine.wrap(function()\n{fault} end)\nstep()");
+        assert!(!Cart::new(&lua).run(0).fails_with(&["error: main.lua:2: "]).stderr.contains(": main.lua:2: main"));
+    }
+}
+
+#[test]
+fn the_standard_libraries_can_be_required_unless_the_cart_has_its_own() {
+    let lua = r#"print(require("string") == string, require("_G") == _G, require("utf8"), (pcall(require, "os")))"#;
+    assert_eq!(Cart::new(lua).with("utf8.lua", "return 'own'").run(0).lines(), ["true true own false"]);
+}
+
+#[test]
+fn warnings_are_shown_once_unless_they_are_turned_off() {
+    let lua = r#"function game.update() warn("low ", "fuel") end
+        warn("@off") warn("hidden") warn("@on")
+        setmetatable({}, {__gc = function() error("lost") end}) collectgarbage()"#;
+    let ran = Cart::new(lua).run(5).passes().says(&["error in __gc (main.lua:3: lost)"]);
+    assert_eq!(ran.stderr.matches("warning: main.lua:1: low fuel").count(), 1, "{}", ran.stderr);
+    assert!(!ran.stderr.contains("hidden"), "{}", ran.stderr);
+}
+
+#[test]
 fn a_long_path_is_shown_whole() {
     let folder = "a_folder_with_a_long_name/".repeat(3);
     let cart = Cart::new(&format!("require('{folder}m')")).with(&format!("{folder}m.lua"), "\nerror('boom')");

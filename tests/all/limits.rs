@@ -10,6 +10,14 @@ fn endless_callbacks_are_stopped_wherever_they_hide() {
         "xpcall(function() while true do end end, function() while true do end end)",
         "local _ <close> = setmetatable({}, {__close = function() while true do end end})",
         "print(('a'):rep(60):find(('a*'):rep(30) .. 'b'))",
+        "print(('a'):rep(2e7):find(('a'):rep(1e7) .. 'b', 1, true))",
+        "setmetatable({}, {__gc = function() while true do end end}) collectgarbage()",
+        "local function twice(n) return n > 0 and twice(n - 1) == twice(n - 1) end twice(99)",
+        "local function again() return again() end again()",
+        "repeat until engine.tick < 0",
+        "table.move({}, 1, 1e15, 2)",
+        "load(collectgarbage)",
+        "local t = {} setmetatable(t, {__call = t})()",
     ];
     std::thread::scope(|scope| {
         for lua in hiding_places {
@@ -17,6 +25,15 @@ fn endless_callbacks_are_stopped_wherever_they_hide() {
             scope.spawn(move || cart.run(1).fails_with(&["main.lua:2", "time limit"]));
         }
     });
+}
+
+#[test]
+fn a_runaway_pattern_fails_only_its_own_scenario() {
+    let lua = "function game.update() if engine.tick == 9 then ('a'):rep(3000):find('.-.-.-.-b') end end";
+    let scenario =
+        |ticks| serde_json::json!({"veduta": "scenario/1", "ticks": ticks, "invariants": ["finite_positions"]});
+    let cart = Cart::new(lua).with_json("a.json", scenario(9)).with_json("b.json", scenario(8));
+    cart.console(&["scenario"]).fails_with(&["main.lua:1", "time limit", "1 passed, 1 failed"]);
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod models;
 mod motion;
 mod picture;
 mod play;
+mod repeatable;
 mod saves;
 mod shipping;
 mod skins;

@@ -2,7 +2,7 @@
 
 ---@type table<string, any>, table<string, any>
 local natives, offered = ...
-local type, error, rawget, globals, yield = type, error, rawget, _G, offered.yield
+local type, error, rawget, globals, sort = type, error, rawget, _G, table.sort
 
 rawset(globals, "kinds", {})
 
@@ -57,8 +57,8 @@ end
 ---A scene's entities are enlisted after those that main.lua spawned, but are older.
 function offered.sort_actors()
   local ids = {}
-  for i = 1, #actors do ids[actors[i]] = natives.rank(actors[i]) end
-  offered.sort_distinct(actors, function(a, b) return ids[a] < ids[b] end)
+  for i = 1, #actors do ids[actors[i]] = natives.id_of(actors[i]) end
+  sort(actors, function(a, b) return ids[a] < ids[b] end)
 end
 
 ---@param entity userdata
@@ -97,13 +97,3 @@ offered.kind_of = kind_of
 local engine_access = getmetatable(global_table("engine"))
 offered.engine_fields = setmetatable({}, { __index = engine_access.__index })
 engine_access.__index = offered.engine_fields
-
----The body of the coroutine that runs every callback: it yields each result, and is resumed with the next job.
----@param job function
----@param argument any
----@param second any
-function offered.serve(job, argument, second)
-  while true do
-    job, argument, second = yield((job(argument, second)))
-  end
-end

@@ -4,7 +4,6 @@ mod player;
 mod shrink;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use parking_lot::Mutex;
 
@@ -57,8 +56,6 @@ struct Reach {
 pub struct Fuzzer {
     cart: Cart,
     plan: Plan,
-    /// What is being played now, oldest first.
-    playing: Mutex<BTreeMap<u64, Arc<Draft>>>,
     reach: Mutex<Reach>,
     /// By their words, so that which are kept does not depend on the order of the runs.
     warnings: Mutex<BTreeMap<String, Fault>>,
@@ -75,7 +72,7 @@ impl Fuzzer {
             }
         }
         let reach = Mutex::new(Reach { last_tick: 0, quits: 0, idle: plan.invariants.clone() });
-        Self { cart, plan, playing: Mutex::default(), reach, warnings: Mutex::default() }
+        Self { cart, plan, reach, warnings: Mutex::default() }
     }
 
     /// The first run that fails, however many cores there are. `passed` hears of each before it.
@@ -87,7 +84,7 @@ impl Fuzzer {
             let inputs = player::random_inputs(seed, *ticks, self.cart.manifest.resolution);
             draft.inputs.extend(inputs.into_iter().map(|input| TimedInput { tick: input.tick + draft.ticks, ..input }));
             let ticks = (draft.ticks + ticks).min(MOST_TICKS);
-            self.attempt(Draft { ticks, invariants: invariants.clone(), ..draft })
+            self.play(&Draft { ticks, invariants: invariants.clone(), ..draft })
         };
         let mut found = None;
         let take = |finding: Option<Finding>| {
@@ -116,22 +113,7 @@ impl Fuzzer {
 
     /// Also says whether it ran out of time.
     pub fn shrink(&self, finding: Finding) -> (Finding, bool) {
-        shrink::shrink(finding, |draft| self.attempt(draft))
-    }
-
-    /// The scenario that has been playing longest: the one to blame when the watchdog has to end the process.
-    pub fn stuck(&self) -> Option<Arc<Draft>> {
-        self.playing.lock().values().next().cloned()
-    }
-
-    fn attempt(&self, draft: Draft) -> Option<Finding> {
-        let (draft, mut playing) = (Arc::new(draft), self.playing.lock());
-        let serial = playing.last_key_value().map_or(0, |(last, _)| last + 1);
-        playing.insert(serial, draft.clone());
-        drop(playing);
-        let finding = self.play(&draft);
-        self.playing.lock().remove(&serial);
-        finding
+        shrink::shrink(finding, |draft| self.play(&draft))
     }
 
     fn play(&self, draft: &Draft) -> Option<Finding> {

@@ -1,10 +1,10 @@
 //! Lists the files of `carts/` and `lua/` so that they are built into the binary.
 
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::path::Path;
+use std::{fs, io};
 
-fn main() -> io::Result<()> {
+pub fn list(out: &Path) -> io::Result<()> {
     let mut files = Vec::new();
     for folder in ["carts", "lua"] {
         println!("cargo::rerun-if-changed={folder}");
@@ -17,7 +17,7 @@ fn main() -> io::Result<()> {
         let _ = writeln!(list, "({file:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), {rooted:?}))),");
     }
     list.push(']');
-    fs::write(PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default()).join("built_in.rs"), list)
+    fs::write(out.join("built_in.rs"), list)
 }
 
 fn collect(folder: &Path, files: &mut Vec<String>) -> io::Result<()> {

@@ -1,0 +1,87 @@
+//! Compiles Lua from the `lua-src` crate's source, with our edits and the C files of `runtime/script/vm/`.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use crate::Outcome;
+use crate::lua_edits::{Change, EDITS};
+
+const CRATE_VERSION: &str = "551.1.1";
+const RELEASE: &str = "lua-5.4.9";
+const OURS: &str = "runtime/script/vm";
+
+/// The libraries that reach outside a cart.
+const LEFT_OUT: [&str; 5] = ["ldblib.c", "linit.c", "liolib.c", "loadlib.c", "loslib.c"];
+
+pub fn compile(out: &Path) -> Outcome<()> {
+    let edited = out.join("lua");
+    copy_with_edits(&find_source(out)?, &edited)?;
+
+    let mut build = cc::Build::new();
+    for file in files_in(&edited)?.into_iter().chain(files_in(Path::new(OURS))?) {
+        let extension = file.extension().unwrap_or_default();
+        if file.starts_with(OURS) && extension != "rs" {
+            println!("cargo::rerun-if-changed={}", file.display());
+        }
+        if extension == "c" && !LEFT_OUT.iter().any(|name| file.ends_with(name)) {
+            build.file(file);
+        }
+    }
+    build.include(&edited).include(OURS).opt_level(2).warnings(false).define("LUA_COMPAT_5_3", None);
+    if env::var_os("CARGO_CFG_UNIX").is_some() {
+        build.define("LUA_USE_POSIX", None);
+    }
+    if env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_some() {
+        build.define("LUA_USE_APICHECK", None);
+    }
+    // A fused multiply-add rounds differently, and the oldest C library of Windows prints numbers differently.
+    build.flag_if_supported("-ffp-contract=off").define("__USE_MINGW_ANSI_STDIO", "1");
+    // mlua comes after us on the linker's command line, and needs functions that we don't.
+    Ok(build.link_lib_modifier("+whole-archive").try_compile("lua")?)
+}
+
+/// `lua-src` compiles its source but does not say where that is, so cargo is asked.
+fn find_source(out: &Path) -> Outcome<PathBuf> {
+    let manifest = out.join("locate/Cargo.toml");
+    fs::create_dir_all(out.join("locate"))?;
+    let package = "[package]\nname = 'locate'\nedition = '2024'\n[lib]\npath = 'none.rs'\n[workspace]\n";
+    fs::write(&manifest, format!("{package}[dependencies]\nlua-src = '={CRATE_VERSION}'\n"))?;
+    let mut cargo = Command::new(env::var_os("CARGO").ok_or("cargo sets CARGO")?);
+    let output =
+        cargo.args(["metadata", "--format-version=1", "--offline", "--manifest-path"]).arg(manifest).output()?;
+    if !output.status.success() {
+        return Err(format!("cannot find lua-src: {}", String::from_utf8_lossy(&output.stderr)).into());
+    }
+    let metadata: serde_json::Value = serde_json::from_slice(&output.stdout)?;
+    let mut packages = metadata["packages"].as_array().into_iter().flatten();
+    let found = packages.find(|package| package["name"] == "lua-src").and_then(|found| found["manifest_path"].as_str());
+    Ok(Path::new(found.ok_or("cargo does not list lua-src")?).with_file_name(RELEASE))
+}
+
+fn copy_with_edits(from: &Path, to: &Path) -> Outcome<()> {
+    fs::create_dir_all(to)?;
+    for file in files_in(from)? {
+        fs::write(to.join(file.strip_prefix(from)?), fs::read(&file)?)?;
+    }
+    for &(file, places, anchor, change) in EDITS {
+        let text = fs::read_to_string(to.join(file))?;
+        let found = text.matches(anchor).count();
+        if found != places {
+            return Err(format!("{file} has {anchor:?} {found} times, and its edit expects {places}").into());
+        }
+        let replacement = match change {
+            Change::Before(added) => format!("{added} {anchor}"),
+            Change::After(added) => format!("{anchor} {added}"),
+            Change::To(other) => other.into(),
+        };
+        fs::write(to.join(file), text.replace(anchor, &replacement))?;
+    }
+    Ok(())
+}
+
+fn files_in(folder: &Path) -> Outcome<Vec<PathBuf>> {
+    let mut files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Outcome<Vec<_>>>()?;
+    files.sort();
+    Ok(files)
+}
