@@ -24,24 +24,34 @@ need_python_packages() {
   "$PYTHON" -m pip install --quiet --disable-pip-version-check --requirement "$1"
 }
 
-need_lua_language_server() {
-  local home=$BUILD/tools/lua-language-server manager
-  PATH=$PATH:$home/bin
-  if has lua-language-server; then return 0; fi
-  say "installing the Lua Language Server from conda-forge into $home"
+# need_tools NAME=VERSION...: programs from conda-forge, each version in a folder of its own.
+need_tools() {
+  local tool home
+  for tool; do
+    home=$BUILD/tools/${tool/=/-}
+    PATH=$home/bin:$PATH
+    [[ ! -e $home/installed ]] || continue
+    say "installing $tool from conda-forge into $home"
+    install_from_conda_forge "$tool" "$home" >&2
+    touch "$home/installed"
+  done
+}
+
+install_from_conda_forge() {
+  local manager
   for manager in micromamba mamba conda; do
     if has $manager; then
-      $manager create --yes --quiet --prefix "$home" --channel conda-forge lua-language-server >&2
+      $manager create --yes --quiet --prefix "$2" --override-channels --channel conda-forge "$1"
       return
     fi
   done
-  need_python_packages <(echo py-rattler)
-  "$PYTHON" scripts/conda_forge.py lua-language-server "$home"
+  need python
+  need_python_packages <(echo py-rattler==0.30.0)
+  "$PYTHON" scripts/conda_forge.py "$1" "$2"
 }
 
 # lua_language_server FOLDER: fails if it finds anything wrong there.
 lua_language_server() {
-  need_lua_language_server
   local report
   if ! report=$(lua-language-server --check "$1" --checklevel Information --logpath "$BUILD/lua-check/log" 2>&1) ||
     [[ $report != *"no problems found"* ]]; then

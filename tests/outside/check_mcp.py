@@ -1,4 +1,5 @@
 """The protocol's own Python SDK talks to `console mcp`."""
+
 import asyncio
 import base64
 import json
@@ -9,7 +10,6 @@ from pathlib import Path
 
 from jsonschema import Draft202012Validator
 from mcp import Client, StdioServerParameters
-
 from tally import CONSOLE, expect, finish
 
 CUBE = {"veduta": "model/1", "parts": [{"shape": "box", "size": [1, 2, 3]}]}
@@ -17,7 +17,11 @@ FILES = {
     "work/good/main.lua": 'print("noise") scene.spawn{name = "cube", model = "cube"}',
     "work/good/cube.json": json.dumps(CUBE),
     "work/good/wrong.json": json.dumps(
-        {"veduta": "scenario/1", "ticks": 2, "expect": [{"tick": 2, "entity": "cube", "path": "position.x", "value": 5}]}
+        {
+            "veduta": "scenario/1",
+            "ticks": 2,
+            "expect": [{"tick": 2, "entity": "cube", "path": "position.x", "value": 5}],
+        }
     ),
     "work/stuck/main.lua": "while true do end",
     "work/faulty/main.lua": "\nlocal = 1",

@@ -1,4 +1,5 @@
 """A real validator accepts every cart's and scenario's files, and refuses them once a field is misspelt."""
+
 import copy
 import json
 import subprocess
@@ -7,7 +8,6 @@ from pathlib import Path
 
 import json5
 from jsonschema import Draft7Validator
-
 from tally import CONSOLE, REPOSITORY, expect, finish
 
 # Objects whose keys are the author's own, and among them those that are free all the way down.
@@ -19,7 +19,9 @@ def validators():
     with tempfile.TemporaryDirectory() as cart:
         Path(cart, "main.lua").touch()
         subprocess.run([CONSOLE, "setup", cart], check=True, capture_output=True)
-        schemas = {path.name.split(".")[0]: json.loads(path.read_bytes()) for path in Path(cart, ".marrow/schemas").iterdir()}
+        schemas = {
+            path.name.split(".")[0]: json.loads(path.read_bytes()) for path in Path(cart, ".marrow/schemas").iterdir()
+        }
     for schema in schemas.values():
         Draft7Validator.check_schema(schema)
     return {name: Draft7Validator(schema) for name, schema in schemas.items()}

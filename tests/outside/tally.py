@@ -1,4 +1,5 @@
 """What the checks share: the binary's path, and the count of results."""
+
 import sys
 from pathlib import Path
 
