@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::cursor::{Cursor, Progress, Sweep};
+use super::cursor::{Cursor, Progress, Share, Sweep};
 use super::fades::{Fades, Link, Source};
 use super::sampling::{Sampling, mix};
 use super::{Rebinding, distinct};
@@ -69,9 +69,8 @@ impl Base {
     pub fn travel(&self, sweep: &Sweep, progress: Progress) -> Step {
         self.links().fold(Step::default(), |below, (link, weight)| {
             let Link::Live(cursor) = link else { return below };
-            let Sweep { from, to, laps, .. } =
-                if std::ptr::eq(cursor, &self.current) { *sweep } else { cursor.sweep(progress) };
-            below.mix(cursor.travel(from, to, laps), weight.into())
+            let sweep = if std::ptr::eq(cursor, &self.current) { *sweep } else { cursor.sweep(progress) };
+            below.mix(cursor.travel_in(&sweep), weight.into())
         })
     }
 
@@ -104,11 +103,13 @@ impl Base {
     pub fn pair(&self) -> Pair<'_> {
         let current = &self.current;
         let own = (current.clip(), current.time());
-        let moment = |(clip, _, unit)| (Some(clip), current.time() * unit);
+        let moment = |Share { clip, seconds, .. }| (Some(clip), seconds);
         match self.only_fade() {
             Some((old, weight)) => ((old.clip(), old.time()), Some((own, weight))),
             None if !current.is_blend() => (own, None),
-            None => (current.share(0).map_or(own, moment), current.share(1).map(|second| (moment(second), second.1))),
+            None => {
+                (current.share(0).map_or(own, moment), current.share(1).map(|second| (moment(second), second.weight)))
+            }
         }
     }
 

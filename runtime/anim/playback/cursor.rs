@@ -3,6 +3,7 @@
 //! Time is an `f64` that is set to exactly 0 or `length` whenever it lands within an instant of one, so no error
 //! outlives a cycle.
 
+use std::mem::swap;
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -33,6 +34,30 @@ impl Progress {
             }
         }
     }
+
+    #[inline]
+    pub(super) fn seconds(self) -> f64 {
+        if let Self::Seconds(seconds) = self { seconds } else { 0.0 }
+    }
+
+    /// The cycles that it makes of a clip with this stride.
+    #[inline]
+    pub(super) fn strides(self, Stride { metres, vertical }: Stride) -> f64 {
+        let Self::Distance { over_ground, upward } = self else { return 0.0 };
+        (if vertical { upward } else { over_ground }) / f64::from(metres)
+    }
+}
+
+/// The state of a blend's second clock. Its fields are as in [`Cursor`].
+#[derive(Clone, Copy, Debug)]
+pub struct Phase {
+    time: f64,
+    is_fresh: bool,
+    has_lapped: bool,
+}
+
+impl Phase {
+    pub const START: Self = Self { time: 0.0, is_fresh: true, has_lapped: false };
 }
 
 /// A clock's move, in the cursor's own time.
@@ -44,6 +69,8 @@ pub struct Sweep {
     pub laps: i64,
     /// As it was asked for, before any wrap or stop.
     pub step: f64,
+    /// The step of a blend's other phase.
+    other_step: f64,
     /// Whether a clip that does not loop ends with this move.
     pub ends: bool,
 }
@@ -51,7 +78,7 @@ pub struct Sweep {
 impl Sweep {
     #[inline]
     pub fn moves(&self) -> bool {
-        self.to != self.from || self.laps != 0
+        self.to != self.from || self.laps != 0 || self.other_step != 0.0
     }
 
     /// The part of the step that was left when the clip ended.
@@ -61,8 +88,16 @@ impl Sweep {
     }
 }
 
-/// A clip that counts, its weight, and the seconds of it in one unit of the cursor's time.
-pub type Share<'a> = (&'a Clip, f32, f64);
+/// A clip that counts.
+#[derive(Clone, Copy)]
+pub struct Share<'a> {
+    pub clip: &'a Clip,
+    pub weight: f32,
+    /// The seconds of the clip in one unit of the cursor's time.
+    pub unit: f64,
+    /// How far into the clip it is.
+    pub seconds: f64,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Cursor {
@@ -70,7 +105,7 @@ pub struct Cursor {
     clip: Option<Arc<Clip>>,
     /// Only for a blend.
     mix: Option<Box<Mix>>,
-    /// Seconds; for a blend, the phase from 0 to 1.
+    /// Seconds; for a blend, its heaviest clip's phase from 0 to 1.
     time: f64,
     length: f64,
     pub(super) loops: bool,
@@ -122,6 +157,9 @@ impl Cursor {
         match moved.length == self.length && moved.is_blend() == self.is_blend() && (self.loops || !moved.loops) {
             true => moved.time = self.time,
             false => moved.seek(self.seconds()),
+        }
+        if let Some((new, old)) = moved.other_phase().zip(self.mix.as_ref().and_then(|mix| mix.other)) {
+            *new = old;
         }
         Self { is_fresh: self.is_fresh, has_lapped: self.has_lapped, ..moved }
     }
@@ -176,9 +214,21 @@ impl Cursor {
 
     /// Follows a change of the character's blend.
     pub fn set_blend(&mut self, blend: Vec2) {
-        if let Some((own, new)) = self.mix.as_mut().zip(self.clip.as_ref().and_then(|clip| Mix::of(clip, blend))) {
-            **own = new;
+        let Some((mix, new)) = self.mix.as_mut().zip(self.clip.as_ref().and_then(|clip| Mix::of(clip, blend))) else {
+            return;
+        };
+        let mut other = mix.other;
+        if let Some(other) = other.as_mut().filter(|_| new.stride_leads != mix.stride_leads) {
+            swap(&mut self.time, &mut other.time);
+            swap(&mut self.is_fresh, &mut other.is_fresh);
+            swap(&mut self.has_lapped, &mut other.has_lapped);
         }
+        **mix = new;
+        mix.other = other;
+    }
+
+    fn other_phase(&mut self) -> Option<&mut Phase> {
+        self.mix.as_mut()?.other.as_mut()
     }
 
     #[inline]
@@ -189,8 +239,13 @@ impl Cursor {
     #[inline]
     pub fn share(&self, index: usize) -> Option<Share<'_>> {
         let clip = self.clip()?;
-        let Some(mix) = &self.mix else { return (index == 0).then_some((clip, 1.0, 1.0)) };
-        mix.weights.get(index).map(|&(member, weight)| (&*clip.members[member], weight, clip.members[member].length))
+        let Some(mix) = &self.mix else {
+            return (index == 0).then_some(Share { clip, weight: 1.0, unit: 1.0, seconds: self.time });
+        };
+        let &(member, weight) = mix.weights.get(index)?;
+        let clip = &*clip.members[member];
+        let phase = mix.other_phase_of(clip).map_or(self.time, |other| other.time);
+        Some(Share { clip, weight, unit: clip.length, seconds: phase * clip.length })
     }
 
     pub fn shares(&self) -> impl Iterator<Item = Share<'_>> {
@@ -200,8 +255,8 @@ impl Cursor {
     /// The clip whose events and swaps count, and the seconds of it in one unit of time. A tie goes to the first.
     #[inline]
     pub(super) fn heaviest(&self) -> Option<(&Clip, f64)> {
-        let heaviest = self.shares().reduce(|most, share| if share.1 > most.1 { share } else { most });
-        heaviest.map(|(clip, _, unit)| (clip, unit))
+        let heaviest = self.shares().reduce(|most, share| if share.weight > most.weight { share } else { most });
+        heaviest.map(|share| (share.clip, share.unit))
     }
 
     /// The seconds in one unit of time: 1, or a blend's length.
@@ -216,7 +271,11 @@ impl Cursor {
 
     pub fn seek(&mut self, seconds: f64) {
         let time = (seconds / self.unit()).clamp(-LONGEST_STEP, LONGEST_STEP);
-        (self.time, self.is_fresh) = (self.land(time).0, false);
+        let time = self.land(time).0;
+        (self.time, self.is_fresh) = (time, false);
+        if let Some(other) = self.other_phase() {
+            (other.time, other.is_fresh) = (time, false);
+        }
     }
 
     /// Where a time comes to lie, and after how many laps.
@@ -234,35 +293,32 @@ impl Cursor {
     /// The move that `progress` makes; [`Self::follow`] makes it.
     #[inline(always)]
     pub fn sweep(&self, progress: Progress) -> Sweep {
-        let step = match progress {
-            Progress::Seconds(seconds) if self.is_timed => seconds,
-            _ => self.step(progress),
+        let (step, other_step) = match progress {
+            Progress::Seconds(seconds) if self.is_timed => (seconds, 0.0),
+            _ => self.steps(progress),
         };
         let (from, to) = (self.time, self.time + step);
         if step == 0.0 || to < self.length - INSTANT && (step > 0.0 || to > INSTANT) {
-            return Sweep { from, to, laps: 0, step, ends: false };
+            return Sweep { from, to, laps: 0, step, other_step, ends: false };
         }
-        self.sweep_to_an_end(step)
+        self.sweep_to_an_end(step, other_step)
     }
 
     #[cold]
-    fn sweep_to_an_end(&self, step: f64) -> Sweep {
+    fn sweep_to_an_end(&self, step: f64, other_step: f64) -> Sweep {
         let (from, step) = (self.time, step.clamp(-LONGEST_STEP, LONGEST_STEP));
         let (to, laps) = if self.is_at_end(step < 0.0) { (from, 0) } else { self.land(from + step) };
         let is_there = to == if step < 0.0 { 0.0 } else { self.length } || to == from;
         let ends = !self.loops && is_there && (self.is_fresh || !self.is_done(step < 0.0));
-        Sweep { from, to, laps, step, ends }
+        Sweep { from, to, laps, step, other_step, ends }
     }
 
     #[inline]
-    fn step(&self, progress: Progress) -> f64 {
-        let stride = self.mix.as_ref().map_or_else(|| self.clip()?.stride, |mix| mix.stride);
-        match (progress, stride) {
-            (Progress::Seconds(seconds), None) => seconds / self.unit(),
-            (Progress::Distance { over_ground, upward }, Some(Stride { metres, vertical })) => {
-                (if vertical { upward } else { over_ground }) / f64::from(metres) * self.length
-            }
-            _ => 0.0,
+    fn steps(&self, progress: Progress) -> (f64, f64) {
+        match (&self.mix, self.clip().and_then(|clip| clip.stride)) {
+            (Some(mix), _) => mix.steps(progress),
+            (None, Some(stride)) => (progress.strides(stride) * self.length, 0.0),
+            (None, None) => (progress.seconds(), 0.0),
         }
     }
 
@@ -271,12 +327,32 @@ impl Cursor {
         self.time = sweep.to;
         self.is_fresh &= sweep.step == 0.0;
         self.has_lapped |= sweep.laps != 0;
+        if sweep.other_step != 0.0
+            && let Some((_, time, laps)) = self.other_move(sweep)
+            && let Some(other) = self.other_phase()
+        {
+            *other = Phase { time, is_fresh: false, has_lapped: other.has_lapped || laps != 0 };
+        }
+    }
+
+    /// Where a sweep takes a blend's other phase from and to, and in how many laps.
+    fn other_move(&self, sweep: &Sweep) -> Option<(f64, f64, i64)> {
+        let from = self.mix.as_ref()?.other?.time;
+        let (to, laps) = self.land(from + sweep.other_step.clamp(-LONGEST_STEP, LONGEST_STEP));
+        Some((from, to, laps))
+    }
+
+    /// The root motion of a sweep that is not yet followed. Only clips that follow time have any.
+    pub fn travel_in(&self, sweep: &Sweep) -> Step {
+        let timed = self.mix.as_ref().filter(|mix| mix.stride_leads).and_then(|_| self.other_move(sweep));
+        let (from, to, laps) = timed.unwrap_or((sweep.from, sweep.to, sweep.laps));
+        self.travel(from, to, laps)
     }
 
     /// The root motion from one time to another.
     pub fn travel(&self, from: f64, to: f64, laps: i64) -> Step {
         let mut total = Step::default();
-        for (clip, weight, unit) in self.shares() {
+        for Share { clip, weight, unit, .. } in self.shares() {
             if let Some(step) = clip.travel.as_ref().map(|travel| travel.between(from * unit, to * unit, laps)) {
                 total.shift += step.shift * f64::from(weight);
                 total.yaw += step.yaw * f64::from(weight);

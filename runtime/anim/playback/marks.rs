@@ -54,8 +54,7 @@ impl Cursor {
 
     /// `None` if no clip that counts has this curve.
     pub fn curve(&self, name: &str) -> Option<f32> {
-        let values =
-            self.shares().filter_map(|(clip, weight, unit)| Some(clip.curve(name, self.time() * unit)? * weight));
+        let values = self.shares().filter_map(|share| Some(share.clip.curve(name, share.seconds)? * share.weight));
         values.reduce(|sum, value| sum + value)
     }
 

@@ -1,6 +1,6 @@
 //! The pose that a cursor shows, one character at a time.
 
-use super::Cursor;
+use super::cursor::{Cursor, Share};
 use crate::anim::kernel::{self, Mixer, Scratch};
 use crate::anim::{Skeleton, Transform};
 
@@ -23,10 +23,10 @@ pub fn mix(pose: &mut [Transform], other: &[Transform], weight: f32) {
 impl Cursor {
     pub fn sample(&self, sampling: &mut Sampling, pose: &mut Vec<Transform>) {
         let skeleton = sampling.skeleton;
-        let (first, mut total, time) = self.share(0).map_or((None, 1.0, 0.0), |s| (Some(s.0), s.1, self.time() * s.2));
+        let (first, mut total, time) = self.share(0).map_or((None, 1.0, 0.0), |s| (Some(s.clip), s.weight, s.seconds));
         kernel::sample(skeleton, first, time, pose, sampling.scratch);
-        for (clip, weight, unit) in self.shares().skip(1) {
-            kernel::sample(skeleton, Some(clip), self.time() * unit, sampling.member, sampling.scratch);
+        for Share { clip, weight, seconds, .. } in self.shares().skip(1) {
+            kernel::sample(skeleton, Some(clip), seconds, sampling.member, sampling.scratch);
             total += weight;
             mix(pose, sampling.member, weight / total);
         }

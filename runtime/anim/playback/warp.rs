@@ -74,7 +74,7 @@ impl Warp {
     /// The gap is closed by the time the clip stops travelling, so that it doesn't slide while it settles; but it is
     /// given at least half of what is left.
     fn finish(&self, cursor: &Cursor) -> f64 {
-        let settles = cursor.shares().filter_map(|(clip, _, unit)| Some(clip.travel.as_ref()?.settles / unit));
+        let settles = cursor.shares().filter_map(|share| Some(share.clip.travel.as_ref()?.settles / share.unit));
         settles.fold(self.start.midpoint(cursor.length()), f64::max)
     }
 
