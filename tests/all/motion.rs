@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::assert_near;
+use crate::support::json::with;
 use crate::support::puppets::{picked, play, staged, walker};
 use crate::support::rigs::{arm, roll};
 
@@ -51,6 +52,40 @@ fn a_blend_mixes_its_clips_strides() {
     }));
     let script = r#"e.anim, e.anim_blend = "mix", 3 function every() e:move(1, 0, 0) end function watch() return angle(e), e.anim_time, e.anim_blend end"#;
     assert_near(&play(model, 1, script).numbers()[1], &[30.0, 0.375, 3.0], 0.05);
+}
+
+/// `arm` breathes through 60° in 2 s, and `leg` walks through 80° in 2 m. Half of each is in the blend at 0.5.
+fn breathing_walker(more: Value) -> Value {
+    let leg = json!([{"t": 0, "rotation_deg": [0, 0, 0]}, {"t": 1, "rotation_deg": [0, 0, 80]}]);
+    let mut model = arm(json!({
+        "idle": roll(0.0, 60.0, 2.0, json!({"loop": true, "events": [{"t": 0.5, "name": "breath"}]})),
+        "walk": {"loop": true, "stride": 2, "tracks": {"leg": leg}, "events": [{"t": 0.5, "name": "step"}]},
+        "move": with(json!({"blend": [{"anim": "idle", "at": 0}, {"anim": "walk", "at": 1}]}), more),
+    }));
+    model["bones"].as_array_mut().unwrap().push(json!({"name": "leg"}));
+    model
+}
+
+#[test]
+fn in_a_blend_an_idle_follows_time_while_a_walk_follows_distance() {
+    let script = r#"e.anim_blend = 0.25 at[31] = function() e.anim_blend = 0.75 end
+        function every() if engine.tick <= 10 then e:move(0.02, 0, 0) end end
+        function watch() return angle(e), (select(3, e:bone_rotation("leg"))) end "#;
+    // A quarter of the walk has a quarter of its stride, so 0.2 m is 0.4 of a cycle, unless the blend has its own.
+    for (more, cycles) in [(json!({}), 0.4), (json!({"stride": 1}), 0.2)] {
+        for start in [r#"e.anim = "move""#, r#"e:add_layer("all", {anim = "move"})"#] {
+            let rows = play(breathing_walker(more.clone()), 60, &format!("{script}{start}")).numbers();
+            let want = [0.75 * 15.0, 0.25 * 80.0 * cycles, 0.25 * 30.0, 0.75 * 80.0 * cycles];
+            assert_near(&[&rows[30][..], &rows[60][..]].concat(), &want, 0.05);
+        }
+    }
+}
+
+#[test]
+fn a_blends_heaviest_clip_fires_its_events_by_its_own_clock() {
+    let script = r#"e.anim, e.anim_blend = "move", 0.1 at[40] = function() e.anim_blend = 0.8 end
+        at[50] = function() e:move(0.9, 0, 0) end at[60] = function() e.anim_blend = 0.1 end"#;
+    assert_eq!(fired(breathing_walker(json!({})), 155, script), ["30:breath", "51:step", "150:breath"]);
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! A bone that looks at a point, or reaches for one.
 
+use std::f32::consts::FRAC_PI_2;
+
 use glam::{DVec3, Quat, Vec3};
 
+use super::limb::{Swivel, centre_of_range};
 use super::{Placement, Posture};
 use crate::anim::kernel::Mixer;
 use crate::anim::transform::{direction, perpendicular};
@@ -58,7 +61,11 @@ impl Aim {
             (AimKind::Look { max_deg }, _) => drop(posture.look(self.bone, target, max_deg, self.weight)),
             (AimKind::Reach { pole, rotation }, Some(limb)) => {
                 let before = limb.map(|bone| posture.locals[bone].rotation);
-                posture.reach(self.bone, rig.hinge(self.bone), target, pole.map(|pole| placement.to_model(pole)));
+                let swivel = match pole {
+                    Some(pole) => Swivel::Pole(placement.to_model(pole)),
+                    None => Swivel::Through(centre_of_range(rig, limb)),
+                };
+                let swing = posture.reach(self.bone, rig.hinge(self.bone), target, swivel);
                 if let Some(rotation) = rotation {
                     let [front, top] =
                         [Vec3::Z, Vec3::Y].map(|axis| placement.vector_to_model((rotation * axis).as_dvec3()));
@@ -66,7 +73,13 @@ impl Aim {
                 }
                 let mixer = Mixer::new(self.weight);
                 for (bone, before) in limb.into_iter().zip(before).filter(|_| self.weight < 1.0) {
-                    posture.set_rotation(bone, mixer.rotations(before, posture.locals[bone].rotation));
+                    let after = posture.locals[bone].rotation;
+                    // The shorter way round changes sides at half a turn, which an arm overhead has made.
+                    let part = match swing.filter(|_| bone == limb[0] && pole.is_none()) {
+                        Some(swing) => part_of_turn(after * before.conjugate(), swing, self.weight) * before,
+                        None => mixer.rotations(before, after),
+                    };
+                    posture.set_rotation(bone, part);
                 }
             }
             (AimKind::Reach { .. }, None) => {}
@@ -81,17 +94,49 @@ impl Posture<'_> {
         let wanted = axes.turn * direction(self.towards_joint(bone)?.transform_point3(target))?;
         let front =
             axes.turn * direction(self.local(bone).transform_vector3(self.skeleton.axes(bone).inward * Vec3::Z))?;
-        let across = front.cross(wanted);
-        let angle = libm::atan2f(across.length(), front.dot(wanted));
+        let angle = angle_between(front, wanted);
         let allowed = angle.min(max_deg.to_radians()) * weight;
-        let axis = perpendicular(if across.length() > 1e-5 { across } else { Vec3::Y }, front);
-        let reached = if allowed < angle { Quat::from_axis_angle(axis, allowed) * front } else { wanted };
+        let reached = if allowed < angle { part_way(front, wanted, allowed) } else { wanted };
         let from = yaw_and_pitch(front, 0.0);
         let [from, to] = [from, yaw_and_pitch(reached, from.0)]
             .map(|(yaw, pitch)| Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch));
         self.turn(bone, axes.turn_within(to * from.conjugate()));
         Some(())
     }
+}
+
+/// The direction that is `angle` from `front` on the way to `wanted`, which is farther. All are unit vectors, with Y up.
+///
+/// The shortest way to what is behind leads over the top. So the way goes straight only as far as the side, at the
+/// pitch of `wanted`, and from there round at that pitch.
+fn part_way(front: Vec3, wanted: Vec3, angle: f32) -> Vec3 {
+    let straight_to = |end: Vec3| {
+        let across = front.cross(end);
+        Quat::from_axis_angle(perpendicular(if across.length() > 1e-5 { across } else { Vec3::Y }, front), angle)
+            * front
+    };
+    let (ahead, wanted_level) = (front.with_y(0.0), wanted.with_y(0.0));
+    let spread = ahead.length() * wanted_level.length();
+    if ahead.dot(wanted_level) >= 0.0 || spread < 1e-5 {
+        return straight_to(wanted);
+    }
+    // Rounding must not choose the side for a target that is dead behind.
+    let side = if ahead.cross(wanted_level).y < -1e-4 * spread { -1.0 } else { 1.0 };
+    let at_yaw =
+        |yaw: f32| (Quat::from_rotation_y(side * yaw) * ahead.normalize() * wanted_level.length()).with_y(wanted.y);
+    // The spherical law of cosines gives the yaw at which that pitch is `angle` from the front.
+    let cosine = (libm::cosf(angle) - front.y * wanted.y) / spread;
+    if cosine > 0.0 { straight_to(at_yaw(FRAC_PI_2)) } else { at_yaw(libm::acosf(cosine.max(-1.0))) }
+}
+
+fn angle_between(from: Vec3, to: Vec3) -> f32 {
+    libm::atan2f(from.cross(to).length(), from.dot(to))
+}
+
+/// The part `weight` of a turn, which is taken the same way round as `swing` even where that is the longer way.
+fn part_of_turn(turn: Quat, swing: Quat, weight: f32) -> Quat {
+    let (axis, angle) = if turn.dot(swing) < 0.0 { -turn } else { turn }.to_axis_angle();
+    Quat::from_axis_angle(axis, angle * weight)
 }
 
 /// Straight up or down, any yaw fits, and `upright_yaw` is given.

@@ -3,6 +3,7 @@
 use glam::{DVec3, Quat, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
+use super::limb::Swivel;
 use super::{Placement, Posture};
 use crate::anim::transform::{arc, direction};
 use crate::anim::{Foot, Rig};
@@ -164,7 +165,7 @@ impl Foothold {
         let hip = rig.skeleton.limb(self.bone).map_or(joint, |[upper, ..]| posture.matrix(upper).translation.into());
         // A leg that is already there stays exactly as its clip has it.
         if joint.distance(self.joint) > 1e-5 * joint.distance(hip) {
-            posture.reach(self.bone, rig.hinge(self.bone), self.joint, None);
+            posture.reach(self.bone, rig.hinge(self.bone), self.joint, Swivel::Least);
         }
         posture.orient(self.bone, self.front, self.top);
     }

@@ -2,8 +2,12 @@
 //!
 //! The middle joint is a hinge that is fixed to the upper bone and only opens one way. That, and no memory of the
 //! tick before, is what keeps a limb from flipping as its clip or its target passes through straight.
+//!
+//! With no pole, the plane of the bend is carried along as the limb swings to its target. No rule for that is smooth
+//! in every direction: there is always one in which the middle joint spins round. Swinging by way of the centre of the
+//! limb's range puts that one opposite the centre, where the limb can't go.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::Posture;
 use crate::anim::transform::{arc, basis, direction, inverse, perpendicular};
@@ -13,6 +17,17 @@ use crate::anim::{Rig, Transform};
 const SLIGHT: f32 = 0.05;
 /// Where the upper bone is scaled unevenly, the lower one's length depends on the bend, and is found by trial.
 const TRIALS: usize = 12;
+
+/// What decides which way the middle joint points.
+#[derive(Clone, Copy)]
+pub enum Swivel {
+    /// It points at this point, in the model's space.
+    Pole(Vec3),
+    /// The limb swings by way of this direction, a [`centre_of_range`].
+    Through(Vec3),
+    /// The limb swings the shortest way, which suits a target near the pose.
+    Least,
+}
 
 /// The axis about which the limb that ends at `end` bends, in its upper bone's frame: as it is bent at rest, else as
 /// the rig's clips bend it, else as a knee for a foot or a leg, and as an elbow for anything else.
@@ -36,47 +51,78 @@ pub fn natural_hinge(rig: &Rig, end: usize) -> Vec3 {
     if hinge.length() > SLIGHT * SLIGHT && (bend(rest).length() > SLIGHT || usual != Vec3::ZERO) {
         return hinge.normalize();
     }
-    let name = skeleton.bones()[end].name.to_lowercase();
-    let is_leg =
-        rig.feet.iter().any(|foot| foot.bone == end) || ["foot", "ankle"].iter().any(|word| name.contains(word));
     let inward = skeleton.axes(upper).inward;
     let Some(along) = direction(rest.translation) else { return Vec3::X };
     let outward =
         |wish: Vec3| direction(inward * wish).map(|wish| wish.cross(along)).filter(|hinge| hinge.length() > 0.3);
-    outward(if is_leg { Vec3::Z } else { Vec3::NEG_Z }).or(outward(Vec3::Y)).map_or(Vec3::X, Vec3::normalize)
+    outward(if is_foot(rig, end) { Vec3::Z } else { Vec3::NEG_Z }).or(outward(Vec3::Y)).map_or(Vec3::X, Vec3::normalize)
+}
+
+fn is_foot(rig: &Rig, bone: usize) -> bool {
+    let name = rig.skeleton.bones()[bone].name.to_lowercase();
+    rig.feet.iter().any(|foot| foot.bone == bone) || ["foot", "ankle"].iter().any(|word| name.contains(word))
+}
+
+/// The direction amid those in which a limb can point, as a unit vector in the frame that its upper bone moves in.
+/// It is ahead for an arm, and ahead and down for a leg. A limb that stands up or points back, such as a crane or a
+/// tail, ranges round its direction at rest.
+pub fn centre_of_range(rig: &Rig, [upper, middle, end]: [usize; 3]) -> Vec3 {
+    let skeleton = &*rig.skeleton;
+    let outward = inverse(skeleton.axes(upper).inward).unwrap_or_default();
+    let in_model = |vector: Vec3| direction(outward * vector).unwrap_or(Vec3::ZERO);
+    let bone = skeleton.bones()[middle].rest.translation;
+    let (rest, joint_points) = (in_model(bone), in_model(bone.cross(rig.hinge(end))));
+    let is_leg = rest.y < -0.7 && joint_points.z > 0.7 || is_foot(rig, end);
+    let centre = match is_leg {
+        true if rest.y < 0.5 => Vec3::new(0.0, -1.0, 1.0),
+        false if rest.y < 0.8 && rest.z > -0.7 => Vec3::Z,
+        _ => rest,
+    };
+    direction(skeleton.parent_axes(upper).inward * centre).unwrap_or(Vec3::Z)
 }
 
 impl Posture<'_> {
-    /// Brings the joint of `end` to `target`, or points the limb at it. Points are in the model's space.
-    pub(super) fn reach(&mut self, end: usize, hinge: Vec3, target: Vec3, pole: Option<Vec3>) {
-        let Some(limb @ [upper, ..]) = self.skeleton.limb(end) else { return };
-        let Some(inward) = self.towards_joint(upper) else { return };
-        let (target, pole) = (inward.transform_point3(target), pole.map(|pole| inward.transform_point3(pole)));
-        let scale = (self.locals[upper].scale * self.skeleton.bones()[upper].stretch).abs();
-        let is_even = scale.max_element() - scale.min_element() <= 1e-4 * scale.max_element();
-        for _ in 0..if is_even { 1 } else { TRIALS } {
-            self.bend(limb, hinge, target, pole);
+    /// Brings the joint of `end` to `target`, in the model's space, or points the limb at it. Gives the swing from
+    /// the old direction to the new, in the frame that the upper bone moves in.
+    pub(super) fn reach(&mut self, end: usize, hinge: Vec3, target: Vec3, mut swivel: Swivel) -> Option<Quat> {
+        let limb @ [upper, ..] = self.skeleton.limb(end)?;
+        let inward = self.towards_joint(upper)?;
+        let target = inward.transform_point3(target);
+        if let Swivel::Pole(pole) = &mut swivel {
+            *pole = inward.transform_point3(*pole);
         }
+        let scale = (self.locals[upper].scale * self.skeleton.bones()[upper].stretch).abs();
+        let swing = self.bend(limb, hinge, target, swivel);
+        if scale.max_element() - scale.min_element() > 1e-4 * scale.max_element() {
+            (1..TRIALS).for_each(|_| _ = self.bend(limb, hinge, target, swivel));
+        }
+        swing
     }
 
     /// Works in the frame that the upper bone moves in, with its joint as the origin.
-    fn bend(&mut self, [upper, middle, end]: [usize; 3], hinge: Vec3, target: Vec3, pole: Option<Vec3>) -> Option<()> {
+    fn bend(&mut self, [upper, middle, end]: [usize; 3], hinge: Vec3, target: Vec3, swivel: Swivel) -> Option<Quat> {
         let (frame, turn) = (self.local(upper).matrix3, self.locals[upper].rotation);
         let (joint, forearm) =
             (self.locals[middle].translation, self.local(middle).transform_vector3(self.locals[end].translation));
         let (first, second) = (frame * joint, frame * forearm);
         let hinge = turn * hinge;
         let Some((u, v)) = direction(first).zip(direction(second)) else {
-            self.turn(upper, arc(direction(first + second)?, direction(target)?, hinge));
-            return Some(());
+            let swing = arc(direction(first + second)?, direction(target)?, hinge);
+            self.turn(upper, swing);
+            return Some(swing);
         };
         let normal = bend_normal(u, v, perpendicular(hinge, u));
         // Near the line from joint to joint, but never zero, however far the limb is folded.
         let along = (u + v * 0.9).normalize();
         let lengths = [first, second, target].map(|vector| vector.as_dvec3().length());
         let toward = direction(target).filter(|_| lengths[2] > 1e-6 * lengths[0]).unwrap_or(along);
-        let carried = arc(along, toward, normal) * perpendicular(normal, along);
-        let by_pole = pole.and_then(direction).map(|pole| pole.cross(toward)).filter(|normal| normal.length() > 1e-4);
+        let swing = match swivel {
+            Swivel::Through(centre) => arc(centre, toward, normal) * arc(along, centre, normal),
+            _ => arc(along, toward, normal),
+        };
+        let carried = swing * perpendicular(normal, along);
+        let pole = if let Swivel::Pole(pole) = swivel { direction(pole) } else { None };
+        let by_pole = pole.map(|pole| pole.cross(toward)).filter(|normal| normal.length() > 1e-4);
         let new_normal = by_pole.map_or(carried, Vec3::normalize);
         let [ahead, aside, distance] = triangle(lengths).map(|length| length as f32);
         let elbow = toward * ahead + toward.cross(new_normal) * aside;
@@ -84,7 +130,7 @@ impl Posture<'_> {
         let wanted = inverse(self.local(upper).matrix3)? * (toward * distance - elbow);
         let own_normal = turn.conjugate() * normal;
         self.turn(middle, basis(wanted, own_normal)? * basis(forearm, own_normal)?.conjugate());
-        Some(())
+        Some(swing)
     }
 }
 

@@ -48,7 +48,7 @@ fn looks_and_reaches_have_the_same_bits_on_every_machine() {
         animator.reach_for(vector(rng, 1.0), None);
         animator.bones().to_vec()
     };
-    assert_eq!(digest(posed), 0x83c0_ca26);
+    assert_eq!(digest(posed), 0xecd7_5268);
 }
 
 #[test]

@@ -61,25 +61,61 @@ fn a_limb_keeps_its_lengths_and_ends_as_near_the_target_as_it_can() {
     });
 }
 
+/// A limb of two bones of 0.3 m along `rest`, whose middle joint is a little toward `joint`. The bones' own axes are
+/// turned any way.
+fn modelled_limb(rng: &mut Rng, rest: Vec3, joint: Vec3) -> Animator {
+    let places = [Vec3::Y, Vec3::ZERO, rest * 0.3 + joint * 0.02, rest * 0.6];
+    let frames = places.map(|place| Affine3A::from_rotation_translation(rotation(rng), place));
+    let parents = [Affine3A::IDENTITY].into_iter().chain(frames);
+    chain(parents.zip(frames).map(|(parent, own)| Transform::from_affine(parent.inverse() * own)), None)
+}
+
 #[test]
-fn a_limb_follows_its_target_without_flipping_in_and_out_of_reach() {
-    for_seeds(60, |rng| {
-        let (mut animator, [upper, lower]) = limb(rng);
-        let [hip, knee, foot] = [1, 2, 3].map(|bone| Vec3::from(animator.matrices()[bone].translation));
-        let along = ((knee - hip).normalize() + (foot - knee).normalize() * 0.9).normalize();
-        let axis = along.cross(vector(rng, 1.0)).normalize();
-        let mut before: Option<(Vec3, Quat)> = None;
-        for step in 0..600 {
-            // Up to 150° to either side of where it hangs, from well bent to beyond its reach.
-            let (angle, span) = ((step as f32 / 300.0 - 1.0) * 2.6, 0.9 + 0.25 * (step as f32 / 40.0).sin());
-            let [_, knee, _] =
-                animator.reach_for(hip + Quat::from_axis_angle(axis, angle) * along * span * (upper + lower), None);
-            let turn = turn_of(animator.bones()[1].affine().matrix3);
-            assert!(
-                before.is_none_or(|(last, turned)| last.distance(knee) < 0.1 && turned.angle_between(turn) < 0.3),
-                "at step {step}"
-            );
-            before = Some((knee, turn));
+fn a_limb_never_flips_on_its_way_to_any_target_that_it_could_reach() {
+    let slanted = |x: f32, y: f32, z: f32| Vec3::new(x, y, z).normalize();
+    // How it lies at rest, where its middle joint points, and where it can't go.
+    let limbs = [
+        (Vec3::X, Vec3::NEG_Z, Vec3::NEG_Z),
+        (Vec3::NEG_X, Vec3::NEG_Z, Vec3::NEG_Z),
+        (slanted(1.0, -1.0, 0.0), Vec3::NEG_Z, Vec3::NEG_Z),
+        (Vec3::NEG_Y, Vec3::NEG_Z, Vec3::NEG_Z),
+        (Vec3::NEG_Y, Vec3::Z, slanted(0.0, 1.0, -1.0)),
+        (Vec3::Y, Vec3::NEG_Z, Vec3::NEG_Y),
+        (Vec3::NEG_Z, Vec3::Y, Vec3::Z),
+    ];
+    for_seeds(70, |rng| {
+        let (rest, joint, barred) = limbs[rng.usize(..limbs.len())];
+        let (mut animator, weight) = (modelled_limb(rng, rest, joint), [1.0, 0.5][rng.usize(..2)]);
+        // A whole circle, through the direction opposite to its rest, from well bent to beyond its reach.
+        let (axis, mut before) = (rest.cross(vector(rng, 1.0)).normalize(), None::<(Vec3, Quat)>);
+        for step in (0..630u16).map(f32::from) {
+            let way = Quat::from_axis_angle(axis, step / 100.0) * rest;
+            let target = Target::Point((way * (0.5 + 0.15 * (step / 40.0).sin())).into());
+            animator.aim(Aim { bone: 3, kind: AimKind::Reach { pole: None, rotation: None }, target, weight });
+            let bones = animator.place(DAffine3::IDENTITY, None);
+            let (middle, turn) = (Vec3::from(bones[2].translation), turn_of(bones[1].matrix3));
+            let is_smooth =
+                |(last, turned): (Vec3, Quat)| last.distance(middle) < 0.04 && turned.angle_between(turn) < 0.15;
+            assert!(before.is_none_or(is_smooth), "at {way}, from {rest}");
+            before = (way.angle_between(barred) > 0.6).then_some((middle, turn));
+        }
+    });
+}
+
+#[test]
+fn with_no_pole_an_elbow_and_a_knee_point_as_a_persons_do() {
+    for_seeds(5, |rng| {
+        for (rest, joint, toward, points) in [
+            (Vec3::X, Vec3::NEG_Z, Vec3::NEG_X, Vec3::Z),
+            (Vec3::X, Vec3::NEG_Z, Vec3::Z, Vec3::X),
+            (Vec3::NEG_Y, Vec3::NEG_Z, Vec3::Z, Vec3::NEG_Y),
+            (Vec3::NEG_Y, Vec3::NEG_Z, Vec3::NEG_X, Vec3::NEG_Y),
+            (Vec3::NEG_Y, Vec3::NEG_Z, Vec3::Y, Vec3::Z),
+            (Vec3::NEG_Y, Vec3::Z, Vec3::Z, Vec3::Y),
+            (Vec3::NEG_Y, Vec3::Z, Vec3::NEG_Z, Vec3::NEG_Y),
+        ] {
+            let [_, middle, _] = modelled_limb(rng, rest, joint).reach_for(toward * 0.48, None);
+            assert!(middle.abs_diff_eq(toward * 0.24 + points * 0.18, 0.003), "{middle}, from {rest} toward {toward}");
         }
     });
 }
@@ -117,8 +153,26 @@ fn a_look_points_the_front_without_rolling_and_within_its_limit() {
         let carried = animator.place(DAffine3::IDENTITY, None)[1].matrix3 * rest.matrix3.inverse();
         let (front, needed) = (carried * Vec3::Z, way.angle_between(Vec3::Z).to_degrees());
         assert!((front.angle_between(Vec3::Z).to_degrees() - needed.min(max_deg)).abs() < 0.1);
-        assert!((front.angle_between(way).to_degrees() - (needed - max_deg).max(0.0)).abs() < 0.1);
+        assert!(way.z < 0.0 || (front.angle_between(way).to_degrees() - (needed - max_deg).max(0.0)).abs() < 0.1);
         assert!((carried * Vec3::X).y.abs() < 1e-3);
+    });
+}
+
+#[test]
+fn a_partial_look_goes_round_by_the_side_and_no_higher_than_its_target() {
+    for_seeds(40, |rng| {
+        let mut animator = chain([Transform::IDENTITY], None);
+        let (pitch, max_deg, weight) = (between(rng, -60.0, 60.0), between(rng, 20.0, 180.0), between(rng, 0.3, 1.0));
+        let mut before = None;
+        for yaw in (0..=180u8).map(f32::from) {
+            let way = from_degrees(Vec3::new(pitch, yaw, 0.0)) * Vec3::Z;
+            animator.aim(Aim { bone: 0, kind: AimKind::Look { max_deg }, target: Target::Point(way.into()), weight });
+            let front = animator.place(DAffine3::IDENTITY, None)[0].transform_vector3(Vec3::Z);
+            let turned = way.angle_between(Vec3::Z).to_degrees().min(max_deg) * weight;
+            assert!((front.angle_between(Vec3::Z).to_degrees() - turned).abs() < 0.1, "at {yaw}");
+            assert!((0.0..1.001).contains(&(front.y / way.y)) && front.x > -1e-3, "{front} for {way}");
+            assert!(before.replace(front).is_none_or(|before| before.distance(front) < 0.03), "at {yaw}");
+        }
     });
 }
 
