@@ -477,7 +477,7 @@ function cart.data(name) end
 ---@field tick integer
 ---Seconds of game time: the sum of `dt` so far.
 ---@field time number
----Seconds in one tick, times `time_scale`.
+---Seconds in one tick, times `time_scale`; 0 in a `freeze`.
 ---@field dt number
 ---Scales `dt` and all that the engine moves. At 0 the game is paused, and only `game`'s callbacks run.
 ---@field time_scale number
@@ -490,6 +490,10 @@ function cart.data(name) end
 ---While true, a window shows its timings and counts. The cart can't read them, so runs stay repeatable.
 ---@field show_timings boolean
 engine = {}
+
+---A hit-stop: pauses the game after this tick, for up to 60 s. The first tick after it gets the input made meanwhile.
+---@param seconds number
+function engine.freeze(seconds) end
 
 ---Ends the run when this tick is over.
 function engine.quit() end

@@ -20,8 +20,12 @@ impl Game {
         begin(Stage::World);
         self.world_mut().mix_this_tick();
         self.world_mut().clock.advance();
-        // 1. Input is latched.
-        self.world_mut().input.latch();
+        // 1. Input is latched, or kept for the end of a hit-stop.
+        let is_frozen = self.world().clock.is_frozen();
+        match is_frozen {
+            true => self.world_mut().input.hold(),
+            false => self.world_mut().input.latch(),
+        }
         self.world_mut().age_effects();
 
         // 2. Animation clocks and fades advance.
@@ -32,7 +36,9 @@ impl Game {
         begin(Stage::Script);
         self.script.publish_time()?;
         self.script.update_game()?;
+        self.world_mut().begin_kind_events();
         self.script.update_kinds()?;
+        self.world_mut().end_kind_events();
         self.finish_tick(begin)
     }
 

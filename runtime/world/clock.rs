@@ -1,5 +1,7 @@
 //! The game's time. It counts ticks, because adding up seconds drifts.
 
+use crate::anim::INSTANT;
+
 #[derive(Clone, Debug)]
 pub struct Clock {
     pub tick: u64,
@@ -9,21 +11,45 @@ pub struct Clock {
     pub time_scale: f64,
     /// Ticks so far, each counted at its time scale.
     scaled_ticks: f64,
+    /// The length in ticks of the hit-stop that is under way or about to begin, and how many of them have begun.
+    freeze_length: u64,
+    frozen_ticks: u64,
 }
 
 impl Clock {
     pub fn new(rate: u32) -> Self {
-        Self { tick: 0, rate, time_scale: 1.0, scaled_ticks: 0.0 }
+        Self { tick: 0, rate, time_scale: 1.0, scaled_ticks: 0.0, freeze_length: 0, frozen_ticks: 0 }
     }
 
     pub fn advance(&mut self) {
         self.tick += 1;
-        self.scaled_ticks += self.time_scale;
+        if self.frozen_ticks < self.freeze_length {
+            self.frozen_ticks += 1;
+        } else {
+            (self.freeze_length, self.frozen_ticks) = (0, 0);
+        }
+        self.scaled_ticks += self.speed();
+    }
+
+    /// Stops time from the next tick on, for real seconds. During a hit-stop they count from its start, so a cart
+    /// that asks on every tick still moves on.
+    pub fn freeze(&mut self, seconds: f64) {
+        let ticks = ((seconds - INSTANT) * f64::from(self.rate)).ceil() as u64;
+        self.freeze_length = self.freeze_length.max(ticks);
+    }
+
+    /// Whether this tick is part of a hit-stop.
+    pub fn is_frozen(&self) -> bool {
+        self.frozen_ticks > 0
+    }
+
+    fn speed(&self) -> f64 {
+        if self.is_frozen() { 0.0 } else { self.time_scale }
     }
 
     /// The seconds of game time in one tick.
     pub fn dt(&self) -> f64 {
-        self.time_scale / f64::from(self.rate)
+        self.speed() / f64::from(self.rate)
     }
 
     /// The seconds of game time since tick 0.
@@ -32,6 +58,6 @@ impl Clock {
     }
 
     pub fn is_paused(&self) -> bool {
-        self.time_scale == 0.0
+        self.speed() == 0.0
     }
 }

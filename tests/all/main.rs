@@ -15,6 +15,7 @@ mod locomotion;
 mod manual;
 mod models;
 mod motion;
+mod pauses;
 mod picture;
 mod play;
 mod repeatable;

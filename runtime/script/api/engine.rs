@@ -7,6 +7,9 @@ use crate::script::Host;
 use crate::source::Node;
 use crate::world::World;
 
+/// Seconds. The game hears no input meanwhile, so milliseconds given by mistake must not lock it.
+const LONGEST_FREEZE: f64 = 60.0;
+
 pub const ITEMS: &[Item] = &[
     Item::read_only("engine.tick", "integer", "The tick being played; 0 while the cart loads.", |call| {
         call.reply(call.world.clock.tick)
@@ -14,7 +17,7 @@ pub const ITEMS: &[Item] = &[
     Item::read_only("engine.time", "number", "Seconds of game time: the sum of `dt` so far.", |call| {
         call.reply(call.world.clock.time())
     }),
-    Item::read_only("engine.dt", "number", "Seconds in one tick, times `time_scale`.", |call| {
+    Item::read_only("engine.dt", "number", "Seconds in one tick, times `time_scale`; 0 in a `freeze`.", |call| {
         call.reply(call.world.clock.dt())
     }),
     Item::field(
@@ -23,6 +26,16 @@ pub const ITEMS: &[Item] = &[
         "Scales `dt` and all that the engine moves. At 0 the game is paused, and only `game`'s callbacks run.",
         |call| call.reply(call.world.clock.time_scale),
         set_time_scale,
+    ),
+    Item::function(
+        "engine.freeze",
+        "(seconds: number)",
+        "A hit-stop: pauses the game after this tick, for up to 60 s. The first tick after it gets the input made meanwhile.",
+        |call| {
+            let seconds = call.read(|node: Node| node.double_within(0.0..=LONGEST_FREEZE))?;
+            call.world.clock.freeze(seconds);
+            done()
+        },
     ),
     Item::read_only("engine.width", "integer", "The frame's width in pixels.", |call| {
         call.reply(call.world.resolution[0])

@@ -4,6 +4,7 @@
 //! springs and foot locks of step 5.
 
 mod aims;
+mod events;
 mod poses;
 mod steps;
 
@@ -60,13 +61,10 @@ pub struct Animation {
     unrefreshed: Vec<EntityRef>,
     /// How many poses are waiting for others.
     nesting: usize,
-    /// This tick's events, by entity, and those that strides have passed since.
-    fired: Vec<(EntityRef, Name)>,
-    upcoming: Vec<(EntityRef, Name)>,
+    events: events::Events,
     /// Kept between ticks for their memory.
     queue: Vec<(usize, EntityRef)>,
     names: Vec<Name>,
-    text: String,
 }
 
 impl World {
@@ -97,6 +95,7 @@ impl World {
         let Some(index) = self.character(entity) else { return };
         self.stop_watching(entity);
         self.animation.tracked.remove(&entity);
+        self.animation.events.forget(entity);
         self.animation.crowd.swap_remove(index);
         self.animation.roles.swap_remove(index);
         if let Some(moved) = self.animation.roles.get(index) {
@@ -204,13 +203,6 @@ impl World {
         change(self.animation.roles[index].contacts.get_or_insert_default());
         self.animate(entity, Animator::unpose);
         self.track(index);
-    }
-
-    /// The events that the entity's clips have passed in this tick, in order.
-    pub fn anim_events(&self, entity: EntityRef) -> impl Iterator<Item = &str> {
-        let fired = &self.animation.fired;
-        let from_its_first = &fired[fired.partition_point(|(other, _)| *other < entity)..];
-        from_its_first.iter().take_while(move |(own, _)| *own == entity).map(|(_, name)| &**name)
     }
 }
 

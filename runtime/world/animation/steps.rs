@@ -13,8 +13,7 @@ impl World {
     /// Step 2: clocks and fades advance, events fire, and root motion moves entities.
     pub fn advance_animation(&mut self) {
         let (seconds, animation) = (self.clock.dt(), &mut self.animation);
-        animation.fired.clear();
-        animation.fired.append(&mut animation.upcoming);
+        animation.events.begin_tick();
         if seconds != 0.0 {
             let mut queue = std::mem::take(&mut animation.queue);
             queue.extend(animation.crowd.advance(seconds).map(|index| (index, animation.roles[index].entity)));
@@ -30,7 +29,7 @@ impl World {
         let Transform { position, rotation_deg, scale } = self.entities[entity].transform;
         let (mut stance, animation) = (Stance { position, rotation_deg, scale }, &mut self.animation);
         animation.crowd.change(index).advance(seconds, &mut stance, &mut animation.names);
-        animation.fired.extend(animation.names.drain(..).map(|name| (entity, name)));
+        animation.events.fired.extend(animation.names.drain(..).map(|name| (entity, name)));
         self.touch_riders(entity);
         if stance.rotation_deg != rotation_deg {
             self.change_transform(entity, |own| own.rotation_deg = stance.rotation_deg);
@@ -46,18 +45,6 @@ impl World {
             }
             None => _ = self.place(entity, stance.position),
         }
-    }
-
-    fn trace_events(&mut self) {
-        let (mut fired, mut text) =
-            (std::mem::take(&mut self.animation.fired), std::mem::take(&mut self.animation.text));
-        fired.sort_by_key(|(entity, _)| *entity);
-        for (_, name) in &fired {
-            text.clear();
-            text.extend(["anim:", name]);
-            self.trace(&text);
-        }
-        (self.animation.fired, self.animation.text) = (fired, text);
     }
 
     /// Step 5: strides are counted, and springs and foot locks move on. Other poses wait until they are asked for.
@@ -95,7 +82,7 @@ impl World {
         if over_ground.is_finite() && upward.is_finite() {
             let animation = &mut self.animation;
             animation.crowd.change(index).stride(Progress::Distance { over_ground, upward }, &mut animation.names);
-            animation.upcoming.extend(animation.names.drain(..).map(|name| (entity, name)));
+            animation.events.upcoming.extend(animation.names.drain(..).map(|name| (entity, name)));
             self.touch_riders(entity);
         }
     }

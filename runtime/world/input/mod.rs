@@ -35,6 +35,11 @@ impl Input {
         self.pending.iter_mut().for_each(Controls::begin_tick);
     }
 
+    /// Begins a tick that sees no change. What has been fed waits for the next [`Self::latch`].
+    pub fn hold(&mut self) {
+        self.latched.iter_mut().for_each(Controls::begin_tick);
+    }
+
     /// What this tick sees of a player.
     pub fn player(&self, player: Player) -> &Controls {
         &self.latched[player.index()]
