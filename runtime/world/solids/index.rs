@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::geometry::{Ray, bounds_of};
 use super::shape::{Form, Hit, Shape, TriangleMesh};
+use super::slide::{BodyState, Obstacle};
 use super::tree::{Leaf, Tree};
 use crate::assets::model::Model;
 use crate::assets::scene::Collider;
@@ -36,6 +37,10 @@ pub struct Group {
     /// The latest entity of each slot in `queue`.
     changed: FxHashMap<u32, EntityRef>,
     queue: Vec<u32>,
+    /// Counts the changes to its solids.
+    pub revision: u64,
+    /// By slot: the entity that last slid among these solids, the revision then, and how that slide left it.
+    pub bodies: FxHashMap<u32, (EntityRef, u64, BodyState)>,
 }
 
 pub struct Solid {
@@ -44,9 +49,17 @@ pub struct Solid {
     pub bounds: Aabb,
     /// `None` while it is scaled to nothing.
     pub shape: Option<Shape>,
+    /// The revision of its last move, and its shape's `to_local` before that.
+    moved: Option<(u64, DAffine3)>,
 }
 
 impl Solid {
+    /// The solid as a body sees it that last slid at `revision`.
+    pub fn obstacle(&self, revision: u64) -> Option<Obstacle<'_>> {
+        let before = self.moved.as_ref().filter(|(moved, _)| *moved > revision).map(|(_, before)| before);
+        Some(Obstacle { id: self.entity.id, shape: self.shape.as_ref()?, before })
+    }
+
     fn extent(&self, margin: f64) -> Aabb {
         let both = self.shape.as_ref().map_or(self.bounds, |shape| shape.bounds().union(self.bounds));
         bounds_of([both.min.into(), both.max.into()], margin)
@@ -77,7 +90,7 @@ impl Solids {
         tag.map_or(self.all.as_ref(), |tag| self.tagged.get(tag))
     }
 
-    fn group_mut(&mut self, tag: Option<&str>) -> Option<&mut Group> {
+    pub(super) fn group_mut(&mut self, tag: Option<&str>) -> Option<&mut Group> {
         tag.map_or(self.all.as_mut(), |tag| self.tagged.get_mut(tag))
     }
 
@@ -118,8 +131,14 @@ impl Group {
         self.changed.remove(&self.queue.pop()?)
     }
 
-    fn put(&mut self, slot: u32, solid: Option<Solid>) {
-        let old = self.members.remove(&slot).map(|(leaf, _)| leaf);
+    fn put(&mut self, slot: u32, mut solid: Option<Solid>) {
+        let (old, earlier) = self.members.remove(&slot).unzip();
+        if let Some((solid, earlier)) = solid.as_mut().zip(earlier).filter(|(new, old)| new.entity == old.entity)
+            && let Some((now, before)) = solid.shape.as_ref().zip(earlier.shape)
+        {
+            self.revision += 1;
+            solid.moved = if now.lies_as(&before) { earlier.moved } else { Some((self.revision, before.to_local())) };
+        }
         let still_fits = |leaf: &Leaf| {
             let (kept, Some(now)) = (self.tree.bounds(*leaf), solid.as_ref().map(|solid| solid.extent(0.0))) else {
                 return false;
@@ -183,7 +202,7 @@ impl World {
             Some(figure) if body.collider == Collider::Mesh => Form::Mesh(self.solids.mesh_of(&figure.model)),
             _ => Form::Box(local),
         };
-        Some(Solid { entity, bounds, shape: self.placed(entity, form) })
+        Some(Solid { entity, bounds, shape: self.placed(entity, form), moved: None })
     }
 
     /// Where a ray meets the triangles of the entity's model, whatever its `collider`.

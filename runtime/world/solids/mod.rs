@@ -3,7 +3,7 @@
 mod geometry;
 mod index;
 #[cfg(test)]
-mod samples;
+pub mod samples;
 mod shape;
 mod slide;
 #[cfg(test)]
@@ -18,7 +18,7 @@ use crate::mesh::Aabb;
 pub use geometry::{Ray, bounds_of};
 use index::Solid;
 pub use index::Solids;
-pub use shape::Hit;
+pub use shape::{Hit, Shape};
 pub use slide::Gait;
 use slide::{Capsule, SolidsWithin};
 pub use tree::Tree;
@@ -71,12 +71,18 @@ impl World {
         if !(from + by).as_vec3().is_finite() || !capsule.half_height.is_finite() {
             return Err(TOO_FAR.into());
         }
-        let (world, ignore) = (&*self, [entity]);
+        let last = self.solids.group_mut(tag).and_then(|group| group.bodies.remove(&entity.slot));
+        let (revision, last) = last.filter(|(own, ..)| *own == entity).map(|(_, then, state)| (then, state)).unzip();
+        let (world, ignore, revision) = (&*self, [entity], revision.unwrap_or(u64::MAX));
         let solids: &SolidsWithin = &|region, visit| {
-            world
-                .visit_solids(region, Among { tag, ignore: &ignore }, |solid| solid.shape.iter().for_each(&mut *visit));
+            let among = Among { tag, ignore: &ignore };
+            world.visit_solids(region, among, |solid| solid.obstacle(revision).into_iter().for_each(&mut *visit));
         };
-        let (to, blocked) = slide::slide(solids, capsule, gait, from, by);
+        let (state, blocked) = slide::slide(solids, capsule, gait, from, by, last);
+        let to = state.at;
+        if let Some(group) = self.solids.group_mut(tag) {
+            group.bodies.insert(entity.slot, (entity, group.revision, state));
+        }
         if to != from {
             let moved = self.parent_matrix(entity).matrix3.as_dmat3().inverse() * (to - from);
             // Under a parent that is scaled to nothing, no move gets it anywhere.

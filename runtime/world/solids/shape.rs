@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3};
+use smallvec::SmallVec;
 
 use super::geometry::{Ray, Triangle, bounds_of};
 use super::tree::Tree;
@@ -111,7 +112,21 @@ impl Shape {
         }
     }
 
-    fn world_normal(&self, local: DVec3) -> DVec3 {
+    /// From the world into its own space.
+    pub fn to_local(&self) -> DAffine3 {
+        self.to_local
+    }
+
+    pub fn to_world(&self) -> DAffine3 {
+        self.to_world
+    }
+
+    /// Whether it has the same place and size.
+    pub fn lies_as(&self, other: &Shape) -> bool {
+        self.to_world == other.to_world && self.local_bounds() == other.local_bounds()
+    }
+
+    pub fn world_normal(&self, local: DVec3) -> DVec3 {
         (self.to_local.matrix3.transpose() * local).normalize_or(DVec3::Y)
     }
 
@@ -164,6 +179,30 @@ impl Shape {
                 mesh.tree.within(local, |index| {
                     offer(mesh.triangles[index as usize].map(|corner| self.to_world.transform_point3(corner.into())));
                 });
+            }
+        }
+    }
+
+    /// Visits the convex parts whose boxes in the world pass a test, until `visit` says false. A box is one part, and
+    /// each triangle of a mesh is one. The test is given a centre and half a size.
+    pub fn parts_where(&self, test: impl Fn(DVec3, DVec3) -> bool, mut visit: impl FnMut(u32) -> bool) -> bool {
+        let Form::Mesh(mesh) = &self.form else { return visit(0) };
+        let spread = self.to_world.matrix3.abs();
+        let in_world = |centre, half| test(self.to_world.transform_point3(centre), spread * half);
+        mesh.tree.all_where(in_world, visit)
+    }
+
+    /// The edges of one of the [`Shape::parts_where`], in the world.
+    pub fn edges_of(&self, part: u32) -> SmallVec<[[DVec3; 2]; 12]> {
+        match &self.form {
+            Form::Box(_) => {
+                let corners = self.corners();
+                let along = |axis: usize| (0..8).filter(move |i| i & axis == 0).map(move |i| [i, i | axis]);
+                [1, 2, 4].into_iter().flat_map(along).map(|edge| edge.map(|corner| corners[corner])).collect()
+            }
+            Form::Mesh(mesh) => {
+                let [a, b, c] = mesh.triangles[part as usize].map(|at| self.to_world.transform_point3(at.into()));
+                SmallVec::from_slice(&[[a, b], [b, c], [c, a]])
             }
         }
     }

@@ -1,5 +1,6 @@
 //! A balanced tree of bounding boxes. It indexes both a world's solids and a mesh's triangles.
 
+use glam::DVec3;
 use smallvec::{SmallVec, smallvec};
 
 use super::geometry::Ray;
@@ -82,6 +83,21 @@ impl Tree {
                 _ => pending.extend(node.children),
             }
         }
+    }
+
+    /// Whether `visit` says true of every item whose box passes a test, which is given a centre and half a size.
+    pub fn all_where(&self, test: impl Fn(DVec3, DVec3) -> bool, mut visit: impl FnMut(u32) -> bool) -> bool {
+        let mut pending: SmallVec<[u32; 64]> = self.root.into_iter().collect();
+        while let Some(node) = pending.pop().map(|index| self.node(index)) {
+            let (min, max) = (node.bounds.min.as_dvec3(), node.bounds.max.as_dvec3());
+            match node.height {
+                _ if !test(min.midpoint(max), (max - min) / 2.0) => {}
+                0 if !visit(node.children[0]) => return false,
+                0 => {}
+                _ => pending.extend(node.children),
+            }
+        }
+        true
     }
 
     /// Visits the items whose boxes the ray meets, nearer ones first. `visit` answers with how far to go on looking.

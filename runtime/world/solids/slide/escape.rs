@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::Mover;
+use super::{BodyState, Mover, Obstacle};
 use crate::world::solids::geometry::{Ray, bounds_of};
 use crate::world::solids::shape::Shape;
 
@@ -19,17 +19,36 @@ struct Push {
 
 impl Mover<'_> {
     /// The nearest free place. With no room anywhere near, it is the least tight one found, so that it stays put.
-    pub(super) fn escape(&mut self, mut at: DVec3) -> DVec3 {
+    /// Given how its `last` move ended, the body also keeps to its own side of each solid.
+    pub(super) fn escape(&mut self, mut at: DVec3, last: Option<&BodyState>) -> DVec3 {
+        let mut next = self.next_push(at);
+        if let Some(last) = last.filter(|_| next.is_some()) {
+            at = self.yield_to_solids(at, last);
+            if !self.pins.is_empty() {
+                return at;
+            }
+            next = self.next_push(at);
+        }
+        // Something that has appeared round the body has no side for it to keep to.
+        let keeps_its_side = last.is_some() && next.is_some_and(|push| push.depth < self.near.capsule.radius);
         let mut best = (f64::INFINITY, at);
         for _ in 0..MOST_PUSHES {
-            self.survey(self.near.capsule.bounds(at, at, 0.0));
-            let Some(push) = self.out_of_a_solid(at).or_else(|| self.off_a_surface(at)) else { return at };
+            let Some(push) = next else { return at };
             if push.depth < best.0 - self.near.slop {
                 best = (push.depth, at);
             }
+            if keeps_its_side && self.near.takes_axis_through(at, push.by) {
+                break;
+            }
             at += push.by;
+            next = self.next_push(at);
         }
         best.1
+    }
+
+    fn next_push(&mut self, at: DVec3) -> Option<Push> {
+        self.survey(at, self.near.capsule.bounds(at, at, 0.0));
+        self.out_of_a_solid(at).or_else(|| self.off_a_surface(at))
     }
 
     /// For a body that only dips into things.
@@ -43,7 +62,7 @@ impl Mover<'_> {
     /// For a body whose very axis is in something, where the nearest point gives no direction.
     fn out_of_a_solid(&self, at: DVec3) -> Option<Push> {
         let (capsule, axis) = (self.near.capsule, self.near.capsule.axis(at));
-        self.shapes.iter().find_map(|&shape| {
+        self.obstacles.iter().find_map(|&Obstacle { shape, .. }| {
             let mut crossed = Vec::new();
             shape.triangles_within(bounds_of(axis, self.near.slop), |triangle| {
                 if triangle.nearest(axis).offset().length() < self.near.slop {
@@ -70,7 +89,7 @@ impl Mover<'_> {
         let is_down = ray.direction.y < -0.5;
         let reach = by.length() + if is_down { self.near.capsule.half_height - self.near.slop } else { 0.0 };
         let mut is_barred = false;
-        (self.solids)(bounds_of([at, ray.at(reach)], 0.0), &mut |shape| {
+        (self.solids)(bounds_of([at, ray.at(reach)], 0.0), &mut |Obstacle { shape, .. }| {
             is_barred |=
                 !std::ptr::eq(shape, leaving) && (shape.ray_hit(&ray, reach).is_some() || shape.contains(at + by));
         });

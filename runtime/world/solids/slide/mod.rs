@@ -3,17 +3,22 @@
 //! A move starts by leaving any overlap. It is then cut into short stretches, each of which goes up, across and
 //! down in turn. Going across follows slopes and walls, and tries again from higher up if a step is in the way.
 //! Going down stops dead on ground, and slips off anything steeper.
+//!
+//! Solids that move need a memory of the move before: see `moving.rs`.
 
 mod escape;
+mod moving;
 mod sweep;
 #[cfg(test)]
 mod tests;
 
-use glam::{BVec3, DVec2, DVec3, Vec3Swizzles};
+use glam::{BVec3, DAffine3, DVec2, DVec3, Vec3Swizzles};
 
 use super::geometry::{Ray, Triangle, bounds_of};
 use super::shape::Shape;
 use crate::mesh::Aabb;
+pub use moving::BodyState;
+use moving::Pin;
 pub use sweep::Capsule;
 use sweep::{Contact, Surroundings};
 
@@ -44,17 +49,38 @@ impl Default for Gait {
     }
 }
 
-/// Visits the solids that may lie in a region.
-pub type SolidsWithin<'a> = dyn Fn(Aabb, &mut dyn FnMut(&'a Shape)) + 'a;
+/// A solid, as a body meets it.
+#[derive(Clone, Copy)]
+pub struct Obstacle<'a> {
+    pub id: u64,
+    pub shape: &'a Shape,
+    /// The shape's earlier `to_local`, if it has moved since the body last did.
+    pub before: Option<&'a DAffine3>,
+}
 
-/// Where the capsule's centre ends up, and on which axes it was stopped short.
-pub fn slide<'a>(solids: &'a SolidsWithin<'a>, capsule: Capsule, gait: Gait, from: DVec3, by: DVec3) -> (DVec3, BVec3) {
+/// Visits the solids that may lie in a region.
+pub type SolidsWithin<'a> = dyn Fn(Aabb, &mut dyn FnMut(Obstacle<'a>)) + 'a;
+
+/// How the capsule ends up, which is `last` for its next move, and on which axes it was stopped short.
+pub fn slide<'a>(
+    solids: &'a SolidsWithin<'a>,
+    capsule: Capsule,
+    gait: Gait,
+    from: DVec3,
+    by: DVec3,
+    last: Option<BodyState>,
+) -> (BodyState, BVec3) {
     // Solids may be placed in single precision, which is coarser far from the origin.
     let slop = (1e-5 + 2e-7 * from.abs().max_element()).min(capsule.radius / 4.0);
     let flattest_wall = libm::cos(gait.max_slope.min(89.0).to_radians()) - 1e-6;
     let near = Surroundings { capsule, slop, triangles: Vec::new() };
-    let mut mover = Mover { solids, shapes: Vec::new(), near, step: gait.step.min(HIGHEST_STEP), flattest_wall };
-    let (mut at, mut blocked) = (mover.escape(from), BVec3::FALSE);
+    let step = gait.step.min(HIGHEST_STEP);
+    let mut mover = Mover { solids, obstacles: Vec::new(), near, step, flattest_wall, pins: Vec::new() };
+    let mut at = mover.escape(from, last.as_ref().filter(|last| last.continues_at(from, capsule)));
+    if let Some(last) = last.filter(|_| by.y <= 0.0) {
+        at = mover.follow_ground(at, &last);
+    }
+    let (by, mut blocked) = mover.clip_to_pins(by);
     let stretches = (by.length() / STRETCH).ceil().clamp(1.0, MOST_STRETCHES);
     for _ in 0..stretches as u32 {
         let (next, stopped) = mover.stretch(at, by / stretches);
@@ -63,17 +89,19 @@ pub fn slide<'a>(solids: &'a SolidsWithin<'a>, capsule: Capsule, gait: Gait, fro
             break;
         }
     }
-    (at, blocked)
+    let is_standing = if by.y < 0.0 { blocked.y } else { mover.ground_height(at).is_some() };
+    (BodyState { at, half_height: capsule.half_height, is_standing, pins: mover.pins }, blocked)
 }
 
 struct Mover<'a> {
     solids: &'a SolidsWithin<'a>,
     /// The solids and triangles around the body, as of the last survey.
-    shapes: Vec<&'a Shape>,
+    obstacles: Vec<Obstacle<'a>>,
     near: Surroundings,
     step: f64,
     /// A surface whose normal has a greater y than this is ground.
     flattest_wall: f64,
+    pins: Vec<Pin>,
 }
 
 /// How a move across ended.
@@ -84,20 +112,25 @@ struct Crossing {
 }
 
 impl Mover<'_> {
-    fn survey(&mut self, region: Aabb) {
-        let (shapes, triangles) = (&mut self.shapes, &mut self.near.triangles);
-        shapes.clear();
-        triangles.clear();
-        (self.solids)(region, &mut |shape| {
-            shapes.push(shape);
-            shape.triangles_within(region, |triangle| triangles.push((bounds_of(triangle.corners, 0.0), triangle)));
+    /// Of a solid that pins the body at `at`, only the faces that it is still outside of count.
+    fn survey(&mut self, at: DVec3, region: Aabb) {
+        self.obstacles.clear();
+        self.near.triangles.clear();
+        (self.solids)(region, &mut |obstacle| {
+            self.obstacles.push(obstacle);
+            let is_pinning = self.pins.iter().any(|pin| pin.solid == obstacle.id);
+            obstacle.shape.triangles_within(region, |triangle| {
+                if !is_pinning || self.near.is_in_front_of(at, &triangle) {
+                    self.near.triangles.push((bounds_of(triangle.corners, 0.0), triangle));
+                }
+            });
         });
     }
 
     /// Surveys what a move of `reach` in any direction could meet, with room above and below for steps.
     fn survey_around(&mut self, at: DVec3, reach: f64, rise: f64) {
         let room = DVec3::Y * (rise + self.step + self.near.capsule.radius);
-        self.survey(self.near.capsule.bounds(at - room, at + room, reach + STANDING));
+        self.survey(at, self.near.capsule.bounds(at - room, at + room, reach + STANDING));
     }
 
     fn stretch(&mut self, mut at: DVec3, by: DVec3) -> (DVec3, BVec3) {

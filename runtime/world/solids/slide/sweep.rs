@@ -70,6 +70,19 @@ impl Surroundings {
         near.map(move |triangle| self.capsule.contact(at, triangle)).filter(move |contact| contact.gap < margin)
     }
 
+    /// Whether the capsule is on the outer side of a face, and does no more than touch it.
+    pub fn is_in_front_of(&self, at: DVec3, triangle: &Triangle) -> bool {
+        triangle.height_of(at) > 0.0 && self.capsule.contact(at, triangle).gap > -2.0 * self.slop
+    }
+
+    /// Whether a short move would bring the capsule's very axis to a face, or past it.
+    pub fn takes_axis_through(&self, at: DVec3, by: DVec3) -> bool {
+        self.triangles.iter().any(|(_, triangle)| {
+            let [before, after] = [at, at + by].map(|at| self.capsule.contact(at, triangle));
+            after.gap < self.slop - self.capsule.radius || before.normal.dot(after.normal) < 0.0
+        })
+    }
+
     /// The faces that meet at a point of a solid.
     pub fn faces_at(&self, point: DVec3) -> impl Iterator<Item = &Triangle> {
         let near = self.within(bounds_of([point], self.slop));

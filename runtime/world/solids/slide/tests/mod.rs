@@ -1,3 +1,5 @@
+mod platforms;
+
 use fastrand::Rng;
 use glam::{DAffine3, dvec3};
 
@@ -13,11 +15,15 @@ struct Body {
     capsule: Capsule,
     gait: Gait,
     feet: DVec3,
+    last: Option<BodyState>,
+    /// Which solids have moved since then, each with its earlier `to_local`.
+    moved: Vec<(usize, DAffine3)>,
 }
 
 impl Body {
     fn among(solids: impl IntoIterator<Item = Shape>) -> Body {
-        Body { solids: solids.into_iter().collect(), capsule: PERSON, gait: Gait::default(), feet: DVec3::ZERO }
+        let solids = solids.into_iter().collect();
+        Body { solids, capsule: PERSON, gait: Gait::default(), feet: DVec3::ZERO, last: None, moved: Vec::new() }
     }
 
     fn on_a_floor_with(solids: impl IntoIterator<Item = Shape>) -> Body {
@@ -29,11 +35,22 @@ impl Body {
     }
 
     fn go(&mut self, by: DVec3) -> [bool; 3] {
-        let all = &self.solids;
-        let solids: &SolidsWithin = &|region, visit| all.iter().filter(|s| s.bounds().overlaps(region)).for_each(visit);
-        let (center, blocked) = slide(solids, self.capsule, self.gait, self.center(), by);
-        self.feet += center - self.center();
+        let (all, moved, last) = (&self.solids, std::mem::take(&mut self.moved), self.last.take());
+        let solids: &SolidsWithin = &|region, visit| {
+            for (index, shape) in all.iter().enumerate().filter(|(_, shape)| shape.bounds().overlaps(region)) {
+                let before = moved.iter().find(|(own, _)| *own == index).map(|(_, before)| before);
+                visit(Obstacle { id: index as u64, shape, before });
+            }
+        };
+        let (state, blocked) = slide(solids, self.capsule, self.gait, self.center(), by, last);
+        self.feet += state.at - self.center();
+        self.last = Some(state);
         blocked.into()
+    }
+
+    /// Moves one of the solids.
+    fn put(&mut self, index: usize, shape: Shape) {
+        self.moved.push((index, std::mem::replace(&mut self.solids[index], shape).to_local()));
     }
 
     fn walk(&mut self, ticks: usize, x: f64, z: f64) {
