@@ -1,4 +1,5 @@
-//! What one query from Lua costs among 100 solids and among 10,000: `cargo bench --bench solids`.
+//! What one query from Lua costs among 100 solids and among 10,000, and what a path across a forest costs as the forest
+//! grows: `cargo bench --bench solids`.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
@@ -37,10 +38,24 @@ fn cart(side: u32, query: &str) -> String {
     )
 }
 
+/// Trees at random, one to each 9 m², and on each tick a path between opposite corners.
+fn forest(columns: u32, rows: u32) -> String {
+    format!(
+        "for i = 0, {columns} * {rows} - 1 do
+          scene.spawn{{position = {{i % {columns} * 3 + math.random() * 2, 0, i // {columns} * 3 + math.random() * 2}},
+            rotation = {{0, i * 37, 0}}, hitbox = {{{{-0.4, 0, -0.4}}, {{0.4, 3, 0.4}}}}, tags = {{'solid'}}}}
+        end
+        function game.update()
+          assert(nav.path(-2, -2, {columns} * 3 + 1, {rows} * 3 + 1))
+          print()
+        end"
+    )
+}
+
 /// The median over the ticks, each of which ends with a printed line.
-fn microseconds(side: u32, query: &str) -> std::io::Result<f64> {
+fn seconds_a_tick(main: &str) -> std::io::Result<f64> {
     let folder = tempfile::tempdir()?;
-    std::fs::write(folder.path().join("main.lua"), cart(side, query))?;
+    std::fs::write(folder.path().join("main.lua"), main)?;
     let mut console = Command::new(env!("CARGO_BIN_EXE_console"));
     console.args(["run", "--headless", "--ticks", &TICKS.to_string()]).current_dir(&folder);
     let mut game = console.stdout(Stdio::piped()).spawn()?;
@@ -49,14 +64,23 @@ fn microseconds(side: u32, query: &str) -> std::io::Result<f64> {
     assert!(game.wait()?.success() && ends.len() == TICKS);
     let mut ticks: Vec<_> = ends.windows(2).map(|pair| pair[1] - pair[0]).collect();
     ticks.sort();
-    Ok(ticks[ticks.len() / 2].as_secs_f64() * 1e6 / f64::from(CALLS_A_TICK))
+    Ok(ticks[ticks.len() / 2].as_secs_f64())
 }
 
 fn main() -> std::io::Result<()> {
     println!("| query | 100 solids | 10,000 solids | ratio |\n|---|---|---|---|");
     for (name, query) in QUERIES {
-        let (few, many) = (microseconds(10, query)?, microseconds(100, query)?);
+        let microseconds = |side| seconds_a_tick(&cart(side, query)).map(|tick| tick * 1e6 / f64::from(CALLS_A_TICK));
+        let (few, many) = (microseconds(10)?, microseconds(100)?);
         println!("| `{name}` | {few:.1} µs | {many:.1} µs | {:.2} |", many / few);
+    }
+    println!("\n| `nav.path` across a forest | 100 trees | 1,000 | 10,000 | 100,000 |\n|---|---|---|---|---|");
+    for (name, columns) in [("square", [10, 32, 100, 316]), ("10 trees wide", [10; 4])] {
+        print!("| {name} |");
+        for (columns, trees) in columns.into_iter().zip([100, 1000, 10_000, 100_000]) {
+            print!(" {:.1} ms |", seconds_a_tick(&forest(columns, trees / columns))? * 1e3);
+        }
+        println!();
     }
     Ok(())
 }

@@ -132,6 +132,47 @@ fn a_path_goes_round_walls_but_over_floors_and_under_lintels() {
 }
 
 #[test]
+fn a_path_knows_a_solid_by_what_it_has_between_the_floor_and_the_walkers_height() {
+    let lua = r#"local function points(...) local path = nav.path(...) print(path and #path or 0) end
+        scene.spawn{hitbox = {{-5, 0, -0.1}, {5, 2, 0.1}}, position = {0, 0, 20}, rotation = {0, 45, 0}, tags = {"solid"}}
+        points(2, 22, 3, 23) points(2, 22, 0.1, 20.1)
+        -- A pole that leans at 45 degrees is 2 m up at x = 2.
+        scene.spawn{hitbox = {{-0.05, 0, -0.05}, {0.05, 9, 0.05}}, position = {0, 0, -20}, rotation = {0, 0, -45}, tags = {"solid"}}
+        points(2.5, -22, 2.5, -18) points(2.5, -22, 2.5, -20, {height = 3})
+        -- The ramp is 1 m up at x = 3.
+        scene.spawn{model = "ramp", collider = "mesh", tags = {"solid"}}
+        points(2.6, -4, 2.6, 4, {y = 1}) points(2.6, -4, 2.8, 0, {y = 1})"#;
+    assert_eq!(with_ramp(lua).run(0).lines(), ["2", "0", "2", "0", "2", "0"]);
+}
+
+#[test]
+fn each_rider_of_a_sinking_lift_stands_on_every_tick_whether_or_not_the_cart_carries_it() {
+    let lua = r#"local lift = scene.spawn{hitbox = {{-9, -0.5, -2}, {9, 0, 2}}, position = {0, 5, 0}, tags = {"solid"}}
+        local carried = scene.spawn{hitbox = body.hitbox, position = {2, 5, 0}}
+        body.y = 5
+        function game.update()
+          local dx, dy = 0.01, engine.tick > 1 and -0.1 or 0
+          lift:move(dx, dy, 0)
+          assert(select(2, body:slide(0, -0.004, 0, "solid")) and select(2, carried:slide(dx, dy - 0.004, 0, "solid")))
+          if engine.tick == 21 or engine.tick == 60 then print(body.x, body.y, carried.x, carried.y) end
+        end"#;
+    assert_near(&with_ramp(lua).run(60).numbers().concat(), &[0.0, 3.0, 2.21, 3.0, 0.0, 0.0, 2.6, 0.0], 1e-4);
+}
+
+#[test]
+fn a_ram_holds_a_body_against_a_wall_and_pushes_it_on_when_the_wall_goes() {
+    let lua = r#"local wall = scene.spawn{hitbox = {{1, 0, -5}, {1.2, 4, 5}}, tags = {"solid"}}
+        local ram = scene.spawn{hitbox = {{-3, 0, -5}, {-1, 3, 5}}, tags = {"solid"}}
+        function game.update()
+          ram.x = math.min(1.9, ram.x + 0.05)
+          if engine.tick == 60 then wall:despawn() end
+          body:slide(0, -0.05, 0, "solid")
+          if engine.tick >= 59 then print(body:position()) end
+        end"#;
+    assert_near(&with_ramp(lua).run(60).numbers().concat(), &[0.7, 0.0, 0.0, 1.2, 0.0, 0.0], 1e-4);
+}
+
+#[test]
 fn wrong_options_are_named_with_the_carts_line() {
     for (call, word) in [
         ("scene.raycast(0, 0, 0, 1, 0, 0, {tags = 'a'})", "\"tag\""),

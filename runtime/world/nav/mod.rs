@@ -1,6 +1,9 @@
-//! The shortest way across a floor, round the bounds of entities.
+//! The shortest way across a floor, round solids.
 
+mod beam;
+mod bends;
 mod floor;
+mod footprint;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -9,11 +12,16 @@ use glam::DVec2;
 
 use super::World;
 use super::solids::Among;
-use floor::{Floor, Footprint, GIVE};
+use bends::Bends;
+use floor::{Floor, GIVE};
 use search::{Progress, Search};
 
-/// The work that one search may do, which keeps a call well within a callback's time limit.
-const MOST_EFFORT: usize = 80_000_000;
+/// The work that the search for the very shortest way may do, in the units of [`Floor::effort`].
+const EXACT_EFFORT: usize = 2_000_000;
+/// The work that one call may do, which keeps it well within a callback's time limit.
+const MOST_EFFORT: usize = 60_000_000;
+/// The search from the goal gets one part of the work for this many of the search from the start.
+const FORWARD_SHARE: usize = 4;
 /// Through a forest countless ways are nearly the shortest. One this much longer at most is found at once.
 const HASTY_SLACK: f64 = 1.1;
 /// Even a point keeps this far off, or it would slip between two boxes that touch.
@@ -36,40 +44,57 @@ impl World {
     pub fn path(&mut self, start: DVec2, goal: DVec2, walk: &Walk) -> Result<Option<Vec<DVec2>>, String> {
         self.refresh_solids(walk.among.tag);
         let Some(group) = self.solids.group(walk.among.tag) else { return Ok(Some(vec![start, goal])) };
-        let footprint = |slot| {
-            let solid = group.solid(slot);
-            let [bottom, top] = [solid.bounds.min.y, solid.bounds.max.y].map(|y| f64::from(y) - walk.y);
-            let is_in_the_way = top > FLOOR_TOLERANCE && bottom < walk.height && solid.shape.is_some();
-            (is_in_the_way && self.counts(solid, walk.among)).then(|| Footprint::of(solid.bounds))
-        };
-        let floor = Floor { tree: &group.tree, footprint: &footprint, radius: walk.radius.max(LEAST_RADIUS) };
-        shortest_path(&floor, start, goal)
+        let shape = |slot| Some(group.solid(slot)).filter(|solid| self.counts(solid, walk.among))?.shape.as_ref();
+        let heights = [FLOOR_TOLERANCE, FLOOR_TOLERANCE.max(walk.height - GIVE)].map(|height| walk.y + height);
+        shortest_path(&mut Floor::new(&group.tree, &shape, heights, walk.radius.max(LEAST_RADIUS)), start, goal)
     }
 }
 
 /// From `start` to `goal`, both included. The start may be too near an obstacle, as a walker can be; the goal not.
-fn shortest_path(floor: &Floor, start: DVec2, goal: DVec2) -> Result<Option<Vec<DVec2>>, String> {
-    if !floor.near(goal, floor.radius - GIVE).is_empty() || !floor.near(start, f64::MIN_POSITIVE).is_empty() {
+fn shortest_path(floor: &mut Floor, start: DVec2, goal: DVec2) -> Result<Option<Vec<DVec2>>, String> {
+    let room = floor.radius - GIVE;
+    if floor.any_near(goal, room, |obstacle| obstacle.distance_to(goal) < room) || floor.covers(start) {
         return Ok(None);
     }
-    let found = search(floor, start, goal, 1.0).or_else(|| search(floor, start, goal, HASTY_SLACK));
-    found.ok_or_else(|| {
+    let mut bends = Bends::default();
+    let direct = find_way(floor, &mut bends, [start, goal])?;
+    // Along a wall of many parts, every walk from too near one part passes too near the next.
+    let Some(clear) = floor.step_back(start) else { return Ok(direct) };
+    let stepped = find_way(floor, &mut bends, [clear, goal])?.map(|rest| [vec![start], rest].concat());
+    Ok(direct.into_iter().chain(stepped).min_by(|a, b| length(a).total_cmp(&length(b))))
+}
+
+fn length(path: &[DVec2]) -> f64 {
+    path.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
+}
+
+fn find_way(floor: &mut Floor, bends: &mut Bends, ends: [DVec2; 2]) -> Result<Option<Vec<DVec2>>, String> {
+    if floor.is_clear(ends) {
+        return Ok(Some(ends.into()));
+    }
+    let mut attempts = [(1.0, floor.effort + EXACT_EFFORT), (HASTY_SLACK, MOST_EFFORT)].into_iter();
+    attempts.find_map(|(slack, effort)| search(floor, bends, ends, slack, effort)).ok_or_else(|| {
         "the search is past its limit, with thousands of separate obstacles in the way; \
          ask for a nearer goal, or let one box stand for a group of them"
             .into()
     })
 }
 
-/// A way at most `slack` times the shortest, if there is one. `None` if finding out is too much work.
-fn search(floor: &Floor, start: DVec2, goal: DVec2, slack: f64) -> Option<Option<Vec<DVec2>>> {
+/// A way at most `slack` times the shortest, if there is one. `None` if the floor's effort passes `most` first.
+fn search(
+    floor: &mut Floor,
+    bends: &mut Bends,
+    [start, goal]: [DVec2; 2],
+    slack: f64,
+    most: usize,
+) -> Option<Option<Vec<DVec2>>> {
     // From both ends, since a search from inside a closed room soon runs out, and one from outside never does.
-    let (mut forwards, mut backwards) =
-        (Search::new(floor, start, goal, slack), Search::new(floor, goal, start, slack));
-    while forwards.effort + backwards.effort < MOST_EFFORT {
-        let is_backwards = backwards.effort < forwards.effort;
-        let search = if is_backwards { &mut backwards } else { &mut forwards };
-        match search.advance() {
-            Progress::Going => {}
+    let mut searches = [(start, goal), (goal, start)].map(|(from, to)| Search::new(from, to, floor.radius, slack));
+    let mut efforts = [0, 0];
+    while floor.effort < most {
+        let (is_backwards, before) = (efforts[1] * FORWARD_SHARE < efforts[0], floor.effort);
+        match searches[usize::from(is_backwards)].advance(floor, bends) {
+            Progress::Going => efforts[usize::from(is_backwards)] += floor.effort - before,
             Progress::Done(None) => return Some(None),
             Progress::Done(Some(mut path)) => {
                 if is_backwards {

@@ -1,42 +1,51 @@
-//! A* over the points where a taut string would bend.
+//! A* over the bends, joined by the straight walks that wrap round them.
 //!
-//! A straight walk is tested only when it is the most promising one left, and an obstacle's corners join the graph
-//! only once it has blocked a walk. So the cost follows what is in the way, not what is in the world.
+//! The graph is never built. A bend that has been reached casts a [`Beam`] to find the next ones, and a stretch of a
+//! beam or a walk is looked into only when it is the most promising thing left. So the cost follows the ground that
+//! the path might cross, not what is in the world.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::f64::consts::{FRAC_PI_4, SQRT_2};
 
 use glam::DVec2;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
-use super::floor::{Floor, Footprint, GIVE};
+use super::beam::Beam;
+use super::bends::{Bend, Bends};
+use super::floor::{Floor, ObstacleId};
+use super::footprint::distance_to_segment;
 
-/// tan 22.5°: a corner is rounded by two bends, which keep the radius from it all the way.
-const CHAMFER: f64 = std::f64::consts::SQRT_2 - 1.0;
-/// A little over sin 22.5°: a walk that turns further into or out of a bend doesn't wrap round it.
-const TANGENT: f64 = 0.45;
-const START: usize = 0;
-const GOAL: usize = 1;
+/// What a place in the queue costs, in the units of [`Floor::effort`].
+const QUEUEING: usize = 10;
 
-struct Bend {
-    at: DVec2,
-    /// Away from its obstacle; zero for the start and the goal.
-    out: DVec2,
-    /// The length of the shortest way here and the bend before, once they are known.
-    reached: Option<(f64, usize)>,
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Node {
+    Start,
+    /// A bend, and whether the path goes round it from +x toward +z.
+    Bend(u32, bool),
+    Goal,
 }
 
-pub struct Search<'a> {
-    floor: &'a Floor<'a>,
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Task {
+    Walk(Node),
+    /// By its index in `beams`.
+    Cast(u32),
+}
+
+pub struct Search {
+    start: DVec2,
+    goal: DVec2,
     /// What the distance left counts for: 1 finds the shortest way, and more finds a longer one sooner.
     slack: f64,
-    bends: Vec<Bend>,
-    reached: Vec<usize>,
-    known: FxHashSet<u32>,
-    /// Untested walks: the least that a whole path through one can measure, as bits, and its two bends.
-    walks: BinaryHeap<Reverse<(u64, u32, u32)>>,
-    /// A measure of the time and memory spent.
-    pub effort: usize,
+    /// The length of the way to each node, and the node before.
+    reached: FxHashMap<Node, (f64, Node)>,
+    /// The least that a whole path can measure, as bits, if it goes on from a node by a task.
+    queue: BinaryHeap<Reverse<(u64, Node, Task)>>,
+    beams: Vec<Beam>,
+    /// Kept for its memory.
+    found: Vec<ObstacleId>,
 }
 
 pub enum Progress {
@@ -44,87 +53,88 @@ pub enum Progress {
     Done(Option<Vec<DVec2>>),
 }
 
-impl<'a> Search<'a> {
-    pub fn new(floor: &'a Floor<'a>, start: DVec2, goal: DVec2, slack: f64) -> Search<'a> {
-        let bends = [start, goal].map(|at| Bend { at, out: DVec2::ZERO, reached: None }).into();
-        let (known, walks) = Default::default();
-        let mut search = Search { floor, slack, bends, reached: Vec::new(), known, walks, effort: 0 };
-        search.reach(START, 0.0, START);
+impl Search {
+    /// For a start from which the straight walk to the goal is blocked.
+    pub fn new(start: DVec2, goal: DVec2, radius: f64, slack: f64) -> Search {
+        let (reached, queue, beams, found) = Default::default();
+        let mut search = Search { start, goal, slack, reached, queue, beams, found };
+        search.reached.insert(Node::Start, (0.0, Node::Start));
+        for eighth in 0..8 {
+            let heading = DVec2::from_angle(FRAC_PI_4 * f64::from(eighth));
+            search.queue_beam(Node::Start, start, Beam::new(start, heading, SQRT_2 - 1.0, radius));
+        }
         search
     }
 
-    /// Tests one walk.
-    pub fn advance(&mut self) -> Progress {
-        let Some(Reverse((_, from, to))) = self.walks.pop() else { return Progress::Done(None) };
-        let (from, to) = (from as usize, to as usize);
-        if self.bends[to].reached.is_some() {
-            return Progress::Going;
+    /// Does one task.
+    pub fn advance(&mut self, floor: &mut Floor, bends: &mut Bends) -> Progress {
+        let Some(Reverse((_, from, task))) = self.queue.pop() else { return Progress::Done(None) };
+        let (here, queued) = (self.place(from, bends), self.queue.len());
+        match task {
+            Task::Cast(beam) => self.cast(from, self.beams[beam as usize], floor, bends),
+            Task::Walk(to @ Node::Bend(index, is_positive)) => {
+                let Bend { at, out, spread, .. } = bends.all[index as usize];
+                if !self.reached.contains_key(&to) && bends.is_free(floor, index as usize) && floor.is_clear([here, at])
+                {
+                    self.reached.insert(to, (self.reached[&from].0 + here.distance(at), from));
+                    self.push(to, at.distance(self.goal), 0.0, Task::Walk(Node::Goal));
+                    let heading = if is_positive { out.perp() } else { -out.perp() };
+                    self.queue_beam(to, at, Beam::new(at, heading, spread, floor.radius));
+                }
+            }
+            Task::Walk(_) if floor.is_clear([here, self.goal]) => return Progress::Done(Some(self.path(from, bends))),
+            Task::Walk(_) => {}
         }
-        self.effort += 128;
-        match self.floor.blocker(self.bends[from].at, self.bends[to].at) {
-            Some(obstacle) => self.learn_of(obstacle),
-            None if to == GOAL => return Progress::Done(Some(self.path_through(from))),
-            None => self.reach(to, self.length_via(from, to), from),
-        }
+        floor.effort += QUEUEING * (self.queue.len() - queued);
         Progress::Going
     }
 
-    fn length_via(&self, from: usize, to: usize) -> f64 {
-        let before = self.bends[from].reached.map_or(0.0, |(length, _)| length);
-        before + self.bends[from].at.distance(self.bends[to].at)
-    }
-
-    fn reach(&mut self, bend: usize, length: f64, previous: usize) {
-        self.bends[bend].reached = Some((length, previous));
-        self.reached.push(bend);
-        (0..self.bends.len()).for_each(|to| self.consider(bend, to));
-    }
-
-    fn consider(&mut self, from: usize, to: usize) {
-        self.effort += 1;
-        let way = self.bends[to].at - self.bends[from].at;
-        let wraps = |bend: usize| way.dot(self.bends[bend].out).powi(2) <= TANGENT * TANGENT * way.length_squared();
-        if self.bends[to].reached.is_none() && (from == START || to == GOAL || (wraps(from) && wraps(to))) {
-            let least = self.length_via(from, to) + self.slack * self.bends[to].at.distance(self.bends[GOAL].at);
-            self.walks.push(Reverse((least.to_bits(), from as u32, to as u32)));
-            self.effort += 16;
+    fn place(&self, node: Node, bends: &Bends) -> DVec2 {
+        match node {
+            Node::Start => self.start,
+            Node::Bend(index, _) => bends.all[index as usize].at,
+            Node::Goal => self.goal,
         }
     }
 
-    /// Adds an obstacle's bends, and where others cover its corners, theirs in turn.
-    fn learn_of(&mut self, obstacle: (u32, Footprint)) {
-        let (floor, mut pending) = (self.floor, vec![obstacle]);
-        while let Some((item, footprint)) = pending.pop() {
-            if !self.known.insert(item) || self.effort > super::MOST_EFFORT {
-                continue;
-            }
-            for (corner, out) in footprint.corners() {
-                let beside =
-                    [DVec2::new(1.0, -1.0), DVec2::new(-1.0, 1.0)].map(|side| corner + out * side * 4.0 * GIVE);
-                let joined: Vec<_> = beside.into_iter().flat_map(|point| floor.near(point, GIVE)).collect();
-                for offset in [DVec2::new(1.0, CHAMFER), DVec2::new(CHAMFER, 1.0)].map(|offset| offset * out) {
-                    let at = corner + offset * floor.radius;
-                    let crowding = floor.near(at, floor.radius - GIVE);
-                    if joined.is_empty() && crowding.is_empty() {
-                        self.add_bend(at, offset.normalize());
-                    }
-                    self.effort += 64 + 16 * crowding.len();
-                    pending.extend(crowding.into_iter().filter(|(other, _)| !self.known.contains(other)));
+    /// Queues a task that leads at least `onward` metres from a node, to at least `left` metres from the goal.
+    fn push(&mut self, from: Node, onward: f64, left: f64, task: Task) {
+        let least = self.reached[&from].0 + onward + self.slack * left;
+        self.queue.push(Reverse((least.to_bits(), from, task)));
+    }
+
+    fn queue_beam(&mut self, from: Node, here: DVec2, beam: Beam) {
+        let [onward, left] = [here, self.goal].map(|point| distance_to_segment(point, beam.entrance()));
+        self.push(from, onward, left, Task::Cast(self.beams.len() as u32));
+        self.beams.push(beam);
+    }
+
+    fn cast(&mut self, from: Node, beam: Beam, floor: &mut Floor, bends: &mut Bends) {
+        let (here, mut found) = (self.place(from, bends), std::mem::take(&mut self.found));
+        beam.cast(floor, &mut found).into_iter().for_each(|gap| self.queue_beam(from, here, gap));
+        for obstacle in found.drain(..) {
+            for index in bends.of(floor, obstacle) {
+                let Bend { at, out, spread, .. } = bends.all[index];
+                if !beam.contains(at) || !bends.may_be_free(index) {
+                    continue;
                 }
-                pending.extend(joined.into_iter().filter(|(other, _)| !self.known.contains(other)));
+                for (is_positive, along) in [(true, out.perp_dot(at - here)), (false, -out.perp_dot(at - here))] {
+                    // The start may be too near the obstacle to come at its bends from the side.
+                    let wraps = from == Node::Start || out.dot(at - here).abs() <= spread * along;
+                    let to = Node::Bend(index as u32, is_positive);
+                    if wraps && !self.reached.contains_key(&to) {
+                        self.push(from, here.distance(at), at.distance(self.goal), Task::Walk(to));
+                    }
+                }
             }
         }
+        self.found = found;
     }
 
-    fn add_bend(&mut self, at: DVec2, out: DVec2) {
-        self.bends.push(Bend { at, out, reached: None });
-        (0..self.reached.len()).for_each(|index| self.consider(self.reached[index], self.bends.len() - 1));
-    }
-
-    fn path_through(&self, last: usize) -> Vec<DVec2> {
-        let before = |&bend: &usize| self.bends[bend].reached.filter(|_| bend != START).map(|(_, previous)| previous);
-        let backwards = [GOAL].into_iter().chain(std::iter::successors(Some(last), before));
-        let mut path: Vec<DVec2> = backwards.map(|bend| self.bends[bend].at).collect();
+    fn path(&self, last: Node, bends: &Bends) -> Vec<DVec2> {
+        let before = |node: &Node| (*node != Node::Start).then(|| self.reached[node].1);
+        let backwards = [Node::Goal].into_iter().chain(std::iter::successors(Some(last), before));
+        let mut path: Vec<DVec2> = backwards.map(|node| self.place(node, bends)).collect();
         path.reverse();
         path
     }
