@@ -147,3 +147,23 @@ fn a_save_folder_that_is_part_of_the_cart_gets_a_warning() {
     };
     assert_eq!(["saves", ".", "out/saves", ".saves", "../saves"].map(warns), [true, true, false, false, false]);
 }
+
+#[test]
+fn a_slot_that_windows_takes_for_a_device_is_stored_under_another_name() {
+    let cart = Cart::new("");
+    play(&cart, "save.write('con', {1}) save.write('LPT1.old', {2})").passes();
+    assert_eq!(play(&cart, "print(save.read('con')[1], save.read('LPT1.old')[1])").lines(), ["1 2"]);
+    assert_eq!(
+        [".saves/%con.json", ".saves/%LPT1.old.json"].map(|file| cart.read_json(file)["data"][0].clone()),
+        [1, 2]
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_slot_that_is_stored_under_a_devices_name_still_opens() {
+    let cart = Cart::new("").with(".saves/aux.json", r#"{"format": "save/1", "data": [3]}"#);
+    let lua = "print(save.read('aux')[1]) save.write('aux', {4}) print(save.read('aux')[1]) \
+        save.delete('aux') print(save.read('aux'))";
+    assert_eq!(play(&cart, lua).lines(), ["3", "4", "nil"]);
+}

@@ -37,9 +37,12 @@ impl<'a> Session<'a> {
         terminal: Terminal,
     ) -> Result<Self, Failure> {
         let is_real_play = !is_headless && plan.scenario.is_none();
-        let folder =
-            plan.save_dir.clone().or_else(|| Saves::platform_folder(&cart.manifest.id).filter(|_| is_real_play));
-        let (mut saves, printer) = (folder.map(Saves::in_folder).unwrap_or_default(), (terminal.printer)());
+        let mut saves = match &plan.save_dir {
+            Some(folder) => Saves::in_folder(folder.clone()),
+            None if is_real_play => Saves::of_player(&cart.files, &cart.manifest),
+            None => Saves::default(),
+        };
+        let printer = (terminal.printer)();
         if let Some(scenario) = &plan.scenario {
             saves = saves.with_presets(&scenario.saves);
         }

@@ -7,20 +7,31 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::SaveError;
 use super::format::{self, Unreadable};
+use super::location::OWNER_FILE;
+use super::{SaveError, names};
 use crate::source::limits::SAVE_BYTES;
 
 pub struct Folder {
     path: PathBuf,
     /// Slots whose files this run has found sound or has written, and so may replace unread.
     trusted: BTreeSet<String>,
+    /// The content of its [`OWNER_FILE`], which waits for the first save.
+    owner: Option<Vec<u8>>,
     pub warnings: Vec<String>,
 }
 
 impl Folder {
     pub fn new(path: PathBuf) -> Folder {
-        Folder { path, trusted: BTreeSet::new(), warnings: Vec::new() }
+        Folder { path, trusted: BTreeSet::new(), owner: None, warnings: Vec::new() }
+    }
+
+    pub fn owned_by(self, owner: Vec<u8>) -> Folder {
+        Folder { owner: Some(owner), ..self }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     pub fn read(&mut self, slot: &str) -> Result<Option<Value>, SaveError> {
@@ -51,7 +62,7 @@ impl Folder {
     }
 
     fn file(&self, slot: &str) -> Result<PathBuf, SaveError> {
-        let file = self.path.join(format!("{slot}.json"));
+        let file = names::entry(&self.path, &format!("{slot}.json"));
         if file.is_symlink() {
             let message = format!("{} is a link, and a cart keeps to its own save folder; remove it", file.display());
             return Err(SaveError::Refused(message));
@@ -59,24 +70,12 @@ impl Folder {
         Ok(file)
     }
 
-    fn write(&self, file: &Path, bytes: &[u8]) -> io::Result<()> {
-        fs::create_dir_all(&self.path)?;
-        // With the folder locked, copies of a game can share one scratch name, so kills leave no pile of them.
-        let folder = File::open(&self.path).ok().filter(|folder| folder.lock().is_ok());
-        let owner = if folder.is_some() { String::new() } else { format!("-{}", std::process::id()) };
-        let scratch = self.path.join(format!(".saving{owner}"));
-        remove(&scratch)?;
-        let written = File::create_new(&scratch).and_then(|mut out| {
-            out.write_all(bytes)?;
-            out.sync_all()
-        });
-        if let Err(error) = written.and_then(|()| fs::rename(&scratch, file)) {
-            remove(&scratch).ok();
-            return Err(error);
+    fn write(&mut self, file: &Path, bytes: &[u8]) -> io::Result<()> {
+        if let Some(owner) = &self.owner {
+            write_whole(&self.path, &self.path.join(OWNER_FILE), owner)?;
+            self.owner = None;
         }
-        // The save is in place by now, even where folders can't be synced.
-        folder.map(|folder| folder.sync_all().ok());
-        Ok(())
+        write_whole(&self.path, file, bytes)
     }
 
     /// Renames the file to a name that nothing has, and says so.
@@ -91,6 +90,27 @@ impl Folder {
         self.warnings.push(message.clone());
         message
     }
+}
+
+/// Replaces a file of the folder at `path`, which is made if need be.
+pub fn write_whole(path: &Path, file: &Path, bytes: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(path)?;
+    // With the folder locked, copies of a game can share one scratch name, so kills leave no pile of them.
+    let folder = File::open(path).ok().filter(|folder| folder.lock().is_ok());
+    let owner = if folder.is_some() { String::new() } else { format!("-{}", std::process::id()) };
+    let scratch = path.join(format!(".saving{owner}"));
+    remove(&scratch)?;
+    let written = File::create_new(&scratch).and_then(|mut out| {
+        out.write_all(bytes)?;
+        out.sync_all()
+    });
+    if let Err(error) = written.and_then(|()| fs::rename(&scratch, file)) {
+        remove(&scratch).ok();
+        return Err(error);
+    }
+    // The save is in place by now, even where folders can't be synced.
+    folder.map(|folder| folder.sync_all().ok());
+    Ok(())
 }
 
 /// The file's content, or `None` if there is no such file.

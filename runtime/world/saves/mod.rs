@@ -4,17 +4,20 @@
 
 mod folder;
 mod format;
+mod location;
+mod names;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value};
 
+use crate::assets::manifest::Manifest;
+use crate::source::Files;
 use crate::source::limits::SAVE_BYTES;
 use folder::Folder;
+pub use names::check_slot;
 
-const MAX_SLOT_CHARS: usize = 48;
 /// Saves in memory count against a limit, as those on a disk do against its size.
 const MAX_BYTES_IN_MEMORY: usize = 256 << 20;
 
@@ -43,14 +46,10 @@ impl Saves {
         Saves { folder: Some(Folder::new(path)), ..Saves::default() }
     }
 
-    /// Where a player's saves for the cart with this id belong, if the platform has a data folder.
-    pub fn platform_folder(cart_id: &str) -> Option<PathBuf> {
-        const NOT_PLAIN: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
-        let name = match check_slot(cart_id) {
-            Ok(()) => cart_id.to_owned(),
-            Err(_) => utf8_percent_encode(cart_id, NOT_PLAIN).to_string(),
-        };
-        Some(directories::ProjectDirs::from("", "", "marrow")?.data_dir().join("saves").join(name))
+    /// The player's saves for this cart. They are in memory if the platform has no data folder.
+    pub fn of_player(files: &Files, manifest: &Manifest) -> Saves {
+        let root = directories::ProjectDirs::from("", "", "marrow").map(|folders| folders.data_dir().join("saves"));
+        Saves { folder: root.map(|root| location::open(&root, files, manifest)), ..Saves::default() }
     }
 
     /// With what these slots hold at the start, as a scenario's `saves` gives it. Nothing is written to a folder.
@@ -122,18 +121,4 @@ impl Saves {
 
 pub fn too_large() -> String {
     "this table is past the limit of 16 MiB for a save; keep less, or split it over several slots".into()
-}
-
-/// Accepts a name that is one plain file name on every platform.
-pub fn check_slot(slot: &str) -> Result<(), String> {
-    let plain = |c: char| c.is_alphanumeric() || "_- .".contains(c);
-    let well_formed = !slot.starts_with(['.', ' ']) && !slot.ends_with(['.', ' ']) && !slot.contains("..");
-    if (1..=MAX_SLOT_CHARS).contains(&slot.chars().count()) && slot.chars().all(plain) && well_formed {
-        return Ok(());
-    }
-    let shown: String = slot.chars().take(2 * MAX_SLOT_CHARS).collect();
-    Err(format!(
-        "{shown:?} is not a save slot: a slot is a plain name such as \"game-1\", not a path, \
-         of 1 to {MAX_SLOT_CHARS} letters, digits, '-' and '_', with spaces or single dots between them"
-    ))
 }
