@@ -39,6 +39,27 @@ fn soak(what: &str, ticks: u32, command: &[&str]) {
     println!("| {what} | {:.1} | {:.1} | {:.1} |", sizes[0], sizes[4], sizes[9]);
 }
 
+/// The growth of peak memory, in bytes for each tick, while a cart is recorded that changes a clip on every tick.
+fn recording() -> f64 {
+    const TICKS: u32 = 90_000;
+    let main = format!(
+        r#"local hold = {{ length = 1, tracks = {{}} }}
+        mesh.model("m", {{ bones = {{ {{ name = "root" }} }}, parts = {{ {{ shape = "sphere", radius = 1 }} }},
+          animations = {{ a = hold, b = hold }} }})
+        local e = scene.spawn {{ name = "hero", model = "m" }}
+        function game.update()
+          e.anim = engine.tick % 2 == 0 and "a" or "b"
+          if engine.tick == 1 or engine.tick == {TICKS} then print(engine.tick) end
+          -- Slowly while it is measured, and at the end for long enough that the file is written.
+          if engine.tick == 2 or engine.tick > {TICKS} then for _ = 1, 1e7 do end end
+          if engine.tick == {TICKS} + 60 then print(engine.tick) end
+        end"#
+    );
+    let arguments = ["run", "--headless", "--ticks=999999", "--record=out/play.json"];
+    let peaks = watch(cart(&[("main.lua", &main)]).path(), &arguments, "VmHWM:", 3);
+    (peaks[2] - peaks[0]) * f64::from(1 << 20) / f64::from(TICKS)
+}
+
 /// Copies a cart's JSON assets under new names, with each other's names left as they were.
 fn add_copies(from: &Path, to: &Path, copies: usize) {
     for path in std::fs::read_dir(from).expect("a folder").map(|entry| entry.expect("a file").path()) {
@@ -72,6 +93,7 @@ fn main() {
         let [time, memory] = load(copies);
         println!("| × {copies} | {time:.1} | {memory:.1} |");
     }
+    println!("\nA recording holds {:.0} bytes for each tick.", recording());
     println!("\n| resident MiB | after a tenth | after half | at the end |\n|---|--:|--:|--:|");
     soak("1,000,000 ticks", 1_000_000, &["run", "--headless"]);
     soak("20,000 ticks, each drawn", 20_000, &["bench"]);

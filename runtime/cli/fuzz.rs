@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::overwrite::{self, Kind};
+use super::overwrite::{Kind, Overwrite};
 use super::progress::Progress;
 use super::{carts, output};
 use crate::source::counted;
@@ -35,6 +35,8 @@ pub struct Arguments {
     /// Also check this built-in invariant, such as entity_count_max:500
     #[arg(long = "invariant", value_name = "NAME", value_parser = built_in)]
     invariants: Vec<Invariant>,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 fn built_in(text: &str) -> Result<Invariant, String> {
@@ -46,9 +48,9 @@ fn built_in(text: &str) -> Result<Invariant, String> {
     }
 }
 
-pub fn run(Arguments { cart, runs, ticks, out, seed, scene, scenario, invariants }: Arguments) -> Result<(), Failure> {
-    overwrite::check("--out", Kind::Scenario, Some(&out))?;
-    overwrite::check_apart(("--scenario", scenario.as_deref()), ("--out", Some(&out)))?;
+pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    let Arguments { cart, runs, ticks, out, seed, scene, scenario, invariants, overwrite } = arguments;
+    overwrite.check("--out", Kind::Scenario, &out, &[cart.as_deref(), scenario.as_deref()])?;
     let scenario = scenario.as_deref().map(Scenario::open).transpose()?;
     let path = carts::choose(cart, scenario.as_ref())?;
     let (keeps_seed, mut opening) = (scenario.is_some(), scenario.map(Scenario::into_draft).unwrap_or_default());

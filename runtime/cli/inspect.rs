@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::output;
+use super::overwrite::{Kind, Overwrite};
 use crate::render::Renderer;
 use crate::source::Faults;
 use crate::tools::Failure;
@@ -44,6 +45,8 @@ pub struct Model {
     /// The folder for the sheets [default: the current folder]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
@@ -51,16 +54,19 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(Arguments::Model(arguments): Arguments) -> Result<(), Failure> {
-    let Model { name, cart, json, anim, time, skins, sheets, out } = arguments;
+    let Model { name, cart, json, anim, time, skins, sheets, out, overwrite } = arguments;
     let mut warnings = Faults::default();
     let inspection =
         Inspection::open(&Request { model: name, cart, skins, anim, time: time.unwrap_or(0.0) }, &mut warnings)?;
     output::show_faults(&warnings);
+    let folder = out.unwrap_or_default();
+    let sheets: Vec<_> = sheets.into_iter().map(|sheet| (sheet, folder.join(inspection.file_name(sheet)))).collect();
+    sheets.iter().try_for_each(|(_, path)| overwrite.check("--out", Kind::Picture, path, &[]))?;
     let report = inspection.report();
     if !json {
         output::result(inspect::text(&report));
     }
-    let paths = write_sheets(&inspection, &sheets, out.unwrap_or_default()).map_err(Failure::Call)?;
+    let paths = write_sheets(&inspection, &sheets).map_err(Failure::Call)?;
     if json {
         let mut document = report.to_json();
         document["sheets"] = paths.into();
@@ -71,14 +77,13 @@ pub fn run(Arguments::Model(arguments): Arguments) -> Result<(), Failure> {
     Ok(())
 }
 
-fn write_sheets(inspection: &Inspection, sheets: &[Sheet], folder: PathBuf) -> Result<Vec<String>, String> {
+fn write_sheets(inspection: &Inspection, sheets: &[(Sheet, PathBuf)]) -> Result<Vec<String>, String> {
     if sheets.is_empty() {
         return Ok(Vec::new());
     }
     let mut renderer = Renderer::headless().map_err(|error| error.0)?;
-    let write = |&sheet: &Sheet| {
-        let path = folder.join(inspection.file_name(sheet));
-        write_png(&path, &inspection.sheet(sheet, &mut renderer).map_err(|error| error.0)?)?;
+    let write = |(sheet, path): &(Sheet, PathBuf)| {
+        write_png(path, &inspection.sheet(*sheet, &mut renderer).map_err(|error| error.0)?)?;
         Ok(path.display().to_string())
     };
     sheets.iter().map(write).collect()

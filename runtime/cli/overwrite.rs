@@ -1,78 +1,113 @@
-//! Keeps a slip of the shell's completion, as in `--record main.lua`, from costing a file.
+//! Keeps an output from replacing anyone's work, as a slip such as `--record main.lua` would.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
-use crate::source::{extension, without_mark};
-use crate::tools::Failure;
+use crate::assets::stamp;
+use crate::source::extension;
 use crate::tools::files::{LOADED, folder_of, real};
-use crate::tools::scenario::{self, nearest_cart};
+use crate::tools::scenario::nearest_cart;
+use crate::tools::{Failure, pack};
 
 /// What a flag writes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Scenario,
     Picture,
     Sound,
     Report,
+    PackedCart,
+    Executable,
 }
 
 impl Kind {
+    /// The usual one first. None where any name will do.
     fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Scenario => &["json"],
             Self::Picture => &["png", "gif"],
             Self::Sound => &["wav"],
             Self::Report => &["xml"],
+            Self::PackedCart | Self::Executable => &[],
         }
     }
 
-    fn is_in(self, bytes: &[u8]) -> bool {
-        match self {
-            Self::Scenario => String::from_utf8_lossy(bytes).contains(scenario::FORMAT),
-            Self::Picture => bytes.starts_with(b"\x89PNG"),
-            Self::Sound => bytes.starts_with(b"RIFF"),
-            Self::Report => bytes.starts_with(b"<"),
+    /// The kind of a file that is just as the console wrote it.
+    fn of_output(path: &Path) -> Option<Self> {
+        if pack::is_exported(path) {
+            return Some(Self::Executable);
+        }
+        let (mut file, mut start) = (File::open(path).ok()?, [0; 4]);
+        file.read_exact(&mut start).ok()?;
+        let kind = match &start {
+            [b'P', b'K', ..] => return pack::is_packed(file).then_some(Self::PackedCart),
+            [b'{', ..] => Self::Scenario,
+            b"\x89PNG" | b"GIF8" => Self::Picture,
+            b"RIFF" => Self::Sound,
+            b"<?xm" => Self::Report,
+            _ => return None,
+        };
+        stamp::is_intact(file).ok()?.then_some(kind)
+    }
+}
+
+#[derive(clap::Args, Clone, Copy)]
+pub struct Overwrite {
+    /// Let an output replace a file that the console did not write
+    #[arg(long)]
+    force: bool,
+}
+
+impl Overwrite {
+    /// Refuses a `path` for `flag` at which a file would be lost, or a cart would misread the new one.
+    /// `inputs` are the files that the command was given to read.
+    pub fn check(self, flag: &str, kind: Kind, path: &Path, inputs: &[Option<&Path>]) -> Result<(), Failure> {
+        let name = path.to_string_lossy();
+        if name.ends_with(std::path::is_separator) && !path.is_dir() {
+            return Err(Failure::Call(format!("{name} is a folder's name; give {flag} a file in it")));
+        }
+        if self.force || path.exists() && !path.is_file() {
+            return Ok(());
+        }
+        let file = real(path);
+        let cart = nearest_cart(&file);
+        let why = if inputs.iter().flatten().any(|input| input.is_file() && real(input) == file) {
+            Some("is what this command reads")
+        } else if is_in_out_folder(&file, cart.as_deref()) {
+            return Ok(());
+        } else if file.metadata().is_ok_and(|old| old.len() > 0) {
+            match Kind::of_output(&file) {
+                None => Some("was not written by the console or has been edited since"),
+                Some(old) => (old != kind).then_some("is another kind of file"),
+            }
+        } else {
+            None
+        };
+        if let Some(why) = why {
+            let advice = format!("give {flag} another name, or add --force to replace it");
+            return Err(Failure::Call(format!("{name} {why}, and would be lost; {advice}")));
+        }
+        let ending = extension(&name);
+        // A script is a cart by itself.
+        let is_loaded = ending == "lua" || cart.is_some() && LOADED.contains(&ending.as_str());
+        match kind.extensions() {
+            suitable @ [usual, ..] if is_loaded && !suitable.contains(&ending.as_str()) => Err(Failure::Call(format!(
+                "{name} would be loaded as part of a cart; give {flag} a name that ends in .{usual}, or add --force"
+            ))),
+            _ => Ok(()),
         }
     }
 }
 
-/// Refuses to replace a file with another kind of file, or to add one that a cart would misread.
-pub fn check(flag: &str, kind: Kind, path: Option<&Path>) -> Result<(), Failure> {
-    let Some(path) = path.filter(|path| !path.is_dir()) else { return Ok(()) };
-    let (name, usual) = (path.to_string_lossy(), kind.extensions()[0]);
-    let ending = extension(&name);
-    let suits = kind.extensions().contains(&ending.as_str());
-    // Of the usual endings, only JSON holds many kinds of file.
-    if suits && ending != "json" {
-        return Ok(());
-    }
-    // A script is a cart by itself.
-    let is_in_cart = ending == "lua" || nearest_cart(path).is_some_and(|cart| !is_scratch(path, &cart));
-    let old = path.is_file().then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
-    let old = without_mark(&old);
-    let is_worth_keeping = match suits {
-        false => !old.is_empty(),
-        true if is_in_cart => old.iter().any(|byte| b"{[".contains(byte)),
-        true => String::from_utf8_lossy(&old).contains("veduta"),
-    };
-    let why = if name.ends_with(std::path::is_separator) && !matches!(kind, Kind::Picture) {
-        format!("is a folder's name; give {flag} a file in it, such as {name}last.{usual}")
-    } else if is_worth_keeping && !kind.is_in(&old) {
-        format!("is another kind of file, and would be lost; give {flag} another name")
-    } else if is_in_cart && !suits && LOADED.contains(&ending.as_str()) {
-        format!("would be loaded as part of a cart; give {flag} a name that ends in .{usual}")
-    } else {
-        return Ok(());
-    };
-    Err(Failure::Call(format!("{name} {why}")))
+/// An `out` that holds the file's cart, or the folder that the user works in, is no folder of outputs.
+fn is_in_out_folder(file: &Path, cart: Option<&Path>) -> bool {
+    let base = real(cart.unwrap_or(Path::new(".")));
+    let mut folders = folder_of(file).ancestors().take_while(|folder| !base.starts_with(folder));
+    folders.any(|folder| folder.ends_with("out"))
 }
 
-/// Whether the file is below an `out` of the cart, where nothing is loaded from.
-fn is_scratch(path: &Path, cart: &Path) -> bool {
-    real(folder_of(path)).strip_prefix(cart).is_ok_and(|inner| inner.iter().any(|step| step == "out"))
-}
-
-/// Refuses one file for two flags, since the second writes it.
+/// Refuses one file for two outputs.
 pub fn check_apart(first: (&str, Option<&Path>), (flag, path): (&str, Option<&Path>)) -> Result<(), Failure> {
     let is_device = |path: &Path| path.exists() && !path.is_file();
     match first.1.zip(path).filter(|(a, b)| real(a) == real(b) && !is_device(a)) {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
 
-use super::overwrite::{self, Kind};
+use super::overwrite::{Kind, Overwrite};
 use super::progress::Progress;
 use super::{carts, output};
 use crate::game::Options;
@@ -43,6 +43,8 @@ pub struct Arguments {
     /// Enlarge each pixel to a square of this many
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     scale: u32,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {
@@ -60,7 +62,6 @@ enum Destination {
 impl Destination {
     fn of(out: Option<PathBuf>, ticks: &Ticks) -> Result<Self, Failure> {
         let Some(path) = out else { return Ok(Self::Folder(PathBuf::new())) };
-        overwrite::check("--out", Kind::Picture, Some(&path))?;
         let ends_in = |wanted: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
         if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
             Ok(Self::Folder(path))
@@ -76,11 +77,30 @@ impl Destination {
             Ok(Self::Folder(path))
         }
     }
+
+    /// The files that it could replace. A range may be endless, so a folder is searched for its frames.
+    fn files(&self, ticks: &Ticks) -> Vec<PathBuf> {
+        let folder = match self {
+            Self::File(path) | Self::Animation(path) => return vec![path.clone()],
+            Self::Folder(folder) => folder,
+        };
+        let tick_of = |name: &str| name.strip_prefix("frame-")?.strip_suffix(".png")?.parse().ok();
+        let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+        let there = entries.filter_map(|entry| tick_of(&entry.file_name().to_string_lossy().to_lowercase()));
+        there.filter(|&tick| ticks.contains(tick)).map(|tick| frame_file(folder, tick)).collect()
+    }
+}
+
+fn frame_file(folder: &Path, tick: u64) -> PathBuf {
+    folder.join(format!("frame-{tick}.png"))
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let (ticks, scale) = (arguments.tick.clone(), arguments.scale);
     let destination = Destination::of(arguments.out.clone(), &ticks)?;
+    let inputs = [arguments.cart.as_deref(), arguments.scenario.as_deref()];
+    let check = |file: &PathBuf| arguments.overwrite.check("--out", Kind::Picture, file, &inputs);
+    destination.files(&ticks).iter().try_for_each(check)?;
     let (film, renderer) = Renderer::headless_during(|| start(arguments));
     // The process is about to end, which is quicker than taking the driver down piece by piece.
     let mut film = ManuallyDrop::new(film?.drawn_by(renderer?));
@@ -92,9 +112,9 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     };
     match destination {
         Destination::File(path) => ticks.iter().try_for_each(|tick| write(&path, &pictures::png_bytes(&shoot(tick)?))),
-        Destination::Folder(folder) => ticks
-            .iter()
-            .try_for_each(|tick| write(&folder.join(format!("frame-{tick}.png")), &pictures::png_bytes(&shoot(tick)?))),
+        Destination::Folder(folder) => {
+            ticks.iter().try_for_each(|tick| write(&frame_file(&folder, tick), &pictures::png_bytes(&shoot(tick)?)))
+        }
         Destination::Animation(path) => write(&path, &animate(&ticks, size, rate, shoot)?),
     }
 }
@@ -133,7 +153,7 @@ fn animate(
     mut shoot: impl FnMut(u64) -> Result<RgbaImage, Failure>,
 ) -> Result<Vec<u8>, Failure> {
     let unwritable = |cause: std::io::Error| Failure::Call(format!("the GIF cannot be made: {cause}"));
-    let mut gif = Gif::new(Vec::new(), size).map_err(unwritable)?;
+    let mut gif = Gif::new(size).map_err(unwritable)?;
     let progress = Progress::new(ticks.count() as usize, "frames");
     let (mut later, mut gap) = (ticks.iter().skip(1), 1);
     for tick in ticks.iter() {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::overwrite::{self, Kind};
+use super::overwrite::{self, Kind, Overwrite};
 use super::{carts, output};
 use crate::game::Cart;
 use crate::platform::interrupt::interrupted;
@@ -45,15 +45,17 @@ pub struct Flags {
     /// Keep saves here [default: the platform's data folder; in memory when headless or with --scenario]
     #[arg(long, value_name = "DIR")]
     save_dir: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 impl Flags {
     /// A flag wins over the scenario.
-    fn plan(self) -> Result<Plan, Failure> {
-        let Self { headless, ticks, seed, scene, scenario, record, wav, save_dir } = self;
-        overwrite::check("--record", Kind::Scenario, record.as_deref())?;
-        overwrite::check("--wav", Kind::Sound, wav.as_deref())?;
-        overwrite::check_apart(("--scenario", scenario.as_deref()), ("--record", record.as_deref()))?;
+    fn plan(self, cart: Option<&Path>) -> Result<Plan, Failure> {
+        let Self { headless, ticks, seed, scene, scenario, record, wav, save_dir, overwrite } = self;
+        let inputs = [cart, scenario.as_deref()];
+        record.iter().try_for_each(|file| overwrite.check("--record", Kind::Scenario, file, &inputs))?;
+        wav.iter().try_for_each(|file| overwrite.check("--wav", Kind::Sound, file, &inputs))?;
         overwrite::check_apart(("--wav", wav.as_deref()), ("--record", record.as_deref()))?;
         let scenario = scenario.as_deref().map(Scenario::open).transpose()?;
         let ticks = ticks.or(scenario.as_ref().filter(|_| headless).map(|scenario| scenario.ticks));
@@ -62,7 +64,7 @@ impl Flags {
         }
         let seed = seed.or(scenario.as_ref().map(|scenario| scenario.seed));
         let scene = scene.or_else(|| scenario.as_ref()?.scene.clone());
-        Ok(Plan { seed, scene, ticks, scenario, record, wav, save_dir })
+        Ok(Plan { seed, scene, ticks, scenario, record, wav, save_dir, ..Plan::default() })
     }
 }
 
@@ -70,7 +72,7 @@ pub const TERMINAL: Terminal =
     Terminal { printer: || output::printer(false), faults: output::show_faults, note: |line| output::note(line) };
 
 pub fn run(Arguments { cart, flags }: Arguments) -> Result<(), Failure> {
-    let (is_headless, plan) = (flags.headless, flags.plan()?);
+    let (is_headless, plan) = (flags.headless, flags.plan(cart.as_deref())?);
     if cart.is_none() && plan.scenario.is_none() && !is_headless && !has_main(Path::new(".")) {
         return ending(play::menu(&plan, TERMINAL));
     }
@@ -83,7 +85,7 @@ pub fn run(Arguments { cart, flags }: Arguments) -> Result<(), Failure> {
 
 /// Plays the cart that an exported executable carries.
 pub fn play(cart: Cart, flags: Flags) -> Result<(), Failure> {
-    let (is_headless, plan) = (flags.headless, flags.plan()?);
+    let (is_headless, plan) = (flags.headless, flags.plan(None)?);
     ending(match is_headless {
         true => play::headless(&cart, &plan, TERMINAL),
         false => play::in_window(Ok(cart), None, &plan, TERMINAL),

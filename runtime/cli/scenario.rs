@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::output;
-use super::overwrite::{self, Kind};
+use super::overwrite::{Kind, Overwrite};
 use super::progress::Progress;
 use crate::source::{Faults, counted};
 use crate::tools::Failure;
@@ -29,10 +29,13 @@ pub struct Arguments {
     /// Rewrite golden pictures from the frames as they are now
     #[arg(long)]
     update: bool,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
-pub fn run(Arguments { paths, json, junit, shard, update }: Arguments) -> Result<(), Failure> {
-    overwrite::check("--junit", Kind::Report, junit.as_deref())?;
+pub fn run(Arguments { paths, json, junit, shard, update, overwrite }: Arguments) -> Result<(), Failure> {
+    let named: Vec<_> = paths.iter().map(|path| Some(path.as_path())).collect();
+    junit.iter().try_for_each(|file| overwrite.check("--junit", Kind::Report, file, &named))?;
     let mut files = suite::find(&paths).map_err(Failure::Call)?;
     if let Some(shard) = shard {
         files = shard.pick(files);
@@ -51,7 +54,7 @@ pub fn run(Arguments { paths, json, junit, shard, update }: Arguments) -> Result
     drop(progress);
 
     if let Some(file) = &junit {
-        write_whole(file, report::to_junit(&outcomes).as_bytes()).map_err(Failure::Call)?;
+        write_whole(file, &report::to_junit(&outcomes)).map_err(Failure::Call)?;
     }
     let failed = report::failed(&outcomes);
     match json {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
+use super::overwrite::{Kind, Overwrite};
 use super::{carts, output, run};
 use crate::game::Cart;
 use crate::source::{Faults, Files, counted, extension};
@@ -18,11 +19,13 @@ pub struct Arguments {
     /// The file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 pub fn pack(arguments: Arguments) -> Result<(), Failure> {
     let out = &arguments.out;
-    ship(&arguments, |packed| files::write_whole(out, &packed.bytes))?;
+    ship(&arguments, Kind::PackedCart, |packed| files::write_whole(out, &packed.bytes))?;
     if !matches!(extension(&out.to_string_lossy()).as_str(), "cart" | "zip") {
         output::note("warning: the console opens it only under a name that ends in .cart");
     }
@@ -33,15 +36,19 @@ pub fn export(mut arguments: Arguments) -> Result<(), Failure> {
     if arguments.out.extension().is_none() {
         arguments.out.as_mut_os_string().push(std::env::consts::EXE_SUFFIX);
     }
-    ship(&arguments, |packed| pack::export(packed, &arguments.out))
+    ship(&arguments, Kind::Executable, |packed| pack::export(packed, &arguments.out))
 }
 
-fn ship(Arguments { cart, out }: &Arguments, write: impl FnOnce(&Packed) -> Result<(), String>) -> Result<(), Failure> {
+fn ship(arguments: &Arguments, kind: Kind, write: impl FnOnce(&Packed) -> Result<(), String>) -> Result<(), Failure> {
+    let Arguments { cart, out, overwrite } = arguments;
+    overwrite.check("--out", kind, out, &[cart.as_deref()])?;
     let cart = carts::open(&carts::choose(cart.clone(), None)?, None)?;
-    pack::check_output(&cart.files, out).map_err(Failure::Call)?;
     let packed = pack::pack(&cart)?;
     output::show_faults(&packed.warnings);
     write(&packed).map_err(Failure::Call)?;
+    for (path, omission) in &packed.left_out {
+        output::note(format!("left out {path}: {}", omission.reason()));
+    }
     let (count, kilobytes) = (counted(packed.file_count, "file"), packed.bytes.len().div_ceil(1000));
     output::note(format!("packed {count} into {kilobytes} kB"));
     output::result(out.to_string_lossy());

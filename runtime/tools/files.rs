@@ -1,6 +1,7 @@
 //! Files and paths that belong to the user, not to a cart.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
 use std::path::{Component, Path, PathBuf};
 
 /// What a cart can load, or a glTF file refer to. Editors' swap files and backups are none of these.
@@ -8,7 +9,16 @@ pub const LOADED: &[&str] = &["lua", "json", "png", "jpg", "jpeg", "gltf", "glb"
 
 /// Replaces the file whole or leaves it as it was, and makes the folders on the way. The error names the file.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), String> {
-    replace(&real(path), bytes).map_err(|cause| unwritable(path, cause))
+    write_whole_with(path, |out| out.write_all(bytes))
+}
+
+/// As [`write_whole`], for content that is not in memory all at once.
+pub fn write_whole_with(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), String> {
+    let buffered = |file: &File| {
+        let mut out = BufWriter::with_capacity(64 << 10, file);
+        content(&mut out).and_then(|()| out.flush())
+    };
+    replace(&real(path), buffered).map_err(|cause| unwritable(path, cause))
 }
 
 /// The system's own word for a file that stands where a folder should is "File exists", which misleads.
@@ -20,16 +30,16 @@ pub fn unwritable(path: &Path, cause: io::Error) -> String {
     format!("cannot write {}: {why}", path.display())
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn replace(path: &Path, fill: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
     let old = path.metadata().ok();
     // Renaming would put a plain file in the place of a device or a pipe.
     if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return std::fs::write(path, bytes);
+        return fill(&File::create(path)?);
     }
     let folder = path.parent().unwrap_or(path);
     std::fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    draft.write_all(bytes)?;
+    let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    fill(draft.as_file())?;
     old.map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
     draft.as_file().sync_all()?;
     draft.persist(path).map(drop).map_err(|error| error.error)
@@ -44,7 +54,10 @@ pub fn real(path: &Path) -> PathBuf {
             Component::ParentDir => drop(real.pop()),
             _ => real.push(step),
         }
-        real = real.canonicalize().unwrap_or(real);
+        // A bare `X:` means that drive's current folder. For a `subst` drive that is on another, whose root would follow.
+        if !matches!(step, Component::Prefix(_)) {
+            real = real.canonicalize().unwrap_or(real);
+        }
     }
     real
 }

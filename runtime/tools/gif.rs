@@ -1,13 +1,15 @@
 //! Animated GIFs.
 
-use std::io::{self, Write};
+use std::io;
 
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
 
+use crate::assets::stamp;
+
 /// A looping animation, written as its frames come.
-pub struct Gif<W: Write> {
-    encoder: gif::Encoder<W>,
+pub struct Gif {
+    encoder: gif::Encoder<Vec<u8>>,
     /// The last frame written, so that the next can hold just what changed.
     shown: Option<RgbaImage>,
     /// A frame whose delay is not yet known.
@@ -16,13 +18,13 @@ pub struct Gif<W: Write> {
     hundredths_written: u64,
 }
 
-impl<W: Write> Gif<W> {
+impl Gif {
     /// Players slow down any frame shorter than this many hundredths of a second.
     const SHORTEST: u64 = 2;
 
-    pub fn new(out: W, [width, height]: [u32; 2]) -> io::Result<Self> {
+    pub fn new([width, height]: [u32; 2]) -> io::Result<Self> {
         let side = |pixels: u32| u16::try_from(pixels).map_err(io::Error::other);
-        let mut encoder = gif::Encoder::new(out, side(width)?, side(height)?, &[]).map_err(io::Error::other)?;
+        let mut encoder = gif::Encoder::new(Vec::new(), side(width)?, side(height)?, &[]).map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
         Ok(Self { encoder, shown: None, waiting: None, seconds: 0.0, hundredths_written: 0 })
     }
@@ -38,9 +40,15 @@ impl<W: Write> Gif<W> {
         Ok(())
     }
 
-    pub fn finish(mut self) -> io::Result<W> {
+    pub fn finish(mut self) -> io::Result<Vec<u8>> {
         self.write_waiting()?;
-        self.encoder.into_inner().map_err(io::Error::other)
+        let mut bytes = self.encoder.into_inner().map_err(io::Error::other)?;
+        // A comment block goes before the byte that ends the file.
+        let trailer = bytes.split_off(bytes.len() - 1);
+        bytes.extend([0x21, 0xfe, stamp::LENGTH as u8]);
+        stamp::append(&mut bytes, 2);
+        bytes.extend([0, trailer[0]]);
+        Ok(bytes)
     }
 
     fn hundredths_due(&self) -> u64 {
@@ -142,7 +150,7 @@ mod tests {
     #[test]
     fn a_gif_keeps_exact_colours_and_true_speed() {
         for (rate, frames) in [(20, 60), (60, 40)] {
-            let mut gif = Gif::new(Vec::new(), [64, 2]).unwrap();
+            let mut gif = Gif::new([64, 2]).unwrap();
             (0..60).for_each(|tick| gif.add(moving_dot(tick), 1.0 / f64::from(rate)).unwrap());
             let (shown, mut hundredths) = (played(&gif.finish().unwrap()), 0);
             for (picture, delay) in &shown {
@@ -156,7 +164,7 @@ mod tests {
     #[test]
     fn a_gradient_of_many_colours_stays_close() {
         let picture = RgbaImage::from_fn(128, 128, |x, y| Rgba([x as u8, y as u8, 9, 255]));
-        let mut gif = Gif::new(Vec::new(), [128, 128]).unwrap();
+        let mut gif = Gif::new([128, 128]).unwrap();
         gif.add(picture.clone(), 1.0).unwrap();
         let shown = played(&gif.finish().unwrap()).remove(0).0;
         assert!(shown.iter().zip(picture.iter()).all(|(a, b)| a.abs_diff(*b) < 16));

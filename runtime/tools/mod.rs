@@ -18,5 +18,6 @@ pub mod render;
 pub mod scenario;
 mod schemas;
 pub mod setup;
+mod takes;
 
 pub use failure::Failure;

@@ -9,6 +9,7 @@ use image::{ImageEncoder, Rgba, RgbaImage, imageops};
 use super::files::write_whole;
 use crate::assets::color::Color;
 use crate::assets::font::{CELL_HEIGHT, CELL_WIDTH};
+use crate::assets::stamp;
 use crate::assets::texture::Texture;
 use crate::world::hud::{Hud, TextStyle};
 
@@ -19,7 +20,21 @@ pub fn png_bytes(picture: &RgbaImage) -> Vec<u8> {
         PngEncoder::new_with_quality(&mut bytes, image::codecs::png::CompressionType::Level(3), Default::default());
     let written = encoder.write_image(&rgb, picture.width(), picture.height(), image::ExtendedColorType::Rgb8);
     written.expect("a picture has pixels, and memory takes every write");
-    bytes
+    stamped(bytes)
+}
+
+/// With a text chunk before the `IEND` chunk, which is the last twelve bytes.
+fn stamped(mut png: Vec<u8>) -> Vec<u8> {
+    const KEYWORD: &[u8] = b"Software\0";
+    let end = png.split_off(png.len() - 12);
+    png.extend(((KEYWORD.len() + stamp::LENGTH) as u32).to_be_bytes());
+    let chunk = png.len();
+    png.extend(b"tEXt".iter().chain(KEYWORD));
+    stamp::append(&mut png, 4 + end.len());
+    let mut crc = flate2::Crc::new();
+    crc.update(&png[chunk..]);
+    png.extend(crc.sum().to_be_bytes().into_iter().chain(end));
+    png
 }
 
 /// The error names the file.

@@ -52,6 +52,10 @@ impl Ticks {
         self.ranges.iter().cloned().flatten()
     }
 
+    pub fn contains(&self, tick: u64) -> bool {
+        self.ranges.iter().any(|range| range.contains(&tick))
+    }
+
     pub fn count(&self) -> u64 {
         self.ranges.iter().fold(0, |count, range| count.saturating_add(range.end() - range.start()).saturating_add(1))
     }

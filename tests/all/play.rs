@@ -84,8 +84,10 @@ fn ctrl_c_finishes_the_recording_the_sound_and_the_saves() {
     running.interrupt().exits(130);
     let ticks = cart.read_json("out/r.json")["ticks"].as_u64().unwrap();
     assert!(ticks >= 20);
-    // 800 frames of four bytes for each tick from 0, after the header.
-    assert_eq!(cart.read("out/s.wav").len() as u64, 44 + (ticks + 1) * 3200);
+    // The header's last field counts 800 frames of four bytes for each tick from 0, and its second all that follows.
+    let sound = cart.read("out/s.wav");
+    assert_eq!(sound[40..44], ((ticks as u32 + 1) * 3200).to_le_bytes());
+    assert_eq!(sound[4..8], (sound.len() as u32 - 8).to_le_bytes());
     cart.console(&["scenario", "out/r.json"]).passes();
     cart.write("main.lua", r#"print(save.read("slot")[1])"#);
     assert_eq!(headless(&cart, "--ticks 0 --save-dir out/saves").lines(), ["7"]);
@@ -114,72 +116,6 @@ fn every_command_that_plays_finds_a_scenario_s_cart_and_refuses_an_unknown_scene
         cart.console(&[command, &["--scene=cvae"]].concat()).exits(2).says(&["did you mean \"cave\""]);
     }
     cart.console(&["bench", "--no-render", "--scene=cvae"]).exits(2);
-}
-
-#[test]
-fn no_output_replaces_a_script_or_an_asset_of_another_kind() {
-    let test = r#"{"veduta": "scenario/1", "ticks": 1, "invariants": ["finite_positions"]}"#;
-    let cart = Cart::new("-- mine").with("levels.json", "[1]").with("test.json", test).with("README.md", "# Mine");
-    let run = "run --headless --ticks 1";
-    for command in
-        [&format!("{run} --record"), &format!("{run} --wav"), "scenario --junit", "fuzz --out", "render --out"]
-    {
-        for file in ["main.lua", "levels.json", "README.md"] {
-            let arguments: Vec<_> = command.split(' ').chain([file]).collect();
-            cart.console(&arguments).exits(2).says(&[file, "would be lost"]);
-        }
-    }
-    cart.console(&["scenario", "--junit", "test.json"]).exits(2);
-    cart.console(&["scenario", "--junit", "new.json"]).exits(2).says(&["ends in .xml"]);
-    headless(&cart, "--scenario test.json --record test.json").exits(2).says(&["--scenario"]);
-    headless(&cart, "--ticks 1 --wav out/both --record out/both").exits(2).says(&["--wav"]);
-    for _ in 0..2 {
-        headless(&cart, "--ticks 1 --wav mine.sound --record mine.take").passes();
-    }
-    cart.console(&["render", "--out", "frame.jpg"]).exits(2).says(&[".png"]);
-    assert_eq!(
-        ["main.lua", "levels.json", "test.json"].map(|file| cart.read(file)),
-        ["-- mine", "[1]", test].map(Vec::from)
-    );
-    headless(&cart, "--ticks 7 --record test.json").passes();
-    assert_eq!(cart.read_json("test.json")["ticks"], 7);
-}
-
-#[test]
-fn any_output_may_go_anywhere_below_a_carts_out_and_not_beside_it() {
-    let cart =
-        Cart::new("").with("test.json", r#"{"veduta": "scenario/1", "ticks": 1, "invariants": ["finite_positions"]}"#);
-    let cart = cart.with("levels.json", "[1]");
-    for file in ["out/new.json", "out/reports/new.json", "out/reports/new.json", "tests/out/a/b.json"] {
-        cart.console(&["scenario", "test.json", "--junit", file]).passes();
-        assert!(cart.read(file).starts_with(b"<"), "{file}");
-    }
-    cart.console(&["scenario", "--junit", "out/../levels.json"]).exits(2).says(&["would be lost"]);
-
-    let cart = Cart::new("").with("out/main.lua", "").with("out/levels.json", "[1]");
-    headless(&cart, "--ticks 1 --record out/levels.json").exits(2).says(&["would be lost"]);
-}
-
-#[test]
-fn files_outside_a_cart_and_below_its_out_are_not_lost_to_an_output_either() {
-    let test = r#"{"veduta": "scenario/1", "cart": "hero", "ticks": 1, "invariants": ["finite_positions"]}"#;
-    let kept = [("a.json", test), ("model.json", r#"{"veduta": "model/1"}"#), ("notes.txt", "hi"), ("a.cart", "PK")];
-    let (cart, elsewhere) = (Cart::new(""), tempfile::tempdir().unwrap());
-    for folder in [&cart.path.join("out"), elsewhere.path()] {
-        std::fs::create_dir_all(folder).unwrap();
-        for (name, text) in kept {
-            let path = folder.join(name);
-            std::fs::write(&path, text).unwrap();
-            let run = "run --headless --ticks 1";
-            let commands = ["scenario --junit", "render --out", &format!("{run} --wav"), &format!("{run} --record")];
-            // A recording may replace a scenario.
-            for command in &commands[..if name == "a.json" { 3 } else { 4 }] {
-                let arguments: Vec<_> = command.split(' ').chain(path.to_str()).collect();
-                cart.console(&arguments).exits(2).says(&[name, "would be lost"]);
-            }
-            assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
-        }
-    }
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! `new`, `pack` and `export`.
 
+use std::collections::BTreeSet;
 use std::fs;
+use std::io::Cursor;
 use std::process::Command;
 use std::time::SystemTime;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{Cart, Ran, console, repository};
 
@@ -35,6 +37,70 @@ fn a_pack_depends_on_the_carts_files_alone() {
     assert_eq!(play(&first, "game.cart").lines(), PRINTED);
 }
 
+/// The files of the cart's pack, after checking that the rest are listed and that it plays.
+fn packed(cart: &Cart, left_out: &[&str]) -> Vec<String> {
+    let ran = cart.console(&["pack", "--out", "out/a.cart"]).passes();
+    let listed = ran.stderr.lines().filter_map(|line| Some(line.strip_prefix("left out ")?.split_once(": ")?.0));
+    assert_eq!(listed.collect::<BTreeSet<_>>(), left_out.iter().copied().collect());
+    play(cart, "out/a.cart").passes();
+    let mut archive = zip::ZipArchive::new(Cursor::new(cart.read("out/a.cart"))).unwrap();
+    (0..archive.len()).map(|index| archive.by_index(index).unwrap().name().unwrap().to_string()).collect()
+}
+
+fn picture(format: image::ImageFormat) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    image::RgbImage::new(2, 2).write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+#[test]
+fn a_pack_has_what_the_console_reads_and_the_licences_and_lists_the_rest() {
+    let private = ["notes.txt", "art/fox.blend", "main.lua~", "main.lua.bak", "a.pem", "me.jpg", "dump.bin", "a:b.txt"];
+    let private = &private[..private.len() - usize::from(cfg!(windows))];
+    let cart = private.iter().fold(Cart::new(""), |cart, file| cart.with(file, "private"));
+    let triangle = json!({
+        "asset": { "version": "2.0", "extras": { "source": "fox.blend" } },
+        "nodes": [{ "mesh": 0 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "material": 0 }] }],
+        "materials": [{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }],
+        "textures": [{ "source": 0 }],
+        "images": [{ "uri": "../Red%20Fur.jpg" }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3" }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
+        "buffers": [{ "uri": "fox.dat", "byteLength": 36 }],
+    });
+    cart.write("art/fox.gltf", triangle.to_string());
+    cart.write("art/fox.dat", [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes).concat());
+    cart.write("red fur.jpg", picture(image::ImageFormat::Jpeg));
+    let cart = cart.with("LICENSE", "terms").with("art/CREDITS.md", "names").with("levels.json", "[1]");
+    let want = ["LICENSE", "art/CREDITS.md", "art/fox.dat", "art/fox.gltf", "levels.json", "main.lua", "red fur.jpg"];
+    assert_eq!(packed(&cart, private), want);
+}
+
+#[test]
+fn frames_sheets_and_saves_are_packed_only_if_something_names_them() {
+    let files = ["art/frame-1.png", "frame-12.png", "hero-poses.png", "slot.json"];
+    for (text, named) in [
+        ("local frame = 2 print(frame-1, 'frame-123') save.read('slot')", &[][..]),
+        ("print('art/frame-1.png')", &[0]),
+        ("print([[frame-12]])", &[1]),
+        ("print('frame-' .. 1)", &[0, 1]),
+        ("print(('art/frame-%d'):format(1))", &[0, 1]),
+        ("print(('%s-%d'):format('frame', 1))", &[0, 1]),
+        ("print('hero' .. '-poses')", &[2]),
+        ("cart.data('slot')", &[3]),
+        (r#"{"veduta": "material/1", "texture": "hero-poses"}"#, &[2]),
+    ] {
+        let cart = Cart::new("").with(if text.starts_with('{') { "a.json" } else { "main.lua" }, text);
+        files[..3].iter().for_each(|file| cart.write(file, picture(image::ImageFormat::Png)));
+        cart.write("slot.json", fs::read(repository("tests/samples/save-1.json")).unwrap());
+        let left_out: Vec<_> =
+            (0..files.len()).filter(|index| !named.contains(index)).map(|index| files[index]).collect();
+        let packed = packed(&cart, &left_out);
+        assert!(files.iter().all(|file| packed.contains(&file.to_string()) != left_out.contains(file)), "{text}");
+    }
+}
+
 #[test]
 fn the_first_format_still_plays() {
     let sample = repository("tests/samples/packed-1.cart");
@@ -54,7 +120,7 @@ fn a_faulty_cart_is_not_shipped_and_no_source_is_replaced() {
         let cart = game().with("late.lua", "\nlocal = 1");
         cart.console(&[command, "--out", "game.cart"]).fails_with(&["late.lua:2"]);
         assert!(!cart.path.join("game.cart").exists());
-        game().console(&[command, "--out", "data/../main.lua"]).exits(2).says(&["part of the cart"]);
+        game().console(&[command, "--out", "data/../main.lua"]).exits(2).says(&["would be lost"]);
         game().console(&[command, "--out", "main.lua/game.cart"]).exits(2).says(&["cannot write"]);
     }
 }

@@ -26,7 +26,8 @@ fn ogg() -> Vec<u8> {
 fn listen(cart: &Cart, ticks: u32) -> [Vec<i16>; 2] {
     cart.console(&["run", "--headless", "--ticks", &ticks.to_string(), "--wav", "out/heard.wav"]).passes();
     let file = cart.read("out/heard.wav");
-    [0, 2].map(|side| file[44..].chunks(4).map(|frame| i16::from_le_bytes([frame[side], frame[side + 1]])).collect())
+    let data = &file[44..][..u32::from_le_bytes(file[40..44].try_into().unwrap()) as usize];
+    [0, 2].map(|side| data.chunks(4).map(|frame| i16::from_le_bytes([frame[side], frame[side + 1]])).collect())
 }
 
 fn heard(samples: &[i16]) -> Vec<(usize, i16)> {

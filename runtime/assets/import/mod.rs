@@ -33,6 +33,12 @@ pub fn read(path: &str, files: &Files, textures: &Catalog<Texture>, faults: &mut
     Some(Model { origin: Origin { document: None, place: Some(Place::file(path)), warnings }, ..model })
 }
 
+/// The files of the cart that this one refers to, if it is a glTF file.
+pub fn linked_files<'a>(path: &'a str, files: &'a Files) -> Vec<&'a str> {
+    let is_gltf = matches!(extension(path).as_str(), "gltf" | "glb");
+    is_gltf.then(|| gltf::linked_files(path, files)).flatten().unwrap_or_default()
+}
+
 fn refuse_placeholder(bytes: &[u8]) -> Result<(), &'static str> {
     match bytes {
         [] => Err("the file is empty; export it again"),

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
@@ -11,8 +11,8 @@ use crate::tools::scenario::Recorder;
 
 /// A process that is killed loses about this much.
 const EVERY: Duration = Duration::from_secs(1);
-/// Writing a long recording may take one part in this many of the time.
-const SHARE: u32 = 50;
+/// Each write is of the whole file, so a very long one is written less often, to spare the disk.
+const MOST_BYTES_A_SECOND: f64 = 8e6;
 
 pub type Shared = Arc<Mutex<Recorder>>;
 
@@ -39,10 +39,11 @@ pub fn start(file: &Path, recorder: &Shared) -> Result<(), String> {
         write_at_exit();
         _ = std::thread::Builder::new().name("recording".into()).spawn(|| {
             loop {
-                let began = Instant::now();
                 // A failure leaves the last copy as it was, and is reported if the final one fails too.
                 _ = write();
-                std::thread::sleep(EVERY.max(began.elapsed() * SHARE));
+                // The pause depends on the size alone: one slow write says nothing about the next.
+                let bytes = KEPT.lock().as_ref().map_or(0, |kept| kept.recorder.lock().text_bytes());
+                std::thread::sleep(EVERY.max(Duration::from_secs_f64(bytes as f64 / MOST_BYTES_A_SECOND)));
             }
         });
     });
@@ -51,6 +52,11 @@ pub fn start(file: &Path, recorder: &Shared) -> Result<(), String> {
 
 pub fn stop() {
     *KEPT.lock() = None;
+}
+
+/// Brings the file up to its last tick, and stops.
+pub fn finish() -> Result<(), String> {
+    write().inspect(|()| stop())
 }
 
 fn write() -> Result<(), String> {
@@ -63,7 +69,7 @@ fn write() -> Result<(), String> {
     Ok(())
 }
 
-/// Xlib calls `exit` when its server goes, and so do a second Ctrl-C and the watchdog's last resort.
+/// Xlib calls `exit` when its server goes, and so does a second Ctrl-C.
 fn write_at_exit() {
     unsafe extern "C" {
         safe fn atexit(handler: extern "C" fn()) -> i32;

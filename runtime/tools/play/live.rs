@@ -8,8 +8,8 @@ use crate::assets::manifest;
 use crate::game::Cart;
 use crate::platform::Watcher;
 use crate::source::{Fault, Faults, Files, OpenError, extension, is_skipped};
-use crate::tools::Failure;
 use crate::tools::files::{LOADED, is_within};
+use crate::tools::{Failure, takes};
 
 /// What saved files ask of a running game, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,7 +74,8 @@ impl Live {
     /// Whether any file that counts has been saved since the last call.
     pub fn was_saved(&mut self) -> bool {
         let Some(watcher) = &mut self.watcher else { return false };
-        let is_output = |path: &Path| self.outputs.iter().any(|output| is_within(path, output));
+        let is_given = |path: &Path| self.outputs.iter().any(|output| is_within(path, output));
+        let is_output = |path: &Path| is_given(path) || takes::original(path).is_some_and(|file| is_given(&file));
         let saved = watcher.changes(|path, relative| may_count(relative, path.is_file()) && !is_output(path));
         if let Some(folder) = self.current_folder.as_ref().filter(|_| saved.contains(Path::new(""))) {
             // A process stays in a folder that is replaced, and relative paths would go on meaning the old one.

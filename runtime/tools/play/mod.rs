@@ -13,6 +13,7 @@ mod session;
 pub mod states;
 pub mod style;
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
 use super::Failure;
@@ -44,6 +45,8 @@ pub struct Plan {
     pub record: Option<PathBuf>,
     pub wav: Option<PathBuf>,
     pub save_dir: Option<PathBuf>,
+    /// Whether a game has been started, so that the files of `record` and `wav` hold a take.
+    pub has_begun: Cell<bool>,
 }
 
 /// Where a run's words go.

@@ -61,7 +61,7 @@ impl Export {
         let (sender, pictures) = sync_channel(4);
         let size = replay.frames.front().map_or([1, 1], |(_, frame)| frame.size);
         let packer = std::thread::spawn(move || {
-            let mut gif = Gif::new(Vec::new(), size)?;
+            let mut gif = Gif::new(size)?;
             pictures.into_iter().try_for_each(|(picture, seconds)| gif.add(picture, seconds))?;
             gif.finish()
         });

@@ -6,13 +6,12 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::keeper;
-use super::{Plan, Terminal};
+use super::{Plan, Terminal, keeper};
 use crate::game::{Cart, Game, Options, Stage};
 use crate::source::{Fault, Faults, is_skipped};
-use crate::tools::Failure;
-use crate::tools::files::{real, unwritable};
+use crate::tools::files::{real, unwritable, way};
 use crate::tools::scenario::Recorder;
+use crate::tools::{Failure, takes};
 use crate::world::saves::Saves;
 use crate::world::sound::{Stereo, WavWriter};
 
@@ -50,11 +49,14 @@ impl<'a> Session<'a> {
         let game = Game::prepare(cart, options)?;
         if let Some(folder) = plan.save_dir.as_deref().filter(|folder| is_part_of(cart, folder)) {
             game.world_mut().warnings.add(Fault::new(format!(
-                "--save-dir {} is inside the cart, so saves would be loaded and packed as its files; use out/saves",
+                "--save-dir {} is inside the cart, so saves would be loaded as its files; use out/saves",
                 folder.display()
             )));
         }
 
+        if plan.has_begun.replace(true) {
+            keep_takes(plan, terminal).map_err(Failure::Call)?;
+        }
         let wav = plan.wav.as_deref().map(create_wav).transpose().map_err(Failure::Call)?;
         if wav.is_some() || !is_headless {
             game.world_mut().mixer.listen();
@@ -125,6 +127,17 @@ impl<'a> Session<'a> {
             (self.wav, self.wav_failure) = (None, Some(unwritable(path, error)));
         }
     }
+}
+
+/// Finishes the files of the game before this one, and moves them out of the way.
+fn keep_takes(plan: &Plan, terminal: Terminal) -> Result<(), String> {
+    keeper::finish()?;
+    for file in [&plan.record, &plan.wav].into_iter().flatten() {
+        if let Some(take) = takes::keep(file)? {
+            (terminal.note)(&format!("kept the last take as {}", way(Path::new("."), &take)));
+        }
+    }
+    Ok(())
 }
 
 fn create_wav(path: &Path) -> Result<WavWriter<File>, String> {

@@ -1,26 +1,29 @@
 //! Turns play into a scenario that passes.
 
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::json;
 
+use super::draft::Lists;
 use super::path::clip;
 use super::{Draft, TimedInput};
 use crate::game::Game;
 use crate::source::Files;
-use crate::tools::files::write_whole;
+use crate::tools::files::write_whole_with;
 use crate::world::World;
 
 /// A crowd could otherwise grow a recording past the size that can be read back. Inputs are always kept.
 const MOST_EXPECTATIONS: usize = 100_000;
 
-/// It holds all that the file needs, so any thread can write it.
+/// It holds all that the file needs, so any thread can write it, and a clone is cheap.
 #[derive(Clone)]
 pub struct Recorder {
     cart: Arc<Files>,
     draft: Draft,
+    lists: Lists,
     scene_loads: u64,
     /// By id, the clip that each entity was last seen to play.
     clips: BTreeMap<u64, String>,
@@ -28,7 +31,13 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(cart: Arc<Files>, seed: u64, scene: Option<String>) -> Self {
-        Self { cart, draft: Draft { seed, scene, ..Draft::default() }, scene_loads: 1, clips: BTreeMap::new() }
+        let draft = Draft { seed, scene, ..Draft::default() };
+        Self { cart, draft, lists: Lists::default(), scene_loads: 1, clips: BTreeMap::new() }
+    }
+
+    /// About how large the file is.
+    pub fn text_bytes(&self) -> usize {
+        self.lists.inputs.text_bytes + self.lists.expect.text_bytes
     }
 
     /// The last tick observed.
@@ -41,7 +50,8 @@ impl Recorder {
         let world = game.world();
         let tick = world.clock.tick;
         if tick > self.draft.ticks {
-            self.draft.inputs.extend(world.input.latched_events().into_iter().map(|event| TimedInput { tick, event }));
+            let events = world.input.latched_events().into_iter();
+            self.lists.add_inputs(&events.map(|event| TimedInput { tick, event }).collect::<Vec<_>>());
             self.draft.ticks = tick;
         }
         if world.saves.read_at_start().len() != self.draft.saves.len() {
@@ -52,9 +62,12 @@ impl Recorder {
     }
 
     fn note_clips(&mut self, world: &World) {
+        if self.clips.len() > 2 * world.entities.count() {
+            self.clips.retain(|&id, _| world.entities.with_id(id).is_some());
+        }
         for (entity, body) in world.entities.iter() {
             let playing = clip(world, entity);
-            if self.draft.expect.len() >= MOST_EXPECTATIONS {
+            if self.lists.expect.count >= MOST_EXPECTATIONS {
                 return;
             } else if playing == self.clips.get(&entity.id).map(String::as_str) {
                 continue;
@@ -65,25 +78,30 @@ impl Recorder {
             };
             let name = body.name().filter(|name| world.entities.find(name) == Some(entity));
             let subject = name.map_or(entity.id.into(), |name| json!(**name));
-            self.draft
-                .expect
-                .push(json!({ "tick": world.clock.tick, "entity": subject, "path": "anim", "value": playing }));
+            let tick = world.clock.tick;
+            self.lists.expect.push(&json!({ "tick": tick, "entity": subject, "path": "anim", "value": playing }));
         }
     }
 
     /// Writes all that has been observed so far, or leaves the file as it was.
     pub fn save(&self, file: &Path) -> Result<(), String> {
-        write_whole(file, self.text(file).as_bytes())
+        write_whole_with(file, |out| self.write(file, out))
     }
 
     /// What [`Self::save`] writes.
     pub fn text(&self, file: &Path) -> String {
-        let mut draft = self.draft.clone();
-        if draft.expect.is_empty() {
+        let mut bytes = Vec::new();
+        self.write(file, &mut bytes).expect("memory takes every write");
+        String::from_utf8_lossy(&bytes).into()
+    }
+
+    fn write(&self, file: &Path, out: &mut dyn Write) -> io::Result<()> {
+        let mut lists = self.lists.clone();
+        if lists.expect.count == 0 {
             // A scenario must check something, and this is true of any run.
-            let (tick, count) = (draft.ticks, self.scene_loads);
-            draft.expect.push(json!({ "tick": tick, "trace": "scene_load", "count_min": count, "count_max": count }));
+            let (tick, count) = (self.draft.ticks, self.scene_loads);
+            lists.expect.push(&json!({ "tick": tick, "trace": "scene_load", "count_min": count, "count_max": count }));
         }
-        draft.text(&self.cart, file)
+        self.draft.write(&lists, &self.cart, file, out)
     }
 }

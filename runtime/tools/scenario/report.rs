@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use crate::assets::stamp;
 use crate::source::{Fault, Faults};
 
 #[derive(Clone, Debug)]
@@ -63,13 +64,18 @@ pub fn to_json(outcomes: &[Outcome]) -> Value {
     json!({ "passed": outcomes.len() - failed, "failed": failed, "scenarios": scenarios })
 }
 
-pub fn to_junit(outcomes: &[Outcome]) -> String {
+pub fn to_junit(outcomes: &[Outcome]) -> Vec<u8> {
     let seconds: f64 = outcomes.iter().map(|outcome| outcome.seconds).sum();
     let totals =
         format!(r#"tests="{}" failures="{}" errors="0" time="{:.3}""#, outcomes.len(), failed(outcomes), seconds.abs());
     let cases: String = outcomes.iter().map(test_case).collect();
     let suite = format!("  <testsuite name=\"scenarios\" {totals}>\n{cases}  </testsuite>");
-    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n{suite}\n</testsuites>\n")
+    let declaration = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
+    let mut bytes = format!("{declaration}\n<testsuites {totals}>\n{suite}\n</testsuites>\n<!-- ").into_bytes();
+    let end = b" -->\n";
+    stamp::append(&mut bytes, end.len());
+    bytes.extend(end);
+    bytes
 }
 
 fn test_case(outcome: &Outcome) -> String {

@@ -6,6 +6,7 @@ mod expectations;
 mod fuzz;
 mod goldens;
 mod mcp;
+mod outputs;
 mod recording;
 mod setup;
 mod suites;

@@ -119,3 +119,33 @@ fn a_cart_can_ask_for_the_timings_and_the_key_still_hides_them() {
     window.keys("F2");
     window.until_color(DIM, false);
 }
+
+#[test]
+#[ignore = "needs a display: ./dev test"]
+fn a_restart_keeps_the_recording_and_the_sound_so_far_as_takes() {
+    let cart = stage(r#"function game.update() assert(not input.pressed("a"), "boom") end"#);
+    let window = Window::on(&cart, &["run", "--record", "bug.json", "--wav", "bug.wav"]);
+    window.keys("z");
+    window.until_it_says("boom");
+    cart.write("out/broken.lua", cart.read("main.lua"));
+    super::save_by_rename(&cart, "main.lua", ECHO);
+    window.until_it_says("bug-take-1.wav");
+    window.keys("c");
+    window.until_it_says("x at");
+    window.keys("F4");
+    window.until_it_says("bug-take-2.wav");
+    assert!(!window.interrupt().exits(130).stderr.contains("reloaded"));
+
+    for (name, has_pressed_x) in [("bug-take-1", false), ("bug-take-2", true), ("bug", false)] {
+        let replay = cart.console(&["scenario", &format!("{name}.json")]).passes();
+        assert_eq!(replay.stdout.contains("x at"), has_pressed_x, "{name}");
+        // 800 frames of four bytes for each tick from 0.
+        let bytes = (cart.read_json(&format!("{name}.json"))["ticks"].as_u64().unwrap() as u32 + 1) * 3200;
+        assert_eq!(cart.read(&format!("{name}.wav"))[40..44], bytes.to_le_bytes(), "{name}");
+    }
+    cart.console(&["pack", "--out", "out/a.cart"])
+        .passes()
+        .says(&["left out bug-take-1.json", "left out bug-take-2.wav"]);
+    cart.write("main.lua", cart.read("out/broken.lua"));
+    cart.console(&["scenario", "bug-take-1.json"]).fails_with(&["boom"]);
+}

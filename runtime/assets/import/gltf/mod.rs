@@ -44,6 +44,14 @@ pub fn read(
     Ok(model)
 }
 
+/// Its buffers and pictures that are files of the cart.
+pub fn linked_files<'a>(path: &'a str, files: &'a Files) -> Option<Vec<&'a str>> {
+    let (root, _) = parse::parse(path, &files.read(path).ok()?, &mut Omissions::new()).ok()?;
+    let store = Store::new(&root, path, files, None, 0);
+    let uris = root.buffers.iter().map(|buffer| &buffer.uri).chain(root.images.iter().map(|image| &image.uri));
+    Some(uris.flatten().filter_map(|uri| files.find(store.locate(uri).ok()??)).collect())
+}
+
 fn compile(root: &Root, store: &mut Store, textures: &Catalog<Texture>, omissions: &mut Omissions) -> Outcome<Model> {
     let scene = nodes::Scene::read(root, omissions)?;
     let geometry = meshes::read(root, &scene, store, textures, omissions)?;

@@ -2,18 +2,21 @@
 //!
 //! An exported game is the console's own executable, then the packed cart, then [`MARK`].
 
+mod contents;
+
 use std::fs::File;
-use std::io::{Cursor, Read, Seek, SeekFrom, Write};
+use std::io::{BufReader, Cursor, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, DateTime, System, ZipWriter};
+use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
 use super::files;
 use crate::game::Cart;
 use crate::script::check_syntax;
-use crate::source::{Fault, Faults, Files, PACK_FORMAT, extension, limits};
+use crate::source::{Fault, Faults, Files, PACK_FORMAT, limits};
+use contents::Omission;
 
 /// Ends an exported game. Before it are eight bytes, least first, that give the packed cart's length.
 const MARK: &[u8; 16] = b"\nmarrow-export/1";
@@ -22,14 +25,19 @@ const TRAILER_BYTES: u64 = 8 + MARK.len() as u64;
 pub struct Packed {
     pub bytes: Vec<u8>,
     pub file_count: usize,
+    pub left_out: Vec<(String, Omission)>,
     pub warnings: Faults,
 }
 
 /// The same files give the same bytes, whatever their dates, permissions and place.
 pub fn pack(cart: &Cart) -> Result<Packed, Faults> {
     let mut faults = check_syntax(&cart.files);
-    let (mut entries, mut total) = (Vec::new(), 0);
-    for path in cart.files.paths().iter().filter(|path| !is_shipped_already(&cart.files, path)) {
+    let (mut entries, mut left_out, mut total) = (Vec::new(), Vec::new(), 0);
+    for (path, omission) in contents::select(cart) {
+        if let Some(omission) = omission {
+            left_out.push((path.into(), omission));
+            continue;
+        }
         let Some(bytes) = faults.keep(cart.files.read(path)) else { continue };
         total += bytes.len();
         if total > limits::UNPACKED_BYTES {
@@ -45,12 +53,12 @@ pub fn pack(cart: &Cart) -> Result<Packed, Faults> {
         return Err(faults);
     }
     if !cart.manifest.has_id {
-        let message = "cart.json gives no \"id\", so players' saves go under the packed file's name, and are left \
-                       behind if it is renamed; add an id that no other cart has";
+        let message = "cart.json gives no \"id\", so a player's saves belong to one copy of the game, and a later \
+                       version in another place does not find them; add an id that no other cart has";
         faults.add(Fault::new(message).warning());
     }
     let bytes = zip(&entries).map_err(|cause| format!("the cart cannot be packed: {cause}"))?;
-    Ok(Packed { bytes, file_count: entries.len(), warnings: faults })
+    Ok(Packed { bytes, file_count: entries.len(), left_out, warnings: faults })
 }
 
 fn zip(entries: &[(&str, impl AsRef<[u8]>)]) -> ZipResult<Vec<u8>> {
@@ -68,21 +76,18 @@ fn zip(entries: &[(&str, impl AsRef<[u8]>)]) -> ZipResult<Vec<u8>> {
     Ok(archive.finish()?.into_inner())
 }
 
-/// Whether a file in the cart's folder is an earlier pack or export, which the next must not swallow.
-fn is_shipped_already(files: &Files, path: &str) -> bool {
-    let is_exported = |folder: &Path| carried_cart(&folder.join(path)).is_some();
-    matches!(extension(path).as_str(), "cart" | "zip") || files.location().is_some_and(is_exported)
+/// Whether [`pack`] wrote this. A zip tool keeps the comment, but gives what it adds a real date.
+pub fn is_packed(file: File) -> bool {
+    let Ok(mut archive) = ZipArchive::new(BufReader::new(file)) else { return false };
+    archive.comment() == PACK_FORMAT.as_bytes()
+        && (0..archive.len()).all(|index| {
+            archive.by_index_raw(index).is_ok_and(|entry| entry.last_modified() == Some(DateTime::DEFAULT))
+        })
 }
 
-/// Refuses an output that would replace the cart itself, or a file that is part of it.
-pub fn check_output(files: &Files, out: &Path) -> Result<(), String> {
-    let Some(location) = files.location().map(files::real) else { return Ok(()) };
-    let real = files::real(out);
-    let is_source = |path: &String| location.join(path) == real && !is_shipped_already(files, path);
-    if real == location || files.paths().iter().any(is_source) {
-        return Err(format!("{} is part of the cart, and would be lost; give --out another name", out.display()));
-    }
-    Ok(())
+/// Whether [`export`] wrote this.
+pub fn is_exported(path: &Path) -> bool {
+    carried_cart(path).is_some()
 }
 
 /// Writes this console, carrying the packed cart.

@@ -1,0 +1,148 @@
+//! Which of a cart's files are shipped: those that the console can read, and their licences and credits.
+
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
+use std::io::Cursor;
+use std::path::Path;
+
+use clap::ValueEnum;
+
+use crate::assets::{import, stamp};
+use crate::game::Cart;
+use crate::source::{Files, composed, extension};
+use crate::tools::files::LOADED;
+use crate::tools::inspect::Sheet;
+use crate::tools::takes;
+
+/// Of the [`LOADED`] kinds, those that are read only through a glTF file.
+const LINKED_ONLY: &[&str] = &["bin", "jpg", "jpeg"];
+/// A word of a file's name that makes it a licence or a credit, with or without a final `s`.
+const PAPERS: &str = "licence license unlicense copying copyright notice patent ofl credit attribution author \
+    contributor acknowledgement acknowledgment";
+/// What such a file may end in: a kind of document, or a licence's name.
+const PAPER_EXTENSIONS: &str = "txt text md markdown rst adoc htm html pdf rtf apache bsd cc0 gpl lesser lgpl mit";
+/// As in `license-key.txt` and `credits-old.md`.
+const PRIVATE_WORDS: &str = "key secret serial token bak backup old orig";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Omission {
+    Unreadable,
+    UnnamedOutput,
+}
+
+impl Omission {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Unreadable => "the console does not read it",
+            Self::UnnamedOutput => "it is named like an output of the console, and nothing in the cart names it",
+        }
+    }
+}
+
+/// Each path of the cart, with why it is left out if it is.
+pub fn select(cart: &Cart) -> Vec<(&str, Option<Omission>)> {
+    let files = &*cart.files;
+    let linked: BTreeSet<&str> = files.paths().iter().flat_map(|path| import::linked_files(path, files)).collect();
+    let strings = LazyCell::new(|| Strings::of(files));
+    let is_save = |path: &str| files.read(path).is_ok_and(|bytes| bytes.starts_with(br#"{"format": "save/"#));
+    let omission = |path: &str| {
+        let (kind, stem) = (extension(path), Path::new(path).file_stem().unwrap_or_default().to_string_lossy());
+        let is_untouched = || files.read(path).is_ok_and(|bytes| stamp::is_intact(Cursor::new(bytes)).unwrap_or(false));
+        if path == files.main() || linked.contains(path) || is_paper(path) {
+            return None;
+        } else if !LOADED.contains(&kind.as_str()) || LINKED_ONLY.contains(&kind.as_str()) {
+            return Some(Omission::Unreadable);
+        }
+        let is_wanted = match default_name_parts(&stem).filter(|_| kind == "png") {
+            Some((subject, word)) => {
+                // Someone's own pictures get the benefit of the doubt when a script has just one word of the name.
+                let word = if subject == "frame" { subject } else { word };
+                strings.name(&stem) || strings.in_scripts.contains(word) && !is_untouched()
+            }
+            None if takes::original(Path::new(path)).is_some() && is_untouched() => strings.name(&stem),
+            None if kind == "json" && is_save(path) => strings.reads_data && strings.name(&stem),
+            None => true,
+        };
+        (!is_wanted).then_some(Omission::UnnamedOutput)
+    };
+    files.paths().iter().map(|path| (path.as_str(), omission(path))).collect()
+}
+
+/// The two halves of `frame-5` or `hero-poses`, as `render` and `inspect` name their pictures.
+fn default_name_parts(stem: &str) -> Option<(&str, &str)> {
+    stem.rsplit_once('-').filter(|&(subject, word)| {
+        let is_frame = subject == "frame" && word.parse::<u64>().is_ok_and(|tick| tick.to_string() == word);
+        is_frame || Sheet::value_variants().iter().any(|sheet| sheet.name() == word)
+    })
+}
+
+fn is_paper(path: &str) -> bool {
+    let path = path.to_lowercase();
+    let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
+    let is_among =
+        |word: &str, list: &str| list.split(' ').any(|known| word == known || word.strip_suffix('s') == Some(known));
+    let has_word = |list| name.split(|letter: char| !letter.is_alphanumeric()).any(|word| is_among(word, list));
+    let is_in_licences = is_among(folder.rsplit('/').next().unwrap_or(""), "licence license credit");
+    // `LICENSE-2.0` and `LICENSE-CC-BY-4.0` have no extension.
+    let ending = extension(name);
+    let ending = ending.trim_matches(|letter: char| letter.is_ascii_digit());
+    let is_document = ending.is_empty() || is_among(&extension(name), PAPER_EXTENSIONS) || is_among(ending, PAPERS);
+    (has_word(PAPERS) || is_in_licences) && is_document && !has_word(PRIVATE_WORDS) && !name.ends_with(['~', '#'])
+}
+
+/// What the cart has in quotes, each without its folders and its extension.
+struct Strings {
+    in_scripts: BTreeSet<String>,
+    in_json: BTreeSet<String>,
+    reads_data: bool,
+}
+
+impl Strings {
+    fn of(files: &Files) -> Self {
+        let json = files.paths().iter().filter(|path| extension(path) == "json");
+        let scripts = files.scripts().map(|script| script.replace("[[", "\"").replace("]]", "\""));
+        Self {
+            in_scripts: Self::quoted(scripts),
+            in_json: Self::quoted(json.filter_map(|path| files.read_text(path).ok())),
+            reads_data: files.scripts().any(|script| script.contains("cart.data")),
+        }
+    }
+
+    /// What lies between two strings is taken too, but never looks like a file's name.
+    fn quoted(texts: impl Iterator<Item = String>) -> BTreeSet<String> {
+        let mut stems = BTreeSet::new();
+        for text in texts {
+            for name in text.split(['"', '\'', '/', '\\']).filter(|name| name.len() < 256) {
+                let stem = name.rsplit_once('.').filter(|_| LOADED.contains(&extension(name).as_str()));
+                stems.insert(composed(stem.map_or(name, |(stem, _)| stem)).into_owned());
+            }
+        }
+        stems
+    }
+
+    /// Whether a file is named outright, or could be by `"frame-" .. i`, `"frame-%d"` or `who .. "-skins"`.
+    fn name(&self, stem: &str) -> bool {
+        let stem = &*composed(stem);
+        let completes = |string: &String| {
+            let (start, end) = (string.split('%').next().unwrap_or(""), string.strip_prefix("%s").unwrap_or(string));
+            start.ends_with('-') && stem.starts_with(start) || end.starts_with('-') && stem.ends_with(end)
+        };
+        self.in_json.contains(stem) || self.in_scripts.contains(stem) || self.in_scripts.iter().any(completes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn licences_and_credits_are_told_from_keys_sources_and_backups() {
+        let papers = "LICENSE Licence.txt LICENSE-MIT LICENSE.APACHE LICENSE-2.0 COPYING.LESSER UNLICENSE NOTICE.md \
+            AUTHORS art/CREDITS.md art/fox_license.txt fox.glb.license fonts/OFL.txt LICENSES/CC0-1.0.txt \
+            THIRD-PARTY-NOTICES.html attributions.txt";
+        papers.split(' ').for_each(|path| assert!(is_paper(path), "{path}"));
+        let others = "LICENSE~ LICENSE.bak LICENSE.txt.orig #LICENSE# license.key license.pem license.p12 \
+            license-key.txt credits.blend credits.psd licenses/steam.pfx notes.txt README.md authorized_keys";
+        others.split(' ').for_each(|path| assert!(!is_paper(path), "{path}"));
+    }
+}
