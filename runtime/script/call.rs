@@ -96,8 +96,12 @@ impl Call<'_> {
 
     /// The cart's line that is running.
     pub fn place(&self) -> Option<Place> {
-        let frame = current_frames(self.lua).into_iter().find(|frame| frame.in_cart)?;
-        Some(self.host.files.place(&frame.source, frame.line))
+        // Not from the frames, whose functions' names Lua finds by reading all the code before the call.
+        let in_cart = |call: &mlua::debug::Debug| {
+            let source = call.source().source?;
+            Some(self.host.files.place(source.strip_prefix('@')?, call.current_line()?))
+        };
+        (0..).map_while(|level| self.lua.inspect_stack(level, in_cart)).flatten().next()
     }
 
     /// Names the argument just taken in faults that don't say where in it they are.

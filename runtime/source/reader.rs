@@ -9,6 +9,9 @@ use super::{Data, Document, Fault, Faults, Node, Spot, Value};
 /// Placing a fault scans the file, so a file that is wrong throughout is cut short.
 pub(super) const MOST_FAULTS: usize = 200;
 
+/// Past this many they are not even counted, as each takes memory.
+const MOST_COUNTED: usize = 100_000;
+
 pub(super) fn duplicate_key(key: &str) -> String {
     format!("duplicate key {key:?}; keep one of them")
 }
@@ -30,7 +33,10 @@ impl Reader<'_> {
         found.sort_by_key(|(spot, lint, _)| (lint.is_some(), *spot));
         found.dedup();
         if found.len() > MOST_FAULTS {
-            found[MOST_FAULTS].2 = format!("and {} more faults from here on", found.len() - MOST_FAULTS);
+            found[MOST_FAULTS].2 = match found.len() {
+                MOST_COUNTED.. => "and very many more faults from here on".into(),
+                count => format!("and {} more faults from here on", count - MOST_FAULTS),
+            };
             found.truncate(MOST_FAULTS + 1);
         }
         let place = |(spot, lint, message): (Spot, Option<&'static str>, String)| match lint {
@@ -58,6 +64,9 @@ impl Reader<'_> {
     }
 
     pub fn error(&self, spot: Spot, message: String) {
-        self.found.borrow_mut().push((spot, None, message));
+        let mut found = self.found.borrow_mut();
+        if found.len() < MOST_COUNTED || found.last().is_some_and(|(_, lint, _)| lint.is_some()) {
+            found.push((spot, None, message));
+        }
     }
 }

@@ -26,6 +26,14 @@ fn all_faults_come_at_once_with_their_places_and_paths() {
 }
 
 #[test]
+fn a_file_that_is_wrong_throughout_is_cut_short() {
+    for (count, ending) in [(250, "and 50 more faults from here on"), (150_000, "very many more faults from here on")] {
+        let faults = faults_of(&format!("[{}]", "1,".repeat(count)), |node| node.list(Node::boolean).map(drop));
+        assert!(faults.len() == 201 && faults[200].ends_with(ending), "{:?}", faults.last());
+    }
+}
+
+#[test]
 fn marks_comments_and_line_ends_change_nothing() {
     let saved = "\u{feff}// ours\r\n{\"a\": [1, /* two */ 2.0,],}\r\n";
     let little: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();

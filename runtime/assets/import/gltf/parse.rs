@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Omissions, Outcome};
-use crate::source::{Document, Fault, Faults};
+use crate::source::{Event, Events, Fault, Faults, Spot, decode_text, limits};
 
 const EXTENSIONS: [&str; 4] =
     ["KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform"];
@@ -30,10 +30,8 @@ pub fn parse<'a>(path: &str, bytes: &'a [u8], omissions: &mut Omissions) -> Resu
     };
     // Some exporters pad the chunk with zeros, where the specification asks for spaces.
     let padding = if bytes.starts_with(b"glTF") { text.iter().rev().take_while(|byte| **byte == 0).count() } else { 0 };
-    // Of a repeated key the last value counts, as the specification asks.
-    let mut tree = Document::parse(path, &text[..text.len() - padding])?.root.to_json();
+    let mut tree = read_json(path, &text[..text.len() - padding])?;
     check_version(&tree).and_then(|()| check_extensions(&tree, omissions)).map_err(in_file)?;
-    tidy(&mut tree);
     fill_gaps(&mut tree, omissions);
     let root = Root::deserialize(&tree).map_err(|why| in_file(format!("{}{why}", faulty_entry(&tree))))?;
     Ok((root, binary))
@@ -94,21 +92,47 @@ fn check_extensions(tree: &Value, omissions: &mut Omissions) -> Outcome<()> {
     Ok(())
 }
 
-/// Drops `extras`, which may be anything, and makes `10.0` the integer 10.
-fn tidy(value: &mut Value) {
-    match value {
-        Value::Number(number) => {
-            if let Some(whole) = number.as_f64().filter(|number| number.fract() == 0.0 && number.abs() < 9e15) {
-                *value = (whole as i64).into();
+fn read_json(path: &str, bytes: &[u8]) -> Result<Value, Fault> {
+    let text = decode_text(path, bytes)?;
+    let (mut events, mut room) = (Events::new(path, &text), limits::JSON_VALUES);
+    let tree = events.root().and_then(|root| value(&mut events, root, &mut room))?;
+    events.finish().map(|()| tree)
+}
+
+/// Passes over `extras`, which may be anything, and makes `10.0` the integer 10. Of a repeated key the last value
+/// counts. `room` is how many more keys and values there may be.
+fn value<'a>(events: &mut Events<'a>, (spot, start): (Spot, Event<'a>), room: &mut usize) -> Result<Value, Fault> {
+    let past = || format!("here the file passes the limit of {} keys and values; split it", limits::JSON_VALUES);
+    *room = room.checked_sub(1).ok_or_else(|| events.fault(spot.0 as usize, past()))?;
+    Ok(match start {
+        Event::Null => Value::Null,
+        Event::Bool(truth) => truth.into(),
+        Event::Integer(number) => number.into(),
+        Event::Float(number) if number.fract() == 0.0 && number.abs() < 9e15 => (number as i64).into(),
+        Event::Float(number) if number.is_finite() => number.into(),
+        Event::Float(_) => return Err(events.fault(spot.0 as usize, "this number is too large; export it again")),
+        Event::Text(text) => text.into(),
+        Event::List => {
+            let mut items = Vec::new();
+            while let Some(item) = events.item()? {
+                items.push(value(events, item, room)?);
             }
+            items.shrink_to_fit();
+            items.into()
         }
-        Value::Array(items) => items.iter_mut().for_each(tidy),
-        Value::Object(members) => {
-            members.remove("extras");
-            members.values_mut().for_each(tidy);
+        Event::Object => {
+            let mut members = Vec::new();
+            while let Some(((_, key), member)) = events.member()? {
+                if key == "extras" {
+                    events.skip(&member.1)?;
+                } else {
+                    *room = room.saturating_sub(1);
+                    members.push((key, value(events, member, room)?));
+                }
+            }
+            members.into_iter().collect()
         }
-        _ => {}
-    }
+    })
 }
 
 /// Mends what the specification allows and the crate does not: an empty scene, and an extension's channel.
