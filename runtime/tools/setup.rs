@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::files::{is_within, write_whole};
+use super::files::{is_within, real, write_whole};
 use super::schemas;
 use crate::script::reference;
 use crate::source::built_in;
@@ -49,6 +49,9 @@ pub fn write(folder: &Path) -> Result<Report, String> {
     let put = |path: &str, bytes: &[u8]| match folder.join(path) {
         file if !is_within(&file, folder) => {
             Err(format!("cannot write {}: a link leads outside the cart", file.display()))
+        }
+        file if path.starts_with(HOME) && !real(&file).starts_with(real(folder).join(HOME)) => {
+            Err(format!("cannot write {}: a link leads out of {HOME}, to files of yours; remove it", file.display()))
         }
         file if std::fs::read(&file).is_ok_and(|old| old == bytes) => Ok(()),
         file => write_whole(&file, bytes),

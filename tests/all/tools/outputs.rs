@@ -140,3 +140,12 @@ fn sound_can_go_down_a_pipe() {
     // After the header come 800 frames of four bytes for each tick from 0.
     assert_eq!(piped.unwrap().stdout[44..], cart.read("out/a.wav")[44..][..3 * 3200]);
 }
+
+#[cfg(unix)]
+#[test]
+fn setup_writes_through_no_link_into_the_carts_own_files() {
+    let cart = Cart::new("").with("lib/dialogue.lua", "-- mine").with(".marrow/schemas/old.json", "");
+    std::os::unix::fs::symlink("../lib", cart.path.join(".marrow/lua")).unwrap();
+    cart.console(&["setup"]).exits(2).says(&["link"]);
+    assert_eq!(cart.read("lib/dialogue.lua"), b"-- mine");
+}
