@@ -41,23 +41,10 @@ fn soak(what: &str, ticks: u32, command: &[&str]) {
 
 /// The growth of peak memory, in bytes for each tick, while a cart is recorded that changes a clip on every tick.
 fn recording() -> f64 {
-    const TICKS: u32 = 90_000;
-    let main = format!(
-        r#"local hold = {{ length = 1, tracks = {{}} }}
-        mesh.model("m", {{ bones = {{ {{ name = "root" }} }}, parts = {{ {{ shape = "sphere", radius = 1 }} }},
-          animations = {{ a = hold, b = hold }} }})
-        local e = scene.spawn {{ name = "hero", model = "m" }}
-        function game.update()
-          e.anim = engine.tick % 2 == 0 and "a" or "b"
-          if engine.tick == 1 or engine.tick == {TICKS} then print(engine.tick) end
-          -- Slowly while it is measured, and at the end for long enough that the file is written.
-          if engine.tick == 2 or engine.tick > {TICKS} then for _ = 1, 1e7 do end end
-          if engine.tick == {TICKS} + 60 then print(engine.tick) end
-        end"#
-    );
-    let arguments = ["run", "--headless", "--ticks=999999", "--record=out/play.json"];
-    let peaks = watch(cart(&[("main.lua", &main)]).path(), &arguments, "VmHWM:", 3);
-    (peaks[2] - peaks[0]) * f64::from(1 << 20) / f64::from(TICKS)
+    let cart = cart(&[("main.lua", include_str!("recorded.lua"))]);
+    let peaks = watch(cart.path(), &["run", "--headless", "--ticks=999999", "--record=out/play.json"], "VmHWM:", 2);
+    // The cart prints at ticks 10,000 and 90,000.
+    (peaks[1] - peaks[0]) * f64::from(1 << 20) / 80_000.0
 }
 
 /// Copies a cart's JSON assets under new names, with each other's names left as they were.
