@@ -53,6 +53,12 @@ local dialogue = {
   style = {fill = "#12141fe6", text = "#f2eee3", name = "#12141f", accent = "#f0c674"},
 }
 
+setmetatable(dialogue.style, {__newindex = function(style, key, color)
+  local fault = script.unknown_style(key)
+  if fault then error("dialogue.style: " .. fault, 2) end
+  rawset(style, key, color)
+end})
+
 local EVERYONE, PLAYERS = 0, 4
 local READING_TIME, READING_TIME_PER_LETTER = 1.2, 0.04
 
@@ -190,7 +196,9 @@ function Talk:cast_line(written)
   line.text = line.text or (written.response and dialogue.stock[written.response])
   line.portrait = own.portrait or written.portrait or character.portrait
   line.sound = own.sound or written.sound or (line.text and character.sound)
-  line.name, line.color, line.entity = character.name or speaker, character.color, find(character.entity or speaker)
+  line.name, line.color = character.name or speaker, character.color
+  -- A speaker need not be an entity, and looking for "Ada" beside an "ada" would be taken for a slip.
+  line.entity = find(character.entity or line.clip and speaker)
   return line
 end
 
@@ -333,9 +341,12 @@ hud.overlay(tick)
 ---@return Talk
 function dialogue.play(beats, options)
   options = options or {}
-  local checked, fault = script.read(beats, options, dialogue.stock)
+  local checked, fault = script.read(beats, options, dialogue.stock, dialogue.style)
   if not checked then error("dialogue.play: " .. fault, 2) end
-  for _, beat in ipairs(checked) do beat.stayed = {} end
+  for _, beat in ipairs(checked) do
+    beat.stayed = {}
+    if type(beat.area) == "string" then find(beat.area) end -- warns now of a misspelt name
+  end
   local _, origin = pcall(error, "", 4) -- past the sandbox's two levels of pcall, and this function
   local talk = setmetatable({beats = checked, next_beat = 1, done = false, options = options, origin = origin,
     cast = options.cast or {}, button = options.button or "a", speed = options.speed or 40,

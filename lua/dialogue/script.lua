@@ -12,6 +12,7 @@ local CHARACTER = {name = TEXT, color = "string number", portrait = TEXT, sound 
 local OPTIONS = {cast = "table", player = "number userdata string", players = "table", on_cue = "function",
   on_done = "function", button = TEXT, prompt = TEXT, wait = "boolean", speed = "number", loop = "boolean",
   urgent = "boolean"}
+local STYLE = {fill = true, text = true, name = true, accent = true}
 
 local function fail(path, message, ...)
   error({message = path .. ": " .. message:format(...)})
@@ -45,6 +46,18 @@ local function check_type(value, path, types)
   end
 end
 
+local function check_asset(kind, name, path)
+  if not name then return end
+  local has_it, why = cart.has(kind, name)
+  if not has_it then fail(path, "%s", why) end
+end
+
+local function check_color(color, path)
+  if not pcall(hud.measure, "", {shadow = color}) then
+    fail(path, "expected a colour such as \"#f0c674\", found %s", tostring(color))
+  end
+end
+
 --- Allows the fields of the given shapes, each of the types that its shape names.
 local function check_fields(value, path, ...)
   check_table(value, path)
@@ -56,6 +69,9 @@ local function check_fields(value, path, ...)
     if type(field) == "number" and field - field ~= 0 then fail(path .. "." .. key, "expected a finite number") end
   end
   if value.text and not utf8.len(value.text) then fail(path .. ".text", "this is not UTF-8") end
+  check_asset("texture", value.portrait, path .. ".portrait")
+  check_asset("sound", value.sound, path .. ".sound")
+  if value.color then check_color(value.color, path .. ".color") end
   for _, key in ipairs({"seconds", "speed", "range", "radius"}) do
     if value[key] and value[key] <= 0 then fail(path .. "." .. key, "expected a number above 0") end
   end
@@ -126,7 +142,23 @@ local function read_beat(entry, path, cast, responses)
   return beat
 end
 
-local function read(entries, options, stock)
+--- What is wrong with a key of `dialogue.style`, if anything.
+---@param key any
+---@return string?
+function script.unknown_style(key)
+  return not STYLE[key] and ("unknown field %q; use one of: %s"):format(tostring(key), names(STYLE)) or nil
+end
+
+local function check_style(style)
+  check_table(style, "dialogue.style")
+  for key, color in pairs(style) do
+    if not STYLE[key] then fail("dialogue.style", "%s", script.unknown_style(key)) end
+    check_color(color, "dialogue.style." .. key)
+  end
+end
+
+local function read(entries, options, stock, style)
+  check_style(style)
   check_fields(options, "options", OPTIONS)
   check_list(options.players or {}, "options.players")
   for i, body in ipairs(options.players or {}) do check_type(body, ("options.players[%d]"):format(i), ENTITY) end
@@ -138,8 +170,8 @@ local function read(entries, options, stock)
 end
 
 --- The script as a list of beats, each with `lines`; or nil and what is wrong.
-function script.read(entries, options, stock)
-  local ok, result = pcall(read, entries, options, stock)
+function script.read(entries, options, stock, style)
+  local ok, result = pcall(read, entries, options, stock, style)
   if ok then return result end
   return nil, type(result) == "table" and result.message or result
 end

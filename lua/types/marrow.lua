@@ -472,6 +472,12 @@ cart = {}
 ---@return any
 function cart.data(name) end
 
+---Whether the cart has an asset of that name; if not, also the error that using it would give.
+---@param kind "texture"|"sound"|"model"|"skin"|"material"|"particles"|"scene"|"data"
+---@param name string
+---@return boolean, string?
+function cart.has(kind, name) end
+
 ---@class marrow.engine
 ---The tick being played; 0 while the cart loads.
 ---@field tick integer

@@ -209,6 +209,11 @@ impl<T> Catalog<T> {
         names_of(path).filter(is_its_own).min_by_key(|name| name.len()).unwrap_or(path)
     }
 
+    /// All the names that anything answers to, in no order.
+    pub fn every_name(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().flat_map(|path| names_of(path)).chain(self.generated.keys().map(String::as_str))
+    }
+
     /// A name for each asset, sorted.
     pub fn names(&self) -> BTreeSet<&str> {
         self.files.keys().map(|path| self.name_of(path)).chain(self.generated.keys().map(String::as_str)).collect()

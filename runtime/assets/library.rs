@@ -1,6 +1,7 @@
 //! All of a cart's assets, compiled.
 
 use std::cell::LazyCell;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::catalog::Catalog;
@@ -10,6 +11,7 @@ use super::particles::Particles;
 use super::scene::Scene;
 use super::skin::Skin;
 use super::sound::Sound;
+use super::spelling::{NAME_MISSPELT, ScriptIndex};
 use super::texture::Texture;
 use super::{import, manifest};
 use crate::source::{DataFile, Document, Event, Fault, Faults, Files, JsonFile, Node, Spot, extension, nearest};
@@ -35,6 +37,9 @@ pub struct Library {
     pub data: Catalog<DataFile>,
     /// Only the tools read these.
     pub scenarios: Vec<Arc<Document>>,
+    pub scripts: Arc<ScriptIndex>,
+    /// The messages of the slips that loading found, which play need not repeat.
+    pub reported: Arc<BTreeSet<String>>,
 }
 
 impl Default for Library {
@@ -50,6 +55,8 @@ impl Default for Library {
             sounds: Catalog::new("sound"),
             data: Catalog::new("data file"),
             scenarios: Vec::new(),
+            scripts: Arc::default(),
+            reported: Arc::default(),
         }
     }
 }
@@ -90,6 +97,7 @@ impl Library {
         }
         sources.data.iter().for_each(|(path, data)| library.data.add_file(path, Some(data.clone())));
         library.scenarios = sources.of_format("scenario/1").map(|(_, document)| document.clone()).collect();
+        faults.add(library.check_spelling(files));
         library
     }
 
@@ -179,7 +187,7 @@ impl<'a> Sources<'a> {
 fn misspelt_format_key(data: &DataFile, key: &str, spot: Spot, value: &str) -> Option<Fault> {
     FORMATS.contains(&value).then(|| nearest(key, ["veduta"]))??;
     let message = format!("{key:?} does not mark this file as an asset; did you mean \"veduta\"?");
-    Some(Fault { path: key.into(), ..data.fault(spot, message) }.lint("NAME_MISSPELT"))
+    Some(Fault { path: key.into(), ..data.fault(spot, message) }.lint(NAME_MISSPELT))
 }
 
 fn check_format(document: &Document) -> Result<(), Faults> {

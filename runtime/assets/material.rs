@@ -88,6 +88,9 @@ impl Material {
         // Files written for Veduta may spell "the default" as an empty string.
         let given = |key| fields.get(key).filter(|node| !matches!(node.data(), Data::Text(text) if text.is_empty()));
         let cutoff = fields.optional("cutoff", |node| node.within(0.0..=1.0)).unwrap_or(0.5);
+        if let Some(node) = fields.get("cutoff").filter(|_| !fields.has("alpha")) {
+            node.warn("FIELD_UNUSED", "this changes nothing without \"alpha\": \"cutout\"; add that, or remove this");
+        }
         let alphas = [("opaque", Alpha::Opaque), ("blend", Alpha::Blend), ("cutout", Alpha::Cutout(cutoff))];
         let filters = [("nearest", Filter::Nearest), ("linear", Filter::Linear), ("bilinear", Filter::Linear)];
         let grid = |node: Node| node.array("whole numbers, columns and rows", |side| side.integer(1..=8192));

@@ -20,6 +20,7 @@ pub mod rig;
 pub mod scene;
 pub mod skin;
 pub mod sound;
+pub mod spelling;
 pub mod stamp;
 pub mod texture;
 pub mod variants;

@@ -30,7 +30,12 @@ pub fn dispatch(
     let outcome = |afterwards: &mut _| -> Outcome {
         let mut world = host.world.try_borrow_mut().map_err(|_| "the console cannot be used from a __gc finalizer")?;
         let mut call = Call { lua, world: &mut world, host, item, arguments, taken: 0, afterwards: None };
-        run(&mut call).inspect(|_| *afterwards = call.afterwards)
+        let reply = run(&mut call)?;
+        if matches!((item.role, reply.front()), (Role::Field { .. }, Some(Value::Table(_)))) {
+            call.check_copy();
+        }
+        *afterwards = call.afterwards;
+        Ok(reply)
     };
     let mut afterwards: Option<(Function, MultiValue)> = None;
     let reply = outcome(&mut afterwards).map_err(|mut faults| {

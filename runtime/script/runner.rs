@@ -90,9 +90,7 @@ impl Script {
     }
 
     pub fn warn_of_misspelt_callbacks(&self) {
-        for warning in slips::misspelt_callbacks(self.lua(), &self.host.files) {
-            self.world_mut().warnings.add(warning);
-        }
+        slips::warn_of_uncalled_functions(self.lua(), &self.host);
     }
 
     /// Calls `game.<name>`, if the cart has it.

@@ -112,6 +112,8 @@ fn check_scenario(document: &Arc<Document>, cart: &Cart, scripts: &Scripts) -> F
         }
     }
     faults.add(scenario.faults_with(cart));
+    faults.add(scenario.doubtful_checks(cart));
+    faults.add(scenario.unread_saves(cart));
     for (name, spot) in scenario.own_invariants() {
         faults.0.extend(scripts.weigh(name, &["invariant"], document.fault(spot, Invariant::unknown(name, &[]))));
     }

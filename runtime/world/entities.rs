@@ -81,6 +81,10 @@ impl Entities {
         self.names.0.keys().map(|name| &**name)
     }
 
+    pub fn tags(&self) -> impl Iterator<Item = &str> {
+        self.tags.0.keys().map(|tag| &**tag)
+    }
+
     /// In id order.
     pub fn tagged(&self, tag: &str) -> impl Iterator<Item = EntityRef> + use<'_> {
         self.tags.members(tag)

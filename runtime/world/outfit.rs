@@ -151,7 +151,12 @@ impl World {
     }
 
     pub(super) fn fit(&mut self, model: &Arc<Model>, stack: &[Worn]) -> Fitted {
-        self.figures.get(model, stack, &self.library.models)
+        let before = self.figures.newest().map(Arc::as_ptr);
+        let figure = self.figures.get(model, stack, &self.library.models)?;
+        if before != self.figures.newest().map(Arc::as_ptr) {
+            self.warn_of_misspelt_skins(&figure);
+        }
+        Ok(figure)
     }
 
     /// Leaves off the skins that don't fit, and adds the reasons to `misfits`.

@@ -69,6 +69,11 @@ impl Figures {
         })
     }
 
+    /// The figure that was last made, unless it has been let go.
+    pub fn newest(&self) -> Option<&Arc<Figure>> {
+        self.recent.front()
+    }
+
     /// Lets go of the figures that nothing shows, and so of any model or skin that only they held.
     pub fn forget_unused(&mut self) {
         self.recent.clear();

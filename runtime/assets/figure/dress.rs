@@ -12,6 +12,7 @@ use crate::assets::effects::Effect;
 use crate::assets::material::MaterialRef;
 use crate::assets::model::{Geometry, Joint, Model, Section, StandIn, inverse_bind};
 use crate::assets::rig::find_bone;
+use crate::assets::spelling::NearMiss;
 use crate::source::{Fault, Faults};
 
 impl Worn {
@@ -129,12 +130,21 @@ pub fn dress(model: &Arc<Model>, skins: &[Worn], rig: Arc<Rig>, models: &Catalog
 
     let (stack, bodies) = (Stack::new(skins), bodies(model, models));
     let parts = stack.named_parts(&[&bodies[0].1].into_iter().chain(&layers).collect::<Vec<_>>());
-    let mut figure = Figure { model: model.clone(), skins: skins.into(), rig, parts, effects, levels: Vec::new() };
+    let (near_misses, levels) = (near_misses(model, skins), Vec::new());
+    let mut figure = Figure { model: model.clone(), skins: skins.into(), rig, parts, effects, near_misses, levels };
     for (distance, body) in &bodies {
         let pieces = [body].into_iter().chain(&layers).filter_map(|layer| stack.piece(layer, &figure)).collect();
         figure.levels.push((*distance, pieces));
     }
     Ok(figure)
+}
+
+fn near_misses(model: &Model, skins: &[Worn]) -> Vec<(usize, NearMiss)> {
+    let of_skin = |(place, worn): (usize, &Worn)| {
+        let below = [&*model.geometry].into_iter().chain(skins[..place].iter().map(|under| &*under.skin.geometry));
+        worn.skin.near_misses(below).into_iter().map(move |miss| (place, miss))
+    };
+    skins.iter().enumerate().flat_map(of_skin).collect()
 }
 
 /// The bottom layer from each distance on. A stand-in that has been removed is left out.

@@ -15,6 +15,7 @@ use super::effects::Effect;
 use super::material::MaterialRef;
 use super::model::{Geometry, Joint, Model};
 use super::skin::Skin;
+use super::spelling::NearMiss;
 use crate::anim::{Clip, Rig};
 
 /// A skin, and the name by which it was put on.
@@ -99,6 +100,8 @@ pub struct Figure {
     pub parts: Vec<NamedPart>,
     /// The skins' effects, each with its bone in `rig`.
     pub effects: Vec<(Option<usize>, Effect)>,
+    /// The names in `hide` and `materials` that look misspelt here, each with its skin's place in `skins`.
+    pub near_misses: Vec<(usize, NearMiss)>,
     /// The pieces from each distance on, starting at 0.
     levels: Vec<(f32, Vec<Piece>)>,
 }

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashMap;
 
 use crate::assets::library::Library;
+use crate::assets::spelling::{Token, tokens};
 use crate::source::{Data, Files, Value};
 
 /// Names that scenes and skins hang things on, and every string in the scripts.
@@ -46,7 +47,7 @@ impl Names {
         let scenes = library.scenes.files().map(|(_, scene)| &scene.document);
         let skins = library.skins.all().filter_map(|skin| skin.origin.document.as_ref());
         scenes.chain(skins).for_each(|document| mentions.add_document(&document.root));
-        files.scripts().for_each(|script| script.lines().for_each(|line| mentions.add_line(line)));
+        files.scripts().for_each(|script| mentions.add_script(&script));
         mentions
     }
 
@@ -66,15 +67,14 @@ impl Names {
         }
     }
 
-    fn add_line(&mut self, mut line: &str) {
-        while let Some(open) = line.find(['"', '\'']).filter(|&open| !line[..open].contains("--")) {
-            let Some((text, rest)) = line[open + 1..].split_once(&line[open..=open]) else { return };
-            if text.len() > 1 && rest.trim_start().starts_with("..") {
-                self.prefixes.push(text.into());
-            } else {
-                self.add(text);
+    fn add_script(&mut self, script: &str) {
+        let mut tokens = tokens(script).map(|(token, _)| token).peekable();
+        while let Some(token) = tokens.next() {
+            match (token, tokens.peek()) {
+                (Token::Text(text), Some(Token::Symbol(".."))) if text.len() > 1 => self.prefixes.push(text.into()),
+                (Token::Text(text), _) => self.add(text),
+                _ => {}
             }
-            line = rest;
         }
     }
 }

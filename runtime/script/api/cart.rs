@@ -1,6 +1,7 @@
 //! The callbacks that a cart defines, its data files, and what it offers to scenarios.
 
 use super::{Call, Item, Outcome, done};
+use crate::assets::Library;
 use crate::script::tables;
 
 /// Those that scenarios check by themselves, with what follows a colon as an example.
@@ -20,6 +21,12 @@ pub const ITEMS: &[Item] = &[
         "`init` runs when an entity is made, and `update` on each later tick.",
     ),
     Item::function("cart.data", "(name: string): any", "A fresh copy of a JSON file that is not an asset.", data),
+    Item::function(
+        "cart.has",
+        r#"(kind: "texture"|"sound"|"model"|"skin"|"material"|"particles"|"scene"|"data", name: string): boolean, string?"#,
+        "Whether the cart has an asset of that name; if not, also the error that using it would give.",
+        has,
+    ),
     Item::function("trace", "(name: string, fields?: table)", "Records an event that scenarios can count.", trace),
     Item::function(
         "invariant",
@@ -32,6 +39,28 @@ pub const ITEMS: &[Item] = &[
 fn data(call: &mut Call) -> Outcome {
     let name = call.text()?;
     call.reply(tables::from_data(call.lua, call.world.library.data.get(&name)?)?)
+}
+
+/// Gives what is wrong with an asset's name, if anything.
+type Lookup = fn(&Library, &str) -> Option<String>;
+
+const ASSET_KINDS: &[(&str, Lookup)] = &[
+    ("texture", |library, name| library.textures.get(name).err()),
+    ("sound", |library, name| library.sounds.get(name).err()),
+    ("model", |library, name| library.models.get(name).err()),
+    ("skin", |library, name| library.skins.get(name).err()),
+    ("material", |library, name| library.materials.get(name).err()),
+    ("particles", |library, name| library.particles.get(name).err()),
+    ("scene", |library, name| library.scenes.get(name).err()),
+    ("data", |library, name| library.data.get(name).err()),
+];
+
+fn has(call: &mut Call) -> Outcome {
+    let (look_up, name) = (call.read(|node| node.choice(ASSET_KINDS))?, call.text()?);
+    match look_up(&call.world.library, &name) {
+        None => call.reply(true),
+        Some(why) => call.reply((false, why)),
+    }
 }
 
 fn trace(call: &mut Call) -> Outcome {

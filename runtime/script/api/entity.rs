@@ -6,6 +6,7 @@ use mlua::Value;
 use super::looks::triple;
 use super::{Call, Item, Outcome, done};
 use crate::assets::scene::read_box;
+use crate::assets::spelling::Category;
 use crate::script::kinds;
 use crate::world::{Entity, Transform};
 
@@ -74,7 +75,11 @@ pub const ITEMS: &[Item] = &[
     Item::function("Entity:set_scale", XYZ_IN, "Sets its scale.", |call| set(call, |own, scale| own.scale = scale)),
     Item::function("Entity:has_tag", "(tag: string): boolean", "Whether it has the tag.", |call| {
         let (entity, tag) = (call.entity()?, call.text()?);
-        call.reply(call.world.entities[entity].has_tag(&tag))
+        let has_it = call.world.entities[entity].has_tag(&tag);
+        if !has_it {
+            call.check_spelling(Category::Tag, &tag);
+        }
+        call.reply(has_it)
     }),
     Item::function("Entity:add_tag", "(tag: string)", "Adds a tag, unless it has it.", |call| {
         let (entity, tag) = (call.entity()?, call.text()?);
@@ -83,6 +88,7 @@ pub const ITEMS: &[Item] = &[
     }),
     Item::function("Entity:remove_tag", "(tag: string)", "Removes a tag, if it has it.", |call| {
         let (entity, tag) = (call.entity()?, call.text()?);
+        call.check_spelling(Category::Tag, &tag);
         call.world.remove_tag(entity, &tag);
         done()
     }),
@@ -107,6 +113,7 @@ pub const ITEMS: &[Item] = &[
         "The others whose `bounds` overlap its own.",
         |call| {
             let (entity, tag) = (call.entity()?, call.optional(Call::text)?);
+            call.check_tag(tag.as_deref());
             let others = call.world.overlapping(entity, tag.as_deref());
             call.reply_entities(others)
         },

@@ -9,6 +9,7 @@ use super::playback::{read, write};
 use super::{Call, Item, Outcome, done};
 use crate::anim::Animator;
 use crate::assets::rig::find_curve;
+use crate::assets::spelling::Category;
 use crate::source::{Faults, as_written};
 use crate::world::Contacts;
 
@@ -28,6 +29,7 @@ pub const ITEMS: &[Item] = &[
         "Whether a clip that it plays is within that window.",
         |call| {
             let (entity, name) = (call.entity()?, call.text()?);
+            call.check_spelling(Category::Window, &name);
             call.reply(call.world.animator(entity).is_in_event(&name))
         },
     ),
@@ -127,6 +129,7 @@ fn contact(call: &mut Call, pick: fn(&Contacts) -> &Tag) -> Outcome {
 
 fn set_contact(call: &mut Call, pick: fn(&mut Contacts) -> &mut Tag) -> Outcome {
     let (entity, tag) = (call.entity()?, call.optional(Call::text)?);
+    call.check_tag(tag.as_deref());
     call.world.change_contacts(entity, |contacts| *pick(contacts) = tag.map(Into::into));
     done()
 }

@@ -4,15 +4,21 @@ use mlua::{MultiValue, Value};
 
 use super::{Call, Item, Outcome, done};
 use crate::assets::scene::EntitySpec;
+use crate::assets::spelling::Category;
 use crate::script::{kinds, tables};
 
 pub const ITEMS: &[Item] = &[
     Item::function("scene.find", "(name: string): Entity?", "The oldest entity of that name, or nil.", |call| {
         let name = call.text()?;
-        call.reply_entity(call.world.entities.find(&name))
+        let found = call.world.entities.find(&name);
+        if found.is_none() {
+            call.check_spelling(Category::Entity, &name);
+        }
+        call.reply_entity(found)
     }),
     Item::function("scene.tagged", "(tag: string): Entity[]", "The entities with that tag, in id order.", |call| {
         let tag = call.text()?;
+        call.check_spelling(Category::Tag, &tag);
         call.reply_entities(call.world.entities.tagged(&tag))
     }),
     Item::function("scene.entities", "(): Entity[]", "Every entity, in id order.", |call| {

@@ -45,6 +45,7 @@ pub const ITEMS: &[Item] = &[
         |call| {
             let (ends, radius) = ([call.dvec3()?, call.dvec3()?], call.read(distance)?);
             let tag = call.optional(Call::text)?;
+            call.check_tag(tag.as_deref());
             let touched = call.world.overlap_capsule(ends, radius, tag.as_deref());
             call.reply_entities(touched)
         },
@@ -106,6 +107,7 @@ fn raycast(call: &mut Call) -> Outcome {
     let (tag, max, ids) = options(call, &["tag", "max", "ignore"], |fields| {
         (tag(fields, "tag"), fields.optional("max", distance), ignored_ids(fields))
     })?;
+    call.check_tag(tag.as_deref());
     // A ray toward where it starts, as from a chaser that has caught up, meets nothing.
     let Some(direction) = direction.try_normalize() else { return call.reply(Value::Nil) };
     let among = Among { tag: tag.as_deref(), ignore: &living(call, ids) };
@@ -127,6 +129,7 @@ fn slide(call: &mut Call) -> Outcome {
             max_slope: slope.map_or(usual.max_slope, f64::from),
         }
     })?;
+    call.check_tag(tag.as_deref());
     let blocked = call.world.slide(entity, by, tag.as_deref(), gait)?;
     call.reply((blocked.x, blocked.y, blocked.z))
 }
@@ -137,9 +140,11 @@ fn path(call: &mut Call) -> Outcome {
         let sizes = ["radius", "height"].map(|key| fields.optional(key, distance));
         (tag(fields, "avoid"), ignored_ids(fields), sizes, fields.optional("y", Node::number))
     })?;
+    let avoid = Some(avoid.as_deref().unwrap_or("solid"));
+    call.check_tag(avoid);
     let walk = Walk {
         radius: radius.unwrap_or(0.3),
-        among: Among { tag: Some(avoid.as_deref().unwrap_or("solid")), ignore: &living(call, ids) },
+        among: Among { tag: avoid, ignore: &living(call, ids) },
         y: y.map_or(0.0, f64::from),
         height: height.unwrap_or(2.0),
     };

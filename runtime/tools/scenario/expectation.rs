@@ -8,6 +8,7 @@ use super::compare::{Comparison, OPERATORS, Operator, USUAL_TOLERANCE};
 use super::path::{Kind, Path};
 use super::read_tick;
 use crate::assets::color::Color;
+use crate::assets::spelling::Category;
 use crate::game::Game;
 use crate::source::{Data, Node, Object, Spot, extension, nearest};
 use crate::world::{EntityRef, World};
@@ -30,6 +31,26 @@ pub(super) enum Check {
     Trace(TraceCheck),
     /// The golden's path from the scenario's folder.
     Frame(String),
+}
+
+impl Check {
+    /// The names whose absence would make it pass.
+    pub fn absent_names(&self) -> Vec<(Category, &str)> {
+        match self {
+            Self::Trace(TraceCheck { name, least: 0, .. }) => vec![(Category::Trace, name)],
+            Self::Value(ValueCheck { subject: Subject::Name(name), path, comparison })
+                if path.text == "alive" && comparison.accepts(&false.into()) =>
+            {
+                vec![(Category::Entity, name)]
+            }
+            Self::Value(ValueCheck { path, comparison, .. }) if comparison.operator == Operator::Unequal => {
+                let value = &comparison.value;
+                let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+                values.iter().filter_map(Value::as_str).flat_map(|value| path.names_in(value)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
 }
 
 /// An entity by its name, or by its id when it has no name of its own.

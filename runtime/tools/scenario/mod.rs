@@ -1,5 +1,6 @@
 //! `scenario/1`: inputs to play into a cart, and what must be true at given ticks.
 
+mod absent;
 mod compare;
 mod draft;
 pub mod expectation;
@@ -26,6 +27,7 @@ pub use path::{Kind, PATHS};
 pub use record::Recorder;
 
 use super::files::{folder_of, is_within, real};
+use crate::assets::spelling::{Category, NAME_MISSPELT, lookalike};
 use crate::game::{Cart, Game};
 use crate::source::{Document, Faults, Files, Named, Node, Object, OpenError, Spot, built_in, has_main};
 use crate::world::saves::check_slot;
@@ -148,6 +150,24 @@ impl Scenario {
             }
         }
         faults
+    }
+
+    /// The checks for the absence of a name that looks misspelt. Playing decides, since a script may compute any name.
+    pub fn doubtful_checks(&self, cart: &Cart) -> Faults {
+        let failures = absent::Doubts::new(&self.expectations, &cart.library).into_failures();
+        Faults(failures.map(|(_, spot, message)| self.document.fault(spot, message).lint(NAME_MISSPELT)).collect())
+    }
+
+    /// Warns of the `saves` that the cart would read if their slots were spelled right.
+    pub fn unread_saves(&self, cart: &Cart) -> Faults {
+        let scripts = &cart.library.scripts;
+        let unread = |slot: &String| {
+            let is_read = scripts.spells(slot) || scripts.can_compute(slot);
+            let meant = lookalike(slot, scripts.looked_up(Category::Save)).filter(|_| !is_read)?;
+            let message = format!("the cart never reads the slot {slot:?}; did you mean {meant:?}?");
+            Some(self.document.fault(self.document.root.get("saves")?.get(slot)?.spot, message).lint(NAME_MISSPELT))
+        };
+        Faults(self.saves.keys().filter_map(unread).collect())
     }
 
     /// The golden pictures' files, and where each is named.

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use glam::DVec3;
 use serde_json::{Value, json};
 
+use crate::assets::spelling::Category;
 use crate::game::Game;
 use crate::source::suggest;
 use crate::world::{EntityRef, World};
@@ -114,6 +115,25 @@ impl Path {
     /// Whether a failure is better understood with the ticks at which the clip changed.
     pub fn is_about_clips(&self) -> bool {
         matches!(self.text.trim_start_matches("state."), "anim" | "anim_done" | "anim_time")
+    }
+
+    /// What a string that it is compared with names.
+    pub fn names_in<'a>(&self, value: &'a str) -> Vec<(Category, &'a str)> {
+        let category = match (self.text.as_str(), value.split_once(':')) {
+            ("parts", Some((part, variant))) => return vec![(Category::Part, part), (Category::Variant, variant)],
+            ("parts", None) => Category::Part,
+            ("anim", _) => Category::Clip,
+            ("tags", _) => Category::Tag,
+            ("kind", _) => Category::Kind,
+            ("model", _) => Category::Model,
+            ("material", _) if value.starts_with('#') => return Vec::new(),
+            ("material", _) => Category::Material,
+            ("parent", _) => Category::Entity,
+            ("bone", _) => Category::Bone,
+            ("skins", _) => Category::Skin,
+            _ => Category::Text,
+        };
+        vec![(category, value)]
     }
 
     /// The value, or why there is none.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::Scenario;
+use super::absent::Doubts;
 use super::expectation::{Check, Expectation, Subject};
 use super::path::clip;
 use super::report::{Failure, Outcome};
@@ -140,13 +141,19 @@ impl<'a> Run<'a> {
     }
 
     fn play(&mut self, game: &mut Game) -> Result<(), Stop> {
+        let mut doubts = Doubts::new(&self.scenario.expectations, &game.cart.library);
         game.load()?;
         loop {
             let tick = game.world().clock.tick;
             self.note_clips(game, tick);
             self.check_expectations(game, tick)?;
             self.check_invariants(game, tick)?;
-            if tick >= self.scenario.ticks || game.has_quit() {
+            let is_last = tick >= self.scenario.ticks || game.has_quit();
+            doubts.observe(&game.world(), is_last);
+            if is_last {
+                let miss = |(tick, spot, message)| Miss { tick, spot, message, about: None };
+                self.misses.extend(doubts.into_failures().map(miss));
+                self.misses.sort_by_key(|miss| miss.tick);
                 self.miss_what_was_never_checked(game, tick);
                 return Ok(());
             }

@@ -131,6 +131,7 @@ impl Suite {
             Err(faults) => return Ok(Outcome::refused(file, faults)),
         };
         let mut outcome = play(&scenario, &cart, &self.studio, self.updates_goldens)?;
+        warnings.add(scenario.unread_saves(&cart));
         warnings.0.append(&mut outcome.warnings.0);
         Ok(Outcome { warnings, seconds: start.elapsed().as_secs_f64(), ..outcome })
     }

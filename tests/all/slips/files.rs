@@ -26,3 +26,10 @@ fn a_misspelt_format_field_is_pointed_out() {
     cart.console(&["check", "--strict"]).fails_with(&["beep.json:1:2", "did you mean \"veduta\""]);
     cart.with("beep.json", r#"{"exports": "sound/1"}"#).console(&["check", "--strict"]).passes();
 }
+
+#[test]
+fn a_cutoff_with_no_cutout_is_pointed_out() {
+    let cart = Cart::new("").with("leaf.json", r#"{"veduta": "material/1", "cutoff": 0.3}"#);
+    cart.always_warns(&["FIELD_UNUSED", "leaf.json:1:"]);
+    cart.with("leaf.json", r#"{"veduta": "material/1", "cutoff": 0.3, "alpha": "cutout"}"#).never_warns();
+}

@@ -75,7 +75,7 @@ fn operators_hold_on_one_side_only() {
 fn what_is_not_there_fails_whatever_is_asked_but_alive() {
     let found = failures(vec![
         json!({ "tick": 1, "entity": "ridr", "path": "anim", "op": "!=", "value": "up" }),
-        json!({ "tick": 1, "entity": "ridr", "path": "alive", "value": false }),
+        json!({ "tick": 1, "entity": "nobody", "path": "alive", "value": false }),
         expect("bones.arn", "!=", json!([0, 0, 0])),
         expect("state.scroe", "==", json!(null)),
         expect("state.home.y", "!=", json!(1)),

@@ -1,0 +1,53 @@
+//! Names that are misspelt where they are given, not where they are looked up.
+
+use std::collections::BTreeSet;
+
+use super::{Category, lookalike};
+use crate::assets::Library;
+use crate::assets::model::Model;
+use crate::source::{Fault, Files};
+
+/// Tags that nothing looks up. A cart may well have both `wall` and `ball`, so only case and swapped letters count.
+pub(super) fn stray_tags(library: &Library, files: &Files) -> Vec<Fault> {
+    let scripts = &library.scripts;
+    let wanted: BTreeSet<&str> = scripts.looked_up(Category::Tag).collect();
+    let sorted_letters = |name: &str| {
+        let mut letters: Vec<char> = name.to_lowercase().chars().collect();
+        letters.sort_unstable();
+        letters
+    };
+    let message = |tag: &str| {
+        let is_wanted = scripts.words.get(tag).is_some_and(|word| word.site.is_some() || word.is_free_text);
+        let meant = if is_wanted { None } else { lookalike(tag, &wanted) }?;
+        // With no such tag at all, it is the lookup that gets the warning.
+        (sorted_letters(tag) == sorted_letters(meant) && library.may_define(Category::Tag, meant))
+            .then(|| format!("nothing looks for the tag {tag:?}; did you mean {meant:?}?"))
+    };
+    let mut judged = BTreeSet::new();
+    let mut faults = Vec::new();
+    for scene in library.scenes.all() {
+        let entities = scene.document.root.get("entities").into_iter().flat_map(|list| list.items());
+        for tag in entities.filter_map(|entity| entity.get("tags")).flat_map(|list| list.items()) {
+            let found = tag.text().filter(|tag| judged.insert(*tag)).and_then(message);
+            faults.extend(found.map(|message| scene.document.fault(tag.spot, message)));
+        }
+    }
+    let in_scripts = scripts.tags.iter().filter_map(|(tag, site)| Some(site.fault(files, message(tag)?)));
+    faults.into_iter().chain(in_scripts).collect()
+}
+
+/// A foot's `curve` that no clip keys, so that the foot is never planted.
+pub(super) fn foot_curves(library: &Library) -> Vec<Fault> {
+    let of_model = |model: &Model| {
+        let named: Vec<Option<&str>> = model.rig.feet.iter().map(|foot| foot.curve.as_deref()).collect();
+        let curves = || model.rig.clips().iter().flat_map(|clip| &clip.curves).map(|curve| &*curve.name);
+        let judge = |(foot, name): (usize, &Option<&str>)| {
+            let name = name.filter(|&name| !curves().any(|own| own == name) && !library.scripts.can_compute(name))?;
+            let meant = lookalike(name, curves().filter(|curve| !named.contains(&Some(curve))))?;
+            let written = model.origin.document.as_ref()?.root.get("feet")?.items().get(foot)?.get("curve")?;
+            Some(model.origin.fault(written.spot, format!("no clip has a curve {name:?}; did you mean {meant:?}?")))
+        };
+        named.iter().enumerate().filter_map(judge).collect::<Vec<_>>()
+    };
+    library.models.all().flat_map(|model| of_model(model)).collect()
+}
