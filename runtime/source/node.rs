@@ -78,6 +78,7 @@ impl<'a> Node<'a> {
             Data::Object(_) => if self.is_from_lua() { "a table with named fields" } else { "an object" }.into(),
             Data::Entity(_) => "an entity".into(),
             Data::Foreign(kind) => (*kind).into(),
+            Data::Deferred => "another value".into(),
         };
         self.fail(format!("expected {what}, found {found}"))
     }
@@ -207,6 +208,13 @@ impl<'a> Node<'a> {
         let items = self.items()?;
         let count = items.len();
         Some(items.filter_map(read).collect::<Vec<T>>()).filter(|read| read.len() == count)
+    }
+
+    /// Reads a value that may be [`Data::Deferred`]. Its tree lasts only as long as the call.
+    pub fn parsed<T>(self, read: impl FnOnce(Node) -> Option<T>) -> Option<T> {
+        let Some(value) = self.reader.document.parse_deferred(self.value) else { return read(self) };
+        self.reader.refuse_duplicates_and_infinities(&value);
+        read(Node { reader: self.reader, value: &value })
     }
 
     /// An object whose keys are the author's own, such as `tracks`.

@@ -30,6 +30,8 @@ pub enum Data {
     Entity(u64),
     /// A Lua value that no format accepts, described as in "a function".
     Foreign(&'static str),
+    /// An entry of a scenario's long lists, left as text until [`Node::parsed`] reads it.
+    Deferred,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,7 +58,7 @@ impl Value {
 
     pub fn to_json(&self) -> serde_json::Value {
         match &self.data {
-            Data::Null | Data::Entity(_) | Data::Foreign(_) => serde_json::Value::Null,
+            Data::Null | Data::Entity(_) | Data::Foreign(_) | Data::Deferred => serde_json::Value::Null,
             Data::Bool(truth) => (*truth).into(),
             Data::Integer(number) => (*number).into(),
             Data::Float(number) => (*number).into(),
@@ -68,8 +70,9 @@ impl Value {
         }
     }
 
-    fn path_to(&self, spot: Spot) -> String {
-        let (mut path, mut value) = (String::new(), self);
+    /// Adds the way to `spot` to `path`, and gives the value at which it ends.
+    fn path_to(&self, spot: Spot, path: &mut String) -> &Value {
+        let mut value = self;
         while value.spot < spot {
             let next = match &value.data {
                 Data::List(items) => items.partition_point(|item| item.spot <= spot).checked_sub(1).map(|index| {
@@ -87,7 +90,7 @@ impl Value {
             let Some(next) = next else { break };
             value = next;
         }
-        path
+        value
     }
 }
 
@@ -118,7 +121,11 @@ impl Document {
     }
 
     pub fn fault(&self, spot: Spot, message: impl Into<String>) -> Fault {
-        Fault { place: self.place(spot), path: self.root.path_to(spot), ..Fault::new(message) }
+        let mut path = String::new();
+        if let Some(entry) = self.parse_deferred(self.root.path_to(spot, &mut path)) {
+            entry.path_to(spot, &mut path);
+        }
+        Fault { place: self.place(spot), path, ..Fault::new(message) }
     }
 
     /// Runs a format's reader and adds its warnings and errors to `faults`. Any error gives `None`.

@@ -79,9 +79,9 @@ impl Scenario {
             }
             let ticks = fields.required("ticks", |node| node.integer(0..=MOST_TICKS));
             let last = ticks.unwrap_or(MOST_TICKS);
-            let mut inputs = list(fields, "inputs", |node| inputs::read(node, last)).concat();
+            let mut inputs = long_list(fields, "inputs", |node| inputs::read(node, last));
             inputs.sort_by_key(|input| input.tick);
-            let mut expectations = list(fields, "expect", |node| expectation::read(node, last)).concat();
+            let mut expectations = long_list(fields, "expect", |node| expectation::read(node, last));
             expectations.sort_by_key(|expectation| expectation.tick);
             let mut screenshots = list(fields, "screenshots", |node| read_tick(node, last));
             screenshots.sort_unstable();
@@ -199,6 +199,12 @@ fn checks_nothing(fields: Object) -> bool {
 
 fn list<'a, T>(fields: Object<'a>, key: &str, read: impl FnMut(Node<'a>) -> Option<T>) -> Vec<T> {
     fields.optional(key, |node| node.list(read)).unwrap_or_default()
+}
+
+/// Reads one entry at a time, so that a long recording is never in memory as a tree.
+fn long_list<T>(fields: Object, key: &str, read: impl Fn(Node) -> Option<Vec<T>>) -> Vec<T> {
+    let entries = fields.optional(key, Node::items).into_iter().flatten();
+    entries.filter_map(|entry| entry.parsed(&read)).flatten().collect()
 }
 
 fn read_tick(node: Node, last: u64) -> Option<u64> {
