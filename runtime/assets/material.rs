@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::catalog::Catalog;
 use super::color::Color;
 use super::texture::Texture;
-use crate::source::{Data, Node, nearest};
+use crate::source::{Data, Node, is_same_name, nearest};
 
 pub const MATERIAL_FIELDS: &[&str] =
     &["veduta", "albedo", "texture", "unlit", "fog", "emissive", "alpha", "cutoff", "cull", "filter", "grid"];
@@ -150,6 +150,14 @@ impl MaterialRef {
         match self {
             Self::Named(name) | Self::Imported { name, .. } => Some(name),
             Self::Color(_) => None,
+        }
+    }
+
+    /// Whether a key of a skin's `materials` means it.
+    pub fn is_named_by(&self, key: &str) -> bool {
+        match self {
+            Self::Color(color) => Color::parse(key) == Some(*color),
+            named => named.name().is_some_and(|name| is_same_name(name, key)),
         }
     }
 

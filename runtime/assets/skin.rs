@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use super::catalog::Catalog;
-use super::color::Color;
 use super::effects::Effect;
 use super::material::{Material, MaterialRef};
 use super::model::{Binding, Geometry, Origin, read_format, read_loose_parts};
 use super::particles::Particles;
 use super::rig::SkinRig;
-use crate::source::{Document, Faults, Node, Object, composed, is_same_name};
+use crate::source::{Document, Faults, Node, Object, composed};
 
 pub const SKIN_FIELDS: &[&str] =
     &["veduta", "slot", "parts", "smooth_angle_deg", "hide", "materials", "scale", "bones", "effects", "animations"];
@@ -66,11 +65,7 @@ impl Skin {
 
     /// What it puts in place of a material below it.
     pub fn recolor(&self, material: &MaterialRef) -> Option<&MaterialRef> {
-        let means = |key: &str| match material {
-            MaterialRef::Color(color) => Color::parse(key) == Some(*color),
-            named => named.name().is_some_and(|name| is_same_name(name, key)),
-        };
-        self.materials.iter().find(|(key, _)| means(key)).map(|(_, replacement)| replacement)
+        self.materials.iter().find(|(key, _)| material.is_named_by(key)).map(|(_, replacement)| replacement)
     }
 
     /// The names of the parts that it takes off what is below it, by hiding or replacing them.

@@ -142,7 +142,7 @@ pub fn dress(model: &Arc<Model>, skins: &[Worn], rig: Arc<Rig>, models: &Catalog
 fn near_misses(model: &Model, skins: &[Worn]) -> Vec<(usize, NearMiss)> {
     let of_skin = |(place, worn): (usize, &Worn)| {
         let below = [&*model.geometry].into_iter().chain(skins[..place].iter().map(|under| &*under.skin.geometry));
-        worn.skin.near_misses(below).into_iter().map(move |miss| (place, miss))
+        worn.skin.near_misses(below.flat_map(|geometry| &geometry.sections)).into_iter().map(move |miss| (place, miss))
     };
     skins.iter().enumerate().flat_map(of_skin).collect()
 }

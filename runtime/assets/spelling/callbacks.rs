@@ -62,8 +62,8 @@ fn advice(holder: Holder, name: &str, has: impl Fn(&str) -> bool) -> Option<Stri
     let word = normalized(name);
     let is_typo = |callback: &&str| {
         holder.callbacks().contains(callback)
-            && !has(callback)
             && strsim::osa_distance(&word, &normalized(callback)) <= 1
+            && !has(callback)
     };
     let meant = (GAME_CALLBACKS.into_iter().find(|callback| normalized(callback) == word || is_typo(callback)))
         .or_else(|| SYNONYMS.iter().find(|(_, others)| others.contains(&word.as_str())).map(|&(meant, _)| meant));
@@ -142,5 +142,5 @@ pub(super) fn never_called(scripts: &ScriptIndex, files: &Files) -> Vec<Fault> {
         };
         Some(target.site.fault(files, scripts.never_called(holder, name, has)?))
     };
-    scripts.functions.iter().filter_map(judge).collect()
+    scripts.functions.iter().filter_map(judge).take(super::MOST_WARNINGS).collect()
 }

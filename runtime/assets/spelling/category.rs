@@ -5,7 +5,7 @@ use crate::assets::Library;
 use crate::assets::material::MaterialRef;
 use crate::assets::model::Section;
 use crate::assets::scene::EntitySpec;
-use crate::source::{Data, Value};
+use crate::source::{Data, Value, is_same_name};
 
 /// The events that the console and its modules trace, beside those of clips.
 const BUILT_IN_TRACES: [&str; 5] = ["spawn", "despawn", "scene_load", "sound", "dialogue"];
@@ -103,6 +103,11 @@ impl Library {
     /// The names of a category in the assets as they are now, and those that scripts give outright. They may repeat.
     pub fn names(&self, category: Category) -> impl Iterator<Item = &str> {
         self.names_in_assets(category).chain(self.scripts.defined(category))
+    }
+
+    pub(super) fn has_name(&self, category: Category, name: &str) -> bool {
+        self.scripts.words.get(name).is_some_and(|word| word.is_in(category))
+            || self.names_in_assets(category).any(|known| is_same_name(known, name))
     }
 
     fn names_in_assets(&self, category: Category) -> Names<'_> {

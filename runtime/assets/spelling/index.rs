@@ -39,6 +39,12 @@ pub(super) struct Word {
     pub site: Option<Site>,
 }
 
+impl Word {
+    pub fn is_in(&self, category: Category) -> bool {
+        if category == Category::Text { self.is_free_text } else { self.defines.contains(&category) }
+    }
+}
+
 /// A string that is certain to be looked up as a name, or compared with one.
 #[derive(Debug)]
 pub(super) struct Lookup {
@@ -156,11 +162,7 @@ impl ScriptIndex {
     }
 
     pub(super) fn defined(&self, category: Category) -> impl Iterator<Item = &str> {
-        let defines = move |word: &Word| match category {
-            Category::Text => word.is_free_text,
-            _ => word.defines.contains(&category),
-        };
-        self.words.iter().filter(move |(_, word)| defines(word)).map(|(name, _)| name.as_str())
+        self.words.iter().filter(move |(_, word)| word.is_in(category)).map(|(name, _)| name.as_str())
     }
 
     /// Whether an expression can come to this string: it is spelled for some other use, or joined from a part.

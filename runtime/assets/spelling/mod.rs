@@ -33,7 +33,7 @@ pub use skins::NearMiss;
 pub use writes::written_into_copy;
 
 use super::Library;
-use crate::source::{Fault, Faults, Files, built_in, extension, is_same_name, nearest};
+use crate::source::{Fault, Faults, Files, built_in, extension, nearest};
 
 pub const NAME_MISSPELT: &str = "NAME_MISSPELT";
 pub const NEVER_CALLED: &str = "NEVER_CALLED";
@@ -102,14 +102,13 @@ impl Library {
 
     /// Whether the cart has this name, or may come to have it as it plays.
     pub fn may_define(&self, category: Category, name: &str) -> bool {
-        let is_known = self.names(category).any(|known| is_same_name(known, name));
-        is_known
+        self.has_name(category, name)
             || self.scripts.is_full()
             || self.scripts.computed.contains(&category) && self.can_compute(category, name)
     }
 
     fn can_compute(&self, category: Category, name: &str) -> bool {
-        let is_readable = || Category::READABLE.iter().any(|&other| self.names(other).any(|known| known == name));
+        let is_readable = || Category::READABLE.iter().any(|&other| self.has_name(other, name));
         self.scripts.can_compute(name) || !Category::IN_MODELS.contains(&category) && is_readable()
     }
 
@@ -120,7 +119,7 @@ impl Library {
         name: &str,
         live: impl Iterator<Item = &'a str>,
     ) -> Option<String> {
-        if category == Category::Window && self.names(Category::Event).any(|event| event == name) {
+        if category == Category::Window && self.has_name(Category::Event, name) {
             return Some(format!(
                 "no event {name:?} has an \"until\", so in_event is never true of it; add one, or use e:anim_events()"
             ));

@@ -4,7 +4,7 @@ use super::{Category, lookalike};
 use crate::assets::Library;
 use crate::assets::color::Color;
 use crate::assets::material::MaterialRef;
-use crate::assets::model::Geometry;
+use crate::assets::model::Section;
 use crate::assets::skin::Skin;
 use crate::source::{Data, Fault, Spot, is_same_name};
 
@@ -16,34 +16,24 @@ pub struct NearMiss {
     meant: String,
 }
 
-/// The parts and the materials of some geometry.
-fn names_in<'a>(geometries: impl Iterator<Item = &'a Geometry> + Clone) -> (Vec<&'a str>, Vec<String>) {
-    let sections = geometries.flat_map(|geometry| &geometry.sections);
-    let parts = sections.clone().filter_map(|section| section.name.as_deref());
-    (parts.collect(), sections.filter_map(|section| section.material.as_ref()).map(MaterialRef::to_string).collect())
-}
-
 impl Skin {
-    /// Its names that `geometries` lack by a letter or so.
-    pub fn near_misses<'a>(&self, geometries: impl Iterator<Item = &'a Geometry> + Clone) -> Vec<NearMiss> {
-        if self.hide.is_empty() && self.materials.is_empty() {
-            return Vec::new();
-        }
-        let (parts, materials) = names_in(geometries);
-        let hidden = self.hide.iter().filter(|name| !parts.contains(&name.as_str())).filter_map(|name| {
-            let meant = lookalike(name, parts.iter().filter(|part| !self.hide.iter().any(|own| own == *part)))?;
-            Some(NearMiss { category: Category::Part, name: name.clone(), meant: (*meant).into() })
+    /// Its names that `sections` lack by a letter or so. It allocates nothing for those that they have.
+    pub fn near_misses<'a>(&self, sections: impl Iterator<Item = &'a Section> + Clone) -> Vec<NearMiss> {
+        let parts = sections.clone().filter_map(|section| section.name.as_deref());
+        let hidden = self.hide.iter().filter(|name| parts.clone().all(|part| part != *name)).filter_map(|name| {
+            let meant = lookalike(name, parts.clone().filter(|part| self.hide.iter().all(|own| own != part)))?;
+            Some(NearMiss { category: Category::Part, name: name.clone(), meant: meant.into() })
         });
-        let replaced = self.materials.iter().filter_map(|(key, _)| {
-            let color = Color::parse(key).map(|color| color.to_string());
-            let is_it = |material: &&String| *material == color.as_ref().unwrap_or(key);
-            let meant = match &color {
-                _ if materials.iter().any(|material| is_it(&material)) => None,
+        let materials = sections.filter_map(|section| section.material.as_ref());
+        let keys = self.materials.iter().map(|(key, _)| key);
+        let replaced = keys.filter(|key| !materials.clone().any(|it| it.is_named_by(key))).filter_map(|key| {
+            let mut others = materials.clone().filter(|it| self.recolor(it).is_none()).map(MaterialRef::to_string);
+            let meant = match Color::parse(key).map(|color| color.to_string()) {
                 // Colours that differ in a digit are no series, as `wall1` and `wall2` are.
-                Some(color) => materials.iter().find(|material| strsim::osa_distance(color, material) == 1),
-                None => lookalike(key, &materials),
+                Some(color) => others.find(|other| strsim::osa_distance(&color, other) == 1),
+                None => lookalike(key, others),
             };
-            Some(NearMiss { category: Category::Material, name: key.clone(), meant: meant?.clone() })
+            Some(NearMiss { category: Category::Material, name: key.clone(), meant: meant? })
         });
         hidden.chain(replaced).collect()
     }
@@ -81,17 +71,10 @@ impl Library {
 
 /// Of every skin, against every model and skin.
 pub(super) fn misspelt(library: &Library) -> Vec<Fault> {
-    let of_models = library.models.all().map(|model| &*model.geometry);
-    let geometries: Vec<&Geometry> = of_models.chain(library.skins.all().map(|skin| &*skin.geometry)).collect();
-    let (parts, materials) = names_in(geometries.iter().copied());
-    let known: rustc_hash::FxHashSet<&str> = parts.into_iter().chain(materials.iter().map(String::as_str)).collect();
-    let has_unknown_name = |skin: &Skin| {
-        skin.hide.iter().chain(skin.materials.iter().map(|(key, _)| key)).any(|name| !known.contains(name.as_str()))
+    let sections: Vec<&Section> = library.sections().collect();
+    let of_skin = |skin: &Skin| {
+        let misses = skin.near_misses(sections.iter().copied());
+        misses.iter().filter_map(|miss| library.misspelt_in_skin(skin, miss)).collect::<Vec<_>>()
     };
-    let mut faults = Vec::new();
-    for skin in library.skins.all().filter(|skin| has_unknown_name(skin)) {
-        let misses = skin.near_misses(geometries.iter().copied());
-        faults.extend(misses.iter().filter_map(|miss| library.misspelt_in_skin(skin, miss)));
-    }
-    faults
+    library.skins.all().flat_map(|skin| of_skin(skin)).collect()
 }

@@ -30,7 +30,7 @@ pub(super) fn without_effect(scripts: &ScriptIndex, files: &Files) -> Vec<Fault>
         let path: Vec<&str> = path.iter().map(String::as_str).collect();
         Some(site.fault(files, why_idle(scripts, &path)?))
     };
-    scripts.writes.iter().filter_map(judge).collect()
+    scripts.writes.iter().filter_map(judge).take(super::MOST_WARNINGS).collect()
 }
 
 fn why_idle(scripts: &ScriptIndex, target: &[&str]) -> Option<String> {

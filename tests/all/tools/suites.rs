@@ -13,6 +13,7 @@ fn every_scenario_of_the_project_passes() {
     let folders = ["scenarios", "carts"].map(repository);
     let ran = Ran::of(console().arg("scenario").args(folders)).passes();
     assert!(ran.stdout.ends_with(" passed, 0 failed\n"), "{}", ran.stdout);
+    assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
 }
 
 #[test]
