@@ -347,7 +347,7 @@ function dialogue.play(beats, options)
     beat.stayed = {}
     if type(beat.area) == "string" then find(beat.area) end -- warns now of a misspelt name
   end
-  local _, origin = pcall(error, "", 4) -- past the sandbox's two levels of pcall, and this function
+  local _, origin = pcall(error, "", 3) -- past pcall, and this function
   local talk = setmetatable({beats = checked, next_beat = 1, done = false, options = options, origin = origin,
     cast = options.cast or {}, button = options.button or "a", speed = options.speed or 40,
     only = type(options.player) == "number" and math.tointeger(options.player) or nil}, Talk)

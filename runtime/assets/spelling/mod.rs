@@ -96,7 +96,7 @@ impl Library {
             }
         }
         // The console looks these up by itself, for `nav.path` and for `dialogue`.
-        ["solid", "player"].into_iter().for_each(|tag| drop(index.word(tag)));
+        ["solid", "player"].into_iter().for_each(|tag| _ = index.word(tag));
         index
     }
 
