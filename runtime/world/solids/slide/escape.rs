@@ -2,11 +2,13 @@
 
 use glam::DVec3;
 
-use super::{BodyState, Mover, Obstacle};
+use super::{BodyState, Mover, Obstacle, STANDING};
 use crate::world::solids::geometry::{Ray, bounds_of};
 use crate::world::solids::shape::Shape;
 
 const MOST_PUSHES: usize = 24;
+/// The cosine of 20°. A wedge that is narrower grips a body, which would otherwise shoot out of it.
+const GRIP: f64 = 0.94;
 /// What a push that leads into another solid counts for, in metres: more than any other.
 const BARRED: f64 = 1e9;
 
@@ -31,16 +33,18 @@ impl Mover<'_> {
         }
         // Something that has appeared round the body has no side for it to keep to.
         let keeps_its_side = last.is_some() && next.is_some_and(|push| push.depth < self.near.capsule.radius);
-        let mut best = (f64::INFINITY, at);
+        let (mut best, mut last_way) = ((f64::INFINITY, at), DVec3::ZERO);
         for _ in 0..MOST_PUSHES {
             let Some(push) = next else { return at };
             if push.depth < best.0 - self.near.slop {
                 best = (push.depth, at);
             }
-            if keeps_its_side && self.near.takes_axis_through(at, push.by) {
+            let way = push.by.normalize_or_zero();
+            let is_gripped = push.depth > STANDING && way.dot(last_way) < -GRIP;
+            if keeps_its_side && (is_gripped || self.near.takes_axis_through(at, push.by)) {
                 break;
             }
-            at += push.by;
+            (at, last_way) = (at + push.by, way);
             next = self.next_push(at);
         }
         best.1

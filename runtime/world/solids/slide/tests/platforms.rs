@@ -75,6 +75,19 @@ fn a_body_between_a_ram_and_a_wall_keeps_to_its_side_of_both() {
 }
 
 #[test]
+fn a_door_that_swings_shut_on_a_body_does_not_shoot_it_out() {
+    let door = slab([-0.1, 0.0, 0.0], [0.0, 3.0, 4.0], false);
+    let swung = |degrees: f64| door(shifted(dvec3(0.95, 0.0, -2.0)) * DAffine3::from_rotation_y(degrees.to_radians()));
+    let mut body = Body::on_a_floor_with([swung(-50.0), block([1.0, 0.0, -9.0], [1.1, 3.0, 9.0])]);
+    for tick in 0..=200 {
+        let before = body.feet;
+        body.put(0, swung(f64::from(tick) / 4.0 - 50.0));
+        body.go(DVec3::Y * GRAVITY);
+        assert!(body.feet.distance(before) < 0.07 && body.feet.x < 0.75, "from {before} to {}", body.feet);
+    }
+}
+
+#[test]
 fn a_body_under_a_press_stays_on_the_floor_and_can_walk_out() {
     for (thickness, is_mesh, speed) in [(0.1, false, 0.02), (3.0, false, 0.35), (3.0, true, 0.05)] {
         let press = slab([-1.0, 2.0, -1.0], [1.0, 2.0 + thickness, 1.0], is_mesh);
