@@ -22,7 +22,9 @@ const EXACT_EFFORT: usize = 2_000_000;
 const MOST_EFFORT: usize = 60_000_000;
 /// The search from the goal gets one part of the work for this many of the search from the start.
 const FORWARD_SHARE: usize = 4;
-/// Through a forest countless ways are nearly the shortest. One this much longer at most is found at once.
+/// Through a forest countless ways are nearly the shortest. One that may be longer by the first factor is
+/// usually found soon, and by the second at once.
+const CLOSE_SLACK: f64 = 1.02;
 const HASTY_SLACK: f64 = 1.1;
 /// Even a point keeps this far off, or it would slip between two boxes that touch.
 const LEAST_RADIUS: f64 = 0.001;
@@ -72,7 +74,8 @@ fn find_way(floor: &mut Floor, bends: &mut Bends, ends: [DVec2; 2]) -> Result<Op
     if floor.is_clear(ends) {
         return Ok(Some(ends.into()));
     }
-    let mut attempts = [(1.0, floor.effort + EXACT_EFFORT), (HASTY_SLACK, MOST_EFFORT)].into_iter();
+    let (exact, close) = (floor.effort + EXACT_EFFORT, floor.effort + EXACT_EFFORT * 3 / 2);
+    let mut attempts = [(1.0, exact), (CLOSE_SLACK, close), (HASTY_SLACK, MOST_EFFORT)].into_iter();
     attempts.find_map(|(slack, effort)| search(floor, bends, ends, slack, effort)).ok_or_else(|| {
         "the search is past its limit, with thousands of separate obstacles in the way; \
          ask for a nearer goal, or let one box stand for a group of them"
