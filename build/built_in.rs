@@ -6,7 +6,9 @@ use std::{fs, io};
 
 pub fn list(out: &Path) -> io::Result<()> {
     let mut files = Vec::new();
-    for folder in ["carts", "lua"] {
+    // A player has its own cart and needs no other.
+    let has_tools = std::env::var_os("CARGO_FEATURE_TOOLS").is_some();
+    for folder in has_tools.then_some("carts").into_iter().chain(["lua"]) {
         println!("cargo::rerun-if-changed={folder}");
         collect(Path::new(folder), &mut files)?;
     }

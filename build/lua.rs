@@ -32,6 +32,9 @@ pub fn compile(out: &Path) -> Outcome<()> {
     if env::var_os("CARGO_CFG_UNIX").is_some() {
         build.define("LUA_USE_POSIX", None);
     }
+    if env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm") {
+        add_web_support(&mut build)?;
+    }
     if env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_some() {
         build.define("LUA_USE_APICHECK", None);
     }
@@ -39,6 +42,23 @@ pub fn compile(out: &Path) -> Outcome<()> {
     build.flag_if_supported("-ffp-contract=off").define("__USE_MINGW_ANSI_STDIO", "1");
     // mlua comes after us on the linker's command line, and needs functions that we don't.
     Ok(build.link_lib_modifier("+whole-archive").try_compile("lua")?)
+}
+
+/// A browser has no C library. wasi-libc's serves, as long as nothing calls the parts that need WASI.
+fn add_web_support(build: &mut cc::Build) -> Outcome<()> {
+    let web = Path::new(OURS).join("web");
+    println!("cargo::rerun-if-changed={}", web.display());
+    println!("cargo::rerun-if-env-changed=WASI_SYSROOT");
+    let sysroot = PathBuf::from(env::var_os("WASI_SYSROOT").ok_or("WASI_SYSROOT is not set; use ./dev players web")?);
+    let target = ["wasm32-wasip1", "wasm32-wasi"].into_iter().find(|name| sysroot.join("lib").join(name).is_dir());
+    let target = target.ok_or("WASI_SYSROOT is not where wasi-libc is")?;
+    println!("cargo::rustc-link-search=native={}", sysroot.join("lib").join(target).display());
+    println!("cargo::rustc-link-lib=static:-bundle=c");
+    build.file(web.join("setjmp.c")).include(web).include(sysroot.join("include").join(target));
+    build.flags([&format!("--target={target}"), "-mexception-handling", "-mllvm", "-wasm-enable-sjlj"]);
+    // Lua wants one type from `signal.h`.
+    build.define("_WASI_EMULATED_SIGNAL", None);
+    Ok(())
 }
 
 /// `lua-src` compiles its source but does not say where that is, so cargo is asked.

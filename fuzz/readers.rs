@@ -61,7 +61,7 @@ pub fn packed_carts(bytes: &[u8]) -> bool {
 pub fn saves(bytes: &[u8]) -> bool {
     let folder = tempfile::tempdir().expect("a temporary folder");
     std::fs::write(folder.path().join("it.json"), bytes).expect("a temporary file");
-    play(cart_of(&[("save.json", b"true")]), Saves::in_folder(folder.path().into()))
+    play(cart_of(&[("save.json", b"true")]), crate::platform::native::saves::in_folder(folder.path().into()))
 }
 
 #[cfg(test)]

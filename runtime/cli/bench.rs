@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::progress::Progress;
 use super::{carts, output};
 use crate::game::{Game, Options};
+use crate::player::Failure;
 use crate::render::Renderer;
 use crate::source::counted;
-use crate::tools::Failure;
 use crate::tools::bench::{self, Report, Spread, Times};
 
 #[derive(clap::Args)]

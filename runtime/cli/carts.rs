@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::output;
 use crate::game::Cart;
+use crate::player::Failure;
+use crate::source::disk::real;
 use crate::source::{Faults, has_main};
-use crate::tools::Failure;
-use crate::tools::files::real;
 use crate::tools::scenario::Scenario;
 
 /// The one that is named, else the current folder; or where that is no cart, the scenario's.

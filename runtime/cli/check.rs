@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::output;
+use crate::player::Failure;
 use crate::source::{Fault, Files, OpenError, counted};
-use crate::tools::Failure;
 use crate::tools::check::check;
 
 #[derive(clap::Args)]

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::run::{TERMINAL, ending};
-use crate::tools::Failure;
+use crate::player::Failure;
+use crate::player::TERMINAL;
+use crate::player::desktop::unless_interrupted;
 use crate::tools::edit::edit;
 use crate::tools::inspect::Request;
 
@@ -17,5 +18,5 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { cart, model }: Arguments) -> Result<(), Failure> {
-    ending(edit(&Request { model, cart, ..Request::default() }, TERMINAL))
+    unless_interrupted(edit(&Request { model, cart, ..Request::default() }, TERMINAL))
 }

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::overwrite::{Kind, Overwrite};
 use super::progress::Progress;
 use super::{carts, output};
+use crate::player::Failure;
+use crate::player::outputs::overwrite::{Kind, Overwrite};
+use crate::recording::MOST_TICKS;
 use crate::source::counted;
-use crate::tools::Failure;
 use crate::tools::fuzz::{Fuzzer, Plan};
-use crate::tools::scenario::{Invariant, MOST_TICKS, Scenario};
+use crate::tools::scenario::{Invariant, Scenario};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -54,8 +55,8 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let scenario = scenario.as_deref().map(Scenario::open).transpose()?;
     let path = carts::choose(cart, scenario.as_ref())?;
     let (keeps_seed, mut opening) = (scenario.is_some(), scenario.map(Scenario::into_draft).unwrap_or_default());
-    opening.scene = scene.or(opening.scene);
-    let cart = carts::open(&path, opening.scene.as_deref())?;
+    opening.play.scene = scene.or(opening.play.scene);
+    let cart = carts::open(&path, opening.play.scene.as_deref())?;
     invariants
         .iter()
         .chain(&opening.invariants)
@@ -79,14 +80,14 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         output::found_faults(&found.faults);
         return Err(Failure::Call(message));
     }
-    output::note(format!("seed {} fails in tick {}; shrinking", found.draft.seed, found.draft.ticks));
+    output::note(format!("seed {} fails in tick {}; shrinking", found.draft.play.seed, found.draft.play.ticks));
     let (found, is_unfinished) = fuzzer.shrink(found);
     if is_unfinished {
         output::note("shrinking ran out of time, so a shorter scenario may fail too");
     }
     output::found_faults(&found.faults);
     found.draft.save(&files, &out).map_err(Failure::Call)?;
-    let inputs = counted(found.draft.inputs.len(), "input");
-    output::result(format!("wrote {}: {inputs}, failing in tick {}", out.display(), found.draft.ticks));
+    let inputs = counted(found.draft.play.inputs.len(), "input");
+    output::result(format!("wrote {}: {inputs}, failing in tick {}", out.display(), found.draft.play.ticks));
     Err(Failure::Reported)
 }

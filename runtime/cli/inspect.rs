@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::output;
-use super::overwrite::{Kind, Overwrite};
+use crate::player::Failure;
+use crate::player::outputs::overwrite::{Kind, Overwrite};
+use crate::player::outputs::png::write_png;
 use crate::render::Renderer;
 use crate::source::Faults;
-use crate::tools::Failure;
 use crate::tools::inspect::{self, Inspection, Request, Sheet};
-use crate::tools::pictures::write_png;
 
 pub const EXAMPLES: &str = "Examples:\n  console inspect model hero --cart hero --sheets poses,skeleton --out out\n  \
     console inspect model fox.glb --anim Walk --time 0.25 --json";

@@ -8,7 +8,6 @@ mod fuzz;
 mod inspect;
 mod new;
 mod output;
-mod overwrite;
 mod progress;
 mod render;
 mod run;
@@ -18,7 +17,7 @@ mod ship;
 
 use std::process::ExitCode;
 
-use crate::tools::Failure;
+use crate::player::Failure;
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// A fantasy console for animated 3D characters
@@ -107,13 +106,16 @@ fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
 
 /// Runs the `console` command on this process's arguments.
 pub fn main() -> ExitCode {
+    if let Some(status) = crate::player::desktop::play_own_cart() {
+        return status;
+    }
     let as_json = std::env::args_os().any(|argument| argument == "--json");
-    let outcome = ship::play_own_cart().unwrap_or_else(|| match Console::try_parse() {
+    let outcome = match Console::try_parse() {
         Ok(console) => run(console.command),
         Err(error) if as_json && error.use_stderr() => {
             Err(Failure::Call(error.to_string().trim_start_matches("error: ").trim_end().into()))
         }
         Err(error) => error.exit(),
-    });
+    };
     outcome.map_or_else(|failure| output::report(failure, as_json), |()| ExitCode::SUCCESS)
 }

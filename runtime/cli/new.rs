@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::output;
-use crate::tools::Failure;
+use crate::player::Failure;
 use crate::tools::new;
 
 #[derive(clap::Args)]

@@ -1,31 +1,20 @@
-//! Printing, and how a command ends. Nothing here panics when a pipe closes, as `println!` would.
+//! Printing, and how a command ends.
 
-use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
-use crate::platform::interrupt::INTERRUPTED_STATUS;
+pub use crate::platform::terminal::show_faults;
+use crate::platform::terminal::{self, takes_color, write_line};
+use crate::player::{Failure, desktop};
 use crate::script::Printer;
 use crate::source::{Fault, Faults};
-use crate::tools::Failure;
 
 /// Prints a failure, as the one JSON document too if `as_json`, and gives the status.
 pub fn report(failure: Failure, as_json: bool) -> ExitCode {
-    let (faults, status) = match failure {
-        Failure::Reported => return ExitCode::from(1),
-        Failure::Interrupted => return ExitCode::from(INTERRUPTED_STATUS),
-        Failure::Cart(faults) => (faults, 1),
-        Failure::Call(message) => (message.into(), 2),
-    };
-    show_faults(&faults);
-    if as_json {
+    if let Some(faults) = failure.faults().filter(|_| as_json) {
         let errors: Vec<_> = faults.iter().map(Fault::to_json).collect();
         json(&serde_json::json!({ "ok": false, "error": faults.to_string(), "errors": errors }));
     }
-    ExitCode::from(status)
-}
-
-fn write_line(mut stream: impl Write, line: &[u8]) -> bool {
-    stream.write_all(&[line, b"\n"].concat()).is_ok()
+    desktop::report(failure)
 }
 
 /// A line of results, on standard output.
@@ -39,16 +28,7 @@ pub fn json(document: &serde_json::Value) {
 
 /// A line of diagnostics or progress, on standard error.
 pub fn note(line: impl AsRef<str>) {
-    write_line(std::io::stderr(), line.as_ref().as_bytes());
-}
-
-fn takes_color(stream: impl IsTerminal) -> bool {
-    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none()
-}
-
-pub fn show_faults(faults: &Faults) {
-    let color = takes_color(std::io::stderr());
-    faults.iter().for_each(|fault| note(fault.render(color)));
+    terminal::note(line.as_ref());
 }
 
 /// Faults that the command set out to find are its results, so they go to standard output.

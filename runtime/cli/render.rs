@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
 
-use super::overwrite::{Kind, Overwrite};
 use super::progress::Progress;
 use super::{carts, output};
 use crate::game::Options;
+use crate::player::Failure;
+use crate::player::outputs::gif::Gif;
+use crate::player::outputs::overwrite::{Kind, Overwrite};
+use crate::player::outputs::png::png_bytes;
 use crate::render::Renderer;
+use crate::source::disk::write_whole;
 use crate::source::limits;
-use crate::tools::Failure;
-use crate::tools::files::write_whole;
-use crate::tools::gif::Gif;
 use crate::tools::pictures;
 use crate::tools::render::{Film, Ticks};
 use crate::tools::scenario::Scenario;
@@ -111,9 +112,9 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         Ok(pictures::enlarged(picture?, scale))
     };
     match destination {
-        Destination::File(path) => ticks.iter().try_for_each(|tick| write(&path, &pictures::png_bytes(&shoot(tick)?))),
+        Destination::File(path) => ticks.iter().try_for_each(|tick| write(&path, &png_bytes(&shoot(tick)?))),
         Destination::Folder(folder) => {
-            ticks.iter().try_for_each(|tick| write(&frame_file(&folder, tick), &pictures::png_bytes(&shoot(tick)?)))
+            ticks.iter().try_for_each(|tick| write(&frame_file(&folder, tick), &png_bytes(&shoot(tick)?)))
         }
         Destination::Animation(path) => write(&path, &animate(&ticks, size, rate, shoot)?),
     }
@@ -121,7 +122,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
 
 fn start(Arguments { cart, scenario, seed, scene, size, scale, .. }: Arguments) -> Result<Film, Failure> {
     let scenario = scenario.as_deref().map(Scenario::open).transpose()?;
-    let scene = scene.or_else(|| scenario.as_ref()?.scene.clone());
+    let scene = scene.or_else(|| scenario.as_ref()?.play.scene.clone());
     let cart = carts::open(&carts::choose(cart, scenario.as_ref())?, scene.as_deref())?;
     let [width, height] = size.unwrap_or(cart.manifest.resolution).map(|side| side.saturating_mul(scale));
     if width.max(height) > limits::IMAGE_SIDE {
@@ -130,7 +131,7 @@ fn start(Arguments { cart, scenario, seed, scene, size, scale, .. }: Arguments) 
     }
 
     let options = Options {
-        seed: seed.or(scenario.as_ref().map(|scenario| scenario.seed)).unwrap_or(0),
+        seed: seed.or(scenario.as_ref().map(|scenario| scenario.play.seed)).unwrap_or(0),
         scene,
         resolution: size,
         printer: output::printer(false),

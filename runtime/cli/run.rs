@@ -2,13 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use super::overwrite::{self, Kind, Overwrite};
-use super::{carts, output};
-use crate::game::Cart;
-use crate::platform::interrupt::interrupted;
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+
+use super::carts;
+use crate::player::desktop::{in_window, unless_interrupted};
+use crate::player::flags::{FLAGS, Field, Flags};
+use crate::player::reload::Reload;
+use crate::player::{self, Failure, TERMINAL};
 use crate::source::has_main;
-use crate::tools::Failure;
-use crate::tools::play::{self, Plan, Terminal};
+use crate::tools::cart_menu;
+use crate::tools::live::Live;
 use crate::tools::scenario::Scenario;
 
 #[derive(clap::Args)]
@@ -19,79 +22,57 @@ pub struct Arguments {
     pub flags: Flags,
 }
 
-#[derive(clap::Args)]
-pub struct Flags {
-    /// Play with no window, GPU or waiting, until --ticks or the scenario's end
-    #[arg(long)]
-    headless: bool,
-    /// Stop after this tick
-    #[arg(long, value_name = "N")]
-    ticks: Option<u64>,
-    /// Seed math.random [default: 0 when headless, else a random one, which is printed]
-    #[arg(long, value_name = "S")]
-    seed: Option<u64>,
-    /// Start in this scene
-    #[arg(long, value_name = "NAME")]
-    scene: Option<String>,
-    /// Take the scene, the seed, the saves and the inputs from a scenario
-    #[arg(long, value_name = "FILE")]
-    scenario: Option<PathBuf>,
-    /// Write the run as a scenario that passes
-    #[arg(long, value_name = "FILE")]
-    record: Option<PathBuf>,
-    /// Write the sound as a 16-bit WAV file
-    #[arg(long, value_name = "FILE")]
-    wav: Option<PathBuf>,
-    /// Keep saves here [default: the platform's data folder; in memory when headless or with --scenario]
-    #[arg(long, value_name = "DIR")]
-    save_dir: Option<PathBuf>,
-    #[command(flatten)]
-    overwrite: Overwrite,
-}
+impl clap::Args for Flags {
+    fn augment_args(command: Command) -> Command {
+        command.args(FLAGS.iter().map(|flag| {
+            let argument = Arg::new(flag.name).long(flag.name).help(flag.help);
+            let parser = match (flag.field)(&mut Self::default()) {
+                Field::Switch(_) => return argument.action(ArgAction::SetTrue),
+                Field::Number(_) => value_parser!(u64).into(),
+                Field::Text(_) => value_parser!(String),
+                Field::Path(_) => value_parser!(PathBuf),
+            };
+            argument.value_name(flag.value_name).value_parser(parser)
+        }))
+    }
 
-impl Flags {
-    /// A flag wins over the scenario.
-    fn plan(self, cart: Option<&Path>) -> Result<Plan, Failure> {
-        let Self { headless, ticks, seed, scene, scenario, record, wav, save_dir, overwrite } = self;
-        let inputs = [cart, scenario.as_deref()];
-        record.iter().try_for_each(|file| overwrite.check("--record", Kind::Scenario, file, &inputs))?;
-        wav.iter().try_for_each(|file| overwrite.check("--wav", Kind::Sound, file, &inputs))?;
-        overwrite::check_apart(("--wav", wav.as_deref()), ("--record", record.as_deref()))?;
-        let scenario = scenario.as_deref().map(Scenario::open).transpose()?;
-        let ticks = ticks.or(scenario.as_ref().filter(|_| headless).map(|scenario| scenario.ticks));
-        if headless && ticks.is_none() {
-            return Err(Failure::Call("a headless run needs an end: add --ticks N, or --scenario FILE".into()));
-        }
-        let seed = seed.or(scenario.as_ref().map(|scenario| scenario.seed));
-        let scene = scene.or_else(|| scenario.as_ref()?.scene.clone());
-        Ok(Plan { seed, scene, ticks, scenario, record, wav, save_dir, ..Plan::default() })
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
     }
 }
 
-pub const TERMINAL: Terminal =
-    Terminal { printer: || output::printer(false), faults: output::show_faults, note: |line| output::note(line) };
+impl clap::FromArgMatches for Flags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut flags = Self::default();
+        flags.update_from_arg_matches(matches).map(|()| flags)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        for flag in FLAGS {
+            match (flag.field)(self) {
+                Field::Switch(switch) => *switch = matches.get_flag(flag.name),
+                Field::Number(number) => *number = matches.get_one(flag.name).copied(),
+                Field::Text(text) => *text = matches.get_one(flag.name).cloned(),
+                Field::Path(path) => *path = matches.get_one(flag.name).cloned(),
+            }
+        }
+        Ok(())
+    }
+}
 
 pub fn run(Arguments { cart, flags }: Arguments) -> Result<(), Failure> {
-    let (is_headless, plan) = (flags.headless, flags.plan(cart.as_deref())?);
-    if cart.is_none() && plan.scenario.is_none() && !is_headless && !has_main(Path::new(".")) {
-        return ending(play::menu(&plan, TERMINAL));
+    let scenario = flags.scenario.as_deref().map(Scenario::open).transpose()?;
+    let plan = flags.plan(cart.as_deref(), scenario.as_ref().map(|scenario| scenario.play.clone()))?;
+    if cart.is_none() && scenario.is_none() && !flags.headless && !has_main(Path::new(".")) {
+        return unless_interrupted(cart_menu::show(&plan, TERMINAL));
     }
-    let path = carts::choose(cart, plan.scenario.as_ref())?;
-    ending(match is_headless {
-        true => play::headless(&carts::open(&path, plan.scene.as_deref())?, &plan, TERMINAL),
-        false => play::live(&path, &plan, TERMINAL),
+    let path = carts::choose(cart, scenario.as_ref())?;
+    drop(scenario);
+    unless_interrupted(if flags.headless {
+        player::headless(&carts::open(&path, plan.scene.as_deref())?, &plan, TERMINAL)
+    } else {
+        let outputs = [&plan.record, &plan.wav, &plan.save_dir].into_iter().flatten();
+        let live = Live::watch(&path, outputs, TERMINAL)?;
+        in_window(live.load(), Some(Box::new(live)), &plan, TERMINAL)
     })
-}
-
-/// Plays the cart that an exported executable carries.
-pub fn play(cart: Cart, flags: Flags) -> Result<(), Failure> {
-    let (is_headless, plan) = (flags.headless, flags.plan(None)?);
-    ending(match is_headless {
-        true => play::headless(&cart, &plan, TERMINAL),
-        false => play::in_window(Ok(cart), None, &plan, TERMINAL),
-    })
-}
-
-pub fn ending(outcome: Result<(), Failure>) -> Result<(), Failure> {
-    outcome.and_then(|()| if interrupted() { Err(Failure::Interrupted) } else { Ok(()) })
 }

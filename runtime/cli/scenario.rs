@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::output;
-use super::overwrite::{Kind, Overwrite};
 use super::progress::Progress;
+use crate::player::Failure;
+use crate::player::outputs::overwrite::{Kind, Overwrite};
+use crate::source::disk::write_whole;
 use crate::source::{Faults, counted};
-use crate::tools::Failure;
-use crate::tools::files::write_whole;
 use crate::tools::scenario::report::{self, Outcome};
 use crate::tools::scenario::suite::{self, Shard};
 

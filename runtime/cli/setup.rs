@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::output;
+use crate::player::Failure;
 use crate::source::has_main;
-use crate::tools::Failure;
 use crate::tools::setup;
 
 #[derive(clap::Args)]

@@ -1,15 +1,12 @@
-//! `console pack` and `console export`, and the command line of an exported game.
+//! `console pack` and `console export`.
 
 use std::path::PathBuf;
 
-use clap::{CommandFactory, FromArgMatches, Parser};
-
-use super::overwrite::{Kind, Overwrite};
-use super::{carts, output, run};
-use crate::game::Cart;
-use crate::source::{Faults, Files, counted, extension};
-use crate::tools::Failure;
-use crate::tools::files;
+use super::{carts, output};
+use crate::player::Failure;
+use crate::player::outputs::overwrite::{Kind, Overwrite};
+use crate::source::disk;
+use crate::source::{counted, extension};
 use crate::tools::pack::{self, Packed};
 
 #[derive(clap::Args)]
@@ -25,7 +22,7 @@ pub struct Arguments {
 
 pub fn pack(arguments: Arguments) -> Result<(), Failure> {
     let out = &arguments.out;
-    ship(&arguments, Kind::PackedCart, |packed| files::write_whole(out, &packed.bytes))?;
+    ship(&arguments, Kind::PackedCart, |packed| disk::write_whole(out, &packed.bytes))?;
     if !matches!(extension(&out.to_string_lossy()).as_str(), "cart" | "zip") {
         output::note("warning: the console opens it only under a name that ends in .cart");
     }
@@ -53,24 +50,4 @@ fn ship(arguments: &Arguments, kind: Kind, write: impl FnOnce(&Packed) -> Result
     output::note(format!("packed {count} into {kilobytes} kB"));
     output::result(out.to_string_lossy());
     Ok(())
-}
-
-#[derive(Parser)]
-#[command(name = "marrow", version)]
-struct ExportedGame {
-    #[command(flatten)]
-    flags: run::Flags,
-}
-
-/// What an exported game does in place of the console's commands. `None` in the console itself.
-pub fn play_own_cart() -> Option<Result<(), Failure>> {
-    pack::own_cart().map(|files| play_exported(files?))
-}
-
-fn play_exported(files: Files) -> Result<(), Failure> {
-    // Warnings about assets are for the author, who saw them on exporting.
-    let cart = Cart::load(files, &mut Faults::default())?;
-    let matches = ExportedGame::command().about(cart.manifest.title.clone()).get_matches();
-    let game = ExportedGame::from_arg_matches(&matches).map_err(|error| Failure::Call(error.to_string()))?;
-    run::play(cart, game.flags)
 }

@@ -1,21 +1,27 @@
-//! The window, keyboard, gamepads, speakers and file watching.
+//! The window, input, sound and storage of the system that a game is played on.
+//!
+//! `native/` and `web/` each offer the same few names, and nothing outside this folder needs to know which it has.
 
 pub mod bindings;
 mod controls;
 pub mod event;
-pub mod interrupt;
 pub mod names;
+#[cfg(not(target_family = "wasm"))]
+pub mod native;
 mod pace;
 #[cfg(feature = "gamepads")]
 mod pads;
 pub mod settings;
-mod speakers;
-mod watch;
+#[cfg(target_family = "wasm")]
+pub mod web;
 pub mod window;
 
 pub use controls::Controls;
+#[cfg(not(target_family = "wasm"))]
+use native as system;
 pub use pace::Pace;
 pub use settings::Settings;
-pub use speakers::Speakers;
-pub use watch::Watcher;
+pub use system::{HAS_FILES, Speakers, at_exit, interrupt, random_seed, storage, terminal};
+#[cfg(target_family = "wasm")]
+use web as system;
 pub use window::Window;

@@ -1,11 +1,9 @@
 //! The player's own settings: one `settings/1` file that holds for every cart.
 
-use std::path::{Path, PathBuf};
-
 use super::bindings::{Bindings, COMMANDS, KeyBindings, KeyUse, PadBindings};
 use super::event::Key;
 use super::names::{KEYS, PAD_BUTTONS};
-use crate::source::{Document, Faults, Files, Node};
+use crate::source::{Document, Faults, Node};
 use crate::world::input::{Button, Player};
 
 const FORMAT: &str = "settings/1";
@@ -27,16 +25,7 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Where the file is looked for when no other is named.
-    pub fn usual_path() -> Option<PathBuf> {
-        Some(directories::ProjectDirs::from("", "", "marrow")?.config_dir().join("settings.json"))
-    }
-
-    pub fn load(path: &Path) -> Result<Self, Faults> {
-        Self::parse(&path.to_string_lossy(), &Files::read_outside(path)?)
-    }
-
-    fn parse(file: &str, bytes: &[u8]) -> Result<Self, Faults> {
+    pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, Faults> {
         Document::parse(file, bytes)?.read(Self::read)
     }
 

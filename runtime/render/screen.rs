@@ -58,6 +58,11 @@ impl Screen {
         }
     }
 
+    /// Has the next frame start on a new device.
+    pub fn forget_device(&mut self) {
+        self.link = None;
+    }
+
     /// Whether the last frame failed, so that the next starts on a new device.
     pub fn is_lost(&self) -> bool {
         self.link.is_none()

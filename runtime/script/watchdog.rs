@@ -2,9 +2,10 @@
 
 use std::cell::{Cell, OnceCell};
 use std::ffi::{c_int, c_void};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use mlua::{Lua, ffi};
+use web_time::Instant;
 
 use super::stack::{self, Frame};
 use super::vm;

@@ -1,8 +1,9 @@
 //! A packed cart: a zip file whose comment gives the format's version.
 
+use std::fs::File;
 use std::io::{BufReader, Read, Seek};
 
-use zip::ZipArchive;
+use zip::{DateTime, ZipArchive};
 
 use super::files::Contents;
 use super::{Fault, folder, is_skipped, limits, resolve};
@@ -70,4 +71,13 @@ fn without_wrapping_folder(contents: Contents) -> Contents {
         return contents;
     }
     contents.into_iter().map(|(path, bytes)| (path[wrapper.len()..].to_owned(), bytes)).collect()
+}
+
+/// Whether `console pack` wrote this. A zip tool keeps the comment, but gives what it adds a real date.
+pub fn is_packed(file: File) -> bool {
+    let Ok(mut archive) = ZipArchive::new(BufReader::new(file)) else { return false };
+    archive.comment() == PACK_FORMAT.as_bytes()
+        && (0..archive.len()).all(|index| {
+            archive.by_index_raw(index).is_ok_and(|entry| entry.last_modified() == Some(DateTime::DEFAULT))
+        })
 }

@@ -1,9 +1,11 @@
 //! A cart's files, the tree of values that JSON and Lua tables both become, and located faults.
 
-mod archive;
+pub mod archive;
 pub mod built_in;
 mod data;
+pub mod disk;
 mod events;
+pub mod executable;
 mod fault;
 mod files;
 mod folder;
@@ -16,7 +18,6 @@ mod suggest;
 mod text;
 mod value;
 
-pub use archive::PACK_FORMAT;
 pub use data::{DataFile, JsonFile};
 pub use events::{Event, Events};
 pub use fault::{Fault, Faults, Place};

@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use super::Failure;
 use crate::game::{Game, Stage};
+use crate::player::Failure;
 use crate::render::{Renderer, Stats};
 use crate::world::World;
 

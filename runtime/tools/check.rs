@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::files::real;
 use super::scenario::{Invariant, Scenario};
 use crate::assets::lints::{self, Mentions};
 use crate::assets::scene::Scene;
 use crate::game::Cart;
 use crate::script::check_syntax;
+use crate::source::disk::real;
 use crate::source::{Document, Fault, Faults, Files, Value};
 use crate::world::World;
 

@@ -6,9 +6,10 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{files, setup};
+use super::setup;
 use crate::assets::manifest;
 use crate::source::built_in;
+use crate::source::disk;
 
 const IGNORED_BY_GIT: (&str, &[u8]) = (".gitignore", b"out/\n*.cart\n");
 /// What a repository that has just been made may hold already, beside hidden files.
@@ -17,11 +18,11 @@ const PAPERS: [&str; 4] = ["readme", "license", "licence", "copying"];
 /// Writes a cart into a new or empty folder, and replaces no file.
 pub fn create(folder: &Path) -> Result<(), String> {
     refuse_used(folder)?;
-    let title = files::real(folder).file_name().map_or("Game".into(), |name| name.to_string_lossy().into_owned());
+    let title = disk::real(folder).file_name().map_or("Game".into(), |name| name.to_string_lossy().into_owned());
     for (path, bytes) in built_in::folder("carts/starter").chain([IGNORED_BY_GIT]) {
         let bytes = if path == manifest::FILE { &renamed(bytes, &title) } else { bytes };
         let path = folder.join(path);
-        write_unless_there(&path, bytes).map_err(|cause| files::unwritable(&path, cause))?;
+        write_unless_there(&path, bytes).map_err(|cause| disk::unwritable(&path, cause))?;
     }
     setup::write(folder).map(drop)
 }
@@ -44,7 +45,7 @@ fn refuse_used(folder: &Path) -> Result<(), String> {
 }
 
 fn write_unless_there(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(files::folder_of(path))?;
+    fs::create_dir_all(disk::folder_of(path))?;
     match File::create_new(path) {
         Err(cause) if cause.kind() == ErrorKind::AlreadyExists => Ok(()),
         file => file?.write_all(bytes),

@@ -3,44 +3,13 @@
 use std::ops::Range;
 use std::path::Path;
 
-use image::codecs::png::PngEncoder;
-use image::{ImageEncoder, Rgba, RgbaImage, imageops};
+use image::{Rgba, RgbaImage, imageops};
 
-use super::files::write_whole;
 use crate::assets::color::Color;
 use crate::assets::font::{CELL_HEIGHT, CELL_WIDTH};
-use crate::assets::stamp;
 use crate::assets::texture::Texture;
+use crate::player::ui::shortened;
 use crate::world::hud::{Hud, TextStyle};
-
-pub fn png_bytes(picture: &RgbaImage) -> Vec<u8> {
-    let rgb: Vec<u8> = picture.pixels().flat_map(|&Rgba([red, green, blue, _])| [red, green, blue]).collect();
-    let mut bytes = Vec::new();
-    let encoder =
-        PngEncoder::new_with_quality(&mut bytes, image::codecs::png::CompressionType::Level(3), Default::default());
-    let written = encoder.write_image(&rgb, picture.width(), picture.height(), image::ExtendedColorType::Rgb8);
-    written.expect("a picture has pixels, and memory takes every write");
-    stamped(bytes)
-}
-
-/// With a text chunk before the `IEND` chunk, which is the last twelve bytes.
-fn stamped(mut png: Vec<u8>) -> Vec<u8> {
-    const KEYWORD: &[u8] = b"Software\0";
-    let end = png.split_off(png.len() - 12);
-    png.extend(((KEYWORD.len() + stamp::LENGTH) as u32).to_be_bytes());
-    let chunk = png.len();
-    png.extend(b"tEXt".iter().chain(KEYWORD));
-    stamp::append(&mut png, 4 + end.len());
-    let mut crc = flate2::Crc::new();
-    crc.update(&png[chunk..]);
-    png.extend(crc.sum().to_be_bytes().into_iter().chain(end));
-    png
-}
-
-/// The error names the file.
-pub fn write_png(path: &Path, picture: &RgbaImage) -> Result<(), String> {
-    write_whole(path, &png_bytes(picture))
-}
 
 /// The error names the file.
 pub fn read_png(path: &Path) -> Result<RgbaImage, String> {
@@ -79,16 +48,6 @@ pub fn contact_sheet(cells: &[Option<(String, RgbaImage)>], columns: usize) -> R
     sheet
 }
 
-/// One line of at most `room` characters. The middle goes, since the end is often what tells labels apart.
-pub fn shortened(label: &str, room: usize) -> String {
-    let characters: Vec<char> = label.chars().filter(|character| !character.is_control()).collect();
-    if characters.len() <= room {
-        return characters.into_iter().collect();
-    }
-    let kept = room.saturating_sub(1) / 2;
-    characters[..kept].iter().chain(&['…']).chain(&characters[characters.len() - kept..]).collect()
-}
-
 /// Moves rising heights as little as it takes to keep labels a `line` apart, and within `room`.
 pub fn spread(mut heights: Vec<f32>, line: f32, room: Range<f32>) -> Vec<f32> {
     heights.iter_mut().fold(room.start, |least, y| {
@@ -105,6 +64,7 @@ pub fn spread(mut heights: Vec<f32>, line: f32, room: Range<f32>) -> Vec<f32> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::player::outputs::png::png_bytes;
 
     #[test]
     fn a_sheet_has_each_picture_in_its_place_under_a_label() {

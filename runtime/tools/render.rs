@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use image::RgbaImage;
 
-use super::Failure;
 use super::scenario::Scenario;
 use crate::game::{Cart, Game, Options};
+use crate::player::Failure;
 use crate::render::Renderer;
 use crate::source::Faults;
 
@@ -73,7 +73,7 @@ impl Film {
     /// A scenario gives the saves and the inputs. Its scene and seed are the caller's to put in `options`.
     pub fn start(cart: &Cart, mut options: Options, scenario: Option<Scenario>) -> Result<Self, Faults> {
         if let Some(scenario) = &scenario {
-            options.saves = options.saves.with_presets(&scenario.saves);
+            options.saves = options.saves.with_presets(&scenario.play.saves);
         }
         Ok(Self { game: Game::start(cart, options)?, scenario, renderer: None })
     }
@@ -96,7 +96,7 @@ impl Film {
             if self.game.has_quit() {
                 return Err(format!("the cart quit in tick {now}, so there is no frame of tick {tick}").into());
             }
-            self.scenario.iter().for_each(|scenario| scenario.feed(&self.game));
+            self.scenario.iter().for_each(|scenario| scenario.play.feed(&self.game));
             self.game.tick()?;
         }
         Ok(())

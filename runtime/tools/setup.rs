@@ -4,10 +4,10 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::files::{is_within, real, write_whole};
 use super::schemas;
 use crate::script::reference;
 use crate::source::built_in;
+use crate::source::disk::{is_within, real, write_whole};
 
 /// The console's own folder in a cart. All in it is written afresh each time.
 const HOME: &str = ".marrow";

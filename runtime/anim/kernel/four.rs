@@ -1,11 +1,17 @@
-//! Four lanes, with SSE or NEON.
+//! Four lanes, with SSE, NEON or WebAssembly's SIMD.
 //!
 //! Every `unsafe` block here calls intrinsics on values, and every processor of its architecture has them.
+#![cfg_attr(target_arch = "wasm32", expect(unused_unsafe, reason = "its intrinsics are safe"))]
 
 #[cfg(target_arch = "aarch64")]
 use std::arch::aarch64::{
     float32x4_t as Register, vaddq_f32 as add, vdivq_f32 as div, vmulq_f32 as mul, vsqrtq_f32 as sqrt,
     vsubq_f32 as sub, vzip1q_f32 as zip_low, vzip2q_f32 as zip_high,
+};
+#[cfg(target_arch = "wasm32")]
+use std::arch::wasm32::{
+    f32x4_add as add, f32x4_div as div, f32x4_mul as mul, f32x4_sqrt as sqrt, f32x4_sub as sub, i32x4_shuffle,
+    v128 as Register,
 };
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::{
@@ -66,6 +72,11 @@ impl Lanes for Four {
             use std::arch::aarch64::{vandq_u32, vdupq_n_u32, veorq_u32};
             cast(veorq_u32(cast(self), vandq_u32(cast(sign), vdupq_n_u32(1 << 31))))
         }
+        #[cfg(target_arch = "wasm32")]
+        {
+            use std::arch::wasm32::{f32x4_splat, v128_and, v128_xor};
+            Self(v128_xor(self.0, v128_and(sign.0, f32x4_splat(-0.0))))
+        }
         #[cfg(target_arch = "x86_64")]
         unsafe {
             use std::arch::x86_64::{_mm_and_ps, _mm_set1_ps, _mm_xor_ps};
@@ -83,6 +94,18 @@ impl Lanes for Four {
         let [a, b, c, d]: [[f32; 4]; 4] = cast(transpose(vectors));
         [a, b, c, d, a, b, c, d]
     }
+}
+
+#[cfg(target_arch = "wasm32")]
+#[inline(always)]
+fn zip_low(a: Register, b: Register) -> Register {
+    i32x4_shuffle::<0, 4, 1, 5>(a, b)
+}
+
+#[cfg(target_arch = "wasm32")]
+#[inline(always)]
+fn zip_high(a: Register, b: Register) -> Register {
+    i32x4_shuffle::<2, 6, 3, 7>(a, b)
 }
 
 #[inline(always)]

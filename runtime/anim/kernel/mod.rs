@@ -9,7 +9,7 @@
 mod avx;
 mod compile;
 mod compose;
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 mod four;
 mod lanes;
 mod rotation;
@@ -27,9 +27,9 @@ use rotation::Arc;
 use sample::Sampled;
 
 /// The lanes that every processor of this architecture has.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 type Narrow = four::Four;
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
 type Narrow = f32;
 
 /// The most characters in a batch.

@@ -1,11 +1,11 @@
 //! The one event loop. It opens the window, and gives an [`App`] a frame for each refresh of the monitor.
 //!
-//! A frame is the answer to the system's request to redraw. A hidden window gets no such requests, so a timer then
-//! gives the frames, and they have no picture.
+//! A frame is the answer to the system's request to redraw. A hidden window gets no such requests. On a desktop a
+//! timer then gives the frames, and they have no picture; a hidden page waits.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
 
+use web_time::Instant;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{self, ActiveEventLoop, EventLoop};
@@ -13,7 +13,8 @@ use winit::window::WindowId;
 
 use super::Window;
 use crate::platform::event::Event;
-use crate::platform::interrupt::{catch_interrupts, interrupted};
+use crate::platform::interrupt::interrupted;
+use crate::platform::system::PLAYS_WHILE_HIDDEN;
 
 pub trait App {
     type Outcome;
@@ -35,44 +36,84 @@ pub enum WindowError {
 
 /// Runs an app in a window until it breaks, the window or its display closes, or Ctrl-C is pressed. A process can do so
 /// once.
+#[cfg(not(target_family = "wasm"))]
 pub fn run<A: App>(
     title: &str,
     frame_size: [u32; 2],
     start: impl FnOnce(Window) -> A,
 ) -> Result<A::Outcome, WindowError> {
-    catch_interrupts();
+    crate::platform::interrupt::catch_interrupts();
     let event_loop = EventLoop::new().map_err(|_| WindowError::NoDisplay)?;
-    let mut handler = Handler {
-        start: Some(|event_loop: &ActiveEventLoop| Window::open(event_loop, title, frame_size.into()).map(start)),
-        app: None,
-        outcome: Err(WindowError::NoDisplay),
-        due: Instant::now(),
-        awaits_redraw: false,
-        is_closing: false,
-    };
+    let mut outcome = Err(WindowError::NoDisplay);
     // An error is a display that went away, and the app has then exited as it does for a closed window.
-    _ = event_loop.run_app(&mut handler);
-    handler.outcome
+    _ = event_loop.run_app(&mut Handler::new(title, frame_size, start, |ended| outcome = ended));
+    outcome
 }
 
-struct Handler<A: App, Start> {
-    start: Option<Start>,
+/// Leaves an app to the page's own loop, which calls `end` when it breaks.
+#[cfg(target_family = "wasm")]
+pub fn spawn<A: App + 'static>(
+    title: &str,
+    frame_size: [u32; 2],
+    start: impl FnOnce(Window) -> A + 'static,
+    end: impl FnOnce(Result<A::Outcome, WindowError>) + 'static,
+) {
+    use winit::platform::web::EventLoopExtWebSys;
+    match EventLoop::new() {
+        Ok(event_loop) => event_loop.spawn_app(Handler::new(title, frame_size, start, end)),
+        Err(_) => end(Err(WindowError::NoDisplay)),
+    }
+}
+
+type End<'a, Outcome> = Box<dyn FnOnce(Result<Outcome, WindowError>) + 'a>;
+
+struct Handler<'a, A: App> {
+    title: String,
+    frame_size: [u32; 2],
+    start: Option<Box<dyn FnOnce(Window) -> A + 'a>>,
+    end: Option<End<'a, A::Outcome>>,
     /// From `resumed` until `exiting`, so that all that uses the display is dropped before the connection to it.
     app: Option<A>,
-    outcome: Result<A::Outcome, WindowError>,
     /// When to ask for a redraw or, with one asked for, when to go on without it.
     due: Instant,
     awaits_redraw: bool,
     is_closing: bool,
 }
 
-impl<A: App, Start> Handler<A, Start> {
+impl<'a, A: App> Handler<'a, A> {
+    fn new(
+        title: &str,
+        frame_size: [u32; 2],
+        start: impl FnOnce(Window) -> A + 'a,
+        end: impl FnOnce(Result<A::Outcome, WindowError>) + 'a,
+    ) -> Self {
+        Self {
+            title: title.into(),
+            frame_size,
+            start: Some(Box::new(start)),
+            end: Some(Box::new(end)),
+            app: None,
+            due: Instant::now(),
+            awaits_redraw: false,
+            is_closing: false,
+        }
+    }
+
+    fn end(&mut self, outcome: Result<A::Outcome, WindowError>) {
+        if let Some(end) = self.end.take() {
+            end(outcome);
+        }
+    }
+
     fn frame(&mut self, event_loop: &ActiveEventLoop, is_redrawing: bool) {
         let Some(app) = self.app.as_mut().filter(|_| !self.is_closing && !interrupted() && !event_loop.exiting())
         else {
             return;
         };
         let window = app.window();
+        if !PLAYS_WHILE_HIDDEN && !window.system.is_shown() {
+            return;
+        }
         window.is_redrawing = is_redrawing;
         self.due = Instant::now() + window.interval();
         let events = window.take_events();
@@ -82,15 +123,15 @@ impl<A: App, Start> Handler<A, Start> {
     }
 }
 
-impl<A: App, Start: FnOnce(&ActiveEventLoop) -> Result<A, String>> ApplicationHandler for Handler<A, Start> {
+impl<A: App> ApplicationHandler for Handler<'_, A> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match self.start.take().map(|start| start(event_loop)) {
-            Some(Ok(app)) => self.app = Some(app),
-            Some(Err(message)) => {
-                self.outcome = Err(WindowError::Other(message));
+        let Some(start) = self.start.take() else { return };
+        match Window::open(event_loop, &self.title, self.frame_size.into()) {
+            Ok(window) => self.app = Some(start(window)),
+            Err(message) => {
+                self.end(Err(WindowError::Other(message)));
                 event_loop.exit();
             }
-            None => {}
         }
     }
 
@@ -120,6 +161,10 @@ impl<A: App, Start: FnOnce(&ActiveEventLoop) -> Result<A, String>> ApplicationHa
             self.is_closing = true;
             return event_loop.set_control_flow(event_loop::ControlFlow::Poll);
         }
+        if !PLAYS_WHILE_HIDDEN {
+            self.app.iter_mut().for_each(|app| app.window().handle.request_redraw());
+            return event_loop.set_control_flow(event_loop::ControlFlow::Wait);
+        }
         if Instant::now() >= self.due {
             if self.awaits_redraw {
                 self.frame(event_loop, false);
@@ -135,7 +180,7 @@ impl<A: App, Start: FnOnce(&ActiveEventLoop) -> Result<A, String>> ApplicationHa
     fn exiting(&mut self, _: &ActiveEventLoop) {
         if let Some(mut app) = self.app.take() {
             let events = app.window().take_events();
-            self.outcome = Ok(app.exit(&events));
+            self.end(Ok(app.exit(&events)));
         }
     }
 }

@@ -7,26 +7,23 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::{DVec2, UVec2, dvec2, uvec2};
-use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
-use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
-use winit::window::{CursorGrabMode, Fullscreen, WindowAttributes};
 
 use super::event::Event;
 #[cfg(feature = "gamepads")]
 use super::pads::Pads;
+use super::system::SystemWindow;
 use crate::render::{self, Overlay, Screen, Stats};
 use crate::world::frame::Frame;
 use crate::world::hud::Hud;
-pub use event_loop::{App, WindowError, run};
-
-/// The share of the monitor that a new window may fill.
-const MONITOR_SHARE: f64 = 0.85;
+pub use event_loop::*;
 
 pub struct Window {
     /// The least size, in its own pixels, of the layer that the console's text is on, where the window has room.
     pub least_overlay: UVec2,
+    /// Fullscreen, the captured pointer, and what else differs between a desktop and a page.
+    pub system: SystemWindow,
     screen: Screen,
     handle: Arc<winit::window::Window>,
     #[cfg(feature = "gamepads")]
@@ -38,13 +35,6 @@ pub struct Window {
     interval: Option<Duration>,
     /// The system has asked for this frame's picture.
     is_redrawing: bool,
-    is_occluded: bool,
-    has_focus: bool,
-    is_captured: bool,
-    /// X11 sends raw motion once for the grab, and once more as it does without one.
-    hears_motion_twice: bool,
-    /// The motion whose second copy is due.
-    echo: Option<DVec2>,
 }
 
 impl render::Window for winit::window::Window {
@@ -55,12 +45,8 @@ impl render::Window for winit::window::Window {
 }
 
 impl Window {
-    /// Opens a window that is a whole multiple of `frame_size`.
     fn open(event_loop: &ActiveEventLoop, title: &str, frame_size: UVec2) -> Result<Self, String> {
-        let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
-        let monitor = monitor.map(|monitor| uvec2(monitor.size().width, monitor.size().height));
-        let size = first_size(frame_size, monitor.filter(|size| size.min_element() > 1).unwrap_or(uvec2(1280, 900)));
-        let attributes = WindowAttributes::default().with_inner_size(PhysicalSize::new(size.x, size.y));
+        let attributes = SystemWindow::attributes(event_loop, frame_size);
         let opened = event_loop.create_window(attributes.with_title(printable(title)));
         let handle = Arc::new(opened.map_err(|error| format!("cannot open a window: {error}"))?);
         Ok(Self {
@@ -72,22 +58,17 @@ impl Window {
             size: handle.inner_size().into(),
             interval: None,
             is_redrawing: false,
-            is_occluded: false,
-            has_focus: false,
-            is_captured: false,
-            hears_motion_twice: handle.window_handle().is_ok_and(|it| matches!(it.as_raw(), RawWindowHandle::Xlib(_))),
-            echo: None,
+            system: SystemWindow::new(Arc::clone(&handle)),
             handle,
         })
     }
 
     fn receive(&mut self, event: &WindowEvent) {
+        self.system.receive(event);
         match *event {
             WindowEvent::Resized(size) => (self.size, self.interval) = (size.into(), None),
             WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => self.interval = None,
-            WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
-            WindowEvent::Focused(has_focus) => self.has_focus = has_focus,
-            WindowEvent::CursorMoved { .. } if self.is_captured => return,
+            WindowEvent::CursorMoved { .. } if self.system.is_captured() => return,
             _ => {}
         }
         self.events.extend(translate::translate(event));
@@ -95,8 +76,7 @@ impl Window {
 
     fn receive_motion(&mut self, (x, y): (f64, f64)) {
         let motion = dvec2(x, y);
-        if self.is_captured && self.echo.take() != Some(motion) {
-            self.echo = self.hears_motion_twice.then_some(motion);
+        if self.system.accepts_motion(motion) {
             self.events.push(Event::MouseMotion(motion));
         }
     }
@@ -114,15 +94,20 @@ impl Window {
     /// Whether this frame has a picture. Presenting to a window that nobody sees can wait until somebody does.
     pub fn wants_picture(&self) -> bool {
         // After a frame that failed, Wayland asks for no other.
-        let is_asked = self.is_redrawing || self.screen.is_lost();
-        // On X11 the question is a round trip to the server, which a window with the focus is spared.
-        is_asked && !self.is_occluded && (self.has_focus || self.handle.is_minimized() != Some(true))
+        (self.is_redrawing || self.screen.is_lost()) && self.system.is_shown()
     }
 
     /// Draws a frame, and over it the console's own text, in a layer of [`Self::overlay_size`].
     pub fn show(&mut self, frame: &Frame, overlay: &Hud) -> Result<Stats, String> {
         let overlay = (!overlay.is_empty()).then(|| Overlay { hud: overlay, size: self.overlay_size().into() });
-        self.screen.present(frame, self.size, overlay).map_err(|error| error.to_string())
+        if self.system.take_graphics_reset() {
+            self.screen.forget_device();
+        }
+        let stats = self.screen.present(frame, self.size, overlay).map_err(|error| error.to_string())?;
+        if !self.size.contains(&0) && !self.screen.is_lost() {
+            self.system.frame_shown();
+        }
+        Ok(stats)
     }
 
     pub fn picture(&mut self, frame: &Frame) -> Result<image::RgbaImage, String> {
@@ -147,26 +132,6 @@ impl Window {
     pub fn set_title(&self, title: &str) {
         self.handle.set_title(&printable(title));
     }
-
-    pub fn toggle_fullscreen(&self) {
-        let windowed = self.handle.fullscreen().is_none();
-        self.handle.set_fullscreen(windowed.then_some(Fullscreen::Borderless(None)));
-    }
-
-    /// Hides and holds the pointer, or frees it. While it is held there is motion in place of positions.
-    pub fn capture_pointer(&mut self, wanted: bool) {
-        if wanted == self.is_captured {
-            return;
-        }
-        let grab = |mode| self.handle.set_cursor_grab(mode).is_ok();
-        // Each system has one of the two modes. A window that is not up yet has neither, and is asked again.
-        let captured = if wanted { grab(CursorGrabMode::Locked) || grab(CursorGrabMode::Confined) } else { false };
-        if !captured {
-            grab(CursorGrabMode::None);
-        }
-        self.handle.set_cursor_visible(!captured);
-        self.is_captured = captured;
-    }
 }
 
 /// A little under the monitor's own, so that where presenting waits for the monitor, that sets the pace.
@@ -177,22 +142,4 @@ fn frame_interval(handle: &winit::window::Window) -> Duration {
 
 fn printable(title: &str) -> String {
     title.chars().filter(|character| !character.is_control()).take(200).collect()
-}
-
-fn first_size(frame: UVec2, monitor: UVec2) -> UVec2 {
-    let fit = (monitor.as_dvec2() * MONITOR_SHARE / frame.as_dvec2()).min_element();
-    (frame.as_dvec2() * if fit >= 1.0 { fit.floor() } else { fit }).as_uvec2().max(UVec2::ONE)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_new_window_is_the_largest_whole_multiple_that_fits_or_else_shrinks() {
-        assert_eq!(first_size(uvec2(320, 240), uvec2(1920, 1080)), uvec2(960, 720));
-        assert_eq!(first_size(uvec2(180, 320), uvec2(1920, 1080)), uvec2(360, 640));
-        assert_eq!(first_size(uvec2(8000, 4000), uvec2(2000, 1000)), uvec2(1700, 850));
-        assert_eq!(first_size(uvec2(8192, 1), uvec2(640, 480)).y, 1);
-    }
 }

@@ -46,9 +46,6 @@ end
 
 rawset(_G, "require", require)
 rawset(_G, "print", natives.print)
-rawset(_G, "dofile", nil)
-rawset(_G, "loadfile", nil)
-rawset(string, "dump", nil)
 
 offered.random = math.random
 math.randomseed(natives.seed)

@@ -12,8 +12,8 @@ use super::stage::{Choices, Stage, TICK_RATE};
 use crate::assets::Library;
 use crate::platform::event::{Event, MouseButton, TouchPhase};
 use crate::platform::{Pace, Window};
+use crate::player::ui::Canvas;
 use crate::source::Faults;
-use crate::tools::play::style::Canvas;
 use crate::world::camera::aspect;
 use crate::world::frame::Frame;
 

@@ -7,8 +7,9 @@ use glam::{Affine3A, Vec2, Vec3, vec2};
 use crate::assets::color::Color;
 use crate::assets::figure::Figure;
 use crate::mesh::Aabb;
-use crate::tools::pictures::{shortened, spread};
-use crate::tools::play::style::{ACCENT, Area, CELL, COOL, Canvas, DIM, INK, TEXT, width_of};
+use crate::player::ui::shortened;
+use crate::player::ui::{ACCENT, Area, CELL, COOL, Canvas, DIM, INK, TEXT, width_of};
+use crate::tools::pictures::spread;
 use crate::world::camera::Camera;
 
 const LINE: f32 = CELL.y + 1.0;

@@ -11,15 +11,17 @@ mod stage;
 use std::path::Path;
 use std::time::Instant;
 
-use super::Failure;
-use super::files::real;
 use super::inspect::{self, Inspection, Request};
-use super::play::frontend::{Frontend, new_output};
-use super::play::live::Live;
-use super::play::states::{self, Opening, State, Transition, no_window};
-use super::play::{Terminal, notices};
+use super::live::Live;
 use crate::platform::bindings::Command;
 use crate::platform::event::Event;
+use crate::player::Failure;
+use crate::player::frontend::Frontend;
+use crate::player::outputs::new_output;
+use crate::player::reload::Reload;
+use crate::player::states::{self, Opening, State, Transition, no_window};
+use crate::player::{Terminal, notices};
+use crate::source::disk::real;
 use crate::source::{Faults, Files, OpenError};
 use crate::world::camera::Camera;
 use crate::world::frame::Frame;
@@ -145,7 +147,7 @@ impl Desk<'_> {
         match command {
             Some(Command::Help) => editor.on.help ^= true,
             Some(Command::Leave) => editor.on.help = false,
-            Some(Command::Fullscreen) => front.window.toggle_fullscreen(),
+            Some(Command::Fullscreen) => front.window.system.toggle_fullscreen(),
             Some(Command::Screenshot) => front.screenshot(&editor.frame(size), &new_output(&self.files, "png")),
             _ => editor.handle(event, &front.window).unwrap_or_else(|faults| front.warn(&faults)),
         }

@@ -6,8 +6,8 @@ use super::actions::Action;
 use super::rows::{Row, UNFIT, clips, skins, stack, variants};
 use super::stage::Stage;
 use crate::assets::color::Color;
-use crate::tools::pictures::shortened;
-use crate::tools::play::style::{ACCENT, Area, CELL, COOL, Canvas, DIM, EDGE, INK, PAD, ROW, TEXT, room_in, width_of};
+use crate::player::ui::shortened;
+use crate::player::ui::{ACCENT, Area, CELL, COOL, Canvas, DIM, EDGE, INK, PAD, ROW, TEXT, room_in, width_of};
 use crate::world::hud::Align;
 
 const TOP_BAR: f32 = 18.0;

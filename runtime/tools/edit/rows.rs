@@ -3,7 +3,7 @@
 use super::actions::Action;
 use super::stage::Stage;
 use crate::assets::color::Color;
-use crate::tools::play::style::{ACCENT, TEXT};
+use crate::player::ui::{ACCENT, TEXT};
 
 pub const UNFIT: Color = Color::rgb(0x596275);
 

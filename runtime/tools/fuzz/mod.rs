@@ -8,8 +8,9 @@ use std::collections::BTreeMap;
 use parking_lot::Mutex;
 
 use super::parallel;
-use super::scenario::{Draft, Invariant, MOST_TICKS, TimedInput, inputs};
+use super::scenario::{Draft, Invariant};
 use crate::game::{Cart, Game, Options};
+use crate::recording::{MOST_TICKS, Playthrough, TimedInput};
 use crate::source::{Fault, Faults};
 use crate::world::saves::Saves;
 
@@ -80,11 +81,12 @@ impl Fuzzer {
         let Plan { runs, ticks, seed, opening, keeps_seed, invariants } = &self.plan;
         let play = |run: usize| {
             let seed = seed.wrapping_add(run as u64);
-            let mut draft = Draft { seed: if *keeps_seed { opening.seed } else { seed }, ..opening.clone() };
+            let mut play =
+                Playthrough { seed: if *keeps_seed { opening.play.seed } else { seed }, ..opening.play.clone() };
             let inputs = player::random_inputs(seed, *ticks, self.cart.manifest.resolution);
-            draft.inputs.extend(inputs.into_iter().map(|input| TimedInput { tick: input.tick + draft.ticks, ..input }));
-            let ticks = (draft.ticks + ticks).min(MOST_TICKS);
-            self.play(&Draft { ticks, invariants: invariants.clone(), ..draft })
+            play.inputs.extend(inputs.into_iter().map(|input| TimedInput { tick: input.tick + play.ticks, ..input }));
+            play.ticks = (play.ticks + ticks).min(MOST_TICKS);
+            self.play(&Draft { play, invariants: invariants.clone() })
         };
         let mut found = None;
         let take = |finding: Option<Finding>| {
@@ -97,7 +99,7 @@ impl Fuzzer {
     /// After a search that found nothing: how many runs the cart ended early, or why it could have found nothing.
     pub fn coverage(&self) -> Result<usize, String> {
         let Reach { last_tick, quits, idle } = &*self.reach.lock();
-        if *quits > 0 && *last_tick <= self.plan.opening.ticks {
+        if *quits > 0 && *last_tick <= self.plan.opening.play.ticks {
             return Err(format!("no random input was played: the cart called engine.quit in tick {last_tick}"));
         }
         match idle.first() {
@@ -117,8 +119,8 @@ impl Fuzzer {
     }
 
     fn play(&self, draft: &Draft) -> Option<Finding> {
-        let saves = Saves::default().with_presets(&draft.saves);
-        let options = Options { seed: draft.seed, scene: draft.scene.clone(), saves, ..Options::default() };
+        let saves = Saves::default().with_presets(&draft.play.saves);
+        let options = Options { seed: draft.play.seed, scene: draft.play.scene.clone(), saves, ..Options::default() };
         let mut game = match Game::prepare(&self.cart, options) {
             Ok(game) => game,
             Err(faults) => return Some(Finding { draft: draft.clone(), faults, broken: None }),
@@ -130,8 +132,8 @@ impl Fuzzer {
             self.check(game)
         };
         let mut outcome = game.load().map_err(|faults| (faults, None)).and_then(|()| check(&game));
-        while outcome.is_ok() && game.world().clock.tick < draft.ticks && !game.has_quit() {
-            inputs::feed(&draft.inputs, &game);
+        while outcome.is_ok() && game.world().clock.tick < draft.play.ticks && !game.has_quit() {
+            draft.play.feed(&game);
             outcome = game.tick().map_err(|faults| (faults, None)).and_then(|()| check(&game));
         }
         let ticks = game.world().clock.tick;
@@ -140,14 +142,17 @@ impl Fuzzer {
         let Err((faults, broken)) = outcome else {
             let reach = &mut *self.reach.lock();
             reach.last_tick = reach.last_tick.max(ticks);
-            reach.quits += usize::from(ticks < draft.ticks);
+            reach.quits += usize::from(ticks < draft.play.ticks);
             reach.idle.retain(|invariant| idle.contains(invariant));
             return None;
         };
         // One that had nothing to check would fail the scenario even once the bug is mended.
         let is_kept = |it: &Invariant| !idle.contains(it) || !matches!(it, Invariant::NoOverlap(_));
-        let mut draft = Draft { ticks, invariants: self.invariants(&game).filter(is_kept).collect(), ..draft.clone() };
-        draft.inputs.retain(|input| input.tick <= ticks);
+        let mut draft = Draft {
+            play: Playthrough { ticks, ..draft.play.clone() },
+            invariants: self.invariants(&game).filter(is_kept).collect(),
+        };
+        draft.play.inputs.retain(|input| input.tick <= ticks);
         Some(Finding { draft, faults, broken })
     }
 

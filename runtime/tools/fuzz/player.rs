@@ -6,7 +6,7 @@
 use fastrand::Rng;
 use glam::DVec2;
 
-use crate::tools::scenario::TimedInput;
+use crate::recording::TimedInput;
 use crate::world::input::{Button, Change, InputEvent, Player, Stick};
 
 /// Bounds the memory of a very long run, whose inputs are then spread more thinly.

@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::Finding;
-use crate::tools::scenario::{Draft, TimedInput};
+use crate::recording::TimedInput;
+use crate::tools::scenario::Draft;
 use crate::world::input::{Change, Player};
 
 /// Each try of a callback that never returns takes seconds, so the search has an end.
@@ -19,12 +20,12 @@ struct Shrinker<F> {
 pub fn shrink(finding: Finding, attempt: impl Fn(Draft) -> Option<Finding>) -> (Finding, bool) {
     let mut shrinker = Shrinker { best: finding, attempt, deadline: Instant::now() + PATIENCE };
     loop {
-        let before = shrinker.best.draft.inputs.clone();
+        let before = shrinker.best.draft.play.inputs.clone();
         shrinker.drop_kinds();
         shrinker.drop_inputs();
         shrinker.prefer_player_one();
         shrinker.shorten_waits();
-        if shrinker.best.draft.inputs == before {
+        if shrinker.best.draft.play.inputs == before {
             return (shrinker.best, Instant::now() > shrinker.deadline);
         }
     }
@@ -32,7 +33,7 @@ pub fn shrink(finding: Finding, attempt: impl Fn(Draft) -> Option<Finding>) -> (
 
 impl<F: Fn(Draft) -> Option<Finding>> Shrinker<F> {
     fn inputs(&self) -> &[TimedInput] {
-        &self.best.draft.inputs
+        &self.best.draft.play.inputs
     }
 
     /// Keeps a change to the inputs if the same bug still shows, and no later than before.
@@ -41,7 +42,7 @@ impl<F: Fn(Draft) -> Option<Finding>> Shrinker<F> {
             return false;
         }
         let mut draft = self.best.draft.clone();
-        change(&mut draft.inputs);
+        change(&mut draft.play.inputs);
         let finding = (self.attempt)(draft).filter(|finding| finding.is_same_bug(&self.best));
         finding.map(|finding| self.best = finding).is_some()
     }

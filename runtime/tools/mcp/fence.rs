@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::tools::files::{folder_of, is_within};
-use crate::tools::scenario::{Scenario, nearest_cart, suite};
+use crate::source::disk::nearest_cart;
+use crate::source::disk::{folder_of, is_within};
+use crate::tools::scenario::{Scenario, suite};
 
 /// A built-in cart's name passes too, as any name of nothing inside does.
 pub fn path(path: &Path) -> Result<(), String> {

@@ -9,10 +9,10 @@ use clap::ValueEnum;
 
 use crate::assets::{import, stamp};
 use crate::game::Cart;
+use crate::player::outputs::takes;
+use crate::source::disk::LOADED;
 use crate::source::{Files, composed, extension};
-use crate::tools::files::LOADED;
 use crate::tools::inspect::Sheet;
-use crate::tools::takes;
 
 /// Of the [`LOADED`] kinds, those that are read only through a glTF file.
 const LINKED_ONLY: &[&str] = &["bin", "jpg", "jpeg"];

@@ -5,11 +5,9 @@ mod compare;
 mod draft;
 pub mod expectation;
 mod golden;
-pub mod inputs;
 mod invariants;
 mod path;
 mod play;
-mod record;
 pub mod report;
 mod studio;
 pub mod suite;
@@ -17,39 +15,28 @@ pub mod suite;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
-
 pub use compare::OPERATORS;
 pub use draft::Draft;
-pub use inputs::TimedInput;
 pub use invariants::Invariant;
 pub use path::{Kind, PATHS};
-pub use record::Recorder;
 
-use super::files::{folder_of, is_within, real};
 use crate::assets::spelling::{Category, NAME_MISSPELT, lookalike};
-use crate::game::{Cart, Game};
-use crate::source::{Document, Faults, Files, Named, Node, Object, OpenError, Spot, built_in, has_main};
-use crate::world::saves::check_slot;
+use crate::game::Cart;
+use crate::recording::{self, MOST_TICKS, Playthrough, long_list, read_tick};
+use crate::source::disk::{folder_of, is_within, nearest_cart, real};
+use crate::source::{Document, Faults, Files, Named, Node, Object, OpenError, Spot, built_in};
 use expectation::{Check, Expectation};
 
-pub const FORMAT: &str = "scenario/1";
 pub const FIELDS: &[&str] =
     &["veduta", "name", "cart", "scene", "seed", "saves", "ticks", "inputs", "expect", "invariants", "screenshots"];
-/// Nineteen days at 60 Hz. More is a slip, and would look like a hang.
-pub const MOST_TICKS: u64 = 100_000_000;
 
 #[derive(Debug)]
 pub struct Scenario {
     pub file: PathBuf,
     document: Arc<Document>,
     cart: Option<Named>,
-    pub scene: Option<String>,
-    pub seed: u64,
-    pub saves: Map<String, Value>,
-    pub ticks: u64,
-    /// These three are sorted by tick.
-    inputs: Vec<TimedInput>,
+    pub play: Playthrough,
+    /// These two are sorted by tick.
     expectations: Vec<Expectation>,
     screenshots: Vec<u64>,
     invariants: Vec<(Invariant, Spot)>,
@@ -68,19 +55,14 @@ impl Scenario {
     /// One that `is_a_test` must check something; otherwise it may be just inputs.
     pub fn read(file: &Path, document: Arc<Document>, is_a_test: bool) -> Result<Self, Faults> {
         document.read(|root| {
-            let fields = root.map()?;
-            // Another format's fields would only bury the one fault that matters.
-            let unmarked = || root.fail(format!("the field \"veduta\" is missing; add \"veduta\": {FORMAT:?}"));
-            fields.get("veduta").or_else(unmarked)?.choice(&[(FORMAT, ())])?;
+            let fields = recording::fields_of(root)?;
             fields.allow(&[FIELDS]);
             fields.optional("name", Node::text);
             if is_a_test && checks_nothing(fields) {
                 root.error("this scenario checks nothing, so it cannot fail; add to \"expect\" or \"invariants\"");
             }
-            let ticks = fields.required("ticks", |node| node.integer(0..=MOST_TICKS));
-            let last = ticks.unwrap_or(MOST_TICKS);
-            let mut inputs = long_list(fields, "inputs", |node| inputs::read(node, last));
-            inputs.sort_by_key(|input| input.tick);
+            let play = Playthrough::read(fields);
+            let last = play.as_ref().map_or(MOST_TICKS, |play| play.ticks);
             let mut expectations = long_list(fields, "expect", |node| expectation::read(node, last));
             expectations.sort_by_key(|expectation| expectation.tick);
             let mut screenshots = list(fields, "screenshots", |node| read_tick(node, last));
@@ -91,29 +73,17 @@ impl Scenario {
                 file: file.into(),
                 document: document.clone(),
                 cart: fields.optional("cart", Node::named),
-                scene: fields.optional("scene", Node::name).map(Into::into),
-                // JSON's integers end at 63 bits here, so the upper half of the seeds is written as negative.
-                seed: fields.optional("seed", |node| node.integer(i64::MIN..=i64::MAX)).unwrap_or(0).cast_unsigned(),
-                saves: fields.optional("saves", read_saves).unwrap_or_default(),
                 invariants: list(fields, "invariants", invariant),
-                inputs,
                 expectations,
                 screenshots,
-                ticks: ticks?,
+                play: play?,
             })
         })
     }
 
     /// What it plays and its invariants, without its expectations.
     pub fn into_draft(self) -> Draft {
-        let Self { scene, seed, saves, ticks, inputs, invariants, .. } = self;
-        let invariants = invariants.into_iter().map(|(invariant, _)| invariant).collect();
-        Draft { scene, seed, saves, ticks, inputs, invariants, expect: Vec::new() }
-    }
-
-    /// Feeds what the next tick is to see. Call it before each [`Game::tick`].
-    pub fn feed(&self, game: &Game) {
-        inputs::feed(&self.inputs, game);
+        Draft { play: self.play, invariants: self.invariants.into_iter().map(|(invariant, _)| invariant).collect() }
     }
 
     /// Where the cart is, or a built-in cart's name.
@@ -136,7 +106,7 @@ impl Scenario {
     /// What is wrong with it as a scenario of this cart, as far as shows without playing.
     pub fn faults_with(&self, cart: &Cart) -> Faults {
         let mut faults = Faults::default();
-        if let Some(Err(why)) = self.scene.as_ref().map(|scene| cart.library.scenes.path(scene)) {
+        if let Some(Err(why)) = self.play.scene.as_ref().map(|scene| cart.library.scenes.path(scene)) {
             faults.add(self.document.fault(self.document.root.get("scene").map_or(Spot(0), |scene| scene.spot), why));
         }
         for (invariant, spot) in &self.invariants {
@@ -167,7 +137,7 @@ impl Scenario {
             let message = format!("the cart never reads the slot {slot:?}; did you mean {meant:?}?");
             Some(self.document.fault(self.document.root.get("saves")?.get(slot)?.spot, message).lint(NAME_MISSPELT))
         };
-        Faults(self.saves.keys().filter_map(unread).collect())
+        Faults(self.play.saves.keys().filter_map(unread).collect())
     }
 
     /// The golden pictures' files, and where each is named.
@@ -187,11 +157,6 @@ impl Scenario {
     }
 }
 
-/// The nearest folder at or above a file that has a `main.lua`.
-pub fn nearest_cart(file: &Path) -> Option<PathBuf> {
-    real(folder_of(file)).ancestors().find(|folder| has_main(folder)).map(Into::into)
-}
-
 fn checks_nothing(fields: Object) -> bool {
     let mut lists = ["expect", "invariants"].into_iter().filter_map(|key| fields.get(key));
     lists.all(|list| list.items().is_some_and(|items| items.len() == 0))
@@ -199,26 +164,4 @@ fn checks_nothing(fields: Object) -> bool {
 
 fn list<'a, T>(fields: Object<'a>, key: &str, read: impl FnMut(Node<'a>) -> Option<T>) -> Vec<T> {
     fields.optional(key, |node| node.list(read)).unwrap_or_default()
-}
-
-/// Reads one entry at a time, so that a long recording is never in memory as a tree.
-fn long_list<T>(fields: Object, key: &str, read: impl Fn(Node) -> Option<Vec<T>>) -> Vec<T> {
-    let entries = fields.optional(key, Node::items).into_iter().flatten();
-    entries.filter_map(|entry| entry.parsed(&read)).flatten().collect()
-}
-
-fn read_tick(node: Node, last: u64) -> Option<u64> {
-    match node.integer(0..=MOST_TICKS)? {
-        tick if tick <= last => Some(tick),
-        tick => node.fail(format!("tick {tick} is past the last one, {last}; raise \"ticks\" to {tick} or more")),
-    }
-}
-
-fn read_saves(node: Node) -> Option<Map<String, Value>> {
-    let save = |(slot, data): (&str, Node)| {
-        data.accept(check_slot(slot))?;
-        let table = data.value.to_json();
-        if table.is_object() || table.is_array() { Some((slot.to_owned(), table)) } else { data.expected("a table") }
-    };
-    Some(node.map()?.entries().filter_map(save).collect())
 }

@@ -12,8 +12,8 @@ use super::path::clip;
 use super::report::{Failure, Outcome};
 use super::studio::{Album, Studio};
 use crate::game::{Cart, Game, Options};
+use crate::source::disk::folder_of;
 use crate::source::{Fault, Faults, Spot};
-use crate::tools::files::folder_of;
 use crate::world::saves::Saves;
 
 /// A scenario's printing waits in memory for its turn, so there is a limit to it.
@@ -77,8 +77,9 @@ pub fn play(scenario: &Scenario, cart: &Cart, studio: &Studio, updates_goldens: 
     let printed = Arc::new(Mutex::new(Vec::new()));
     let kept = printed.clone();
     let printer = Box::new(move |line: &[u8]| keep_line(&mut kept.lock(), line));
-    let saves = Saves::default().with_presets(&scenario.saves);
-    let options = Options { seed: scenario.seed, scene: scenario.scene.clone(), printer, saves, ..Options::default() };
+    let saves = Saves::default().with_presets(&scenario.play.saves);
+    let options =
+        Options { seed: scenario.play.seed, scene: scenario.play.scene.clone(), printer, saves, ..Options::default() };
     let mut game = match Game::prepare(cart, options) {
         Ok(game) => game,
         Err(faults) => return Ok(Outcome::refused(&scenario.file, faults)),
@@ -148,7 +149,7 @@ impl<'a> Run<'a> {
             self.note_clips(game, tick);
             self.check_expectations(game, tick)?;
             self.check_invariants(game, tick)?;
-            let is_last = tick >= self.scenario.ticks || game.has_quit();
+            let is_last = tick >= self.scenario.play.ticks || game.has_quit();
             doubts.observe(&game.world(), is_last);
             if is_last {
                 let miss = |(tick, spot, message)| Miss { tick, spot, message, about: None };
@@ -157,7 +158,7 @@ impl<'a> Run<'a> {
                 self.miss_what_was_never_checked(game, tick);
                 return Ok(());
             }
-            self.scenario.feed(game);
+            self.scenario.play.feed(game);
             game.tick()?;
         }
     }

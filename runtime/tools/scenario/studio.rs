@@ -8,9 +8,10 @@ use parking_lot::Mutex;
 
 use super::{Scenario, golden};
 use crate::game::Game;
+use crate::player::outputs::png::write_png;
 use crate::render::Renderer;
-use crate::tools::files::{folder_of, is_within};
-use crate::tools::pictures::{contact_sheet, read_png, write_png};
+use crate::source::disk::{folder_of, is_within};
+use crate::tools::pictures::{contact_sheet, read_png};
 use crate::world::hud::Hud;
 
 /// A contact sheet shows at most this many screenshots, evenly chosen, each at most this many pixels a side.

@@ -13,8 +13,8 @@ use super::play::play;
 use super::report::Outcome;
 use super::studio::Studio;
 use crate::game::Cart;
+use crate::source::disk::real;
 use crate::source::{Document, Faults, Files, OpenError, extension, is_skipped, without_mark};
-use crate::tools::files::real;
 use crate::tools::parallel;
 
 /// The files named, and the scenarios under the folders named, each once. Finding none is an error.

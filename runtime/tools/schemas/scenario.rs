@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::words::*;
-use crate::tools::scenario::{Kind, MOST_TICKS, OPERATORS, PATHS};
+use crate::recording::MOST_TICKS;
+use crate::tools::scenario::{Kind, OPERATORS, PATHS};
 use crate::world::input::{Button, Player};
 
 pub fn scenario() -> Vec<Field> {

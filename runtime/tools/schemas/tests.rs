@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use crate::assets::{effects, library, manifest, material, model, particles, retarget, rig, scene, skin, sound, view};
 use crate::platform::{bindings::COMMANDS, settings};
-use crate::tools::scenario::{self, expectation, inputs};
+use crate::recording::inputs;
+use crate::tools::scenario::{self, expectation};
 use crate::world::input::Button;
 
 type Names = BTreeSet<String>;

@@ -1,22 +1,14 @@
-//! A cart's saved games, in memory or in a folder.
+//! A cart's saved games, in memory or in a store that the platform gives.
 //!
 //! A save's content is plain JSON here; `script::saved` spells Lua tables in it.
 
-mod folder;
-mod format;
-mod location;
-mod names;
+pub mod format;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 
 use serde_json::{Map, Value};
 
-use crate::assets::manifest::Manifest;
-use crate::source::Files;
 use crate::source::limits::SAVE_BYTES;
-use folder::Folder;
-pub use names::check_slot;
 
 /// Saves in memory count against a limit, as those on a disk do against its size.
 const MAX_BYTES_IN_MEMORY: usize = 256 << 20;
@@ -29,11 +21,22 @@ pub enum SaveError {
     Failed(String),
 }
 
+/// Where saves outlive a run, as files of the [`format`].
+pub trait SaveStore {
+    fn read(&mut self, slot: &str) -> Result<Option<Value>, SaveError>;
+
+    /// Gives the slot new content, or none, or leaves it as it was.
+    fn replace(&mut self, slot: &str, bytes: Option<&[u8]>) -> Result<(), SaveError>;
+
+    /// What the player should hear of since the last call.
+    fn take_warnings(&mut self) -> Vec<String>;
+}
+
 /// The default keeps saves in memory.
 #[derive(Default)]
 pub struct Saves {
-    folder: Option<Folder>,
-    /// Files' contents: every save when there is no folder, else presets that stand in front of it.
+    store: Option<Box<dyn SaveStore>>,
+    /// Files' contents: every save when there is no store, else presets that stand in front of it.
     memory: BTreeMap<String, Vec<u8>>,
     bytes_in_memory: usize,
     changed: BTreeSet<String>,
@@ -41,18 +44,11 @@ pub struct Saves {
 }
 
 impl Saves {
-    /// Saves in `path`, which is made when the first is written.
-    pub fn in_folder(path: PathBuf) -> Saves {
-        Saves { folder: Some(Folder::new(path)), ..Saves::default() }
+    pub fn in_store(store: impl SaveStore + 'static) -> Saves {
+        Saves { store: Some(Box::new(store)), ..Saves::default() }
     }
 
-    /// The player's saves for this cart. They are in memory if the platform has no data folder.
-    pub fn of_player(files: &Files, manifest: &Manifest) -> Saves {
-        let root = directories::ProjectDirs::from("", "", "marrow").map(|folders| folders.data_dir().join("saves"));
-        Saves { folder: root.map(|root| location::open(&root, files, manifest)), ..Saves::default() }
-    }
-
-    /// With what these slots hold at the start, as a scenario's `saves` gives it. Nothing is written to a folder.
+    /// With what these slots hold at the start, as a scenario's `saves` gives it. Nothing is written to a store.
     pub fn with_presets(mut self, presets: &Map<String, Value>) -> Saves {
         presets.iter().for_each(|(slot, data)| self.keep(slot, Some(format::encode(&data.to_string()))));
         self
@@ -65,9 +61,9 @@ impl Saves {
 
     pub fn read(&mut self, slot: &str) -> Result<Option<Value>, SaveError> {
         check_slot(slot).map_err(SaveError::Refused)?;
-        let data = match (self.memory.get(slot), &mut self.folder) {
+        let data = match (self.memory.get(slot), &mut self.store) {
             (Some(bytes), _) => Some(format::decode(bytes).map_err(|why| SaveError::Failed(why.to_string()))?),
-            (None, Some(folder)) => folder.read(slot)?,
+            (None, Some(store)) => store.read(slot)?,
             (None, None) => None,
         };
         if let Some(data) = &data
@@ -93,13 +89,13 @@ impl Saves {
 
     /// What the player should hear of since the last call: files that were set aside or can't be read.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        self.folder.as_mut().map(|folder| std::mem::take(&mut folder.warnings)).unwrap_or_default()
+        self.store.as_mut().map(|store| store.take_warnings()).unwrap_or_default()
     }
 
     fn change(&mut self, slot: &str, bytes: Option<Vec<u8>>) -> Result<(), SaveError> {
         check_slot(slot).map_err(SaveError::Refused)?;
-        if let Some(folder) = &mut self.folder {
-            folder.replace(slot, bytes.as_deref())?;
+        if let Some(store) = &mut self.store {
+            store.replace(slot, bytes.as_deref())?;
             self.keep(slot, None);
         } else if bytes.as_ref().is_some_and(|bytes| self.bytes_in_memory + bytes.len() > MAX_BYTES_IN_MEMORY) {
             return Err(SaveError::Failed("saves kept in memory are limited to 256 MiB in all".into()));
@@ -121,4 +117,20 @@ impl Saves {
 
 pub fn too_large() -> String {
     "this table is past the limit of 16 MiB for a save; keep less, or split it over several slots".into()
+}
+
+const MAX_SLOT_CHARS: usize = 48;
+
+/// Accepts a plain name, which cannot lead out of its folder.
+pub fn check_slot(slot: &str) -> Result<(), String> {
+    let plain = |c: char| c.is_alphanumeric() || "_- .".contains(c);
+    let well_formed = !slot.starts_with(['.', ' ']) && !slot.ends_with(['.', ' ']) && !slot.contains("..");
+    if (1..=MAX_SLOT_CHARS).contains(&slot.chars().count()) && slot.chars().all(plain) && well_formed {
+        return Ok(());
+    }
+    let shown: String = slot.chars().take(2 * MAX_SLOT_CHARS).collect();
+    Err(format!(
+        "{shown:?} is not a save slot: a slot is a plain name such as \"game-1\", not a path, \
+         of 1 to {MAX_SLOT_CHARS} letters, digits, '-' and '_', with spaces or single dots between them"
+    ))
 }

@@ -1,0 +1,74 @@
+//! What a window does in its own way when it is a page's canvas.
+
+use std::sync::Arc;
+
+use glam::{DVec2, UVec2};
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::platform::web::WindowAttributesExtWebSys;
+use winit::window::{Window, WindowAttributes};
+
+use super::page;
+
+pub struct SystemWindow {
+    contexts_restored: u32,
+    insets: [f64; 4],
+}
+
+impl SystemWindow {
+    /// The page sizes the canvas, and decides which keys the browser keeps.
+    pub fn attributes(_: &ActiveEventLoop, _: UVec2) -> WindowAttributes {
+        WindowAttributes::default().with_canvas(Some(page::canvas())).with_prevent_default(false)
+    }
+
+    pub fn new(_: Arc<Window>) -> Self {
+        Self { contexts_restored: page::contexts_restored(), insets: [0.0; 4] }
+    }
+
+    pub fn receive(&mut self, event: &WindowEvent) {
+        if let WindowEvent::Resized(_) = event {
+            self.insets = page::insets().try_into().unwrap_or_default();
+        }
+    }
+
+    pub fn accepts_motion(&mut self, _: DVec2) -> bool {
+        self.is_captured()
+    }
+
+    pub fn is_shown(&self) -> bool {
+        page::is_shown()
+    }
+
+    pub fn take_graphics_reset(&mut self) -> bool {
+        let now = page::contexts_restored();
+        std::mem::replace(&mut self.contexts_restored, now) != now
+    }
+
+    pub fn frame_shown(&self) {
+        page::frame_shown();
+    }
+
+    pub fn has_touch_screen(&self) -> bool {
+        page::has_touch_screen()
+    }
+
+    pub fn insets(&self) -> [f64; 4] {
+        self.insets
+    }
+
+    pub fn is_fullscreen(&self) -> bool {
+        page::is_fullscreen()
+    }
+
+    pub fn toggle_fullscreen(&self) {
+        page::toggle_fullscreen();
+    }
+
+    pub fn is_captured(&self) -> bool {
+        page::is_pointer_locked()
+    }
+
+    pub fn capture_pointer(&mut self, wanted: bool) {
+        page::want_pointer(wanted);
+    }
+}

@@ -1,0 +1,162 @@
+//! The flags of `console run`, which an exported game takes too.
+
+use std::path::{Path, PathBuf};
+
+use lexopt::{Arg, ValueExt};
+
+use super::outputs::overwrite::{self, Kind, Overwrite};
+use super::{Failure, Plan};
+use crate::platform::terminal;
+use crate::recording::Playthrough;
+use crate::source::suggest;
+
+#[derive(Default)]
+pub struct Flags {
+    pub headless: bool,
+    ticks: Option<u64>,
+    seed: Option<u64>,
+    scene: Option<String>,
+    pub scenario: Option<PathBuf>,
+    record: Option<PathBuf>,
+    wav: Option<PathBuf>,
+    save_dir: Option<PathBuf>,
+    overwrite: Overwrite,
+}
+
+/// Where a flag's value goes.
+pub enum Field<'a> {
+    Switch(&'a mut bool),
+    Number(&'a mut Option<u64>),
+    Text(&'a mut Option<String>),
+    Path(&'a mut Option<PathBuf>),
+}
+
+pub struct Flag {
+    pub name: &'static str,
+    /// Empty for a switch.
+    pub value_name: &'static str,
+    pub field: fn(&mut Flags) -> Field,
+    pub help: &'static str,
+}
+
+pub const FLAGS: &[Flag] = &[
+    Flag {
+        name: "headless",
+        value_name: "",
+        field: |flags| Field::Switch(&mut flags.headless),
+        help: "Play with no window, GPU or waiting, until --ticks or the scenario's end",
+    },
+    Flag {
+        name: "ticks",
+        value_name: "N",
+        field: |flags| Field::Number(&mut flags.ticks),
+        help: "Stop after this tick",
+    },
+    Flag {
+        name: "seed",
+        value_name: "S",
+        field: |flags| Field::Number(&mut flags.seed),
+        help: "Seed math.random [default: 0 when headless, else a random one, which is printed]",
+    },
+    Flag {
+        name: "scene",
+        value_name: "NAME",
+        field: |flags| Field::Text(&mut flags.scene),
+        help: "Start in this scene",
+    },
+    Flag {
+        name: "scenario",
+        value_name: "FILE",
+        field: |flags| Field::Path(&mut flags.scenario),
+        help: "Take the scene, the seed, the saves and the inputs from a scenario",
+    },
+    Flag {
+        name: "record",
+        value_name: "FILE",
+        field: |flags| Field::Path(&mut flags.record),
+        help: "Write the run as a scenario that passes",
+    },
+    Flag {
+        name: "wav",
+        value_name: "FILE",
+        field: |flags| Field::Path(&mut flags.wav),
+        help: "Write the sound as a 16-bit WAV file",
+    },
+    Flag {
+        name: "save-dir",
+        value_name: "DIR",
+        field: |flags| Field::Path(&mut flags.save_dir),
+        help: "Keep saves here [default: the platform's data folder; in memory when headless or with --scenario]",
+    },
+    Flag {
+        name: "force",
+        value_name: "",
+        field: |flags| Field::Switch(&mut flags.overwrite.force),
+        help: "Let an output replace a file that the console did not write",
+    },
+];
+
+impl Flags {
+    /// An exported game's. `None` once `--help` or `--version` has been answered.
+    pub fn from_command_line(title: &str) -> Result<Option<Self>, Failure> {
+        let (mut flags, mut parser) = (Self::default(), lexopt::Parser::from_env());
+        let refused = |error: lexopt::Error| Failure::Call(format!("{error}; --help lists the flags"));
+        while let Some(argument) = parser.next().map_err(refused)? {
+            let answer = match argument {
+                Arg::Long("help") | Arg::Short('h') => help(title),
+                Arg::Long("version") | Arg::Short('V') => format!("marrow {}", env!("CARGO_PKG_VERSION")),
+                Arg::Long(name) => {
+                    let flag = FLAGS.iter().find(|flag| flag.name == name).ok_or_else(|| {
+                        let hint = suggest(name, FLAGS.iter().map(|flag| flag.name));
+                        Failure::Call(format!("there is no flag --{name}{hint}"))
+                    })?;
+                    let read = read_value((flag.field)(&mut flags), &mut parser);
+                    read.map_err(|error| Failure::Call(format!("--{} {}: {error}", flag.name, flag.value_name)))?;
+                    continue;
+                }
+                other => return Err(refused(other.unexpected())),
+            };
+            terminal::print(answer.as_bytes());
+            return Ok(None);
+        }
+        Ok(Some(flags))
+    }
+
+    /// `scenario` is what `--scenario` names. A flag wins over it.
+    pub fn plan(&self, cart: Option<&Path>, scenario: Option<Playthrough>) -> Result<Plan, Failure> {
+        let Self { record, wav, overwrite, .. } = self;
+        let inputs = [cart, self.scenario.as_deref()];
+        record.iter().try_for_each(|file| overwrite.check("--record", Kind::Scenario, file, &inputs))?;
+        wav.iter().try_for_each(|file| overwrite.check("--wav", Kind::Sound, file, &inputs))?;
+        overwrite::check_apart(("--wav", wav.as_deref()), ("--record", record.as_deref()))?;
+        let ticks = self.ticks.or(scenario.as_ref().filter(|_| self.headless).map(|scenario| scenario.ticks));
+        if self.headless && ticks.is_none() {
+            return Err(Failure::Call("a headless run needs an end: add --ticks N, or --scenario FILE".into()));
+        }
+        Ok(Plan {
+            seed: self.seed.or(scenario.as_ref().map(|scenario| scenario.seed)),
+            scene: self.scene.clone().or_else(|| scenario.as_ref()?.scene.clone()),
+            ticks,
+            scenario,
+            record: record.clone(),
+            wav: wav.clone(),
+            save_dir: self.save_dir.clone(),
+            ..Plan::default()
+        })
+    }
+}
+
+fn read_value(field: Field, parser: &mut lexopt::Parser) -> Result<(), lexopt::Error> {
+    match field {
+        Field::Switch(switch) => *switch = true,
+        Field::Number(number) => *number = Some(parser.value()?.parse()?),
+        Field::Text(text) => *text = Some(parser.value()?.string()?),
+        Field::Path(path) => *path = Some(parser.value()?.into()),
+    }
+    Ok(())
+}
+
+fn help(title: &str) -> String {
+    let line = |flag: &Flag| format!("\n  {:<18}{}", format!("--{} {}", flag.name, flag.value_name), flag.help);
+    format!("{title}\n\nOptions:{}", FLAGS.iter().map(line).collect::<String>())
+}

@@ -1,0 +1,79 @@
+//! What a person plays: a cart in a window at its own pace, or with none as fast as it goes.
+
+#[cfg(not(target_family = "wasm"))]
+pub mod desktop;
+mod failure;
+#[cfg(not(target_family = "wasm"))]
+pub mod flags;
+pub mod frontend;
+pub mod notices;
+pub mod outputs;
+mod overlays;
+pub mod playing;
+pub mod reload;
+mod run;
+mod session;
+pub mod states;
+pub mod ui;
+#[cfg(target_family = "wasm")]
+mod web;
+
+use std::cell::Cell;
+use std::path::PathBuf;
+
+use crate::game::Cart;
+use crate::platform::interrupt::{catch_interrupts, interrupted};
+use crate::platform::terminal;
+use crate::recording::Playthrough;
+use crate::script::Printer;
+use crate::source::Faults;
+pub use failure::Failure;
+use session::Session;
+
+pub const NO_DISPLAY: &str = "there is no display to open a window on. Play without one with \
+    `console run --headless --ticks N`, or draw a frame to a file with `console render --tick N`";
+
+/// How to play a cart.
+#[derive(Default)]
+pub struct Plan {
+    /// `None` is 0 without a window, and a random one in a window.
+    pub seed: Option<u64>,
+    pub scene: Option<String>,
+    /// The tick after which to stop.
+    pub ticks: Option<u64>,
+    /// Gives the inputs until its last tick, and the saves to start with.
+    pub scenario: Option<Playthrough>,
+    pub record: Option<PathBuf>,
+    pub wav: Option<PathBuf>,
+    pub save_dir: Option<PathBuf>,
+    /// Whether this is an export without `--dev`, where none of the developer's keys work.
+    pub is_released: bool,
+    /// Whether a game has been started, so that the files of `record` and `wav` hold a take.
+    pub has_begun: Cell<bool>,
+}
+
+/// Where a run's words go.
+#[derive(Clone, Copy)]
+pub struct Terminal {
+    pub printer: fn() -> Printer,
+    pub faults: fn(&Faults),
+    pub note: fn(&str),
+}
+
+pub const TERMINAL: Terminal =
+    Terminal { printer: || Box::new(terminal::print), faults: terminal::show_faults, note: terminal::note };
+
+/// Plays with no window, GPU or waiting.
+pub fn headless(cart: &Cart, plan: &Plan, terminal: Terminal) -> Result<(), Failure> {
+    catch_interrupts();
+    let mut session = Session::prepare(cart, plan, plan.seed.unwrap_or(0), true, terminal)?;
+    let mut outcome = session.load();
+    while outcome.is_ok() && !session.is_over() && !session.has_lost_output() && !interrupted() {
+        outcome = session.tick(&mut |_| {});
+        (terminal.faults)(&session.game.world_mut().warnings.take());
+    }
+    (terminal.faults)(&session.game.world_mut().warnings.take());
+    outcome.as_ref().err().into_iter().for_each(terminal.faults);
+    session.finish().map_err(Failure::Call)?;
+    outcome.map_err(|_| Failure::Reported)
+}

@@ -1,0 +1,130 @@
+//! What the window's keys lay over a game: the list of keys, timings and counts, bones and hitboxes.
+
+use glam::{Vec3, vec2};
+use web_time::{Duration, Instant};
+
+use super::notices;
+use super::ui::{ACCENT, Area, CELL, COOL, Canvas, DIM, PAD, ROW, TEXT};
+use crate::assets::color::Color;
+use crate::game::{Game, Stage};
+use crate::platform::bindings::{COMMANDS, KeyUse};
+use crate::platform::{Settings, storage};
+use crate::render::Stats;
+use crate::world::World;
+use crate::world::frame::{Frame, Line};
+use crate::world::hud::Align;
+use crate::world::input::{Button, Player};
+
+const HITBOX: Color = Color::rgb(0x6dff8a);
+
+pub fn keys(canvas: &mut Canvas, settings: &Settings) {
+    let rows = |uses: &mut dyn Iterator<Item = (KeyUse, &'static str)>| {
+        let rows = uses.map(|(purpose, what)| (settings.keys.describe(purpose), what));
+        rows.filter(|(keys, _)| !keys.is_empty()).collect()
+    };
+    let mut buttons = Button::ALL.into_iter().map(|button| (KeyUse::Button(Player::ONE, button), button.name()));
+    let mut commands = COMMANDS.iter().map(|&(_, command, _, what)| (KeyUse::Command(command), what));
+    let footnote = storage::shared_settings_file().map(|path| format!("Change them in {}", path.display()));
+    let lists = [("BUTTONS", rows(&mut buttons)), ("CONSOLE", rows(&mut commands))];
+    notices::key_screen(canvas, &lists, &footnote.unwrap_or_default());
+}
+
+/// Adds each skeleton as the frame shows it, and the box by which each entity touches others.
+pub fn add_bones_and_hitboxes(frame: &mut Frame, world: &mut World) {
+    for entity in world.entities.refs() {
+        if let Some(bounds) = world.local_box(entity) {
+            let color = if world.entities[entity].hitbox().is_some() { HITBOX } else { COOL.with_alpha(110) };
+            frame.add_box(bounds, &world.matrix(entity), color);
+        }
+    }
+    for body in frame.bodies.iter().filter(|body| body.seen) {
+        let joint = |bone: usize| {
+            body.matrix.transform_point3(frame.bones[body.bones.start + bone].affine().translation.into())
+        };
+        let arm = body.bounds.size().max_element() / 70.0;
+        for (index, bone) in frame.costumes[body.costume].figure.rig.skeleton.bones().iter().enumerate() {
+            let at = joint(index);
+            let limb = bone.parent.map(|parent| (joint(parent), at, ACCENT));
+            let cross = Vec3::AXES.map(|axis| (at - axis * arm, at + axis * arm, Color::WHITE));
+            let lines = limb.into_iter().chain(cross);
+            frame.lines.extend(lines.map(|(from, to, color)| Line { from, to, color, on_top: true }));
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    ticks: u32,
+    frames: u32,
+    /// In the order of [`Stage`].
+    stages: [Duration; 3],
+    drawing: Duration,
+    span: Duration,
+}
+
+/// Means over half a second, which can be read as they change.
+pub struct Timings {
+    since: Instant,
+    counting: Totals,
+    shown: Totals,
+    stats: Stats,
+}
+
+impl Default for Timings {
+    fn default() -> Self {
+        Self { since: Instant::now(), counting: Totals::default(), shown: Totals::default(), stats: Stats::default() }
+    }
+}
+
+impl Timings {
+    /// `tick` is given what to call as each stage begins.
+    pub fn time_tick<T>(&mut self, tick: impl FnOnce(&mut dyn FnMut(Stage)) -> T) -> T {
+        let (mut stage, mut since) = (Stage::World, Instant::now());
+        let mut begin = |next| {
+            let now = Instant::now();
+            self.counting.stages[std::mem::replace(&mut stage, next) as usize] +=
+                now - std::mem::replace(&mut since, now);
+        };
+        let outcome = tick(&mut begin);
+        begin(Stage::World);
+        self.counting.ticks += 1;
+        outcome
+    }
+
+    pub fn note_frame(&mut self, drawing: Duration, stats: Stats) {
+        (self.counting.frames, self.stats) = (self.counting.frames + 1, stats);
+        (self.counting.drawing, self.counting.span) = (self.counting.drawing + drawing, self.since.elapsed());
+        if self.counting.span >= Duration::from_millis(500) {
+            (self.shown, self.since) = (std::mem::take(&mut self.counting), Instant::now());
+        }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, game: &Game) {
+        let (totals, world) = (self.shown, game.world());
+        let rate = |count: u32| format!("{:.0}", f64::from(count) / totals.span.as_secs_f64().max(1e-3));
+        let each = |time: Duration, count: u32| format!("{:.2} ms", time.as_secs_f64() * 1e3 / f64::from(count.max(1)));
+        let stage = |stage: Stage| each(totals.stages[stage as usize], totals.ticks);
+        let rows = [
+            ("frames/s", rate(totals.frames)),
+            ("ticks/s", rate(totals.ticks)),
+            ("script", stage(Stage::Script)),
+            ("animation", stage(Stage::Animation)),
+            ("world", stage(Stage::World)),
+            ("draw+show", each(totals.drawing, totals.frames)),
+            ("entities", world.entities.count().to_string()),
+            ("triangles", self.stats.triangles.to_string()),
+            ("bones", self.stats.bones.to_string()),
+            ("draw calls", self.stats.draw_calls.to_string()),
+            ("Lua memory", format!("{:.1} MiB", game.script.memory_bytes() as f64 / f64::from(1 << 20))),
+            ("tick", world.clock.tick.to_string()),
+            ("seed", world.seed.to_string()),
+        ];
+        let area = Area::new(PAD + 4.0, PAD + 4.0, 20.0 * CELL.x, rows.len() as f32 * ROW - 2.0);
+        canvas.panel(area.grown(4.0));
+        for (row, (name, value)) in rows.iter().enumerate() {
+            let at = area.corner + vec2(0.0, row as f32 * ROW);
+            canvas.write(at, name, DIM);
+            canvas.write_aligned(at + vec2(area.size.x, 0.0), value, TEXT, Align::Right);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! A session as a window shows it: its last two frames, its last seconds, and the fault that ended it.
+
+use std::sync::Arc;
+
+use web_time::{Duration, Instant};
+
+use super::frontend::Frontend;
+use super::outputs::recent_frames::RecentFrames;
+use super::overlays::Timings;
+use super::session::Session;
+use crate::game::Cart;
+use crate::platform::Pace;
+use crate::source::Faults;
+use crate::world::frame::Frame;
+use crate::world::input::{Button, Change, InputEvent, Player};
+
+/// Ticks that are still due after this much work are dropped, so that a heavy cart leaves the window alive.
+const LONGEST_BURST: Duration = Duration::from_millis(50);
+
+pub struct Run<'a> {
+    pub session: Session<'a>,
+    pub fault: Option<Faults>,
+    pub timings: Timings,
+    pub recent: RecentFrames,
+    pace: Pace,
+    /// The newest frame and its tick, and the frame of the tick before if that was made.
+    latest: (u64, Arc<Frame>),
+    before: Option<Arc<Frame>>,
+}
+
+impl<'a> Run<'a> {
+    /// Plays tick 0.
+    pub fn begin(session: Session<'a>, front: &mut Frontend) -> Self {
+        let (timings, recent, pace, latest) = Default::default();
+        let mut run = Self { session, fault: None, timings, recent, pace, latest, before: None };
+        let outcome = run.session.load();
+        if !run.session.is_replaying() {
+            front.controls.restate(&mut run.session.game.world_mut().input);
+        }
+        run.after_tick(outcome, front, 1);
+        run.take_frame();
+        run
+    }
+
+    pub fn can_go_on(&self) -> bool {
+        self.fault.is_none() && !self.session.is_over()
+    }
+
+    /// Plays the ticks that fall in `elapsed`, which is drawn out `slowness` times.
+    pub fn pass(&mut self, elapsed: Duration, slowness: usize, front: &mut Frontend) {
+        let (rate, began) = (f64::from(self.session.game.world().clock.rate), Instant::now());
+        self.pace.pass(elapsed, rate / slowness as f64);
+        while self.can_go_on() && self.pace.take_tick() {
+            self.tick(slowness, front);
+            if began.elapsed() > LONGEST_BURST {
+                self.pace.forgive();
+            }
+            // Only the last two ticks of a burst are ever seen.
+            if self.pace.ticks_due() < 2 || self.fault.is_some() {
+                self.take_frame();
+            }
+        }
+    }
+
+    pub fn step(&mut self, front: &mut Frontend) {
+        if self.can_go_on() {
+            self.tick(1, front);
+            self.take_frame();
+        }
+    }
+
+    /// Changes the assets under the running game, and says whether that could be done.
+    pub fn reload(&mut self, cart: &Cart, front: &mut Frontend) -> bool {
+        let warnings = self.fault.is_none().then(|| self.session.game.reload(cart)).flatten();
+        warnings.iter().for_each(|warnings| front.warn(warnings));
+        self.take_frame();
+        warnings.is_some()
+    }
+
+    /// What to show now: while the game moves, a moment between its last two ticks.
+    pub fn frame(&self, is_moving: bool) -> Arc<Frame> {
+        match self.before.as_ref().filter(|_| is_moving && self.fault.is_none()) {
+            Some(before) => Arc::new(Frame::between(before, &self.latest.1, self.pace.between_ticks())),
+            None => self.latest.1.clone(),
+        }
+    }
+
+    fn tick(&mut self, slowness: usize, front: &mut Frontend) {
+        let was_replaying = self.session.is_replaying();
+        let outcome = self.timings.time_tick(|begin| self.session.tick(begin));
+        if was_replaying && !self.session.is_replaying() {
+            self.hand_over(front);
+        }
+        self.after_tick(outcome, front, slowness);
+    }
+
+    /// Lets go of what the scenario held, and takes up what the players hold.
+    fn hand_over(&self, front: &mut Frontend) {
+        let is_over = self.session.is_over();
+        let input = &mut self.session.game.world_mut().input;
+        for player in Player::ALL {
+            Button::ALL
+                .into_iter()
+                .for_each(|button| input.feed(InputEvent { player, change: Change::Release(button) }));
+        }
+        front.controls.restate(input);
+        if !is_over {
+            front.tell("the scenario has ended, and the controls are yours");
+        }
+    }
+
+    fn after_tick(&mut self, outcome: Result<(), Faults>, front: &mut Frontend, slowness: usize) {
+        front.play_sound(&self.session.sound, slowness);
+        front.warn(&self.session.game.world_mut().warnings.take());
+        if let Err(faults) = outcome {
+            (front.terminal.faults)(&faults);
+            self.fault = Some(faults);
+        }
+    }
+
+    fn take_frame(&mut self) {
+        let mut world = self.session.game.world_mut();
+        let (tick, frame) = (world.clock.tick, Arc::new(world.frame()));
+        self.recent.keep(tick as f64 / f64::from(world.clock.rate), &frame);
+        let (last_tick, last) = std::mem::replace(&mut self.latest, (tick, frame));
+        self.before = (last_tick + 1 == tick).then_some(last);
+    }
+}

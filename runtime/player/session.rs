@@ -1,0 +1,157 @@
+//! One game from its tick 0, with the files that a plan asks of it.
+
+use std::fs::File;
+use std::path::Path;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::outputs::{autosave, takes};
+use super::{Failure, Plan, Terminal};
+use crate::game::{Cart, Game, Options, Stage};
+use crate::platform::storage;
+use crate::recording::Recorder;
+use crate::source::disk::{real, unwritable, way};
+use crate::source::{Fault, Faults, is_skipped};
+use crate::world::saves::Saves;
+use crate::world::sound::{Stereo, WavWriter};
+
+pub struct Session<'a> {
+    pub game: Game,
+    /// The last tick's, in a window or for a WAV file.
+    pub sound: Vec<Stereo>,
+    plan: &'a Plan,
+    terminal: Terminal,
+    /// A window always records, since a key can ask for the recording at any time.
+    recorder: Option<autosave::Shared>,
+    wav: Option<WavWriter<File>>,
+    wav_failure: Option<String>,
+}
+
+impl<'a> Session<'a> {
+    pub fn prepare(
+        cart: &Cart,
+        plan: &'a Plan,
+        seed: u64,
+        is_headless: bool,
+        terminal: Terminal,
+    ) -> Result<Self, Failure> {
+        let is_real_play = !is_headless && plan.scenario.is_none();
+        let mut saves = match &plan.save_dir {
+            None if !is_real_play => Saves::default(),
+            folder => storage::open_saves(&cart.files, &cart.manifest, folder.as_deref()),
+        };
+        let printer = (terminal.printer)();
+        if let Some(scenario) = &plan.scenario {
+            saves = saves.with_presets(&scenario.saves);
+        }
+        let options = Options { seed, scene: plan.scene.clone(), is_headless, printer, saves, ..Options::default() };
+        let game = Game::prepare(cart, options)?;
+        if let Some(folder) = plan.save_dir.as_deref().filter(|folder| is_part_of(cart, folder)) {
+            game.world_mut().warnings.add(Fault::new(format!(
+                "--save-dir {} is inside the cart, so saves would be loaded as its files; use out/saves",
+                folder.display()
+            )));
+        }
+
+        if plan.has_begun.replace(true) {
+            keep_takes(plan, terminal).map_err(Failure::Call)?;
+        }
+        let wav = plan.wav.as_deref().map(create_wav).transpose().map_err(Failure::Call)?;
+        if wav.is_some() || !is_headless {
+            game.world_mut().mixer.listen();
+        }
+        let recorder = (plan.record.is_some() || !is_headless)
+            .then(|| Arc::new(Mutex::new(Recorder::new(cart.files.clone(), seed, plan.scene.clone()))));
+        if let (Some(file), Some(recorder)) = (&plan.record, &recorder) {
+            autosave::start(file, recorder).map_err(Failure::Call)?;
+        }
+        Ok(Self { game, sound: Vec::new(), plan, terminal, recorder, wav, wav_failure: None })
+    }
+
+    /// Plays tick 0.
+    pub fn load(&mut self) -> Result<(), Faults> {
+        let outcome = self.game.load();
+        self.after_tick();
+        outcome
+    }
+
+    pub fn tick(&mut self, begin: &mut dyn FnMut(Stage)) -> Result<(), Faults> {
+        self.plan.scenario.iter().for_each(|scenario| scenario.feed(&self.game));
+        let outcome = self.game.tick_in_stages(begin);
+        self.after_tick();
+        outcome
+    }
+
+    pub fn tick_number(&self) -> u64 {
+        self.game.world().clock.tick
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.game.has_quit() || self.plan.ticks.is_some_and(|last| self.tick_number() >= last)
+    }
+
+    /// Whether a scenario gives the next tick's inputs.
+    pub fn is_replaying(&self) -> bool {
+        self.plan.scenario.as_ref().is_some_and(|scenario| self.tick_number() < scenario.ticks)
+    }
+
+    pub fn has_lost_output(&self) -> bool {
+        self.wav_failure.is_some()
+    }
+
+    pub fn save_recording(&self, path: &Path) -> Result<(), String> {
+        self.recorder.as_ref().map_or(Ok(()), |recorder| recorder.lock().save(path))
+    }
+
+    /// What [`Self::save_recording`] would write there.
+    pub fn recording_text(&self, path: &Path) -> String {
+        self.recorder.as_ref().map(|recorder| recorder.lock().text(path)).unwrap_or_default()
+    }
+
+    /// Brings the plan's files up to date. A recording that can't be written goes to the terminal instead.
+    pub fn finish(&self) -> Result<(), String> {
+        autosave::stop();
+        if let (Some(path), Some(recorder)) = (&self.plan.record, &self.recorder) {
+            self.save_recording(path).map_err(|why| {
+                (self.terminal.note)(&recorder.lock().text(path));
+                format!("{why}. The recording is printed above instead")
+            })?;
+        }
+        self.wav_failure.clone().map_or(Ok(()), Err)
+    }
+
+    fn after_tick(&mut self) {
+        if let Some(recorder) = &self.recorder {
+            recorder.lock().observe(&self.game);
+        }
+        self.sound = self.game.world_mut().take_sound();
+        if let (Some(path), Some(wav)) = (&self.plan.wav, &mut self.wav)
+            && let Err(error) = wav.write(&self.sound)
+        {
+            (self.wav, self.wav_failure) = (None, Some(unwritable(path, error)));
+        }
+    }
+}
+
+/// Finishes the files of the game before this one, and moves them out of the way.
+fn keep_takes(plan: &Plan, terminal: Terminal) -> Result<(), String> {
+    autosave::finish()?;
+    for file in [&plan.record, &plan.wav].into_iter().flatten() {
+        if let Some(take) = takes::keep(file)? {
+            (terminal.note)(&format!("kept the last take as {}", way(Path::new("."), &take)));
+        }
+    }
+    Ok(())
+}
+
+fn create_wav(path: &Path) -> Result<WavWriter<File>, String> {
+    let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    folder.and_then(|()| WavWriter::new(File::create(path)?)).map_err(|error| unwritable(path, error))
+}
+
+fn is_part_of(cart: &Cart, folder: &Path) -> bool {
+    let folder = real(folder);
+    let below = cart.files.location().and_then(|root| folder.strip_prefix(root).ok());
+    below.is_some_and(|below| !below.iter().any(|name| is_skipped(&name.to_string_lossy(), true)))
+}
