@@ -24,6 +24,8 @@ is_met() {
     window) has_libraries libxkbcommon-x11.so.0 libXcursor.so.1 libXi.so.6 libX11-xcb.so.1 ;;
     alsa) has_libraries libasound.so.2 ;;
     xvfb) has Xvfb ;;
+    wasm-clang) wasm_clang >/dev/null ;;
+    wasi-libc) wasi_sysroot >/dev/null ;;
     pulseaudio) has pulseaudio && has pactl && has parec ;;
     umockdev) has umockdev-run ;;
     python) python3 -c 'import ensurepip, venv' 2>/dev/null ;;
@@ -39,6 +41,7 @@ packages_for() {
     apt-get:window) echo libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 ;;
     # Its name differs between releases, and this depends on it in all of them.
     apt-get:alsa) echo alsa-utils ;;
+    apt-get:wasm-clang) echo clang-19 llvm-19 ;;
     apt-get:luacheck) echo lua-check ;;
     apt-get:python) echo python3 python3-venv ;;
     dnf:graphics) echo vulkan-loader mesa-vulkan-drivers ;;
@@ -51,6 +54,10 @@ packages_for() {
     pacman:window) echo libxkbcommon-x11 libxcursor libxi ;;
     pacman:xvfb) echo xorg-server-xvfb ;;
     apt-get:pulseaudio | dnf:pulseaudio) echo pulseaudio pulseaudio-utils ;;
+    dnf:wasi-libc) echo wasi-libc-devel wasi-libc-static ;;
+    brew:wasm-clang) echo llvm ;;
+    *:wasm-clang) echo clang llvm ;;
+    *:node) echo nodejs ;;
     *:alsa) echo alsa-lib ;;
     *:compiler) echo gcc ;;
     *) echo "$2" ;;

@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# Builds the player for browsers. Sourced by ./dev.
+
+WEB_TARGET=wasm32-unknown-unknown
+
+# Lua's C needs a clang that can turn `setjmp` into WebAssembly's exceptions, which is 19 or later.
+wasm_clang() {
+  local clang
+  for clang in "${CC_wasm32_unknown_unknown:-}" clang-19 /opt/homebrew/opt/llvm/bin/clang /usr/local/opt/llvm/bin/clang clang; do
+    if has "$clang" && (($("$clang" -dumpversion | cut -d. -f1) >= 19)) && [[ $("$clang" -print-targets) == *wasm32* ]]; then
+      command -v "$clang"
+      return
+    fi
+  done
+  return 1
+}
+
+wasi_sysroot() {
+  local root
+  for root in "${WASI_SYSROOT:-/usr}" /usr/wasm32-wasi {/usr,/opt/homebrew,/usr/local}/share/wasi-sysroot; do
+    if compgen -G "$root/lib/wasm32-wasi*/libc.a" >/dev/null; then
+      echo "$root"
+      return
+    fi
+  done
+  return 1
+}
+
+# web_cargo COMMAND [ARGUMENT...]: cargo, on the player for browsers.
+web_cargo() (
+  need wasm-clang wasi-libc
+  use_rust_for $WEB_TARGET
+  CC_wasm32_unknown_unknown=$(wasm_clang)
+  AR_wasm32_unknown_unknown=$("$CC_wasm32_unknown_unknown" -print-prog-name=llvm-ar)
+  WASI_SYSROOT=$(wasi_sysroot)
+  export CC_wasm32_unknown_unknown AR_wasm32_unknown_unknown WASI_SYSROOT CARGO_TARGET_DIR=$BUILD/web
+  export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=-Ctarget-feature=+simd128
+  cargo "$1" --locked --target $WEB_TARGET --profile web --no-default-features --features gamepads \
+    --bin marrow-player "${@:2}"
+)
+
+# build_web_player FOLDER
+build_web_player() {
+  web_cargo build
+  local module=$BUILD/web/$WEB_TARGET/web/marrow-player.wasm bound=$BUILD/web/bound
+  if [[ ! $bound/player.bin -nt $module ]]; then
+    CARGO_TARGET_DIR=$BUILD/tools/bindgen cargo run --locked --manifest-path scripts/.bindgen/Cargo.toml -- \
+      "$module" "$bound"
+    # The page unpacks it, so it is small on a host that compresses nothing.
+    gzip -9 --no-name --stdout "$bound/player_bg.wasm" >"$bound/partial"
+    mv "$bound/partial" "$bound/player.bin"
+  fi
+  mkdir -p "$1"
+  cp "$bound/player.js" "$bound/player.bin" "$1"
+}
+
+# The page's scripts are typed in JSDoc.
+lint_page() {
+  need node npm
+  local tools=$BUILD/tools/node page=runtime/platform/web/page
+  mkdir -p "$tools"
+  npm install --silent --no-audit --no-fund --prefix "$tools" typescript@7.1.2 @biomejs/biome@2.6.12 \
+    @types/audioworklet@0.0.100
+  "$tools/node_modules/.bin/biome" ci --error-on-warnings --config-path $page $page/*.js $page/*.ts
+  local tsc=("$tools/node_modules/.bin/tsc" --noEmit --strict --allowJs --checkJs --target es2022)
+  "${tsc[@]}" --lib es2022,dom $page/page.js $page/types.d.ts
+  "${tsc[@]}" --lib es2022 --typeRoots "$tools/node_modules/@types" --types audioworklet $page/worklet.js
+}
