@@ -317,7 +317,7 @@ function Talk:draw()
 end
 
 local function tick()
-  if engine.dt == 0 then return end
+  if engine.time_scale == 0 then return end
   for i = 1, #talks do
     if not talks[i].done then talks[i]:update() end
   end

@@ -660,7 +660,7 @@ function mesh.info(name) end
 ---@class marrow.nav
 nav = {}
 
----The shortest way round the `bounds` of entities, as `{x, z}` pairs from start to goal; or nil.
+---The shortest way round solids, as `{x, z}` pairs from start to goal; or nil.
 ---@param x0 number
 ---@param z0 number
 ---@param x1 number

@@ -95,3 +95,12 @@ fn the_first_tick_after_a_freeze_gets_all_the_input_once_and_a_recording_repeats
     assert_eq!(cart.console(&[&run[..], &["s.json", "--record", "out/again.json"]].concat()).lines(), want);
     assert_eq!(cart.console(&[&run[..], &["out/again.json"]].concat()).lines(), want);
 }
+
+#[test]
+fn a_dialogue_box_stays_on_screen_through_a_freeze() {
+    let script = r#"require("dialogue").play{{text = "Take that!", seconds = 9}}
+        function every(tick) if tick == 30 then engine.freeze(0.5) end end"#;
+    let cart = cart(script);
+    let frozen = cart.render(35);
+    assert!(frozen == cart.render(30) && frozen != cart.render(0));
+}

@@ -64,7 +64,7 @@ pub const ITEMS: &[Item] = &[
     Item::function(
         "nav.path",
         "(x0: number, z0: number, x1: number, z1: number, options?: PathOptions): number[][]?",
-        "The shortest way round the `bounds` of entities, as `{x, z}` pairs from start to goal; or nil.",
+        "The shortest way round solids, as `{x, z}` pairs from start to goal; or nil.",
         path,
     ),
     Item::alias(
