@@ -47,6 +47,17 @@ fn recording() -> f64 {
     (peaks[1] - peaks[0]) * f64::from(1 << 20) / 80_000.0
 }
 
+/// The peak bytes for each tick of a scenario in its cart's folder, whose `list` has an entry for every tick.
+fn scenario(list: &str, fields: &str) -> f64 {
+    let peak = |ticks: u32| {
+        let entries: Vec<String> = (0..ticks).map(|tick| format!(r#"{{ "tick": {tick}, {fields} }}"#)).collect();
+        let text = format!(r#"{{ "veduta": "scenario/1", "ticks": {ticks}, "{list}": [{}] }}"#, entries.join(",\n"));
+        let cart = cart(&[("main.lua", "print(0)"), ("long.json", &text)]);
+        watch(cart.path(), &["run", "--headless", "--ticks=999999999", "--scenario=long.json"], "VmHWM:", 1)[0]
+    };
+    (peak(110_000) - peak(10_000)) * f64::from(1 << 20) / 100_000.0
+}
+
 /// Copies a cart's JSON assets under new names, with each other's names left as they were.
 fn add_copies(from: &Path, to: &Path, copies: usize) {
     for path in std::fs::read_dir(from).expect("a folder").map(|entry| entry.expect("a file").path()) {
@@ -81,6 +92,9 @@ fn main() {
         println!("| × {copies} | {time:.1} | {memory:.1} |");
     }
     println!("\nA recording holds {:.0} bytes for each tick.", recording());
+    let inputs = scenario("inputs", r#""stick_left": [0.7071067690849304, -0.7071067690849304]"#);
+    let expectations = scenario("expect", r#""entity": "hero", "path": "anim", "value": "walk""#);
+    println!("A scenario holds {inputs:.0} bytes for each input, and {expectations:.0} for each expectation.");
     println!("\n| resident MiB | after a tenth | after half | at the end |\n|---|--:|--:|--:|");
     soak("1,000,000 ticks", 1_000_000, &["run", "--headless"]);
     soak("20,000 ticks, each drawn", 20_000, &["bench"]);

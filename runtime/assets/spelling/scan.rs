@@ -300,7 +300,8 @@ impl<'a> Scanner<'a> {
         if is_worth_judging(target) {
             self.index.writes.push(self.target(target));
         }
-        for used in &mut self.copy_uses {
+        // The target's own use is among the latest, and a minified script is one line.
+        for used in self.copy_uses.iter_mut().rev().take(LONGEST_PATH) {
             let after_owner = target.strip_prefix(&used.owner[..]).unwrap_or_default();
             used.is_write |= after_owner.len() > 1 && after_owner[0] == used.field;
         }
