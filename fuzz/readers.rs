@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use std::io::Cursor;
 
 use crate::game::{Cart, Game, Options};
+use crate::saves::Saves;
 use crate::source::{Faults, Files};
-use crate::world::saves::Saves;
 
 const USE: &[u8] = include_bytes!("use.lua");
 
@@ -22,7 +22,7 @@ fn play(files: Files, saves: Saves) -> bool {
         game.world_mut().mixer.listen();
         game.load()?;
         game.tick()?;
-        game.world_mut().frame();
+        game.frame();
         Ok::<_, Faults>(())
     };
     // Showing a fault cuts up the source line, which can go wrong too.

@@ -10,6 +10,7 @@ mod anim;
 mod assets;
 #[cfg(feature = "tools")]
 mod cli;
+mod frame;
 #[cfg(any(test, fuzzing))]
 #[path = "../fuzz/readers.rs"]
 pub mod fuzzing;
@@ -19,6 +20,7 @@ mod platform;
 mod player;
 mod recording;
 mod render;
+mod saves;
 mod script;
 mod source;
 #[cfg(feature = "tools")]

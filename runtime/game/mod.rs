@@ -11,6 +11,7 @@ pub use cart::Cart;
 pub use start::Options;
 pub use tick::Stage;
 
+use crate::frame::Frame;
 use crate::script::Script;
 use crate::world::World;
 
@@ -28,6 +29,11 @@ impl Game {
 
     pub fn world_mut(&self) -> RefMut<'_, World> {
         self.script.world_mut()
+    }
+
+    /// What the camera sees now.
+    pub fn frame(&self) -> Frame {
+        self.world_mut().frame()
     }
 
     /// Whether the cart has called `engine.quit`, or nobody reads what it prints any more.

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{Cart, Game};
 use crate::assets::scene::Scene;
+use crate::saves::Saves;
 use crate::script::{Printer, Script};
 use crate::source::Faults;
-use crate::world::saves::Saves;
 use crate::world::{EntityRef, World};
 
 pub struct Options {
@@ -47,9 +47,9 @@ impl Game {
         let mut world = World::new(cart.library.clone(), &cart.manifest, options.seed);
         world.resolution = options.resolution.unwrap_or(world.resolution);
         world.is_headless = options.is_headless;
-        world.saves = options.saves;
         world.next_scene = options.scene.or_else(|| cart.first_scene());
-        Ok(Self { cart: cart.clone(), script: Script::new(world, cart.files.clone(), options.seed, options.printer)? })
+        let script = Script::new(world, cart.files.clone(), options.saves, options.seed, options.printer)?;
+        Ok(Self { cart: cart.clone(), script })
     }
 
     /// The second half of [`Self::start`].

@@ -7,13 +7,13 @@ use super::notices::Toasts;
 use super::outputs::png;
 use super::outputs::recent_frames::{GifExport, RecentFrames};
 use super::ui::{ACCENT, ALARM, Canvas, TEXT};
+use crate::frame::Frame;
 use crate::platform::bindings::{Command, KeyUse};
 use crate::platform::event::Event;
 use crate::platform::{Controls, Speakers, Window, storage};
 use crate::player::Failure;
 use crate::render::Stats;
 use crate::source::{Fault, Faults};
-use crate::world::frame::Frame;
 use crate::world::sound::Stereo;
 
 pub struct Frontend {

@@ -6,12 +6,12 @@ use web_time::{Duration, Instant};
 use super::notices;
 use super::ui::{ACCENT, Area, CELL, COOL, Canvas, DIM, PAD, ROW, TEXT};
 use crate::assets::color::Color;
+use crate::frame::{Frame, Line};
 use crate::game::{Game, Stage};
 use crate::platform::bindings::{COMMANDS, KeyUse};
 use crate::platform::{Settings, storage};
 use crate::render::Stats;
 use crate::world::World;
-use crate::world::frame::{Frame, Line};
 use crate::world::hud::Align;
 use crate::world::input::{Button, Player};
 

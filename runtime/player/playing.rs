@@ -13,6 +13,7 @@ use super::session::Session;
 use super::states::{State, Transition};
 use super::ui::Canvas;
 use super::{Plan, notices, overlays};
+use crate::frame::Frame;
 use crate::game::Cart;
 use crate::platform;
 use crate::platform::bindings::Command;
@@ -21,7 +22,6 @@ use crate::player::Failure;
 use crate::render::Viewport;
 use crate::source::Faults;
 use crate::world::camera::Camera;
-use crate::world::frame::Frame;
 use crate::world::input::Input;
 
 const SLOW_MOTION: usize = 4;

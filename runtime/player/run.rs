@@ -8,10 +8,10 @@ use super::frontend::Frontend;
 use super::outputs::recent_frames::RecentFrames;
 use super::overlays::Timings;
 use super::session::Session;
+use crate::frame::Frame;
 use crate::game::Cart;
 use crate::platform::Pace;
 use crate::source::Faults;
-use crate::world::frame::Frame;
 use crate::world::input::{Button, Change, InputEvent, Player};
 
 /// Ticks that are still due after this much work are dropped, so that a heavy cart leaves the window alive.
@@ -119,8 +119,9 @@ impl<'a> Run<'a> {
     }
 
     fn take_frame(&mut self) {
-        let mut world = self.session.game.world_mut();
-        let (tick, frame) = (world.clock.tick, Arc::new(world.frame()));
+        let frame = Arc::new(self.session.game.frame());
+        let world = self.session.game.world();
+        let tick = world.clock.tick;
         self.recent.keep(tick as f64 / f64::from(world.clock.rate), &frame);
         let (last_tick, last) = std::mem::replace(&mut self.latest, (tick, frame));
         self.before = (last_tick + 1 == tick).then_some(last);

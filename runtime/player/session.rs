@@ -11,9 +11,9 @@ use super::{Failure, Plan, Terminal};
 use crate::game::{Cart, Game, Options, Stage};
 use crate::platform::storage;
 use crate::recording::Recorder;
+use crate::saves::Saves;
 use crate::source::disk::{real, unwritable, way};
 use crate::source::{Fault, Faults, is_skipped};
-use crate::world::saves::Saves;
 use crate::world::sound::{Stereo, WavWriter};
 
 pub struct Session<'a> {

@@ -7,8 +7,8 @@ pub mod text;
 use serde_json::{Map, Value};
 
 use crate::game::Game;
+use crate::saves::check_slot;
 use crate::source::{Document, Faults, Node, Object};
-use crate::world::saves::check_slot;
 pub use inputs::TimedInput;
 pub use recorder::Recorder;
 

@@ -53,8 +53,9 @@ impl Recorder {
             self.lists.add_inputs(&events.map(|event| TimedInput { tick, event }).collect::<Vec<_>>());
             self.play.ticks = tick;
         }
-        if world.saves.read_at_start().len() != self.play.saves.len() {
-            self.play.saves = world.saves.read_at_start().clone().into_iter().collect();
+        let saves = game.script.saves();
+        if saves.read_at_start().len() != self.play.saves.len() {
+            self.play.saves = saves.read_at_start().clone().into_iter().collect();
         }
         self.scene_loads = world.traces.get("scene_load").map_or(0, |traced| traced.count);
         self.note_clips(&world);

@@ -17,7 +17,7 @@ use super::pipelines::{MeshPass, Sides, Style};
 use super::store::{ImageKey, Store};
 use super::sun::SunView;
 use crate::assets::material::{Alpha, Material, grid_cell};
-use crate::world::frame::{Body, Costume, Frame, Mirrored, Painted};
+use crate::frame::{Body, Costume, Frame, Mirrored, Painted};
 
 /// An alpha of 1 in a cutoff's 16 bits, as in `mesh.wgsl`. It keeps 8-bit alphas exact, and leaves room above.
 const FULL_ALPHA: f32 = 255.0 * 256.0;

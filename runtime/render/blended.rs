@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::batches::{Batch, Draw, Instance};
 use super::flat::{Corner, Facing};
 use super::pipelines::{MeshPass, Pipeline};
-use crate::world::frame::{Body, Frame};
+use crate::frame::{Body, Frame};
 
 /// A fading thing takes draws of its own to hide its inner surfaces. More than this many are just blended, in batches.
 const MOST_SOLID_FADES: usize = 128;

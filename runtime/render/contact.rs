@@ -3,8 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec4Swizzles};
 
+use crate::frame::Frame;
 use crate::mesh::Aabb;
-use crate::world::frame::Frame;
 
 /// How much light a shadow takes away right under its caster.
 const DARKNESS: f32 = 0.5;

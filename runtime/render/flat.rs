@@ -4,8 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
 
 use crate::assets::particles::Shape;
+use crate::frame::{Frame, Line, Ribbon, Sprite};
 use crate::world::camera::{Axes, Camera};
-use crate::world::frame::{Frame, Line, Ribbon, Sprite};
 
 /// A shape with no round edge.
 const HARD: f32 = -1.0;

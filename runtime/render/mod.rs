@@ -28,7 +28,7 @@ pub use gpu::RenderError;
 pub use screen::{Overlay, Screen, Window};
 pub use viewport::Viewport;
 
-use crate::world::frame::Frame;
+use crate::frame::Frame;
 use batches::Plan;
 use buffers::FrameBuffers;
 use gpu::Gpu;

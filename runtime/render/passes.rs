@@ -10,7 +10,7 @@ use super::gpu::Gpu;
 use super::pipelines::{Lighting, MeshPass, Pipeline, Pipelines};
 use super::store::Store;
 use super::sun::SunView;
-use crate::world::frame::Frame;
+use crate::frame::Frame;
 
 pub fn begin<'a>(
     encoder: &'a mut wgpu::CommandEncoder,

@@ -9,7 +9,7 @@ use super::gpu::{self, Gpu, RenderError};
 use super::pipelines::{COLOR, Pipeline};
 use super::{Renderer, Stats, Viewport, passes, store, targets};
 use crate::assets::material::{Filter, Wrap};
-use crate::world::frame::Frame;
+use crate::frame::Frame;
 use crate::world::hud::Hud;
 
 /// After this many new devices in a row that show nothing, the failure is reported.

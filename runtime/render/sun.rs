@@ -2,9 +2,9 @@
 
 use glam::{Affine3A, Mat3, Mat4, Vec2, Vec3};
 
+use crate::frame::{Body, Frame};
 use crate::mesh::Aabb;
 use crate::world::camera::Axes;
-use crate::world::frame::{Body, Frame};
 
 /// Texels left free around the casters, for the filter and for snapping.
 const BORDER: f32 = 6.0;

@@ -31,7 +31,7 @@ fn play(lua: &str) -> Game {
 }
 
 fn stats(renderer: &mut Renderer, lua: &str) -> Stats {
-    renderer.draw(&play(lua).world_mut().frame()).unwrap()
+    renderer.draw(&play(lua).frame()).unwrap()
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn replacing_models_over_and_over_leaves_the_gpu_holding_only_what_is_shown() {
     let mut renderer = Renderer::headless().unwrap();
     for tick in 1..=200 {
         game.tick().unwrap();
-        let frame = game.world_mut().frame();
+        let frame = game.frame();
         assert_eq!(renderer.draw(&frame).unwrap().draw_calls, 3);
         assert_eq!(renderer.store.counts(), (3, 0), "in tick {tick}");
     }
@@ -101,7 +101,7 @@ fn a_replaced_material_shows_in_the_next_frame_and_its_texture_is_freed() {
         let texture = crate::assets::texture::Texture::new(RgbaImage::from_pixel(2, 2, image::Rgba(color)));
         let cloth = Material { texture: Some(Arc::new(texture)), ..Material::default() };
         game.world_mut().library.materials.generate("cloth", Arc::new(cloth));
-        let picture = renderer.picture(&game.world_mut().frame()).unwrap();
+        let picture = renderer.picture(&game.frame()).unwrap();
         assert_eq!((picture[(160, 145)].0, renderer.store.counts()), (color, (1, 1)));
     }
 }
@@ -113,9 +113,9 @@ fn between_two_ticks_a_limb_is_halfway_round_as_long_as_ever_and_still_holds_its
         scene.spawn{model = 'arm', parent = e, bone = 'lower', position = {0, -0.6, 0}, scale = 0.4, material = '#0f0'}
         function game.update() e.x = -0.4 end",
     );
-    let before = game.world_mut().frame();
+    let before = game.frame();
     game.tick().unwrap();
-    let between = Frame::between(&before, &game.world_mut().frame(), 0.5);
+    let between = Frame::between(&before, &game.frame(), 0.5);
     let picture = Renderer::headless().unwrap().picture(&between).unwrap();
     // From the shoulder at x = -0.2, down and to the right.
     let along = |metres: f32| picture[(140 + (metres * 70.71) as u32, 120 + (metres * 70.71) as u32)].0;
@@ -146,7 +146,7 @@ fn a_window_gets_whole_pixels_in_its_middle_with_the_hud_on_top() {
 
 #[test]
 fn a_lost_device_is_an_error_and_a_new_one_draws_the_same_frame() {
-    let frame = play("scene.spawn{model = 'arm', shadow = 1}").world_mut().frame();
+    let frame = play("scene.spawn{model = 'arm', shadow = 1}").frame();
     for has_drawn in [false, true] {
         let mut renderer = Renderer::headless().unwrap();
         let before = has_drawn.then(|| renderer.picture(&frame).unwrap());

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4};
 
 use super::sun::SunView;
-use crate::world::frame::{Frame, Lamp};
+use crate::frame::{Frame, Lamp};
 
 const MAX_LAMPS: usize = 64;
 

@@ -10,6 +10,7 @@ use super::handles::Handles;
 use super::lua_warnings::LuaWarnings;
 use super::stack::{self, Frame};
 use super::watchdog::Watchdog;
+use crate::saves::Saves;
 use crate::source::{Fault, Faults, Files, limits};
 use crate::world::World;
 
@@ -19,6 +20,7 @@ pub type Printer = Box<dyn FnMut(&[u8]) -> bool>;
 pub struct Host {
     pub world: RefCell<World>,
     pub files: Arc<Files>,
+    pub saves: RefCell<Saves>,
     pub handles: Handles,
     pub watchdog: Watchdog,
     pub printer: RefCell<Printer>,

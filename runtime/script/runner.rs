@@ -9,6 +9,7 @@ use mlua::{Function, IntoLua, Lua, Value};
 use super::handles::{Handle, Handles};
 use super::{Host, Printer, api, bind, kinds, modules, sandbox, slips, stack, tables, vm, watchdog};
 use crate::assets::scene::Scene;
+use crate::saves::Saves;
 use crate::source::{Data, Fault, Faults, Files, Place, limits};
 use crate::world::{EntityRef, World};
 
@@ -20,11 +21,12 @@ pub struct Script {
 }
 
 impl Script {
-    pub fn new(world: World, files: Arc<Files>, seed: u64, printer: Printer) -> Result<Self, Faults> {
+    pub fn new(world: World, files: Arc<Files>, saves: Saves, seed: u64, printer: Printer) -> Result<Self, Faults> {
         let lua = sandbox::new_lua()?;
         let host = Rc::new(Host {
             world: RefCell::new(world),
             files,
+            saves: RefCell::new(saves),
             handles: Handles::new(&lua)?,
             watchdog: Default::default(),
             printer: RefCell::new(printer),
@@ -54,6 +56,10 @@ impl Script {
 
     pub fn world_mut(&self) -> RefMut<'_, World> {
         self.host.world.borrow_mut()
+    }
+
+    pub fn saves(&self) -> Ref<'_, Saves> {
+        self.host.saves.borrow()
     }
 
     /// Runs cart code under the watchdog. After an error the script cannot run again.

@@ -12,8 +12,8 @@ use serde_json::Value as Json;
 
 use super::handles::Handle;
 use super::tables;
+use crate::saves::too_large;
 use crate::source::{Faults, limits};
-use crate::world::saves::too_large;
 
 const BYTES: &str = "[bytes]";
 

@@ -8,6 +8,7 @@ use image::imageops;
 
 use crate::assets::color::Color;
 use crate::assets::texture::Texture;
+use crate::frame::Frame;
 use crate::game::{Cart, Game, Options};
 use crate::platform::Pace;
 use crate::platform::bindings::Command;
@@ -21,7 +22,6 @@ use crate::player::ui::{ACCENT, Area, CELL, Canvas, DIM, EDGE, INK, PAD, TEXT, r
 use crate::player::{NO_DISPLAY, Plan, Terminal};
 use crate::source::{Faults, Files, built_in};
 use crate::world::camera::Camera;
-use crate::world::frame::Frame;
 use crate::world::hud::{Align, Stamp, TextStyle};
 use crate::world::input::{Button, Input, Player};
 
@@ -83,10 +83,9 @@ impl Card {
     /// Without its HUD.
     fn frame(&self, size: [u32; 2]) -> Frame {
         let Some(game) = self.game() else { return Frame::new(size, Camera::default()) };
-        let mut world = game.world_mut();
-        let own_size = std::mem::replace(&mut world.resolution, size);
-        let frame = Frame { hud: Default::default(), ..world.frame() };
-        world.resolution = own_size;
+        let own_size = std::mem::replace(&mut game.world_mut().resolution, size);
+        let frame = Frame { hud: Default::default(), ..game.frame() };
+        game.world_mut().resolution = own_size;
         frame
     }
 

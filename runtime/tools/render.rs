@@ -85,7 +85,7 @@ impl Film {
     /// `tick` is not before any that has been asked for.
     pub fn picture_at(&mut self, tick: u64) -> Result<RgbaImage, Failure> {
         self.play_to(tick)?;
-        let frame = self.game.world_mut().frame();
+        let frame = self.game.frame();
         let renderer = self.renderer.take().map_or_else(Renderer::headless, Ok)?;
         Ok(self.renderer.insert(renderer).picture(&frame)?)
     }

@@ -67,7 +67,7 @@ pub struct Entity {
     pub(super) collider: Collider,
     pub visible: bool,
     pub look: LookSpec,
-    pub(super) marks: super::looks::Marks,
+    pub marks: super::looks::Marks,
     pub(super) outfit: super::outfit::Outfit,
     /// Its model, wearing its skins.
     pub figure: Option<Arc<Figure>>,
@@ -121,6 +121,11 @@ impl Entity {
 
     pub fn parent(&self) -> Option<EntityRef> {
         self.parent
+    }
+
+    /// In id order, with those that have been despawned in this tick.
+    pub fn children(&self) -> &BTreeSet<EntityRef> {
+        &self.children
     }
 
     pub fn bone(&self) -> Option<&str> {

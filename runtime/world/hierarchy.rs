@@ -129,7 +129,7 @@ impl World {
         self.set_bone(entity, bone.as_deref()).or_else(|_| self.set_bone(entity, None))
     }
 
-    pub(super) fn is_at_or_below(&self, entity: EntityRef, top: EntityRef) -> bool {
+    pub fn is_at_or_below(&self, entity: EntityRef, top: EntityRef) -> bool {
         let mut above = self.entities.lineage(entity);
         entity == top || !self.entities[top].children.is_empty() && above.any(|link| link == top)
     }

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::frame::PartLook;
-use super::{EntityRef, World};
+use super::{EntityRef, PartLook, World};
 use crate::assets::effects::Effect;
 use crate::assets::look::LookSpec;
 use crate::source::{composed, suggest};
@@ -11,11 +10,11 @@ use crate::source::{composed, suggest};
 #[derive(Debug, Default)]
 pub struct Marks {
     /// The named parts that it has changed.
-    pub(super) parts: Vec<PartLook>,
+    pub parts: Vec<PartLook>,
     /// How often it has been teleported.
     pub(super) jumps: u32,
     /// Whether the window's last frame had it in view.
-    pub(super) was_seen: bool,
+    pub was_seen: bool,
 }
 
 impl World {

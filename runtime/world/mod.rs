@@ -3,31 +3,35 @@
 mod animation;
 pub mod camera;
 mod clock;
+mod costume;
 mod effects;
 mod entities;
 mod entity;
-pub mod frame;
 mod generated;
 mod hierarchy;
 pub mod hud;
+mod inherited;
 pub mod input;
 mod looks;
 pub mod nav;
 mod outfit;
-pub mod saves;
 pub mod solids;
 pub mod sound;
 mod spawn;
 mod swaps;
 mod touching;
 mod trace;
+mod wardrobe;
 mod warnings;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use animation::Contacts;
+pub use costume::{Choices, Costume, Painted, PartLook};
+pub use effects::{Ribbon, RibbonPoint, Sprite};
 pub use entity::{Entity, EntityRef, Transform, label};
+pub use inherited::{Identity, Inherited};
 pub use spawn::Lookups;
 
 use crate::assets::Library;
@@ -53,11 +57,10 @@ pub struct World {
     pub is_drawing: bool,
     pub environment: crate::assets::view::Environment,
     viewpoint: camera::Viewpoint,
-    scenes_entered: u64,
+    pub scenes_entered: u64,
     pub effects: effects::Effects,
-    wardrobe: frame::Wardrobe,
+    pub wardrobe: wardrobe::Wardrobe,
     pub mixer: sound::Mixer,
-    pub saves: saves::Saves,
 
     pub entities: entities::Entities,
     solids: solids::Solids,
@@ -99,7 +102,6 @@ impl World {
             effects: effects::Effects::new(seed),
             wardrobe: Default::default(),
             mixer: Default::default(),
-            saves: Default::default(),
 
             entities: Default::default(),
             solids: Default::default(),

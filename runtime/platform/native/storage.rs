@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::{data_folder, folders, saves};
 use crate::assets::manifest::Manifest;
 use crate::platform::Settings;
+use crate::saves::Saves;
 use crate::source::disk::write_whole;
 use crate::source::{Faults, Files};
-use crate::world::saves::Saves;
 
 /// The saves in `folder`, or else the player's own for this cart.
 pub fn open_saves(files: &Files, manifest: &Manifest, folder: Option<&Path>) -> Saves {

@@ -8,9 +8,9 @@ use web_sys::js_sys;
 use super::page;
 use crate::assets::manifest::Manifest;
 use crate::platform::Settings;
+use crate::saves::format::{self, Unreadable};
+use crate::saves::{SaveError, SaveStore, Saves};
 use crate::source::{Faults, Files};
-use crate::world::saves::format::{self, Unreadable};
-use crate::world::saves::{SaveError, SaveStore, Saves};
 
 pub fn open_saves(_: &Files, manifest: &Manifest, _: Option<&Path>) -> Saves {
     Saves::in_store(LocalSaves { prefix: key_prefix(manifest) + "saves/", warnings: Vec::new() })

@@ -14,8 +14,8 @@ use super::event::Event;
 #[cfg(feature = "gamepads")]
 use super::pads::Pads;
 use super::system::SystemWindow;
+use crate::frame::Frame;
 use crate::render::{self, Overlay, Screen, Stats};
-use crate::world::frame::Frame;
 use crate::world::hud::Hud;
 pub use event_loop::*;
 

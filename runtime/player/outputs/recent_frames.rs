@@ -9,9 +9,9 @@ use std::thread::JoinHandle;
 use image::RgbaImage;
 
 use super::gif::Gif;
+use crate::frame::Frame;
 use crate::platform::Window;
 use crate::source::disk;
-use crate::world::frame::Frame;
 
 const SECONDS: f64 = 5.0;
 /// A little under a thirtieth of a second.

@@ -10,7 +10,7 @@ use crate::assets::material::MaterialRef;
 use crate::assets::over_life::OverLife;
 use crate::assets::particles::{Particles, ParticlesRef, SHAPES};
 use crate::source::{Faults, Node, as_written};
-use crate::world::frame::PartLook;
+use crate::world::PartLook;
 
 pub const ITEMS: &[Item] = &[
     Item::alias("Color", "string|integer", "`\"#rgb\"`, `\"#rrggbb\"`, `\"#rrggbbaa\"` or `0xrrggbb`."),

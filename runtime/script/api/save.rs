@@ -3,9 +3,9 @@
 use mlua::Value;
 
 use super::{Call, Item, Outcome};
+use crate::saves::{SaveError, check_slot};
 use crate::script::saved;
 use crate::source::{Fault, Faults};
-use crate::world::saves::{SaveError, check_slot};
 
 pub const ITEMS: &[Item] = &[
     Item::function(
@@ -26,7 +26,7 @@ pub const ITEMS: &[Item] = &[
         "Removes a save if there is one, and gives true, or nil and the reason.",
         |call| {
             let slot = slot(call)?;
-            let outcome = call.world.saves.delete(&slot);
+            let outcome = call.host.saves.borrow_mut().delete(&slot);
             answer(call, outcome.map(|()| Value::Boolean(true)))
         },
     ),
@@ -42,13 +42,14 @@ fn write(call: &mut Call) -> Outcome {
     let slot = slot(call)?;
     let Some(table) = call.peek().as_table() else { return call.expected("a table") };
     let json = saved::spell(table)?;
-    let outcome = call.world.saves.write(&slot, &json);
+    let outcome = call.host.saves.borrow_mut().write(&slot, &json);
     answer(call, outcome.map(|()| Value::Boolean(true)))
 }
 
 fn read(call: &mut Call) -> Outcome {
     let slot = slot(call)?;
-    let outcome = match call.world.saves.read(&slot) {
+    let stored = call.host.saves.borrow_mut().read(&slot);
+    let outcome = match stored {
         Ok(data) => Ok(saved::read(call.lua, &data.unwrap_or_default())?),
         Err(error) => Err(error),
     };
@@ -56,7 +57,7 @@ fn read(call: &mut Call) -> Outcome {
 }
 
 fn answer(call: &mut Call, outcome: Result<Value, SaveError>) -> Outcome {
-    for warning in call.world.saves.take_warnings() {
+    for warning in call.host.saves.borrow_mut().take_warnings() {
         call.world.warnings.add(Fault::new(warning));
     }
     match outcome {

@@ -10,12 +10,12 @@ use super::orbit::Orbit;
 use super::panels::{Panels, Switches};
 use super::stage::{Choices, Stage, TICK_RATE};
 use crate::assets::Library;
+use crate::frame::Frame;
 use crate::platform::event::{Event, MouseButton, TouchPhase};
 use crate::platform::{Pace, Window};
 use crate::player::ui::Canvas;
 use crate::source::Faults;
 use crate::world::camera::aspect;
-use crate::world::frame::Frame;
 
 /// Seconds for which a clip that doesn't loop holds its end, before it plays again.
 const ENCORE_AFTER: f64 = 0.6;

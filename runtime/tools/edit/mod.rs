@@ -13,6 +13,7 @@ use std::time::Instant;
 
 use super::inspect::{self, Inspection, Request};
 use super::live::Live;
+use crate::frame::Frame;
 use crate::platform::bindings::Command;
 use crate::platform::event::Event;
 use crate::player::Failure;
@@ -24,7 +25,6 @@ use crate::player::{Terminal, notices};
 use crate::source::disk::real;
 use crate::source::{Faults, Files, OpenError};
 use crate::world::camera::Camera;
-use crate::world::frame::Frame;
 use editor::Editor;
 
 const NO_DISPLAY: &str = "there is no display to open the editor on. \

@@ -13,10 +13,10 @@ use crate::assets::catalog::Catalog;
 use crate::assets::color::Color;
 use crate::assets::figure::{Figure, Worn};
 use crate::assets::manifest::Manifest;
+use crate::frame::{Frame, Line};
 use crate::game::{Cart, Game, Options};
 use crate::mesh::Aabb;
 use crate::source::{Faults, Files};
-use crate::world::frame::{Frame, Line};
 use crate::world::{EntityRef, World};
 
 pub const TICK_RATE: f64 = 60.0;
@@ -115,7 +115,8 @@ impl Stage {
                 (own.position, own.scale) = (floor.center.as_dvec3(), DVec3::splat(floor.radius.into()));
             });
         }
-        let mut frame = world.frame();
+        drop(world);
+        let mut frame = self.game.frame();
         frame.lines.extend(floor.grid());
         frame
     }

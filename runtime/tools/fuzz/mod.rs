@@ -11,8 +11,8 @@ use super::parallel;
 use super::scenario::{Draft, Invariant};
 use crate::game::{Cart, Game, Options};
 use crate::recording::{MOST_TICKS, Playthrough, TimedInput};
+use crate::saves::Saves;
 use crate::source::{Fault, Faults};
-use crate::world::saves::Saves;
 
 const MOST_WARNINGS: usize = 20;
 

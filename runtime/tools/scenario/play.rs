@@ -12,9 +12,9 @@ use super::path::clip;
 use super::report::{Failure, Outcome};
 use super::studio::{Album, Studio};
 use crate::game::{Cart, Game, Options};
+use crate::saves::Saves;
 use crate::source::disk::folder_of;
 use crate::source::{Fault, Faults, Spot};
-use crate::world::saves::Saves;
 
 /// A scenario's printing waits in memory for its turn, so there is a limit to it.
 const MOST_PRINTED: usize = 16 << 20;

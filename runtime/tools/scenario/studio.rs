@@ -31,7 +31,7 @@ pub struct Shot {
 impl Studio {
     pub fn shoot(&self, game: &Game) -> Result<Shot, String> {
         let renderer = self.0.get_or_init(|| Renderer::headless().map(Mutex::new).map_err(|error| error.0));
-        let frame = game.world_mut().frame();
+        let frame = game.frame();
         let picture = renderer.as_ref()?.lock().picture(&frame);
         Ok(Shot { tick: game.world().clock.tick, picture: picture.map_err(|error| error.0)?, hud: frame.hud })
     }

@@ -85,7 +85,7 @@ impl World {
     }
 
     /// The parent and the bone that an entity rides.
-    pub(in crate::world) fn mount(&self, entity: EntityRef) -> Option<(EntityRef, usize)> {
+    pub fn mount(&self, entity: EntityRef) -> Option<(EntityRef, usize)> {
         let (parent, bone) = self.entities[entity].parent.zip(self.entities[entity].bone())?;
         Some((parent, self.animator(parent).rig().skeleton.find(bone)?))
     }

@@ -10,13 +10,13 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3, Vec4};
 
-use super::camera::Frustum;
-use super::frame::{Frame, Identity, Inherited, Lamp};
-use super::{Entity, EntityRef, World};
+use super::{Entity, EntityRef, Identity, Inherited, World};
 use crate::assets::effects::Effect;
 use crate::assets::particles::Particles;
+pub use particles::Sprite;
 use particles::{Nozzle, Swarm};
 use trails::Wake;
+pub use trails::{Ribbon, RibbonPoint};
 
 #[derive(Debug)]
 pub struct Effects {
@@ -40,12 +40,12 @@ struct Running {
 }
 
 /// One effect of a visible entity, as it stands.
-struct Source {
-    identity: Identity,
-    effect: Effect,
+pub struct Source {
+    pub identity: Identity,
+    pub effect: Effect,
     bone: Option<usize>,
-    matrix: Affine3A,
-    opacity: f32,
+    pub matrix: Affine3A,
+    pub opacity: f32,
     layer: i32,
     particle_rate: f32,
 }
@@ -69,6 +69,14 @@ impl Effects {
         self.running.clear();
         self.abandoned.clear();
         self.swarm.clear();
+    }
+
+    pub fn sprites(&self) -> impl Iterator<Item = Sprite> {
+        self.swarm.sprites()
+    }
+
+    pub fn ribbons(&self) -> impl Iterator<Item = Ribbon> {
+        self.wakes().filter_map(Wake::ribbon)
     }
 
     fn wakes(&self) -> impl Iterator<Item = &Wake> {
@@ -130,7 +138,7 @@ impl World {
         }
     }
 
-    fn sources(&mut self, is_wanted: fn(&Effect) -> bool) -> Vec<Source> {
+    pub fn sources(&mut self, is_wanted: fn(&Effect) -> bool) -> Vec<Source> {
         let mut found = Vec::new();
         for &entity in &self.effects.sources {
             let Some(body) = self.entities.get(entity) else { continue };
@@ -155,19 +163,5 @@ impl World {
             Source { matrix: self.matrix(entity) * socket * source.matrix, ..source }
         });
         placed.filter(|source| source.matrix.is_finite()).collect()
-    }
-
-    pub(super) fn add_effects(&mut self, frame: &mut Frame, view: &Frustum) {
-        for source in self.sources(|effect| effect.light.is_some()) {
-            let Some(light) = source.effect.light else { continue };
-            let position = source.matrix.transform_point3(light.offset);
-            let color = light.color.to_vec3() * light.intensity * source.opacity;
-            if color != Vec3::ZERO && light.radius > 0.0 && view.touches_ball(position, light.radius) {
-                frame.lamps.push(Lamp { identity: source.identity, position, radius: light.radius, color });
-            }
-        }
-        let sprites = self.effects.swarm.sprites();
-        frame.sprites.extend(sprites.filter(|sprite| view.touches_ball(sprite.position, sprite.size)));
-        frame.ribbons.extend(self.effects.wakes().filter_map(Wake::ribbon));
     }
 }

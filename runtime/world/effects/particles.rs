@@ -7,9 +7,8 @@ use fastrand::Rng;
 use glam::{Affine3A, Vec3, Vec4};
 
 use crate::anim::INSTANT;
-use crate::assets::particles::{MOST_PARTICLES, Particles};
+use crate::assets::particles::{MOST_PARTICLES, Particles, Shape};
 use crate::assets::view::unit;
-use crate::world::frame::Sprite;
 
 #[derive(Debug)]
 pub struct Swarm {
@@ -124,4 +123,17 @@ impl Swarm {
             Sprite { position, moved, size, color, shape: kind.shape, additive: kind.additive, layer }
         })
     }
+}
+
+/// A particle.
+#[derive(Clone, Copy, Debug)]
+pub struct Sprite {
+    pub position: Vec3,
+    /// How far it has come since the tick before.
+    pub moved: Vec3,
+    pub size: f32,
+    pub color: Vec4,
+    pub shape: Shape,
+    pub additive: bool,
+    pub layer: i32,
 }

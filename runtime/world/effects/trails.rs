@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec4};
 
 use crate::assets::effects::Trail;
-use crate::world::frame::{Ribbon, RibbonPoint};
 
 /// However long its life, a trail reaches back no more ticks than this.
 const MOST_PLACES: usize = 2048;
@@ -89,4 +88,34 @@ fn curve([before, from, to, after]: [Vec3; 4], part: f32) -> Vec3 {
     };
     let bend = (tangent(from - before) - step) * (1.0 - part) - (tangent(after - to) - step) * part;
     from + step * part + bend * (part * (1.0 - part))
+}
+
+/// A trail, from its newest point to its oldest.
+#[derive(Clone, Debug)]
+pub struct Ribbon {
+    pub points: Vec<RibbonPoint>,
+    /// How many of its stretches the last tick added.
+    pub fresh: usize,
+    pub additive: bool,
+    pub layer: i32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct RibbonPoint {
+    pub position: Vec3,
+    /// The unit vector across the ribbon; zero turns it to the camera.
+    pub across: Vec3,
+    pub width: f32,
+    pub color: Vec4,
+}
+
+impl RibbonPoint {
+    pub fn toward(self, other: Self, part: f32) -> Self {
+        Self {
+            position: self.position.lerp(other.position, part),
+            across: self.across.lerp(other.across, part).normalize_or(self.across),
+            width: self.width + (other.width - self.width) * part,
+            color: self.color.lerp(other.color, part),
+        }
+    }
 }

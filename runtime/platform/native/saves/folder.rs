@@ -9,9 +9,9 @@ use serde_json::Value;
 
 use super::location::OWNER_FILE;
 use super::names;
+use crate::saves::format::{self, Unreadable};
+use crate::saves::{SaveError, SaveStore};
 use crate::source::limits::SAVE_BYTES;
-use crate::world::saves::format::{self, Unreadable};
-use crate::world::saves::{SaveError, SaveStore};
 
 pub struct Folder {
     path: PathBuf,

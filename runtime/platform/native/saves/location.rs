@@ -170,8 +170,8 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::saves::Saves;
     use crate::source::Faults;
-    use crate::world::saves::Saves;
 
     struct Machine(tempfile::TempDir);
 

@@ -7,8 +7,8 @@ mod names;
 use std::path::PathBuf;
 
 use crate::assets::manifest::Manifest;
+use crate::saves::Saves;
 use crate::source::Files;
-use crate::world::saves::Saves;
 
 /// Saves in `path`, which is made when the first is written.
 pub fn in_folder(path: PathBuf) -> Saves {

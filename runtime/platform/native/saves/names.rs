@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::world::saves::check_slot;
+use crate::saves::check_slot;
 
 /// A cart's id as a plain name.
 pub fn escape_id(id: &str) -> String {

@@ -9,10 +9,10 @@ use super::Drawn;
 use crate::anim::Clip;
 use crate::assets::color::Color;
 use crate::assets::{Figure, Library};
+use crate::frame::{Choices, Costume, Finish, Frame, Line};
 use crate::mesh::Aabb;
 use crate::render::Renderer;
 use crate::world::camera::Camera;
-use crate::world::frame::{Choices, Costume, Finish, Frame, Line};
 
 pub const BACKGROUND: Color = Color::rgb(0x2a323d);
 const GRID: Color = Color::rgb(0x56637a);

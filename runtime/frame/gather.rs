@@ -1,9 +1,12 @@
 //! From a world to its frame: find what may be in view without posing anything, pose that, and cull again exactly.
 
+use glam::Vec3;
+
 use super::scout::{Sight, Sighting};
-use super::{Body, Choices, Finish, Frame};
+use super::{Body, Choices, Finish, Frame, Lamp};
 use crate::anim::BoneMatrix;
 use crate::mesh::Aabb;
+use crate::world::camera::Frustum;
 use crate::world::{EntityRef, World};
 
 impl World {
@@ -36,21 +39,6 @@ impl World {
         frame
     }
 
-    /// Around all that would be drawn, wherever the camera were.
-    pub(in crate::world) fn drawn_bounds(&mut self) -> Aabb {
-        let (mut all, mut bones) = (Aabb::EMPTY, Vec::new());
-        for Sighting { entity, .. } in self.scout(None) {
-            let Some(figure) = self.entities[entity].figure.clone() else { continue };
-            let matrix = self.matrix(entity);
-            bones.clear();
-            bones.extend(self.bones(entity).iter().map(BoneMatrix::affine));
-            let joints = figure.pieces().iter().flat_map(|piece| &piece.joints);
-            let boxes = joints.map(|joint| joint.bounds.transformed(&(matrix * joint.matrix(&bones))));
-            all = boxes.filter(|bounds| bounds.is_finite()).fold(all, Aabb::union);
-        }
-        all
-    }
-
     fn add_body(&mut self, frame: &mut Frame, &Sighting { entity, inherited, .. }: &Sighting) {
         let (matrix, first_bone) = (self.matrix(entity), frame.bones.len());
         frame.bones.extend_from_slice(self.bones(entity));
@@ -78,6 +66,35 @@ impl World {
     }
 
     fn carrier(&self, entity: EntityRef) -> Option<(u64, Option<usize>)> {
-        Some((self.entities[entity].parent?.id, self.mount(entity).map(|(_, bone)| bone)))
+        Some((self.entities[entity].parent()?.id, self.mount(entity).map(|(_, bone)| bone)))
+    }
+
+    /// Around all that would be drawn, wherever the camera were.
+    pub fn drawn_bounds(&mut self) -> Aabb {
+        let (mut all, mut bones) = (Aabb::EMPTY, Vec::new());
+        for Sighting { entity, .. } in self.scout(None) {
+            let Some(figure) = self.entities[entity].figure.clone() else { continue };
+            let matrix = self.matrix(entity);
+            bones.clear();
+            bones.extend(self.bones(entity).iter().map(BoneMatrix::affine));
+            let joints = figure.pieces().iter().flat_map(|piece| &piece.joints);
+            let boxes = joints.map(|joint| joint.bounds.transformed(&(matrix * joint.matrix(&bones))));
+            all = boxes.filter(|bounds| bounds.is_finite()).fold(all, Aabb::union);
+        }
+        all
+    }
+
+    fn add_effects(&mut self, frame: &mut Frame, view: &Frustum) {
+        for source in self.sources(|effect| effect.light.is_some()) {
+            let Some(light) = source.effect.light else { continue };
+            let position = source.matrix.transform_point3(light.offset);
+            let color = light.color.to_vec3() * light.intensity * source.opacity;
+            if color != Vec3::ZERO && light.radius > 0.0 && view.touches_ball(position, light.radius) {
+                frame.lamps.push(Lamp { identity: source.identity, position, radius: light.radius, color });
+            }
+        }
+        let sprites = self.effects.sprites();
+        frame.sprites.extend(sprites.filter(|sprite| view.touches_ball(sprite.position, sprite.size)));
+        frame.ribbons.extend(self.effects.ribbons());
     }
 }

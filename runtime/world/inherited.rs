@@ -1,6 +1,5 @@
 //! What an entity takes from those above it.
 
-use super::Identity;
 use crate::world::entities::Entities;
 use crate::world::{Entity, EntityRef};
 
@@ -31,4 +30,13 @@ impl Inherited {
     pub fn identity(self, entity: EntityRef) -> Identity {
         Identity { entity: entity.id, jumps: self.jumps, effect: 0 }
     }
+}
+
+/// What tells a thing of one tick from the others in the next. It changes when the thing jumps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Identity {
+    pub entity: u64,
+    pub jumps: u32,
+    /// Which of the entity's effects.
+    pub effect: u32,
 }

@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use super::{ContactShadow, Frame, Inherited};
+use super::{ContactShadow, Frame};
 use crate::mesh::Aabb;
 use crate::world::camera::{Camera, Frustum};
-use crate::world::{EntityRef, World};
+use crate::world::{EntityRef, Inherited, World};
 
 pub struct Sight {
     eye: Vec3,
@@ -57,7 +57,7 @@ struct Whereabouts {
 impl World {
     /// Parents come before their children. With no `sight`, everything that isn't hidden may show.
     pub(super) fn scout(&mut self, sight: Option<&Sight>) -> Vec<Sighting> {
-        let roots = self.entities.iter().filter(|(_, body)| body.parent.is_none()).map(|(root, _)| root);
+        let roots = self.entities.iter().filter(|(_, body)| body.parent().is_none()).map(|(root, _)| root);
         let (mut found, mut pending) = (Vec::new(), Vec::new());
         for root in roots.collect::<Vec<_>>() {
             pending.push((root, Inherited::ROOT, Whereabouts { center: Vec3::ZERO, radius: 0.0, stretch: 1.0 }));
@@ -84,8 +84,8 @@ impl World {
                 if may_show || shadow > 0.0 && sight.is_some_and(may_shade) {
                     found.push(Sighting { entity, inherited, may_show });
                 }
-                let frame_of = |child: EntityRef| if self.entities[child].bone.is_some() { bones } else { own };
-                pending.extend(body.children.iter().rev().map(|&child| (child, inherited, frame_of(child))));
+                let frame_of = |child: EntityRef| if self.entities[child].bone().is_some() { bones } else { own };
+                pending.extend(body.children().iter().rev().map(|&child| (child, inherited, frame_of(child))));
             }
         }
         found
@@ -93,11 +93,11 @@ impl World {
 
     fn whereabouts(&mut self, entity: EntityRef, parent: Whereabouts) -> Whereabouts {
         let body = &self.entities[entity];
-        let stretch = parent.stretch * body.transform.scale.abs().max_element() as f32;
-        if parent.radius == 0.0 && body.bone.is_none() {
+        let stretch = parent.stretch * body.transform().scale.abs().max_element() as f32;
+        if parent.radius == 0.0 && body.bone().is_none() {
             return Whereabouts { center: self.matrix(entity).translation.into(), radius: 0.0, stretch };
         }
-        let radius = parent.radius + parent.stretch * body.transform.position.length() as f32;
+        let radius = parent.radius + parent.stretch * body.transform().position.length() as f32;
         Whereabouts { center: parent.center, radius: radius.max(f32::MIN_POSITIVE), stretch }
     }
 

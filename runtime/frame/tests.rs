@@ -1,7 +1,8 @@
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec4};
 
 use super::*;
 use crate::assets::particles::Shape;
+use crate::world::RibbonPoint;
 
 fn bare(size: [u32; 2]) -> Frame {
     Frame::new(size, Camera::default())

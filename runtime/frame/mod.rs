@@ -2,33 +2,27 @@
 //! or, for sheets and the editor, by hand.
 
 mod contact;
-mod costume;
 mod gather;
-mod inherited;
 mod joints;
 mod scout;
 #[cfg(test)]
 mod tests;
 mod tween;
-mod wardrobe;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3, Vec4};
+use glam::{Affine3A, Vec3};
 
-pub use costume::{Choices, Costume, Painted, PartLook};
-pub(super) use inherited::Inherited;
 pub use joints::Mirrored;
-pub(super) use wardrobe::Wardrobe;
 
-use super::camera::{Camera, aspect};
-use super::hud::Hud;
 use crate::anim::BoneMatrix;
 use crate::assets::color::Color;
-use crate::assets::particles::Shape;
 use crate::assets::view::Environment;
 use crate::mesh::Aabb;
+use crate::world::camera::{Camera, aspect};
+use crate::world::hud::Hud;
+pub use crate::world::{Choices, Costume, Identity, Painted, Ribbon, Sprite};
 
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
@@ -49,15 +43,6 @@ pub struct Frame {
     pub ribbons: Vec<Ribbon>,
     pub lines: Vec<Line>,
     pub hud: Hud,
-}
-
-/// What tells a thing of one tick from the others in the next. It changes when the thing jumps.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Identity {
-    pub entity: u64,
-    pub jumps: u32,
-    /// Which of the entity's effects.
-    pub effect: u32,
 }
 
 /// A figure in a place and a pose.
@@ -141,49 +126,6 @@ impl ContactShadow {
     pub fn bounds(&self) -> Aabb {
         let around = |height: f32| Vec3::new(self.radius, height, self.radius);
         Aabb::new(self.position - around(self.depth), self.position + around(self.headroom + self.radius))
-    }
-}
-
-/// A particle.
-#[derive(Clone, Copy, Debug)]
-pub struct Sprite {
-    pub position: Vec3,
-    /// How far it has come since the tick before.
-    pub moved: Vec3,
-    pub size: f32,
-    pub color: Vec4,
-    pub shape: Shape,
-    pub additive: bool,
-    pub layer: i32,
-}
-
-/// A trail, from its newest point to its oldest.
-#[derive(Clone, Debug)]
-pub struct Ribbon {
-    pub points: Vec<RibbonPoint>,
-    /// How many of its stretches the last tick added.
-    pub fresh: usize,
-    pub additive: bool,
-    pub layer: i32,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct RibbonPoint {
-    pub position: Vec3,
-    /// The unit vector across the ribbon; zero turns it to the camera.
-    pub across: Vec3,
-    pub width: f32,
-    pub color: Vec4,
-}
-
-impl RibbonPoint {
-    pub fn toward(self, other: Self, part: f32) -> Self {
-        Self {
-            position: self.position.lerp(other.position, part),
-            across: self.across.lerp(other.across, part).normalize_or(self.across),
-            width: self.width + (other.width - self.width) * part,
-            color: self.color.lerp(other.color, part),
-        }
     }
 }
 
