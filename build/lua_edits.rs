@@ -67,11 +67,14 @@ pub const EDITS: &[(&str, usize, &str, Change)] = &[
     ),
     ("lbaselib.c", 1, "luaL_checkstack(L, 2,", Before("marrow_use_fuel(L);")),
     //
-    // library.c and runner.c: the library as a cart has it.
+    // library.c and runner.c: the library as a cart has it, with no files and no heap but Rust's.
     ("lbaselib.c", 1, "{\"dofile\", luaB_dofile},", To("")),
     ("lbaselib.c", 1, "{\"loadfile\", luaB_loadfile},", To("")),
     ("lbaselib.c", 1, "{\"print\", luaB_print},", To("")),
     ("lstrlib.c", 1, "{\"dump\", str_dump},", To("")),
+    ("lauxlib.c", 1, "typedef struct LoadF", Before("#if 0\n")),
+    ("lauxlib.c", 1, "typedef struct LoadS", Before("#endif\n")),
+    ("lauxlib.c", 1, "lua_newstate(l_alloc, NULL)", To("NULL")),
     ("ltablib.c", 1, "{\"sort\", sort}", To("{\"sort\", marrow_sort}")),
     ("lstrlib.c", 1, "while (n-- > 1)", To("marrow_repeat(p, totallen, s, l, sep, lsep); l = 0; while (0)")),
     ("lbaselib.c", 1, "luaL_optstring(L, 3, \"bt\")", To("\"t\"")),

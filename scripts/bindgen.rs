@@ -6,5 +6,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let [module, folder] = &arguments[..] else { return Err("usage: bindgen MODULE FOLDER".into()) };
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
-    Ok(bindgen.input_path(module).out_name("player").no_modules(true)?.typescript(false).generate(folder)?)
+    Ok(bindgen
+        .input_path(module)
+        .out_name("player")
+        .no_modules(true)?
+        .typescript(false)
+        .remove_name_section(true)
+        .generate(folder)?)
 }

@@ -145,9 +145,6 @@ static inline int marrow_toupper(int c) { return marrow_isalpha(c) ? c & ~32 : c
 #define strcoll(a, b) strcmp(a, b)
 #define lua_getlocaledecpoint() '.'
 
-/* Only a state made by `luaL_newstate` would write errors itself, and a browser has nowhere to write them. */
-#define lua_writestringerror(format, text) ((void)0)
-
 /* Stock Lua seeds its string hashes from addresses and the time. */
 #define luai_makeseed(L) 0x6D617272u
 
