@@ -1,4 +1,4 @@
-//! The sound device, through miniaudio. A thread opens it, and opens it again when it stops asking for samples.
+//! The sound device. A thread opens it, and opens it again when it stops asking for samples.
 //!
 //! Any call to a sound server can wait for ever, so the game's thread makes none.
 
@@ -7,15 +7,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
-use maudio::audio::sample_rate::SampleRate;
-use maudio::backend::Backend;
-use maudio::context::ContextBuilder;
-use maudio::device::Device;
-use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 use parking_lot::Mutex;
 
 use super::queue::Queue;
-use crate::world::sound::SAMPLE_RATE;
+use super::stream::Stream;
 
 /// A device that asks for nothing in this long is gone: miniaudio doesn't report a server that has ended.
 const STALL: Duration = Duration::from_secs(1);
@@ -24,11 +19,6 @@ const FIRST_RETRY: Duration = Duration::from_millis(250);
 const LONGEST_RETRY: Duration = Duration::from_secs(4);
 /// How long the game waits for the device to open, so that its first sounds are heard, and later to close.
 const TIMEOUT: Duration = Duration::from_secs(1);
-/// Not the null backend, which would hide that there is no device.
-const BACKENDS: [Backend; 7] = {
-    use Backend::*;
-    [Wasapi, DSound, CoreAudio, Sndio, Audio4, PulseAudio, Alsa]
-};
 
 pub struct DeviceThread {
     stop: Sender<()>,
@@ -60,18 +50,22 @@ impl Drop for DeviceThread {
 }
 
 fn keep_open(queue: &Arc<Mutex<Queue>>, report: &Sender<bool>, stopped: &Receiver<()>) {
-    #[cfg(target_os = "linux")]
-    silence_alsa();
     let sleep = |time| stopped.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
-    let mut backends = BACKENDS.to_vec();
+    let mut backends = Stream::backends();
     let mut retry = FIRST_RETRY;
     let mut was_found = None;
     loop {
-        let output = backends.iter().find_map(|&backend| Output::open(backend, queue));
+        let has_asked = Arc::new(AtomicBool::new(false));
+        let output = backends.iter().find_map(|&backend| {
+            let mut stream = Stream::open(backend, feeder(Arc::clone(queue), Arc::clone(&has_asked)))?;
+            // What has gathered with no device would make all later sound late.
+            *queue.lock() = Queue::default();
+            stream.start().then_some((backend, stream))
+        });
         if was_found.replace(output.is_some()) != Some(output.is_some()) {
             _ = report.send(output.is_some());
         }
-        let Some(output) = output else {
+        let Some((backend, _stream)) = output else {
             if !sleep(retry) {
                 return;
             }
@@ -79,67 +73,23 @@ fn keep_open(queue: &Arc<Mutex<Queue>>, report: &Sender<bool>, stopped: &Receive
             continue;
         };
         // Falling back to ALSA while a server restarts would take the sound card from that server.
-        backends = vec![output.backend];
+        backends = vec![backend];
         retry = FIRST_RETRY;
         loop {
             if !sleep(STALL) {
                 return;
             }
-            if !output.has_asked.swap(false, Ordering::Relaxed) {
+            if !has_asked.swap(false, Ordering::Relaxed) {
                 break;
             }
         }
     }
 }
 
-/// A device that is playing.
-struct Output {
-    device: Device<f32>,
-    backend: Backend,
-    /// Set each time that it asks for samples.
-    has_asked: Arc<AtomicBool>,
-}
-
-impl Output {
-    fn open(backend: Backend, queue: &Arc<Mutex<Queue>>) -> Option<Self> {
-        let context = ContextBuilder::new().preferred_backends([backend]).build().ok()?;
-        let has_asked = Arc::new(AtomicBool::new(false));
-        let (source, asks) = (Arc::clone(queue), Arc::clone(&has_asked));
-        let mut device = DeviceBuilder::playback()
-            .f32()
-            .context(&context)
-            .playback_channels(2)
-            .sample_rate(SampleRate::Custom(SAMPLE_RATE))
-            .with_callback(move |_, out| {
-                asks.store(true, Ordering::Relaxed);
-                source.lock().fill(out.as_chunks_mut().0);
-            })
-            .ok()?;
-        // What has gathered with no device would make all later sound late.
-        *queue.lock() = Queue::default();
-        device.device_start().ok()?;
-        Some(Self { device, backend, has_asked })
-    }
-}
-
-impl Drop for Output {
-    fn drop(&mut self) {
-        // Closing joins miniaudio's thread, and only stopping wakes that thread once its server has gone.
-        _ = self.device.device_stop();
-    }
-}
-
-/// ALSA prints a dozen lines to standard error on a machine with no sound card, unless given a handler.
-#[cfg(target_os = "linux")]
-fn silence_alsa() {
-    extern "C" fn ignore() {}
-    // SAFETY: libasound has no initialiser with preconditions, and the signature is that of its header but for the
-    // handler's arguments, which C lets a function leave unread. The library is never closed, so the handler stays.
-    unsafe {
-        let Ok(alsa) = libloading::Library::new("libasound.so.2") else { return };
-        if let Ok(set) = alsa.get::<unsafe extern "C" fn(extern "C" fn()) -> i32>(b"snd_lib_error_set_handler") {
-            set(ignore);
-        }
-        std::mem::forget(alsa);
+/// Gives a stream the queue's samples, and sets `has_asked` each time.
+fn feeder(queue: Arc<Mutex<Queue>>, has_asked: Arc<AtomicBool>) -> impl FnMut(&mut [f32]) + Send + 'static {
+    move |out| {
+        has_asked.store(true, Ordering::Relaxed);
+        queue.lock().fill(out.as_chunks_mut().0);
     }
 }

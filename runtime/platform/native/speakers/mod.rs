@@ -2,6 +2,9 @@
 
 mod device;
 mod queue;
+#[cfg_attr(target_os = "linux", path = "miniaudio.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "cpal.rs")]
+mod stream;
 
 use std::sync::Arc;
 
