@@ -1,6 +1,7 @@
 //! Finding a device, and turning its failures into errors.
 
 use std::fmt;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use image::RgbaImage;
@@ -8,11 +9,22 @@ use wgpu::Backends;
 
 use super::quiet::quietly;
 
+#[cfg(not(target_os = "linux"))]
+const NO_ADAPTER: &str = "no graphics adapter was found, and drawing needs Vulkan, OpenGL, Metal or Direct3D 12.\n\
+    Installing the newest driver for the graphics card may mend that.";
+#[cfg(target_os = "linux")]
 const NO_ADAPTER: &str = "no graphics adapter was found, and drawing needs Vulkan, OpenGL, Metal or Direct3D 12.\n\
     A software driver will do, and needs no display:\n  \
     Debian, Ubuntu: sudo apt-get install mesa-vulkan-drivers libvulkan1\n  \
     Fedora:         sudo dnf install mesa-vulkan-drivers vulkan-loader\n  \
     Arch:           sudo pacman -S vulkan-swrast vulkan-icd-loader";
+
+/// The least that a shader compiler can be asked for.
+const TRIAL_SHADER: &str = "@vertex fn vertex() -> @builtin(position) vec4f { return vec4f(0, 0, 0, 1); }
+    @fragment fn fragment() -> @location(0) vec4f { return vec4f(1); }";
+
+/// The bits of the backends whose driver has refused a valid shader.
+static REFUSED_A_SHADER: AtomicU32 = AtomicU32::new(0);
 
 /// Why nothing could be drawn. It is the machine's fault, never the cart's.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,9 +38,14 @@ impl fmt::Display for RenderError {
 
 impl std::error::Error for RenderError {}
 
-/// The backends to try, in order. Starting GL is slow, so it waits until the others have failed.
+/// The backends to try, in order. Starting GL is slow, so it waits until the others have failed. One that has refused a
+/// shader comes last, so that a window's next device is of another.
 pub fn backends() -> Vec<Backends> {
-    Backends::from_env().map_or(vec![Backends::PRIMARY, Backends::GL], |chosen| vec![chosen])
+    let allowed = Backends::from_env().unwrap_or(Backends::all()) & wgpu::Instance::enabled_backend_features();
+    let mut order = vec![Backends::VULKAN, Backends::METAL, Backends::DX12, Backends::GL];
+    order.retain(|&backend| allowed.contains(backend));
+    order.sort_by_key(|backend| backend.bits() & REFUSED_A_SHADER.load(Ordering::Relaxed) != 0);
+    order
 }
 
 pub struct Gpu {
@@ -58,7 +75,11 @@ impl Gpu {
 
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
+        let backend = Backends::from(adapter.get_info().backend);
         device.on_uncaptured_error(Arc::new(move |error| {
+            if matches!(error, wgpu::Error::Internal { .. }) {
+                REFUSED_A_SHADER.fetch_or(backend.bits(), Ordering::Relaxed);
+            }
             _ = on_error.set(match error {
                 wgpu::Error::OutOfMemory { .. } => {
                     "the graphics device ran out of memory; draw less, or a smaller frame".into()
@@ -67,7 +88,36 @@ impl Gpu {
             });
         }));
         device.set_device_lost_callback(move |_, why| _ = on_loss.set(format!("the graphics device was lost. {why}")));
-        Some(Self { adapter, device, queue, limits, failure })
+        // Direct3D's shader compiler is a library of its own, which can be missing or too old on a working device.
+        Some(Self { adapter, device, queue, limits, failure }).filter(|gpu| backend != Backends::DX12 || gpu.compiles())
+    }
+
+    fn compiles(&self) -> bool {
+        let source = wgpu::ShaderSource::Wgsl(TRIAL_SHADER.into());
+        let module = &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        let targets = &[Some(wgpu::TextureFormat::Rgba8Unorm.into())];
+        _ = self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: None,
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets,
+            }),
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        });
+        self.check().is_ok()
     }
 
     pub fn check(&self) -> Result<(), RenderError> {
