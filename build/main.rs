@@ -1,8 +1,10 @@
-//! The build script: lists the built-in files, and compiles Lua.
+//! The build script: lists the built-in files, compiles Lua, gathers the licence notices and adds the icon.
 
 mod built_in;
+mod licences;
 mod lua;
 mod lua_edits;
+mod windows;
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -12,5 +14,7 @@ type Outcome<T> = Result<T, Box<dyn Error>>;
 fn main() -> Outcome<()> {
     let out = PathBuf::from(std::env::var_os("OUT_DIR").ok_or("cargo sets OUT_DIR")?);
     built_in::list(&out)?;
-    lua::compile(&out)
+    lua::compile(&out)?;
+    licences::gather(&out)?;
+    windows::add_resources(&out)
 }

@@ -1,5 +1,8 @@
 //! The player, which `console export` makes a game from.
 
+// No terminal opens behind the window.
+#![windows_subsystem = "windows"]
+
 #[cfg(not(target_family = "wasm"))]
 fn main() -> std::process::ExitCode {
     marrow::player_main()

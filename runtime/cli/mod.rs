@@ -69,10 +69,10 @@ enum Command {
     New(new::Arguments),
     /// Write a cart as one reproducible zip file
     #[command(after_help = "Example:\n  console pack --out out/my-game.cart")]
-    Pack(ship::Arguments),
-    /// Write a standalone executable that plays a cart, and takes the flags of `run`
-    #[command(after_help = "Example:\n  console export --out out/my-game")]
-    Export(ship::Arguments),
+    Pack(ship::PackArguments),
+    /// Write a game that anyone can play: a web page, or a program for Windows, Linux or macOS
+    #[command(after_help = ship::EXPORT_EXAMPLES)]
+    Export(ship::ExportArguments),
     /// Print the script that completes commands and flags in a shell
     #[command(after_help = "Example:\n  console completions bash > ~/.local/share/bash-completion/completions/console")]
     Completions { shell: clap_complete::Shell },

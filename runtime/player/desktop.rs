@@ -10,23 +10,47 @@ use super::{Failure, NO_DISPLAY, Plan, TERMINAL, Terminal};
 use crate::assets::manifest::Manifest;
 use crate::game::Cart;
 use crate::platform::interrupt::{INTERRUPTED_STATUS, interrupted};
+use crate::platform::native::alert;
 use crate::platform::terminal;
 use crate::recording::Playthrough;
-use crate::source::{Faults, Files, executable};
+use crate::source::executable::{self, Options};
+use crate::source::{Faults, Files};
 
 /// Plays the cart that this executable carries, if it is an exported game.
 pub fn play_own_cart() -> Option<ExitCode> {
-    let outcome = executable::own_cart()?.map_err(Failure::from).and_then(play_exported);
-    Some(outcome.map_or_else(report, |()| ExitCode::SUCCESS))
+    let cart = executable::own_cart()?;
+    Some(as_player(|| cart.map_err(Failure::from).and_then(|(files, options)| play_exported(files, options))))
 }
 
 /// Runs a player on this process's arguments.
 pub fn main() -> ExitCode {
+    alert::attach_terminal();
     let no_cart = "this is Marrow's player, with no game in it; `console export` makes a game from it";
-    play_own_cart().unwrap_or_else(|| report(Failure::Call(no_cart.into())))
+    let refuse = |_| Err(Failure::Call(no_cart.into()));
+    play_own_cart().unwrap_or_else(|| as_player(|| Flags::from_command_line(no_cart)?.map_or(Ok(()), refuse)))
 }
 
-fn play_exported(files: Files) -> Result<(), Failure> {
+/// Reports how `play` ends, also to someone who has no terminal.
+fn as_player(play: impl FnOnce() -> Result<(), Failure>) -> ExitCode {
+    // A script that hides standard error must not be left waiting for a click.
+    let needs_alert = !alert::has_terminal() && std::env::args_os().len() <= 1;
+    if needs_alert {
+        std::panic::set_hook(Box::new(|panic| show_alert(&panic.to_string())));
+    }
+    let Err(failure) = play() else { return ExitCode::SUCCESS };
+    if let Some(faults) = failure.faults().filter(|_| needs_alert) {
+        show_alert(&faults.to_string());
+    }
+    report(failure)
+}
+
+fn show_alert(reason: &str) {
+    let program = std::env::current_exe().unwrap_or_default();
+    let title = program.file_stem().unwrap_or_default().to_string_lossy();
+    alert::show(&title, &format!("The game cannot go on:\n\n{reason}"));
+}
+
+fn play_exported(files: Files, options: Options) -> Result<(), Failure> {
     // Warnings about assets are for the author, who saw them on exporting.
     let cart = Cart::load(files, &mut Faults::default())?;
     let Some(flags) = Flags::from_command_line(&cart.manifest.title)? else { return Ok(()) };
@@ -34,7 +58,7 @@ fn play_exported(files: Files) -> Result<(), Failure> {
         let bytes = Files::read_outside(file).map_err(|fault| Failure::Call(fault.to_string()))?;
         Ok::<_, Failure>(Playthrough::parse(&file.to_string_lossy(), &bytes)?)
     });
-    let plan = flags.plan(None, scenario.transpose()?)?;
+    let plan = Plan { is_released: !options.dev, ..flags.plan(None, scenario.transpose()?)? };
     unless_interrupted(match flags.headless {
         true => super::headless(&cart, &plan, TERMINAL),
         false => in_window(Ok(cart), None, &plan, TERMINAL),

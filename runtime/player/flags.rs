@@ -10,6 +10,8 @@ use crate::platform::terminal;
 use crate::recording::Playthrough;
 use crate::source::suggest;
 
+const LICENCES: &str = include_str!(concat!(env!("OUT_DIR"), "/licences.txt"));
+
 #[derive(Default)]
 pub struct Flags {
     pub headless: bool,
@@ -97,7 +99,7 @@ pub const FLAGS: &[Flag] = &[
 ];
 
 impl Flags {
-    /// An exported game's. `None` once `--help` or `--version` has been answered.
+    /// An exported game's. `None` once `--help`, `--version` or `--licences` has been answered.
     pub fn from_command_line(title: &str) -> Result<Option<Self>, Failure> {
         let (mut flags, mut parser) = (Self::default(), lexopt::Parser::from_env());
         let refused = |error: lexopt::Error| Failure::Call(format!("{error}; --help lists the flags"));
@@ -105,6 +107,7 @@ impl Flags {
             let answer = match argument {
                 Arg::Long("help") | Arg::Short('h') => help(title),
                 Arg::Long("version") | Arg::Short('V') => format!("marrow {}", env!("CARGO_PKG_VERSION")),
+                Arg::Long("licences" | "licenses") => LICENCES.into(),
                 Arg::Long(name) => {
                     let flag = FLAGS.iter().find(|flag| flag.name == name).ok_or_else(|| {
                         let hint = suggest(name, FLAGS.iter().map(|flag| flag.name));
@@ -158,5 +161,6 @@ fn read_value(field: Field, parser: &mut lexopt::Parser) -> Result<(), lexopt::E
 
 fn help(title: &str) -> String {
     let line = |flag: &Flag| format!("\n  {:<18}{}", format!("--{} {}", flag.name, flag.value_name), flag.help);
-    format!("{title}\n\nOptions:{}", FLAGS.iter().map(line).collect::<String>())
+    let licences = format!("\n  {:<18}Print the notices of the software in this program", "--licences");
+    format!("{title}\n\nOptions:{}{licences}", FLAGS.iter().map(line).collect::<String>())
 }

@@ -4,6 +4,7 @@ pub mod bench;
 pub mod cart_menu;
 pub mod check;
 pub mod edit;
+pub mod export;
 pub mod fuzz;
 pub mod inspect;
 pub mod live;

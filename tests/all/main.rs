@@ -5,6 +5,7 @@ mod arguments;
 mod carts;
 mod dialogue;
 mod entities;
+mod exports;
 mod import;
 mod inspect;
 mod language;
@@ -29,3 +30,5 @@ mod support;
 mod tools;
 #[cfg(target_os = "linux")]
 mod window;
+#[cfg(target_os = "linux")]
+mod wine;

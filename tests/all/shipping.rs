@@ -1,23 +1,22 @@
-//! `new`, `pack` and `export`.
+//! `new` and `pack`.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::Cursor;
-use std::process::Command;
 use std::time::SystemTime;
 
 use serde_json::{Value, json};
 
 use crate::support::{Cart, Ran, console, repository};
 
-fn game() -> Cart {
+pub fn game() -> Cart {
     Cart::new("function game.update() print(require('a.Ünï b'), cart.data('level').size, engine.tick) end")
         .with("a/Ünï b.lua", "return 'module'")
         .with("data/level.json", r#"{"size": 3}"#)
         .with("cart.json", r#"{"id": "test-game", "title": "Test Game"}"#)
 }
 
-const PRINTED: [&str; 2] = ["module 3 1", "module 3 2"];
+pub const PRINTED: [&str; 2] = ["module 3 1", "module 3 2"];
 
 fn play(cart: &Cart, file: &str) -> Ran {
     cart.console(&["run", file, "--headless", "--ticks", "2"])
@@ -116,12 +115,13 @@ fn a_lone_script_packs_with_a_warning_about_its_id() {
 
 #[test]
 fn a_faulty_cart_is_not_shipped_and_no_source_is_replaced() {
-    for command in ["pack", "export"] {
+    // Off Linux, an export's name gains an ending.
+    for command in ["pack"].into_iter().chain(cfg!(target_os = "linux").then_some("export")) {
         let cart = game().with("late.lua", "\nlocal = 1");
-        cart.console(&[command, "--out", "game.cart"]).fails_with(&["late.lua:2"]);
-        assert!(!cart.path.join("game.cart").exists());
+        cart.console(&[command, "--out", "game"]).fails_with(&["late.lua:2"]);
+        assert!(!cart.path.join("game").exists());
         game().console(&[command, "--out", "data/../main.lua"]).exits(2).says(&["would be lost"]);
-        game().console(&[command, "--out", "main.lua/game.cart"]).exits(2).says(&["cannot write"]);
+        game().console(&[command, "--out", "main.lua/game"]).exits(2).says(&["cannot write"]);
     }
 }
 
@@ -135,21 +135,6 @@ fn a_damaged_pack_is_named() {
     for bytes in [&[][..], b"text", &whole[..whole.len() / 2], &scratched, &newer] {
         play(&Cart::new("").with("bad.cart", bytes), "bad.cart").fails_with(&["bad.cart"]);
     }
-}
-
-#[test]
-fn an_exported_game_runs_alone_and_takes_runs_flags() {
-    let cart = game();
-    let name = format!("game{}", std::env::consts::EXE_SUFFIX);
-    cart.console(&["export", "--out", &name]).passes();
-    cart.console(&["pack", "--out", "game.cart"]).passes().says(&["4 files"]);
-    let empty = tempfile::tempdir().unwrap();
-    fs::rename(cart.path.join(&name), empty.path().join(&name)).unwrap();
-    drop(cart);
-    let run = |flags: &[&str]| Ran::of(Command::new(empty.path().join(&name)).args(flags).current_dir(&empty));
-    assert_eq!(run(&["--headless", "--ticks", "2", "--seed", "5"]).lines(), PRINTED);
-    run(&["--help"]).passes().says(&["Test Game", "--save-dir"]);
-    run(&["pack"]).exits(2);
 }
 
 #[test]

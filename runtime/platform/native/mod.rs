@@ -1,5 +1,6 @@
 //! The platform on Linux, Windows and macOS.
 
+pub mod alert;
 pub mod interrupt;
 pub mod saves;
 mod speakers;
@@ -12,6 +13,8 @@ use std::path::PathBuf;
 pub use speakers::Speakers;
 pub use window::SystemWindow;
 
+/// A PNG of 256 pixels a side.
+pub const ICON: &[u8] = include_bytes!("icon.png");
 /// Whether there is a disk to write to, and threads to do it on.
 pub const HAS_FILES: bool = true;
 /// Whether a game goes on while nobody can see it.

@@ -7,7 +7,7 @@ use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
-use winit::window::{CursorGrabMode, Fullscreen, Window, WindowAttributes};
+use winit::window::{CursorGrabMode, Fullscreen, Icon, Window, WindowAttributes};
 
 /// The share of the monitor that a new window may fill.
 const MONITOR_SHARE: f64 = 0.85;
@@ -29,7 +29,7 @@ impl SystemWindow {
         let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
         let monitor = monitor.map(|monitor| uvec2(monitor.size().width, monitor.size().height));
         let size = first_size(frame_size, monitor.filter(|size| size.min_element() > 1).unwrap_or(uvec2(1280, 900)));
-        WindowAttributes::default().with_inner_size(PhysicalSize::new(size.x, size.y))
+        WindowAttributes::default().with_inner_size(PhysicalSize::new(size.x, size.y)).with_window_icon(icon())
     }
 
     pub fn new(handle: Arc<Window>) -> Self {
@@ -100,6 +100,12 @@ impl SystemWindow {
         self.handle.set_cursor_visible(!captured);
         self.is_captured = captured;
     }
+}
+
+fn icon() -> Option<Icon> {
+    const SIDE: u32 = 64;
+    let picture = image::load_from_memory(super::ICON).ok()?.into_rgba8();
+    Icon::from_rgba(image::imageops::thumbnail(&picture, SIDE, SIDE).into_raw(), SIDE, SIDE).ok()
 }
 
 fn first_size(frame: UVec2, monitor: UVec2) -> UVec2 {

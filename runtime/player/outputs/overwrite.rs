@@ -18,6 +18,10 @@ pub enum Kind {
     Report,
     PackedCart,
     Executable,
+    Page,
+    ZippedExport,
+    /// A file of a site or a bundle.
+    Part,
 }
 
 impl Kind {
@@ -28,7 +32,7 @@ impl Kind {
             Self::Picture => &["png", "gif"],
             Self::Sound => &["wav"],
             Self::Report => &["xml"],
-            Self::PackedCart | Self::Executable => &[],
+            Self::PackedCart | Self::Executable | Self::Page | Self::ZippedExport | Self::Part => &[],
         }
     }
 
@@ -40,7 +44,9 @@ impl Kind {
         let (mut file, mut start) = (File::open(path).ok()?, [0; 4]);
         file.read_exact(&mut start).ok()?;
         let kind = match &start {
-            [b'P', b'K', ..] => return archive::is_packed(file).then_some(Self::PackedCart),
+            [b'P', b'K', ..] if archive::is_packed(file.try_clone().ok()?) => return Some(Self::PackedCart),
+            [b'P', b'K', ..] => Self::ZippedExport,
+            b"<!do" => Self::Page,
             [b'{', ..] => Self::Scenario,
             b"\x89PNG" | b"GIF8" => Self::Picture,
             b"RIFF" => Self::Sound,
@@ -63,6 +69,28 @@ impl Overwrite {
     /// Refuses a `path` for `flag` at which a file would be lost, or a cart would misread the new one.
     /// `inputs` are the files that the command was given to read.
     pub fn check(self, flag: &str, kind: Kind, path: &Path, inputs: &[Option<&Path>]) -> Result<(), Failure> {
+        self.check_against(flag, kind, path, inputs, Kind::of_output)
+    }
+
+    /// The same for one file of an output that is a folder. `is_ours` says whether the console wrote the file there.
+    pub fn check_part(
+        self,
+        flag: &str,
+        path: &Path,
+        inputs: &[Option<&Path>],
+        is_ours: impl Fn(&Path) -> bool,
+    ) -> Result<(), Failure> {
+        self.check_against(flag, Kind::Part, path, inputs, |file| is_ours(file).then_some(Kind::Part))
+    }
+
+    fn check_against(
+        self,
+        flag: &str,
+        kind: Kind,
+        path: &Path,
+        inputs: &[Option<&Path>],
+        kind_of: impl Fn(&Path) -> Option<Kind>,
+    ) -> Result<(), Failure> {
         let name = path.to_string_lossy();
         if name.ends_with(std::path::is_separator) && !path.is_dir() {
             return Err(Failure::Call(format!("{name} is a folder's name; give {flag} a file in it")));
@@ -77,7 +105,7 @@ impl Overwrite {
         } else if is_in_out_folder(&file, cart.as_deref()) {
             return Ok(());
         } else if file.metadata().is_ok_and(|old| old.len() > 0) {
-            match Kind::of_output(&file) {
+            match kind_of(&file) {
                 None => Some("was not written by the console or has been edited since"),
                 Some(old) => (old != kind).then_some("is another kind of file"),
             }

@@ -51,7 +51,8 @@ pub fn files(player: &Path, page: &Page) -> Result<Vec<(&'static str, Vec<u8>)>,
 }
 
 pub fn one_file(player: &Path, page: &Page) -> Result<Vec<u8>, String> {
-    let address = |_: &str, bytes: &[u8]| format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(bytes));
+    let address =
+        |_: &str, bytes: &[u8]| format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(bytes));
     html(player, page, &read(player, MODULE)?, address)
 }
 
@@ -70,7 +71,8 @@ fn html(player: &Path, page: &Page, module: &[u8], address: impl Fn(&str, &[u8])
         "served": page.served,
     });
     let script = format!("{}\n{SCRIPT}", String::from_utf8_lossy(&read(player, "player.js")?));
-    let values = [("title", text(page.title)), ("licences", text(page.licences)), ("game", data(&game)), ("script", script)];
+    let values =
+        [("title", text(page.title)), ("licences", text(page.licences)), ("game", data(&game)), ("script", script)];
     Ok(fill(TEMPLATE, &values).into_bytes())
 }
 

@@ -48,7 +48,10 @@ pub fn select(cart: &Cart) -> Vec<(&str, Option<Omission>)> {
     let omission = |path: &str| {
         let (kind, stem) = (extension(path), Path::new(path).file_stem().unwrap_or_default().to_string_lossy());
         let is_untouched = || files.read(path).is_ok_and(|bytes| stamp::is_intact(Cursor::new(bytes)).unwrap_or(false));
-        if path == files.main() || linked.contains(path) || is_paper(path) {
+        // A site that was exported into the cart's folder has the player's notices, which are not the cart's.
+        let is_of_site =
+            path.strip_suffix("licences.txt").is_some_and(|site| files.find(&format!("{site}player.bin")).is_some());
+        if path == files.main() || linked.contains(path) || is_paper(path) && !is_of_site {
             return None;
         } else if !LOADED.contains(&kind.as_str()) || LINKED_ONLY.contains(&kind.as_str()) {
             return Some(Omission::Unreadable);

@@ -1,9 +1,8 @@
-//! `console pack` and `console export`: a cart as one zip file, and as an executable.
+//! `console pack`: a cart as one zip file.
 
 mod contents;
 
 use std::io::{Cursor, Write};
-use std::path::Path;
 
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
@@ -12,7 +11,7 @@ use zip::{CompressionMethod, DateTime, System, ZipWriter};
 use crate::game::Cart;
 use crate::script::check_syntax;
 use crate::source::archive::PACK_FORMAT;
-use crate::source::{Fault, Faults, disk, executable, limits};
+use crate::source::{Fault, Faults, limits};
 use contents::Omission;
 
 pub struct Packed {
@@ -50,39 +49,22 @@ pub fn pack(cart: &Cart) -> Result<Packed, Faults> {
                        version in another place does not find them; add an id that no other cart has";
         faults.add(Fault::new(message).warning());
     }
-    let bytes = zip(&entries).map_err(|cause| format!("the cart cannot be packed: {cause}"))?;
+    let files = entries.iter().map(|(path, bytes)| (path.to_string(), &bytes[..], 0o644));
+    let bytes = zip(files, PACK_FORMAT).map_err(|cause| format!("the cart cannot be packed: {cause}"))?;
     Ok(Packed { bytes, file_count: entries.len(), left_out, warnings: faults })
 }
 
-fn zip(entries: &[(&str, impl AsRef<[u8]>)]) -> ZipResult<Vec<u8>> {
+/// A zip file that depends on nothing but its entries: each a path, its content and its Unix permissions.
+pub fn zip<'a>(entries: impl Iterator<Item = (String, &'a [u8], u32)>, comment: &str) -> ZipResult<Vec<u8>> {
     let options = SimpleFileOptions::default()
         .compression_method(CompressionMethod::Deflated)
         .last_modified_time(DateTime::DEFAULT)
-        .system(System::Unix)
-        .unix_permissions(0o644);
+        .system(System::Unix);
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    archive.set_comment(PACK_FORMAT)?;
-    for (path, bytes) in entries {
-        archive.start_file(path, options)?;
-        archive.write_all(bytes.as_ref())?;
+    archive.set_comment(comment)?;
+    for (path, bytes, permissions) in entries {
+        archive.start_file(path, options.unix_permissions(permissions))?;
+        archive.write_all(bytes)?;
     }
     Ok(archive.finish()?.into_inner())
-}
-
-/// Writes this console, carrying the packed cart.
-pub fn export(packed: &Packed, out: &Path) -> Result<(), String> {
-    let unreadable = |cause| format!("cannot read the console's own executable: {cause}");
-    let console = std::env::current_exe().map_err(unreadable)?;
-    if disk::real(out) == disk::real(&console) {
-        return Err(format!("{} is the console itself; give --out another name", out.display()));
-    }
-    let mut bytes = std::fs::read(&console).map_err(unreadable)?;
-    bytes.extend(executable::attachment(&packed.bytes));
-    disk::write_whole(out, &bytes)?;
-    #[cfg(unix)]
-    if out.is_file() {
-        std::fs::set_permissions(out, std::os::unix::fs::PermissionsExt::from_mode(0o755))
-            .map_err(|cause| format!("cannot make {} executable: {cause}", out.display()))?;
-    }
-    Ok(())
 }

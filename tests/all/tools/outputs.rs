@@ -5,10 +5,20 @@ use std::io::Write;
 use super::{scenario, waver};
 use crate::support::{Cart, Ran, console};
 
+/// On macOS a game is a folder, and the one file that an export can be is a zip of it.
+const EXPORT: &str = if cfg!(target_os = "macos") { "export --target macos --out" } else { "export --out" };
+const PROGRAM: &str = if cfg!(target_os = "macos") {
+    "a.zip"
+} else if cfg!(windows) {
+    "a.exe"
+} else {
+    "a.run"
+};
+
 /// Every way to write a file: the command up to its last argument, that argument, and the file that it makes.
 const OUTPUTS: [(&str, &str, &str); 10] = [
     ("pack --out", "a.cart", "a.cart"),
-    ("export --out", "a.exe", "a.exe"),
+    (EXPORT, PROGRAM, PROGRAM),
     ("scenario --junit", "a.xml", "a.xml"),
     ("render --out", "a.png", "a.png"),
     ("render --tick 0..1 --out", "a.gif", "a.gif"),
@@ -53,7 +63,7 @@ fn an_output_replaces_its_own_file_until_that_is_edited() {
             archive.start_file("mod.lua", zip::write::SimpleFileOptions::default().last_modified_time(today)).unwrap();
             archive.write_all(b"return 1").unwrap();
             archive.finish().unwrap();
-        } else if !file.ends_with(".exe") {
+        } else if !file.ends_with(PROGRAM) {
             let mut bytes = cart.read(&file);
             let middle = bytes.len() / 2;
             bytes[middle] ^= 1;

@@ -1,0 +1,55 @@
+//! `console export`: a player with a packed cart, for a browser or a desktop.
+
+mod bundle;
+mod output;
+mod players;
+mod target;
+pub mod web;
+
+use crate::assets::manifest::Manifest;
+use crate::player::outputs::overwrite::Kind;
+use crate::source::disk::real;
+use crate::source::executable::{self, Options};
+use output::{Entry, Output};
+use players::Program;
+pub use players::WebPlayer;
+use target::Form;
+pub use target::{Destination, Target};
+use web::Page;
+
+pub struct Export {
+    pub output: Output,
+    /// For the author.
+    pub note: Option<String>,
+}
+
+/// `cart` is packed.
+pub fn export(to: &Destination, manifest: &Manifest, cart: &[u8], options: Options) -> Result<Export, String> {
+    if players::console() == Some(real(&to.path)) {
+        return Err(format!("{} is the console itself; give --out another name", to.path.display()));
+    }
+    if to.target == Target::Web {
+        return Ok(Export { output: for_web(to.form, Page::new(&manifest.title, cart, options.dev))?, note: None });
+    }
+    let Program { bytes: player, note } = Program::find(to.target)?;
+    let output = match to.form {
+        Form::File => Output::File(Kind::Executable, [player, executable::attachment(cart, options)].concat()),
+        Form::Folder => Output::folder(bundle::entries(player, manifest, cart, options)),
+        Form::Zip => {
+            let name = to.path.file_stem().unwrap_or_default().to_string_lossy();
+            let bundle = format!("{}.app/", name.trim_end_matches(".app"));
+            Output::zip(&bundle, &bundle::entries(player, manifest, cart, options))?
+        }
+    };
+    Ok(Export { output, note })
+}
+
+fn for_web(form: Form, page: Page) -> Result<Output, String> {
+    let WebPlayer { folder, licences } = WebPlayer::find()?;
+    if form == Form::File {
+        return Ok(Output::page(web::one_file(&folder, &Page { licences: &licences, ..page })?));
+    }
+    let files = web::files(&folder, &page)?.into_iter().chain([("licences.txt", licences.into())]);
+    let entries: Vec<_> = files.map(|(path, bytes)| Entry::new(path, bytes)).collect();
+    if form == Form::Zip { Output::zip("", &entries) } else { Ok(Output::folder(entries)) }
+}

@@ -1,0 +1,17 @@
+
+-- Follows a cart's own main.lua, and prints every bit of a sum over all entities and joints.
+local bones_of = {}
+hud.overlay(function()
+  if engine.tick % 20 ~= 0 then return end
+  local sum = 0.0
+  local function add(x, y, z) sum = sum * 0.999 + x + y * 3 + z * 7 end
+  for _, entity in ipairs(scene.entities()) do
+    add(entity:position())
+    local model = entity.model
+    if model then
+      bones_of[model] = bones_of[model] or mesh.info(model).bones
+      for _, bone in ipairs(bones_of[model]) do add(entity:bone_position(bone.name, 1, 2, 3)) end
+    end
+  end
+  print(engine.tick, ("%a"):format(sum))
+end)
