@@ -1,4 +1,4 @@
-"""Installs one package from conda-forge, on a machine that has no conda: conda_forge.py PACKAGE FOLDER."""
+"""Installs packages from conda-forge, on a machine that has no conda: conda_forge.py FOLDER PACKAGE..."""
 
 import asyncio
 import sys
@@ -6,9 +6,9 @@ import sys
 import rattler
 
 
-async def install(package: str, folder: str) -> None:
-    records = await rattler.solve(["conda-forge"], [package], virtual_packages=rattler.VirtualPackage.detect())
+async def install(folder: str, packages: list[str]) -> None:
+    records = await rattler.solve(["conda-forge"], packages, virtual_packages=rattler.VirtualPackage.detect())
     await rattler.install(records, target_prefix=folder, show_progress=False)
 
 
-asyncio.run(install(sys.argv[1], sys.argv[2]))
+asyncio.run(install(sys.argv[1], sys.argv[2:]))

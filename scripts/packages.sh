@@ -23,6 +23,7 @@ is_met() {
     gl) has_libraries libEGL.so.1 libEGL_mesa.so.0 ;;
     window) has_libraries libxkbcommon-x11.so.0 libXcursor.so.1 libXi.so.6 libX11-xcb.so.1 ;;
     alsa) has_libraries libasound.so.2 ;;
+    mingw) has x86_64-w64-mingw32-gcc ;;
     xvfb) has Xvfb ;;
     wasm-clang) wasm_clang >/dev/null ;;
     wasi-libc) wasi_sysroot >/dev/null ;;
@@ -42,19 +43,26 @@ packages_for() {
     # Its name differs between releases, and this depends on it in all of them.
     apt-get:alsa) echo alsa-utils ;;
     apt-get:wasm-clang) echo clang-19 llvm-19 ;;
+    apt-get:mingw) echo gcc-mingw-w64-x86-64-win32 ;;
+    apt-get:wine) echo wine wine64 ;;
     apt-get:luacheck) echo lua-check ;;
     apt-get:python) echo python3 python3-venv ;;
     dnf:graphics) echo vulkan-loader mesa-vulkan-drivers ;;
     dnf:gl) echo mesa-libEGL mesa-dri-drivers ;;
     dnf:window) echo libxkbcommon-x11 libXcursor libXi libX11-xcb ;;
     dnf:xvfb) echo xorg-x11-server-Xvfb ;;
+    dnf:mingw) echo mingw64-gcc mingw64-winpthreads-static ;;
+    dnf:xauth) echo xorg-x11-xauth ;;
     dnf:python) echo python3 ;;
     pacman:graphics) echo vulkan-icd-loader vulkan-swrast ;;
     pacman:gl) echo mesa ;;
     pacman:window) echo libxkbcommon-x11 libxcursor libxi ;;
+    pacman:mingw) echo mingw-w64-gcc ;;
+    pacman:xauth) echo xorg-xauth ;;
     pacman:xvfb) echo xorg-server-xvfb ;;
     apt-get:pulseaudio | dnf:pulseaudio) echo pulseaudio pulseaudio-utils ;;
     dnf:wasi-libc) echo wasi-libc-devel wasi-libc-static ;;
+    brew:mingw) echo mingw-w64 ;;
     brew:wasm-clang) echo llvm ;;
     *:wasm-clang) echo clang llvm ;;
     *:node) echo nodejs ;;

@@ -32,22 +32,23 @@ need_tools() {
     PATH=$home/bin:$PATH
     [[ ! -e $home/installed ]] || continue
     say "installing $tool from conda-forge into $home"
-    install_from_conda_forge "$tool" "$home" >&2
+    install_from_conda_forge "$home" "$tool" >&2
     touch "$home/installed"
   done
 }
 
+# install_from_conda_forge FOLDER PACKAGE...
 install_from_conda_forge() {
   local manager
   for manager in micromamba mamba conda; do
     if has $manager; then
-      $manager create --yes --quiet --prefix "$2" --override-channels --channel conda-forge "$1"
+      $manager create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}"
       return
     fi
   done
   need python
   need_python_packages <(echo py-rattler==0.30.0)
-  "$PYTHON" scripts/conda_forge.py "$1" "$2"
+  "$PYTHON" scripts/conda_forge.py "$@"
 }
 
 # lua_language_server FOLDER: fails if it finds anything wrong there.

@@ -1,0 +1,123 @@
+# shellcheck shell=bash
+# Builds the players that games are made from, and the archives that carry them. Sourced by ./dev.
+
+VERSION=$(sed -n 's/^version = "\([^"]*\)".*/\1/p' Cargo.toml)
+case $(uname) in
+  Linux) SYSTEM=linux ;;
+  Darwin) SYSTEM=macos ;;
+  *) SYSTEM=windows ;;
+esac
+
+can_build() { [[ $1 == "$SYSTEM" || $SYSTEM != windows && ($1 == web || $1 == windows) ]]; }
+
+suffix_of() { [[ $1 != windows ]] || echo .exe; }
+
+# desktop_cargo TARGET ARGUMENT...: builds for a desktop, and sets PROFILES to the folder of its profiles.
+desktop_cargo() {
+  if [[ $1 == "$SYSTEM" ]]; then
+    need_rust
+    [[ $SYSTEM == windows ]] || need compiler
+    cargo build --locked "${@:2}"
+    PROFILES=$BUILD
+  else
+    cross_cargo "$WINDOWS_TARGET" build "${@:2}"
+    PROFILES=$BUILD/cross/$WINDOWS_TARGET
+  fi
+}
+
+# newest_licences PROFILE_FOLDER: the notices that `build/licences.rs` gathered last.
+newest_licences() {
+  local file newest=
+  for file in "$1"/build/marrow-console-*/out/licences.txt; do [[ $newest -nt $file ]] || newest=$file; done
+  echo "$newest"
+}
+
+# build_player TARGET FOLDER
+build_player() {
+  local home=$2/$1
+  if ! can_build "$1"; then
+    say "no player for $1 can be built here. Linux and macOS each build their own, and those for web and windows"
+    exit 2
+  fi
+  say "building the player for $1 into $home"
+  mkdir -p "$home"
+  if [[ $1 == web ]]; then
+    build_web_player "$home"
+    cp "$(newest_licences "$BUILD/web/$WEB_TARGET/web")" "$home"
+  else
+    desktop_cargo "$1" --profile player --bin marrow-player --no-default-features --features gamepads
+    cp "$PROFILES/player/marrow-player$(suffix_of "$1")" "$home"
+  fi
+  echo "$VERSION" >"$home/version.txt"
+}
+
+# players [TARGET...] [--into FOLDER]
+players() {
+  local target targets=() folder=$BUILD/players
+  while (($#)); do
+    case $1 in
+      --into) (($# > 1)) || usage; folder=$(cd "$CALLED_FROM" && mkdir -p "$2" && cd "$2" && pwd) && shift ;;
+      web | windows | linux | macos) targets+=("$1") ;;
+      *) usage ;;
+    esac
+    shift
+  done
+  if ((${#targets[@]} == 0)); then
+    for target in web windows linux macos; do if can_build $target; then targets+=("$target"); fi; done
+  fi
+  for target in "${targets[@]}"; do build_player "$target" "$folder"; done
+}
+
+# target_of ARGUMENT...: the target that `console export` would choose.
+target_of() {
+  local word previous='' target='' out=''
+  for word; do
+    case $previous=$word in
+      --target=* | *=--target=*) target=${word#--target=} ;;
+      --out=* | *=--out=*) out=$(tr '[:upper:]' '[:lower:]' <<<"${word%/}") ;;
+    esac
+    previous=$word
+  done
+  case $target:$out in
+    *: | :*.zip) ;;
+    :*.html | :*.htm) echo web ;;
+    :*.exe) echo windows ;;
+    :*.app) echo macos ;;
+    *) echo "${target:-$SYSTEM}" ;;
+  esac
+}
+
+# export_game [CART] FLAG...: a call that needs no player, or one that can't be built here, is the console's to answer.
+export_game() {
+  local target
+  target=$(target_of "$@")
+  desktop_cargo "$SYSTEM" --bin console
+  if can_build "$target"; then build_player "$target" "$BUILD/players"; fi
+  cd "$CALLED_FROM" || exit
+  exec "$BUILD/debug/console" export "$@"
+}
+
+# dist [SYSTEM...]: an archive for each system that a console can be built for. Players that were built elsewhere and copied into the
+# build folder go in too.
+dist() {
+  local system name home
+  for system; do if [[ $system == web ]] || ! can_build "$system"; then usage; fi; done
+  players --into "$BUILD/players"
+  for system in linux macos windows; do
+    if ! can_build $system || [[ $# != 0 && " $* " != *" $system "* ]]; then continue; fi
+    desktop_cargo $system --release --bin console
+    name=marrow-$VERSION-$system
+    home=$BUILD/dist/$name
+    rm -rf "$home" "$home".{zip,tar.gz} && mkdir -p "$home"
+    cp -R "$PROFILES/release/console$(suffix_of $system)" "$(newest_licences "$PROFILES/release")" "$BUILD/players" \
+      README.md LICENSE docs "$home"
+    if [[ $system == windows ]]; then
+      need python
+      (cd "$BUILD/dist" && python3 -m zipfile --create "$name.zip" "$name")
+    else
+      tar --create --gzip --file "$home.tar.gz" --directory "$BUILD/dist" "$name"
+    fi
+    rm -rf "$home"
+    ls "$home".*
+  done
+}
