@@ -501,6 +501,9 @@ engine = {}
 ---@param seconds number
 function engine.freeze(seconds) end
 
+---Opens the player's menu when this tick is over, and the game waits. Does nothing with no window, or in a replay.
+function engine.menu() end
+
 ---Ends the run when this tick is over.
 function engine.quit() end
 

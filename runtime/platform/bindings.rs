@@ -1,7 +1,7 @@
 //! Which key or gamepad button does what.
 
 use super::event::{Key, PadButton};
-use super::names::key_name;
+use super::names::{key_name, pad_button_name};
 use crate::world::input::{Button, Player};
 
 /// What a key asks of the console itself, not of the cart.
@@ -34,7 +34,7 @@ pub const COMMANDS: &[(&str, Command, Key, &str)] = &[
     ("save_gif", Command::SaveGif, Key::F9, "save the last seconds as a GIF"),
     ("fullscreen", Command::Fullscreen, Key::F11, "fullscreen"),
     ("screenshot", Command::Screenshot, Key::F12, "screenshot"),
-    ("leave", Command::Leave, Key::Escape, "free the mouse, or back to the menu"),
+    ("leave", Command::Leave, Key::Escape, "free the mouse, or to the menu"),
 ];
 
 const DEFAULT_KEYS: &[(Key, Button)] = &[
@@ -92,6 +92,19 @@ impl<Control: Copy + PartialEq, Use: Copy + PartialEq> Bindings<Control, Use> {
         self.0.iter().find(|(bound, _)| *bound == control).map(|&(_, purpose)| purpose)
     }
 
+    pub fn controls_of(&self, purpose: Use) -> Vec<Control> {
+        self.0.iter().filter(|(_, bound)| *bound == purpose).map(|&(control, _)| control).collect()
+    }
+
+    /// Gives `purpose` this one control. A use that is thereby left with none gets those that `purpose` had.
+    pub fn assign(&mut self, purpose: Use, control: Control) {
+        let (former_use, former_controls) = (self.use_of(control), self.controls_of(purpose));
+        self.rebind(purpose, &[control]);
+        if let Some(other) = former_use.filter(|&other| self.controls_of(other).is_empty()) {
+            self.rebind(other, &former_controls);
+        }
+    }
+
     /// Gives `purpose` exactly these controls, taking each from whatever had it.
     pub fn rebind(&mut self, purpose: Use, controls: &[Control]) {
         self.0.retain(|(control, old)| *old != purpose && !controls.contains(control));
@@ -102,8 +115,23 @@ impl<Control: Copy + PartialEq, Use: Copy + PartialEq> Bindings<Control, Use> {
 impl KeyBindings {
     /// The keys for a use, as text such as `Z Space`.
     pub fn describe(&self, purpose: KeyUse) -> String {
-        let keys = self.0.iter().filter(|(_, bound)| *bound == purpose);
-        keys.map(|&(key, _)| key_name(key)).collect::<Vec<_>>().join(" ")
+        self.names(purpose).join(" ")
+    }
+
+    pub fn names(&self, purpose: KeyUse) -> Vec<&'static str> {
+        self.controls_of(purpose).into_iter().map(key_name).collect()
+    }
+
+    pub fn remove_developer_keys(&mut self) {
+        self.0.retain(|(_, purpose)| {
+            matches!(purpose, KeyUse::Button(..) | KeyUse::Command(Command::Fullscreen | Command::Leave))
+        });
+    }
+}
+
+impl PadBindings {
+    pub fn names(&self, button: Button) -> Vec<&'static str> {
+        self.controls_of(button).into_iter().map(pad_button_name).collect()
     }
 }
 

@@ -1,4 +1,4 @@
-//! What keys and gamepad buttons are called, in the settings file and on the help screen.
+//! What keys and gamepad buttons are called, in the settings file, the menu and the help screen.
 
 use super::event::{Key, PadButton};
 
@@ -38,4 +38,8 @@ pub const PAD_BUTTONS: &[(&str, PadButton)] = named! { PadButton:
 
 pub fn key_name(key: Key) -> &'static str {
     KEYS.iter().find(|(_, named)| *named == key).map_or("?", |(name, _)| name)
+}
+
+pub fn pad_button_name(button: PadButton) -> &'static str {
+    PAD_BUTTONS.iter().find(|(_, named)| *named == button).map_or("?", |(name, _)| name)
 }

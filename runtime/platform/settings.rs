@@ -6,7 +6,7 @@ use super::names::{KEYS, PAD_BUTTONS};
 use crate::source::{Document, Faults, Node};
 use crate::world::input::{Button, Player};
 
-const FORMAT: &str = "settings/1";
+pub const FORMAT: &str = "settings/1";
 pub const SETTINGS_FIELDS: &[&str] = &["veduta", "players", "pad", "console", "mouse_speed", "volume"];
 pub const PLAYER_FIELDS: &[&str] = &["keys", "pad"];
 
@@ -26,16 +26,20 @@ impl Default for Settings {
 
 impl Settings {
     pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, Faults> {
-        Document::parse(file, bytes)?.read(Self::read)
+        Self::default().read_over(file, bytes)
     }
 
-    fn read(node: Node) -> Option<Self> {
+    /// What the file doesn't name stays as it is.
+    pub fn read_over(self, file: &str, bytes: &[u8]) -> Result<Self, Faults> {
+        Document::parse(file, bytes)?.read(|node| Self::read(node, self))
+    }
+
+    fn read(node: Node, mut settings: Self) -> Option<Self> {
         let fields = node.object(SETTINGS_FIELDS)?;
         fields.required("veduta", |node| match node.text()? {
             FORMAT => Some(()),
             other => node.fail(format!("this console reads {FORMAT:?}, not {other:?}")),
         })?;
-        let mut settings = Self::default();
         let mut keys_named = Vec::new();
         fields.optional("pad", |node| settings.pads.iter_mut().try_for_each(|pad| read_pad(node, pad)));
         fields.optional("console", |node| {
@@ -48,8 +52,9 @@ impl Settings {
                 None => node.fail(format!("there are only {} players; remove this one", Player::COUNT)),
             };
         }
-        settings.mouse_speed = fields.optional("mouse_speed", |node| node.within(0.01..=100.0)).map_or(1.0, f64::from);
-        settings.volume = fields.optional("volume", |node| node.within(0.0..=1.0)).unwrap_or(1.0);
+        settings.mouse_speed =
+            fields.optional("mouse_speed", |node| node.within(0.01..=100.0)).map_or(settings.mouse_speed, f64::from);
+        settings.volume = fields.optional("volume", |node| node.within(0.0..=1.0)).unwrap_or(settings.volume);
         Some(settings)
     }
 

@@ -6,11 +6,14 @@ use super::Terminal;
 use super::notices::Toasts;
 use super::outputs::png;
 use super::outputs::recent_frames::{GifExport, RecentFrames};
+use super::surface::Surface;
+use super::touch::TouchControls;
 use super::ui::{ACCENT, ALARM, Canvas, TEXT};
+use crate::assets::manifest::Manifest;
 use crate::frame::Frame;
 use crate::platform::bindings::{Command, KeyUse};
 use crate::platform::event::Event;
-use crate::platform::{Controls, Speakers, Window, storage};
+use crate::platform::{Controls, Settings, Speakers, Window, storage};
 use crate::player::Failure;
 use crate::render::Stats;
 use crate::source::{Fault, Faults};
@@ -19,8 +22,14 @@ use crate::world::sound::Stereo;
 pub struct Frontend {
     pub window: Window,
     pub controls: Controls,
+    pub touch: TouchControls,
     pub terminal: Terminal,
     pub toasts: Toasts,
+    /// What holds for every game, and what the menu's defaults are.
+    pub shared_settings: Settings,
+    /// The game whose own settings are in use.
+    game: Option<Manifest>,
+    deferred: Vec<Event>,
     speakers: Option<Speakers>,
     /// A GIF that is being made. It goes on when its game has ended.
     gif: Option<GifExport>,
@@ -29,10 +38,57 @@ pub struct Frontend {
 impl Frontend {
     pub fn new(window: Window, terminal: Terminal) -> Self {
         let mut faults = Faults::default();
-        let controls = Controls::new(faults.keep(storage::shared_settings()).unwrap_or_default());
-        let mut front = Self { window, controls, terminal, toasts: Toasts::default(), speakers: None, gif: None };
+        let shared_settings = faults.keep(storage::shared_settings()).unwrap_or_default();
+        let mut touch = TouchControls::default();
+        touch.is_shown = window.system.has_touch_screen();
+        let mut front = Self {
+            window,
+            controls: Controls::new(shared_settings.clone()),
+            touch,
+            terminal,
+            toasts: Toasts::default(),
+            shared_settings,
+            game: None,
+            deferred: Vec::new(),
+            speakers: None,
+            gif: None,
+        };
         front.warn(&faults.into_warnings());
         front
+    }
+
+    /// Changes to a game's own settings, or back to the shared ones. What couldn't be kept outlasts a restart.
+    pub fn use_settings_of(&mut self, game: Option<&Manifest>) {
+        if game.is_some() && self.game.as_ref() == game {
+            return;
+        }
+        let mut faults = Faults::default();
+        let own = game.and_then(|game| faults.keep(storage::game_settings(game, &self.shared_settings)));
+        *self.controls.settings_mut() = own.unwrap_or_else(|| self.shared_settings.clone());
+        self.game = game.cloned();
+        self.warn(&faults.into_warnings());
+    }
+
+    /// Stores the settings for the game's next run.
+    pub fn keep_settings(&mut self) {
+        let changes = self.controls.settings().changes_from(&self.shared_settings);
+        if let Some(Err(why)) = self.game.as_ref().map(|game| storage::keep_game_settings(game, &changes)) {
+            self.warn(&Fault::new(format!("this setting lasts only until the game ends: {why}")).warning().into());
+        }
+    }
+
+    /// Leaves the rest of a frame's events to the state that comes next.
+    pub fn defer(&mut self, events: &[Event]) {
+        self.deferred = events.into();
+    }
+
+    pub fn after_deferred(&mut self, events: &[Event]) -> Vec<Event> {
+        self.deferred.drain(..).chain(events.iter().copied()).collect()
+    }
+
+    pub fn surface(&self) -> Surface {
+        let window = &self.window;
+        Surface::new(window.size(), window.overlay_scale(), window.density(), window.system.insets())
     }
 
     /// The console's own command that an event asks for. Only stepping repeats while its key is held.
@@ -53,7 +109,9 @@ impl Frontend {
     /// `lift` keeps passing messages clear of what is at the bottom of the canvas.
     pub fn show(&mut self, frame: &Frame, mut canvas: Canvas, lift: f32) -> Result<Stats, Failure> {
         self.toasts.draw(&mut canvas, lift);
-        self.window.show(frame, &canvas.hud).map_err(Failure::Call)
+        let surface = self.surface();
+        let place = surface.fit(frame.size, self.touch.layout(&surface, frame.size).frame_room);
+        self.window.show(frame, place, &canvas.hud).map_err(Failure::Call)
     }
 
     /// The first call opens the sound device. `stretch` is for slow motion.

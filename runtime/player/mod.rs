@@ -6,6 +6,7 @@ mod failure;
 #[cfg(not(target_family = "wasm"))]
 pub mod flags;
 pub mod frontend;
+mod menu;
 pub mod notices;
 pub mod outputs;
 mod overlays;
@@ -14,6 +15,8 @@ pub mod reload;
 mod run;
 mod session;
 pub mod states;
+mod surface;
+mod touch;
 pub mod ui;
 #[cfg(target_family = "wasm")]
 mod web;

@@ -34,8 +34,9 @@ impl<'a> Run<'a> {
         let (timings, recent, pace, latest) = Default::default();
         let mut run = Self { session, fault: None, timings, recent, pace, latest, before: None };
         let outcome = run.session.load();
-        if !run.session.is_replaying() {
-            front.controls.restate(&mut run.session.game.world_mut().input);
+        match run.session.is_replaying() {
+            true => run.session.game.world_mut().input.wants_menu = false,
+            false => front.controls.restate(&mut run.session.game.world_mut().input),
         }
         run.after_tick(outcome, front, 1);
         run.take_frame();
@@ -46,20 +47,29 @@ impl<'a> Run<'a> {
         self.fault.is_none() && !self.session.is_over()
     }
 
+    /// Whether a key or the cart can ask for them.
+    pub fn keeps_timings(&self) -> bool {
+        !self.session.plan.is_released || self.session.game.world().shows_timings
+    }
+
     /// Plays the ticks that fall in `elapsed`, which is drawn out `slowness` times.
     pub fn pass(&mut self, elapsed: Duration, slowness: usize, front: &mut Frontend) {
         let (rate, began) = (f64::from(self.session.game.world().clock.rate), Instant::now());
         self.pace.pass(elapsed, rate / slowness as f64);
-        while self.can_go_on() && self.pace.take_tick() {
+        while self.can_go_on() && !self.wants_menu() && self.pace.take_tick() {
             self.tick(slowness, front);
             if began.elapsed() > LONGEST_BURST {
                 self.pace.forgive();
             }
             // Only the last two ticks of a burst are ever seen.
-            if self.pace.ticks_due() < 2 || self.fault.is_some() {
+            if self.pace.ticks_due() < 2 || self.fault.is_some() || self.wants_menu() {
                 self.take_frame();
             }
         }
+    }
+
+    pub fn wants_menu(&self) -> bool {
+        self.session.game.world().input.wants_menu
     }
 
     pub fn step(&mut self, front: &mut Frontend) {
@@ -87,7 +97,11 @@ impl<'a> Run<'a> {
 
     fn tick(&mut self, slowness: usize, front: &mut Frontend) {
         let was_replaying = self.session.is_replaying();
-        let outcome = self.timings.time_tick(|begin| self.session.tick(begin));
+        let outcome = match self.keeps_timings() {
+            true => self.timings.time_tick(|begin| self.session.tick(begin)),
+            false => self.session.tick(&mut |_| {}),
+        };
+        self.session.game.world_mut().input.wants_menu &= !was_replaying;
         if was_replaying && !self.session.is_replaying() {
             self.hand_over(front);
         }
@@ -111,7 +125,13 @@ impl<'a> Run<'a> {
 
     fn after_tick(&mut self, outcome: Result<(), Faults>, front: &mut Frontend, slowness: usize) {
         front.play_sound(&self.session.sound, slowness);
-        front.warn(&self.session.game.world_mut().warnings.take());
+        let warnings = self.session.game.world_mut().warnings.take();
+        // They are for the author, and no reason to cover a player's game.
+        if self.session.plan.is_released {
+            (front.terminal.faults)(&warnings)
+        } else {
+            front.warn(&warnings)
+        }
         if let Err(faults) = outcome {
             (front.terminal.faults)(&faults);
             self.fault = Some(faults);
@@ -122,7 +142,9 @@ impl<'a> Run<'a> {
         let frame = Arc::new(self.session.game.frame());
         let world = self.session.game.world();
         let tick = world.clock.tick;
-        self.recent.keep(tick as f64 / f64::from(world.clock.rate), &frame);
+        if crate::platform::HAS_FILES && !self.session.plan.is_released {
+            self.recent.keep(tick as f64 / f64::from(world.clock.rate), &frame);
+        }
         let (last_tick, last) = std::mem::replace(&mut self.latest, (tick, frame));
         self.before = (last_tick + 1 == tick).then_some(last);
     }

@@ -20,9 +20,9 @@ pub struct Session<'a> {
     pub game: Game,
     /// The last tick's, in a window or for a WAV file.
     pub sound: Vec<Stereo>,
-    plan: &'a Plan,
+    pub plan: &'a Plan,
     terminal: Terminal,
-    /// A window always records, since a key can ask for the recording at any time.
+    /// A window always records, since a key or a fault can call for the recording at any time.
     recorder: Option<autosave::Shared>,
     wav: Option<WavWriter<File>>,
     wav_failure: Option<String>,

@@ -86,7 +86,8 @@ impl<'a> Stack<'a> {
     fn advance(&mut self, events: &[Event]) -> Result<(), Failure> {
         let Self { states, front, .. } = self;
         let Some(state) = states.last_mut() else { return Ok(()) };
-        match state.frame(front, events)? {
+        let events = front.after_deferred(events);
+        match state.frame(front, &events)? {
             Transition::Stay if front.window.wants_picture() => state.draw(front)?,
             Transition::Stay => {}
             Transition::Push(next) => states.push(next),

@@ -31,6 +31,15 @@ impl Area {
         Self { corner: vec2(x, y).floor(), size: vec2(width, height).floor().max(Vec2::ZERO) }
     }
 
+    pub fn around(center: Vec2, size: Vec2) -> Self {
+        let size = size.round().max(Vec2::ZERO);
+        Self { corner: (center - size / 2.0).round(), size }
+    }
+
+    pub fn center(self) -> Vec2 {
+        self.corner + self.size / 2.0
+    }
+
     pub fn end(self) -> Vec2 {
         self.corner + self.size
     }
@@ -69,6 +78,38 @@ impl Canvas {
     pub fn panel(&mut self, area: Area) {
         self.fill(area, PANEL);
         self.outline(area, EDGE);
+    }
+
+    /// With corners of at most this radius, and an edge just inside. No pixel is painted twice.
+    pub fn rounded(&mut self, area: Area, radius: f32, fill: Color, edge_width: f32, edge: Color) {
+        let radius = radius.min(area.size.min_element() / 2.0);
+        // How far from the area's sides a row of the shape begins, if the shape is shrunk by `inset`.
+        let indent = |row: f32, inset: f32| {
+            let from_end = (row + 0.5).min(area.size.y - row - 0.5);
+            let (rise, curve) = ((radius - from_end).max(0.0), (radius - inset).max(0.0));
+            let across = (curve * curve - rise * rise).max(0.0).sqrt();
+            (from_end > inset).then(|| (radius - across).round().max(inset))
+        };
+        for row in (0..area.size.y as u32).map(|row| row as f32) {
+            let mut run = |from: f32, to: f32, color| {
+                self.hud.rect(area.corner.x + from, area.corner.y + row, (to - from).max(0.0), 1.0, color);
+            };
+            let (outer, width) = (indent(row, 0.0).unwrap_or_default(), area.size.x);
+            match indent(row, edge_width) {
+                Some(inner) => {
+                    run(outer, inner, edge);
+                    run(inner, width - inner, fill);
+                    run(width - inner, width - outer, edge);
+                }
+                None => run(outer, width - outer, edge),
+            }
+        }
+    }
+
+    pub fn write_centered(&mut self, area: Area, text: &str, color: Color, scale: f32) {
+        // A cell's last column is blank, and capitals stand above its middle.
+        let at = area.center() + vec2(0.5, 0.5 - CELL.y / 2.0) * scale;
+        self.hud.text(at.x, at.y, text, TextStyle { scale, align: Align::Center, ..TextStyle::plain(color) });
     }
 
     /// Gives the text's width.

@@ -25,7 +25,7 @@ mod viewport;
 use image::RgbaImage;
 
 pub use gpu::RenderError;
-pub use screen::{Overlay, Screen, Window};
+pub use screen::{Layers, Overlay, Screen, Window};
 pub use viewport::Viewport;
 
 use crate::frame::Frame;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::{UVec2, uvec2};
 use image::RgbaImage;
 use wgpu::{BindingResource, CurrentSurfaceTexture, TextureView};
 
@@ -27,6 +28,17 @@ pub trait Window:
 pub struct Overlay<'a> {
     pub hud: &'a Hud,
     pub size: [u32; 2],
+    /// Its last row and column may lie partly outside the window.
+    pub scale: u32,
+}
+
+/// All that a window of some size shows.
+#[derive(Clone, Copy)]
+pub struct Layers<'a> {
+    pub window: [u32; 2],
+    pub frame: &'a Frame,
+    pub place: Viewport,
+    pub overlay: Option<Overlay<'a>>,
 }
 
 pub struct Screen {
@@ -43,13 +55,13 @@ impl Screen {
         Ok(screen)
     }
 
-    /// Draws a frame into a window of this size. A frame that cannot be shown just now is skipped.
-    pub fn present(&mut self, frame: &Frame, size: [u32; 2], overlay: Option<Overlay>) -> Result<Stats, RenderError> {
-        if size.contains(&0) {
+    /// A frame that cannot be shown just now is skipped.
+    pub fn present(&mut self, layers: Layers) -> Result<Stats, RenderError> {
+        if layers.window.contains(&0) {
             return Ok(Stats::default());
         }
         let window = Arc::clone(&self.window);
-        match self.link().and_then(|link| link.present(&*window, frame, size, overlay)) {
+        match self.link().and_then(|link| link.present(&*window, layers)) {
             Err(_) if self.restarts < MOST_RESTARTS => {
                 (self.link, self.restarts) = (None, self.restarts + 1);
                 Ok(Stats::default())
@@ -99,16 +111,10 @@ impl Link {
         })
     }
 
-    fn present(
-        &mut self,
-        window: &dyn Window,
-        frame: &Frame,
-        size: [u32; 2],
-        overlay: Option<Overlay>,
-    ) -> Result<Stats, RenderError> {
+    fn present(&mut self, window: &dyn Window, layers: Layers) -> Result<Stats, RenderError> {
         self.renderer.gpu.check()?;
-        if self.configured != Some(size) {
-            self.configure(size)?;
+        if self.configured != Some(layers.window) {
+            self.configure(layers.window)?;
         }
         let (target, is_stale) = match self.surface.get_current_texture() {
             CurrentSurfaceTexture::Success(target) => (Some(target), false),
@@ -119,8 +125,7 @@ impl Link {
         };
         self.configured.take_if(|_| is_stale);
         let Some(target) = target else { return Ok(Stats::default()) };
-        let stats =
-            self.scaler.draw(&mut self.renderer, frame, overlay, &target.texture.create_view(&Default::default()))?;
+        let stats = self.scaler.draw(&mut self.renderer, layers, &target.texture.create_view(&Default::default()))?;
         window.before_present();
         self.renderer.gpu.queue.present(target);
         self.renderer.gpu.check().map(|()| stats)
@@ -147,45 +152,47 @@ fn surface_lost() -> RenderError {
 pub(super) struct Scaler {
     /// Transparent.
     blank: TextureView,
-    sharp: wgpu::Sampler,
-    smooth: wgpu::Sampler,
+    sampler: wgpu::Sampler,
     /// The frame's HUD and the overlay as they were last painted.
     painted: [Option<(Hud, TextureView)>; 2],
 }
 
 impl Scaler {
     pub fn new(gpu: &Gpu) -> Self {
-        let [sharp, smooth] =
-            [Filter::Nearest, Filter::Linear].map(|filter| store::sampler(gpu, filter, [Wrap::Clamp; 2]));
-        Self { blank: gpu.input_texture([1, 1], 1, COLOR), sharp, smooth, painted: [None, None] }
+        let sampler = store::sampler(gpu, Filter::Linear, [Wrap::Clamp; 2]);
+        Self { blank: gpu.input_texture([1, 1], 1, COLOR), sampler, painted: [None, None] }
     }
 
     pub fn draw(
         &mut self,
         renderer: &mut Renderer,
-        frame: &Frame,
-        overlay: Option<Overlay>,
+        layers: Layers,
         target: &TextureView,
     ) -> Result<Stats, RenderError> {
+        let Layers { window, frame, place, overlay } = layers;
         let stats = renderer.draw(frame)?;
         let Renderer { gpu, pipelines, targets, .. } = renderer;
-        let window = [target.texture().width(), target.texture().height()];
-        let mut layers = vec![(targets.color(gpu, frame.size), self.paint(gpu, 0, &frame.hud, frame.size), frame.size)];
-        if let Some(Overlay { hud, size }) =
+        let (picture, hud) = (targets.color(gpu, frame.size), self.paint(gpu, 0, &frame.hud, frame.size));
+        let mut quads = vec![(picture, hud, uvec2(place.x, place.y), uvec2(place.width, place.height))];
+        if let Some(Overlay { hud, size, scale }) =
             overlay.filter(|overlay| !overlay.hud.is_empty() && gpu.check_size(overlay.size).is_ok())
         {
-            layers.push((self.blank.clone(), self.paint(gpu, 1, hud, size), size));
+            quads.push((self.blank.clone(), self.paint(gpu, 1, hud, size), UVec2::ZERO, UVec2::from(size) * scale));
         }
+        // The target is smaller than a window that is over the device's limit.
+        let shrink =
+            uvec2(target.texture().width(), target.texture().height()).as_vec2() / UVec2::from(window).as_vec2();
+        let largest = glam::Vec2::splat(gpu.limits.max_texture_dimension_2d as f32);
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut pass = passes::begin(&mut encoder, &[(target, wgpu::LoadOp::Clear(wgpu::Color::BLACK))], None);
         pass.set_pipeline(pipelines.get(gpu, Pipeline::Window(target.texture().format())));
-        for (picture, hud, size) in layers {
-            let place = Viewport::fit(size, window);
-            let sampler = BindingResource::Sampler(if place.is_shrunk() { &self.smooth } else { &self.sharp });
+        for (picture, hud, corner, size) in quads {
+            let (corner, size) = (corner.as_vec2() * shrink, (size.as_vec2() * shrink).min(largest));
+            let sampler = BindingResource::Sampler(&self.sampler);
             let resources = [BindingResource::TextureView(&picture), BindingResource::TextureView(&hud), sampler];
             pass.set_bind_group(0, &gpu.bind(&pipelines.layouts.window, &resources), &[]);
-            pass.set_viewport(place.x as f32, place.y as f32, place.width as f32, place.height as f32, 0.0, 1.0);
+            pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
             pass.draw(0..4, 0..1);
         }
         drop(pass);

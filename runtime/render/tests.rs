@@ -124,20 +124,25 @@ fn between_two_ticks_a_limb_is_halfway_round_as_long_as_ever_and_still_holds_its
 }
 
 #[test]
-fn a_window_gets_whole_pixels_in_its_middle_with_the_hud_on_top() {
-    let mut frame = Frame::new([4, 3], Default::default());
+fn a_scaled_frame_has_its_hud_on_top_and_blends_only_the_pixels_that_a_seam_runs_through() {
+    let mut frame = Frame::new([4, 2], Default::default());
     frame.environment.background = Color::rgb(0x336699);
-    frame.hud.rect(3.0, 2.0, 1.0, 1.0, Color::WHITE);
+    frame.hud.rect(3.0, 1.0, 1.0, 1.0, Color::WHITE);
     let mut renderer = Renderer::headless().unwrap();
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-    for format in [pipelines::COLOR, wgpu::TextureFormat::Rgba8UnormSrgb] {
-        let window = renderer.gpu.texture([16, 11], 1, format, usage);
-        Scaler::new(&renderer.gpu).draw(&mut renderer, &frame, None, &window).unwrap();
+    let formats = [pipelines::COLOR, wgpu::TextureFormat::Rgba8UnormSrgb];
+    // At 3 times its size, and at 3.5, where the white begins half way through column 10 and row 3.
+    for (format, size) in formats.into_iter().flat_map(|format| [(format, [16, 6]), (format, [14, 7])]) {
+        let window = renderer.gpu.texture(size, 1, format, usage);
+        let layers = Layers { window: size, frame: &frame, place: Viewport::fit([4, 2], size), overlay: None };
+        Scaler::new(&renderer.gpu).draw(&mut renderer, layers, &window).unwrap();
         for (x, y, pixel) in renderer.gpu.read(window.texture()).unwrap().enumerate_pixels() {
-            let want = match (x, y) {
-                (11..14, 7..10) => [255; 3],
-                (2..14, 1..10) => [51, 102, 153],
-                _ => [0; 3],
+            let want = match (size[0], x, y) {
+                (16, 11..14, 3..) | (14, 11.., 4..) => [255; 3],
+                (16, ..2 | 14.., _) => [0; 3],
+                (14, 10, 4..) | (14, 11.., 3) => [153, 179, 204],
+                (14, 10, 3) => [102, 140, 179],
+                _ => [51, 102, 153],
             };
             assert!(pixel.0.iter().zip(want).all(|(got, want)| got.abs_diff(want) <= 1), "{pixel:?} at {x}, {y}");
         }

@@ -9,7 +9,7 @@ use glam::DVec2;
 use super::bindings::KeyUse;
 use super::event::{Event, Key, MouseButton, PadButton, PadEvent, PadId, TouchPhase};
 use super::settings::Settings;
-use crate::world::input::{Button, Change, Input, InputEvent, Player, Stick};
+use crate::world::input::{Button, Change, Input, InputEvent, Player, Stick, past_dead_zone};
 use seats::Seats;
 
 /// Frame pixels for one count of a captured mouse, so that mouse look is the same in any size of window.
@@ -25,6 +25,7 @@ enum Holder {
     Finger(u64),
     Pad(PadId, PadButton),
     Tilt(PadId, Button),
+    ScreenTilt(Button),
 }
 
 pub struct Controls {
@@ -45,6 +46,33 @@ impl Controls {
 
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    pub fn settings_mut(&mut self) -> &mut Settings {
+        &mut self.settings
+    }
+
+    pub fn has_focus(&self) -> bool {
+        self.focused
+    }
+
+    /// Has a finger hold one of the touch screen's buttons, or none.
+    pub fn hold_on_screen(&mut self, finger: u64, button: Option<Button>, input: &mut Input) {
+        let holder = Holder::Finger(finger);
+        if !button.is_some_and(|button| self.holds.contains(&(holder, Player::ONE, button))) {
+            self.let_go(|other| other == holder, input);
+            button.into_iter().for_each(|button| self.hold(holder, Player::ONE, button, input));
+        }
+    }
+
+    /// Tilts one of the touch screen's sticks. There is no d-pad beside the left one, so it always is that too.
+    pub fn tilt_on_screen(&mut self, stick: Stick, tilt: DVec2, input: &mut Input) {
+        self.sticks[Player::ONE.index()][stick as usize] = tilt;
+        feed(input, Player::ONE, Change::Stick(stick, tilt));
+        if stick == Stick::Left {
+            // By the tilt that the cart reads, so that a list which takes the d-pad or half a tilt moves by one.
+            self.hold_directions(past_dead_zone(tilt), Holder::ScreenTilt, Player::ONE, input);
+        }
     }
 
     /// `to_frame` takes a point of the window to the frame's pixels.
@@ -176,12 +204,16 @@ impl Controls {
     /// Lets the left stick steer a cart that reads only the d-pad.
     fn stand_in_for_dpad(&mut self, pad: PadId, player: Player, input: &mut Input) {
         let tilt = if input.reads_left_stick { DVec2::ZERO } else { self.sticks[player.index()][Stick::Left as usize] };
+        self.hold_directions(tilt, |button| Holder::Tilt(pad, button), player, input);
+    }
+
+    fn hold_directions(&mut self, tilt: DVec2, holder: impl Fn(Button) -> Holder, player: Player, input: &mut Input) {
         let ways = [(Button::Right, tilt.x), (Button::Left, -tilt.x), (Button::Up, tilt.y), (Button::Down, -tilt.y)];
         for (button, amount) in ways {
             if amount > DPAD_TILT.0 {
-                self.hold(Holder::Tilt(pad, button), player, button, input);
+                self.hold(holder(button), player, button, input);
             } else if amount < DPAD_TILT.1 {
-                self.let_go(|holder| holder == Holder::Tilt(pad, button), input);
+                self.let_go(|other| other == holder(button), input);
             }
         }
     }

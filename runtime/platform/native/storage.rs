@@ -26,6 +26,23 @@ pub fn shared_settings() -> Result<Settings, Faults> {
     }
 }
 
+/// The shared settings with what the player has changed for this game.
+pub fn game_settings(manifest: &Manifest, shared: &Settings) -> Result<Settings, Faults> {
+    match game_settings_file(manifest).filter(|file| file.exists()) {
+        Some(file) => shared.with_changes(&file.to_string_lossy(), &Files::read_outside(&file)?),
+        None => Ok(shared.clone()),
+    }
+}
+
+pub fn keep_game_settings(manifest: &Manifest, text: &str) -> Result<(), String> {
+    write_whole(&game_settings_file(manifest).ok_or("this system has no folder for settings")?, text.as_bytes())
+}
+
+fn game_settings_file(manifest: &Manifest) -> Option<PathBuf> {
+    let name = format!("{}.json", saves::names::escape_id(&manifest.id));
+    Some(saves::names::entry(&folders()?.config_dir().join("games"), &name))
+}
+
 /// Hands a file to the player, and says where it went.
 pub fn offer_file(name: &str, bytes: &[u8]) -> Result<String, String> {
     let folder = data_folder().ok_or("this system has no folder for a game's files")?.join("reports");

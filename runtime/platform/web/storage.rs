@@ -24,6 +24,18 @@ pub fn shared_settings() -> Result<Settings, Faults> {
     Ok(Settings::default())
 }
 
+/// A browser that refuses its storage has nothing kept, and says so when there is something to keep.
+pub fn game_settings(manifest: &Manifest, shared: &Settings) -> Result<Settings, Faults> {
+    match page::load(&(key_prefix(manifest) + "settings")) {
+        Ok(Some(text)) => shared.with_changes("settings", text.as_bytes()),
+        Ok(None) | Err(_) => Ok(shared.clone()),
+    }
+}
+
+pub fn keep_game_settings(manifest: &Manifest, text: &str) -> Result<(), String> {
+    page::store(&(key_prefix(manifest) + "settings"), Some(text)).map_err(refused)
+}
+
 pub fn offer_file(name: &str, bytes: &[u8]) -> Result<String, String> {
     page::download(name, bytes);
     Ok(format!("{name} is among your downloads"))

@@ -15,13 +15,14 @@ use super::event::Event;
 use super::pads::Pads;
 use super::system::SystemWindow;
 use crate::frame::Frame;
-use crate::render::{self, Overlay, Screen, Stats};
+use crate::render::{self, Layers, Overlay, Screen, Stats, Viewport};
 use crate::world::hud::Hud;
 pub use event_loop::*;
 
 pub struct Window {
     /// The least size, in its own pixels, of the layer that the console's text is on, where the window has room.
-    pub least_overlay: UVec2,
+    /// `None` suits a game, whichever way round its screen is.
+    pub least_overlay: Option<UVec2>,
     /// Fullscreen, the captured pointer, and what else differs between a desktop and a page.
     pub system: SystemWindow,
     screen: Screen,
@@ -50,7 +51,7 @@ impl Window {
         let opened = event_loop.create_window(attributes.with_title(printable(title)));
         let handle = Arc::new(opened.map_err(|error| format!("cannot open a window: {error}"))?);
         Ok(Self {
-            least_overlay: uvec2(400, 270),
+            least_overlay: None,
             screen: Screen::open(Arc::clone(&handle)).map_err(|error| error.to_string())?,
             #[cfg(feature = "gamepads")]
             pads: Pads::open(),
@@ -98,12 +99,13 @@ impl Window {
     }
 
     /// Draws a frame, and over it the console's own text, in a layer of [`Self::overlay_size`].
-    pub fn show(&mut self, frame: &Frame, overlay: &Hud) -> Result<Stats, String> {
-        let overlay = (!overlay.is_empty()).then(|| Overlay { hud: overlay, size: self.overlay_size().into() });
+    pub fn show(&mut self, frame: &Frame, place: Viewport, overlay: &Hud) -> Result<Stats, String> {
+        let overlay = Overlay { hud: overlay, size: self.overlay_size().into(), scale: self.overlay_scale() };
+        let layers = Layers { window: self.size, frame, place, overlay: Some(overlay) };
         if self.system.take_graphics_reset() {
             self.screen.forget_device();
         }
-        let stats = self.screen.present(frame, self.size, overlay).map_err(|error| error.to_string())?;
+        let stats = self.screen.present(layers).map_err(|error| error.to_string())?;
         if !self.size.contains(&0) && !self.screen.is_lost() {
             self.system.frame_shown();
         }
@@ -118,20 +120,34 @@ impl Window {
         self.size
     }
 
-    /// The window's size over a whole number, so that text is sharp, and readable on any monitor.
+    /// The window's pixels to a density-independent one.
+    pub fn density(&self) -> f64 {
+        self.handle.scale_factor()
+    }
+
+    pub fn overlay_scale(&self) -> u32 {
+        overlay_scale(self.size, self.least_overlay)
+    }
+
+    /// Enough to cover the window.
     pub fn overlay_size(&self) -> UVec2 {
-        let size = UVec2::from(self.size);
-        (size / (size / self.least_overlay).min_element().max(1)).max(UVec2::ONE)
+        self.size.map(|side| side.div_ceil(self.overlay_scale()).max(1)).into()
     }
 
     /// A point of the window in the overlay's pixels.
     pub fn to_overlay(&self, point: DVec2) -> glam::Vec2 {
-        (point * self.overlay_size().as_dvec2() / UVec2::from(self.size).max(UVec2::ONE).as_dvec2()).as_vec2()
+        point.as_vec2() / self.overlay_scale() as f32
     }
 
     pub fn set_title(&self, title: &str) {
         self.handle.set_title(&printable(title));
     }
+}
+
+/// The window's pixels to one of the overlay's: a whole number, so that text is sharp, and readable on any screen.
+pub fn overlay_scale([width, height]: [u32; 2], least: Option<UVec2>) -> u32 {
+    let least = least.unwrap_or(if height > width { uvec2(270, 400) } else { uvec2(400, 270) });
+    (uvec2(width, height) / least).min_element().max(1)
 }
 
 /// A little under the monitor's own, so that where presenting waits for the monitor, that sets the pace.

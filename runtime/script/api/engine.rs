@@ -56,6 +56,15 @@ pub const ITEMS: &[Item] = &[
             done()
         },
     ),
+    Item::function(
+        "engine.menu",
+        "()",
+        "Opens the player's menu when this tick is over, and the game waits. Does nothing with no window, or in a replay.",
+        |call| {
+            call.world.input.wants_menu = true;
+            done()
+        },
+    ),
     Item::function("engine.quit", "()", "Ends the run when this tick is over.", |call| {
         call.world.has_quit = true;
         done()

@@ -34,7 +34,7 @@ pub const ITEMS: &[Item] = &[
         "input.dpad",
         "(player?: integer): integer, integer",
         "The direction buttons as x and y, each -1, 0 or 1. Right and up are 1.",
-        |call| controls(call).and_then(|controls| call.reply(controls.dpad())),
+        dpad,
     ),
     Item::function(
         "input.stick",
@@ -92,13 +92,24 @@ fn one_of<T>(call: &mut Call, kind: &str, names: &[&str], named: fn(&str) -> Opt
 
 fn button(call: &mut Call, ask: fn(&Controls, Button) -> bool) -> Outcome {
     let button = one_of(call, "button", Button::NAMES, Button::named)?;
-    let controls = controls(call)?;
-    call.reply(ask(&controls, button))
+    let player = player(call)?;
+    call.world.input.read.buttons[button as usize] |= player == Player::ONE;
+    call.reply(ask(call.world.input.player(player), button))
+}
+
+fn dpad(call: &mut Call) -> Outcome {
+    let player = player(call)?;
+    for button in [Button::Up, Button::Down, Button::Left, Button::Right] {
+        call.world.input.read.buttons[button as usize] |= player == Player::ONE;
+    }
+    call.reply(call.world.input.player(player).dpad())
 }
 
 fn stick(call: &mut Call) -> Outcome {
     let stick = one_of(call, "stick", Stick::NAMES, Stick::named)?;
-    let tilt = controls(call)?.stick(stick);
+    let player = player(call)?;
+    let tilt = call.world.input.player(player).stick(stick);
+    call.world.input.read.sticks[stick as usize] |= player == Player::ONE;
     call.world.input.reads_left_stick |= stick == Stick::Left;
     call.reply(<(f64, f64)>::from(tilt))
 }

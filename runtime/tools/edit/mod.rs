@@ -42,7 +42,7 @@ pub fn edit(request: &Request, terminal: Terminal) -> Result<(), Failure> {
         opened => opened.map_err(OpenError::into_faults),
     };
     let start = |front: &mut Frontend| {
-        front.window.least_overlay = WINDOW.into();
+        front.window.least_overlay = Some(WINDOW.into());
         let (title, last_frame) = (String::new(), Instant::now());
         let mut desk = Desk { request, files, live, editor: None, faults: None, title, last_frame };
         desk.take(front, opened, &warnings);

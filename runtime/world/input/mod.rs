@@ -21,6 +21,25 @@ pub struct Input {
     pub captured: bool,
     /// The cart has asked for a left stick, so gamepads need not let it stand in for the d-pad.
     pub reads_left_stick: bool,
+    pub read: ControlsRead,
+    /// The cart has called `engine.menu`, and no window has answered yet.
+    pub wants_menu: bool,
+}
+
+/// Which of player 1's controls the cart has asked about so far. A touch screen shows those.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ControlsRead {
+    pub buttons: [bool; Button::ALL.len()],
+    pub sticks: [bool; Stick::ALL.len()],
+}
+
+/// What a cart reads of a tilt. The length rises from 0 at the edge of the dead zone to at most 1.
+pub fn past_dead_zone(tilt: DVec2) -> DVec2 {
+    let length = libm::hypot(tilt.x, tilt.y);
+    if length <= DEAD_ZONE {
+        return DVec2::ZERO;
+    }
+    tilt / length * ((length.min(1.0) - DEAD_ZONE) / (1.0 - DEAD_ZONE))
 }
 
 impl Input {
@@ -95,14 +114,9 @@ impl Controls {
         (axis(Button::Right, Button::Left), axis(Button::Up, Button::Down))
     }
 
-    /// Right and up are positive. The length rises from 0 at the edge of the dead zone to at most 1.
+    /// Right and up are positive.
     pub fn stick(&self, stick: Stick) -> DVec2 {
-        let tilt = self.end.sticks[stick as usize];
-        let length = libm::hypot(tilt.x, tilt.y);
-        if length <= DEAD_ZONE {
-            return DVec2::ZERO;
-        }
-        tilt / length * ((length.min(1.0) - DEAD_ZONE) / (1.0 - DEAD_ZONE))
+        past_dead_zone(self.end.sticks[stick as usize])
     }
 
     /// In frame pixels from the top left.

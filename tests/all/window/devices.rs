@@ -53,10 +53,12 @@ fn the_pointer_is_in_frame_pixels_and_a_captured_mouse_turns_without_end() {
            end"#,
     );
     let window = Window::on(&cart, &["run"]);
-    window.on_window("windowsize", "700 500");
-    window.until_pixel(669, 489, super::BACKGROUND);
-    window.click(30 + 101, 10 + 50);
-    window.until_it_says("click 50.5 25.0");
+    window.on_window("windowsize", "700 360");
+    // The frame is one and a half times its size, and 110 pixels from the left.
+    window.until_pixel(109, 10, 0);
+    window.until_pixel(589, 359, super::BACKGROUND);
+    window.click(110 + 75, 36);
+    window.until_it_says("click 50.0 24.0");
     window.xdotool("click 4");
     window.until_it_says("wheel away");
 

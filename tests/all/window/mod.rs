@@ -5,6 +5,7 @@ mod display;
 mod editor;
 mod gamepad;
 mod keys;
+mod menu;
 mod reload;
 mod speakers;
 mod wayland;
@@ -87,12 +88,12 @@ fn a_key_makes_the_hero_wave_also_after_a_resize_to_one_pixel_and_back() {
 
 #[test]
 #[ignore = "needs a display: ./dev test"]
-fn the_frame_is_scaled_by_whole_pixels_in_a_window_of_any_shape() {
+fn the_frame_fills_a_window_of_any_shape() {
     let cart = stage(ECHO);
     let window = Window::on(&cart, &["run"]);
     // The window's size, and the cube's left edge, top edge and side.
     for (size, [left, top, side]) in
-        [("640 480", [260, 180, 120]), ("1 1", [0, 0, 1]), ("330 590", [135, 265, 60]), ("790 500", [335, 190, 120])]
+        [("640 480", [260, 180, 120]), ("1 1", [0, 0, 1]), ("512 590", [208, 247, 96]), ("790 576", [323, 216, 144])]
     {
         window.on_window("windowsize", size);
         window.until_screen(size, |screen| {

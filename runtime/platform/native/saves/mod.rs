@@ -2,7 +2,7 @@
 
 mod folder;
 mod location;
-mod names;
+pub(super) mod names;
 
 use std::path::PathBuf;
 

@@ -1,0 +1,71 @@
+//! The player's menu, as a state above the game that it holds.
+
+mod pages;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Failure;
+use super::frontend::Frontend;
+use super::states::{State, Transition};
+use crate::frame::Frame;
+use crate::platform::event::Event;
+use crate::platform::storage;
+use pages::Request;
+pub use pages::{Choice, Menu};
+
+/// A scenario's file name and text.
+pub type Recording = (String, String);
+
+pub struct MenuState {
+    pub menu: Menu,
+    /// The game as it stands.
+    pub backdrop: Arc<Frame>,
+    /// What leads to the fault on show, until it has been saved.
+    pub recording: Option<Recording>,
+    /// For the game to take when it goes on.
+    pub choice: Rc<Cell<Choice>>,
+}
+
+impl<'a> State<'a> for MenuState {
+    fn frame(&mut self, front: &mut Frontend, events: &[Event]) -> Result<Transition<'a>, Failure> {
+        for (index, &event) in events.iter().enumerate() {
+            let layout = self.menu.layout(&front.surface());
+            let request = self.menu.handle(event, &layout, &mut front.controls);
+            front.touch.follow_device(event);
+            match request {
+                Some(Request::Close(choice)) => {
+                    self.choice.set(choice);
+                    front.defer(&events[index + 1..]);
+                    return Ok(Transition::Pop);
+                }
+                Some(Request::KeepSettings) => front.keep_settings(),
+                Some(Request::ToggleFullscreen) => front.window.system.toggle_fullscreen(),
+                Some(Request::SaveRecording) => self.save_recording(front),
+                None => {}
+            }
+        }
+        Ok(Transition::Stay)
+    }
+
+    fn draw(&mut self, front: &mut Frontend) -> Result<(), Failure> {
+        let (mut canvas, layout) = (front.canvas(), self.menu.layout(&front.surface()));
+        self.menu.draw(&mut canvas, &layout, front.controls.settings(), front.window.system.is_fullscreen());
+        front.show(&self.backdrop, canvas, 8.0).map(drop)
+    }
+}
+
+impl MenuState {
+    fn save_recording(&mut self, front: &Frontend) {
+        let Some((name, text)) = &self.recording else { return };
+        let outcome = storage::offer_file(name, text.as_bytes());
+        self.recording.take_if(|_| outcome.is_ok());
+        let news = outcome.unwrap_or_else(|why| why);
+        (front.terminal.note)(&news);
+        self.menu.news = Some(news);
+    }
+}

@@ -1,0 +1,295 @@
+//! What the menu offers, and what keys, pads, the mouse and fingers do to it.
+
+use glam::Vec2;
+
+use super::view::Layout;
+use crate::platform::bindings::{Command, KeyUse};
+use crate::platform::event::{Event, Key, MouseButton, PadButton, PadEvent, TouchPhase};
+use crate::platform::names::key_name;
+use crate::platform::{Controls, Settings};
+use crate::source::Faults;
+use crate::world::input::{Button, Input, Player};
+
+pub const VOLUME_STEPS: f32 = 10.0;
+
+/// How the menu was left.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Choice {
+    #[default]
+    Resume,
+    Restart,
+    Quit,
+}
+
+/// What the menu can't do by itself.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Request {
+    Close(Choice),
+    KeepSettings,
+    ToggleFullscreen,
+    SaveRecording,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Page {
+    Main,
+    Controls,
+    ConfirmRestart,
+    Fault,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Item {
+    Close(Choice),
+    Open(Page),
+    Back,
+    Volume,
+    Fullscreen,
+    Player,
+    Device,
+    Binding(Button),
+    Defaults,
+    SaveRecording,
+}
+
+impl Page {
+    /// The items, in groups that a wide screen spreads over columns.
+    pub fn groups(self) -> Vec<Vec<Item>> {
+        let [resume, restart, quit] = [Choice::Resume, Choice::Restart, Choice::Quit].map(Item::Close);
+        match self {
+            Self::Main => {
+                let [controls, ask] = [Self::Controls, Self::ConfirmRestart].map(Item::Open);
+                vec![vec![resume, controls, Item::Volume, Item::Fullscreen, ask, quit]]
+            }
+            Self::Controls => {
+                let buttons = Button::ALL.into_iter().filter(|&button| button < Button::Click).map(Item::Binding);
+                vec![vec![Item::Player, Item::Device], buttons.collect(), vec![Item::Defaults, Item::Back]]
+            }
+            Self::ConfirmRestart => vec![vec![Item::Back, restart]],
+            Self::Fault => vec![vec![Item::SaveRecording, restart, quit]],
+        }
+    }
+}
+
+pub struct Menu {
+    pub(super) page: Page,
+    pub(super) chosen: Item,
+    /// The game's title, or on [`Page::Fault`] what went wrong.
+    pub(super) subject: String,
+    /// Whose controls are on show, and whether they are the pad's.
+    pub(super) player: Player,
+    pub(super) shows_pad: bool,
+    /// The button that the next key or pad button is for.
+    pub(super) awaited: Option<Button>,
+    /// What came of the last thing done, in place of the page's hint.
+    pub(super) news: Option<String>,
+    defaults: Settings,
+    mouse: Option<Vec2>,
+    /// The finger, or `None` for the mouse, that is down on an item.
+    pressed: Option<(Option<u64>, Item)>,
+}
+
+impl Menu {
+    pub fn new(title: &str, defaults: Settings) -> Self {
+        Self {
+            page: Page::Main,
+            chosen: Item::Close(Choice::Resume),
+            subject: title.into(),
+            player: Player::ONE,
+            shows_pad: false,
+            awaited: None,
+            news: None,
+            defaults,
+            mouse: None,
+            pressed: None,
+        }
+    }
+
+    pub fn for_fault(faults: &Faults) -> Self {
+        let lines = faults.iter().take(1).map(|fault| match &fault.place {
+            Some(place) => format!("{place}\n{}", fault.summary()),
+            None => fault.summary().to_string(),
+        });
+        let menu = Self::new(&lines.collect::<String>(), Settings::default());
+        Self { page: Page::Fault, chosen: Item::SaveRecording, ..menu }
+    }
+
+    pub(super) fn handle(&mut self, event: Event, layout: &Layout, controls: &mut Controls) -> Option<Request> {
+        // The controls go on following the focus, the pads' seats and what is held.
+        let mut heard = Input::default();
+        if matches!(event, Event::KeyDown(_) | Event::KeyUp(_) | Event::Pad(..) | Event::Focus(_)) {
+            controls.handle(event, |at| at, &mut heard);
+            heard.latch();
+        }
+        if matches!(event, Event::Pad(..)) && !controls.has_focus() {
+            return None;
+        }
+        let settings = controls.settings_mut();
+        if let Some(button) = self.awaited {
+            return self.rebind(button, event, settings);
+        }
+        let command = if let Event::KeyDown(key) = event { settings.keys.use_of(key) } else { None };
+        let button = match (event, command) {
+            (_, Some(KeyUse::Command(Command::Fullscreen))) => return Some(Request::ToggleFullscreen),
+            (_, Some(KeyUse::Command(Command::Leave))) => Button::B,
+            (Event::PointerAt(at), _) => {
+                self.mouse = Some(layout.surface.locate(at));
+                return self.point(None, TouchPhase::Moved, self.mouse?, layout, settings);
+            }
+            (Event::MouseDown(MouseButton::Left), _) => {
+                return self.point(None, TouchPhase::Began, self.mouse?, layout, settings);
+            }
+            (Event::MouseUp(MouseButton::Left), _) => {
+                return self.point(None, TouchPhase::Ended, self.mouse?, layout, settings);
+            }
+            (Event::Touch { finger, phase, at }, _) => {
+                return self.point(Some(finger), phase, layout.surface.locate(at), layout, settings);
+            }
+            _ => fixed_meaning(event).or_else(|| {
+                let was_pressed = |&button: &Button| Player::ALL.iter().any(|&it| heard.player(it).pressed(button));
+                Button::ALL.into_iter().find(was_pressed)
+            })?,
+        };
+        if self.page == Page::Main {
+            self.shows_pad = matches!(event, Event::Pad(..));
+        }
+        self.press(button, layout, settings)
+    }
+
+    fn press(&mut self, button: Button, layout: &Layout, settings: &mut Settings) -> Option<Request> {
+        match button {
+            Button::Up | Button::Down => {
+                let items = self.page.groups().concat();
+                let index = items.iter().position(|&item| item == self.chosen)?;
+                let step = if button == Button::Down { 1 } else { items.len() - 1 };
+                self.chosen = items[(index + step) % items.len()];
+                None
+            }
+            Button::Left => self.adjust(-1, layout, settings),
+            Button::Right => self.adjust(1, layout, settings),
+            Button::A => self.activate(self.chosen, settings),
+            Button::B => self.activate(Item::Back, settings),
+            _ => None,
+        }
+    }
+
+    fn adjust(&mut self, step: i8, layout: &Layout, settings: &mut Settings) -> Option<Request> {
+        match self.chosen {
+            Item::Volume => return set_volume((settings.volume * VOLUME_STEPS).round() + f32::from(step), settings),
+            Item::Player => self.turn_player(step),
+            Item::Device => self.shows_pad ^= true,
+            item => self.chosen = layout.beside(item, step).unwrap_or(item),
+        }
+        None
+    }
+
+    fn turn_player(&mut self, step: i8) {
+        self.player =
+            Player::ALL[(self.player.index() + Player::COUNT).wrapping_add_signed(step.into()) % Player::COUNT];
+    }
+
+    /// An item acts when it is let go of, so what was down as the menu opened does nothing.
+    fn point(
+        &mut self,
+        finger: Option<u64>,
+        phase: TouchPhase,
+        at: Vec2,
+        layout: &Layout,
+        settings: &mut Settings,
+    ) -> Option<Request> {
+        let under = layout.item_at(at);
+        if phase == TouchPhase::Began {
+            self.pressed = under.map(|item| (finger, item));
+        }
+        let held = self.pressed.filter(|&(by, _)| by == finger).map(|(_, item)| item);
+        self.chosen = held.or(under.filter(|_| finger.is_none())).unwrap_or(self.chosen);
+        self.pressed.take_if(|_| held.is_some() && phase == TouchPhase::Ended);
+        match held? {
+            Item::Volume => set_volume((layout.volume_at(at)? * VOLUME_STEPS).ceil(), settings),
+            item if phase == TouchPhase::Ended && under == Some(item) => self.activate(item, settings),
+            _ => None,
+        }
+    }
+
+    fn activate(&mut self, item: Item, settings: &mut Settings) -> Option<Request> {
+        self.news.take_if(|_| self.page != Page::Fault);
+        match item {
+            Item::Close(choice) => return Some(Request::Close(choice)),
+            Item::Fullscreen => return Some(Request::ToggleFullscreen),
+            Item::SaveRecording => return Some(Request::SaveRecording),
+            Item::Open(page) => (self.page, self.chosen) = (page, page.groups()[0][0]),
+            Item::Back => match self.page {
+                Page::Main => return Some(Request::Close(Choice::Resume)),
+                Page::Fault => {}
+                page => (self.page, self.chosen) = (Page::Main, Item::Open(page)),
+            },
+            Item::Volume => {}
+            Item::Player => self.turn_player(1),
+            Item::Device => self.shows_pad ^= true,
+            Item::Binding(button) => self.awaited = Some(button),
+            Item::Defaults => {
+                settings.keys.clone_from(&self.defaults.keys);
+                settings.pads.clone_from(&self.defaults.pads);
+                self.news = Some("All controls are back to their defaults.".into());
+                return Some(Request::KeepSettings);
+            }
+        }
+        None
+    }
+
+    /// Takes the awaited key or pad button. Escape, or a press on any other device, gives up.
+    fn rebind(&mut self, button: Button, event: Event, settings: &mut Settings) -> Option<Request> {
+        match event {
+            Event::KeyDown(key) if !self.shows_pad && key != Key::Escape => {
+                if key_name(key) == "?" || matches!(settings.keys.use_of(key), Some(KeyUse::Command(_))) {
+                    self.news = Some("That key can't be used. Press another.".into());
+                    return None;
+                }
+                settings.keys.assign(KeyUse::Button(self.player, button), key);
+            }
+            Event::Pad(_, PadEvent::Down(control)) if self.shows_pad => {
+                settings.pads[self.player.index()].assign(button, control);
+            }
+            Event::KeyDown(_)
+            | Event::Pad(_, PadEvent::Down(_))
+            | Event::MouseDown(_)
+            | Event::Touch { phase: TouchPhase::Began, .. } => {
+                (self.awaited, self.news) = (None, None);
+                return None;
+            }
+            _ => return None,
+        }
+        (self.awaited, self.news) = (None, None);
+        Some(Request::KeepSettings)
+    }
+}
+
+/// What works the menu whatever has been rebound, so that nobody is locked out of it.
+fn fixed_meaning(event: Event) -> Option<Button> {
+    Some(match event {
+        Event::KeyDown(key) | Event::KeyRepeat(key) => match (key, event == Event::KeyDown(key)) {
+            (Key::ArrowUp, _) => Button::Up,
+            (Key::ArrowDown, _) => Button::Down,
+            (Key::ArrowLeft, _) => Button::Left,
+            (Key::ArrowRight, _) => Button::Right,
+            (Key::Enter | Key::NumpadEnter, true) => Button::A,
+            (Key::Escape, true) => Button::B,
+            _ => return None,
+        },
+        Event::Pad(_, PadEvent::Down(control)) => match control {
+            PadButton::Up => Button::Up,
+            PadButton::Down => Button::Down,
+            PadButton::Left => Button::Left,
+            PadButton::Right => Button::Right,
+            PadButton::South => Button::A,
+            PadButton::East | PadButton::Start => Button::B,
+            _ => return None,
+        },
+        _ => return None,
+    })
+}
+
+fn set_volume(steps: f32, settings: &mut Settings) -> Option<Request> {
+    let volume = steps.clamp(0.0, VOLUME_STEPS) / VOLUME_STEPS;
+    (std::mem::replace(&mut settings.volume, volume) != volume).then_some(Request::KeepSettings)
+}

@@ -1,0 +1,85 @@
+//! What the console's own keys do to a game, and what they lay over it.
+
+use super::Playing;
+use crate::platform;
+use crate::platform::bindings::Command;
+use crate::player::frontend::Frontend;
+use crate::player::outputs::new_output;
+use crate::player::ui::Canvas;
+use crate::player::{Failure, notices, overlays};
+
+impl Playing<'_> {
+    pub(super) fn obey(&mut self, front: &mut Frontend, command: Command) -> Result<(), Failure> {
+        match command {
+            Command::Help => self.on.help ^= true,
+            Command::Timings => self.on.timings ^= true,
+            Command::Bones => self.on.bones ^= true,
+            Command::Pause => self.on.paused ^= true,
+            Command::SlowMotion => self.on.slow ^= true,
+            Command::Fullscreen => front.window.system.toggle_fullscreen(),
+            Command::Leave if self.on.help => self.on.help = false,
+            Command::Leave => self.on.mouse_freed = true,
+            Command::Step => {
+                self.on.paused = true;
+                self.run.iter_mut().filter(|_| self.load_faults.is_none()).for_each(|run| run.step(front));
+            }
+            Command::Restart => self.restart(front)?,
+            Command::SaveScenario | Command::SaveGif | Command::Screenshot => self.save(front, command),
+        }
+        Ok(())
+    }
+
+    pub(super) fn save(&mut self, front: &mut Frontend, command: Command) {
+        let (frame, Some(run)) = (self.picture(), &self.run) else { return };
+        let path = |extension| new_output(&run.session.game.cart.files, extension);
+        match command {
+            Command::SaveScenario if !platform::HAS_FILES => {
+                let Some((name, text)) = self.recording() else { return };
+                match platform::storage::offer_file(&name, text.as_bytes()) {
+                    Ok(news) => front.tell(&news),
+                    Err(why) => front.warn(&why.into()),
+                }
+            }
+            _ if !platform::HAS_FILES => front.tell("pictures are saved by the desktop's player only"),
+            Command::SaveScenario => {
+                let path = path("json");
+                front.tell_saved(&path, run.session.save_recording(&path));
+            }
+            Command::Screenshot => front.screenshot(&frame, &path("png")),
+            _ => front.begin_gif(&run.recent, path("gif")),
+        }
+    }
+
+    pub(super) fn draw_overlays(&self, front: &Frontend, canvas: &mut Canvas) {
+        if let Some(faults) = self.fault() {
+            notices::fault_screen(canvas, faults, &self.advice(front));
+        } else if let Some(run) = &self.run {
+            // The key turns over whatever the cart has asked for.
+            if self.on.timings != run.session.game.world().shows_timings {
+                run.timings.draw(canvas, &run.session.game);
+            }
+            let states = [
+                self.on.paused.then(|| format!("paused at tick {}", run.session.tick_number())),
+                self.on.slow.then(|| "slow motion".into()),
+                run.session.is_replaying().then(|| "▶ scenario".into()),
+                front.is_making_gif().then(|| "making a GIF".into()),
+            ];
+            let states: Vec<String> = states.into_iter().flatten().collect();
+            if !states.is_empty() {
+                notices::badge(canvas, &states.join(", "));
+            }
+        }
+        if self.on.help {
+            overlays::keys(canvas, front.controls.settings());
+        }
+    }
+
+    fn advice(&self, front: &Frontend) -> String {
+        let [restart, record] = [Command::Restart, Command::SaveScenario].map(|it| front.keys_for(it));
+        let how = match self.live.as_ref().is_some_and(|live| live.can_change()) {
+            true => "Mend the file and save it, and the game goes on.".to_owned(),
+            false => format!("{restart} starts again."),
+        };
+        if self.load_faults.is_some() { how } else { format!("{how} {record} saves the way here as a scenario.") }
+    }
+}

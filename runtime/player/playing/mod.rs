@@ -1,0 +1,318 @@
+//! A cart in the window: its input, the way to its menu, and what happens when files are saved.
+
+mod commands;
+
+use std::cell::Cell;
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use web_time::{Duration, Instant};
+
+use super::frontend::Frontend;
+use super::menu::{Choice, Menu, MenuState, Recording};
+use super::reload::{Effect, Reload};
+use super::run::Run;
+use super::session::Session;
+use super::states::{State, Transition};
+use super::touch::Control;
+use super::{Plan, overlays};
+use crate::frame::Frame;
+use crate::game::Cart;
+use crate::platform;
+use crate::platform::bindings::Command;
+use crate::platform::event::{Event, PadButton, PadEvent};
+use crate::player::Failure;
+use crate::source::Faults;
+use crate::world::camera::Camera;
+use crate::world::input::Input;
+
+const SLOW_MOTION: usize = 4;
+/// The size of the empty frame that stands in for a cart which has never loaded.
+const NO_FRAME: [u32; 2] = [320, 240];
+/// How long a pad's start is held to open the menu. A shorter press is only the cart's.
+const START_HOLD: Duration = Duration::from_millis(700);
+
+#[derive(Default)]
+struct Switches {
+    help: bool,
+    timings: bool,
+    bones: bool,
+    paused: bool,
+    slow: bool,
+    /// The player has taken the mouse back from a cart that captures it, until the next click.
+    mouse_freed: bool,
+}
+
+pub struct Playing<'a> {
+    plan: &'a Plan,
+    live: Option<Box<dyn Reload>>,
+    is_from_cart_menu: bool,
+    seed: u64,
+    run: Option<Run<'a>>,
+    /// Why the files on the disk can't be played. The game waits, with its state.
+    load_faults: Option<Faults>,
+    on: Switches,
+    /// The cart quit, its ticks ran out, or the player left.
+    is_over: bool,
+    menu_choice: Rc<Cell<Choice>>,
+    start_held_since: Option<Instant>,
+    last_frame: Instant,
+}
+
+impl<'a> State<'a> for Playing<'a> {
+    fn frame(&mut self, front: &mut Frontend, events: &[Event]) -> Result<Transition<'a>, Failure> {
+        match self.menu_choice.take() {
+            Choice::Resume => {}
+            Choice::Restart => self.restart(front)?,
+            Choice::Quit => return Ok(self.leave()),
+        }
+        for (index, &event) in events.iter().enumerate() {
+            let is_free = !self.on.help && !(self.holds_mouse() && front.window.system.is_captured());
+            let wants_menu = match front.command(event) {
+                Some(Command::Leave) if is_free && self.is_from_cart_menu => return Ok(self.leave()),
+                Some(Command::Leave) if is_free => true,
+                Some(command) => self.obey(front, command).map(|()| false)?,
+                None => self.pass_on(front, event),
+            };
+            front.touch.follow_device(event);
+            if wants_menu {
+                front.defer(&events[index + 1..]);
+                return Ok(self.open_menu(front));
+            }
+        }
+        if let Some(cart) = self.live.as_mut().and_then(|live| live.was_saved().then(|| live.load())) {
+            self.take(front, cart)?;
+        }
+        self.advance(front);
+        // Nobody waits to mend a run that was given a number of ticks.
+        let has_ended = |run: &Run| run.session.is_over() || self.plan.ticks.is_some() && run.fault.is_some();
+        if self.run.as_ref().is_some_and(has_ended) {
+            return Ok(self.leave());
+        }
+        let is_start_held = self.start_held_since.is_some_and(|since| since.elapsed() >= START_HOLD);
+        let wants_menu = is_start_held || self.run.as_ref().is_some_and(Run::wants_menu);
+        Ok(if wants_menu || self.final_fault(front).is_some() { self.open_menu(front) } else { Transition::Stay })
+    }
+
+    fn draw(&mut self, front: &mut Frontend) -> Result<(), Failure> {
+        let began = Instant::now();
+        let (frame, mut canvas) = (self.picture(), front.canvas());
+        self.draw_overlays(front, &mut canvas);
+        front.touch.draw(&mut canvas, &front.touch.layout(&front.surface(), frame.size));
+        let stats = front.show(&frame, canvas, 26.0)?;
+        if let Some(run) = self.run.as_mut().filter(|run| run.keeps_timings()) {
+            run.timings.note_frame(began.elapsed(), stats);
+        }
+        Ok(())
+    }
+
+    fn resume(&mut self, front: &mut Frontend) {
+        // What worked the menu is not for the game.
+        front.controls.release_all(&mut Input::default());
+        self.on.mouse_freed = !front.controls.has_focus();
+        self.last_frame = Instant::now();
+    }
+
+    fn finish(&mut self, front: &mut Frontend, events: &[Event]) -> Result<(), Failure> {
+        for &event in events {
+            if let Some(command @ (Command::SaveScenario | Command::SaveGif | Command::Screenshot)) =
+                front.command(event)
+            {
+                self.save(front, command);
+            }
+        }
+        front.window.system.capture_pointer(false);
+        front.touch.wanted.clear();
+        front.touch.forget_fingers();
+        front.use_settings_of(None);
+        self.run.as_ref().map_or(Ok(()), |run| run.session.finish()).map_err(Failure::Call)?;
+        let returns_to_menu = self.is_over && self.is_from_cart_menu;
+        if self.fault().is_some() && !returns_to_menu { Err(Failure::Reported) } else { Ok(()) }
+    }
+}
+
+impl<'a> Playing<'a> {
+    pub fn new(
+        front: &mut Frontend,
+        cart: Result<Cart, Faults>,
+        plan: &'a Plan,
+        live: Option<Box<dyn Reload>>,
+        is_from_cart_menu: bool,
+    ) -> Result<Self, Failure> {
+        if plan.is_released {
+            front.shared_settings.keys.remove_developer_keys();
+        }
+        let mut playing = Self {
+            plan,
+            live,
+            is_from_cart_menu,
+            seed: choose_seed(plan, front),
+            run: None,
+            load_faults: None,
+            on: Switches::default(),
+            is_over: false,
+            menu_choice: Rc::default(),
+            start_held_since: None,
+            last_frame: Instant::now(),
+        };
+        playing.take(front, cart)?;
+        Ok(playing)
+    }
+
+    fn fault(&self) -> Option<&Faults> {
+        self.load_faults.as_ref().or_else(|| self.run.as_ref()?.fault.as_ref())
+    }
+
+    /// A fault that is not shown to an author, who would have a keyboard or files to mend.
+    fn final_fault(&self, front: &Frontend) -> Option<&Faults> {
+        self.fault().filter(|_| self.plan.is_released || front.touch.is_shown && self.live.is_none())
+    }
+
+    fn leave(&mut self) -> Transition<'a> {
+        self.is_over = true;
+        Transition::Pop
+    }
+
+    /// The game sees only that all is let go of, so a recording plays the same with no menu.
+    fn open_menu(&mut self, front: &mut Frontend) -> Transition<'a> {
+        self.start_held_since = None;
+        self.with_input(|input| {
+            input.wants_menu = false;
+            front.controls.release_all(input);
+        });
+        front.touch.forget_fingers();
+        front.window.system.capture_pointer(false);
+        let title = self.run.as_ref().map_or("Marrow", |run| &run.session.game.cart.manifest.title);
+        let (menu, recording) = match self.final_fault(front) {
+            Some(faults) => (Menu::for_fault(faults), self.recording()),
+            None => (Menu::new(title, front.shared_settings.clone()), None),
+        };
+        let choice = Rc::clone(&self.menu_choice);
+        Transition::Push(Box::new(MenuState { menu, backdrop: self.picture(), recording, choice }))
+    }
+
+    fn recording(&self) -> Option<Recording> {
+        let session = &self.run.as_ref()?.session;
+        let name = format!("{}.json", session.game.cart.files.name());
+        let text = session.recording_text(Path::new(&name));
+        Some((name, text))
+    }
+
+    /// The game's input or, while no game listens to the devices, one that nothing reads.
+    fn with_input<T>(&self, change: impl FnOnce(&mut Input) -> T) -> T {
+        match self.run.as_ref().filter(|run| !run.session.is_replaying()) {
+            Some(run) => change(&mut run.session.game.world_mut().input),
+            None => change(&mut Input::default()),
+        }
+    }
+
+    fn is_moving(&self) -> bool {
+        !self.on.paused && !self.on.help && self.fault().is_none()
+    }
+
+    fn holds_mouse(&self) -> bool {
+        let wants_it = |run: &Run| run.session.game.world().input.captured && !run.session.is_replaying();
+        self.is_moving() && !self.on.mouse_freed && self.run.as_ref().is_some_and(wants_it)
+    }
+
+    /// Goes on with the cart as it now is on the disk.
+    fn take(&mut self, front: &mut Frontend, cart: Result<Cart, Faults>) -> Result<(), Failure> {
+        let cart = match cart {
+            Ok(cart) => cart,
+            Err(faults) => {
+                self.wait_for_mending(front, faults);
+                return Ok(());
+            }
+        };
+        self.load_faults = None;
+        let (Some(run), Some(live)) = (&mut self.run, &mut self.live) else { return self.start(front, &cart) };
+        match live.take_effect(&run.session.game.cart, &cart) {
+            Effect::Nothing => {}
+            Effect::NewAssets if run.reload(&cart, front) => front.tell("reloaded"),
+            Effect::NewAssets | Effect::Restart => self.start(front, &cart)?,
+        }
+        self.last_frame = Instant::now();
+        Ok(())
+    }
+
+    fn wait_for_mending(&mut self, front: &Frontend, faults: Faults) {
+        if self.load_faults.as_ref() != Some(&faults) {
+            (front.terminal.faults)(&faults);
+        }
+        self.load_faults = Some(faults);
+    }
+
+    fn start(&mut self, front: &mut Frontend, cart: &Cart) -> Result<(), Failure> {
+        if self.run.is_some() && !self.plan.is_released {
+            front.tell("restarted");
+        }
+        front.use_settings_of(Some(&cart.manifest));
+        front.window.set_title(&cart.manifest.title);
+        let session = Session::prepare(cart, self.plan, self.seed, false, front.terminal)?;
+        self.run = Some(Run::begin(session, front));
+        self.last_frame = Instant::now();
+        Ok(())
+    }
+
+    fn restart(&mut self, front: &mut Frontend) -> Result<(), Failure> {
+        // An author wants the same game again, and a player a new one.
+        if self.plan.is_released {
+            self.seed = choose_seed(self.plan, front);
+        }
+        let running = self.run.as_ref().map(|run| Ok(run.session.game.cart.clone()));
+        match self.live.as_ref().map(|live| live.load()).or(running) {
+            Some(Ok(cart)) => self.start(front, &cart).map(|()| self.load_faults = None)?,
+            Some(Err(faults)) => self.wait_for_mending(front, faults),
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Gives a device's event to the game, and says whether it asks for the menu.
+    fn pass_on(&mut self, front: &mut Frontend, event: Event) -> bool {
+        match event {
+            Event::Focus(has_focus) => (self.on.mouse_freed, self.start_held_since) = (!has_focus, None),
+            Event::MouseDown(_) => self.on.mouse_freed = false,
+            Event::Pad(_, PadEvent::Down(PadButton::Start)) => {
+                self.start_held_since = front.controls.has_focus().then(Instant::now);
+            }
+            Event::Pad(_, PadEvent::Up(PadButton::Start) | PadEvent::Disconnected) => self.start_held_since = None,
+            _ => {}
+        }
+        let size = self.run.as_ref().map_or(NO_FRAME, |run| run.session.game.world().resolution);
+        let surface = front.surface();
+        self.with_input(|input| front.touch.handle(event, &surface, size, &mut front.controls, input))
+    }
+
+    fn advance(&mut self, front: &mut Frontend) {
+        let (now, is_moving) = (Instant::now(), self.is_moving());
+        let elapsed = now - std::mem::replace(&mut self.last_frame, now);
+        if let Some(run) = self.run.as_mut().filter(|_| is_moving) {
+            run.pass(elapsed, if self.on.slow { SLOW_MOTION } else { 1 }, front);
+        }
+        front.window.system.capture_pointer(self.holds_mouse());
+        front.touch.wanted = match self.fault() {
+            Some(_) => vec![Control::Menu],
+            None => self.with_input(|input| Control::for_cart(input)),
+        };
+    }
+
+    fn picture(&self) -> Arc<Frame> {
+        let Some(run) = &self.run else { return Arc::new(Frame::new(NO_FRAME, Camera::default())) };
+        // Hitboxes are known only at ticks, so with them on show nothing is drawn between two.
+        let mut frame = run.frame(self.is_moving() && !self.on.bones);
+        if self.on.bones {
+            overlays::add_bones_and_hitboxes(Arc::make_mut(&mut frame), &mut run.session.game.world_mut());
+        }
+        frame
+    }
+}
+
+fn choose_seed(plan: &Plan, front: &Frontend) -> u64 {
+    plan.seed.unwrap_or_else(|| {
+        let seed = platform::random_seed();
+        (front.terminal.note)(&format!("seed {seed}"));
+        seed
+    })
+}
