@@ -70,14 +70,17 @@ players() {
 
 # target_of ARGUMENT...: the target that `console export` would choose.
 target_of() {
-  local word previous='' target='' out=''
-  for word; do
-    case $previous=$word in
-      --target=* | *=--target=*) target=${word#--target=} ;;
-      --out=* | *=--out=*) out=$(tr '[:upper:]' '[:lower:]' <<<"${word%/}") ;;
+  local target='' out=''
+  while (($#)); do
+    case $1 in
+      --target) target=${2:-} ;;
+      --target=*) target=${1#*=} ;;
+      --out) out=${2:-} ;;
+      --out=*) out=${1#*=} ;;
     esac
-    previous=$word
+    shift
   done
+  out=$(tr '[:upper:]' '[:lower:]' <<<"${out%/}")
   case $target:$out in
     *: | :*.zip) ;;
     :*.html | :*.htm) echo web ;;

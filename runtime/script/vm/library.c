@@ -122,3 +122,4 @@ int luaopen_debug(lua_State *L) { return left_out(L); }
 int luaopen_io(lua_State *L) { return left_out(L); }
 int luaopen_os(lua_State *L) { return left_out(L); }
 int luaopen_package(lua_State *L) { return left_out(L); }
+void luaL_openlibs(lua_State *L) { left_out(L); }
