@@ -29,6 +29,19 @@ pub enum Event {
     Focus(bool),
 }
 
+impl Event {
+    /// Whether a key, a button or a finger went down.
+    pub fn is_press(self) -> bool {
+        matches!(
+            self,
+            Self::KeyDown(_)
+                | Self::MouseDown(_)
+                | Self::Pad(_, PadEvent::Down(_))
+                | Self::Touch { phase: TouchPhase::Began, .. }
+        )
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MouseButton {
     Left,

@@ -9,14 +9,19 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use web_time::{Duration, Instant};
+
 use super::Failure;
 use super::frontend::Frontend;
 use super::states::{State, Transition};
 use crate::frame::Frame;
 use crate::platform::event::Event;
 use crate::platform::storage;
-use pages::Request;
 pub use pages::{Choice, Menu};
+use pages::{Page, Request};
+
+/// A fault comes in the middle of play, and presses that were meant for the game must not dismiss it.
+const FAULT_INPUT_DELAY: Duration = Duration::from_millis(700);
 
 /// A scenario's file name and text.
 pub type Recording = (String, String);
@@ -29,11 +34,13 @@ pub struct MenuState {
     pub recording: Option<Recording>,
     /// For the game to take when it goes on.
     pub choice: Rc<Cell<Choice>>,
+    pub opened: Instant,
 }
 
 impl<'a> State<'a> for MenuState {
     fn frame(&mut self, front: &mut Frontend, events: &[Event]) -> Result<Transition<'a>, Failure> {
-        for (index, &event) in events.iter().enumerate() {
+        let is_too_soon = self.menu.page == Page::Fault && self.opened.elapsed() < FAULT_INPUT_DELAY;
+        for (index, &event) in events.iter().enumerate().filter(|&(_, &event)| !(is_too_soon && event.is_press())) {
             let layout = self.menu.layout(&front.surface());
             let request = self.menu.handle(event, &layout, &mut front.controls);
             front.touch.follow_device(event);

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::view::Layout;
 use crate::platform::bindings::{Command, KeyUse};
 use crate::platform::event::{Event, Key, MouseButton, PadButton, PadEvent, TouchPhase};
-use crate::platform::names::key_name;
+use crate::platform::names::KEYS;
 use crate::platform::{Controls, Settings};
 use crate::source::Faults;
 use crate::world::input::{Button, Input, Player};
@@ -241,7 +241,8 @@ impl Menu {
     fn rebind(&mut self, button: Button, event: Event, settings: &mut Settings) -> Option<Request> {
         match event {
             Event::KeyDown(key) if !self.shows_pad && key != Key::Escape => {
-                if key_name(key) == "?" || matches!(settings.keys.use_of(key), Some(KeyUse::Command(_))) {
+                let has_name = KEYS.iter().any(|&(_, named)| named == key);
+                if !has_name || matches!(settings.keys.use_of(key), Some(KeyUse::Command(_))) {
                     self.news = Some("That key can't be used. Press another.".into());
                     return None;
                 }
@@ -250,10 +251,7 @@ impl Menu {
             Event::Pad(_, PadEvent::Down(control)) if self.shows_pad => {
                 settings.pads[self.player.index()].assign(button, control);
             }
-            Event::KeyDown(_)
-            | Event::Pad(_, PadEvent::Down(_))
-            | Event::MouseDown(_)
-            | Event::Touch { phase: TouchPhase::Began, .. } => {
+            _ if event.is_press() => {
                 (self.awaited, self.news) = (None, None);
                 return None;
             }

@@ -101,7 +101,7 @@ impl Menu {
     pub(super) fn draw(&self, canvas: &mut Canvas, layout: &Layout, settings: &Settings, is_fullscreen: bool) {
         let scale = layout.scale;
         canvas.fill(Area { corner: Vec2::ZERO, size: canvas.size }, INK.with_alpha(150));
-        canvas.rounded(layout.panel, 6.0 * scale, INK.with_alpha(244), scale, EDGE);
+        canvas.rounded(layout.panel, 6.0 * scale, INK, scale, EDGE);
         let (title, color) = match self.page {
             Page::Main => (self.subject.as_str(), ACCENT),
             Page::Controls => ("Controls", ACCENT),
@@ -146,7 +146,10 @@ impl Menu {
         let (pad, y) = (7.0 * scale, cell.center().y - CELL.y * scale / 2.0);
         let style = |color, align| TextStyle { scale, align, ..TextStyle::plain(color) };
         let taken = canvas.hud.text(cell.corner.x + pad, y, label, style(ink, Align::Left)).x;
-        let value = shortened(&value.unwrap_or_default(), room_in((cell.size.x - taken - 3.0 * pad) / scale));
+        let (mut value, room) = (value.unwrap_or_default(), room_in((cell.size.x - taken - 3.0 * pad) / scale));
+        if value.chars().count() > room {
+            value = shortened(&value.split_once(',').map_or(value.clone(), |(first, _)| format!("{first}, …")), room);
+        }
         canvas.hud.text(cell.end().x - pad, y, &value, style(faint, Align::Right));
     }
 

@@ -81,6 +81,10 @@ impl<'a> State<'a> for Playing<'a> {
                 return Ok(self.open_menu(front));
             }
         }
+        // Asked before any tick, since the button may come up during a slow one.
+        if self.start_held_since.is_some_and(|since| since.elapsed() >= START_HOLD) {
+            return Ok(self.open_menu(front));
+        }
         if let Some(cart) = self.live.as_mut().and_then(|live| live.was_saved().then(|| live.load())) {
             self.take(front, cart)?;
         }
@@ -90,8 +94,7 @@ impl<'a> State<'a> for Playing<'a> {
         if self.run.as_ref().is_some_and(has_ended) {
             return Ok(self.leave());
         }
-        let is_start_held = self.start_held_since.is_some_and(|since| since.elapsed() >= START_HOLD);
-        let wants_menu = is_start_held || self.run.as_ref().is_some_and(Run::wants_menu);
+        let wants_menu = self.run.as_ref().is_some_and(Run::wants_menu);
         Ok(if wants_menu || self.final_fault(front).is_some() { self.open_menu(front) } else { Transition::Stay })
     }
 
@@ -188,8 +191,8 @@ impl<'a> Playing<'a> {
             Some(faults) => (Menu::for_fault(faults), self.recording()),
             None => (Menu::new(title, front.shared_settings.clone()), None),
         };
-        let choice = Rc::clone(&self.menu_choice);
-        Transition::Push(Box::new(MenuState { menu, backdrop: self.picture(), recording, choice }))
+        let (choice, opened) = (Rc::clone(&self.menu_choice), Instant::now());
+        Transition::Push(Box::new(MenuState { menu, backdrop: self.picture(), recording, choice, opened }))
     }
 
     fn recording(&self) -> Option<Recording> {

@@ -102,7 +102,15 @@ fn an_exported_game_has_no_developers_keys_and_offers_the_recording_of_a_fault()
     window.keys("F1 F4 F5 F8 F9 F12 z");
     window.until_color(ALARM, true);
     assert_eq!(window.output().matches("started\n").count(), 1);
-    window.keys("Return Return Down Return");
+    // The screen takes no keys at first.
+    let save = |times: usize| {
+        window.until("a recording", || {
+            window.keys("Return");
+            (window.output().matches("saved ").count() == times).then_some(())
+        });
+    };
+    save(1);
+    window.keys("Return Down Return");
     window.until_it_has_said("started\n", 2);
     window.until_pixel(320, 240, RED);
     let reports: Vec<_> = window.display.home.path().join("marrow/reports").read_dir().unwrap().flatten().collect();
@@ -112,6 +120,7 @@ fn an_exported_game_has_no_developers_keys_and_offers_the_recording_of_a_fault()
 
     window.keys("z");
     window.until_color(ALARM, true);
+    save(2);
     window.keys("Up Return");
     window.ended().exits(1);
     assert_eq!(cart.path.join("out/here").read_dir().unwrap().count(), 0);
