@@ -21,22 +21,20 @@ const LOOK_AHEAD: usize = 12;
 const SHARED_CLOCKS: usize = 4096;
 const SHARED_BONES: usize = 8192;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Block {
     /// Some clock in it may move.
     is_awake: bool,
     /// Some character in it may not be posed.
     has_unposed: bool,
-    has_wanted: bool,
     /// The characters that have just been left to the world, by their places in the block.
     deferred: Vec<u8>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Crowd {
     animators: Vec<Animator>,
     blocks: Vec<Block>,
-    wanted_bones: usize,
     /// How many threads may work, the caller's included.
     pub threads: usize,
 }
@@ -44,7 +42,7 @@ pub struct Crowd {
 impl Default for Crowd {
     fn default() -> Self {
         static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-        Self { animators: Vec::new(), blocks: Vec::new(), wanted_bones: 0, threads: *CORES }
+        Self { animators: Vec::new(), blocks: Vec::new(), threads: *CORES }
     }
 }
 
@@ -110,25 +108,6 @@ impl Crowd {
         blocks.flat_map(|(index, block)| block.deferred.drain(..).map(move |place| index * BLOCK + usize::from(place)))
     }
 
-    /// Marks a character that doesn't need the world for [`Self::pose_wanted`].
-    #[inline]
-    pub fn want(&mut self, index: usize) {
-        let animator = &mut self.animators[index];
-        if !animator.is_posed() {
-            (animator.is_wanted, self.blocks[index / BLOCK].has_wanted) = (true, true);
-            self.wanted_bones += animator.bones().len();
-        }
-    }
-
-    pub fn pose_wanted(&mut self) {
-        let threads = self.threads.min(1 + std::mem::take(&mut self.wanted_bones) / SHARED_BONES);
-        let blocks = self.blocks.iter_mut().zip(self.animators.chunks_mut(BLOCK));
-        let wanted = blocks.filter_map(|(block, animators)| std::mem::take(&mut block.has_wanted).then_some(animators));
-        share(wanted, threads, |animators| {
-            pose_block(animators, |_, animator| std::mem::take(&mut animator.is_wanted))
-        });
-    }
-
     /// Poses every character, but for those that it gives: they need the world.
     pub fn pose_all(&mut self) -> impl Iterator<Item = usize> {
         let unposed = self.blocks.iter().zip(self.animators.chunks(BLOCK)).filter(|(block, _)| block.has_unposed);
@@ -146,6 +125,33 @@ impl Crowd {
         });
         self.take_deferred()
     }
+}
+
+/// A character that doesn't need the world, and room for a matrix for each of its bones.
+pub struct PoseJob<'a> {
+    pub animator: &'a Animator,
+    pub bones: Box<[BoneMatrix]>,
+}
+
+/// Does [`Animator::write_pose`] for each job, in batches and on at most `threads` threads.
+pub fn pose_many(jobs: &mut [PoseJob], threads: usize) {
+    let bones: usize = jobs.iter().map(|job| job.bones.len()).sum();
+    share(jobs.chunks_mut(BLOCK), threads.min(1 + bones / SHARED_BONES), |block| {
+        Workspace::with(|work| {
+            let mut batches = Batches::default();
+            let mut left = block.iter_mut();
+            while let Some(PoseJob { animator, bones }) = left.next() {
+                left.as_slice().get(LOOK_AHEAD).into_iter().for_each(|later| kernel::prefetch(&later.bones));
+                if animator.is_plain() {
+                    let (recipe, moments) = animator.kernel_input();
+                    batches.add(recipe, moments, bones, &mut work.scratch);
+                } else {
+                    animator.evaluate(work, None, bones);
+                }
+            }
+            batches.flush(&mut work.scratch);
+        });
+    });
 }
 
 /// Characters that wait for more of their recipe.
@@ -193,6 +199,10 @@ impl<'a> Batches<'a> {
         }
     }
 
+    fn flush(&mut self, scratch: &mut Scratch) {
+        self.open.iter_mut().take(self.opened).for_each(|batch| batch.flush(scratch));
+    }
+
     /// Finds the batch for a recipe, or starts one in place of the oldest.
     fn turn_to(&mut self, recipe: Recipe<'a>, scratch: &mut Scratch) {
         self.latest = self.open.iter().take(self.opened).position(|batch| batch.is_for(&recipe)).unwrap_or_else(|| {
@@ -214,12 +224,12 @@ fn pose_block(animators: &mut [Animator], mut is_due: impl FnMut(usize, &mut Ani
             }
             left.as_slice().get(LOOK_AHEAD).into_iter().for_each(|later| kernel::prefetch(later.bones()));
             if !animator.is_plain() {
-                animator.build(work, None);
+                animator.replace_pose(|own, bones| own.evaluate(work, None, bones));
             } else {
                 let (recipe, moments, output) = animator.begin_plain_pose();
                 batches.add(recipe, moments, output, &mut work.scratch);
             }
         }
-        batches.open.iter_mut().take(batches.opened).for_each(|batch| batch.flush(&mut work.scratch));
+        batches.flush(&mut work.scratch);
     });
 }

@@ -3,7 +3,7 @@
 use glam::Affine3A;
 use rayon::prelude::*;
 
-use super::{Body, Costume, Frame};
+use super::{Body, Drawable, Frame};
 use crate::anim::BoneMatrix;
 use crate::mesh::Aabb;
 
@@ -22,21 +22,21 @@ pub enum Mirrored {
 impl Frame {
     /// Works out the joints and the bounds of the bodies from `first` on.
     pub(super) fn place_joints(&mut self, first: usize) {
-        let Self { bodies, bones, joints, costumes, .. } = self;
+        let Self { bodies, bones, joints, drawables, .. } = self;
         let (bodies, start) = (&mut bodies[first..], joints.len());
         let mut end = start;
         for body in bodies.iter_mut() {
             body.joints = end;
-            end += costumes[body.costume].joint_count();
+            end += drawables[body.drawable].joint_count();
         }
         joints.resize(end, bytemuck::Zeroable::zeroed());
         let mut rest = &mut joints[start..];
         let with_its_joints = |body| {
             let body: &mut Body = body;
-            (rest.split_off_mut(..costumes[body.costume].joint_count()).unwrap_or_default(), body)
+            (rest.split_off_mut(..drawables[body.drawable].joint_count()).unwrap_or_default(), body)
         };
         let place = |(joints, body): (&mut [BoneMatrix], &mut Body)| {
-            place(body, &costumes[body.costume], &bones[body.bones.clone()], joints);
+            place(body, &drawables[body.drawable], &bones[body.bones.clone()], joints);
         };
         let (is_a_crowd, work) = (bodies.len() >= 2 * BODIES_IN_A_SHARE, bodies.iter_mut().map(with_its_joints));
         if is_a_crowd {
@@ -47,9 +47,9 @@ impl Frame {
     }
 }
 
-fn place(body: &mut Body, costume: &Costume, bones: &[BoneMatrix], joints: &mut [BoneMatrix]) {
+fn place(body: &mut Body, drawable: &Drawable, bones: &[BoneMatrix], joints: &mut [BoneMatrix]) {
     let (mut bounds, mut mirrored, mut rows) = (Aabb::EMPTY, 0, joints.iter_mut());
-    for piece in costume.pieces() {
+    for piece in drawable.pieces() {
         for (joint, rows) in piece.joints.iter().zip(&mut rows) {
             let bone = joint.bone.map_or(Affine3A::IDENTITY, |bone| bones[bone].affine());
             let to_world = body.matrix * bone * joint.inverse_bind;

@@ -1,19 +1,24 @@
-//! All that one picture shows. It owns what it needs, so it can outlive its tick, and is built from a world
-//! or, for sheets and the editor, by hand.
+//! All that one picture shows. It owns what it needs, so it can outlive its tick, and is read from a world by a
+//! [`FrameBuilder`] or, for sheets and the editor, put together by hand.
 
+mod builder;
 mod contact;
-mod gather;
+mod cull;
+mod drawable;
+mod drawable_cache;
+mod interpolate;
 mod joints;
-mod scout;
 #[cfg(test)]
 mod tests;
-mod tween;
+mod transform_cache;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
+pub use builder::FrameBuilder;
+pub use drawable::{Drawable, DrawableOptions, Submesh};
 pub use joints::Mirrored;
 
 use crate::anim::BoneMatrix;
@@ -22,7 +27,7 @@ use crate::assets::view::Environment;
 use crate::mesh::Aabb;
 use crate::world::camera::{Camera, aspect};
 use crate::world::hud::Hud;
-pub use crate::world::{Choices, Costume, Identity, Painted, Ribbon, Sprite};
+pub use crate::world::{Identity, Ribbon, Sprite};
 
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
@@ -31,7 +36,7 @@ pub struct Frame {
     pub scene: u64,
     pub camera: Camera,
     pub environment: Environment,
-    pub costumes: Vec<Arc<Costume>>,
+    pub drawables: Vec<Arc<Drawable>>,
     pub bodies: Vec<Body>,
     /// Every body's bones, in its model's space.
     pub bones: Vec<BoneMatrix>,
@@ -49,8 +54,8 @@ pub struct Frame {
 #[derive(Clone, Debug)]
 pub struct Body {
     pub identity: Identity,
-    /// An index into the frame's costumes.
-    pub costume: usize,
+    /// An index into the frame's drawables.
+    pub drawable: usize,
     pub matrix: Affine3A,
     /// The id of its parent, and the bone that it rides.
     pub mount: Option<(u64, Option<usize>)>,
@@ -62,12 +67,12 @@ pub struct Body {
     pub mirrored: Mirrored,
     /// False when only its shadow can be in view.
     pub seen: bool,
-    pub finish: Finish,
+    pub params: InstanceParams,
 }
 
-/// What a body has for itself, on top of its costume.
+/// What a body has for itself, on top of its drawable.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Finish {
+pub struct InstanceParams {
     pub tint: Vec3,
     pub opacity: f32,
     /// Bodies that share this fade as one solid thing, so that none shows through another.
@@ -77,7 +82,7 @@ pub struct Finish {
     pub layer: i32,
 }
 
-impl Default for Finish {
+impl Default for InstanceParams {
     fn default() -> Self {
         Self { tint: Vec3::ONE, opacity: 1.0, fades_with: 0, glow: 1.0, frame: 0, layer: 0 }
     }
@@ -162,10 +167,10 @@ impl Frame {
     }
 
     /// Adds a figure with its bones in the model's space.
-    pub fn add_figure(&mut self, costume: Costume, matrix: Affine3A, bones: &[Affine3A], finish: Finish) {
-        self.costumes.push(Arc::new(costume));
+    pub fn add_figure(&mut self, drawable: Drawable, matrix: Affine3A, bones: &[Affine3A], params: InstanceParams) {
+        self.drawables.push(Arc::new(drawable));
         self.bones.extend(bones.iter().copied().map(BoneMatrix::from));
-        self.add_body(self.costumes.len() - 1, matrix, self.bones.len() - bones.len(), finish);
+        self.add_body(self.drawables.len() - 1, matrix, self.bones.len() - bones.len(), params);
         self.place_joints(self.bodies.len() - 1);
     }
 
@@ -179,10 +184,18 @@ impl Frame {
     }
 
     /// Its bones are the frame's last, from `first_bone` on. Its joints are still to be placed.
-    fn add_body(&mut self, costume: usize, matrix: Affine3A, first_bone: usize, finish: Finish) -> &mut Body {
-        let (identity, mount, joints, bounds, mirrored) = Default::default();
-        let bones = first_bone..self.bones.len();
-        let body = Body { identity, costume, matrix, mount, bones, joints, bounds, mirrored, seen: true, finish };
-        self.bodies.push_mut(body)
+    fn add_body(&mut self, drawable: usize, matrix: Affine3A, first_bone: usize, params: InstanceParams) -> &mut Body {
+        self.bodies.push_mut(Body {
+            identity: Identity::default(),
+            drawable,
+            matrix,
+            mount: None,
+            bones: first_bone..self.bones.len(),
+            joints: 0,
+            bounds: Aabb::default(),
+            mirrored: Mirrored::None,
+            seen: true,
+            params,
+        })
     }
 }

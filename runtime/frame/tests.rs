@@ -23,7 +23,7 @@ fn a_matrix_between_two_turns_at_an_even_pace_and_keeps_its_size() {
                 step * time,
             )
         };
-        assert!(tween::matrix_between(&at(0.0), &at(1.0), part).abs_diff_eq(at(part), 0.01), "{angle} radians");
+        assert!(interpolate::matrix_between(&at(0.0), &at(1.0), part).abs_diff_eq(at(part), 0.01), "{angle} radians");
     }
 }
 

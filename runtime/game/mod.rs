@@ -3,15 +3,17 @@
 mod cart;
 mod reload;
 mod start;
+#[cfg(test)]
+mod tests;
 mod tick;
 
-use std::cell::{Ref, RefMut};
+use std::cell::{Ref, RefCell, RefMut};
 
 pub use cart::Cart;
 pub use start::Options;
 pub use tick::Stage;
 
-use crate::frame::Frame;
+use crate::frame::{Frame, FrameBuilder};
 use crate::script::Script;
 use crate::world::World;
 
@@ -20,6 +22,7 @@ pub struct Game {
     pub cart: Cart,
     /// For the cart's own values and invariants.
     pub script: Script,
+    frames: RefCell<FrameBuilder>,
 }
 
 impl Game {
@@ -33,7 +36,12 @@ impl Game {
 
     /// What the camera sees now.
     pub fn frame(&self) -> Frame {
-        self.world_mut().frame()
+        self.frame_timed(|_| {})
+    }
+
+    /// [`Self::frame`], which tells `is_posing` when posing begins and ends.
+    pub fn frame_timed(&self, is_posing: impl FnMut(bool)) -> Frame {
+        self.frames.borrow_mut().build(&self.world(), is_posing)
     }
 
     /// Whether the cart has called `engine.quit`, or nobody reads what it prints any more.

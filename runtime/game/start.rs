@@ -47,14 +47,14 @@ impl Game {
         let mut world = World::new(cart.library.clone(), &cart.manifest, options.seed);
         world.resolution = options.resolution.unwrap_or(world.resolution);
         world.is_headless = options.is_headless;
-        world.next_scene = options.scene.or_else(|| cart.first_scene());
+        world.scene.next = options.scene.or_else(|| cart.first_scene());
         let script = Script::new(world, cart.files.clone(), options.saves, options.seed, options.printer)?;
-        Ok(Self { cart: cart.clone(), script })
+        Ok(Self { cart: cart.clone(), script, frames: Default::default() })
     }
 
     /// The second half of [`Self::start`].
     pub fn load(&self) -> Result<(), Faults> {
-        let first = self.world_mut().next_scene.take();
+        let first = self.world_mut().scene.next.take();
         let (scene, entities) = self.enter_scene(first.as_deref())?;
         self.script.publish_time()?;
         self.script.run_main()?;

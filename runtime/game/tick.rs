@@ -71,7 +71,7 @@ impl Game {
     }
 
     fn change_scene(&self) -> Result<(), Faults> {
-        let Some(name) = self.world_mut().next_scene.take() else { return Ok(()) };
+        let Some(name) = self.world_mut().scene.next.take() else { return Ok(()) };
         let (scene, entities) = self.enter_scene(Some(&name))?;
         self.script.init_kinds(&scene, &entities)?;
         self.script.call_game("scene_loaded", Some(&name))

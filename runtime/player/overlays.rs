@@ -11,9 +11,9 @@ use crate::game::{Game, Stage};
 use crate::platform::bindings::{COMMANDS, KeyUse};
 use crate::platform::{Settings, storage};
 use crate::render::Stats;
-use crate::world::World;
 use crate::world::hud::Align;
 use crate::world::input::{Button, Player};
+use crate::world::{Transforms, World};
 
 const HITBOX: Color = Color::rgb(0x6dff8a);
 
@@ -42,7 +42,7 @@ pub fn add_bones_and_hitboxes(frame: &mut Frame, world: &mut World) {
             body.matrix.transform_point3(frame.bones[body.bones.start + bone].affine().translation.into())
         };
         let arm = body.bounds.size().max_element() / 70.0;
-        for (index, bone) in frame.costumes[body.costume].figure.rig.skeleton.bones().iter().enumerate() {
+        for (index, bone) in frame.drawables[body.drawable].figure.rig.skeleton.bones().iter().enumerate() {
             let at = joint(index);
             let limb = bone.parent.map(|parent| (joint(parent), at, ACCENT));
             let cross = Vec3::AXES.map(|axis| (at - axis * arm, at + axis * arm, Color::WHITE));

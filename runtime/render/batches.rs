@@ -17,7 +17,7 @@ use super::pipelines::{MeshPass, Sides, Style};
 use super::store::{ImageKey, Store};
 use super::sun::SunView;
 use crate::assets::material::{Alpha, Material, grid_cell};
-use crate::frame::{Body, Costume, Frame, Mirrored, Painted};
+use crate::frame::{Body, Drawable, Frame, Mirrored, Submesh};
 
 /// An alpha of 1 in a cutoff's 16 bits, as in `mesh.wgsl`. It keeps 8-bit alphas exact, and leaves room above.
 const FULL_ALPHA: f32 = 255.0 * 256.0;
@@ -112,7 +112,7 @@ impl Plan {
         self.triangles = 0;
         self.table.extend_from_slice(bytemuck::cast_slice(&frame.joints));
         self.patches = contact::patches(frame);
-        let mut runs: Vec<Vec<Run>> = frame.costumes.iter().map(|costume| self.runs(costume, store, gpu)).collect();
+        let mut runs: Vec<Vec<Run>> = frame.drawables.iter().map(|drawable| self.runs(drawable, store, gpu)).collect();
 
         let (mut opaque, mut shadows, mut layering) = (Buckets::default(), Buckets::default(), Layering::new(frame));
         for (number, body) in frame.bodies.iter().enumerate() {
@@ -121,7 +121,7 @@ impl Plan {
                 Mirrored::Some => Sides::Both,
                 Mirrored::All => Sides::Back,
             };
-            for run in &mut runs[body.costume] {
+            for run in &mut runs[body.drawable] {
                 let (mut batch, instance) = (run.batch, run.instance(number, body));
                 if run.casts && sun.is_some_and(|sun| sun.takes(body)) {
                     shadows.add(batch.shadow(body), instance, &mut run.recent[1]);
@@ -134,7 +134,7 @@ impl Plan {
                 if batch.pass == MeshPass::Blended {
                     let center = frame.joints[body.joints + run.anchor.0].affine().transform_point3(run.anchor.1);
                     layering.add_glass(body, center, Blended::Mesh(batch, instance));
-                } else if body.finish.opacity < 1.0 {
+                } else if body.params.opacity < 1.0 {
                     layering.add_fading(body, batch, instance);
                 } else {
                     opaque.add(batch, instance, &mut run.recent[0]);
@@ -147,12 +147,13 @@ impl Plan {
         self.blended = blended::steps(layering, &mut self.instances, &mut self.corners);
     }
 
-    /// Uploads what a costume needs, and puts its paints in the table.
-    fn runs(&mut self, costume: &Costume, store: &mut Store, gpu: &Gpu) -> Vec<Run> {
-        let (mut runs, mut joints, mut sections) = (Vec::<Run>::new(), 0, costume.sections.iter().peekable());
-        for (number, piece) in costume.pieces().iter().enumerate() {
+    /// Uploads what a drawable needs, and puts its paints in the table.
+    fn runs(&mut self, drawable: &Drawable, store: &mut Store, gpu: &Gpu) -> Vec<Run> {
+        let (mut runs, mut joints, mut submeshes) = (Vec::<Run>::new(), 0, drawable.submeshes.iter().peekable());
+        for (number, piece) in drawable.pieces().iter().enumerate() {
             let (geometry, paints) = (&piece.geometry, self.table.len());
-            while let Some(&Painted { section, ref material, .. }) = sections.next_if(|painted| painted.piece == number)
+            while let Some(&Submesh { section, ref material, .. }) =
+                submeshes.next_if(|submesh| submesh.piece == number)
             {
                 // A plain colour has nothing to be combined with, and is spared the conversions.
                 let is_plain = material.texture.is_none() && material.emissive == Vec3::ZERO;
@@ -190,15 +191,15 @@ impl Plan {
 
 impl Run {
     fn instance(&self, number: usize, body: &Body) -> Instance {
-        let (finish, grid) = (body.finish, self.batch.image.map_or([1, 1], |image| image.grid));
+        let (params, grid) = (body.params, self.batch.image.map_or([1, 1], |image| image.grid));
         Instance {
             matrices: 3 * (body.joints + self.joints) as u32,
             paints: self.paints,
             body: number as u32,
-            tint: finish.tint,
-            opacity: finish.opacity,
-            glow: finish.glow,
-            cell: [grid_cell(grid, finish.frame), grid].map(|[x, y]| y << 16 | x),
+            tint: params.tint,
+            opacity: params.opacity,
+            glow: params.glow,
+            cell: [grid_cell(grid, params.frame), grid].map(|[x, y]| y << 16 | x),
         }
     }
 }
@@ -214,7 +215,7 @@ impl Batch {
     /// Both sides cast, so that a roof of one plane does too.
     fn shadow(self, body: &Body) -> Self {
         let style = Style { sides: Sides::Both, ..self.style };
-        if self.pass == MeshPass::Blended || self.style.cutout || body.finish.opacity < 1.0 {
+        if self.pass == MeshPass::Blended || self.style.cutout || body.params.opacity < 1.0 {
             return Self { pass: MeshPass::StippledShadow, style, ..self };
         }
         Self { pass: MeshPass::Shadow, image: None, style: Style { textured: false, linear: false, ..style }, ..self }

@@ -47,9 +47,9 @@ pub struct Layering<'a> {
 impl<'a> Layering<'a> {
     pub fn new(frame: &'a Frame) -> Self {
         let (facing, mut fades) = (Facing::new(frame), FxHashMap::default());
-        for body in frame.bodies.iter().filter(|body| body.seen && body.finish.opacity < 1.0) {
+        for body in frame.bodies.iter().filter(|body| body.seen && body.params.opacity < 1.0) {
             let number = fades.len() + 1;
-            fades.entry(body.finish.fades_with).or_insert((number, facing.depth(body.bounds.center())));
+            fades.entry(body.params.fades_with).or_insert((number, facing.depth(body.bounds.center())));
         }
         Self { frame, facing, fades, ranks: Vec::new(), items: Vec::new() }
     }
@@ -57,18 +57,18 @@ impl<'a> Layering<'a> {
     /// A section whose own material is blended.
     pub fn add_glass(&mut self, body: &Body, center: Vec3, item: Blended) {
         let own = self.facing.depth(center);
-        match self.fades.get(&body.finish.fades_with).filter(|_| body.finish.opacity < 1.0) {
-            Some(&(number, depth)) => self.add(body.finish.layer, depth.min(own), (number, 2), item),
-            None => self.add(body.finish.layer, own, (0, 0), item),
+        match self.fades.get(&body.params.fades_with).filter(|_| body.params.opacity < 1.0) {
+            Some(&(number, depth)) => self.add(body.params.layer, depth.min(own), (number, 2), item),
+            None => self.add(body.params.layer, own, (0, 0), item),
         }
     }
 
     /// Opaque sections of a body that is not.
     pub fn add_fading(&mut self, body: &Body, batch: Batch, instance: Instance) {
-        let (number, depth) = self.fades[&body.finish.fades_with];
+        let (number, depth) = self.fades[&body.params.fades_with];
         let passes = [(0, MeshPass::DepthOnly), (1, MeshPass::Blended)];
         for &(stage, pass) in &passes[usize::from(self.fades.len() > MOST_SOLID_FADES)..] {
-            self.add(body.finish.layer, depth, (number, stage), Blended::Mesh(Batch { pass, ..batch }, instance));
+            self.add(body.params.layer, depth, (number, stage), Blended::Mesh(Batch { pass, ..batch }, instance));
         }
     }
 

@@ -26,7 +26,8 @@ impl SunView {
         let distance = frame.shadow_distance()?;
         let axes = Axes::looking(frame.environment.sun.direction.as_dvec3());
         let turn = Affine3A::from_mat3(Mat3::from_cols(axes.right, axes.up, axes.forward).transpose());
-        let is_sky = |body: &&Body| frame.costumes[body.costume].sections.iter().all(|section| !section.material.fog);
+        let is_sky =
+            |body: &&Body| frame.drawables[body.drawable].submeshes.iter().all(|submesh| !submesh.material.fog);
         let bodies = || frame.bodies.iter().filter(|body| !is_sky(body));
         let seen = bodies().filter(|body| body.seen).fold(Aabb::EMPTY, |all, body| all.union(body.bounds));
         let floor = seen.min.y;

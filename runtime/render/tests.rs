@@ -61,20 +61,6 @@ fn outfits_take_a_draw_for_each_piece_and_not_for_each_way_to_combine_them() {
 }
 
 #[test]
-fn characters_out_of_view_and_their_riders_are_neither_posed_nor_drawn() {
-    let mut game = play(
-        "for i = 0, 20 do
-          scene.spawn{model = 'arm', anim = 'spin', bone = 'lower', shadow = 0.3,
-            parent = scene.spawn{model = 'arm', anim = 'spin', position = {20 * i, 0, 0}}}
-        end",
-    );
-    game.tick().unwrap();
-    let mut world = game.world_mut();
-    assert_eq!(world.frame().bodies.len(), 2);
-    assert_eq!(world.entities.iter().filter(|&(entity, _)| world.is_posed(entity)).count(), 2);
-}
-
-#[test]
 fn replacing_models_over_and_over_leaves_the_gpu_holding_only_what_is_shown() {
     let mut game = play(
         "e = scene.spawn{model = 'arm'}

@@ -156,7 +156,7 @@ impl Script {
 
     /// Lets go of the entities that have left the world. Must come before any more Lua runs.
     pub fn release_departed(&self) -> Result<(), Faults> {
-        let departed = std::mem::take(&mut self.world_mut().departed);
+        let departed = std::mem::take(&mut self.world_mut().entities.departed);
         for entity in departed {
             let value = self.host.handles.release(entity)?;
             if !value.is_nil() {

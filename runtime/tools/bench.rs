@@ -117,9 +117,7 @@ fn show(game: &Game, renderer: &mut Option<Renderer>, watch: &mut Stopwatch) -> 
         return Ok(None);
     };
     watch.turn_to(Work::Render);
-    let frame = game
-        .world_mut()
-        .frame_in_stages(|is_posing| watch.turn_to(if is_posing { Work::Animation } else { Work::Render }));
+    let frame = game.frame_timed(|is_posing| watch.turn_to(if is_posing { Work::Animation } else { Work::Render }));
     let stats = renderer.draw(&frame)?;
     renderer.finish()?;
     Ok(Some(stats))

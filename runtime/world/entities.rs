@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Entity, EntityRef};
 
 /// The entities that share each name or tag.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Groups(BTreeMap<Arc<str>, BTreeSet<EntityRef>>);
 
 impl Groups {
@@ -30,7 +30,7 @@ impl Groups {
 }
 
 /// Indexing reaches a despawned entity until it goes, and panics after that: use [`Self::get`] on a kept reference.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Entities {
     slots: Vec<Option<Entity>>,
     free_slots: Vec<u32>,
@@ -40,6 +40,16 @@ pub struct Entities {
     living: usize,
     names: Groups,
     tags: Groups,
+    /// The entities that show each model, up close or from afar.
+    pub(super) by_model: Groups,
+    /// The entities that ride a bone.
+    pub(super) riders: BTreeSet<EntityRef>,
+    /// One copy of each kind's name.
+    kinds: BTreeSet<Arc<str>>,
+    /// Despawned, and to go in step 5.
+    pub(super) despawned: Vec<EntityRef>,
+    /// Gone, and still known to Lua.
+    pub departed: Vec<EntityRef>,
 }
 
 impl Entities {
@@ -110,6 +120,19 @@ impl Entities {
     pub(super) fn remove_tag(&mut self, entity: EntityRef, tag: &str) {
         self.tags.leave(tag, entity);
         self[entity].tags.retain(|own| **own != *tag);
+    }
+
+    /// Every entity's slot is below this.
+    pub fn slot_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub(super) fn shared_kind(&mut self, kind: &str) -> Arc<str> {
+        self.kinds.get(kind).cloned().unwrap_or_else(|| {
+            let kind = Arc::<str>::from(kind);
+            self.kinds.insert(kind.clone());
+            kind
+        })
     }
 
     /// How many slots are taken, by the despawned too.

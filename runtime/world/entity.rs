@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, DVec3, EulerRot, Quat};
 
 use crate::assets::Figure;
@@ -18,9 +19,11 @@ pub struct EntityRef {
 }
 
 /// A place relative to the parent, in doubles so that Lua reads back exactly what it wrote.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
 pub struct Transform {
     pub position: DVec3,
+    /// Euler angles, since a quaternion could not give back a yaw of 400 or a pitch of 120.
     pub rotation_deg: DVec3,
     pub scale: DVec3,
 }
@@ -43,7 +46,7 @@ impl Transform {
 }
 
 /// Fields that are not `pub` are kept in step with an index or a cache: change them through `World`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Entity {
     pub(super) id: u64,
     /// False from `despawn` until the entity goes, in step 5.
@@ -67,7 +70,7 @@ pub struct Entity {
     pub(super) collider: Collider,
     pub visible: bool,
     pub look: LookSpec,
-    pub marks: super::looks::Marks,
+    pub(super) marks: super::looks::Marks,
     pub(super) outfit: super::outfit::Outfit,
     /// Its model, wearing its skins.
     pub figure: Option<Arc<Figure>>,
@@ -117,6 +120,12 @@ impl Entity {
 
     pub fn transform(&self) -> &Transform {
         &self.transform
+    }
+
+    /// Its world matrix, if that has been computed since it last moved.
+    #[inline]
+    pub fn cached_matrix(&self) -> Option<Affine3A> {
+        (!self.stale).then_some(self.matrix)
     }
 
     pub fn parent(&self) -> Option<EntityRef> {

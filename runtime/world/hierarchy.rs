@@ -1,53 +1,28 @@
 //! Parents, riders and world matrices. A change marks what is below it stale, and a query
 //! recomputes just the stale chain above it. Chains can be very long, so nothing here recurses.
 
-use glam::{Affine3A, DVec3};
+use glam::DVec3;
 use smallvec::SmallVec;
 
-use super::{EntityRef, Transform, World};
+use super::{EntityRef, Transform, Transforms, World};
 
 pub const TOO_FAR: &str = "the position would be too large to be finite; keep it between -3e38 and 3e38";
 
 impl World {
-    /// The entity's world transform, right at once after any change.
-    #[inline]
-    pub fn matrix(&mut self, entity: EntityRef) -> Affine3A {
-        if self.entities[entity].stale {
-            self.refresh_chain(entity);
-        }
-        self.entities[entity].matrix
-    }
-
-    /// A root's is its own position, at full precision.
-    pub fn world_position(&mut self, entity: EntityRef) -> DVec3 {
-        match self.entities[entity].parent {
-            Some(_) => self.matrix(entity).translation.as_dvec3(),
-            None => self.entities[entity].transform.position,
-        }
-    }
-
-    /// Whether its transform and those above it multiply past all numbers, which [`Self::matrix`] hides.
+    /// Whether its transform and those above it multiply past all numbers, which [`Transforms::matrix`] hides.
     pub fn overflows(&mut self, entity: EntityRef) -> bool {
         !(self.parent_matrix(entity) * self.entities[entity].transform.matrix()).is_finite()
     }
 
-    fn refresh_chain(&mut self, entity: EntityRef) {
+    pub(super) fn refresh_chain(&mut self, entity: EntityRef) {
         let above = self.entities.lineage(entity);
         let chain: SmallVec<[EntityRef; 8]> = above.take_while(|&link| self.entities[link].stale).collect();
         for link in chain.into_iter().rev() {
             let local = self.entities[link].transform.matrix();
-            let is_root = self.entities[link].parent.is_none();
-            let matrix = if is_root { local } else { finite_product(self.parent_matrix(link), local) };
+            let matrix = self.local_to_world(link, local);
             let body = &mut self.entities[link];
             (body.matrix, body.stale) = (matrix, false);
         }
-    }
-
-    /// The frame that the entity's own transform is relative to: its parent's, or that of the bone it rides.
-    pub fn parent_matrix(&mut self, entity: EntityRef) -> Affine3A {
-        let Some(parent) = self.entities[entity].parent else { return Affine3A::IDENTITY };
-        let matrix = self.matrix(parent);
-        self.mount(entity).map_or(matrix, |(_, bone)| finite_product(matrix, self.socket(parent, bone)))
     }
 
     #[inline]
@@ -103,14 +78,14 @@ impl World {
 
     /// Notes that the clocks have moved.
     pub(super) fn touch_riders_of_unposed(&mut self) {
-        let riders = std::mem::take(&mut self.riders);
+        let riders = std::mem::take(&mut self.entities.riders);
         for &rider in &riders {
             let body = &self.entities[rider];
             if !body.stale && body.parent.is_some_and(|parent| !self.animator(parent).is_posed()) {
                 self.touch(rider);
             }
         }
-        self.riders = riders;
+        self.entities.riders = riders;
     }
 
     /// Keeps the local transform, and the bone if the new parent has one of that name.
@@ -138,16 +113,11 @@ impl World {
     pub fn set_bone(&mut self, entity: EntityRef, bone: Option<&str>) -> Result<(), String> {
         match (bone, self.entities[entity].parent) {
             (Some(bone), None) => return Err(format!("to ride the bone {bone:?} it needs a parent; set `parent` too")),
-            (Some(bone), Some(parent)) => self.bone_named(parent, bone).map(|_| self.riders.insert(entity))?,
-            (None, _) => self.riders.remove(&entity),
+            (Some(bone), Some(parent)) => self.bone_named(parent, bone).map(|_| self.entities.riders.insert(entity))?,
+            (None, _) => self.entities.riders.remove(&entity),
         };
         self.entities[entity].bone = bone.map(Into::into);
         self.touch(entity);
         Ok(())
     }
-}
-
-/// Huge scales can overflow down a chain. What would be past all numbers stays at the frame above it.
-fn finite_product(above: Affine3A, below: Affine3A) -> Affine3A {
-    Some(above * below).filter(Affine3A::is_finite).unwrap_or(above)
 }

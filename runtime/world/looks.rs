@@ -2,19 +2,40 @@
 
 use std::sync::Arc;
 
-use super::{EntityRef, PartLook, World};
+use super::{Entity, EntityRef, World};
+use crate::assets::color::Color;
 use crate::assets::effects::Effect;
 use crate::assets::look::LookSpec;
 use crate::source::{composed, suggest};
 
-#[derive(Debug, Default)]
+/// What one entity has changed about one named part.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PartLook {
+    pub name: Arc<str>,
+    /// In place of its material's albedo.
+    pub color: Option<Color>,
+    pub glow: f32,
+    pub visible: bool,
+}
+
+impl PartLook {
+    pub fn unchanged(name: &str) -> Self {
+        Self { name: name.into(), color: None, glow: 1.0, visible: true }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Marks {
     /// The named parts that it has changed.
-    pub parts: Vec<PartLook>,
+    parts: Vec<PartLook>,
     /// How often it has been teleported.
     pub(super) jumps: u32,
-    /// Whether the window's last frame had it in view.
-    pub was_seen: bool,
+}
+
+impl Entity {
+    pub fn part_looks(&self) -> &[PartLook] {
+        &self.marks.parts
+    }
 }
 
 impl World {

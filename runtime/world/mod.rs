@@ -1,9 +1,9 @@
-//! The state of a running game, and what a frame of it shows. Each subject adds its own `impl World`.
+//! The simulation: plain data that can be cloned, with its assets shared. It opens no file, and drawing only reads it.
+//! Each subject adds its own `impl World`.
 
 mod animation;
 pub mod camera;
 mod clock;
-mod costume;
 mod effects;
 mod entities;
 mod entity;
@@ -21,98 +21,113 @@ mod spawn;
 mod swaps;
 mod touching;
 mod trace;
-mod wardrobe;
+mod transforms;
 mod warnings;
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use animation::Contacts;
-pub use costume::{Choices, Costume, Painted, PartLook};
-pub use effects::{Ribbon, RibbonPoint, Sprite};
+#[cfg(test)]
+pub use effects::RibbonPoint;
+pub use effects::{Ribbon, Sprite, effect_sources};
 pub use entity::{Entity, EntityRef, Transform, label};
 pub use inherited::{Identity, Inherited};
+pub use looks::PartLook;
 pub use spawn::Lookups;
+pub use transforms::Transforms;
 
 use crate::assets::Library;
 use crate::assets::figure::Figures;
 use crate::assets::manifest::Manifest;
+use crate::assets::view::Environment;
 
+#[derive(Clone)]
 pub struct World {
+    pub id: WorldId,
     /// The cart's assets, with those that this run has generated.
     pub library: Library,
     pub figures: Figures,
-    /// The entities that show each model, up close or from afar.
-    wearers: entities::Groups,
+
     pub resolution: [u32; 2],
     pub seed: u64,
     pub is_headless: bool,
     pub has_quit: bool,
     /// The cart wants a window to show its timings.
     pub shows_timings: bool,
+
     pub clock: clock::Clock,
     pub input: input::Input,
-    pub hud: hud::Hud,
-    /// Whether `game.draw` is running.
-    pub is_drawing: bool,
-    pub environment: crate::assets::view::Environment,
-    viewpoint: camera::Viewpoint,
-    pub scenes_entered: u64,
-    pub effects: effects::Effects,
-    pub wardrobe: wardrobe::Wardrobe,
-    pub mixer: sound::Mixer,
-
+    pub scene: SceneState,
     pub entities: entities::Entities,
     solids: solids::Solids,
     pub animation: animation::Animation,
-    /// The entities that ride a bone.
-    riders: BTreeSet<EntityRef>,
-    /// One copy of each kind's name.
-    kinds: BTreeSet<Arc<str>>,
-    /// Despawned, and to go in step 5.
-    despawned: Vec<EntityRef>,
-    /// Gone, and still known to Lua.
-    pub departed: Vec<EntityRef>,
+    pub effects: effects::Effects,
 
-    pub scene_name: Option<String>,
-    /// The scene that takes over in step 5.
-    pub next_scene: Option<String>,
+    pub hud: hud::Hud,
+    /// Whether `game.draw` is running.
+    pub is_drawing: bool,
+    pub mixer: sound::Mixer,
     pub traces: trace::Traces,
     pub warnings: warnings::Warnings,
+}
+
+/// The scene that is being played, apart from its entities.
+#[derive(Clone, Default)]
+pub struct SceneState {
+    pub name: Option<String>,
+    /// The scene that takes over in step 5.
+    pub next: Option<String>,
+    /// How many scenes have been entered.
+    pub count: u64,
+    pub environment: Environment,
+    viewpoint: camera::Viewpoint,
+}
+
+/// Tells a world from every other, its clones included: once they are played on, one revision of an animator means
+/// a different pose in each. It is for caches outside the world, and has no effect on a run.
+pub struct WorldId(u64);
+
+impl WorldId {
+    fn new() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+
+    pub fn number(&self) -> u64 {
+        self.0
+    }
+}
+
+impl Clone for WorldId {
+    fn clone(&self) -> Self {
+        Self::new()
+    }
 }
 
 impl World {
     pub fn new(library: Library, manifest: &Manifest, seed: u64) -> Self {
         Self {
+            id: WorldId::new(),
             library,
             figures: Figures::default(),
-            wearers: Default::default(),
+
             resolution: manifest.resolution,
             seed,
             is_headless: true,
             has_quit: false,
             shows_timings: false,
+
             clock: clock::Clock::new(manifest.tick_rate),
             input: Default::default(),
-            hud: Default::default(),
-            is_drawing: false,
-            environment: Default::default(),
-            viewpoint: Default::default(),
-            scenes_entered: 0,
-            effects: effects::Effects::new(seed),
-            wardrobe: Default::default(),
-            mixer: Default::default(),
-
+            scene: SceneState::default(),
             entities: Default::default(),
             solids: Default::default(),
             animation: Default::default(),
-            riders: BTreeSet::new(),
-            kinds: BTreeSet::new(),
-            despawned: Vec::new(),
-            departed: Vec::new(),
+            effects: effects::Effects::new(seed),
 
-            scene_name: None,
-            next_scene: None,
+            hud: Default::default(),
+            is_drawing: false,
+            mixer: Default::default(),
             traces: Default::default(),
             warnings: Default::default(),
         }

@@ -12,7 +12,7 @@ use crate::assets::model::Model;
 use crate::assets::scene::EntitySpec;
 use crate::source::{Faults, composed};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Outfit {
     /// It stays while the model is removed.
     pub model: Option<Arc<str>>,
@@ -188,19 +188,19 @@ impl World {
     pub(super) fn wear(&mut self, entity: EntityRef, name: Option<&str>, figure: Option<Arc<Figure>>) {
         self.forget_wearer(entity);
         self.entities[entity].outfit.model = name.map(|name| {
-            let shared = self.wearers.join(&composed(name), entity);
+            let shared = self.entities.by_model.join(&composed(name), entity);
             if *shared == *name { shared } else { name.into() }
         });
         for stand_in in figure.iter().flat_map(|figure| figure.model.stand_ins()) {
-            self.wearers.join(&composed(&stand_in.name), entity);
+            self.entities.by_model.join(&composed(&stand_in.name), entity);
         }
         self.show(entity, figure);
     }
 
     pub(super) fn forget_wearer(&mut self, entity: EntityRef) {
-        let body = &self.entities[entity];
-        let stand_ins = body.figure.iter().flat_map(|figure| figure.model.stand_ins()).map(|named| &*named.name);
-        stand_ins.chain(body.model()).for_each(|name| self.wearers.leave(&composed(name), entity));
+        let (figure, model) = (self.entities[entity].figure.clone(), self.entities[entity].outfit.model.clone());
+        let stand_ins = figure.iter().flat_map(|figure| figure.model.stand_ins()).map(|named| &*named.name);
+        stand_ins.chain(model.as_deref()).for_each(|name| self.entities.by_model.leave(&composed(name), entity));
     }
 
     /// With no figure, it keeps its skins' names for when its model comes back.

@@ -1,7 +1,5 @@
 //! How entities come and go: one at a time, or a scene at once.
 
-use std::sync::Arc;
-
 use super::{Entity, EntityRef, Transform, World};
 use crate::assets::scene::{EntitySpec, Parent, Scene};
 use crate::source::{Document, Faults, Spot, limits, suggest};
@@ -37,7 +35,7 @@ impl World {
     pub fn enter_scene(&mut self, name: Option<&str>, scene: &Scene) -> Result<Vec<EntityRef>, Faults> {
         self.entities.refs().into_iter().for_each(|entity| self.retire(entity));
         self.remove_despawned();
-        self.scene_name = name.map(Into::into);
+        self.scene.name = name.map(Into::into);
         self.trace("scene_load");
         self.enter_view(&scene.view);
 
@@ -57,7 +55,7 @@ impl World {
             return Err(format!("there would be more than the limit of {limit} live entities; despawn some").into());
         }
         let transform = Transform { position: spec.position, rotation_deg: spec.rotation_deg, scale: spec.scale };
-        let kind = self.shared_kind(spec.kind_name());
+        let kind = self.entities.shared_kind(spec.kind_name());
         let entity = self.entities.insert(Entity::new(spec.name.as_deref().map(Into::into), kind, transform));
         spec.tags.iter().for_each(|tag| self.add_tag(entity, tag));
         self.set_hitbox(entity, spec.hitbox);
@@ -67,14 +65,6 @@ impl World {
         self.give_look(entity, &spec.look);
         self.start_animation(entity, spec, lookups);
         Ok(entity)
-    }
-
-    fn shared_kind(&mut self, kind: &str) -> Arc<str> {
-        self.kinds.get(kind).cloned().unwrap_or_else(|| {
-            let kind = Arc::<str>::from(kind);
-            self.kinds.insert(kind.clone());
-            kind
-        })
     }
 
     fn attach(&mut self, entity: EntityRef, spec: &EntitySpec, lookups: &mut Lookups) {
@@ -106,20 +96,20 @@ impl World {
 
     fn retire(&mut self, entity: EntityRef) {
         if self.entities.retire(entity) {
-            self.despawned.push(entity);
+            self.entities.despawned.push(entity);
             self.release_watchers(entity);
         }
     }
 
     pub fn remove_despawned(&mut self) {
         let mut next = 0;
-        while let Some(&entity) = self.despawned.get(next) {
+        while let Some(&entity) = self.entities.despawned.get(next) {
             self.entities.children(entity).collect::<Vec<_>>().into_iter().for_each(|child| self.despawn(child));
             next += 1;
         }
-        for entity in std::mem::take(&mut self.despawned) {
+        for entity in std::mem::take(&mut self.entities.despawned) {
             self.remove(entity);
-            self.departed.push(entity);
+            self.entities.departed.push(entity);
         }
     }
 
@@ -132,7 +122,7 @@ impl World {
         for child in std::mem::take(&mut self.entities[entity].children) {
             self.entities[child].parent = None;
         }
-        self.riders.remove(&entity);
+        self.entities.riders.remove(&entity);
         self.note_reshaped(entity);
         self.uncast(entity);
         self.entities.free(entity);

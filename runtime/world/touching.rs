@@ -1,8 +1,6 @@
 //! Tags, and the boxes by which entities touch.
 
-use glam::Vec3;
-
-use super::{EntityRef, World};
+use super::{EntityRef, Transforms, World};
 use crate::assets::scene::Collider;
 use crate::mesh::Aabb;
 
@@ -34,12 +32,6 @@ impl World {
     pub fn local_box(&self, entity: EntityRef) -> Option<Aabb> {
         let body = &self.entities[entity];
         body.hitbox.or_else(|| Some(body.figure.as_ref()?.model.bounds).filter(|bounds| !bounds.is_empty()))
-    }
-
-    /// The world box around [`Self::local_box`]; an entity with none is a point.
-    pub fn bounds(&mut self, entity: EntityRef) -> Aabb {
-        let local = self.local_box(entity).unwrap_or(Aabb { min: Vec3::ZERO, max: Vec3::ZERO });
-        local.transformed(&self.matrix(entity))
     }
 
     /// The others, with that tag if one is given, whose boxes overlap this entity's. In id order.

@@ -12,7 +12,7 @@ use crate::source::{Fault, Faults};
 /// A cart that makes up names without end must not fill the memory, or the terminal.
 const MOST: usize = 100;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Warnings {
     seen: BTreeSet<String>,
     unshown: Faults,

@@ -31,7 +31,7 @@ impl Animator {
         } else if !sweep.moves() {
             return Quiet::Still;
         }
-        self.is_posed = false;
+        self.unpose();
         Quiet::Moved
     }
 
@@ -83,7 +83,7 @@ impl Animator {
         for layer in self.motion.iter_mut().flat_map(|motion| &mut motion.layers) {
             layer.advance(whole, fired);
         }
-        self.is_posed = false;
+        self.unpose();
     }
 
     fn carry(&mut self, stance: &mut Stance, step: Step, sweep: &Sweep) {

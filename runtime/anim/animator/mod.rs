@@ -36,7 +36,7 @@ enum Needs {
     World,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Animator {
     rig: Arc<Rig>,
     base: Base,
@@ -50,8 +50,7 @@ pub struct Animator {
     /// In the model's space. Empty until it is first posed.
     bones: Box<[BoneMatrix]>,
     is_posed: bool,
-    /// Marked for the crowd's next round of posing.
-    pub(super) is_wanted: bool,
+    revision: u32,
     needs: Needs,
 }
 
@@ -67,7 +66,7 @@ impl Animator {
             motion: None,
             bones: Box::default(),
             is_posed: false,
-            is_wanted: false,
+            revision: 0,
             needs: Needs::Clips,
         };
         animator.note_change();
@@ -95,7 +94,7 @@ impl Animator {
 
     /// Follows any change that can alter the pose.
     fn note_change(&mut self) {
-        self.is_posed = false;
+        self.unpose();
         self.needs = match self.motion.as_deref() {
             _ if self.rig.findings().has_springs => Needs::World,
             Some(motion) if !motion.aims.is_empty() || motion.footing.is_active() => Needs::World,
@@ -120,7 +119,7 @@ impl Animator {
         if let Some(Ending::Next(next)) = ending {
             self.motion.get_or_insert_default().next = Some(next);
         }
-        self.is_posed = false;
+        self.unpose();
     }
 
     /// Seconds into the clip.
@@ -130,7 +129,7 @@ impl Animator {
 
     pub fn seek(&mut self, seconds: f64) {
         self.base.current.seek(seconds);
-        self.is_posed = false;
+        self.unpose();
     }
 
     pub fn is_done(&self) -> bool {
@@ -154,7 +153,7 @@ impl Animator {
         if blend != self.blend {
             self.base.set_blend(blend);
             self.motion.iter_mut().flat_map(|motion| &mut motion.layers).for_each(|layer| layer.set_blend(blend));
-            self.is_posed = false;
+            self.unpose();
         }
         (self.blend, self.is_planar) = (blend, is_planar);
     }
@@ -196,8 +195,16 @@ impl Animator {
         self.needs == Needs::World
     }
 
-    /// Notes that its surroundings have changed.
+    /// Changes whenever its pose may have, but for what the [`Surroundings`] do to that.
+    #[inline]
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    /// Notes that its pose is out of date.
+    #[inline]
     pub fn unpose(&mut self) {
         self.is_posed = false;
+        self.revision = self.revision.wrapping_add(1);
     }
 }

@@ -15,7 +15,7 @@ pub enum Tweak {
     Scale(Option<Vec3>),
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Motion {
     /// Bottom first.
     pub layers: Vec<Layer>,
@@ -190,7 +190,8 @@ impl Animator {
         if let Some(motion) = &mut self.motion {
             motion.springs.reset();
             motion.footing.release();
-            (motion.warp, self.is_posed) = (None, false);
+            motion.warp = None;
+            self.unpose();
         }
     }
 

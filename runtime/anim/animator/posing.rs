@@ -2,14 +2,14 @@
 //! springs.
 
 use std::cell::RefCell;
+use std::mem::take;
 
 use glam::{Affine3A, DAffine3, DVec3};
 
-use super::motion::{Motion, curve};
 use super::{Animator, Needs};
 use crate::anim::kernel::{self, Moments, Pair, Recipe, Scratch};
 use crate::anim::playback::{Sampling, Touch};
-use crate::anim::posture::{FloorProbe, Placement, Posture};
+use crate::anim::posture::{FloorProbe, Footing, Placement, Posture, Springs};
 use crate::anim::{BoneMatrix, Foot, Rig, Transform};
 
 /// What a pose needs to know of the world.
@@ -21,6 +21,13 @@ pub struct Surroundings<'a> {
     pub floor: Option<FloorProbe<'a>>,
     /// The time by which springs and foot locks move on. With `None` they are only read.
     pub seconds: Option<f64>,
+}
+
+/// What posing carries from one tick to the next.
+#[derive(Default)]
+pub struct PoseState {
+    footing: Footing,
+    springs: Springs,
 }
 
 /// A thread's working memory, kept so that posing allocates nothing.
@@ -48,14 +55,48 @@ impl Workspace {
 impl Animator {
     /// Poses a character that doesn't need the world, to the same bits as a crowd would.
     pub fn pose(&mut self) {
+        self.replace_pose(Self::write_pose);
+    }
+
+    /// Poses it with inverse kinematics and springs.
+    pub fn pose_in(&mut self, surroundings: &Surroundings) {
+        let motion = self.motion.get_or_insert_default();
+        let mut state = PoseState { footing: take(&mut motion.footing), springs: take(&mut motion.springs) };
+        self.replace_pose(|own, bones| {
+            Workspace::with(|work| own.evaluate(work, Some((surroundings, &mut state)), bones));
+        });
+        let motion = self.motion.get_or_insert_default();
+        (motion.footing, motion.springs) = (state.footing, state.springs);
+    }
+
+    /// Writes what [`Self::pose`] would keep: a matrix for each bone, in the model's space.
+    pub fn write_pose(&self, bones: &mut [BoneMatrix]) {
         Workspace::with(|work| {
             if !self.is_plain() {
-                return self.build(work, None);
+                return self.evaluate(work, None, bones);
             }
-            let ((recipe, pair, output), mut moments) = (self.begin_plain_pose(), Moments::default());
+            let (recipe, pair) = self.kernel_input();
+            let mut moments = Moments::default();
             moments.set(0, pair);
-            kernel::pose(recipe, &moments, &mut [output], &mut work.scratch);
+            kernel::pose(recipe, &moments, &mut [bones], &mut work.scratch);
         });
+    }
+
+    /// Writes what [`Self::pose_in`] would keep. Its springs and foot locks stay as they are.
+    pub fn write_pose_in(&self, surroundings: &Surroundings, bones: &mut [BoneMatrix]) {
+        let mut state = self.motion.as_ref().map_or_else(PoseState::default, |motion| PoseState {
+            footing: motion.footing.clone(),
+            springs: motion.springs.clone(),
+        });
+        Workspace::with(|work| self.evaluate(work, Some((surroundings, &mut state)), bones));
+    }
+
+    /// Has `write` fill its own bones, and counts as posed from now on.
+    pub(in crate::anim) fn replace_pose(&mut self, write: impl FnOnce(&Self, &mut [BoneMatrix])) {
+        self.begin_pose();
+        let mut bones = take(&mut self.bones);
+        write(self, &mut bones);
+        self.bones = bones;
     }
 
     /// Whether the kernel alone can pose it.
@@ -64,16 +105,19 @@ impl Animator {
         self.needs == Needs::Clips && self.base.is_pair()
     }
 
+    /// What the kernel reads, of a character that [`Self::is_plain`].
+    #[inline(always)]
+    pub(in crate::anim) fn kernel_input(&self) -> (Recipe<'_>, Pair<'_>) {
+        let pair = self.base.pair();
+        (Recipe::new(&self.rig.skeleton, pair), pair)
+    }
+
     /// Gives all that the kernel takes, and counts as posed from now on.
     #[inline(always)]
     pub(in crate::anim) fn begin_plain_pose(&mut self) -> (Recipe<'_>, Pair<'_>, &mut [BoneMatrix]) {
         self.begin_pose();
         let pair = self.base.pair();
         (Recipe::new(&self.rig.skeleton, pair), pair, &mut self.bones)
-    }
-
-    pub fn pose_in(&mut self, surroundings: &Surroundings) {
-        Workspace::with(|work| self.build(work, Some(surroundings)));
     }
 
     /// One bone's matrix before all that depends on the world. It leaves the pose as it is.
@@ -92,30 +136,40 @@ impl Animator {
         }
     }
 
-    pub(in crate::anim) fn build(&mut self, work: &mut Workspace, surroundings: Option<&Surroundings>) {
-        self.begin_pose();
+    /// Runs every stage, and writes a matrix for each bone, in the model's space. Without `world` it ends at the tweaks.
+    pub(in crate::anim) fn evaluate(
+        &self,
+        work: &mut Workspace,
+        world: Option<(&Surroundings, &mut PoseState)>,
+        bones: &mut [BoneMatrix],
+    ) {
         self.sample(work);
         let mut posture = Posture::new(&self.rig.skeleton, &mut work.locals, &mut work.matrices);
-        if let Some((world, placement)) = surroundings.and_then(|world| Some((world, Placement::new(world.matrix)?))) {
-            let Motion { layers, aims, footing, springs, .. } = &mut **self.motion.get_or_insert_default();
-            let (rig, skeleton) = (&*self.rig, &*self.rig.skeleton);
-            let planted = |foot: &Foot| foot.curve.as_ref().map_or(0.0, |name| curve(&self.base, layers, name));
-            let mut footholds = match footing.is_active() {
-                true => footing.plan(rig, (&mut posture, &placement), world.floor, planted, world.seconds.is_some()),
-                false => Default::default(),
-            };
-            for (aim, point) in aims.iter().zip(world.targets).filter_map(|(aim, point)| Some((aim, (*point)?))) {
-                // Legs wait for what turns the bones above them, and give way to what turns their own.
-                footholds.retain(|foothold| {
-                    let is_due = skeleton.limb(foothold.bone).is_none_or(|[thigh, ..]| thigh <= aim.top(skeleton));
-                    is_due.then(|| foothold.apply(rig, &mut posture)).is_none()
-                });
-                aim.apply(rig, &mut posture, &placement, point);
-            }
-            footholds.iter().for_each(|foothold| foothold.apply(rig, &mut posture));
-            springs.apply(&mut posture, &placement, world.seconds);
+        if let Some((surroundings, state)) = world {
+            self.apply_constraints(&mut posture, surroundings, state);
         }
-        self.bones.iter_mut().zip(posture.finish()).for_each(|(bone, matrix)| *bone = (*matrix).into());
+        bones.iter_mut().zip(posture.finish()).for_each(|(bone, matrix)| *bone = (*matrix).into());
+    }
+
+    /// Changes the local transforms in `posture` by foot placement, aims and springs, whose goals are in the world.
+    fn apply_constraints(&self, posture: &mut Posture, world: &Surroundings, state: &mut PoseState) {
+        let Some(placement) = Placement::new(world.matrix) else { return };
+        let (rig, skeleton) = (&*self.rig, &*self.rig.skeleton);
+        let planted = |foot: &Foot| foot.curve.as_ref().map_or(0.0, |name| self.curve(name));
+        let mut footholds = match state.footing.is_active() {
+            true => state.footing.plan(rig, (posture, &placement), world.floor, planted, world.seconds.is_some()),
+            false => Default::default(),
+        };
+        for (aim, point) in self.aims().iter().zip(world.targets).filter_map(|(aim, point)| Some((aim, (*point)?))) {
+            // Leg IK is solved after an aim that turns bones above the thigh, and before one that turns the leg itself.
+            footholds.retain(|foothold| {
+                let is_due = skeleton.limb(foothold.bone).is_none_or(|[thigh, ..]| thigh <= aim.top(skeleton));
+                is_due.then(|| foothold.apply(rig, posture)).is_none()
+            });
+            aim.apply(rig, posture, &placement, point);
+        }
+        footholds.iter().for_each(|foothold| foothold.apply(rig, posture));
+        state.springs.apply(posture, &placement, world.seconds);
     }
 
     /// Fills `work.locals` from the clips, the layers and the tweaks.

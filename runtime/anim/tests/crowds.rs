@@ -1,6 +1,7 @@
 //! A crowd against its characters one by one.
 
 use super::*;
+use crate::anim::{BoneMatrix, PoseJob, pose_many};
 
 fn direct(rng: &mut Rng, animator: &mut Animator) {
     match rng.u8(..8) {
@@ -32,30 +33,32 @@ fn a_crowd_on_any_number_of_threads_gives_the_bits_of_its_characters_alone() {
             crowd.swap_remove(leaving);
             alone.swap_remove(leaving);
             crowd.advance(0.04).collect::<Vec<_>>().into_iter().for_each(|index| drop(crowd.change(index).tick(0.04)));
-            if tick % 2 == 0 {
-                assert_eq!(crowd.pose_all().count(), 0);
-            } else {
-                (0..alone.len()).for_each(|index| crowd.want(index));
-                crowd.pose_wanted();
-            }
+            let room = |animator: &Animator| bytemuck::zeroed_slice_box(animator.rig().skeleton.len());
+            let mut jobs: Vec<_> =
+                (0..alone.len()).map(|index| PoseJob { animator: &crowd[index], bones: room(&crowd[index]) }).collect();
+            pose_many(&mut jobs, threads);
+            let written: Vec<_> = jobs.into_iter().map(|job| job.bones).collect();
+            assert_eq!(crowd.pose_all().count(), 0);
             for (index, animator) in alone.iter_mut().enumerate() {
                 animator.tick(0.04);
                 animator.pose();
-                let bits = |animator: &Animator| bytemuck::cast_slice::<_, u32>(animator.bones()).to_vec();
-                assert_eq!(bits(&crowd[index]), bits(animator), "character {index} in tick {tick}");
+                for bones in [crowd[index].bones(), &written[index]] {
+                    let bits = bytemuck::cast_slice::<BoneMatrix, u32>;
+                    assert_eq!(bits(bones), bits(animator.bones()), "character {index} in tick {tick}");
+                }
             }
         }
     }
 }
 
 #[test]
-fn only_the_wanted_are_posed_and_the_still_stay_so() {
+fn a_character_that_is_still_keeps_its_pose_and_its_revision() {
     let (rig, mut crowd) = (rig(&mut Rng::with_seed(2)), Crowd::default());
-    (0..3).for_each(|_| _ = crowd.push(Animator::new(rig.clone())));
-    (0..2).for_each(|index| crowd.change(index).start("mix", 0.0));
-    [1, 2].into_iter().for_each(|index| crowd.want(index));
-    crowd.pose_wanted();
-    assert_eq!([0, 1, 2].map(|index| crowd[index].bones().is_empty()), [true, false, false]);
+    (0..2).for_each(|_| _ = crowd.push(Animator::new(rig.clone())));
+    crowd.change(0).start("mix", 0.0);
+    assert_eq!(crowd.pose_all().count(), 0);
+    let revisions = [0, 1].map(|index| crowd[index].revision());
     assert_eq!(crowd.advance(0.01).count(), 0);
-    assert_eq!([0, 1, 2].map(|index| crowd[index].is_posed()), [false, false, true]);
+    assert_eq!([0, 1].map(|index| crowd[index].is_posed()), [false, true]);
+    assert_eq!([0, 1].map(|index| crowd[index].revision() == revisions[index]), [false, true]);
 }

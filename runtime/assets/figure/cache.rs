@@ -31,6 +31,12 @@ impl<K, V> Default for Shared<K, V> {
     }
 }
 
+impl<K: Clone, V> Clone for Shared<K, V> {
+    fn clone(&self) -> Self {
+        Self { entries: self.entries.clone(), sweep_at: self.sweep_at }
+    }
+}
+
 impl<K: Hash + Eq, V> Shared<K, V> {
     fn get_or_make(&mut self, key: K, make: impl FnOnce() -> Result<Arc<V>, Faults>) -> Result<Arc<V>, Faults> {
         if let Some(value) = self.entries.get(&key).and_then(Weak::upgrade) {
@@ -44,7 +50,7 @@ impl<K: Hash + Eq, V> Shared<K, V> {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Figures {
     figures: Shared<(Ids, Vec<Arc<str>>), Figure>,
     /// Outfits that differ only in parts and colours share a rig, and so are posed together.

@@ -8,7 +8,7 @@ use super::{Call, Item, Outcome, done};
 use crate::assets::scene::read_box;
 use crate::assets::spelling::Category;
 use crate::script::kinds;
-use crate::world::{Entity, Transform};
+use crate::world::{Entity, Transform, Transforms};
 
 const XYZ_IN: &str = "(x: number, y: number, z: number)";
 const XYZ_OUT: &str = "(): number, number, number";

@@ -20,9 +20,9 @@ pub const ITEMS: &[Item] = &[
         "scene.background",
         "Color",
         "The colour behind everything.",
-        |call| call.reply(call.world.environment.background.to_string()),
+        |call| call.reply(call.world.scene.environment.background.to_string()),
         |call| {
-            call.world.environment.background = call.color()?;
+            call.world.scene.environment.background = call.color()?;
             done()
         },
     ),
@@ -139,11 +139,11 @@ impl Setting for Sun {
     const CLASS: &str = "Sun";
 
     fn of(world: &World, _: Owner) -> Option<Self> {
-        Some(world.environment.sun)
+        Some(world.scene.environment.sun)
     }
 
     fn store(world: &mut World, _: Owner, sun: Option<Self>) {
-        world.environment.sun = sun.unwrap_or(Environment::default().sun);
+        world.scene.environment.sun = sun.unwrap_or(Environment::default().sun);
     }
 
     fn read(node: Node) -> Option<Self> {
@@ -165,11 +165,11 @@ impl Setting for Fog {
     const CLASS: &str = "Fog";
 
     fn of(world: &World, _: Owner) -> Option<Self> {
-        world.environment.fog
+        world.scene.environment.fog
     }
 
     fn store(world: &mut World, _: Owner, fog: Option<Self>) {
-        world.environment.fog = fog;
+        world.scene.environment.fog = fog;
     }
 
     fn read(node: Node) -> Option<Self> {

@@ -25,7 +25,7 @@ pub const ITEMS: &[Item] = &[
         call.reply_entities(call.world.entities.refs())
     }),
     Item::function("scene.name", "(): string?", "The current scene's name; nil in a cart that has none.", |call| {
-        call.reply(call.world.scene_name.as_deref())
+        call.reply(call.world.scene.name.as_deref())
     }),
     Item::function(
         "scene.load",
@@ -54,7 +54,7 @@ pub const ITEMS: &[Item] = &[
 fn load(call: &mut Call) -> Outcome {
     let name = call.text()?;
     call.world.library.scenes.get(&name)?;
-    call.world.next_scene = Some(name);
+    call.world.scene.next = Some(name);
     done()
 }
 

@@ -17,7 +17,7 @@ use crate::frame::{Frame, Line};
 use crate::game::{Cart, Game, Options};
 use crate::mesh::Aabb;
 use crate::source::{Faults, Files};
-use crate::world::{EntityRef, World};
+use crate::world::{EntityRef, Transforms, World};
 
 pub const TICK_RATE: f64 = 60.0;
 
@@ -104,8 +104,8 @@ impl Stage {
         world.set_camera(orbit.camera());
         let floor = Floor::under(&self.figure);
         let is_above = orbit.camera().position.y > floor.center.y;
-        world.environment.background = Color::rgb(0x222834);
-        let sun = &mut world.environment.sun;
+        world.scene.environment.background = Color::rgb(0x222834);
+        let sun = &mut world.scene.environment.sun;
         (sun.direction, sun.color, sun.ambient) = (orbit.sunlight(), Color::rgb(0xb8b2a4), Color::rgb(0x666c7a));
         (sun.shadows, sun.shadow_distance) =
             (true, Some(orbit.camera().position.distance(floor.center) + 2.0 * floor.radius));

@@ -7,7 +7,7 @@ use crate::game::{Cart, Game};
 use crate::mesh::Aabb;
 use crate::script::api::BUILT_IN_INVARIANTS;
 use crate::source::{Faults, suggest};
-use crate::world::World;
+use crate::world::{Transforms, World};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Invariant {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::assets::spelling::Category;
 use crate::game::Game;
 use crate::source::suggest;
-use crate::world::{EntityRef, World};
+use crate::world::{EntityRef, Transforms, World};
 
 /// The kind of value that a path gives, so that comparing it with another kind is refused before it can pass.
 #[derive(Clone, Copy, Debug, PartialEq)]

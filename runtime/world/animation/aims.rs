@@ -1,15 +1,14 @@
 //! Where the entities that bones look at and reach for are, and what follows when they move.
 //!
-//! A pose built from an entity's position watches that entity, and goes stale with its matrix. A target that depends
-//! on the pose itself, as a sword's grip does for the other hand, is taken where it would be without IK.
+//! A pose built from an entity's position watches that entity, and goes stale with its matrix.
 
 use std::ops::Range;
 
-use glam::{Affine3A, DVec3};
+use glam::Affine3A;
 use smallvec::SmallVec;
 
 use crate::anim::{Animator, Target};
-use crate::world::{EntityRef, World};
+use crate::world::{EntityRef, Transforms, World};
 
 /// A target that depends on more aiming characters than this counts as a circle, which bounds time and recursion.
 const MOST_DEPENDENCIES: usize = 64;
@@ -17,28 +16,15 @@ const MOST_DEPENDENCIES: usize = 64;
 type Few = SmallVec<[EntityRef; 8]>;
 
 impl World {
-    /// A point for each of the entity's aims; none for a target that has been despawned.
-    pub(super) fn find_targets(&mut self, entity: EntityRef) -> SmallVec<[Option<DVec3>; 4]> {
-        let aims = 0..self.animator(entity).aims().len();
-        aims.map(|aim| match self.animator(entity).aims()[aim].target {
-            Target::Point(point) => Some(point),
-            Target::Entity(id) => self.entities.with_id(id).map(|target| self.watch(entity, target)),
-        })
-        .map(|point| point.filter(|point| point.is_finite()))
-        .collect()
-    }
-
-    fn watch(&mut self, watcher: EntityRef, target: EntityRef) -> DVec3 {
-        let position = if self.depends_on_pose(target, watcher) {
+    /// Notes that the pose of `watcher` is being built from where `target` is.
+    pub(in crate::world) fn watch(&mut self, watcher: EntityRef, target: EntityRef, is_circular: bool) {
+        if is_circular {
             self.animation.unrefreshed.push(target);
-            self.matrix_without_ik(target).translation.as_dvec3()
         } else {
             self.matrix(target);
-            self.world_position(target)
-        };
+        }
         self.animation.watchers.insert((target, watcher));
         self.entities[target].is_watched = true;
-        position
     }
 
     /// Only a matrix that is up to date can go stale, and so tell its watchers that it has moved.
@@ -56,7 +42,7 @@ impl World {
     }
 
     /// Whether finding where `target` is takes the pose of `character`.
-    fn depends_on_pose(&self, target: EntityRef, character: EntityRef) -> bool {
+    pub(in crate::world) fn depends_on_pose(&self, target: EntityRef, character: EntityRef) -> bool {
         let (mut pending, mut seen) = (Few::from_slice(&[target]), Few::new());
         while let Some(entity) = pending.pop() {
             let riders =
@@ -74,7 +60,7 @@ impl World {
         false
     }
 
-    fn matrix_without_ik(&self, entity: EntityRef) -> Affine3A {
+    pub(in crate::world) fn matrix_without_ik(&self, entity: EntityRef) -> Affine3A {
         self.entities.lineage(entity).fold(Affine3A::IDENTITY, |below, link| {
             let socket = self.mount(link).map_or(Affine3A::IDENTITY, |(parent, bone)| {
                 let animator = self.animator(parent);

@@ -1,7 +1,7 @@
 //! Entities as characters: each one's [`Animator`], and what ties its pose to the rest of the world.
 //!
-//! Clocks move on every tick, but a pose is built only when something asks for it: a frame, a rider, a query, or the
-//! springs and foot locks of step 5.
+//! Clocks move on every tick, but a pose is built only when something asks for it: a rider, a query, or the
+//! springs and foot locks of step 5. A frame builds the others that it shows, and keeps them to itself.
 
 mod aims;
 mod events;
@@ -24,7 +24,8 @@ use crate::world::Lookups;
 /// Stands in for the animator of an entity that has never needed one.
 static UNANIMATED: LazyLock<Animator> = LazyLock::new(|| Animator::new(Arc::default()));
 
-fn understudy() -> Animator {
+/// Fills a place in the crowd while its animator is borrowed.
+fn placeholder_animator() -> Animator {
     Animator::new(UNANIMATED.rig().clone())
 }
 
@@ -38,7 +39,7 @@ pub struct Contacts {
 }
 
 /// The world's side of a character.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Role {
     entity: EntityRef,
     /// Holds its joints and all that its figure can draw, in the model's space.
@@ -48,7 +49,7 @@ struct Role {
     contacts: Option<Box<Contacts>>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Animation {
     pub crowd: Crowd,
     /// In step with the crowd.

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3Swizzles};
 
 use crate::anim::{Animator, Progress, Stance};
 use crate::world::solids::Gait;
-use crate::world::{EntityRef, Transform, World};
+use crate::world::{EntityRef, Transform, Transforms, World};
 
 /// Riders of riders are settled after what they ride, to this depth, and in id order below it.
 const SORTED_DEPTH: usize = 64;
@@ -76,7 +76,7 @@ impl World {
         // A stride is in the model's units, so a giant takes longer steps.
         let size = match self.entities[entity].parent {
             None => self.entities[entity].transform.scale.abs(),
-            Some(_) => self.frame_of(entity).to_scale_rotation_translation().0.abs(),
+            Some(_) => self.precise_matrix(entity).to_scale_rotation_translation().0.abs(),
         };
         let (over_ground, upward) = ((here - before).xz().length() / size.z, (here.y - before.y) / size.y);
         if over_ground.is_finite() && upward.is_finite() {

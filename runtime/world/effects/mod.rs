@@ -10,15 +10,17 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3, Vec4};
 
-use super::{Entity, EntityRef, Identity, Inherited, World};
+use super::{Entity, EntityRef, Identity, Inherited, Transforms, World};
 use crate::assets::effects::Effect;
 use crate::assets::particles::Particles;
 pub use particles::Sprite;
 use particles::{Nozzle, Swarm};
+pub use trails::Ribbon;
+#[cfg(test)]
+pub use trails::RibbonPoint;
 use trails::Wake;
-pub use trails::{Ribbon, RibbonPoint};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Effects {
     /// Every entity that gives anything off, and some that no longer do.
     sources: BTreeSet<EntityRef>,
@@ -29,7 +31,7 @@ pub struct Effects {
     swarm: Swarm,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Running {
     /// The bone and the point on it. Another skin's effect may come to have this one's number.
     mount: (Option<usize>, Vec3),
@@ -110,7 +112,7 @@ impl World {
         self.effects.sources.retain(|&source| entities.get(source).is_some_and(|body| effects_of(body).count() > 0));
         let dt = if self.clock.tick == 0 { 0.0 } else { self.clock.dt() };
         let mut before = std::mem::take(&mut self.effects.running);
-        for source in self.sources(|effect| effect.particles.is_some() || effect.trail.is_some()) {
+        for source in effect_sources(self, |effect| effect.particles.is_some() || effect.trail.is_some()) {
             let (mount, position) = ((source.bone, source.effect.position), source.matrix.translation.into());
             let is_same = before.get(&source.identity).is_some_and(|running| running.mount == mount);
             let known = if is_same { before.remove(&source.identity) } else { None };
@@ -137,31 +139,33 @@ impl World {
             None => self.effects.abandoned.extend(running.wake.take()),
         }
     }
+}
 
-    pub fn sources(&mut self, is_wanted: fn(&Effect) -> bool) -> Vec<Source> {
-        let mut found = Vec::new();
-        for &entity in &self.effects.sources {
-            let Some(body) = self.entities.get(entity) else { continue };
-            let Some(inherited) = Inherited::along_chain(&self.entities, entity) else { continue };
-            let worn = body.figure.as_ref().map_or(0, |figure| figure.effects.len());
-            for (index, (bone, effect)) in effects_of(body).enumerate().filter(|(_, (_, effect))| is_wanted(effect)) {
-                let number = if index < worn { index as u32 + 1 } else { 0 };
-                let source = Source {
-                    identity: Identity { effect: number, ..inherited.identity(entity) },
-                    effect: effect.clone(),
-                    bone,
-                    matrix: Affine3A::from_translation(effect.position),
-                    opacity: inherited.opacity,
-                    layer: body.look.layer,
-                    particle_rate: body.look.particle_rate,
-                };
-                found.push((entity, source));
-            }
+/// The wanted effects of all visible entities, placed in the world.
+pub fn effect_sources(transforms: &mut impl Transforms, is_wanted: fn(&Effect) -> bool) -> Vec<Source> {
+    let world = transforms.world();
+    let mut found = Vec::new();
+    for &entity in &world.effects.sources {
+        let Some(body) = world.entities.get(entity) else { continue };
+        let Some(inherited) = Inherited::along_chain(&world.entities, entity) else { continue };
+        let worn = body.figure.as_ref().map_or(0, |figure| figure.effects.len());
+        for (index, (bone, effect)) in effects_of(body).enumerate().filter(|(_, (_, effect))| is_wanted(effect)) {
+            let number = if index < worn { index as u32 + 1 } else { 0 };
+            let source = Source {
+                identity: Identity { effect: number, ..inherited.identity(entity) },
+                effect: effect.clone(),
+                bone,
+                matrix: Affine3A::from_translation(effect.position),
+                opacity: inherited.opacity,
+                layer: body.look.layer,
+                particle_rate: body.look.particle_rate,
+            };
+            found.push((entity, source));
         }
-        let placed = found.into_iter().map(|(entity, source)| {
-            let socket = source.bone.map_or(Affine3A::IDENTITY, |bone| self.socket(entity, bone));
-            Source { matrix: self.matrix(entity) * socket * source.matrix, ..source }
-        });
-        placed.filter(|source| source.matrix.is_finite()).collect()
     }
+    let placed = found.into_iter().map(|(entity, source)| {
+        let socket = source.bone.map_or(Affine3A::IDENTITY, |bone| transforms.socket(entity, bone));
+        Source { matrix: transforms.matrix(entity) * socket * source.matrix, ..source }
+    });
+    placed.filter(|source| source.matrix.is_finite()).collect()
 }

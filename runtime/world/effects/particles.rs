@@ -10,13 +10,13 @@ use crate::anim::INSTANT;
 use crate::assets::particles::{MOST_PARTICLES, Particles, Shape};
 use crate::assets::view::unit;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Swarm {
     particles: Vec<Particle>,
     dice: Rng,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Particle {
     kind: Arc<Particles>,
     position: Vec3,

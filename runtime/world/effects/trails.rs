@@ -12,7 +12,7 @@ const MOST_PLACES: usize = 2048;
 /// The stretches drawn for one tick's movement, so that a fast swing leaves an arc.
 const STRETCHES: usize = 4;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Wake {
     trail: Arc<Trail>,
     layer: i32,

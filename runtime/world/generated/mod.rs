@@ -61,7 +61,8 @@ impl World {
 
     fn wearers_of(&self, name: &str) -> Vec<EntityRef> {
         let names = self.library.models.aliases(name).chain([name]);
-        let wearers: BTreeSet<EntityRef> = names.flat_map(|name| self.wearers.members(&composed(name))).collect();
+        let wearers: BTreeSet<EntityRef> =
+            names.flat_map(|name| self.entities.by_model.members(&composed(name))).collect();
         wearers.into_iter().collect()
     }
 

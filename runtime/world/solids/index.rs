@@ -4,33 +4,32 @@
 //! queries, in step with what has moved, and a cart that never queries pays nothing.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use glam::{DAffine3, DMat3};
 use rustc_hash::FxHashMap;
 
-use super::geometry::{Ray, bounds_of};
-use super::shape::{Form, Hit, Shape, TriangleMesh};
+use super::geometry::bounds_of;
+use super::meshes::TriangleMeshes;
+use super::shape::{Form, Shape};
 use super::slide::{BodyState, Obstacle};
 use super::tree::{Leaf, Tree};
-use crate::assets::model::Model;
 use crate::assets::scene::Collider;
 use crate::mesh::Aabb;
-use crate::world::{EntityRef, World};
+use crate::world::{EntityRef, Transforms, World};
 
 /// Metres that a moving solid can go before the tree has to change.
 const LEEWAY: f64 = 0.25;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Solids {
     all: Option<Group>,
     tagged: BTreeMap<Arc<str>, Group>,
-    /// By the id of the model, for as long as that lives. Models that adapt one file share a geometry, but not a size.
-    meshes: BTreeMap<u64, (Weak<Model>, Arc<TriangleMesh>)>,
+    pub(super) meshes: TriangleMeshes,
 }
 
 /// The entities with one tag. The tree's items are their slots.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Group {
     pub tree: Tree,
     members: FxHashMap<u32, (Leaf, Solid)>,
@@ -43,6 +42,7 @@ pub struct Group {
     pub bodies: FxHashMap<u32, (EntityRef, u64, BodyState)>,
 }
 
+#[derive(Clone)]
 pub struct Solid {
     pub entity: EntityRef,
     /// The entity's `bounds`.
@@ -92,21 +92,6 @@ impl Solids {
 
     pub(super) fn group_mut(&mut self, tag: Option<&str>) -> Option<&mut Group> {
         tag.map_or(self.all.as_mut(), |tag| self.tagged.get_mut(tag))
-    }
-
-    fn mesh_of(&mut self, model: &Arc<Model>) -> Arc<TriangleMesh> {
-        let geometry = &model.geometry;
-        if let Some((_, mesh)) = self.meshes.get(&model.id) {
-            return mesh.clone();
-        }
-        let positions = model.rest_positions();
-        let sections = geometry.sections.iter().filter(|section| section.variant.is_none());
-        let triangles = sections.flat_map(|section| geometry.triangles(section));
-        let mesh =
-            Arc::new(TriangleMesh::new(triangles.map(|corners| corners.map(|i| positions[i as usize])).collect()));
-        self.meshes.retain(|_, (model, _)| model.strong_count() > 0);
-        self.meshes.insert(model.id, (Arc::downgrade(model), mesh.clone()));
-        mesh
     }
 }
 
@@ -199,20 +184,12 @@ impl World {
         let bounds = Some(self.bounds(entity)).filter(|bounds| bounds.is_finite())?;
         let body = &self.entities[entity];
         let form = match &body.figure {
-            Some(figure) if body.collider == Collider::Mesh => Form::Mesh(self.solids.mesh_of(&figure.model)),
+            Some(figure) if body.collider == Collider::Mesh => {
+                Form::Mesh(self.solids.meshes.get_or_build(&figure.model))
+            }
             _ => Form::Box(local),
         };
-        Some(Solid { entity, bounds, shape: self.placed(entity, form), moved: None })
-    }
-
-    /// Where a ray meets the triangles of the entity's model, whatever its `collider`.
-    pub fn triangle_hit(&mut self, entity: EntityRef, ray: &Ray, reach: f64) -> Option<Hit> {
-        let form = Form::Mesh(self.solids.mesh_of(&self.entities[entity].figure.as_ref()?.model));
-        self.placed(entity, form)?.ray_hit(ray, reach)
-    }
-
-    fn placed(&mut self, entity: EntityRef, form: Form) -> Option<Shape> {
-        Shape::new(form, DAffine3::from_mat3_translation(self.axes(entity), self.world_position(entity)))
+        Some(Solid { entity, bounds, shape: Shape::new(form, self.precise_matrix(entity)), moved: None })
     }
 
     /// The turn and scale of the entity in the world.

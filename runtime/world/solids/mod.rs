@@ -2,6 +2,7 @@
 
 mod geometry;
 mod index;
+mod meshes;
 #[cfg(test)]
 pub mod samples;
 mod shape;
@@ -13,11 +14,12 @@ mod tree;
 use glam::{BVec3, DVec3};
 
 use super::hierarchy::TOO_FAR;
-use super::{EntityRef, World};
+use super::{EntityRef, Transforms, World};
 use crate::mesh::Aabb;
 pub use geometry::{Ray, bounds_of};
 use index::Solid;
 pub use index::Solids;
+pub use meshes::TriangleMeshes;
 pub use shape::{Hit, Shape};
 pub use slide::Gait;
 use slide::{Capsule, SolidsWithin};

@@ -22,7 +22,7 @@ struct Node {
     height: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Tree {
     nodes: Vec<Node>,
     free: Vec<u32>,

@@ -32,7 +32,7 @@ pub type Stereo = [f32; 2];
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct VoiceId(pub u64);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Mixer {
     /// In order of id.
     voices: Vec<Voice>,

@@ -13,7 +13,7 @@ const SHORTEST_EDGE: f64 = 0.001;
 /// Slides and vibrato are worked out once in this many frames.
 const PITCH_INTERVAL: u64 = 16;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Performance {
     /// Frames since the sound, or this pass of its loop, began.
     now: u64,
@@ -75,6 +75,7 @@ impl Performance {
 }
 
 /// One note as it sounds.
+#[derive(Clone)]
 struct Oscillator {
     tone: Tone,
     note: Note,
@@ -173,6 +174,7 @@ fn loudness(envelope: &Envelope, time: f64, held: f64) -> Option<f64> {
 }
 
 /// A two-pole state-variable filter with no resonance, stable at any cutoff.
+#[derive(Clone)]
 struct Filter {
     gain: f64,
     band: f64,

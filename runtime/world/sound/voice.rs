@@ -56,6 +56,7 @@ impl Ramp {
     }
 }
 
+#[derive(Clone)]
 pub struct Voice {
     pub id: VoiceId,
     sound: Arc<Sound>,
@@ -200,7 +201,7 @@ fn sides(settings: &Settings) -> Stereo {
 }
 
 /// Reads a source forwards, between its frames too.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Stream {
     /// The last four frames read.
     window: [Stereo; 4],

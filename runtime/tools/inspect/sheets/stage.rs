@@ -9,7 +9,7 @@ use super::Drawn;
 use crate::anim::Clip;
 use crate::assets::color::Color;
 use crate::assets::{Figure, Library};
-use crate::frame::{Choices, Costume, Finish, Frame, Line};
+use crate::frame::{Drawable, DrawableOptions, Frame, InstanceParams, Line};
 use crate::mesh::Aabb;
 use crate::render::Renderer;
 use crate::world::camera::Camera;
@@ -139,8 +139,12 @@ impl Stage<'_> {
         frame.environment.background = BACKGROUND;
         frame.lines = view.floor();
         if let Some(Actor { figure, bones, variants, place }) = actor {
-            let costume = Costume::new(figure, Choices { variants, ..Choices::default() }, &self.library.materials);
-            frame.add_figure(costume, *place, bones, Finish::default());
+            let drawable = Drawable::new(
+                figure,
+                DrawableOptions { variants, ..DrawableOptions::default() },
+                &self.library.materials,
+            );
+            frame.add_figure(drawable, *place, bones, InstanceParams::default());
         }
         self.renderer.picture(&frame)
     }

@@ -42,10 +42,10 @@ impl Frame {
         // For each entity so far, its body before, after and between.
         let mut carriers = FxHashMap::<u64, (&Body, &Body, usize)>::default();
         for body in &after.bodies {
-            let figure = &after.costumes[body.costume].figure;
+            let figure = &after.drawables[body.drawable].figure;
             let (old, first_bone) = (earlier.get(&body.identity).copied(), self.bones.len());
             let same_rig = old.filter(|old| {
-                before.costumes[old.costume].figure.model.id == figure.model.id && old.bones.len() == body.bones.len()
+                before.drawables[old.drawable].figure.model.id == figure.model.id && old.bones.len() == body.bones.len()
             });
             let to = &after.bones[body.bones.clone()];
             let from = same_rig.map_or(to, |old| &before.bones[old.bones.clone()]);
@@ -61,7 +61,7 @@ impl Frame {
                 Some([before.place(from, bone), after.place(to, bone), self.place(&self.bodies[between], bone)])
             });
             let matrix = old.map_or(body.matrix, |old| carried_between(&old.matrix, &body.matrix, carrier, part));
-            let added = self.add_body(body.costume, matrix, first_bone, body.finish);
+            let added = self.add_body(body.drawable, matrix, first_bone, body.params);
             (added.identity, added.mount, added.seen) = (body.identity, body.mount, body.seen);
             carriers.extend(same_rig.map(|old| (body.identity.entity, (old, body, self.bodies.len() - 1))));
         }

@@ -1,0 +1,144 @@
+//! A world is plain data: drawing it changes nothing, and a clone of it plays on as the original does.
+
+use super::{Cart, Game, Options};
+use crate::frame::{Frame, FrameBuilder};
+use crate::source::{Faults, Files};
+use crate::world::{Transforms, World};
+
+/// Characters with a spring, and one with foot locks on a ledge, aims, riders, effects, solids and a sound.
+/// Its Lua keeps nothing from tick to tick, so all of its state is in the world.
+const BUSY: &str = "
+    local function body(tail)
+      local swing = {{t = 0, rotation_deg = {-30, 0, 0}}, {t = 0.2, rotation_deg = {30, 0, 10}}, {t = 0.4, rotation_deg = {-30, 0, 0}}}
+      return {
+        bones = {
+          {name = 'hips', position = {0, 1, 0}},
+          {name = 'thigh', parent = 'hips', position = {0, 0.9, 0}},
+          {name = 'shin', parent = 'thigh', position = {0, 0.5, 0.05}},
+          {name = 'foot', parent = 'shin', position = {0, 0.1, 0}},
+          {name = 'tail', parent = 'hips', position = {0, 1, -0.2}, spring = tail},
+        },
+        feet = {{bone = 'foot', sole = {0, -0.1, 0}, curve = 'plant'}},
+        parts = {{shape = 'box', size = {0.2, 0.8, 0.2}, position = {0, 0.5, 0}, bone = 'shin'}},
+        animations = {walk = {loop = true, tracks = {thigh = swing}, curves = {plant = {{t = 0, value = 1}}}}},
+      }
+    end
+    mesh.model('plain', body())
+    mesh.model('springy', body{tip = {0, -0.3, 0}, gravity = 9})
+    mesh.model('slab', {parts = {{shape = 'box', size = {4, 0.2, 4}}}})
+    scene.spawn{model = 'slab', tags = {'solid'}, position = {0, -0.1, 0}, rotation_deg = {3, 20, 0}}
+    scene.spawn{model = 'slab', position = {0, -2, 0}}
+    local function spawn(name, model, x)
+      return scene.spawn{name = name, model = model, anim = 'walk', position = {x, 0, 0}, shadow = 0.3}
+    end
+    local walker, watcher, cat = spawn('walker', 'plain', -1), spawn('watcher', 'plain', 0), spawn('cat', 'springy', 1)
+    local statue = spawn('statue', 'plain', 1.5)
+    statue.anim_speed = 0
+    cat.grounded, cat.ground, cat.foot_lock = true, 'solid', true
+    local torch = scene.spawn{model = 'plain', anim = 'walk', parent = walker, bone = 'foot', scale = 0.3, light = {radius = 2}}
+    watcher:look_at('hips', scene.spawn{model = 'slab', parent = torch, bone = 'shin', scale = 0.1})
+    watcher:reach('foot', scene.spawn{parent = watcher, bone = 'tail', position = {0, -0.6, 0.4}})
+    cat.trail, cat.particles = {width = 0.1}, {rate = 200}
+    camera.set{position = {0, 2, 8}, target = {0, 0.5, 0}}
+
+    function game.update()
+      cat:slide(0.01, -0.02, 0, 'solid')
+      if engine.tick % 7 == 0 then walker:set_position(-1, engine.tick / 100, 0) end
+      if engine.tick % 9 == 0 then statue.anim_time = engine.tick / 100 end
+      if engine.tick % 10 == 2 then spawn('brief', 'plain', -2) end
+      if engine.tick % 10 == 8 then scene.find('brief'):despawn() end
+    end
+    function game.late_update()
+      if engine.tick % 2 == 0 then cat.z = cat.z + 0.01 end
+    end
+";
+
+fn play(lua: &str) -> Game {
+    let files = [("main.lua".to_owned(), lua.as_bytes().to_vec().into())];
+    let cart = Cart::load(Files::from_memory("test", files.into()), &mut Faults::default()).unwrap();
+    Game::start(&cart, Options::default()).unwrap_or_else(|faults| panic!("{faults}"))
+}
+
+/// All that moves in a picture. A float is written with enough digits to tell it from every other.
+fn describe(frame: &Frame) -> String {
+    let Frame { camera, bodies, bones, joints, lamps, contact_shadows, sprites, ribbons, .. } = frame;
+    format!("{:?}", (camera, bodies, bones, joints, lamps, contact_shadows, sprites, ribbons))
+}
+
+/// The frame of a copy that has computed every matrix and pose itself, so that the builder computes none.
+fn frame_posed_by_world(world: &World) -> String {
+    let (mut world, mut builder) = (world.clone(), FrameBuilder::default());
+    for entity in world.entities.refs() {
+        world.matrix(entity);
+        world.bones(entity);
+    }
+    let frame = builder.build(&world, |_| {});
+    assert_eq!(builder.posed_count(), 0);
+    describe(&frame)
+}
+
+#[test]
+fn a_game_that_is_drawn_in_every_tick_shows_what_one_that_is_never_drawn_computes() {
+    let (mut drawn, mut undrawn) = (play(BUSY), play(BUSY));
+    for tick in 0..40 {
+        let frame = drawn.frame();
+        assert!(frame.bodies.len() >= 8 && frame.lamps.len() == 1 && frame.contact_shadows.len() >= 4);
+        assert_eq!(describe(&frame), frame_posed_by_world(&undrawn.world()), "in tick {tick}");
+        assert_eq!(describe(&drawn.frame()), describe(&frame), "in tick {tick}");
+        drawn.tick().unwrap();
+        undrawn.tick().unwrap();
+    }
+}
+
+#[test]
+fn a_clone_that_is_put_back_plays_on_to_the_same_states_and_frames() {
+    let mut game = play(BUSY);
+    let mut play_on = |world: Option<World>| {
+        world.into_iter().for_each(|world| *game.world_mut() = world);
+        let ticks = (0..20).map(|_| {
+            game.tick().unwrap();
+            let world = game.world();
+            let transforms: Vec<_> = world.entities.iter().map(|(entity, own)| (entity, *own.transform())).collect();
+            format!("{transforms:?} {:?} {}", world.traces, describe(&game.frame()))
+        });
+        (ticks.collect::<Vec<_>>(), game.world().clone())
+    };
+    let (first, snapshot) = play_on(None);
+    let (second, _) = play_on(None);
+    assert_ne!(first, second);
+    assert_eq!(play_on(Some(snapshot)).0, second);
+}
+
+#[test]
+fn a_builder_does_not_show_the_pose_of_one_clone_in_the_frame_of_another() {
+    let (game, mut builder) = (play(BUSY), FrameBuilder::default());
+    for seconds in [0.05, 0.15] {
+        let mut world = game.world().clone();
+        world.animate(world.entities.find("statue").unwrap(), |animator| animator.seek(seconds));
+        assert_eq!(describe(&builder.build(&world, |_| {})), frame_posed_by_world(&world));
+    }
+}
+
+#[test]
+fn a_frame_poses_only_the_characters_that_are_in_view_and_have_changed() {
+    let mut game = play(
+        "mesh.model('arm', {
+          bones = {{name = 'arm', position = {0, 0, 0}}},
+          parts = {{shape = 'box', size = {0.2, 0.5, 0.2}, bone = 'arm'}},
+          animations = {spin = {loop = true, tracks = {arm = {{t = 0, rotation_deg = {0, 0, 0}}, {t = 1, rotation_deg = {0, 0, 90}}}}}},
+        })
+        camera.set{ortho = true, size = 2.4, position = {0, 0, 10}, target = {0, 0, 0}}
+        for i = 0, 20 do
+          scene.spawn{model = 'arm', anim = 'spin', bone = 'arm', shadow = 0.3,
+            parent = scene.spawn{model = 'arm', anim = 'spin', position = {20 * i, 0, 0}}}
+          scene.spawn{model = 'arm', position = {20 * i, 0, 0}}
+        end",
+    );
+    let mut builder = FrameBuilder::default();
+    // The one that stands still is posed once.
+    for posed in [3, 2, 2] {
+        game.tick().unwrap();
+        assert_eq!(builder.build(&game.world(), |_| {}).bodies.len(), 3);
+        assert_eq!(builder.posed_count(), posed);
+    }
+}
