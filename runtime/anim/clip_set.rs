@@ -132,7 +132,7 @@ mod tests {
             rig = rig.with_clips([any_clip(random.u8(..8), random)]);
             let farthest = rig.clips().iter().map(|clip| clip.pose_at(&rig.skeleton, 0.0)[0].translation.x);
             assert_eq!(rig.reach(0, 0.0), farthest.fold(0.0, f32::max));
-            assert_eq!(rig.findings().has_strides, rig.clips().iter().any(|clip| clip.stride.is_some()));
+            assert_eq!(rig.analysis().has_strides, rig.clips().iter().any(|clip| clip.stride.is_some()));
             for clip in rig.clips() {
                 let is_mixed_in = |blend: &&Arc<Clip>| blend.members.iter().any(|it| Arc::ptr_eq(it, clip));
                 let names_it =

@@ -8,8 +8,8 @@ use std::ops::Index;
 use std::sync::LazyLock;
 
 use super::BoneMatrix;
-use super::animator::{Animator, Quiet, Workspace};
-use super::kernel::{self, Moments, Pair, Recipe, Scratch, WIDTH};
+use super::animator::{Animator, ClockStep, Workspace};
+use super::kernel::{self, BatchKey, Moments, Pair, Scratch, WIDTH};
 use super::share::share;
 
 const BLOCK: usize = 256;
@@ -91,9 +91,9 @@ impl Crowd {
         share(blocks, self.threads.min(1 + awake / SHARED_CLOCKS), |(block, animators)| {
             let mut is_awake = false;
             for (place, animator) in animators.iter_mut().enumerate() {
-                let outcome = animator.advance_quietly(seconds);
-                is_awake |= outcome != Quiet::Still;
-                if outcome == Quiet::Deferred {
+                let outcome = animator.advance_clocks_only(seconds);
+                is_awake |= outcome != ClockStep::Still;
+                if outcome == ClockStep::Deferred {
                     block.deferred.push(place as u8);
                 }
             }
@@ -143,8 +143,8 @@ pub fn pose_many(jobs: &mut [PoseJob], threads: usize) {
             while let Some(PoseJob { animator, bones }) = left.next() {
                 left.as_slice().get(LOOK_AHEAD).into_iter().for_each(|later| kernel::prefetch(&later.bones));
                 if animator.is_plain() {
-                    let (recipe, moments) = animator.kernel_input();
-                    batches.add(recipe, moments, bones, &mut work.scratch);
+                    let (batch_key, moments) = animator.kernel_input();
+                    batches.add(batch_key, moments, bones, &mut work.scratch);
                 } else {
                     animator.evaluate(work, None, bones);
                 }
@@ -154,10 +154,10 @@ pub fn pose_many(jobs: &mut [PoseJob], threads: usize) {
     });
 }
 
-/// Characters that wait for more of their recipe.
+/// Characters that wait for more with the same key.
 #[derive(Default)]
 struct Batch<'a> {
-    recipe: Option<Recipe<'a>>,
+    batch_key: Option<BatchKey<'a>>,
     moments: Moments,
     outputs: [&'a mut [BoneMatrix]; WIDTH],
     count: usize,
@@ -165,13 +165,13 @@ struct Batch<'a> {
 
 impl Batch<'_> {
     #[inline(always)]
-    fn is_for(&self, recipe: &Recipe) -> bool {
-        self.recipe.as_ref().is_some_and(|own| own.is(recipe))
+    fn is_for(&self, batch_key: &BatchKey) -> bool {
+        self.batch_key.as_ref().is_some_and(|own| own.is(batch_key))
     }
 
     fn flush(&mut self, scratch: &mut Scratch) {
-        if let Some(recipe) = self.recipe.filter(|_| self.count > 0) {
-            kernel::pose(recipe, &self.moments, &mut self.outputs[..self.count], scratch);
+        if let Some(batch_key) = self.batch_key.filter(|_| self.count > 0) {
+            kernel::pose(batch_key, &self.moments, &mut self.outputs[..self.count], scratch);
             self.count = 0;
         }
     }
@@ -186,9 +186,9 @@ struct Batches<'a> {
 
 impl<'a> Batches<'a> {
     #[inline(always)]
-    fn add(&mut self, recipe: Recipe<'a>, moments: Pair, output: &'a mut [BoneMatrix], scratch: &mut Scratch) {
-        if !self.open[self.latest].is_for(&recipe) {
-            self.turn_to(recipe, scratch);
+    fn add(&mut self, batch_key: BatchKey<'a>, moments: Pair, output: &'a mut [BoneMatrix], scratch: &mut Scratch) {
+        if !self.open[self.latest].is_for(&batch_key) {
+            self.turn_to(batch_key, scratch);
         }
         let batch = &mut self.open[self.latest];
         batch.moments.set(batch.count % WIDTH, moments);
@@ -203,14 +203,15 @@ impl<'a> Batches<'a> {
         self.open.iter_mut().take(self.opened).for_each(|batch| batch.flush(scratch));
     }
 
-    /// Finds the batch for a recipe, or starts one in place of the oldest.
-    fn turn_to(&mut self, recipe: Recipe<'a>, scratch: &mut Scratch) {
-        self.latest = self.open.iter().take(self.opened).position(|batch| batch.is_for(&recipe)).unwrap_or_else(|| {
-            let index = self.opened % OPEN_BATCHES;
-            self.open[index].flush(scratch);
-            (self.open[index].recipe, self.opened) = (Some(recipe), self.opened + 1);
-            index
-        });
+    /// Finds the batch for a key, or starts one in place of the oldest.
+    fn turn_to(&mut self, batch_key: BatchKey<'a>, scratch: &mut Scratch) {
+        self.latest =
+            self.open.iter().take(self.opened).position(|batch| batch.is_for(&batch_key)).unwrap_or_else(|| {
+                let index = self.opened % OPEN_BATCHES;
+                self.open[index].flush(scratch);
+                (self.open[index].batch_key, self.opened) = (Some(batch_key), self.opened + 1);
+                index
+            });
     }
 }
 
@@ -226,8 +227,8 @@ fn pose_block(animators: &mut [Animator], mut is_due: impl FnMut(usize, &mut Ani
             if !animator.is_plain() {
                 animator.replace_pose(|own, bones| own.evaluate(work, None, bones));
             } else {
-                let (recipe, moments, output) = animator.begin_plain_pose();
-                batches.add(recipe, moments, output, &mut work.scratch);
+                let (batch_key, moments, output) = animator.begin_plain_pose();
+                batches.add(batch_key, moments, output, &mut work.scratch);
             }
         }
         batches.flush(&mut work.scratch);

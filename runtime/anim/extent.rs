@@ -69,7 +69,7 @@ fn largest(scale: Vec3) -> f32 {
 
 pub fn of_bones(skeleton: &Skeleton, keyed: &KeyedExtents) -> Vec<Extent> {
     let mut extents: Vec<Extent> = (0..skeleton.len()).map(|bone| keyed.with_rest(bone, skeleton)).collect();
-    let base = Extent { joint: skeleton.base().translation.length(), scale: lengthening(skeleton.base().matrix3) };
+    let base = Extent { joint: skeleton.base().translation.length(), scale: max_scale(skeleton.base().matrix3) };
     for (index, bone) in skeleton.bones().iter().enumerate() {
         let (above, own) = (bone.parent.map_or(base, |parent| extents[parent]), extents[index]);
         let scale = above.scale * own.scale * largest(bone.stretch);
@@ -80,12 +80,12 @@ pub fn of_bones(skeleton: &Skeleton, keyed: &KeyedExtents) -> Vec<Extent> {
 
 /// The most that a socket lengthens a vector.
 pub fn of_riders(skeleton: &Skeleton, extents: &[Extent]) -> f32 {
-    let of_socket = |(bone, extent): (usize, &Extent)| extent.scale * lengthening(skeleton.axes(bone).unscale);
+    let of_socket = |(bone, extent): (usize, &Extent)| extent.scale * max_scale(skeleton.axes(bone).unscale);
     extents.iter().enumerate().map(of_socket).fold(1.0, f32::max)
 }
 
 /// Exact for a rotation after a scale, which is what a skeleton's base is.
-fn lengthening(matrix: Mat3A) -> f32 {
+fn max_scale(matrix: Mat3A) -> f32 {
     matrix.x_axis.length().max(matrix.y_axis.length()).max(matrix.z_axis.length())
 }
 

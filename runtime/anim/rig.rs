@@ -26,12 +26,12 @@ pub struct Rig {
     pub skeleton: Arc<Skeleton>,
     pub feet: Vec<Foot>,
     clips: ClipSet,
-    findings: OnceLock<Findings>,
+    analysis: OnceLock<Analysis>,
 }
 
 /// What is worked out once about a finished rig.
 #[derive(Clone, Debug)]
-pub(super) struct Findings {
+pub(super) struct Analysis {
     pub has_springs: bool,
     pub has_strides: bool,
     extents: Vec<Extent>,
@@ -54,7 +54,7 @@ impl Rig {
 
     /// This rig's clips and feet on a skeleton that starts with the same bones, as a skin's does.
     pub fn with_skeleton(&self, skeleton: Arc<Skeleton>) -> Self {
-        Self { skeleton, feet: self.feet.clone(), clips: self.clips.clone(), findings: OnceLock::new() }
+        Self { skeleton, feet: self.feet.clone(), clips: self.clips.clone(), analysis: OnceLock::new() }
     }
 
     /// In the order in which they were first given.
@@ -85,10 +85,10 @@ impl Rig {
         self.skeleton.matrices(&pose)
     }
 
-    pub(super) fn findings(&self) -> &Findings {
-        self.findings.get_or_init(|| {
+    pub(super) fn analysis(&self) -> &Analysis {
+        self.analysis.get_or_init(|| {
             let extents = extent::of_bones(&self.skeleton, self.clips.extents());
-            Findings {
+            Analysis {
                 has_springs: self.skeleton.bones().iter().any(|bone| bone.spring.is_some()),
                 has_strides: self.clips.has_strides(),
                 stretch: extent::of_riders(&self.skeleton, &extents),
@@ -101,17 +101,17 @@ impl Rig {
     /// How far from the model's origin a point can get, in any mix of the clips and under any turns, when it is
     /// `distance` from a bone's joint in that bone's frame.
     pub fn reach(&self, bone: usize, distance: f32) -> f32 {
-        let Extent { joint, scale } = self.findings().extents[bone];
+        let Extent { joint, scale } = self.analysis().extents[bone];
         joint + scale * distance
     }
 
     /// The most that any bone, in any mix of the clips, enlarges its riders.
     pub fn stretch(&self) -> f32 {
-        self.findings().stretch
+        self.analysis().stretch
     }
 
     pub(super) fn hinge(&self, end: usize) -> Vec3 {
-        *self.findings().hinges[end].get_or_init(|| natural_hinge(self, end))
+        *self.analysis().hinges[end].get_or_init(|| natural_hinge(self, end))
     }
 
     /// Where a foot's sole is, given its bone's matrix.

@@ -9,7 +9,7 @@ use super::skeleton::Skeleton;
 
 /// An imported clip that starts farther than this from the model's front was captured facing elsewhere, and is
 /// turned to the front. Less is the twist of the hips in a stride, and stays in the pose.
-const ASTRAY_DEG: f32 = 30.0;
+const OFF_AXIS_DEG: f32 = 30.0;
 /// Imported rotations are split into turn and tilt at their keys, and at least this often between them.
 const SPLIT_SECONDS: f64 = 1.0 / 30.0;
 
@@ -163,7 +163,7 @@ fn take_sampled_yaw(sampler: &mut Sampler, bone: usize, skeleton: &Skeleton) -> 
     };
     let shortest = |degrees: f32| (degrees + 180.0).rem_euclid(360.0) - 180.0;
     let kept =
-        Some(shortest(heading(sampler.rotation_at(0.0)))).filter(|first| first.abs() < ASTRAY_DEG).unwrap_or(0.0);
+        Some(shortest(heading(sampler.rotation_at(0.0)))).filter(|first| first.abs() < OFF_AXIS_DEG).unwrap_or(0.0);
     let (interpolation, ease) = match sampler.interpolation {
         Interpolation::Step => (Interpolation::Step, Ease::Step),
         _ => (Interpolation::Linear, Ease::Linear),

@@ -8,7 +8,7 @@ use crate::player::Failure;
 use crate::player::outputs::overwrite::{Kind, Overwrite};
 use crate::recording::MOST_TICKS;
 use crate::source::counted;
-use crate::tools::fuzz::{Fuzzer, Plan};
+use crate::tools::fuzz::{Campaign, Fuzzer};
 use crate::tools::scenario::{Invariant, Scenario};
 
 #[derive(clap::Args)]
@@ -63,7 +63,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         .try_for_each(|invariant| invariant.suits(&cart))
         .map_err(Failure::Call)?;
     let files = cart.files.clone();
-    let fuzzer = Fuzzer::new(cart, Plan { runs: runs as usize, ticks, seed, opening, keeps_seed, invariants });
+    let fuzzer = Fuzzer::new(cart, Campaign { runs: runs as usize, ticks, seed, opening, keeps_seed, invariants });
 
     let progress = Progress::new(runs as usize, "runs");
     let found = fuzzer.search(|| progress.step());

@@ -136,6 +136,6 @@ impl SpaceBounds {
     /// Given an entity's space, holds the space of every one of its bones, and all that it draws.
     fn of_bones(self, world: &World, entity: EntityRef) -> Self {
         let radius = world.pose_radius(entity).map_or(f32::INFINITY, |radius| self.radius + self.max_scale * radius);
-        Self { center: self.center, radius, max_scale: self.max_scale * world.pose_stretch(entity) }
+        Self { center: self.center, radius, max_scale: self.max_scale * world.max_bone_scale(entity) }
     }
 }

@@ -70,7 +70,7 @@ pub struct Body {
     pub params: InstanceParams,
 }
 
-/// What a body has for itself, on top of its drawable.
+/// What a body has for itself, on top of the drawable that it shares.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct InstanceParams {
     pub tint: Vec3,

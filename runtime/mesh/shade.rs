@@ -25,7 +25,7 @@ pub fn shade(mesh: &mut Polygons, linear: DMat3, smooth_angle_deg: f64) {
     let start = |corner: usize| welds[mesh.corners[corner].point as usize];
     let topology = Topology::welded(mesh, |point| welds[point as usize]);
     let least_cosine = libm::cos((smooth_angle_deg + ANGLE_SLACK).min(180.0).to_radians());
-    let mut groups = Groups((0..mesh.corners.len()).collect());
+    let mut groups = UnionFind((0..mesh.corners.len()).collect());
     for (corner, next) in mesh.edges() {
         let Some(twin) = topology.twin(corner).filter(|&twin| start(twin) == start(next)) else { continue };
         let is_marked = mesh.corners[corner].edge.sharp || mesh.corners[twin].edge.sharp;
@@ -39,10 +39,10 @@ pub fn shade(mesh: &mut Polygons, linear: DMat3, smooth_angle_deg: f64) {
     let mut sums = vec![DVec3::ZERO; mesh.corners.len()];
     for (corner, next) in mesh.edges() {
         let (out, back) = (at(next) - at(corner), at(topology.previous(corner)) - at(corner));
-        sums[groups.leader(corner)] += normals[topology.face(corner)] * angle_between(out, back);
+        sums[groups.root(corner)] += normals[topology.face(corner)] * angle_between(out, back);
     }
     for (index, corner) in mesh.corners.iter_mut().enumerate() {
-        corner.normal = sums[groups.leader(index)].normalize_or_zero().as_vec3();
+        corner.normal = sums[groups.root(index)].normalize_or_zero().as_vec3();
     }
 }
 
@@ -60,10 +60,10 @@ fn weld(mesh: &Polygons) -> Vec<u32> {
 }
 
 /// Disjoint sets of corners that share a normal.
-struct Groups(Vec<usize>);
+struct UnionFind(Vec<usize>);
 
-impl Groups {
-    fn leader(&mut self, mut corner: usize) -> usize {
+impl UnionFind {
+    fn root(&mut self, mut corner: usize) -> usize {
         while self.0[corner] != corner {
             self.0[corner] = self.0[self.0[corner]];
             corner = self.0[corner];
@@ -72,7 +72,7 @@ impl Groups {
     }
 
     fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.leader(a), self.leader(b));
+        let (a, b) = (self.root(a), self.root(b));
         self.0[a.max(b)] = a.min(b);
     }
 }

@@ -9,12 +9,12 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::blended::{self, Blended, Layering, Step};
+use super::blended::{self, BlendSorter, Blended, Step};
 use super::contact::{self, Patch};
 use super::flat::Corner;
 use super::gpu::Gpu;
 use super::pipelines::{MeshPass, Sides, Style};
-use super::store::{ImageKey, Store};
+use super::store::{GpuAssets, ImageKey};
 use super::sun::SunView;
 use crate::assets::material::{Alpha, Material, grid_cell};
 use crate::frame::{Body, Drawable, Frame, Mirrored, Submesh};
@@ -26,7 +26,7 @@ const FULL_ALPHA: f32 = 255.0 * 256.0;
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Instance {
     matrices: u32,
-    paints: u32,
+    materials: u32,
     body: u32,
     tint: Vec3,
     opacity: f32,
@@ -52,9 +52,9 @@ pub struct Draw {
 /// Sections of one piece that can be drawn at once.
 struct Run {
     batch: Batch,
-    /// Where the piece's joints start among the body's, and its paints in the table.
+    /// Where the piece's joints start among the body's, and its materials in the table.
     joints: usize,
-    paints: u32,
+    materials: u32,
     /// For a blended section, the joint and point by which it is sorted.
     anchor: (usize, Vec3),
     /// The sky, and what is inside out as a room is, let the sun in.
@@ -64,8 +64,8 @@ struct Run {
 }
 
 #[derive(Default)]
-pub struct Plan {
-    /// Three rows for each of the frame's joints, then the paints.
+pub struct DrawList {
+    /// Three rows for each of the frame's joints, then the materials.
     pub table: Vec<[u32; 4]>,
     pub instances: Vec<Instance>,
     pub patches: Vec<Patch>,
@@ -105,8 +105,8 @@ impl Buckets {
     }
 }
 
-impl Plan {
-    pub fn build(&mut self, frame: &Frame, sun: Option<&SunView>, store: &mut Store, gpu: &Gpu) {
+impl DrawList {
+    pub fn build(&mut self, frame: &Frame, sun: Option<&SunView>, store: &mut GpuAssets, gpu: &Gpu) {
         self.table.clear();
         self.instances.clear();
         self.triangles = 0;
@@ -114,7 +114,7 @@ impl Plan {
         self.patches = contact::patches(frame);
         let mut runs: Vec<Vec<Run>> = frame.drawables.iter().map(|drawable| self.runs(drawable, store, gpu)).collect();
 
-        let (mut opaque, mut shadows, mut layering) = (Buckets::default(), Buckets::default(), Layering::new(frame));
+        let (mut opaque, mut shadows, mut sorter) = (Buckets::default(), Buckets::default(), BlendSorter::new(frame));
         for (number, body) in frame.bodies.iter().enumerate() {
             let sides = match body.mirrored {
                 Mirrored::None => Sides::Front,
@@ -133,9 +133,9 @@ impl Plan {
                 batch.style.sides = if batch.style.sides == Sides::Both { Sides::Both } else { sides };
                 if batch.pass == MeshPass::Blended {
                     let center = frame.joints[body.joints + run.anchor.0].affine().transform_point3(run.anchor.1);
-                    layering.add_glass(body, center, Blended::Mesh(batch, instance));
+                    sorter.add_blended(body, center, Blended::Mesh(batch, instance));
                 } else if body.params.opacity < 1.0 {
-                    layering.add_fading(body, batch, instance);
+                    sorter.add_fading(body, batch, instance);
                 } else {
                     opaque.add(batch, instance, &mut run.recent[0]);
                 }
@@ -144,14 +144,14 @@ impl Plan {
         self.shadows = shadows.into_draws(&mut self.instances);
         self.opaque = opaque.into_draws(&mut self.instances);
         self.corners.clear();
-        self.blended = blended::steps(layering, &mut self.instances, &mut self.corners);
+        self.blended = blended::steps(sorter, &mut self.instances, &mut self.corners);
     }
 
-    /// Uploads what a drawable needs, and puts its paints in the table.
-    fn runs(&mut self, drawable: &Drawable, store: &mut Store, gpu: &Gpu) -> Vec<Run> {
+    /// Uploads what a drawable needs, and puts its materials in the table.
+    fn runs(&mut self, drawable: &Drawable, store: &mut GpuAssets, gpu: &Gpu) -> Vec<Run> {
         let (mut runs, mut joints, mut submeshes) = (Vec::<Run>::new(), 0, drawable.submeshes.iter().peekable());
         for (number, piece) in drawable.pieces().iter().enumerate() {
-            let (geometry, paints) = (&piece.geometry, self.table.len());
+            let (geometry, materials) = (&piece.geometry, self.table.len());
             while let Some(&Submesh { section, ref material, .. }) =
                 submeshes.next_if(|submesh| submesh.piece == number)
             {
@@ -159,12 +159,12 @@ impl Plan {
                 let is_plain = material.texture.is_none() && material.emissive == Vec3::ZERO;
                 let linear = geometry.sections[section].mixes_colors || material.linear_light && !is_plain;
                 let image = store.add_image(gpu, material, linear);
-                let facts = store.add_mesh(gpu, geometry).sections[section];
-                self.table.resize(paints + section, [0; 4]);
-                self.table.push(paint(material));
+                let info = store.add_mesh(gpu, geometry).sections[section];
+                self.table.resize(materials + section, [0; 4]);
+                self.table.push(pack_material(material));
                 let indices = &geometry.sections[section].indices;
                 let style = Style {
-                    weighted: facts.weighted,
+                    weighted: info.weighted,
                     textured: image.is_some(),
                     cutout: matches!(material.alpha, Alpha::Cutout(_)),
                     linear,
@@ -178,8 +178,8 @@ impl Plan {
                         run.batch.indices.1 = indices.end
                     }
                     _ => {
-                        let anchor = (joints + facts.joint, facts.center);
-                        runs.push(Run { batch, joints, paints: paints as u32, anchor, casts, recent: [None; 2] });
+                        let anchor = (joints + info.joint, info.center);
+                        runs.push(Run { batch, joints, materials: materials as u32, anchor, casts, recent: [None; 2] });
                     }
                 }
             }
@@ -194,7 +194,7 @@ impl Run {
         let (params, grid) = (body.params, self.batch.image.map_or([1, 1], |image| image.grid));
         Instance {
             matrices: 3 * (body.joints + self.joints) as u32,
-            paints: self.paints,
+            materials: self.materials,
             body: number as u32,
             tint: params.tint,
             opacity: params.opacity,
@@ -223,7 +223,7 @@ impl Batch {
 }
 
 /// A material as `mesh.wgsl` unpacks it: albedo, emissive hue, emissive strength, and flags under the cutoff.
-fn paint(material: &Material) -> [u32; 4] {
+fn pack_material(material: &Material) -> [u32; 4] {
     let strength = material.emissive.max_element().max(1e-9);
     let [red, green, blue] = (material.emissive / strength * 255.0).round().to_array().map(|channel| channel as u8);
     let cutoff = if let Alpha::Cutout(cutoff) = material.alpha { (cutoff * FULL_ALPHA).round() as u16 } else { 0 };

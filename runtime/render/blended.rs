@@ -6,7 +6,7 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::batches::{Batch, Draw, Instance};
-use super::flat::{Corner, Facing};
+use super::flat::{Billboarder, Corner};
 use super::pipelines::{MeshPass, Pipeline};
 use crate::frame::{Body, Frame};
 
@@ -15,7 +15,7 @@ const MOST_SOLID_FADES: usize = 128;
 
 pub enum Step {
     Mesh(Draw),
-    /// A range of the plan's corners.
+    /// A range of the draw list's corners.
     Flat(Pipeline, Range<u32>),
 }
 
@@ -35,28 +35,28 @@ struct Rank {
     item: usize,
 }
 
-pub struct Layering<'a> {
+pub struct BlendSorter<'a> {
     frame: &'a Frame,
-    facing: Facing,
+    billboarder: Billboarder,
     /// Each fading thing's number and depth.
     fades: FxHashMap<u64, (usize, f32)>,
     ranks: Vec<Rank>,
     items: Vec<Blended>,
 }
 
-impl<'a> Layering<'a> {
+impl<'a> BlendSorter<'a> {
     pub fn new(frame: &'a Frame) -> Self {
-        let (facing, mut fades) = (Facing::new(frame), FxHashMap::default());
+        let (billboarder, mut fades) = (Billboarder::new(frame), FxHashMap::default());
         for body in frame.bodies.iter().filter(|body| body.seen && body.params.opacity < 1.0) {
             let number = fades.len() + 1;
-            fades.entry(body.params.fades_with).or_insert((number, facing.depth(body.bounds.center())));
+            fades.entry(body.params.fades_with).or_insert((number, billboarder.depth(body.bounds.center())));
         }
-        Self { frame, facing, fades, ranks: Vec::new(), items: Vec::new() }
+        Self { frame, billboarder, fades, ranks: Vec::new(), items: Vec::new() }
     }
 
     /// A section whose own material is blended.
-    pub fn add_glass(&mut self, body: &Body, center: Vec3, item: Blended) {
-        let own = self.facing.depth(center);
+    pub fn add_blended(&mut self, body: &Body, center: Vec3, item: Blended) {
+        let own = self.billboarder.depth(center);
         match self.fades.get(&body.params.fades_with).filter(|_| body.params.opacity < 1.0) {
             Some(&(number, depth)) => self.add(body.params.layer, depth.min(own), (number, 2), item),
             None => self.add(body.params.layer, own, (0, 0), item),
@@ -80,11 +80,11 @@ impl<'a> Layering<'a> {
 
     fn add_effects(&mut self) {
         for (number, sprite) in self.frame.sprites.iter().enumerate() {
-            self.add(sprite.layer, self.facing.depth(sprite.position), (0, 0), Blended::Sprite(number));
+            self.add(sprite.layer, self.billboarder.depth(sprite.position), (0, 0), Blended::Sprite(number));
         }
         for (number, ribbon) in self.frame.ribbons.iter().enumerate() {
             for (first, pair) in ribbon.points.windows(2).enumerate() {
-                let depth = self.facing.depth(pair[0].position.midpoint(pair[1].position));
+                let depth = self.billboarder.depth(pair[0].position.midpoint(pair[1].position));
                 self.add(ribbon.layer, depth, (0, 0), Blended::Stretch(number, first));
             }
         }
@@ -92,9 +92,9 @@ impl<'a> Layering<'a> {
 }
 
 /// Sorts it all, joins neighbours that are alike into one draw, and ends with the frame's lines.
-pub fn steps(mut layering: Layering, instances: &mut Vec<Instance>, corners: &mut Vec<Corner>) -> Vec<Step> {
-    layering.add_effects();
-    let Layering { frame, facing, mut ranks, items, .. } = layering;
+pub fn steps(mut sorter: BlendSorter, instances: &mut Vec<Instance>, corners: &mut Vec<Corner>) -> Vec<Step> {
+    sorter.add_effects();
+    let BlendSorter { frame, billboarder, mut ranks, items, .. } = sorter;
     ranks.sort_unstable_by(|a, b| {
         a.layer.cmp(&b.layer).then(b.depth.total_cmp(&a.depth)).then((a.fade, a.item).cmp(&(b.fade, b.item)))
     });
@@ -110,10 +110,10 @@ pub fn steps(mut layering: Layering, instances: &mut Vec<Instance>, corners: &mu
                 }
             }
             Blended::Sprite(number) => {
-                add_flat(&mut steps, corners, Pipeline::Triangles, &facing.sprite(&frame.sprites[number]))
+                add_flat(&mut steps, corners, Pipeline::Triangles, &billboarder.sprite(&frame.sprites[number]))
             }
             Blended::Stretch(number, first) => {
-                add_flat(&mut steps, corners, Pipeline::Triangles, &facing.stretch(&frame.ribbons[number], first));
+                add_flat(&mut steps, corners, Pipeline::Triangles, &billboarder.stretch(&frame.ribbons[number], first));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use wgpu::{BindingResource, BufferUsages};
 
-use super::batches::Plan;
+use super::batches::DrawList;
 use super::gpu::{Gpu, RenderError};
 use super::pipelines::Layouts;
 use super::uniforms::Scene;
@@ -27,20 +27,26 @@ impl FrameBuffers {
         Self { uniforms, table, scene, instances, patches, corners }
     }
 
-    pub fn upload(&mut self, gpu: &Gpu, layouts: &Layouts, scene: &Scene, plan: &mut Plan) -> Result<(), RenderError> {
+    pub fn upload(
+        &mut self,
+        gpu: &Gpu,
+        layouts: &Layouts,
+        scene: &Scene,
+        draw_list: &mut DrawList,
+    ) -> Result<(), RenderError> {
         gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(scene));
         let (rows, most) =
-            (plan.table.len().div_ceil(TABLE_WIDTH).max(1), gpu.limits.max_texture_dimension_2d as usize);
+            (draw_list.table.len().div_ceil(TABLE_WIDTH).max(1), gpu.limits.max_texture_dimension_2d as usize);
         if rows > most {
-            return Err(too_much(plan.table.len() / 3, most * TABLE_WIDTH / 3, "bone matrices"));
+            return Err(too_much(draw_list.table.len() / 3, most * TABLE_WIDTH / 3, "bone matrices"));
         } else if rows > self.table.texture().height() as usize {
             (self.table, self.scene) = table(gpu, layouts, &self.uniforms, rows.next_power_of_two().min(most) as u32);
         }
-        plan.table.resize(rows * TABLE_WIDTH, [0; 4]);
-        gpu.write(&self.table, 0, [TABLE_WIDTH as u32, rows as u32], bytemuck::cast_slice(&plan.table));
-        refill(gpu, &mut self.instances, &plan.instances, "instances")?;
-        refill(gpu, &mut self.patches, &plan.patches, "contact shadows")?;
-        refill(gpu, &mut self.corners, &plan.corners, "corners of particles, trails and lines")
+        draw_list.table.resize(rows * TABLE_WIDTH, [0; 4]);
+        gpu.write(&self.table, 0, [TABLE_WIDTH as u32, rows as u32], bytemuck::cast_slice(&draw_list.table));
+        refill(gpu, &mut self.instances, &draw_list.instances, "instances")?;
+        refill(gpu, &mut self.patches, &draw_list.patches, "contact shadows")?;
+        refill(gpu, &mut self.corners, &draw_list.corners, "corners of particles, trails and lines")
     }
 }
 

@@ -34,14 +34,14 @@ fn quad([a, b, c, d]: [Corner; 4]) -> [Corner; 6] {
     [a, b, c, c, b, d]
 }
 
-pub struct Facing {
+pub struct Billboarder {
     camera: Camera,
     axes: Axes,
     /// The size of a pixel at a depth of one.
     pixel: f32,
 }
 
-impl Facing {
+impl Billboarder {
     pub fn new(frame: &Frame) -> Self {
         let pixel = 2.0 * frame.camera.half_view(1.0, 1.0).y / frame.size[1] as f32;
         Self { camera: frame.camera, axes: frame.camera.axes(), pixel }

@@ -1,6 +1,6 @@
 //! The wgpu renderer: a frame's description in, pixels out.
 //!
-//! A mesh is uploaded once. Each frame uploads one table of matrices and paints, and one list of instances, then
+//! A mesh is uploaded once. Each frame uploads one table of matrices and materials, and one list of instances, then
 //! draws the sun's shadow map, the opaque batches, contact shadows, and whatever is blended from back to front.
 
 mod batches;
@@ -10,9 +10,9 @@ mod contact;
 mod flat;
 mod gpu;
 mod passes;
+mod pipeline_spec;
 mod pipelines;
 mod quiet;
-mod recipe;
 mod screen;
 mod store;
 mod sun;
@@ -29,11 +29,11 @@ pub use screen::{Layers, Overlay, Screen, Window};
 pub use viewport::Viewport;
 
 use crate::frame::Frame;
-use batches::Plan;
+use batches::DrawList;
 use buffers::FrameBuffers;
 use gpu::Gpu;
 use pipelines::Pipelines;
-use store::Store;
+use store::GpuAssets;
 use targets::Targets;
 
 /// The work that one frame was.
@@ -48,10 +48,10 @@ pub struct Stats {
 pub struct Renderer {
     gpu: Gpu,
     pipelines: Pipelines,
-    store: Store,
+    store: GpuAssets,
     buffers: FrameBuffers,
     targets: Targets,
-    plan: Plan,
+    draw_list: DrawList,
 }
 
 impl Renderer {
@@ -71,7 +71,14 @@ impl Renderer {
     fn on(gpu: Gpu) -> Self {
         let pipelines = Pipelines::new(&gpu);
         let buffers = FrameBuffers::new(&gpu, &pipelines.layouts);
-        Self { pipelines, buffers, store: Store::default(), targets: Targets::default(), plan: Plan::default(), gpu }
+        Self {
+            pipelines,
+            buffers,
+            store: GpuAssets::default(),
+            targets: Targets::default(),
+            draw_list: DrawList::default(),
+            gpu,
+        }
     }
 
     /// The adapter's name and backend, for reports.
@@ -86,18 +93,18 @@ impl Renderer {
         self.gpu.check_size(frame.size)?;
         self.store.forget_unused();
         let sun = sun::SunView::fit(frame);
-        self.plan.build(frame, sun.as_ref(), &mut self.store, &self.gpu);
+        self.draw_list.build(frame, sun.as_ref(), &mut self.store, &self.gpu);
         self.buffers.upload(
             &self.gpu,
             &self.pipelines.layouts,
             &uniforms::Scene::new(frame, sun.as_ref()),
-            &mut self.plan,
+            &mut self.draw_list,
         )?;
         self.gpu.check()?;
         let draw_calls = self.encode(frame, sun.as_ref());
         self.gpu.check()?;
         let bones = frame.bodies.iter().map(|body| body.bones.len()).sum();
-        Ok(Stats { draw_calls, triangles: self.plan.triangles, bones })
+        Ok(Stats { draw_calls, triangles: self.draw_list.triangles, bones })
     }
 
     /// Waits until all that was drawn is done.

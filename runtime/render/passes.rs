@@ -1,4 +1,4 @@
-//! Records a plan's draws, pass by pass.
+//! Records a draw list, pass by pass.
 
 use wgpu::{LoadOp, RenderPass, TextureView};
 
@@ -8,7 +8,7 @@ use super::blended::Step;
 use super::buffers::FrameBuffers;
 use super::gpu::Gpu;
 use super::pipelines::{Lighting, MeshPass, Pipeline, Pipelines};
-use super::store::Store;
+use super::store::GpuAssets;
 use super::sun::SunView;
 use crate::frame::Frame;
 
@@ -40,61 +40,61 @@ pub fn begin<'a>(
 impl Renderer {
     /// Submits the frame, and gives the number of draw calls.
     pub(super) fn encode(&mut self, frame: &Frame, sun: Option<&SunView>) -> usize {
-        let Self { gpu, pipelines, store, buffers, targets, plan } = self;
+        let Self { gpu, pipelines, store, buffers, targets, draw_list } = self;
         let (color, depth) = (targets.color(gpu, frame.size), targets.depth(gpu, frame.size));
         let shadow_map = targets.shadow_map(gpu, &pipelines.layouts, sun.map(|sun| sun.size));
-        let ground = (!plan.patches.is_empty()).then(|| targets.ground(gpu, &pipelines.layouts, frame.size));
+        let ground = (!draw_list.patches.is_empty()).then(|| targets.ground(gpu, &pipelines.layouts, frame.size));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         // The device works on each pass while the pipelines of the next are compiled.
         let hand_over = |encoder: &mut wgpu::CommandEncoder| {
             gpu.queue
                 .submit([std::mem::replace(encoder, gpu.device.create_command_encoder(&Default::default())).finish()]);
         };
-        let mut painter = Painter { gpu, pipelines, store, buffers, lighting: Lighting::default(), calls: 0 };
+        let mut recorder = DrawRecorder { gpu, pipelines, store, buffers, lighting: Lighting::default(), calls: 0 };
 
         if sun.is_some() {
             let mut pass = begin(&mut encoder, &[], Some((&shadow_map.view, LoadOp::Clear(1.0))));
-            plan.shadows.iter().for_each(|draw| painter.mesh(&mut pass, draw, draw.batch.pass));
+            draw_list.shadows.iter().for_each(|draw| recorder.mesh(&mut pass, draw, draw.batch.pass));
             drop(pass);
             hand_over(&mut encoder);
         }
 
-        painter.lighting = Lighting { lamps: !frame.lamps.is_empty(), sun_shadows: sun.is_some() };
+        recorder.lighting = Lighting { lamps: !frame.lamps.is_empty(), sun_shadows: sun.is_some() };
         let [r, g, b] = frame.environment.background.to_vec3().as_dvec3().to_array();
         let mut colors = vec![(&color, LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }))];
         colors.extend(ground.iter().map(|ground| (&ground.view, LoadOp::Clear(wgpu::Color::TRANSPARENT))));
         let mut pass = begin(&mut encoder, &colors, Some((&depth, LoadOp::Clear(0.0))));
         pass.set_bind_group(2, &shadow_map.group, &[]);
         let opaque = if ground.is_some() { MeshPass::OpaqueGround } else { MeshPass::Opaque };
-        plan.opaque.iter().for_each(|draw| painter.mesh(&mut pass, draw, opaque));
+        draw_list.opaque.iter().for_each(|draw| recorder.mesh(&mut pass, draw, opaque));
 
         if let Some(ground) = &ground {
             drop(pass);
             hand_over(&mut encoder);
             pass = begin(&mut encoder, &[(&color, LoadOp::Load)], Some((&depth, LoadOp::Load)));
-            painter.start(&mut pass, Pipeline::Contact);
+            recorder.start(&mut pass, Pipeline::Contact);
             pass.set_bind_group(1, &ground.group, &[]);
             pass.set_bind_group(2, &shadow_map.group, &[]);
             pass.set_vertex_buffer(0, buffers.patches.slice(..));
-            pass.draw(0..4, 0..plan.patches.len() as u32);
+            pass.draw(0..4, 0..draw_list.patches.len() as u32);
         }
-        plan.blended.iter().for_each(|step| painter.step(&mut pass, step));
+        draw_list.blended.iter().for_each(|step| recorder.step(&mut pass, step));
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
-        painter.calls
+        recorder.calls
     }
 }
 
-struct Painter<'a> {
+struct DrawRecorder<'a> {
     gpu: &'a Gpu,
     pipelines: &'a mut Pipelines,
-    store: &'a mut Store,
+    store: &'a mut GpuAssets,
     buffers: &'a FrameBuffers,
     lighting: Lighting,
     calls: usize,
 }
 
-impl Painter<'_> {
+impl DrawRecorder<'_> {
     /// wgpu skips a pipeline or a group that is already set.
     fn start(&mut self, pass: &mut RenderPass, pipeline: Pipeline) {
         pass.set_pipeline(self.pipelines.get(self.gpu, pipeline));

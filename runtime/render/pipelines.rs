@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use wgpu::{BindingType, TextureFormat, TextureSampleType};
 
 use super::gpu::Gpu;
-use super::recipe::Recipe;
+use super::pipeline_spec::PipelineSpec;
 
 /// Not an sRGB format: colours are stored and blended just as they were written.
 pub const COLOR: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -108,13 +108,13 @@ impl Pipelines {
 
     pub fn get(&mut self, gpu: &Gpu, pipeline: Pipeline) -> &wgpu::RenderPipeline {
         self.compiled.entry(pipeline).or_insert_with(|| {
-            let recipe = Recipe::of(pipeline, &self.layouts);
-            let (name, source) = recipe.shader;
+            let spec = PipelineSpec::of(pipeline, &self.layouts);
+            let (name, source) = spec.shader;
             let module = self.modules.entry(name).or_insert_with(|| {
                 let source = wgpu::ShaderSource::Wgsl(source.into());
                 gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(name), source })
             });
-            recipe.compile(&gpu.device, module)
+            spec.compile(&gpu.device, module)
         })
     }
 }

@@ -21,11 +21,11 @@ pub struct Mesh {
     /// Each vertex's heaviest joint, and its section.
     pub links: wgpu::Buffer,
     pub indices: wgpu::Buffer,
-    pub sections: Vec<SectionFacts>,
+    pub sections: Vec<SectionInfo>,
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct SectionFacts {
+pub struct SectionInfo {
     /// Whether any vertex follows more than one joint.
     pub weighted: bool,
     /// Its middle and a joint that moves it, by which it is sorted when blended.
@@ -54,13 +54,13 @@ struct Upload {
 }
 
 #[derive(Default)]
-pub struct Store {
+pub struct GpuAssets {
     meshes: FxHashMap<u64, Mesh>,
     images: FxHashMap<Upload, (Weak<Texture>, wgpu::TextureView)>,
     groups: FxHashMap<Option<ImageKey>, wgpu::BindGroup>,
 }
 
-impl Store {
+impl GpuAssets {
     pub fn forget_unused(&mut self) {
         self.meshes.retain(|_, mesh| mesh.source.strong_count() > 0);
         self.images.retain(|_, (source, _)| source.strong_count() > 0);
@@ -138,15 +138,15 @@ fn upload_mesh(gpu: &Gpu, geometry: &Arc<Geometry>) -> Mesh {
     let mut links = vec![[0u32; 2]; geometry.vertices.len()];
     let mut sections = Vec::new();
     for (number, section) in geometry.sections.iter().enumerate() {
-        let (mut facts, mut bounds) = (SectionFacts::default(), Aabb::EMPTY);
+        let (mut info, mut bounds) = (SectionInfo::default(), Aabb::EMPTY);
         for &index in geometry.triangles(section).as_flattened() {
             let vertex = &geometry.vertices[index as usize];
-            facts.joint = heaviest(vertex);
-            facts.weighted |= vertex.influences().count() > 1;
+            info.joint = heaviest(vertex);
+            info.weighted |= vertex.influences().count() > 1;
             bounds = bounds.including(vertex.position);
-            links[index as usize] = [facts.joint as u32, number as u32];
+            links[index as usize] = [info.joint as u32, number as u32];
         }
-        sections.push(SectionFacts { center: bounds.center(), ..facts });
+        sections.push(SectionInfo { center: bounds.center(), ..info });
     }
     Mesh {
         source: Arc::downgrade(geometry),

@@ -70,7 +70,7 @@ pub struct Entity {
     pub(super) collider: Collider,
     pub visible: bool,
     pub look: LookSpec,
-    pub(super) marks: super::looks::Marks,
+    pub(super) look_state: super::looks::LookState,
     pub(super) outfit: super::outfit::Outfit,
     /// Its model, wearing its skins.
     pub figure: Option<Arc<Figure>>,
@@ -96,7 +96,7 @@ impl Entity {
             collider: Collider::Box,
             visible: true,
             look: LookSpec::default(),
-            marks: Default::default(),
+            look_state: Default::default(),
             outfit: Default::default(),
             figure: None,
         }

@@ -18,7 +18,7 @@ impl Inherited {
     pub fn through(self, body: &Entity) -> Option<Self> {
         let opacity = self.opacity * body.look.opacity;
         let fades_with = if self.opacity < 1.0 { self.fades_with } else { body.id };
-        let jumps = self.jumps.wrapping_add(body.marks.jumps);
+        let jumps = self.jumps.wrapping_add(body.look_state.jumps);
         (body.visible && opacity > 0.0).then_some(Self { opacity, fades_with, jumps })
     }
 

@@ -25,7 +25,7 @@ impl PartLook {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Marks {
+pub struct LookState {
     /// The named parts that it has changed.
     parts: Vec<PartLook>,
     /// How often it has been teleported.
@@ -34,7 +34,7 @@ pub struct Marks {
 
 impl Entity {
     pub fn part_looks(&self) -> &[PartLook] {
-        &self.marks.parts
+        &self.look_state.parts
     }
 }
 
@@ -54,7 +54,7 @@ impl World {
 
     /// The entity has moved without passing through what lies between: no frame is blended and no trail drawn there.
     pub fn note_jump(&mut self, entity: EntityRef) {
-        let jumps = &mut self.entities[entity].marks.jumps;
+        let jumps = &mut self.entities[entity].look_state.jumps;
         *jumps = jumps.wrapping_add(1);
     }
 
@@ -66,11 +66,11 @@ impl World {
         change: impl FnOnce(&mut PartLook),
     ) -> Result<(), String> {
         let name = &*composed(name);
-        let known = self.entities[entity].marks.parts.iter().position(|part| *part.name == *name);
+        let known = self.entities[entity].look_state.parts.iter().position(|part| *part.name == *name);
         if known.is_none() {
             self.check_part(entity, name)?;
         }
-        let parts = &mut self.entities[entity].marks.parts;
+        let parts = &mut self.entities[entity].look_state.parts;
         let mut part = known.map_or_else(|| PartLook::unchanged(name), |index| parts.swap_remove(index));
         change(&mut part);
         parts.extend(Some(part).filter(|part| *part != PartLook::unchanged(name)));

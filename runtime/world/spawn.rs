@@ -124,7 +124,7 @@ impl World {
         }
         self.entities.riders.remove(&entity);
         self.note_reshaped(entity);
-        self.uncast(entity);
+        self.remove_character(entity);
         self.entities.free(entity);
     }
 }

@@ -6,7 +6,7 @@ use crate::anim::{Name, Step};
 
 /// How a tick went for a character that was given no world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Quiet {
+pub enum ClockStep {
     /// Nothing moved, and nothing will until the character is changed.
     Still,
     Moved,
@@ -17,22 +17,22 @@ pub enum Quiet {
 impl Animator {
     /// The usual tick, in which clocks move and nothing else happens.
     #[inline]
-    pub(in crate::anim) fn advance_quietly(&mut self, seconds: f64) -> Quiet {
+    pub(in crate::anim) fn advance_clocks_only(&mut self, seconds: f64) -> ClockStep {
         let (progress, current) = (Progress::Seconds(seconds * self.speed), &self.base.current);
         let sweep = current.sweep(progress);
         let is_eventful = sweep.ends || current.passes_an_event(&sweep);
         if is_eventful || self.has_travel() || !self.layers().is_empty() {
-            return Quiet::Deferred;
+            return ClockStep::Deferred;
         }
         self.base.current.follow(&sweep);
         if self.base.is_fading() {
             self.base.advance(seconds);
             self.base.advance_older(progress);
         } else if !sweep.moves() {
-            return Quiet::Still;
+            return ClockStep::Still;
         }
         self.unpose();
-        Quiet::Moved
+        ClockStep::Moved
     }
 
     /// Whether a clip that it shows moves the entity.

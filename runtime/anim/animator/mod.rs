@@ -12,7 +12,7 @@ use glam::Vec2;
 
 use super::playback::{Base, Cursor, Rebinding};
 use super::{BoneMatrix, Clip, Ending, Name, Rig};
-pub use clock::Quiet;
+pub use clock::ClockStep;
 use motion::Motion;
 pub use motion::Tweak;
 pub use posing::{Surroundings, Workspace};
@@ -96,7 +96,7 @@ impl Animator {
     fn note_change(&mut self) {
         self.unpose();
         self.needs = match self.motion.as_deref() {
-            _ if self.rig.findings().has_springs => Needs::World,
+            _ if self.rig.analysis().has_springs => Needs::World,
             Some(motion) if !motion.aims.is_empty() || motion.footing.is_active() => Needs::World,
             Some(motion) if !motion.layers.is_empty() || !motion.tweaks.is_empty() => Needs::Motion,
             _ => Needs::Clips,

@@ -186,7 +186,7 @@ impl Animator {
     }
 
     /// After a jump, springs and foot locks start afresh, and a warp is given up.
-    pub fn forget_place(&mut self) {
+    pub fn reset_after_teleport(&mut self) {
         if let Some(motion) = &mut self.motion {
             motion.springs.reset();
             motion.footing.release();
@@ -196,12 +196,12 @@ impl Animator {
     }
 
     /// Whether it has springs or foot locks, which [`Self::pose_in`] must move on once a tick.
-    pub fn remembers(&self) -> bool {
-        self.rig.findings().has_springs || self.locks_feet()
+    pub fn has_pose_state(&self) -> bool {
+        self.rig.analysis().has_springs || self.locks_feet()
     }
 
     pub fn has_strides(&self) -> bool {
-        self.rig.findings().has_strides
+        self.rig.analysis().has_strides
     }
 
     /// Whether [`Rig::reach`](crate::anim::Rig::reach) holds for its pose.

@@ -7,9 +7,9 @@ use std::mem::take;
 use glam::{Affine3A, DAffine3, DVec3};
 
 use super::{Animator, Needs};
-use crate::anim::kernel::{self, Moments, Pair, Recipe, Scratch};
-use crate::anim::playback::{Sampling, Touch};
-use crate::anim::posture::{FloorProbe, Footing, Placement, Posture, Springs};
+use crate::anim::kernel::{self, BatchKey, Moments, Pair, Scratch};
+use crate::anim::playback::{BoneEffect, Sampling};
+use crate::anim::posture::{FloorProbe, Footing, Placement, PoseBuffer, Springs};
 use crate::anim::{BoneMatrix, Foot, Rig, Transform};
 
 /// What a pose needs to know of the world.
@@ -37,7 +37,7 @@ pub struct Workspace {
     member: Vec<Transform>,
     locals: Vec<Transform>,
     spare: Vec<Transform>,
-    touches: Vec<Touch>,
+    effects: Vec<BoneEffect>,
     matrices: Vec<Affine3A>,
 }
 
@@ -75,10 +75,10 @@ impl Animator {
             if !self.is_plain() {
                 return self.evaluate(work, None, bones);
             }
-            let (recipe, pair) = self.kernel_input();
+            let (batch_key, pair) = self.kernel_input();
             let mut moments = Moments::default();
             moments.set(0, pair);
-            kernel::pose(recipe, &moments, &mut [bones], &mut work.scratch);
+            kernel::pose(batch_key, &moments, &mut [bones], &mut work.scratch);
         });
     }
 
@@ -107,24 +107,24 @@ impl Animator {
 
     /// What the kernel reads, of a character that [`Self::is_plain`].
     #[inline(always)]
-    pub(in crate::anim) fn kernel_input(&self) -> (Recipe<'_>, Pair<'_>) {
+    pub(in crate::anim) fn kernel_input(&self) -> (BatchKey<'_>, Pair<'_>) {
         let pair = self.base.pair();
-        (Recipe::new(&self.rig.skeleton, pair), pair)
+        (BatchKey::new(&self.rig.skeleton, pair), pair)
     }
 
     /// Gives all that the kernel takes, and counts as posed from now on.
     #[inline(always)]
-    pub(in crate::anim) fn begin_plain_pose(&mut self) -> (Recipe<'_>, Pair<'_>, &mut [BoneMatrix]) {
+    pub(in crate::anim) fn begin_plain_pose(&mut self) -> (BatchKey<'_>, Pair<'_>, &mut [BoneMatrix]) {
         self.begin_pose();
         let pair = self.base.pair();
-        (Recipe::new(&self.rig.skeleton, pair), pair, &mut self.bones)
+        (BatchKey::new(&self.rig.skeleton, pair), pair, &mut self.bones)
     }
 
     /// One bone's matrix before all that depends on the world. It leaves the pose as it is.
     pub fn bone_without_ik(&self, bone: usize) -> Affine3A {
         Workspace::with(|work| {
             self.sample(work);
-            Posture::new(&self.rig.skeleton, &mut work.locals, &mut work.matrices).finish()[bone]
+            PoseBuffer::new(&self.rig.skeleton, &mut work.locals, &mut work.matrices).finish()[bone]
         })
     }
 
@@ -144,7 +144,7 @@ impl Animator {
         bones: &mut [BoneMatrix],
     ) {
         self.sample(work);
-        let mut posture = Posture::new(&self.rig.skeleton, &mut work.locals, &mut work.matrices);
+        let mut posture = PoseBuffer::new(&self.rig.skeleton, &mut work.locals, &mut work.matrices);
         if let Some((surroundings, state)) = world {
             self.apply_constraints(&mut posture, surroundings, state);
         }
@@ -152,32 +152,32 @@ impl Animator {
     }
 
     /// Changes the local transforms in `posture` by foot placement, aims and springs, whose goals are in the world.
-    fn apply_constraints(&self, posture: &mut Posture, world: &Surroundings, state: &mut PoseState) {
+    fn apply_constraints(&self, posture: &mut PoseBuffer, world: &Surroundings, state: &mut PoseState) {
         let Some(placement) = Placement::new(world.matrix) else { return };
         let (rig, skeleton) = (&*self.rig, &*self.rig.skeleton);
         let planted = |foot: &Foot| foot.curve.as_ref().map_or(0.0, |name| self.curve(name));
-        let mut footholds = match state.footing.is_active() {
+        let mut foot_targets = match state.footing.is_active() {
             true => state.footing.plan(rig, (posture, &placement), world.floor, planted, world.seconds.is_some()),
             false => Default::default(),
         };
         for (aim, point) in self.aims().iter().zip(world.targets).filter_map(|(aim, point)| Some((aim, (*point)?))) {
             // Leg IK is solved after an aim that turns bones above the thigh, and before one that turns the leg itself.
-            footholds.retain(|foothold| {
-                let is_due = skeleton.limb(foothold.bone).is_none_or(|[thigh, ..]| thigh <= aim.top(skeleton));
-                is_due.then(|| foothold.apply(rig, posture)).is_none()
+            foot_targets.retain(|foot_target| {
+                let is_due = skeleton.limb(foot_target.bone).is_none_or(|[thigh, ..]| thigh <= aim.top(skeleton));
+                is_due.then(|| foot_target.apply(rig, posture)).is_none()
             });
             aim.apply(rig, posture, &placement, point);
         }
-        footholds.iter().for_each(|foothold| foothold.apply(rig, posture));
+        foot_targets.iter().for_each(|foot_target| foot_target.apply(rig, posture));
         state.springs.apply(posture, &placement, world.seconds);
     }
 
     /// Fills `work.locals` from the clips, the layers and the tweaks.
-    fn sample(&self, Workspace { scratch, member, locals, spare, touches, .. }: &mut Workspace) {
+    fn sample(&self, Workspace { scratch, member, locals, spare, effects, .. }: &mut Workspace) {
         let skeleton = &*self.rig.skeleton;
         let mut sampling = Sampling { skeleton, scratch, member };
         self.base.sample(&mut sampling, locals, spare);
-        self.layers().iter().for_each(|layer| layer.apply(&mut sampling, locals, spare, touches));
+        self.layers().iter().for_each(|layer| layer.apply(&mut sampling, locals, spare, effects));
         for (bone, tweak) in self.motion.iter().flat_map(|motion| &motion.tweaks) {
             let axes = skeleton.parent_axes(*bone);
             let (translation, rotation) = (axes.inward * tweak.translation, axes.turn_within(tweak.rotation));

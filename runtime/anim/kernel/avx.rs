@@ -9,17 +9,17 @@ use std::ops::{Add, Div, Mul, Sub};
 use bytemuck::{Pod, Zeroable, cast};
 
 use super::lanes::Lanes;
-use super::{BoneMatrix, Moments, Recipe, Scratch, WIDTH, compose};
+use super::{BatchKey, BoneMatrix, Moments, Scratch, WIDTH, compose};
 
 /// Does nothing, and gives `false`, on a processor without AVX2.
-pub fn pose(recipe: Recipe, moments: &Moments, outputs: &mut [&mut [BoneMatrix]], scratch: &mut Scratch) -> bool {
+pub fn pose(batch_key: BatchKey, moments: &Moments, outputs: &mut [&mut [BoneMatrix]], scratch: &mut Scratch) -> bool {
     #[target_feature(enable = "avx2")]
-    fn pose_eight(recipe: Recipe, moments: &Moments, outputs: &mut [&mut [BoneMatrix]], scratch: &mut Scratch) {
-        compose::pose::<Eight>(recipe, moments, 0, outputs, scratch);
+    fn pose_eight(batch_key: BatchKey, moments: &Moments, outputs: &mut [&mut [BoneMatrix]], scratch: &mut Scratch) {
+        compose::pose::<Eight>(batch_key, moments, 0, outputs, scratch);
     }
     let is_supported = is_x86_feature_detected!("avx2");
     if is_supported {
-        unsafe { pose_eight(recipe, moments, outputs, scratch) };
+        unsafe { pose_eight(batch_key, moments, outputs, scratch) };
     }
     is_supported
 }

@@ -157,7 +157,7 @@ impl Builder {
         let (rest, turn) = (skeleton.bones()[track.bone].rest.rotation, skeleton.parent_axes(track.bone).turn);
         let (series, is_keyed) = match &track.rotation {
             Some(Channel::Keyed(keys)) => (Series::keyed(keys, |degrees| degrees / 360.0), true),
-            Some(Channel::Sampled(sampler)) => (Series::sampled(sampler, Path::Arc), false),
+            Some(Channel::Sampled(sampler)) => (Series::sampled(sampler, Path::Slerp), false),
             None => return Rotation::Rest,
         };
         let used: Vec<usize> = (0..3).filter(|&axis| series.constant(axis) != Some(0.0)).collect();
@@ -178,7 +178,7 @@ impl Builder {
 
     fn numbers<const N: usize>(&mut self, series: &Series, axes: [usize; N]) -> [Slot; N] {
         axes.map(|axis| {
-            let number = match series.constant(axis).filter(|_| series.path != Path::Arc) {
+            let number = match series.constant(axis).filter(|_| series.path != Path::Slerp) {
                 Some(value) => {
                     self.constants.push(value);
                     (None, self.constants.len() - 1)

@@ -6,9 +6,9 @@ use glam::{Mat3, Vec3};
 
 use super::compile::Program;
 use super::lanes::{Lanes, splat3, splat4};
-use super::rotation::{Arc, Quaternion, to_rows};
+use super::rotation::{Quaternion, Slerp, to_rows};
 use super::sample::Sampled;
-use super::{Moments, Recipe, Scratch, WIDTH};
+use super::{BatchKey, Moments, Scratch, WIDTH};
 use crate::anim::{BoneMatrix, Skeleton, Transform};
 
 type Rows<L> = [[L; 4]; 3];
@@ -66,47 +66,55 @@ impl Layout {
 /// The clips of a batch, sampled. Like them, it gives `None` for a channel that is at rest.
 struct Mixed<'a, L> {
     first: Sampled<'a, L>,
-    second: Option<(Sampled<'a, L>, Arc<L>)>,
+    second: Option<(Sampled<'a, L>, Slerp<L>)>,
 }
 
 impl<L: Lanes> Mixed<'_, L> {
     #[inline(always)]
     fn rotation(&self, bone: usize, rest: &Transform) -> Option<Quaternion<L>> {
         let from = self.first.rotation(bone);
-        let Some((second, arc)) = &self.second else { return from };
+        let Some((second, slerp)) = &self.second else { return from };
         let (to, rest) = (second.rotation(bone), splat4(rest.rotation.to_array()));
-        if from.is_none() && to.is_none() { None } else { Some(arc.between(from.unwrap_or(rest), to.unwrap_or(rest))) }
+        if from.is_none() && to.is_none() {
+            None
+        } else {
+            Some(slerp.between(from.unwrap_or(rest), to.unwrap_or(rest)))
+        }
     }
 
     #[inline(always)]
     fn vector(&self, bone: usize, is_scale: bool, rest: Vec3) -> Option<[L; 3]> {
         let from = if is_scale { self.first.scale(bone) } else { self.first.translation(bone) };
-        let Some((second, arc)) = &self.second else { return from };
+        let Some((second, slerp)) = &self.second else { return from };
         let (to, rest) =
             (if is_scale { second.scale(bone) } else { second.translation(bone) }, splat3(rest.to_array()));
-        if from.is_none() && to.is_none() { None } else { Some(arc.straight(from.unwrap_or(rest), to.unwrap_or(rest))) }
+        if from.is_none() && to.is_none() {
+            None
+        } else {
+            Some(slerp.straight(from.unwrap_or(rest), to.unwrap_or(rest)))
+        }
     }
 }
 
 /// Poses the characters whose moments start at lane `start`.
 #[inline(always)]
 pub fn pose<L: Lanes>(
-    recipe: Recipe,
+    batch_key: BatchKey,
     moments: &Moments,
     start: usize,
     outputs: &mut [&mut [BoneMatrix]],
     scratch: &mut Scratch,
 ) {
-    let Recipe { skeleton, first, second } = recipe;
+    let BatchKey { skeleton, first, second } = batch_key;
     let (layout, first, second) =
         (skeleton.layout(), Program::of(first, skeleton), Program::of(second.flatten(), skeleton));
     let memory = scratch.lanes::<L>(12 * layout.places + first.slots + second.slots);
     let (kept, values) = memory.split_at_mut(12 * layout.places);
     let (first_values, second_values) = values.split_at_mut(first.slots);
     let mut mixed = Mixed { first: Sampled::new(first, &moments.first[start..], first_values), second: None };
-    if recipe.second.is_some() {
-        let arc = Arc::new(L::load(&moments.weights[start..]));
-        mixed.second = Some((Sampled::new(second, &moments.second[start..], second_values), arc));
+    if batch_key.second.is_some() {
+        let slerp = Slerp::new(L::load(&moments.weights[start..]));
+        mixed.second = Some((Sampled::new(second, &moments.second[start..], second_values), slerp));
     }
     let kept: &mut [Rows<L>] = kept.as_chunks_mut::<4>().0.as_chunks_mut().0;
     kept[0] = [splat4(layout.base.0[0]), splat4(layout.base.0[1]), splat4(layout.base.0[2])];

@@ -23,7 +23,7 @@ use super::{BoneMatrix, Clip, Skeleton, Transform};
 pub use compile::Program;
 pub use compose::Layout;
 use lanes::Lanes;
-use rotation::Arc;
+use rotation::Slerp;
 use sample::Sampled;
 
 /// The lanes that every processor of this architecture has.
@@ -61,13 +61,13 @@ impl Moments {
 
 /// What the characters of a batch share. A clip of `None` is the rest pose.
 #[derive(Clone, Copy)]
-pub struct Recipe<'a> {
+pub struct BatchKey<'a> {
     pub skeleton: &'a Skeleton,
     pub first: Option<&'a Clip>,
     pub second: Option<Option<&'a Clip>>,
 }
 
-impl<'a> Recipe<'a> {
+impl<'a> BatchKey<'a> {
     #[inline(always)]
     pub fn new(skeleton: &'a Skeleton, (first, second): Pair<'a>) -> Self {
         Self { skeleton, first: first.0, second: second.map(|((clip, _), _)| clip) }
@@ -102,25 +102,25 @@ impl Scratch {
 }
 
 /// Writes each character's matrices, with the widest vectors that help. There are at most [`WIDTH`] `outputs`.
-pub fn pose(recipe: Recipe, moments: &Moments, outputs: &mut [&mut [BoneMatrix]], scratch: &mut Scratch) {
+pub fn pose(batch_key: BatchKey, moments: &Moments, outputs: &mut [&mut [BoneMatrix]], scratch: &mut Scratch) {
     if outputs.len() == 1 {
-        return compose::pose::<f32>(recipe, moments, 0, outputs, scratch);
+        return compose::pose::<f32>(batch_key, moments, 0, outputs, scratch);
     }
     #[cfg(target_arch = "x86_64")]
-    if avx::pose(recipe, moments, outputs, scratch) {
+    if avx::pose(batch_key, moments, outputs, scratch) {
         return;
     }
-    pose_by_fours(recipe, moments, outputs, scratch);
+    pose_by_fours(batch_key, moments, outputs, scratch);
 }
 
 pub(super) fn pose_by_fours(
-    recipe: Recipe,
+    batch_key: BatchKey,
     moments: &Moments,
     outputs: &mut [&mut [BoneMatrix]],
     scratch: &mut Scratch,
 ) {
     for (index, four) in outputs.chunks_mut(Narrow::COUNT).enumerate() {
-        compose::pose::<Narrow>(recipe, moments, index * Narrow::COUNT, four, scratch);
+        compose::pose::<Narrow>(batch_key, moments, index * Narrow::COUNT, four, scratch);
     }
 }
 
@@ -151,17 +151,17 @@ pub fn sample(skeleton: &Skeleton, clip: Option<&Clip>, time: f64, pose: &mut Ve
 /// A fixed part of the way from one transform to another, with rotations on the shortest arc at constant speed.
 pub struct Mixer {
     weight: f32,
-    arc: Arc<f32>,
+    slerp: Slerp<f32>,
 }
 
 impl Mixer {
     /// `weight` is from 0 to 1.
     pub fn new(weight: f32) -> Self {
-        Self { weight, arc: Arc::new(weight) }
+        Self { weight, slerp: Slerp::new(weight) }
     }
 
     pub fn rotations(&self, from: Quat, to: Quat) -> Quat {
-        Quat::from_array(self.arc.between(from.to_array(), to.to_array()))
+        Quat::from_array(self.slerp.between(from.to_array(), to.to_array()))
     }
 
     pub fn transforms(&self, from: &Transform, to: &Transform) -> Transform {

@@ -60,12 +60,12 @@ pub fn to_rows<L: Lanes>([x, y, z, w]: Quaternion<L>) -> [[L; 3]; 3] {
 ///
 /// A straight line between two quaternions follows the arc, but hurries in the middle. So the part is bent first, by
 /// a cubic in how far apart they are, whose coefficients depend on the part alone and serve every bone.
-pub struct Arc<L> {
+pub struct Slerp<L> {
     part: L,
     bend: [L; 3],
 }
 
-impl<L: Lanes> Arc<L> {
+impl<L: Lanes> Slerp<L> {
     #[inline(always)]
     pub fn new(part: L) -> Self {
         const FIT: [[f32; 3]; 3] =

@@ -2,14 +2,14 @@
 
 use super::WIDTH;
 use super::lanes::{Lanes, lerp, lerp4};
-use super::rotation::Arc;
+use super::rotation::Slerp;
 use crate::anim::{Ease, INSTANT};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Path {
     Straight,
     /// Each four numbers are a quaternion.
-    Arc,
+    Slerp,
     /// Each key has three rows: the tangent in, the value and the tangent out.
     Hermite,
 }
@@ -120,10 +120,10 @@ impl Timeline {
                     *four = lerp4(rows.gather(column), rows.gather(per_key + column), part);
                 }
             }
-            Path::Arc => {
-                let arc = Arc::new(part);
+            Path::Slerp => {
+                let slerp = Slerp::new(part);
                 for (column, four) in fours.iter_mut().enumerate() {
-                    *four = arc.between(rows.gather(column), rows.gather(per_key + column));
+                    *four = slerp.between(rows.gather(column), rows.gather(per_key + column));
                 }
             }
             Path::Hermite => {

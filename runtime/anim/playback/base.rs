@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::cursor::{Cursor, Progress, Share, Sweep};
-use super::fades::{Fades, Link, Source};
+use super::fades::{Crossfades, Link, Source};
 use super::sampling::{Sampling, mix};
 use super::{Rebinding, distinct};
 use crate::anim::kernel::Pair;
@@ -11,25 +11,25 @@ use crate::anim::{Name, Step, Transform};
 
 /// A mix of clips that has stopped moving.
 #[derive(Clone, Debug, Default)]
-pub struct Still {
+pub struct FrozenPose {
     pose: Vec<Transform>,
     curves: Vec<(Name, f32)>,
 }
 
-pub type Base = Fades<Cursor, Still>;
+pub type Base = Crossfades<Cursor, FrozenPose>;
 
-impl Link<'_, Cursor, Still> {
+impl Link<'_, Cursor, FrozenPose> {
     fn sample(&self, sampling: &mut Sampling, pose: &mut Vec<Transform>) {
         match self {
             Link::Live(cursor) => cursor.sample(sampling, pose),
-            Link::Frozen(still) => pose.clone_from(&still.pose),
+            Link::Frozen(frozen) => pose.clone_from(&frozen.pose),
         }
     }
 
     fn curve(&self, name: &str) -> f32 {
         match self {
             Link::Live(cursor) => cursor.curve(name),
-            Link::Frozen(still) => still.curves.iter().find(|(own, _)| &**own == name).map(|(_, value)| *value),
+            Link::Frozen(frozen) => frozen.curves.iter().find(|(own, _)| &**own == name).map(|(_, value)| *value),
         }
         .unwrap_or(0.0)
     }
@@ -37,7 +37,7 @@ impl Link<'_, Cursor, Still> {
     fn curve_names(&self) -> Vec<Name> {
         match self {
             Link::Live(cursor) => cursor.curve_names().cloned().collect(),
-            Link::Frozen(still) => still.curves.iter().map(|(name, _)| name.clone()).collect(),
+            Link::Frozen(frozen) => frozen.curves.iter().map(|(name, _)| name.clone()).collect(),
         }
     }
 }
@@ -53,7 +53,7 @@ impl Base {
                 let (from, to) = (old.curve(&name), new.curve(&name));
                 (name, from + (to - from) * weight)
             });
-            Still { pose, curves: curves.collect() }
+            FrozenPose { pose, curves: curves.collect() }
         });
     }
 
@@ -122,7 +122,7 @@ impl Base {
         for source in self.older_mut() {
             match source {
                 Source::Live(cursor) => *cursor = change.cursor(cursor),
-                Source::Frozen(still) => still.pose = change.pose(&still.pose),
+                Source::Frozen(frozen) => frozen.pose = change.pose(&frozen.pose),
             }
         }
     }

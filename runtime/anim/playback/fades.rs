@@ -8,19 +8,19 @@ use crate::anim::INSTANT;
 const MOST_FADING: usize = 3;
 
 #[derive(Clone, Debug)]
-pub enum Source<L, F> {
-    Live(L),
-    Frozen(Box<F>),
+pub enum Source<Playing, Snapshot> {
+    Live(Playing),
+    Frozen(Box<Snapshot>),
 }
 
 /// Borrows a [`Source`].
-pub enum Link<'a, L, F> {
-    Live(&'a L),
-    Frozen(&'a F),
+pub enum Link<'a, Playing, Snapshot> {
+    Live(&'a Playing),
+    Frozen(&'a Snapshot),
 }
 
-impl<L, F> Source<L, F> {
-    fn link(&self) -> Link<'_, L, F> {
+impl<Playing, Snapshot> Source<Playing, Snapshot> {
+    fn link(&self) -> Link<'_, Playing, Snapshot> {
         match self {
             Self::Live(live) => Link::Live(live),
             Self::Frozen(frozen) => Link::Frozen(frozen),
@@ -30,33 +30,33 @@ impl<L, F> Source<L, F> {
 
 /// A source, and the fade from the mix up to it into the next.
 #[derive(Clone, Debug)]
-struct Fading<L, F> {
-    source: Source<L, F>,
+struct Fading<Playing, Snapshot> {
+    source: Source<Playing, Snapshot>,
     seconds: f64,
     elapsed: f64,
 }
 
-impl<L, F> Fading<L, F> {
+impl<Playing, Snapshot> Fading<Playing, Snapshot> {
     #[inline]
     fn weight(&self) -> f32 {
         (self.elapsed / self.seconds) as f32
     }
 
     #[inline]
-    fn live_mut(&mut self) -> Option<&mut L> {
+    fn live_mut(&mut self) -> Option<&mut Playing> {
         if let Source::Live(live) = &mut self.source { Some(live) } else { None }
     }
 }
 
 #[derive(Clone, Debug)]
-pub struct Fades<L, F> {
-    pub current: L,
+pub struct Crossfades<Playing, Snapshot> {
+    pub current: Playing,
     /// Oldest first.
-    older: Vec<Fading<L, F>>,
+    older: Vec<Fading<Playing, Snapshot>>,
 }
 
-impl<L, F> Fades<L, F> {
-    pub fn new(current: L) -> Self {
+impl<Playing, Snapshot> Crossfades<Playing, Snapshot> {
+    pub fn new(current: Playing) -> Self {
         Self { current, older: Vec::new() }
     }
 
@@ -66,7 +66,12 @@ impl<L, F> Fades<L, F> {
     }
 
     /// `freeze` mixes two links by a weight.
-    pub fn start(&mut self, new: L, seconds: f64, freeze: impl FnOnce([Link<L, F>; 2], f32) -> F) {
+    pub fn start(
+        &mut self,
+        new: Playing,
+        seconds: f64,
+        freeze: impl FnOnce([Link<Playing, Snapshot>; 2], f32) -> Snapshot,
+    ) {
         let old = std::mem::replace(&mut self.current, new);
         if seconds <= INSTANT {
             return self.older.clear();
@@ -104,14 +109,14 @@ impl<L, F> Fades<L, F> {
     }
 
     /// Oldest first, each with the weight at which it is mixed over those before it. The first has 1.
-    pub fn links(&self) -> impl Iterator<Item = (Link<'_, L, F>, f32)> {
+    pub fn links(&self) -> impl Iterator<Item = (Link<'_, Playing, Snapshot>, f32)> {
         let links = self.older.iter().map(|fading| fading.source.link()).chain([Link::Live(&self.current)]);
         links.zip([1.0].into_iter().chain(self.older.iter().map(Fading::weight)))
     }
 
     /// What the current source is fading from, and the current one's weight, if that is all there is.
     #[inline]
-    pub fn only_fade(&self) -> Option<(&L, f32)> {
+    pub fn only_fade(&self) -> Option<(&Playing, f32)> {
         match &self.older[..] {
             [fading @ Fading { source: Source::Live(live), .. }] => Some((live, fading.weight())),
             _ => None,
@@ -119,21 +124,21 @@ impl<L, F> Fades<L, F> {
     }
 
     #[inline]
-    pub fn older_mut(&mut self) -> impl Iterator<Item = &mut Source<L, F>> {
+    pub fn older_mut(&mut self) -> impl Iterator<Item = &mut Source<Playing, Snapshot>> {
         self.older.iter_mut().map(|fading| &mut fading.source)
     }
 
     #[inline]
-    pub fn older_live_mut(&mut self) -> impl Iterator<Item = &mut L> {
+    pub fn older_live_mut(&mut self) -> impl Iterator<Item = &mut Playing> {
         self.older.iter_mut().filter_map(Fading::live_mut)
     }
 
-    pub fn live_mut(&mut self) -> impl Iterator<Item = &mut L> {
+    pub fn live_mut(&mut self) -> impl Iterator<Item = &mut Playing> {
         self.older.iter_mut().filter_map(Fading::live_mut).chain([&mut self.current])
     }
 
     #[inline]
-    pub fn older_live(&self) -> impl Iterator<Item = &L> {
+    pub fn older_live(&self) -> impl Iterator<Item = &Playing> {
         self.older.iter().filter_map(|fading| if let Source::Live(live) = &fading.source { Some(live) } else { None })
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::cursor::{Cursor, Progress};
-use super::fades::{Fades, Link, Source};
+use super::fades::{Crossfades, Link, Source};
 use super::sampling::Sampling;
 use super::{Rebinding, distinct};
 use crate::anim::kernel::Mixer;
@@ -45,13 +45,13 @@ impl Overlay {
 /// What a layer does to one bone: it replaces the part `cover` of the pose below with `pose`, then adds `added`.
 /// Two of these mix into a third, so one layer can fade between clips of any masks and kinds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Touch {
+pub struct BoneEffect {
     pose: Transform,
     cover: f32,
     added: Transform,
 }
 
-impl Touch {
+impl BoneEffect {
     const NONE: Self = Self { pose: Transform::IDENTITY, cover: 0.0, added: Transform::IDENTITY };
 
     fn mix(&mut self, other: &Self, weight: f32) {
@@ -74,43 +74,44 @@ impl Touch {
 }
 
 /// What a layer does to a curve: the value below is multiplied by X, and Y is added.
-type CurveTouch = Vec2;
+type CurveEffect = Vec2;
 
 #[derive(Clone, Debug)]
-pub struct Still {
-    touches: Vec<Touch>,
-    curves: Vec<(Name, CurveTouch)>,
+pub struct FrozenLayer {
+    effects: Vec<BoneEffect>,
+    curves: Vec<(Name, CurveEffect)>,
 }
 
-impl Link<'_, Overlay, Still> {
-    /// Mixes this link into `touches`.
-    fn touch(&self, weight: f32, sampling: &mut Sampling, spare: &mut Vec<Transform>, touches: &mut [Touch]) {
+impl Link<'_, Overlay, FrozenLayer> {
+    /// Mixes this link into `effects`.
+    fn effect(&self, weight: f32, sampling: &mut Sampling, spare: &mut Vec<Transform>, effects: &mut [BoneEffect]) {
         let overlay = match self {
             Link::Live(overlay) => overlay,
-            Link::Frozen(still) => {
-                return touches.iter_mut().zip(&still.touches).for_each(|(own, new)| own.mix(new, weight));
+            Link::Frozen(frozen) => {
+                return effects.iter_mut().zip(&frozen.effects).for_each(|(own, new)| own.mix(new, weight));
             }
         };
         overlay.cursor.sample(sampling, spare);
         let mixer = Mixer::new(overlay.weight);
-        for (bone, (touch, rest)) in touches.iter_mut().zip(sampling.skeleton.rest_pose()).enumerate() {
+        for (bone, (effect, rest)) in effects.iter_mut().zip(sampling.skeleton.rest_pose()).enumerate() {
             let new = match (overlay.covered.get(bone) == Some(&true), overlay.additive) {
-                (false, _) => Touch::NONE,
-                (true, false) => Touch { pose: spare[bone], cover: overlay.weight, ..Touch::NONE },
-                (true, true) => {
-                    Touch { added: mixer.transforms(&Transform::IDENTITY, &spare[bone].less(&rest)), ..Touch::NONE }
-                }
+                (false, _) => BoneEffect::NONE,
+                (true, false) => BoneEffect { pose: spare[bone], cover: overlay.weight, ..BoneEffect::NONE },
+                (true, true) => BoneEffect {
+                    added: mixer.transforms(&Transform::IDENTITY, &spare[bone].less(&rest)),
+                    ..BoneEffect::NONE
+                },
             };
-            if weight == 1.0 { *touch = new } else { touch.mix(&new, weight) }
+            if weight == 1.0 { *effect = new } else { effect.mix(&new, weight) }
         }
     }
 
-    fn curve(&self, name: &str) -> CurveTouch {
+    fn curve(&self, name: &str) -> CurveEffect {
         match self {
             Link::Live(Overlay { cursor, weight, additive, .. }) => {
                 cursor.curve(name).map(|value| Vec2::new(if *additive { 1.0 } else { 1.0 - weight }, value * weight))
             }
-            Link::Frozen(still) => still.curves.iter().find(|(own, _)| &**own == name).map(|(_, touch)| *touch),
+            Link::Frozen(frozen) => frozen.curves.iter().find(|(own, _)| &**own == name).map(|(_, effect)| *effect),
         }
         .unwrap_or(Vec2::X)
     }
@@ -118,7 +119,7 @@ impl Link<'_, Overlay, Still> {
     fn curve_names(&self) -> Vec<Name> {
         match self {
             Link::Live(overlay) => overlay.cursor.curve_names().cloned().collect(),
-            Link::Frozen(still) => still.curves.iter().map(|(name, _)| name.clone()).collect(),
+            Link::Frozen(frozen) => frozen.curves.iter().map(|(name, _)| name.clone()).collect(),
         }
     }
 }
@@ -128,12 +129,12 @@ pub struct Layer {
     pub name: Name,
     /// Tells it from a later layer of the same name.
     pub serial: u64,
-    fades: Fades<Overlay, Still>,
+    fades: Crossfades<Overlay, FrozenLayer>,
 }
 
 impl Layer {
     pub fn new(name: &str, serial: u64) -> Self {
-        Self { name: name.into(), serial, fades: Fades::new(Overlay::default()) }
+        Self { name: name.into(), serial, fades: Crossfades::new(Overlay::default()) }
     }
 
     /// Fades over to a clip, or out.
@@ -148,14 +149,14 @@ impl Layer {
         overlay.cursor.hold();
         overlay.cover(sampling.skeleton);
         self.fades.start(overlay, fade, |[old, new], weight| {
-            let (mut touches, mut spare) = (vec![Touch::NONE; sampling.skeleton.len()], Vec::new());
-            old.touch(1.0, sampling, &mut spare, &mut touches);
-            new.touch(weight, sampling, &mut spare, &mut touches);
+            let (mut effects, mut spare) = (vec![BoneEffect::NONE; sampling.skeleton.len()], Vec::new());
+            old.effect(1.0, sampling, &mut spare, &mut effects);
+            new.effect(weight, sampling, &mut spare, &mut effects);
             let curves = distinct(old.curve_names(), new.curve_names()).map(|name| {
-                let touch = old.curve(&name).lerp(new.curve(&name), weight);
-                (name, touch)
+                let effect = old.curve(&name).lerp(new.curve(&name), weight);
+                (name, effect)
             });
-            Still { touches, curves: curves.collect() }
+            FrozenLayer { effects, curves: curves.collect() }
         });
     }
 
@@ -202,22 +203,22 @@ impl Layer {
         sampling: &mut Sampling,
         pose: &mut [Transform],
         spare: &mut Vec<Transform>,
-        touches: &mut Vec<Touch>,
+        effects: &mut Vec<BoneEffect>,
     ) {
-        touches.clear();
-        touches.resize(pose.len(), Touch::NONE);
-        self.fades.links().for_each(|(link, weight)| link.touch(weight, sampling, spare, touches));
-        touches
+        effects.clear();
+        effects.resize(pose.len(), BoneEffect::NONE);
+        self.fades.links().for_each(|(link, weight)| link.effect(weight, sampling, spare, effects));
+        effects
             .iter()
             .zip(pose)
-            .filter(|(touch, _)| **touch != Touch::NONE)
-            .for_each(|(touch, bone)| touch.apply(bone));
+            .filter(|(effect, _)| **effect != BoneEffect::NONE)
+            .for_each(|(effect, bone)| effect.apply(bone));
     }
 
     /// A curve's value over `below`. A clip that lacks the curve leaves it alone, as it does a bone that it doesn't key.
     pub fn curve(&self, name: &str, below: f32) -> f32 {
-        let touch = self.fades.links().fold(Vec2::X, |sum, (link, weight)| sum.lerp(link.curve(name), weight));
-        below * touch.x + touch.y
+        let effect = self.fades.links().fold(Vec2::X, |sum, (link, weight)| sum.lerp(link.curve(name), weight));
+        below * effect.x + effect.y
     }
 
     pub fn rebind(&mut self, change: &Rebinding) {
@@ -235,13 +236,13 @@ impl Layer {
         for source in self.fades.older_mut() {
             match source {
                 Source::Live(overlay) => rebind(overlay),
-                Source::Frozen(still) => {
+                Source::Frozen(frozen) => {
                     let moved = |(bone, old): (usize, Option<usize>)| {
-                        let touch = still.touches[old?];
-                        Some(Touch { pose: change.transform(old?, bone, &touch.pose), ..touch })
+                        let effect = frozen.effects[old?];
+                        Some(BoneEffect { pose: change.transform(old?, bone, &effect.pose), ..effect })
                     };
-                    still.touches =
-                        change.origins().enumerate().map(|pair| moved(pair).unwrap_or(Touch::NONE)).collect();
+                    frozen.effects =
+                        change.origins().enumerate().map(|pair| moved(pair).unwrap_or(BoneEffect::NONE)).collect();
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{DVec3, Quat, Vec3};
 
 use super::limb::{Swivel, centre_of_range};
-use super::{Placement, Posture};
+use super::{Placement, PoseBuffer};
 use crate::anim::kernel::Mixer;
 use crate::anim::transform::{direction, perpendicular};
 use crate::anim::{Rig, Skeleton};
@@ -54,7 +54,7 @@ impl Aim {
         (self.top(skeleton), self.reaches(), self.bone)
     }
 
-    pub fn apply(&self, rig: &Rig, posture: &mut Posture, placement: &Placement, point: DVec3) {
+    pub fn apply(&self, rig: &Rig, posture: &mut PoseBuffer, placement: &Placement, point: DVec3) {
         let target = placement.to_model(point);
         match (self.kind, rig.skeleton.limb(self.bone)) {
             _ if self.weight == 0.0 => {}
@@ -87,7 +87,7 @@ impl Aim {
     }
 }
 
-impl Posture<'_> {
+impl PoseBuffer<'_> {
     /// Changes the bone's yaw and pitch about the model's axes as its parent carries them, and so adds no roll.
     fn look(&mut self, bone: usize, target: Vec3, max_deg: f32, weight: f32) -> Option<()> {
         let axes = *self.skeleton.parent_axes(bone);

@@ -4,7 +4,7 @@ use glam::{DVec3, Quat, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
 use super::limb::Swivel;
-use super::{Placement, Posture};
+use super::{Placement, PoseBuffer};
 use crate::anim::transform::{arc, direction};
 use crate::anim::{Foot, Rig};
 
@@ -42,7 +42,7 @@ pub struct Footing {
 }
 
 /// Where a foot's joint is to go and how the foot is to lie, in the model's space.
-pub struct Foothold {
+pub struct FootTarget {
     pub bone: usize,
     joint: Vec3,
     front: Vec3,
@@ -60,7 +60,7 @@ struct Leg {
 }
 
 impl Leg {
-    fn of(rig: &Rig, foot: &Foot, posture: &mut Posture, placement: &Placement) -> Self {
+    fn of(rig: &Rig, foot: &Foot, posture: &mut PoseBuffer, placement: &Placement) -> Self {
         let limb = rig.skeleton.limb(foot.bone).unwrap_or([foot.bone; 3]);
         let [hip, knee, ankle] = limb.map(|bone| placement.to_world(posture.matrix(bone).translation));
         let sole = placement.to_world(rig.sole(foot, posture.matrix(foot.bone)));
@@ -110,11 +110,11 @@ impl Footing {
     pub fn plan(
         &mut self,
         rig: &Rig,
-        (posture, placement): (&mut Posture, &Placement),
+        (posture, placement): (&mut PoseBuffer, &Placement),
         probe: Option<FloorProbe>,
         planted: impl Fn(&Foot) -> f32,
         remember: bool,
-    ) -> SmallVec<[Foothold; 4]> {
+    ) -> SmallVec<[FootTarget; 4]> {
         let mut legs: SmallVec<[Leg; 4]> = rig.feet.iter().map(|foot| Leg::of(rig, foot, posture, placement)).collect();
         let level = placement.matrix.translation.y;
         let lowest = legs.iter().map(|leg| leg.sole.y).reduce(f64::min).filter(|_| self.grounded);
@@ -142,25 +142,25 @@ impl Footing {
         let crouch = legs.iter().map(|leg| leg.shortfall(lift)).fold(0.0, f64::max);
         // On flat ground and with no locks, the shift is all there is to do.
         let bends = self.locking || probe.is_some();
-        let footholds = legs.iter().zip(&rig.feet).filter(|_| bends).map(|(leg, foot)| {
+        let foot_targets = legs.iter().zip(&rig.feet).filter(|_| bends).map(|(leg, foot)| {
             let axes = posture.carried_axes(foot.bone);
             let tilted =
                 |axis: Vec3| placement.vector_to_model(leg.tilt.as_dquat() * placement.vector_to_world(axes * axis));
-            Foothold {
+            FootTarget {
                 bone: foot.bone,
                 joint: placement.to_model(leg.ankle_goal()),
                 front: tilted(Vec3::Z),
                 top: tilted(Vec3::Y),
             }
         });
-        let footholds = footholds.collect();
+        let foot_targets = foot_targets.collect();
         posture.shift(placement.vector_to_model(DVec3::Y * (lift - crouch)));
-        footholds
+        foot_targets
     }
 }
 
-impl Foothold {
-    pub fn apply(&self, rig: &Rig, posture: &mut Posture) {
+impl FootTarget {
+    pub fn apply(&self, rig: &Rig, posture: &mut PoseBuffer) {
         let joint = Vec3::from(posture.matrix(self.bone).translation);
         let hip = rig.skeleton.limb(self.bone).map_or(joint, |[upper, ..]| posture.matrix(upper).translation.into());
         // A leg that is already there stays exactly as its clip has it.

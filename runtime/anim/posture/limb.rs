@@ -9,7 +9,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::Posture;
+use super::PoseBuffer;
 use crate::anim::transform::{arc, basis, direction, inverse, perpendicular};
 use crate::anim::{Rig, Transform};
 
@@ -81,7 +81,7 @@ pub fn centre_of_range(rig: &Rig, [upper, middle, end]: [usize; 3]) -> Vec3 {
     direction(skeleton.parent_axes(upper).inward * centre).unwrap_or(Vec3::Z)
 }
 
-impl Posture<'_> {
+impl PoseBuffer<'_> {
     /// Brings the joint of `end` to `target`, in the model's space, or points the limb at it. Gives the swing from
     /// the old direction to the new, in the frame that the upper bone moves in.
     pub(super) fn reach(&mut self, end: usize, hinge: Vec3, target: Vec3, mut swivel: Swivel) -> Option<Quat> {

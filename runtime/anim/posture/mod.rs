@@ -53,14 +53,14 @@ fn within_reach(vector: DVec3) -> DVec3 {
 }
 
 /// A pose being worked on. Its matrices are made when they are asked for, and never hold a NaN that it made.
-pub struct Posture<'a> {
+pub struct PoseBuffer<'a> {
     skeleton: &'a Skeleton,
     locals: &'a mut [Transform],
     /// In the model's space, for as many bones from the first as are up to date.
     matrices: &'a mut Vec<Affine3A>,
 }
 
-impl<'a> Posture<'a> {
+impl<'a> PoseBuffer<'a> {
     pub fn new(skeleton: &'a Skeleton, locals: &'a mut [Transform], matrices: &'a mut Vec<Affine3A>) -> Self {
         matrices.clear();
         Self { skeleton, locals, matrices }

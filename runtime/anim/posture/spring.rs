@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 
 use glam::{DVec3, Vec3};
 
-use super::{Placement, Posture};
+use super::{Placement, PoseBuffer};
 use crate::anim::Spring;
 use crate::anim::transform::{arc, direction};
 
@@ -93,7 +93,7 @@ impl Springs {
     }
 
     /// Points each spring at its weight, parents first. Given `seconds`, the weights move on first.
-    pub fn apply(&mut self, posture: &mut Posture, placement: &Placement, seconds: Option<f64>) {
+    pub fn apply(&mut self, posture: &mut PoseBuffer, placement: &Placement, seconds: Option<f64>) {
         let skeleton = posture.skeleton;
         for (bone, spring) in
             skeleton.bones().iter().enumerate().filter_map(|(index, bone)| Some((index, bone.spring?)))
@@ -119,7 +119,7 @@ impl Springs {
     }
 }
 
-impl Posture<'_> {
+impl PoseBuffer<'_> {
     /// Turns a bone the shortest way so that its own vector `tip` lies along a vector of the model's space.
     fn point(&mut self, bone: usize, tip: Vec3, along: Vec3) -> Option<()> {
         let to = direction(self.towards_joint(bone)?.transform_vector3(along))?;

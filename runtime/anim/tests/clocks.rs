@@ -93,7 +93,7 @@ fn a_stride_fires_the_same_events_however_the_way_is_cut() {
 fn a_loop_is_still_on_its_ticks_after_hours() {
     let mut animator = playing([marked("a", 800, Ending::Loop, &[])]);
     for tick in 1..=3 * 3600 * 60 {
-        animator.advance_quietly(1.0 / 60.0);
+        animator.advance_clocks_only(1.0 / 60.0);
         assert!(tick % 48 != 0 || animator.time() == 0.0, "{} at tick {tick}", animator.time());
     }
 }

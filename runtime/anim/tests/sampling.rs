@@ -1,7 +1,7 @@
 //! The vector kernel against plain arithmetic on the keys, and fades and layers against their rules.
 
 use super::*;
-use crate::anim::kernel::{self, Mixer, Moments, Recipe, Scratch, WIDTH};
+use crate::anim::kernel::{self, BatchKey, Mixer, Moments, Scratch, WIDTH};
 
 fn plain_mix(from: &[Transform], to: &[Transform], weight: f32) -> Vec<Transform> {
     let mix = |(from, to): (&Transform, &Transform)| Transform {
@@ -26,12 +26,12 @@ fn moments(rng: &mut Rng, [first, second]: [&Clip; 2]) -> Moments {
     Moments { first, second, weights: [(); WIDTH].map(|()| rng.f32()) }
 }
 
-type Kernel = fn(Recipe, &Moments, &mut [&mut [BoneMatrix]], &mut Scratch);
+type Kernel = fn(BatchKey, &Moments, &mut [&mut [BoneMatrix]], &mut Scratch);
 
-fn run(kernel: Kernel, recipe: Recipe, moments: &Moments, lanes: usize) -> Vec<Vec<BoneMatrix>> {
-    let mut outputs = vec![vec![BoneMatrix([[f32::NAN; 4]; 3]); recipe.skeleton.len()]; lanes];
+fn run(kernel: Kernel, batch_key: BatchKey, moments: &Moments, lanes: usize) -> Vec<Vec<BoneMatrix>> {
+    let mut outputs = vec![vec![BoneMatrix([[f32::NAN; 4]; 3]); batch_key.skeleton.len()]; lanes];
     kernel(
-        recipe,
+        batch_key,
         moments,
         &mut outputs.iter_mut().map(Vec::as_mut_slice).collect::<Vec<_>>(),
         &mut Scratch::default(),
@@ -45,8 +45,8 @@ fn the_vector_path_agrees_with_plain_arithmetic() {
         let rig = rig(rng);
         let (skeleton, clips @ [first, second]) = (&*rig.skeleton, [0, 1].map(|index| &*rig.clips()[index]));
         let (moments, is_mixed) = (moments(rng, clips), rng.bool());
-        let recipe = Recipe { skeleton, first: Some(first), second: is_mixed.then_some(Some(second)) };
-        for (lane, bones) in run(kernel::pose, recipe, &moments, rng.usize(1..=WIDTH)).iter().enumerate() {
+        let batch_key = BatchKey { skeleton, first: Some(first), second: is_mixed.then_some(Some(second)) };
+        for (lane, bones) in run(kernel::pose, batch_key, &moments, rng.usize(1..=WIDTH)).iter().enumerate() {
             let (from, to) =
                 (first.pose_at(skeleton, moments.first[lane]), second.pose_at(skeleton, moments.second[lane]));
             if !(is_mixed && is_ambiguous(&from, &to)) {
@@ -66,7 +66,7 @@ fn one_lane_four_and_the_widest_give_the_same_bits() {
     for_seeds(200, |rng| {
         let rig = rig(rng);
         let clips @ [first, second] = [0, 1].map(|index| &*rig.clips()[index]);
-        let recipe = Recipe {
+        let batch_key = BatchKey {
             skeleton: &rig.skeleton,
             first: Some(first),
             second: rng.bool().then_some(rng.bool().then_some(second)),
@@ -76,11 +76,11 @@ fn one_lane_four_and_the_widest_give_the_same_bits() {
         let alone = (0..WIDTH).flat_map(|lane| {
             let mut own = Moments::default();
             own.set(0, ((None, moments.first[lane]), Some(((None, moments.second[lane]), moments.weights[lane]))));
-            run(kernel::pose, recipe, &own, 1)
+            run(kernel::pose, batch_key, &own, 1)
         });
         let alone = bits(alone.collect());
-        assert_eq!(bits(run(kernel::pose_by_fours, recipe, &moments, WIDTH)), alone);
-        assert_eq!(bits(run(kernel::pose, recipe, &moments, WIDTH)), alone);
+        assert_eq!(bits(run(kernel::pose_by_fours, batch_key, &moments, WIDTH)), alone);
+        assert_eq!(bits(run(kernel::pose, batch_key, &moments, WIDTH)), alone);
     });
 }
 

@@ -1,12 +1,12 @@
 //! Bevels: each cut edge becomes a strip, and the faces beside it draw back.
 //!
-//! `fan` looks round each point that a cut edge touches, `plan` replaces the point with new ones given as
+//! `fan` looks round each point that a cut edge touches, `points` replaces the point with new ones given as
 //! offsets from it, `narrow` shortens the offsets until no face folds over, and `stitch` makes the faces.
 //! Which faces there are never depends on the offsets, so a closed mesh stays closed at any width.
 
 mod fan;
 mod narrow;
-mod plan;
+mod points;
 mod stitch;
 
 use glam::DVec3;
@@ -41,8 +41,8 @@ struct Cuts<'a> {
 pub fn bevel(mesh: &Polygons, bevel: Bevel, most_triangles: usize) -> Option<Polygons> {
     let cuts = Cuts::new(mesh, bevel);
     (cuts.least_triangles() <= most_triangles).then(|| {
-        let plan = plan::Plan::new(&cuts);
-        stitch::stitch(&cuts, &plan, &narrow::scales(&cuts, &plan))
+        let new_points = points::BevelPoints::new(&cuts);
+        stitch::stitch(&cuts, &new_points, &narrow::scales(&cuts, &new_points))
     })
 }
 

@@ -8,7 +8,7 @@ use glam::DVec3;
 use smallvec::SmallVec;
 
 use super::Cuts;
-use super::plan::Plan;
+use super::points::BevelPoints;
 use crate::mesh::triangulate::{area_vector, crossings, flatten};
 
 /// The most of an edge that the cuts at its ends may take, so that a sliver of each face is left.
@@ -20,16 +20,18 @@ const STEP: f64 = 0.8;
 const MOST_STEPS: usize = 42;
 
 /// For each point of the mesh, the share of its planned offsets that fits.
-pub fn scales(cuts: &Cuts, plan: &Plan) -> Vec<f64> {
+pub fn scales(cuts: &Cuts, new_points: &BevelPoints) -> Vec<f64> {
     let mesh = cuts.mesh;
-    let mut scales = fit_edges(cuts, plan);
+    let mut scales = fit_edges(cuts, new_points);
     let mut changed = vec![false; scales.len()];
-    plan.points[scales.len()..].iter().for_each(|&(source, _)| changed[source as usize] = true);
+    new_points.points[scales.len()..].iter().for_each(|&(source, _)| changed[source as usize] = true);
     for _ in 0..MOST_STEPS {
         let mut folding = vec![false; scales.len()];
         for (face, corners) in mesh.faces().enumerate() {
             if mesh.corners[corners.clone()].iter().any(|corner| changed[corner.point as usize]) {
-                folding_points(cuts, plan, &scales, face, corners).into_iter().for_each(|point| folding[point] = true);
+                folding_points(cuts, new_points, &scales, face, corners)
+                    .into_iter()
+                    .for_each(|point| folding[point] = true);
             }
         }
         if !folding.contains(&true) {
@@ -63,13 +65,14 @@ fn taper(cuts: &Cuts, scales: &mut [f64]) {
     }
 }
 
-fn fit_edges(cuts: &Cuts, plan: &Plan) -> Vec<f64> {
+fn fit_edges(cuts: &Cuts, new_points: &BevelPoints) -> Vec<f64> {
     let mesh = cuts.mesh;
     let mut scales = vec![1.0f64; mesh.points.len()];
     for (corner, next) in mesh.edges() {
         let (direction, length) = (mesh.position(next) - mesh.position(corner)).normalize_and_length();
-        let leaving = plan.corners[corner][plan.corners[corner].len() - 1];
-        let taken = [plan.offset(leaving).dot(direction), -plan.offset(plan.corners[next][0]).dot(direction)];
+        let leaving = new_points.corners[corner][new_points.corners[corner].len() - 1];
+        let taken =
+            [new_points.offset(leaving).dot(direction), -new_points.offset(new_points.corners[next][0]).dot(direction)];
         let fits = MOST_OF_AN_EDGE * length / (taken[0].max(0.0) + taken[1].max(0.0));
         for (end, _) in [corner, next].into_iter().zip(taken).filter(|&(_, taken)| taken > 1e-6 * length) {
             let scale = &mut scales[mesh.corners[end].point as usize];
@@ -80,12 +83,18 @@ fn fit_edges(cuts: &Cuts, plan: &Plan) -> Vec<f64> {
 }
 
 /// The points whose cuts turn this face over or make its outline cross. Narrowing can't mend one that came that way.
-fn folding_points(cuts: &Cuts, plan: &Plan, scales: &[f64], face: usize, corners: Range<usize>) -> Vec<usize> {
+fn folding_points(
+    cuts: &Cuts,
+    new_points: &BevelPoints,
+    scales: &[f64],
+    face: usize,
+    corners: Range<usize>,
+) -> Vec<usize> {
     let (mesh, normal) = (cuts.mesh, cuts.normals[face]);
     if normal == DVec3::ZERO {
         return Vec::new();
     }
-    let planned = plan.corners[corners.clone()].iter().flatten().map(|&point| plan.points[point as usize]);
+    let planned = new_points.corners[corners.clone()].iter().flatten().map(|&point| new_points.points[point as usize]);
     let (sources, outline): (Vec<usize>, Vec<DVec3>) = planned
         .map(|(source, offset)| {
             (source as usize, mesh.points[source as usize].position + offset * scales[source as usize])

@@ -3,13 +3,13 @@
 use glam::{DMat2, DVec2, DVec3, Vec3};
 
 use super::Cuts;
-use super::plan::{Hole, Plan};
+use super::points::{BevelPoints, Hole};
 use crate::mesh::polygons::{Corner, Point, Polygons};
 use crate::mesh::shade::angle_between;
 
 struct Stitcher<'a> {
     cuts: &'a Cuts<'a>,
-    plan: &'a Plan,
+    new_points: &'a BevelPoints,
     out: Polygons,
 }
 
@@ -21,14 +21,14 @@ struct CapPoint {
     facing: DVec3,
 }
 
-pub fn stitch(cuts: &Cuts, plan: &Plan, scales: &[f64]) -> Polygons {
-    let mut stitcher = Stitcher { cuts, plan, out: Polygons::default() };
-    for &(source, offset) in &plan.points {
+pub fn stitch(cuts: &Cuts, new_points: &BevelPoints, scales: &[f64]) -> Polygons {
+    let mut stitcher = Stitcher { cuts, new_points, out: Polygons::default() };
+    for &(source, offset) in &new_points.points {
         let point = &cuts.mesh.points[source as usize];
         stitcher.out.add_point(Point { position: point.position + offset * scales[source as usize], ..point.clone() });
     }
     for face in cuts.mesh.faces() {
-        let points = face.flat_map(|corner| plan.corners[corner].iter().map(move |&point| (corner, point)));
+        let points = face.flat_map(|corner| new_points.corners[corner].iter().map(move |&point| (corner, point)));
         let corners: Vec<Corner> = points.map(|(corner, point)| stitcher.moved(corner, point)).collect();
         stitcher.out.add_face(corners);
     }
@@ -39,7 +39,7 @@ pub fn stitch(cuts: &Cuts, plan: &Plan, scales: &[f64]) -> Polygons {
             .into_iter()
             .for_each(|twin| stitcher.strip(corner, twin));
     }
-    for hole in &plan.holes {
+    for hole in &new_points.holes {
         match hole {
             Hole::Cap(strips) => stitcher.cap(strips),
             Hole::End(beside, rim) => {
@@ -79,7 +79,7 @@ impl Stitcher<'_> {
         let [from, to] = [self.across(corner), corner].map(|side| self.cuts.mesh.corners[side]);
         let normal = sweep(from.normal.as_dvec3(), to.normal.as_dvec3(), step as f64 / self.cuts.segments as f64);
         let normal = if to.edge.sharp { Vec3::ZERO } else { normal.as_vec3() };
-        Corner { normal, ..self.moved(like, self.plan.profiles[corner][step]) }
+        Corner { normal, ..self.moved(like, self.new_points.profiles[corner][step]) }
     }
 
     fn strip(&mut self, near: usize, far: usize) {
@@ -110,11 +110,11 @@ impl Stitcher<'_> {
         if segments == 1 {
             return self.out.add_face(outer);
         }
-        let crown = crown(&rim);
+        let cap_center = cap_center(&rim);
         for ring in 1..=cuts.cap_rings() {
             let inner: Vec<Corner> = match ring as f64 / cuts.cap_rings() as f64 {
-                1.0 => vec![self.add(strips[0], crown.position, crown.corner.normal); rim.len()],
-                inward => rim.iter().map(|from| self.between(strips[0], from, &crown, inward)).collect(),
+                1.0 => vec![self.add(strips[0], cap_center.position, cap_center.corner.normal); rim.len()],
+                inward => rim.iter().map(|from| self.between(strips[0], from, &cap_center, inward)).collect(),
             };
             for (this, next) in (0..rim.len()).zip((1..rim.len()).chain([0])) {
                 self.out.add_face([outer[this], outer[next], inner[next], inner[this]]);
@@ -123,11 +123,17 @@ impl Stitcher<'_> {
         }
     }
 
-    /// A new corner on the arc from a cap's rim to its crown.
-    fn between(&mut self, like: usize, from: &CapPoint, crown: &CapPoint, inward: f64) -> Corner {
-        let sag = (crown.position - from.position).dot(crown.facing - from.facing) / 2.0 * inward * (1.0 - inward);
-        let position = from.position.lerp(crown.position, inward) + sweep(from.facing, crown.facing, inward) * sag;
-        self.add(like, position, sweep(from.corner.normal.as_dvec3(), crown.corner.normal.as_dvec3(), inward).as_vec3())
+    /// A new corner on the arc from a cap's rim to its middle.
+    fn between(&mut self, like: usize, from: &CapPoint, cap_center: &CapPoint, inward: f64) -> Corner {
+        let sag =
+            (cap_center.position - from.position).dot(cap_center.facing - from.facing) / 2.0 * inward * (1.0 - inward);
+        let position =
+            from.position.lerp(cap_center.position, inward) + sweep(from.facing, cap_center.facing, inward) * sag;
+        self.add(
+            like,
+            position,
+            sweep(from.corner.normal.as_dvec3(), cap_center.corner.normal.as_dvec3(), inward).as_vec3(),
+        )
     }
 
     fn add(&mut self, like: usize, position: DVec3, normal: Vec3) -> Corner {
@@ -137,7 +143,7 @@ impl Stitcher<'_> {
 }
 
 /// The middle of a cap: raised so that a circle through it leaves the rim as the strips do.
-fn crown(rim: &[CapPoint]) -> CapPoint {
+fn cap_center(rim: &[CapPoint]) -> CapPoint {
     let middle = rim.iter().map(|point| point.position).sum::<DVec3>() / rim.len() as f64;
     let facing = rim.iter().map(|point| point.facing).sum::<DVec3>().normalize_or_zero();
     let lift = |point: &CapPoint| {

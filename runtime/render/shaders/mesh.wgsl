@@ -12,7 +12,7 @@ override BOTH_SIDES: bool;
 override LAMPS: bool;
 override SUN_SHADOWS: bool;
 
-// Rows of matrices and paints. A texture, because GL may have no storage buffers in vertex shaders.
+// Rows of matrices and materials. A texture, because GL may have no storage buffers in vertex shaders.
 @group(0) @binding(1) var table: texture_2d<u32>;
 @group(1) @binding(0) var image: texture_2d<f32>;
 @group(1) @binding(1) var image_sampler: sampler;
@@ -36,7 +36,7 @@ struct Vertex {
     @location(4) uv: vec2f,
     @location(5) joints: vec4u,
     @location(6) weights: vec4f,
-    // Where the instance's matrices and paints start in the table, and its body's number.
+    // Where the instance's matrices and materials start in the table, and its body's number.
     @location(7) instance: vec3u,
     @location(8) tint: vec3f,
     // Opacity and glow.
@@ -55,7 +55,7 @@ struct Surface {
     // The emitted light, and the opacity.
     @location(3) @interpolate(flat, either) emitted: vec4f,
     // Flags with the cutoff above them, the body's number, and the vertex's `cell`.
-    @location(4) @interpolate(flat, either) facts: vec4u,
+    @location(4) @interpolate(flat, either) info: vec4u,
 }
 
 fn entry(index: u32) -> vec4u {
@@ -103,16 +103,16 @@ fn place(v: Vertex, clip_from_world: mat4x4f) -> Surface {
     let mirrored = dot(rows[0].xyz, cofactors[0]) < 0.0;
     out.normal = vec4(unit(v.normal * cofactors) * select(1.0, -1.0, mirrored), uv.y);
 
-    let paint = entry(v.instance.y + v.links.y);
-    let emissive = unpack4x8unorm(paint.y).rgb * bitcast<f32>(paint.z) * v.strength.y;
-    let albedo = unpack4x8unorm(paint.x);
+    let material = entry(v.instance.y + v.links.y);
+    let emissive = unpack4x8unorm(material.y).rgb * bitcast<f32>(material.z) * v.strength.y;
+    let albedo = unpack4x8unorm(material.x);
     out.color = albedo * v.color * vec4(v.tint, 1.0);
     out.emitted = vec4(emissive, v.strength.x);
     if LINEAR {
         out.color = vec4(to_linear(albedo.rgb * v.tint) * to_linear(v.color.rgb), out.color.a);
         out.emitted = vec4(to_linear(emissive), v.strength.x);
     }
-    out.facts = vec4(paint.w | select(0u, MIRRORED, mirrored), v.instance.z, select(vec2(0u), v.cell, TEXTURED));
+    out.info = vec4(material.w | select(0u, MIRRORED, mirrored), v.instance.z, select(vec2(0u), v.cell, TEXTURED));
     return out;
 }
 
@@ -140,19 +140,19 @@ fn base_color(s: Surface) -> vec4f {
     if TEXTURED {
         // A frame of a grid repeats by itself, and stops half a texel short of its neighbours.
         let uv = vec2(s.position.w, s.normal.w);
-        let size = 1.0 / halves(s.facts.w);
+        let size = 1.0 / halves(s.info.w);
         let margin = min(0.5 / vec2f(textureDimensions(image)), 0.5 * size);
-        let in_cell = halves(s.facts.z) * size + clamp(fract(uv) * size, margin, size - margin);
-        color *= textureSample(image, image_sampler, select(uv, in_cell, s.facts.w != 0x10001u));
+        let in_cell = halves(s.info.z) * size + clamp(fract(uv) * size, margin, size - margin);
+        color *= textureSample(image, image_sampler, select(uv, in_cell, s.info.w != 0x10001u));
     }
     // Half a step of slack keeps an alpha that equals the cutoff, whatever interpolation has rounded it to.
-    if CUTOUT && color.a * FULL_ALPHA < f32(s.facts.x >> 16u) - 0.5 {
+    if CUTOUT && color.a * FULL_ALPHA < f32(s.info.x >> 16u) - 0.5 {
         discard;
     }
     if LINEAR {
         color = vec4(to_srgb(color.rgb), color.a);
     }
-    return vec4(color.rgb, select(color.a, 1.0, (s.facts.x & OPAQUE) != 0u) * s.emitted.a);
+    return vec4(color.rgb, select(color.a, 1.0, (s.info.x & OPAQUE) != 0u) * s.emitted.a);
 }
 
 // A box filter three texels wide, from four blended comparisons.
@@ -192,8 +192,8 @@ fn lamplight(position: vec3f, normal: vec3f) -> vec3f {
 // The normal of the side that is seen.
 fn seen_normal(s: Surface, front: bool) -> vec3f {
     let normal = s.normal.xyz * inverseSqrt(max(dot(s.normal.xyz, s.normal.xyz), 1e-12));
-    if BOTH_SIDES && front == ((s.facts.x & MIRRORED) != 0u) {
-        if (s.facts.x & TWO_SIDED) == 0u {
+    if BOTH_SIDES && front == ((s.info.x & MIRRORED) != 0u) {
+        if (s.info.x & TWO_SIDED) == 0u {
             discard;
         }
         return -normal;
@@ -210,13 +210,13 @@ fn shade(s: Surface, base: vec4f, normal: vec3f) -> vec4f {
     if LAMPS {
         light += lamplight(s.position.xyz, normal);
     }
-    let reflected = base.rgb * select(light, vec3(1.0), (s.facts.x & UNLIT) != 0u);
+    let reflected = base.rgb * select(light, vec3(1.0), (s.info.x & UNLIT) != 0u);
     var lit = saturate(reflected + s.emitted.rgb);
     if LINEAR && any(s.emitted.rgb > vec3(0.0)) {
         lit = saturate(to_srgb(to_linear(reflected) + s.emitted.rgb));
     }
     let alpha = select(1.0, base.a, BLENDED);
-    let fog = select(0.0, fog_at(depth_of(s.position.xyz)), (s.facts.x & FOGGED) != 0u);
+    let fog = select(0.0, fog_at(depth_of(s.position.xyz)), (s.info.x & FOGGED) != 0u);
     return vec4(mix(lit, scene.fog, fog) * alpha, alpha);
 }
 
@@ -235,8 +235,8 @@ struct ColorAndGround {
 fn color_and_ground(s: Surface, @builtin(front_facing) front: bool) -> ColorAndGround {
     let base = base_color(s);
     let normal = seen_normal(s, front);
-    let facts = (s.facts.y << 8u) | u32(saturate(normal.y) * 255.0 + 0.5);
-    return ColorAndGround(shade(s, base, normal), vec2(bitcast<u32>(depth_of(s.position.xyz)), facts));
+    let info = (s.info.y << 8u) | u32(saturate(normal.y) * 255.0 + 0.5);
+    return ColorAndGround(shade(s, base, normal), vec2(bitcast<u32>(depth_of(s.position.xyz)), info));
 }
 
 // Leaves holes in a shadow in step with the caster's transparency. The pattern repeats every three texels, as the

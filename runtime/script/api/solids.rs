@@ -8,7 +8,7 @@ use crate::assets::scene::Collider;
 use crate::source::{Data, Faults, Node, Object};
 use crate::world::EntityRef;
 use crate::world::nav::Walk;
-use crate::world::solids::{Among, Gait, Ray};
+use crate::world::solids::{QueryFilter, Ray, WalkLimits};
 
 pub const ITEMS: &[Item] = &[
     Item::field(
@@ -110,7 +110,7 @@ fn raycast(call: &mut Call) -> Outcome {
     call.check_tag(tag.as_deref());
     // A ray toward where it starts, as from a chaser that has caught up, meets nothing.
     let Some(direction) = direction.try_normalize() else { return call.reply(Value::Nil) };
-    let among = Among { tag: tag.as_deref(), ignore: &living(call, ids) };
+    let among = QueryFilter { tag: tag.as_deref(), ignore: &living(call, ids) };
     match call.world.raycast(&Ray { origin, direction }, max.unwrap_or(f64::MAX), among) {
         Some((entity, hit)) => {
             call.reply((call.entity_value(entity)?, hit.distance, hit.normal.x, hit.normal.y, hit.normal.z))
@@ -121,16 +121,16 @@ fn raycast(call: &mut Call) -> Outcome {
 
 fn slide(call: &mut Call) -> Outcome {
     let (entity, by, tag) = (call.entity()?, call.dvec3()?, call.optional(Call::text)?);
-    let gait = options(call, &["step", "max_slope"], |fields| {
+    let limits = options(call, &["step", "max_slope"], |fields| {
         let slope = fields.optional("max_slope", |node| node.within(0.0..=90.0));
-        let usual = Gait::default();
-        Gait {
+        let usual = WalkLimits::default();
+        WalkLimits {
             step: fields.optional("step", distance).unwrap_or(usual.step),
             max_slope: slope.map_or(usual.max_slope, f64::from),
         }
     })?;
     call.check_tag(tag.as_deref());
-    let blocked = call.world.slide(entity, by, tag.as_deref(), gait)?;
+    let blocked = call.world.slide(entity, by, tag.as_deref(), limits)?;
     call.reply((blocked.x, blocked.y, blocked.z))
 }
 
@@ -144,7 +144,7 @@ fn path(call: &mut Call) -> Outcome {
     call.check_tag(avoid);
     let walk = Walk {
         radius: radius.unwrap_or(0.3),
-        among: Among { tag: avoid, ignore: &living(call, ids) },
+        among: QueryFilter { tag: avoid, ignore: &living(call, ids) },
         y: y.map_or(0.0, f64::from),
         height: height.unwrap_or(2.0),
     };

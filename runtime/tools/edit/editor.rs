@@ -8,7 +8,7 @@ use super::actions::Action;
 use super::labels;
 use super::orbit::Orbit;
 use super::panels::{Panels, Switches};
-use super::stage::{Choices, Stage, TICK_RATE};
+use super::stage::{Choices, Preview, TICK_RATE};
 use crate::assets::Library;
 use crate::frame::Frame;
 use crate::platform::event::{Event, MouseButton, TouchPhase};
@@ -29,7 +29,7 @@ enum Drag {
 
 pub struct Editor {
     library: Library,
-    stage: Stage,
+    stage: Preview,
     orbit: Orbit,
     panels: Panels,
     pub on: Switches,
@@ -60,7 +60,7 @@ impl Editor {
 
     /// Takes new assets, and keeps the view and all choices that still apply.
     pub fn reload(&mut self, library: Library) -> Result<(), Faults> {
-        self.stage = Stage::new(&library, &self.stage.model, self.stage.choices.clone())?;
+        self.stage = Preview::new(&library, &self.stage.model, self.stage.choices.clone())?;
         self.library = library;
         Ok(())
     }
@@ -211,10 +211,10 @@ impl Editor {
 }
 
 /// The bare model, playing `idle` if it has one, else its first clip.
-fn first_look(library: &Library, model: &str) -> Result<Stage, Faults> {
+fn first_look(library: &Library, model: &str) -> Result<Preview, Faults> {
     let rig = &library.models.get(model)?.rig;
     let clip = rig.clip("idle").or(rig.clips().first()).map(|clip| clip.name.to_string());
-    Stage::new(library, model, Choices { clip, ..Choices::default() })
+    Preview::new(library, model, Choices { clip, ..Choices::default() })
 }
 
 fn step_round(at: usize, by: isize, count: usize) -> usize {

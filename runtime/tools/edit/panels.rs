@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 
 use super::actions::Action;
 use super::rows::{Row, UNFIT, clips, skins, stack, variants};
-use super::stage::Stage;
+use super::stage::Preview;
 use crate::assets::color::Color;
 use crate::player::ui::shortened;
 use crate::player::ui::{ACCENT, Area, CELL, COOL, Canvas, DIM, EDGE, INK, PAD, ROW, TEXT, room_in, width_of};
@@ -67,7 +67,7 @@ impl Panels {
         Area::new((size.x - width) / 2.0, TOP_BAR + PAD, width, size.y - TOP_BAR - TIMELINE - 2.0 * PAD)
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas, stage: &Stage, on: Switches) {
+    pub fn draw(&mut self, canvas: &mut Canvas, stage: &Preview, on: Switches) {
         self.targets.clear();
         self.lists.iter_mut().for_each(|(area, _)| *area = Area::default());
         if on.hides_panels {
@@ -170,7 +170,7 @@ impl Panels {
         }
     }
 
-    fn top_bar(&mut self, canvas: &mut Canvas, stage: &Stage, on: Switches) {
+    fn top_bar(&mut self, canvas: &mut Canvas, stage: &Preview, on: Switches) {
         self.backing(canvas, Area::new(0.0, 0.0, canvas.size.x, TOP_BAR));
         let mut end = vec2(canvas.size.x - PAD, 4.0);
         for (label, is_on, action) in [
@@ -195,7 +195,7 @@ impl Panels {
         }
     }
 
-    fn timeline(&mut self, canvas: &mut Canvas, stage: &Stage, is_playing: bool) {
+    fn timeline(&mut self, canvas: &mut Canvas, stage: &Preview, is_playing: bool) {
         let bar = Area::new(0.0, canvas.size.y - TIMELINE, canvas.size.x, TIMELINE);
         self.backing(canvas, bar);
         let (y, time) = (bar.corner.y + 14.0, stage.choices.time);

@@ -1,7 +1,7 @@
 //! What the editor's lists hold.
 
 use super::actions::Action;
-use super::stage::Stage;
+use super::stage::Preview;
 use crate::assets::color::Color;
 use crate::player::ui::{ACCENT, TEXT};
 
@@ -23,7 +23,7 @@ impl Row {
     }
 }
 
-pub fn clips(stage: &Stage) -> Vec<Row> {
+pub fn clips(stage: &Preview) -> Vec<Row> {
     let chosen = stage.choices.clip.as_deref();
     let clips = stage.figure.rig.clips().iter().enumerate().map(|(at, clip)| {
         Row::new(
@@ -36,7 +36,7 @@ pub fn clips(stage: &Stage) -> Vec<Row> {
     [Row::new("(rest)", "", chosen.is_none(), Action::PickClip(None))].into_iter().chain(clips).collect()
 }
 
-pub fn variants(stage: &Stage) -> Vec<Row> {
+pub fn variants(stage: &Preview) -> Vec<Row> {
     let parts = stage.figure.parts.iter().enumerate().filter(|(_, part)| !part.variants.is_empty());
     let rows = parts.map(|(at, part)| {
         let swap = stage.choices.swaps.get(&*part.name);
@@ -45,7 +45,7 @@ pub fn variants(stage: &Stage) -> Vec<Row> {
     rows.collect()
 }
 
-pub fn skins(stage: &Stage) -> Vec<Row> {
+pub fn skins(stage: &Preview) -> Vec<Row> {
     let rows = stage.wardrobe.iter().enumerate().map(|(at, (worn, fits))| {
         let is_on = stage.choices.skins.iter().any(|name| **name == *worn.name);
         let row = Row::new(&worn.name, worn.skin.slot.as_deref().unwrap_or_default(), is_on, Action::ToggleSkin(at));
@@ -54,7 +54,7 @@ pub fn skins(stage: &Stage) -> Vec<Row> {
     rows.collect()
 }
 
-pub fn stack(stage: &Stage) -> Vec<Row> {
+pub fn stack(stage: &Preview) -> Vec<Row> {
     let skins = &stage.choices.skins;
     let rows = skins.iter().enumerate().rev().map(|(at, name)| {
         let moves = [(at + 1 < skins.len()).then_some(at), at.checked_sub(1)].map(|lower| lower.map(Action::Raise));

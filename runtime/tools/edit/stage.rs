@@ -32,7 +32,7 @@ pub struct Choices {
     pub swaps: BTreeMap<String, String>,
 }
 
-pub struct Stage {
+pub struct Preview {
     game: Game,
     subject: EntityRef,
     pub model: String,
@@ -44,7 +44,7 @@ pub struct Stage {
     pub wardrobe: Vec<(Worn, bool)>,
 }
 
-impl Stage {
+impl Preview {
     /// Keeps as many of the choices as still apply.
     pub fn new(library: &Library, model: &str, choices: Choices) -> Result<Self, Faults> {
         let script = [("main.lua".to_owned(), Cow::Borrowed(&include_bytes!("stage.lua")[..]))];

@@ -16,7 +16,7 @@ use crate::source::{Fault, Faults};
 
 const MOST_WARNINGS: usize = 20;
 
-pub struct Plan {
+pub struct Campaign {
     pub runs: usize,
     pub ticks: u64,
     /// That of the first run; each later one has the next.
@@ -56,14 +56,14 @@ struct Reach {
 
 pub struct Fuzzer {
     cart: Cart,
-    plan: Plan,
+    plan: Campaign,
     reach: Mutex<Reach>,
     /// By their words, so that which are kept does not depend on the order of the runs.
     warnings: Mutex<BTreeMap<String, Fault>>,
 }
 
 impl Fuzzer {
-    pub fn new(cart: Cart, mut plan: Plan) -> Self {
+    pub fn new(cart: Cart, mut plan: Campaign) -> Self {
         let always = [Invariant::FinitePositions, Invariant::WithinBounds];
         let more = plan.opening.invariants.iter().cloned().chain(always);
         // The cart's own are checked from the tick that registers them.
@@ -78,7 +78,7 @@ impl Fuzzer {
 
     /// The first run that fails, however many cores there are. `passed` hears of each before it.
     pub fn search(&self, mut passed: impl FnMut()) -> Option<Finding> {
-        let Plan { runs, ticks, seed, opening, keeps_seed, invariants } = &self.plan;
+        let Campaign { runs, ticks, seed, opening, keeps_seed, invariants } = &self.plan;
         let play = |run: usize| {
             let seed = seed.wrapping_add(run as u64);
             let mut play =

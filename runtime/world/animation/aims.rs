@@ -13,7 +13,7 @@ use crate::world::{EntityRef, Transforms, World};
 /// A target that depends on more aiming characters than this counts as a circle, which bounds time and recursion.
 const MOST_DEPENDENCIES: usize = 64;
 
-type Few = SmallVec<[EntityRef; 8]>;
+type EntityList = SmallVec<[EntityRef; 8]>;
 
 impl World {
     /// Notes that the pose of `watcher` is being built from where `target` is.
@@ -43,7 +43,7 @@ impl World {
 
     /// Whether finding where `target` is takes the pose of `character`.
     pub(in crate::world) fn depends_on_pose(&self, target: EntityRef, character: EntityRef) -> bool {
-        let (mut pending, mut seen) = (Few::from_slice(&[target]), Few::new());
+        let (mut pending, mut seen) = (EntityList::from_slice(&[target]), EntityList::new());
         while let Some(entity) = pending.pop() {
             let riders =
                 self.entities.lineage(entity).map(|link| &self.entities[link]).filter(|body| body.bone.is_some());
@@ -78,10 +78,10 @@ impl World {
 
     /// Makes stale the poses that were built from where the entity was. Gives their riders, which are to follow.
     #[cold]
-    pub(in crate::world) fn wake_watchers(&mut self, entity: EntityRef) -> Few {
+    pub(in crate::world) fn wake_watchers(&mut self, entity: EntityRef) -> EntityList {
         self.entities[entity].is_watched = false;
         let watching = self.animation.watchers.range(watching(entity)).map(|(_, watcher)| *watcher);
-        let (watchers, mut riders) = (watching.chain([entity]), Few::new());
+        let (watchers, mut riders) = (watching.chain([entity]), EntityList::new());
         for watcher in watchers {
             let Some(index) = self.entities.get(watcher).and_then(|_| self.character(watcher)) else { continue };
             if self.animation.crowd[index].needs_world() {
@@ -110,7 +110,7 @@ impl World {
     }
 
     pub(super) fn stop_watching(&mut self, entity: EntityRef) {
-        for target in self.targets(entity).collect::<Few>() {
+        for target in self.targets(entity).collect::<EntityList>() {
             self.animation.watchers.remove(&(target, entity));
         }
     }

@@ -21,7 +21,7 @@ use crate::assets::scene::EntitySpec;
 use crate::source::composed;
 use crate::world::Lookups;
 
-/// Stands in for the animator of an entity that has never needed one.
+/// The fallback for the animator of an entity that has never needed one.
 static UNANIMATED: LazyLock<Animator> = LazyLock::new(|| Animator::new(Arc::default()));
 
 /// Fills a place in the crowd while its animator is borrowed.
@@ -38,14 +38,14 @@ pub struct Contacts {
     pub collides: Option<Arc<str>>,
 }
 
-/// The world's side of a character.
+/// What the world keeps of an animated entity, beside its [`Animator`].
 #[derive(Clone, Debug)]
-struct Role {
+struct Character {
     entity: EntityRef,
     /// Holds its joints and all that its figure can draw, in the model's space.
     radius: f32,
     /// Where it was at the last step 5, if it counts strides.
-    trodden: Option<DVec3>,
+    stride_origin: Option<DVec3>,
     contacts: Option<Box<Contacts>>,
 }
 
@@ -53,7 +53,7 @@ struct Role {
 pub struct Animation {
     pub crowd: Crowd,
     /// In step with the crowd.
-    roles: Vec<Role>,
+    characters: Vec<Character>,
     /// The characters that step 5 visits: those with strides, springs, foot locks or ground.
     tracked: BTreeSet<EntityRef>,
     /// Each target, with a character whose pose has been built from its position.
@@ -74,16 +74,16 @@ impl World {
         self.entities[entity].character.map(|index| index as usize)
     }
 
-    /// Makes the entity a character if it is none yet.
-    fn cast(&mut self, entity: EntityRef) -> usize {
+    /// The entity's index in the crowd, which it joins if it has no animator yet.
+    fn ensure_character(&mut self, entity: EntityRef) -> usize {
         self.character(entity).unwrap_or_else(|| {
             let body = &mut self.entities[entity];
             let rig = body.figure.as_ref().map_or(UNANIMATED.rig(), |figure| &figure.rig);
             let index = self.animation.crowd.push(Animator::new(rig.clone()));
-            self.animation.roles.push(Role {
+            self.animation.characters.push(Character {
                 entity,
                 radius: radius(body.figure.as_deref()),
-                trodden: None,
+                stride_origin: None,
                 contacts: None,
             });
             body.character = Some(index as u32);
@@ -92,14 +92,14 @@ impl World {
     }
 
     /// Lets go of an entity that is leaving.
-    pub(super) fn uncast(&mut self, entity: EntityRef) {
+    pub(super) fn remove_character(&mut self, entity: EntityRef) {
         let Some(index) = self.character(entity) else { return };
         self.stop_watching(entity);
         self.animation.tracked.remove(&entity);
         self.animation.events.forget(entity);
         self.animation.crowd.swap_remove(index);
-        self.animation.roles.swap_remove(index);
-        if let Some(moved) = self.animation.roles.get(index) {
+        self.animation.characters.swap_remove(index);
+        if let Some(moved) = self.animation.characters.get(index) {
             self.entities[moved.entity].character = Some(index as u32);
         }
     }
@@ -111,10 +111,10 @@ impl World {
 
     /// Changes the entity's animator, and has all that depends on its pose follow.
     pub fn animate<T>(&mut self, entity: EntityRef, change: impl FnOnce(&mut Animator) -> T) -> T {
-        let index = self.cast(entity);
-        let remembered = self.animation.crowd[index].remembers();
+        let index = self.ensure_character(entity);
+        let had_pose_state = self.animation.crowd[index].has_pose_state();
         let outcome = change(self.animation.crowd.change(index));
-        if remembered != self.animation.crowd[index].remembers() {
+        if had_pose_state != self.animation.crowd[index].has_pose_state() {
             self.track(index);
         }
         self.touch_riders(entity);
@@ -122,13 +122,13 @@ impl World {
     }
 
     fn track(&mut self, index: usize) {
-        let Animation { crowd, roles, tracked, .. } = &mut self.animation;
-        let (animator, role) = (&crowd[index], &mut roles[index]);
-        let has_ground = role.contacts.as_ref().is_some_and(|contacts| contacts.ground.is_some());
-        role.trodden.take_if(|_| !animator.has_strides());
-        match animator.remembers() || animator.has_strides() || has_ground {
-            true => tracked.insert(role.entity),
-            false => tracked.remove(&role.entity),
+        let Animation { crowd, characters, tracked, .. } = &mut self.animation;
+        let (animator, character) = (&crowd[index], &mut characters[index]);
+        let has_ground = character.contacts.as_ref().is_some_and(|contacts| contacts.ground.is_some());
+        character.stride_origin.take_if(|_| !animator.has_strides());
+        match animator.has_pose_state() || animator.has_strides() || has_ground {
+            true => tracked.insert(character.entity),
+            false => tracked.remove(&character.entity),
         };
     }
 
@@ -137,14 +137,14 @@ impl World {
         let rig = figure.as_ref().map_or(UNANIMATED.rig(), |figure| &figure.rig).clone();
         self.entities[entity].figure = figure;
         if self.character(entity).is_some() || !rig.skeleton.is_empty() {
-            let index = self.cast(entity);
-            self.animation.roles[index].radius = radius(self.entities[entity].figure.as_deref());
+            let index = self.ensure_character(entity);
+            self.animation.characters[index].radius = radius(self.entities[entity].figure.as_deref());
             self.change_aims(entity, |animator| animator.set_rig(rig.clone()));
             self.track(index);
         }
-        let is_thrown =
+        let has_lost_its_bone =
             |rider: &EntityRef| self.entities[*rider].bone().is_some_and(|bone| rig.skeleton.find(bone).is_none());
-        for rider in self.entities[entity].children.iter().copied().filter(is_thrown).collect::<Vec<_>>() {
+        for rider in self.entities[entity].children.iter().copied().filter(has_lost_its_bone).collect::<Vec<_>>() {
             _ = self.set_bone(rider, None);
         }
         self.note_reshaped(entity);
@@ -196,12 +196,12 @@ impl World {
     }
 
     pub fn contacts(&self, entity: EntityRef) -> Option<&Contacts> {
-        self.animation.roles[self.character(entity)?].contacts.as_deref()
+        self.animation.characters[self.character(entity)?].contacts.as_deref()
     }
 
     pub fn change_contacts(&mut self, entity: EntityRef, change: impl FnOnce(&mut Contacts)) {
-        let index = self.cast(entity);
-        change(self.animation.roles[index].contacts.get_or_insert_default());
+        let index = self.ensure_character(entity);
+        change(self.animation.characters[index].contacts.get_or_insert_default());
         self.animate(entity, Animator::unpose);
         self.track(index);
     }

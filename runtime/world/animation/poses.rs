@@ -9,7 +9,7 @@ impl World {
     /// Poses every character, as a frame that showed them all would.
     pub fn pose_all(&mut self) {
         let mut queue = std::mem::take(&mut self.animation.queue);
-        queue.extend(self.animation.crowd.pose_all().map(|index| (index, self.animation.roles[index].entity)));
+        queue.extend(self.animation.crowd.pose_all().map(|index| (index, self.animation.characters[index].entity)));
         queue.drain(..).for_each(|(_, entity)| self.pose(entity));
         self.animation.queue = queue;
     }
@@ -68,11 +68,11 @@ impl World {
         let Some(index) = self.character(entity) else {
             return Some(super::radius(self.entities[entity].figure.as_deref()));
         };
-        self.animation.crowd[index].is_within_reach().then(|| self.animation.roles[index].radius)
+        self.animation.crowd[index].is_within_reach().then(|| self.animation.characters[index].radius)
     }
 
     /// The most that a bone enlarges its riders, while there is a [`World::pose_radius`].
-    pub fn pose_stretch(&self, entity: EntityRef) -> f32 {
+    pub fn max_bone_scale(&self, entity: EntityRef) -> f32 {
         self.animator(entity).rig().stretch()
     }
 

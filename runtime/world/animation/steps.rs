@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use crate::anim::{Animator, Progress, Stance};
-use crate::world::solids::Gait;
+use crate::world::solids::WalkLimits;
 use crate::world::{EntityRef, Transform, Transforms, World};
 
 /// Riders of riders are settled after what they ride, to this depth, and in id order below it.
@@ -16,7 +16,7 @@ impl World {
         animation.events.begin_tick();
         if seconds != 0.0 {
             let mut queue = std::mem::take(&mut animation.queue);
-            queue.extend(animation.crowd.advance(seconds).map(|index| (index, animation.roles[index].entity)));
+            queue.extend(animation.crowd.advance(seconds).map(|index| (index, animation.characters[index].entity)));
             queue.sort_unstable_by_key(|(_, entity)| *entity);
             self.touch_riders_of_unposed();
             queue.drain(..).for_each(|(index, entity)| self.advance_character(entity, index, seconds));
@@ -41,7 +41,7 @@ impl World {
         match self.contacts(entity).and_then(|contacts| contacts.collides.clone()) {
             Some(tag) => {
                 let by = self.parent_matrix(entity).as_daffine3().transform_vector3(stance.position - position);
-                _ = self.slide(entity, by, Some(&tag), Gait::default());
+                _ = self.slide(entity, by, Some(&tag), WalkLimits::default());
             }
             None => _ = self.place(entity, stance.position),
         }
@@ -54,12 +54,12 @@ impl World {
         queue.extend(self.animation.tracked.iter().map(with_depth));
         queue.sort_unstable();
         for (_, entity) in queue.drain(..) {
-            let index = self.cast(entity);
+            let index = self.ensure_character(entity);
             if self.animation.crowd[index].has_strides() {
                 self.count_stride(entity, index);
             }
             let has_ground = self.contacts(entity).is_some_and(|contacts| contacts.ground.is_some());
-            if self.animation.crowd[index].remembers() || has_ground && self.animation.crowd[index].is_grounded() {
+            if self.animation.crowd[index].has_pose_state() || has_ground && self.animation.crowd[index].is_grounded() {
                 self.refresh_ground(entity);
                 self.touch_riders(entity);
                 self.pose_in_world(entity, index, Some(self.clock.dt()));
@@ -70,7 +70,9 @@ impl World {
 
     fn count_stride(&mut self, entity: EntityRef, index: usize) {
         let here = self.world_position(entity);
-        let Some(before) = self.animation.roles[index].trodden.replace(here).filter(|before| *before != here) else {
+        let Some(before) =
+            self.animation.characters[index].stride_origin.replace(here).filter(|before| *before != here)
+        else {
             return;
         };
         // A stride is in the model's units, so a giant takes longer steps.
@@ -95,9 +97,9 @@ impl World {
         while let Some(next) = pending.pop() {
             pending.extend(self.entities.children(next));
             if let Some(index) = self.character(next) {
-                self.animate(next, Animator::forget_place);
-                if self.animation.roles[index].trodden.is_some() {
-                    self.animation.roles[index].trodden = Some(self.world_position(next));
+                self.animate(next, Animator::reset_after_teleport);
+                if self.animation.characters[index].stride_origin.is_some() {
+                    self.animation.characters[index].stride_origin = Some(self.world_position(next));
                 }
             }
         }

@@ -14,35 +14,35 @@ use super::{Entity, EntityRef, Identity, Inherited, Transforms, World};
 use crate::assets::effects::Effect;
 use crate::assets::particles::Particles;
 pub use particles::Sprite;
-use particles::{Nozzle, Swarm};
+use particles::{Emitter, ParticlePool};
 pub use trails::Ribbon;
 #[cfg(test)]
 pub use trails::RibbonPoint;
-use trails::Wake;
+use trails::TrailHistory;
 
 #[derive(Clone, Debug)]
 pub struct Effects {
     /// Every entity that gives anything off, and some that no longer do.
     sources: BTreeSet<EntityRef>,
     /// What each effect was doing in the last tick.
-    running: BTreeMap<Identity, Running>,
+    running: BTreeMap<Identity, EffectState>,
     /// Trails whose source has stopped, jumped or gone.
-    abandoned: Vec<Wake>,
-    swarm: Swarm,
+    detached: Vec<TrailHistory>,
+    particles: ParticlePool,
 }
 
 #[derive(Clone, Debug)]
-struct Running {
+struct EffectState {
     /// The bone and the point on it. Another skin's effect may come to have this one's number.
     mount: (Option<usize>, Vec3),
     position: Vec3,
     /// The part of a particle that is due.
-    owed: f64,
-    wake: Option<Wake>,
+    remainder: f64,
+    trail_history: Option<TrailHistory>,
 }
 
 /// One effect of a visible entity, as it stands.
-pub struct Source {
+pub struct EffectSource {
     pub identity: Identity,
     pub effect: Effect,
     bone: Option<usize>,
@@ -54,35 +54,35 @@ pub struct Source {
 
 impl Effects {
     pub fn new(seed: u64) -> Self {
-        let swarm = Swarm::new(seed);
-        Self { sources: BTreeSet::new(), running: BTreeMap::new(), abandoned: Vec::new(), swarm }
+        let particles = ParticlePool::new(seed);
+        Self { sources: BTreeSet::new(), running: BTreeMap::new(), detached: Vec::new(), particles }
     }
 
     pub fn particle_count(&self) -> usize {
-        self.swarm.len()
+        self.particles.len()
     }
 
     pub fn burst(&mut self, kind: &Arc<Particles>, position: Vec3, tint: Vec4) {
-        let nozzle = Nozzle { kind, matrix: Affine3A::from_translation(position), tint, layer: 0 };
-        self.swarm.burst(&nozzle);
+        let emitter = Emitter { kind, matrix: Affine3A::from_translation(position), tint, layer: 0 };
+        self.particles.burst(&emitter);
     }
 
     pub(super) fn clear(&mut self) {
         self.running.clear();
-        self.abandoned.clear();
-        self.swarm.clear();
+        self.detached.clear();
+        self.particles.clear();
     }
 
     pub fn sprites(&self) -> impl Iterator<Item = Sprite> {
-        self.swarm.sprites()
+        self.particles.sprites()
     }
 
     pub fn ribbons(&self) -> impl Iterator<Item = Ribbon> {
-        self.wakes().filter_map(Wake::ribbon)
+        self.trail_histories().filter_map(TrailHistory::ribbon)
     }
 
-    fn wakes(&self) -> impl Iterator<Item = &Wake> {
-        self.running.values().filter_map(|running| running.wake.as_ref()).chain(&self.abandoned)
+    fn trail_histories(&self) -> impl Iterator<Item = &TrailHistory> {
+        self.running.values().filter_map(|running| running.trail_history.as_ref()).chain(&self.detached)
     }
 }
 
@@ -100,11 +100,12 @@ impl World {
     }
 
     pub fn age_effects(&mut self) {
-        let (Effects { running, abandoned, swarm, .. }, dt) = (&mut self.effects, self.clock.dt());
-        swarm.advance(dt);
-        let wakes = running.values_mut().filter_map(|running| running.wake.as_mut());
-        wakes.chain(abandoned.iter_mut()).for_each(|wake| wake.advance(dt));
-        abandoned.retain(|wake| !wake.is_gone());
+        let dt = self.clock.dt();
+        let Effects { running, detached, particles, .. } = &mut self.effects;
+        particles.advance(dt);
+        let trail_histories = running.values_mut().filter_map(|running| running.trail_history.as_mut());
+        trail_histories.chain(detached.iter_mut()).for_each(|trail_history| trail_history.advance(dt));
+        detached.retain(|trail_history| !trail_history.is_gone());
     }
 
     pub fn emit_effects(&mut self) {
@@ -116,33 +117,36 @@ impl World {
             let (mount, position) = ((source.bone, source.effect.position), source.matrix.translation.into());
             let is_same = before.get(&source.identity).is_some_and(|running| running.mount == mount);
             let known = if is_same { before.remove(&source.identity) } else { None };
-            let mut running = known.unwrap_or(Running { mount, position, owed: 0.0, wake: None });
+            let mut running = known.unwrap_or(EffectState { mount, position, remainder: 0.0, trail_history: None });
             self.run_effect(&source, &mut running, dt);
-            self.effects.running.insert(source.identity, Running { position, ..running });
+            self.effects.running.insert(source.identity, EffectState { position, ..running });
         }
-        self.effects.abandoned.extend(before.into_values().filter_map(|running| running.wake));
+        self.effects.detached.extend(before.into_values().filter_map(|running| running.trail_history));
     }
 
-    fn run_effect(&mut self, source: &Source, running: &mut Running, dt: f64) {
-        let Source { ref effect, matrix, opacity, layer, .. } = *source;
+    fn run_effect(&mut self, source: &EffectSource, running: &mut EffectState, dt: f64) {
+        let EffectSource { ref effect, matrix, opacity, layer, .. } = *source;
         if let Some(particles) = &effect.particles {
             let kind = particles.current(&self.library.particles);
-            let nozzle = Nozzle { kind, matrix, tint: Vec4::ONE.with_w(opacity), layer };
-            let due = running.owed + f64::from(kind.rate) * f64::from(source.particle_rate) * dt;
+            let emitter = Emitter { kind, matrix, tint: Vec4::ONE.with_w(opacity), layer };
+            let due = running.remainder + f64::from(kind.rate) * f64::from(source.particle_rate) * dt;
             // Sixty sixtieths fall just short of one.
             let count = (due + 1e-6).floor();
-            running.owed = (due - count).clamp(-1.0, 1.0);
-            self.effects.swarm.stream(&nozzle, count as usize, running.position, dt as f32);
+            running.remainder = (due - count).clamp(-1.0, 1.0);
+            self.effects.particles.stream(&emitter, count as usize, running.position, dt as f32);
         }
         match &effect.trail {
-            Some(trail) => running.wake.get_or_insert_with(|| Wake::new(trail)).follow(trail, &matrix, opacity, layer),
-            None => self.effects.abandoned.extend(running.wake.take()),
+            Some(trail) => running
+                .trail_history
+                .get_or_insert_with(|| TrailHistory::new(trail))
+                .follow(trail, &matrix, opacity, layer),
+            None => self.effects.detached.extend(running.trail_history.take()),
         }
     }
 }
 
 /// The wanted effects of all visible entities, placed in the world.
-pub fn effect_sources(transforms: &mut impl Transforms, is_wanted: fn(&Effect) -> bool) -> Vec<Source> {
+pub fn effect_sources(transforms: &mut impl Transforms, is_wanted: fn(&Effect) -> bool) -> Vec<EffectSource> {
     let world = transforms.world();
     let mut found = Vec::new();
     for &entity in &world.effects.sources {
@@ -151,7 +155,7 @@ pub fn effect_sources(transforms: &mut impl Transforms, is_wanted: fn(&Effect) -
         let worn = body.figure.as_ref().map_or(0, |figure| figure.effects.len());
         for (index, (bone, effect)) in effects_of(body).enumerate().filter(|(_, (_, effect))| is_wanted(effect)) {
             let number = if index < worn { index as u32 + 1 } else { 0 };
-            let source = Source {
+            let source = EffectSource {
                 identity: Identity { effect: number, ..inherited.identity(entity) },
                 effect: effect.clone(),
                 bone,
@@ -165,7 +169,7 @@ pub fn effect_sources(transforms: &mut impl Transforms, is_wanted: fn(&Effect) -
     }
     let placed = found.into_iter().map(|(entity, source)| {
         let socket = source.bone.map_or(Affine3A::IDENTITY, |bone| transforms.socket(entity, bone));
-        Source { matrix: transforms.matrix(entity) * socket * source.matrix, ..source }
+        EffectSource { matrix: transforms.matrix(entity) * socket * source.matrix, ..source }
     });
     placed.filter(|source| source.matrix.is_finite()).collect()
 }

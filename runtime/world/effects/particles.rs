@@ -1,4 +1,4 @@
-//! The live particles. They draw on dice of their own, so they never change a game.
+//! The live particles. They have their own random number generator, so they never change a game.
 
 use std::f32::consts::TAU;
 use std::sync::Arc;
@@ -11,9 +11,9 @@ use crate::assets::particles::{MOST_PARTICLES, Particles, Shape};
 use crate::assets::view::unit;
 
 #[derive(Clone, Debug)]
-pub struct Swarm {
+pub struct ParticlePool {
     particles: Vec<Particle>,
-    dice: Rng,
+    rng: Rng,
 }
 
 #[derive(Clone, Debug)]
@@ -30,7 +30,7 @@ struct Particle {
 }
 
 /// Where particles come from, and which.
-pub struct Nozzle<'a> {
+pub struct Emitter<'a> {
     pub kind: &'a Arc<Particles>,
     pub matrix: Affine3A,
     pub tint: Vec4,
@@ -54,9 +54,9 @@ impl Particle {
     }
 }
 
-impl Swarm {
+impl ParticlePool {
     pub fn new(seed: u64) -> Self {
-        Self { particles: Vec::new(), dice: Rng::with_seed(seed ^ u64::from_be_bytes(*b"particle")) }
+        Self { particles: Vec::new(), rng: Rng::with_seed(seed ^ u64::from_be_bytes(*b"particle")) }
     }
 
     pub fn len(&self) -> usize {
@@ -75,17 +75,17 @@ impl Swarm {
         });
     }
 
-    pub fn burst(&mut self, nozzle: &Nozzle) {
-        for _ in 0..self.room_for(nozzle.kind.count as usize) {
-            self.add(nozzle);
+    pub fn burst(&mut self, emitter: &Emitter) {
+        for _ in 0..self.room_for(emitter.kind.count as usize) {
+            self.add(emitter);
         }
     }
 
-    /// Spreads `count` over the tick, and over the nozzle's way from `from`, so that a fast one leaves no clumps.
-    pub fn stream(&mut self, nozzle: &Nozzle, count: usize, from: Vec3, dt: f32) {
-        let (count, back) = (self.room_for(count), from - Vec3::from(nozzle.matrix.translation));
+    /// Spreads `count` over the tick, and over the emitter's way from `from`, so that a fast one leaves no clumps.
+    pub fn stream(&mut self, emitter: &Emitter, count: usize, from: Vec3, dt: f32) {
+        let (count, back) = (self.room_for(count), from - Vec3::from(emitter.matrix.translation));
         for number in 0..count {
-            let (earlier, particle) = (number as f32 / count as f32, self.add(nozzle));
+            let (earlier, particle) = (number as f32 / count as f32, self.add(emitter));
             particle.position += back * earlier;
             particle.fly(dt * earlier);
             particle.moved -= back * (1.0 - earlier);
@@ -96,23 +96,23 @@ impl Swarm {
         count.min(MOST_PARTICLES as usize - self.particles.len())
     }
 
-    fn add(&mut self, &Nozzle { kind, matrix, tint, layer }: &Nozzle) -> &mut Particle {
+    fn add(&mut self, &Emitter { kind, matrix, tint, layer }: &Emitter) -> &mut Particle {
         let axis = Some(unit(matrix.transform_vector3(kind.direction))).filter(|axis| axis.is_normalized());
         let velocity = self.within_cone(axis.unwrap_or(kind.direction), kind.spread) * self.between(kind.speed);
-        let scatter = self.within_cone(Vec3::Y, 180.0) * kind.radius * libm::cbrtf(self.dice.f32());
+        let scatter = self.within_cone(Vec3::Y, 180.0) * kind.radius * libm::cbrtf(self.rng.f32());
         let (position, life) = (Vec3::from(matrix.translation) + scatter, self.between(kind.life));
         let (kind, moved) = (kind.clone(), Vec3::ZERO);
         self.particles.push_mut(Particle { kind, position, moved, velocity, age: 0.0, life, tint, layer })
     }
 
     fn between(&mut self, [least, most]: [f32; 2]) -> f32 {
-        least + (most - least) * self.dice.f32()
+        least + (most - least) * self.rng.f32()
     }
 
     /// Every direction within `degrees` of the axis is as likely.
     fn within_cone(&mut self, axis: Vec3, degrees: f32) -> Vec3 {
         let along = self.between([libm::cosf(degrees.min(180.0).to_radians()), 1.0]);
-        let ((sine, cosine), (right, up)) = (libm::sincosf(TAU * self.dice.f32()), axis.any_orthonormal_pair());
+        let ((sine, cosine), (right, up)) = (libm::sincosf(TAU * self.rng.f32()), axis.any_orthonormal_pair());
         axis * along + (right * cosine + up * sine) * (1.0 - along * along).max(0.0).sqrt()
     }
 

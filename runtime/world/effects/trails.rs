@@ -8,29 +8,29 @@ use glam::{Affine3A, Vec3, Vec4};
 use crate::assets::effects::Trail;
 
 /// However long its life, a trail reaches back no more ticks than this.
-const MOST_PLACES: usize = 2048;
+const MOST_POINTS: usize = 2048;
 /// The stretches drawn for one tick's movement, so that a fast swing leaves an arc.
 const STRETCHES: usize = 4;
 
 #[derive(Clone, Debug)]
-pub struct Wake {
+pub struct TrailHistory {
     trail: Arc<Trail>,
     layer: i32,
     /// Newest first.
-    places: VecDeque<Place>,
+    places: VecDeque<TrailPoint>,
     /// Whether this tick has added a place.
     has_grown: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Place {
+struct TrailPoint {
     position: Vec3,
     across: Vec3,
     opacity: f32,
     age: f32,
 }
 
-impl Wake {
+impl TrailHistory {
     pub fn new(trail: &Arc<Trail>) -> Self {
         Self { trail: trail.clone(), layer: 0, places: VecDeque::new(), has_grown: false }
     }
@@ -40,7 +40,7 @@ impl Wake {
         self.places.iter_mut().for_each(|place| place.age += dt as f32);
         // One place past its life stays, for the tail to end on.
         let living = self.places.partition_point(|place| place.age < self.trail.life);
-        self.places.truncate((living + 1).min(MOST_PLACES));
+        self.places.truncate((living + 1).min(MOST_POINTS));
     }
 
     pub fn is_gone(&self) -> bool {
@@ -52,7 +52,12 @@ impl Wake {
         let across = trail.axis.map_or(Vec3::ZERO, |axis| matrix.transform_vector3(axis).normalize_or_zero());
         // While the game is paused, the newest place just moves.
         self.has_grown = self.places.pop_front_if(|newest| newest.age == 0.0).is_none();
-        self.places.push_front(Place { position: matrix.transform_point3(trail.offset), across, opacity, age: 0.0 });
+        self.places.push_front(TrailPoint {
+            position: matrix.transform_point3(trail.offset),
+            across,
+            opacity,
+            age: 0.0,
+        });
     }
 
     pub fn ribbon(&self) -> Option<Ribbon> {
@@ -67,7 +72,7 @@ impl Wake {
     }
 
     /// A point between the middle two of four places.
-    fn point(&self, places: [Place; 4], part: f32) -> RibbonPoint {
+    fn point(&self, places: [TrailPoint; 4], part: f32) -> RibbonPoint {
         let [_, from, to, _] = places;
         let spent = ((from.age + (to.age - from.age) * part) / self.trail.life).min(1.0);
         let color = self.trail.color.at(spent);

@@ -6,7 +6,7 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::floor::{Floor, GIVE, ObstacleId, Region};
+use super::floor::{Floor, ObstacleId, Region, TOLERANCE};
 use super::footprint::{Footprint, parts_within};
 
 /// The depth of the first stretch, in radii, and in metres at least.
@@ -82,9 +82,9 @@ impl Beam {
 
     /// Slopes at which a walk is sure to come too near the obstacle before the end of this stretch.
     fn shadow(&self, obstacle: &Footprint, radius: f64) -> Option<[f64; 2]> {
-        let margin = (radius.min(obstacle.distance_to(self.origin)) - 3.0 * GIVE).max(0.0);
+        let margin = (radius.min(obstacle.distance_to(self.origin)) - 3.0 * TOLERANCE).max(0.0);
         let ends = obstacle.edges().map(|edge| edge.map(|end| self.local(end))).filter_map(|[from, to]| {
-            Some(parts_within([from.x, to.x], [GIVE, self.far])?.map(|part| from + (to - from) * part))
+            Some(parts_within([from.x, to.x], [TOLERANCE, self.far])?.map(|part| from + (to - from) * part))
         });
         let slopes = ends.flatten().map(|at| [(at.y - margin) / at.x, (at.y + margin) / at.x]);
         slopes.reduce(|all, own| [all[0].min(own[0]), all[1].max(own[1])])

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use super::floor::{Floor, GIVE, ObstacleId};
+use super::floor::{Floor, ObstacleId, TOLERANCE};
 
 /// The sine of 4°. A walk may touch the radius inside the polygon, and so wrap round a bend by a little more.
 const LEEWAY: f64 = 0.07;
@@ -63,12 +63,12 @@ impl Bends {
     /// Whether the disc fits there, and the corner is not just the seam in a straight wall of two obstacles.
     pub fn is_free(&mut self, floor: &mut Floor, index: usize) -> bool {
         let Bend { at, corner, is_free, .. } = &mut self.all[index];
-        let (radius, rounding) = (floor.radius, GIVE.min(floor.radius / 100.0));
+        let (radius, rounding) = (floor.radius, TOLERANCE.min(floor.radius / 100.0));
         let at_a_seam = (radius + rounding).min(at.distance(*corner) - rounding);
         *is_free.get_or_insert_with(|| {
-            !floor.any_near(*at, radius + GIVE, |obstacle| {
+            !floor.any_near(*at, radius + TOLERANCE, |obstacle| {
                 let distance = obstacle.distance_to(*at);
-                distance < radius - GIVE || distance < at_a_seam && obstacle.distance_to(*corner) < 4.0 * GIVE
+                distance < radius - TOLERANCE || distance < at_a_seam && obstacle.distance_to(*corner) < 4.0 * TOLERANCE
             })
         })
     }

@@ -9,10 +9,10 @@ use super::footprint::Footprint;
 use crate::world::solids::{Shape, Tree};
 
 /// How much nearer than its radius a disc may come: boxes are stored in single precision.
-pub const GIVE: f64 = 1e-4;
+pub const TOLERANCE: f64 = 1e-4;
 /// What making a footprint and testing one cost, in tests of a box.
-const MAKING: usize = 40;
-const TESTING: usize = 6;
+const FOOTPRINT_BUILD_COST: usize = 40;
+const FOOTPRINT_TEST_COST: usize = 6;
 /// In a sharp corner, each step back from one wall is a step toward the other.
 const MOST_STEPS_BACK: usize = 32;
 
@@ -69,12 +69,12 @@ impl<'a> Floor<'a> {
             let Some(shape) = (self.shape)(item) else { return true };
             shape.parts_where(meets, |part| {
                 let id = *self.ids.entry((item, part)).or_insert_with(|| {
-                    effort.set(effort.get() + MAKING);
+                    effort.set(effort.get() + FOOTPRINT_BUILD_COST);
                     self.obstacles.push(Footprint::between(&shape.edges_of(part), heights)?);
                     Some(self.obstacles.len() - 1)
                 });
                 let Some(id) = id else { return true };
-                effort.set(effort.get() + TESTING);
+                effort.set(effort.get() + FOOTPRINT_TEST_COST);
                 let (out, limit) = region.0[0];
                 has_more.set(has_more.get() || self.obstacles[id].corners().iter().any(|at| out.dot(*at) > limit));
                 visit(id, &self.obstacles[id])
@@ -94,14 +94,14 @@ impl<'a> Floor<'a> {
         let lowest = DVec3::new(point.x, self.heights[0], point.y);
         let is_outside = |item| !(self.shape)(item).is_some_and(|shape| shape.contains(lowest));
         !self.tree.all_where(|centre, half| (centre - lowest).abs().cmple(half).all(), is_outside)
-            || self.any_near(point, GIVE, |obstacle| obstacle.distance_to(point) == 0.0)
+            || self.any_near(point, TOLERANCE, |obstacle| obstacle.distance_to(point) == 0.0)
     }
 
     /// For a disc that is too near something, a place with room that it can step straight back to.
     pub fn step_back(&mut self, from: DVec2) -> Option<DVec2> {
         let mut at = from;
         for _ in 0..MOST_STEPS_BACK {
-            let (mut least, mut nearest) = (self.radius - GIVE, None);
+            let (mut least, mut nearest) = (self.radius - TOLERANCE, None);
             self.survey(&Region::along([at; 2], least), |_, obstacle| {
                 for point in obstacle.nearest_points(at) {
                     if point.distance(at) < least {
@@ -121,8 +121,8 @@ impl<'a> Floor<'a> {
         let radius = self.radius;
         let is_passed = |_, obstacle: &Footprint| {
             let passing = obstacle.distance_in_passing(ends);
-            passing > radius - GIVE
-                || passing > (obstacle.distance_to(ends[0]).min(obstacle.distance_to(ends[1])) - GIVE).max(0.0)
+            passing > radius - TOLERANCE
+                || passing > (obstacle.distance_to(ends[0]).min(obstacle.distance_to(ends[1])) - TOLERANCE).max(0.0)
         };
         self.survey(&Region::along(ends, radius), is_passed).0
     }

@@ -11,9 +11,9 @@ mod tests;
 use glam::DVec2;
 
 use super::World;
-use super::solids::Among;
+use super::solids::QueryFilter;
 use bends::Bends;
-use floor::{Floor, GIVE};
+use floor::{Floor, TOLERANCE};
 use search::{Progress, Search};
 
 /// The work that the search for the very shortest way may do, in the units of [`Floor::effort`].
@@ -34,7 +34,7 @@ const FLOOR_TOLERANCE: f64 = 0.001;
 /// Who is to walk, and among what.
 pub struct Walk<'a> {
     pub radius: f64,
-    pub among: Among<'a>,
+    pub among: QueryFilter<'a>,
     /// The height of the ground. What doesn't rise above it is no obstacle.
     pub y: f64,
     /// Nor is what stays this far above it.
@@ -47,14 +47,14 @@ impl World {
         self.refresh_solids(walk.among.tag);
         let Some(group) = self.solids.group(walk.among.tag) else { return Ok(Some(vec![start, goal])) };
         let shape = |slot| Some(group.solid(slot)).filter(|solid| self.counts(solid, walk.among))?.shape.as_ref();
-        let heights = [FLOOR_TOLERANCE, FLOOR_TOLERANCE.max(walk.height - GIVE)].map(|height| walk.y + height);
+        let heights = [FLOOR_TOLERANCE, FLOOR_TOLERANCE.max(walk.height - TOLERANCE)].map(|height| walk.y + height);
         shortest_path(&mut Floor::new(&group.tree, &shape, heights, walk.radius.max(LEAST_RADIUS)), start, goal)
     }
 }
 
 /// From `start` to `goal`, both included. The start may be too near an obstacle, as a walker can be; the goal not.
 fn shortest_path(floor: &mut Floor, start: DVec2, goal: DVec2) -> Result<Option<Vec<DVec2>>, String> {
-    let room = floor.radius - GIVE;
+    let room = floor.radius - TOLERANCE;
     if floor.any_near(goal, room, |obstacle| obstacle.distance_to(goal) < room) || floor.covers(start) {
         return Ok(None);
     }

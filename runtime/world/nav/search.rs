@@ -17,7 +17,7 @@ use super::floor::{Floor, ObstacleId};
 use super::footprint::distance_to_segment;
 
 /// What a place in the queue costs, in the units of [`Floor::effort`].
-const QUEUEING: usize = 10;
+const QUEUE_COST: usize = 10;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Node {
@@ -85,7 +85,7 @@ impl Search {
             Task::Walk(_) if floor.is_clear([here, self.goal]) => return Progress::Done(Some(self.path(from, bends))),
             Task::Walk(_) => {}
         }
-        floor.effort += QUEUEING * (self.queue.len() - queued);
+        floor.effort += QUEUE_COST * (self.queue.len() - queued);
         Progress::Going
     }
 

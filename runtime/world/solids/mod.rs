@@ -21,7 +21,7 @@ use index::Solid;
 pub use index::Solids;
 pub use meshes::TriangleMeshes;
 pub use shape::{Hit, Shape};
-pub use slide::Gait;
+pub use slide::WalkLimits;
 use slide::{Capsule, SolidsWithin};
 pub use tree::Tree;
 
@@ -30,7 +30,7 @@ const SMALLEST_BODY: f64 = 0.001;
 
 /// Which solids a query counts.
 #[derive(Clone, Copy, Default)]
-pub struct Among<'a> {
+pub struct QueryFilter<'a> {
     pub tag: Option<&'a str>,
     /// These are left out, with all that they carry.
     pub ignore: &'a [EntityRef],
@@ -38,15 +38,15 @@ pub struct Among<'a> {
 
 impl World {
     /// The nearest solid along a ray whose direction has unit length. Of two at one distance, the older.
-    pub fn raycast(&mut self, ray: &Ray, max: f64, among: Among) -> Option<(EntityRef, Hit)> {
-        self.refresh_solids(among.tag);
-        self.first_hit(ray, max, among)
+    pub fn raycast(&mut self, ray: &Ray, max: f64, filter: QueryFilter) -> Option<(EntityRef, Hit)> {
+        self.refresh_solids(filter.tag);
+        self.first_hit(ray, max, filter)
     }
 
     /// The first surface straight below a point, as of the last [`World::refresh_solids`] of the tag.
     pub fn ground_below(&self, from: DVec3, max: f64, tag: &str, ignore: EntityRef) -> Option<Hit> {
         let ray = Ray { origin: from, direction: DVec3::NEG_Y };
-        self.first_hit(&ray, max, Among { tag: Some(tag), ignore: &[ignore] }).map(|(_, hit)| hit)
+        self.first_hit(&ray, max, QueryFilter { tag: Some(tag), ignore: &[ignore] }).map(|(_, hit)| hit)
     }
 
     /// The solids within `radius` of a segment, in id order.
@@ -59,7 +59,7 @@ impl World {
     pub fn solids_where(&mut self, region: Aabb, tag: Option<&str>, test: impl Fn(&Solid) -> bool) -> Vec<EntityRef> {
         self.refresh_solids(tag);
         let mut found = Vec::new();
-        self.visit_solids(region, Among { tag, ignore: &[] }, |solid| {
+        self.visit_solids(region, QueryFilter { tag, ignore: &[] }, |solid| {
             found.extend(test(solid).then_some(solid.entity))
         });
         found.sort();
@@ -67,7 +67,13 @@ impl World {
     }
 
     /// Moves the entity by `by`, in the world's axes, as far as solids let it. Says on which axes it was blocked.
-    pub fn slide(&mut self, entity: EntityRef, by: DVec3, tag: Option<&str>, gait: Gait) -> Result<BVec3, String> {
+    pub fn slide(
+        &mut self,
+        entity: EntityRef,
+        by: DVec3,
+        tag: Option<&str>,
+        limits: WalkLimits,
+    ) -> Result<BVec3, String> {
         self.refresh_solids(tag);
         let (capsule, from) = self.capsule_of(entity);
         if !(from + by).as_vec3().is_finite() || !capsule.half_height.is_finite() {
@@ -77,10 +83,10 @@ impl World {
         let (revision, last) = last.filter(|(own, ..)| *own == entity).map(|(_, then, state)| (then, state)).unzip();
         let (world, ignore, revision) = (&*self, [entity], revision.unwrap_or(u64::MAX));
         let solids: &SolidsWithin = &|region, visit| {
-            let among = Among { tag, ignore: &ignore };
-            world.visit_solids(region, among, |solid| solid.obstacle(revision).into_iter().for_each(&mut *visit));
+            let filter = QueryFilter { tag, ignore: &ignore };
+            world.visit_solids(region, filter, |solid| solid.obstacle(revision).into_iter().for_each(&mut *visit));
         };
-        let (state, blocked) = slide::slide(solids, capsule, gait, from, by, last);
+        let (state, blocked) = slide::slide(solids, capsule, limits, from, by, last);
         let to = state.at;
         if let Some(group) = self.solids.group_mut(tag) {
             group.bodies.insert(entity.slot, (entity, group.revision, state));
@@ -108,23 +114,23 @@ impl World {
         (Capsule { radius: half.min_element(), half_height: half.y }, self.world_position(entity) + center)
     }
 
-    fn visit_solids<'a>(&'a self, region: Aabb, among: Among, mut visit: impl FnMut(&'a Solid)) {
-        let Some(group) = self.solids.group(among.tag) else { return };
+    fn visit_solids<'a>(&'a self, region: Aabb, filter: QueryFilter, mut visit: impl FnMut(&'a Solid)) {
+        let Some(group) = self.solids.group(filter.tag) else { return };
         group.tree.within(region, |slot| {
-            if self.counts(group.solid(slot), among) {
+            if self.counts(group.solid(slot), filter) {
                 visit(group.solid(slot));
             }
         });
     }
 
-    fn first_hit(&self, ray: &Ray, mut reach: f64, among: Among) -> Option<(EntityRef, Hit)> {
-        let group = self.solids.group(among.tag)?;
+    fn first_hit(&self, ray: &Ray, mut reach: f64, filter: QueryFilter) -> Option<(EntityRef, Hit)> {
+        let group = self.solids.group(filter.tag)?;
         let mut first: Option<(EntityRef, Hit)> = None;
         group.tree.along(ray, reach, |slot| {
             let solid = group.solid(slot);
             if let Some(hit) = solid.shape.as_ref().and_then(|shape| shape.ray_hit(ray, reach))
                 && first.is_none_or(|(entity, known)| (hit.distance, solid.entity) < (known.distance, entity))
-                && self.counts(solid, among)
+                && self.counts(solid, filter)
             {
                 (first, reach) = (Some((solid.entity, hit)), hit.distance);
             }
@@ -133,8 +139,8 @@ impl World {
         first
     }
 
-    pub(super) fn counts(&self, solid: &Solid, among: Among) -> bool {
+    pub(super) fn counts(&self, solid: &Solid, filter: QueryFilter) -> bool {
         let is_ignored = |&ignored: &EntityRef| self.is_at_or_below(solid.entity, ignored);
-        self.entities.is_alive(solid.entity) && !among.ignore.iter().any(is_ignored)
+        self.entities.is_alive(solid.entity) && !filter.ignore.iter().any(is_ignored)
     }
 }

@@ -3,7 +3,7 @@
 //! A sound started in tick t begins at t / tick rate seconds. The mixer computes samples only after
 //! [`Mixer::listen`]; without that it just counts, and voices start and end at the same moments.
 
-mod performance;
+mod synth_state;
 #[cfg(test)]
 mod tests;
 mod voice;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::performance::Performance;
+use super::synth_state::SynthState;
 use super::{SAMPLE_RATE, Stereo, VoiceId, balance, frames_in};
 use crate::assets::sound::Sound;
 
@@ -206,7 +206,7 @@ struct Stream {
     /// The last four frames read.
     window: [Stereo; 4],
     read: u64,
-    performance: Performance,
+    synth_state: SynthState,
 }
 
 impl Stream {
@@ -217,7 +217,7 @@ impl Stream {
             self.window[3] = match sound {
                 Sound::Recording(recording) if looped => recording.frame(self.read % recording.frames()),
                 Sound::Recording(recording) => recording.frame(self.read),
-                Sound::Synth(synth) => self.performance.next_frame(synth, looped),
+                Sound::Synth(synth) => self.synth_state.next_frame(synth, looped),
             };
             self.read += 1;
         }

@@ -12,7 +12,7 @@ use crate::assets::figure::{Figures, Worn};
 use crate::render::{RenderError, Renderer};
 use crate::source::short;
 use crate::tools::pictures::contact_sheet;
-use stage::{Actor, Angle, Stage, View};
+use stage::{Actor, Angle, SheetScene, View};
 
 const THREE_QUARTERS: Angle = Angle(35.0, 12.0);
 /// With more rows than this, a sheet has smaller pictures, in several blocks side by side.
@@ -45,7 +45,7 @@ impl Sheet {
 
 impl Inspection {
     pub fn sheet(&self, sheet: Sheet, renderer: &mut Renderer) -> Drawn {
-        let stage = &mut Stage { renderer, library: &self.library };
+        let stage = &mut SheetScene { renderer, library: &self.library };
         match sheet {
             Sheet::Poses => self.poses(stage),
             Sheet::Turntable => self.turntable(stage),
@@ -64,7 +64,7 @@ impl Inspection {
         Actor::new(&self.figure, self.clip.as_deref(), self.time)
     }
 
-    fn poses(&self, stage: &mut Stage) -> Drawn {
+    fn poses(&self, stage: &mut SheetScene) -> Drawn {
         let clips = self.figure.rig.clips();
         if clips.is_empty() {
             let sides =
@@ -79,7 +79,7 @@ impl Inspection {
         Ok(in_rows(cells(stage, &shots.collect::<Vec<_>>(), THREE_QUARTERS, height)?, 4, clips.len()))
     }
 
-    fn turntable(&self, stage: &mut Stage) -> Drawn {
+    fn turntable(&self, stage: &mut SheetScene) -> Drawn {
         let sides = ["front", "front left", "left", "back left", "back", "back right", "right", "front right"];
         let shots = sides
             .into_iter()
@@ -88,7 +88,7 @@ impl Inspection {
         Ok(contact_sheet(&cells(stage, &shots.collect::<Vec<_>>(), Angle(0.0, 14.0), 280)?, 4))
     }
 
-    fn skins(&self, stage: &mut Stage) -> Drawn {
+    fn skins(&self, stage: &mut SheetScene) -> Drawn {
         let mut all: Vec<Worn> = Worn::all(&self.library.skins).collect();
         all.retain(|worn| self.figure.skins.iter().all(|own| own.name != worn.name));
         all.sort_by_key(|worn| (worn.skin.slot.is_none(), worn.skin.slot.clone()));
@@ -123,7 +123,12 @@ fn picture_height(rows: usize, usual: u32) -> u32 {
 }
 
 /// A picture of each actor, under one camera that fits them all.
-fn cells(stage: &mut Stage, shots: &[(String, Actor)], angle: Angle, height: u32) -> Result<Vec<Cell>, RenderError> {
+fn cells(
+    stage: &mut SheetScene,
+    shots: &[(String, Actor)],
+    angle: Angle,
+    height: u32,
+) -> Result<Vec<Cell>, RenderError> {
     let view = View::fit(shots.iter().flat_map(|(_, actor)| actor.points()), angle, height);
     shots.iter().map(|(label, actor)| Ok(Some((label.clone(), stage.picture(&view, actor)?)))).collect()
 }

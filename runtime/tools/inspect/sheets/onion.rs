@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3};
 
 use super::skeleton::side_color;
-use super::stage::{Actor, Angle, Stage, View};
+use super::stage::{Actor, Angle, SheetScene, View};
 use super::{Drawn, MOST_SUBJECTS, in_rows, picture_height};
 use crate::anim::Clip;
 use crate::assets::Figure;
@@ -20,7 +20,7 @@ const MOST_PATHS: usize = 12;
 /// A point that a bone carries, in the bone's own frame.
 type Tip = (usize, Vec3);
 
-pub fn sheet(stage: &mut Stage, figure: &Arc<Figure>, clips: &[Arc<Clip>]) -> Drawn {
+pub fn sheet(stage: &mut SheetScene, figure: &Arc<Figure>, clips: &[Arc<Clip>]) -> Drawn {
     let (tips, mut cells) = (tips(figure), Vec::new());
     let height = picture_height(clips.len(), if clips.len() == 1 { 480 } else { 300 });
     let takes: Vec<Take> = clips.iter().take(MOST_SUBJECTS).map(|clip| Take::new(figure, clip, &tips)).collect();

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use image::{Rgba, RgbaImage, imageops};
 
 use super::Drawn;
-use super::stage::{Actor, Angle, BACKGROUND, Stage, View};
+use super::stage::{Actor, Angle, BACKGROUND, SheetScene, View};
 use crate::anim::Skeleton;
 use crate::assets::Figure;
 use crate::assets::color::Color;
@@ -18,7 +18,7 @@ const ROW: f32 = CELL_HEIGHT as f32 + 2.0;
 const LONGEST_NAME: usize = 24;
 const LEADER: Color = Color::rgb(0x8b98ab).with_alpha(110);
 
-pub fn sheet(stage: &mut Stage, figure: &Figure, actor: Actor) -> Drawn {
+pub fn sheet(stage: &mut SheetScene, figure: &Figure, actor: Actor) -> Drawn {
     let skeleton = &figure.rig.skeleton;
     let joints: Vec<Vec3> = actor.bones.iter().map(|bone| bone.translation.into()).collect();
     let fit = |yaw| View::fit(actor.points().chain(joints.iter().copied()), Angle(yaw, 6.0), HEIGHT);

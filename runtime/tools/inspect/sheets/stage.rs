@@ -107,12 +107,12 @@ impl View {
     }
 }
 
-pub struct Stage<'a> {
+pub struct SheetScene<'a> {
     pub renderer: &'a mut Renderer,
     pub library: &'a Library,
 }
 
-impl Stage<'_> {
+impl SheetScene<'_> {
     pub fn picture(&mut self, view: &View, actor: &Actor) -> Drawn {
         self.large(view, Some(actor)).map(|large| shrunk(&large))
     }

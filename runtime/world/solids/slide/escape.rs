@@ -10,7 +10,7 @@ const MOST_PUSHES: usize = 24;
 /// The cosine of 20°. A wedge that is narrower grips a body, which would otherwise shoot out of it.
 const GRIP: f64 = 0.94;
 /// What a push that leads into another solid counts for, in metres: more than any other.
-const BARRED: f64 = 1e9;
+const BLOCKED_PUSH_COST: f64 = 1e9;
 
 /// The move that frees a body from one solid, and how deep in it the body is.
 #[derive(Clone, Copy)]
@@ -51,7 +51,7 @@ impl Mover<'_> {
     }
 
     fn next_push(&mut self, at: DVec3) -> Option<Push> {
-        self.survey(at, self.near.capsule.bounds(at, at, 0.0));
+        self.collect_triangles(at, self.near.capsule.bounds(at, at, 0.0));
         self.out_of_a_solid(at).or_else(|| self.off_a_surface(at))
     }
 
@@ -99,8 +99,8 @@ impl Mover<'_> {
         });
         match (is_barred, is_down) {
             (false, _) => 0.0,
-            (true, false) => BARRED,
-            (true, true) => 2.0 * BARRED,
+            (true, false) => BLOCKED_PUSH_COST,
+            (true, true) => 2.0 * BLOCKED_PUSH_COST,
         }
     }
 }

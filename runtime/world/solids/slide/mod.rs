@@ -20,7 +20,7 @@ use crate::mesh::Aabb;
 pub use moving::BodyState;
 use moving::Pin;
 pub use sweep::Capsule;
-use sweep::{Contact, Surroundings};
+use sweep::{Contact, NearbyTriangles};
 
 /// Metres in a stretch, unless that makes more than [`MOST_STRETCHES`].
 const STRETCH: f64 = 0.25;
@@ -36,16 +36,16 @@ const HIGHEST_STEP: f64 = 1000.0;
 
 /// What a body can walk over.
 #[derive(Clone, Copy, Debug)]
-pub struct Gait {
+pub struct WalkLimits {
     /// The highest step, in metres.
     pub step: f64,
     /// The steepest slope, in degrees.
     pub max_slope: f64,
 }
 
-impl Default for Gait {
-    fn default() -> Gait {
-        Gait { step: 0.3, max_slope: 50.0 }
+impl Default for WalkLimits {
+    fn default() -> WalkLimits {
+        WalkLimits { step: 0.3, max_slope: 50.0 }
     }
 }
 
@@ -65,16 +65,16 @@ pub type SolidsWithin<'a> = dyn Fn(Aabb, &mut dyn FnMut(Obstacle<'a>)) + 'a;
 pub fn slide<'a>(
     solids: &'a SolidsWithin<'a>,
     capsule: Capsule,
-    gait: Gait,
+    limits: WalkLimits,
     from: DVec3,
     by: DVec3,
     last: Option<BodyState>,
 ) -> (BodyState, BVec3) {
     // Solids may be placed in single precision, which is coarser far from the origin.
     let slop = (1e-5 + 2e-7 * from.abs().max_element()).min(capsule.radius / 4.0);
-    let flattest_wall = libm::cos(gait.max_slope.min(89.0).to_radians()) - 1e-6;
-    let near = Surroundings { capsule, slop, triangles: Vec::new() };
-    let step = gait.step.min(HIGHEST_STEP);
+    let flattest_wall = libm::cos(limits.max_slope.min(89.0).to_radians()) - 1e-6;
+    let near = NearbyTriangles { capsule, slop, triangles: Vec::new() };
+    let step = limits.step.min(HIGHEST_STEP);
     let mut mover = Mover { solids, obstacles: Vec::new(), near, step, flattest_wall, pins: Vec::new() };
     let mut at = mover.escape(from, last.as_ref().filter(|last| last.continues_at(from, capsule)));
     if let Some(last) = last.filter(|_| by.y <= 0.0) {
@@ -95,9 +95,9 @@ pub fn slide<'a>(
 
 struct Mover<'a> {
     solids: &'a SolidsWithin<'a>,
-    /// The solids and triangles around the body, as of the last survey.
+    /// The solids and triangles around the body, as of the last [`Self::collect_triangles`].
     obstacles: Vec<Obstacle<'a>>,
-    near: Surroundings,
+    near: NearbyTriangles,
     step: f64,
     /// A surface whose normal has a greater y than this is ground.
     flattest_wall: f64,
@@ -113,7 +113,7 @@ struct Crossing {
 
 impl Mover<'_> {
     /// Of a solid that pins the body at `at`, only the faces that it is still outside of count.
-    fn survey(&mut self, at: DVec3, region: Aabb) {
+    fn collect_triangles(&mut self, at: DVec3, region: Aabb) {
         self.obstacles.clear();
         self.near.triangles.clear();
         (self.solids)(region, &mut |obstacle| {
@@ -128,16 +128,16 @@ impl Mover<'_> {
     }
 
     /// Surveys what a move of `reach` in any direction could meet, with room above and below for steps.
-    fn survey_around(&mut self, at: DVec3, reach: f64, rise: f64) {
+    fn collect_triangles_around(&mut self, at: DVec3, reach: f64, rise: f64) {
         let room = DVec3::Y * (rise + self.step + self.near.capsule.radius);
-        self.survey(at, self.near.capsule.bounds(at - room, at + room, reach + STANDING));
+        self.collect_triangles(at, self.near.capsule.bounds(at - room, at + room, reach + STANDING));
     }
 
     fn stretch(&mut self, mut at: DVec3, by: DVec3) -> (DVec3, BVec3) {
         let (mut blocked, across) = (BVec3::FALSE, by.xz());
         // The most that ground can rise or fall over this stretch.
         let slope = across.length() * (1.0 - self.flattest_wall.powi(2)).sqrt() / self.flattest_wall;
-        self.survey_around(at, by.abs().element_sum(), 2.0 * slope);
+        self.collect_triangles_around(at, by.abs().element_sum(), 2.0 * slope);
         if by.y > 0.0 {
             (at, blocked.y) = self.go_vertically(at, by.y);
         }
@@ -220,7 +220,7 @@ impl Mover<'_> {
         (if at.distance(start) < self.near.slop * 1e-3 { start } else { at }, true)
     }
 
-    /// Goes across, and over a step if one is no higher than the gait allows above `base`.
+    /// Goes across, and over a step if one is no higher than the limits allow above `base`.
     fn walk(&self, from: DVec3, across: DVec2, base: Option<f64>) -> Crossing {
         let plain = self.cross(from, across, base);
         let Some(base) = base.filter(|_| plain.met_a_wall && self.step > 0.0) else { return plain };

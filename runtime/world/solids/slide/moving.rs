@@ -5,7 +5,7 @@
 
 use glam::{BVec3, DVec3};
 
-use super::sweep::{Capsule, Surroundings};
+use super::sweep::{Capsule, NearbyTriangles};
 use super::{CEILING, MOST_BOUNCES, Mover, Obstacle, STANDING};
 use crate::world::solids::geometry::{Triangle, bounds_of};
 use crate::world::solids::shape::Shape;
@@ -68,19 +68,19 @@ impl Pin {
 }
 
 impl Mover<'_> {
-    /// Brings a body that was standing back down onto ground that has moved. It needs a survey of `at`.
+    /// Brings a body that was standing back down onto ground that has moved. It needs the triangles around `at`.
     pub(super) fn follow_ground(&mut self, at: DVec3, last: &BodyState) -> DVec3 {
         let was_lifted = self.feet(at) > last.feet().y + STANDING;
         if !last.is_standing || was_lifted || !self.pins.is_empty() || self.ground_height(at).is_some() {
             return at;
         }
-        self.survey_around(at, 0.0, MOST_DROP);
+        self.collect_triangles_around(at, 0.0, MOST_DROP);
         let has_moved = self.obstacles.iter().any(|obstacle| obstacle.before.is_some());
         has_moved.then(|| self.settle(at, MOST_DROP)).flatten().unwrap_or(at)
     }
 
     /// Lets the solids that are deep in the body push it as far as there is room. Those that are still deep in it
-    /// then are left in `pins`. It needs a survey of `at`.
+    /// then are left in `pins`. It needs the triangles around `at`.
     pub(super) fn yield_to_solids(&mut self, mut at: DVec3, last: &BodyState) -> DVec3 {
         let capsule = self.near.capsule;
         let pin_of = |obstacle: &Obstacle| {
@@ -113,7 +113,7 @@ impl Mover<'_> {
         // Of faces that are in the body already, such as both sides of a board, the first counts: make it the deepest.
         let gap = |(_, face): &(_, Triangle)| capsule.contact(from, face).gap;
         triangles.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
-        let (_, contact) = Surroundings { triangles, ..self.near }.sweep(from, at - from)?;
+        let (_, contact) = NearbyTriangles { triangles, ..self.near }.sweep(from, at - from)?;
         let plane = Plane { point: contact.point, normal: contact.normal };
         let point = shape.to_local().transform_point3(plane.point);
         let local = Plane { point, normal: shape.to_world().matrix3.transpose() * plane.normal };
@@ -125,7 +125,7 @@ impl Mover<'_> {
         let (normal, depth) = (pin.plane.normal, pin.depth(self.near.capsule, at).max(0.0));
         let way = if self.is_gentle(normal) { DVec3::Y / normal.y } else { normal };
         let mut motion = way * depth;
-        self.survey(at, self.near.capsule.bounds(at, at, motion.length()));
+        self.collect_triangles(at, self.near.capsule.bounds(at, at, motion.length()));
         for _ in 0..MOST_BOUNCES {
             motion = self.clip_to_pins(motion).0;
             let Some((part, contact)) = self.near.sweep(at, motion) else { return at + motion };

@@ -52,14 +52,14 @@ pub struct Contact {
 }
 
 /// The triangles that one stretch of a move could meet.
-pub struct Surroundings {
+pub struct NearbyTriangles {
     pub capsule: Capsule,
     /// Overlaps shallower than this are rounding, such as at the seam between two floor tiles.
     pub slop: f64,
     pub triangles: Vec<(Aabb, Triangle)>,
 }
 
-impl Surroundings {
+impl NearbyTriangles {
     pub fn within(&self, region: Aabb) -> impl Iterator<Item = &Triangle> {
         self.triangles.iter().filter(move |(bounds, _)| bounds.overlaps(region)).map(|(_, triangle)| triangle)
     }

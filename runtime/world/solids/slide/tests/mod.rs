@@ -13,7 +13,7 @@ const GRAVITY: f64 = -0.05;
 struct Body {
     solids: Vec<Shape>,
     capsule: Capsule,
-    gait: Gait,
+    limits: WalkLimits,
     feet: DVec3,
     last: Option<BodyState>,
     /// Which solids have moved since then, each with its earlier `to_local`.
@@ -23,7 +23,14 @@ struct Body {
 impl Body {
     fn among(solids: impl IntoIterator<Item = Shape>) -> Body {
         let solids = solids.into_iter().collect();
-        Body { solids, capsule: PERSON, gait: Gait::default(), feet: DVec3::ZERO, last: None, moved: Vec::new() }
+        Body {
+            solids,
+            capsule: PERSON,
+            limits: WalkLimits::default(),
+            feet: DVec3::ZERO,
+            last: None,
+            moved: Vec::new(),
+        }
     }
 
     fn on_a_floor_with(solids: impl IntoIterator<Item = Shape>) -> Body {
@@ -42,7 +49,7 @@ impl Body {
                 visit(Obstacle { id: index as u64, shape, before });
             }
         };
-        let (state, blocked) = slide(solids, self.capsule, self.gait, self.center(), by, last);
+        let (state, blocked) = slide(solids, self.capsule, self.limits, self.center(), by, last);
         self.feet += state.at - self.center();
         self.last = Some(state);
         blocked.into()

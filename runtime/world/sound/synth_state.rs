@@ -14,7 +14,7 @@ const SHORTEST_EDGE: f64 = 0.001;
 const PITCH_INTERVAL: u64 = 16;
 
 #[derive(Clone, Default)]
-pub struct Performance {
+pub struct SynthState {
     /// Frames since the sound, or this pass of its loop, began.
     now: u64,
     /// The frame at which the next note starts, and each layer's next note.
@@ -26,7 +26,7 @@ pub struct Performance {
     echo_at: usize,
 }
 
-impl Performance {
+impl SynthState {
     pub fn next_frame(&mut self, synth: &Synth, looped: bool) -> Stereo {
         if looped && self.now >= frames_in(synth.period) {
             (self.now, self.next_start) = (0, 0);

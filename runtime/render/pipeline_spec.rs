@@ -42,7 +42,7 @@ const PATCH_BUFFERS: Buffers = &[buffer::<Patch>(
 const FLAT_BUFFERS: Buffers =
     &[buffer::<Corner>(VertexStepMode::Vertex, &vertex_attr_array![0 => Float32x3, 1 => Float32x4, 2 => Float32x4])];
 
-pub struct Recipe<'a> {
+pub struct PipelineSpec<'a> {
     pub shader: (&'static str, &'static str),
     vertex: &'static str,
     fragment: Option<&'static str>,
@@ -61,7 +61,7 @@ fn blended(format: TextureFormat) -> wgpu::ColorTargetState {
     wgpu::ColorTargetState { blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..format.into() }
 }
 
-impl<'a> Recipe<'a> {
+impl<'a> PipelineSpec<'a> {
     pub fn of(pipeline: Pipeline, layouts: &'a Layouts) -> Self {
         let flat = Self {
             shader: scene_shader!("flat"),

@@ -9,7 +9,7 @@ use super::Cuts;
 use super::fan::{Fan, Wedge, fans, meeting, slide};
 use crate::mesh::shade::angle_between;
 
-pub type Run = SmallVec<[u32; 2]>;
+pub type PointList = SmallVec<[u32; 2]>;
 
 /// The gap left where a point was.
 pub enum Hole {
@@ -19,35 +19,39 @@ pub enum Hole {
     End(usize, Vec<u32>),
 }
 
-pub struct Plan {
+pub struct BevelPoints {
     /// Each point's source in the mesh and its offset from there. The mesh's own come first, unmoved.
     pub points: Vec<(u32, DVec3)>,
     /// What each corner becomes, in its face's order.
-    pub corners: Vec<Run>,
+    pub corners: Vec<PointList>,
     /// For a corner whose edge is cut: the strip's cross-section there, from the other face to the corner's own.
-    pub profiles: Vec<Run>,
+    pub profiles: Vec<PointList>,
     pub holes: Vec<Hole>,
     segments: usize,
     /// The point being replaced.
     source: u32,
 }
 
-impl Plan {
+impl BevelPoints {
     pub fn new(cuts: &Cuts) -> Self {
-        let mut plan = Self {
+        let mut new_points = Self {
             points: (0..cuts.mesh.points.len() as u32).map(|point| (point, DVec3::ZERO)).collect(),
             corners: cuts.mesh.corners.iter().map(|corner| smallvec![corner.point]).collect(),
-            profiles: vec![Run::new(); cuts.widths.len()],
+            profiles: vec![PointList::new(); cuts.widths.len()],
             holes: Vec::new(),
             segments: cuts.segments,
             source: 0,
         };
         for fan in fans(cuts) {
-            plan.source = cuts.mesh.corners[fan.wedges[0].corner].point;
+            new_points.source = cuts.mesh.corners[fan.wedges[0].corner].point;
             let cut: Vec<usize> = (0..fan.wedges.len()).filter(|&index| fan.wedges[index].width > 0.0).collect();
-            if fan.is_closed && cut.len() == 1 { plan.end_strip(&fan.wedges) } else { plan.join_strips(&fan, &cut) }
+            if fan.is_closed && cut.len() == 1 {
+                new_points.end_strip(&fan.wedges)
+            } else {
+                new_points.join_strips(&fan, &cut)
+            }
         }
-        plan
+        new_points
     }
 
     pub fn offset(&self, point: u32) -> DVec3 {
@@ -127,11 +131,11 @@ impl Plan {
     }
 
     /// From one end to the other, leaving each towards `apex`: part of a circle, if they are equally far from it.
-    fn arc(&mut self, ends: [u32; 2], apex: DVec3, faces: [&Wedge; 2]) -> Run {
+    fn arc(&mut self, ends: [u32; 2], apex: DVec3, faces: [&Wedge; 2]) -> PointList {
         let [from, to] = ends.map(|end| self.offset(end));
         let half = (angle_between(faces[0].normal, faces[1].normal) / 2.0).clamp(1e-3, 1.5);
         let (half_sine, half_cosine) = libm::sincos(half);
-        let mut run: Run = smallvec![ends[0]];
+        let mut run: PointList = smallvec![ends[0]];
         for step in 1..self.segments {
             let (sine, cosine) = libm::sincos(half * (2.0 * step as f64 / self.segments as f64 - 1.0));
             let bulge = half_cosine * (cosine - half_cosine) / (half_sine * half_sine);
