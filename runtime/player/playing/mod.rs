@@ -68,7 +68,7 @@ impl<'a> State<'a> for Playing<'a> {
             Choice::Quit => return Ok(self.leave()),
         }
         for (index, &event) in events.iter().enumerate() {
-            let is_free = !self.on.help && !(self.holds_mouse() && front.window.system.is_captured());
+            let is_free = !(self.on.help || self.holds_mouse() && front.window.system.is_captured());
             let wants_menu = match front.command(event) {
                 Some(Command::Leave) if is_free && self.is_from_cart_menu => return Ok(self.leave()),
                 Some(Command::Leave) if is_free => true,
