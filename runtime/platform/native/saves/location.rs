@@ -22,6 +22,7 @@ pub const OWNER_FILE: &str = ".owner";
 const SAMPLED_LINES: usize = 64;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "format", rename = "save-owner/1")]
 struct Owner {
     /// The cart's folder, script, packed file or executable.
     path: String,
