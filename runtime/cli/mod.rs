@@ -12,6 +12,7 @@ mod progress;
 mod render;
 mod run;
 mod scenario;
+mod serve;
 mod setup;
 mod ship;
 
@@ -73,6 +74,9 @@ enum Command {
     /// Write a game that anyone can play: a web page, or a program for Windows, Linux or macOS
     #[command(after_help = ship::EXPORT_EXAMPLES)]
     Export(ship::ExportArguments),
+    /// Play a cart in a browser, and follow each save
+    #[command(after_help = "Examples:\n  console serve my-game\n  console serve --host 0.0.0.0 --port 8080")]
+    Serve(serve::Arguments),
     /// Print the script that completes commands and flags in a shell
     #[command(after_help = "Example:\n  console completions bash > ~/.local/share/bash-completion/completions/console")]
     Completions { shell: clap_complete::Shell },
@@ -93,6 +97,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::New(arguments) => new::run(arguments),
         Command::Pack(arguments) => ship::pack(arguments),
         Command::Export(arguments) => ship::export(arguments),
+        Command::Serve(arguments) => serve::run(arguments),
         Command::Completions { shell } => completions(shell),
     }
 }

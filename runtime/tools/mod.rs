@@ -16,5 +16,6 @@ pub mod pictures;
 pub mod render;
 pub mod scenario;
 mod schemas;
+pub mod serve;
 pub mod setup;
 mod watch;
