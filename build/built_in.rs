@@ -6,12 +6,13 @@ use std::{fs, io};
 
 pub fn list(out: &Path) -> io::Result<()> {
     let mut files = Vec::new();
-    // A player has its own cart and needs no other.
+    // A player has its own cart, and needs no other and no definitions for editors.
     let has_tools = std::env::var_os("CARGO_FEATURE_TOOLS").is_some();
     for folder in has_tools.then_some("carts").into_iter().chain(["lua"]) {
         println!("cargo::rerun-if-changed={folder}");
         collect(Path::new(folder), &mut files)?;
     }
+    files.retain(|file| has_tools || !file.starts_with("lua/types/"));
     files.sort();
     let mut list = String::from("&[\n");
     for file in files {

@@ -54,7 +54,9 @@ fn add_web_support(build: &mut cc::Build) -> Outcome<()> {
     let target = target.ok_or("WASI_SYSROOT is not where wasi-libc is")?;
     println!("cargo::rustc-link-search=native={}", sysroot.join("lib").join(target).display());
     println!("cargo::rustc-link-lib=static:-bundle=c");
-    build.file(web.join("setjmp.c")).include(web).include(sysroot.join("include").join(target));
+    // Unless something else starts the C library, the linker starts and ends it round each call into the module.
+    println!("cargo::rustc-link-arg=--export=__wasm_call_ctors");
+    build.files([web.join("setjmp.c"), web.join("wasi.c")]).include(web).include(sysroot.join("include").join(target));
     build.flags([&format!("--target={target}"), "-mexception-handling", "-mllvm", "-wasm-enable-sjlj"]);
     // Lua wants one type from `signal.h`.
     build.define("_WASI_EMULATED_SIGNAL", None);

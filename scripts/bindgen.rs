@@ -11,6 +11,6 @@ fn main() -> Result<(), Box<dyn Error>> {
         .out_name("player")
         .no_modules(true)?
         .typescript(false)
-        .remove_name_section(true)
+        .demangle(false)
         .generate(folder)?)
 }

@@ -46,8 +46,14 @@ build_web_player() {
   if [[ ! $bound/player.bin -nt $module ]]; then
     CARGO_TARGET_DIR=$BUILD/tools/bindgen cargo run --locked --manifest-path scripts/.bindgen/Cargo.toml -- \
       "$module" "$bound"
-    # The page unpacks it, so it is small on a host that compresses nothing.
-    gzip -9 --no-name --stdout "$bound/player_bg.wasm" >"$bound/partial"
+    if grep -q 'require(' "$bound/player.js"; then
+      say "the player imports something that a page lacks; look for \`require(\` in $bound/player.js"
+      exit 1
+    fi
+    need_tools binaryen=121 libdeflate=1.26
+    # Like functions side by side compress 5% better. The page unpacks it, so it is small on any host.
+    wasm-opt --reorder-functions-by-name "$bound/player_bg.wasm" --output "$bound/sorted.wasm"
+    libdeflate-gzip -12 <"$bound/sorted.wasm" >"$bound/partial"
     mv "$bound/partial" "$bound/player.bin"
   fi
   mkdir -p "$1"
@@ -61,7 +67,7 @@ lint_page() {
   mkdir -p "$tools"
   npm install --silent --no-audit --no-fund --prefix "$tools" typescript@7.1.2 @biomejs/biome@2.6.12 \
     @types/audioworklet@0.0.100
-  "$tools/node_modules/.bin/biome" ci --error-on-warnings --config-path $page $page/*.js $page/*.ts
+  (cd $page && "$tools/node_modules/.bin/biome" ci --error-on-warnings ./*.js ./*.ts)
   local tsc=("$tools/node_modules/.bin/tsc" --noEmit --strict --allowJs --checkJs --target es2022)
   "${tsc[@]}" --lib es2022,dom $page/page.js $page/types.d.ts
   "${tsc[@]}" --lib es2022 --typeRoots "$tools/node_modules/@types" --types audioworklet $page/worklet.js

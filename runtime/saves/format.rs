@@ -6,6 +6,7 @@ use jsonc_parser::JsonValue;
 use serde_json::Value;
 
 use crate::source::limits::SAVE_BYTES;
+use crate::source::without_mark;
 
 const FORMAT: &str = "save/1";
 
@@ -34,13 +35,11 @@ pub fn decode(bytes: &[u8]) -> Result<Value, Unreadable> {
     if bytes.len() > SAVE_BYTES {
         return Err(damaged("it is past the limit of 16 MiB"));
     }
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    if malformed {
-        return Err(damaged("it is not text"));
-    }
+    let bytes = without_mark(bytes);
+    let text = str::from_utf8(&bytes).map_err(|_| damaged("it is not text"))?;
     // serde_json stops one level short of the deepest table that may be saved.
     let parsed =
-        jsonc_parser::parse_to_value(&text, &Default::default()).map_err(|error| damaged(&error.to_string()))?;
+        jsonc_parser::parse_to_value(text, &Default::default()).map_err(|error| damaged(&error.to_string()))?;
     let mut file =
         convert(parsed.ok_or_else(|| damaged("it is empty"))?).ok_or_else(|| damaged("a number is invalid"))?;
     match file.get("format").and_then(Value::as_str) {
