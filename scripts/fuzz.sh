@@ -15,9 +15,13 @@ fuzz() {
   if [[ $target == json_assets ]]; then
     find carts -name '*.json' -size -4k -exec cp {} "$work/corpus/$target" \;
   fi
-  # Every field's name is in a schema, so the fuzzer need not guess them.
-  { grep -rhoE '"[a-zA-Z_]+(/1)?"' runtime/tools/schemas runtime/assets/import && cat fuzz/numbers.txt; } |
-    sort -u >"$work/words.txt"
+  # The names in the tables of fields and the readers' quoted words, so that the fuzzer need not guess them.
+  {
+    find runtime/assets runtime/recording runtime/tools/scenario -name '*.rs' \
+      -exec sed -nE '/^fields! /,/^}/s/^ {8}(r#)?([a-z_]+): .*/"\2"/p' {} +
+    grep -rhoE '"[a-zA-Z_-]+(/1)?"' runtime/assets runtime/recording runtime/tools/scenario
+    cat fuzz/numbers.txt
+  } | sort -u >"$work/words.txt"
   # The readers are safe Rust, and a sanitizer would need a nightly compiler.
   cargo fuzz run --fuzz-dir fuzz/.package --target-dir "$work" --sanitizer none "$target" \
     "$work/corpus/$target" "fuzz/seeds/$target" -- -max_total_time="${2:-600}" -max_len=8192 -timeout=20 \

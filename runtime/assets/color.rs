@@ -3,7 +3,9 @@
 use std::fmt;
 
 use glam::{Vec3, Vec4};
+use serde_json::json;
 
+use crate::source::types::{Type, custom};
 use crate::source::{Data, Node};
 
 const FORMS: &str = "a colour such as \"#f80\", \"#ff8800\" or \"#ff8800c0\"";
@@ -55,6 +57,12 @@ impl Color {
     pub fn from_vec4(channels: Vec4) -> Self {
         Self(channels.to_array().map(|channel| (channel * 255.0).round() as u8))
     }
+}
+
+/// The type of a field that holds one.
+pub fn color<'a>() -> impl Type<'a, Color> {
+    let schema = || json!({ "type": "string", "pattern": "^#([0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$" });
+    custom(Color::read, schema).displayed()
 }
 
 /// Linear light as a picture's value, by the sRGB curve. It goes on rising past 1.

@@ -1,19 +1,65 @@
-//! What an entity or a skin gives off: particles, a trail and a point light.
+//! What an entity or a skin emits: particles, a trail and a point light.
 
 use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
+use serde_json::Value as Json;
 
 use super::catalog::Catalog;
-use super::color::Color;
+use super::color::{Color, color};
 use super::over_life::{OverLife, colors};
 use super::particles::{Particles, ParticlesRef};
 use super::view::{direction, unit};
-use crate::source::{Named, Node, Object};
+use crate::source::types::*;
+use crate::source::{Fields, Named, Node, Object, Table, fields, schema};
 
-pub const TRAIL_FIELDS: &[&str] = &["color", "width", "life", "offset", "axis", "additive"];
-pub const POINT_LIGHT_FIELDS: &[&str] = &["color", "radius", "intensity", "offset"];
-pub const EFFECT_FIELDS: &[&str] = &["bone", "position", "particles", "trail", "light"];
+fields! {
+    struct TrailFields {
+        /// A colour, or several from head to tail.
+        color: OverLife<Vec4> = colors(), default OverLife(vec![Vec4::ONE]);
+        /// In metres.
+        width: f32 = non_negative(), default 0.1;
+        /// Seconds that it lingers.
+        life: f32 = positive(), default 0.3;
+        /// Where it starts, in the entity's or the bone's frame.
+        offset: Vec3 = vec3(), default Vec3::ZERO;
+        /// The way its width lies. Default: it faces the camera.
+        axis: Vec3 = direction();
+        /// Adds light in place of covering what is behind.
+        additive: bool = flag(), default false;
+    }
+
+    struct PointLightFields {
+        /// The light's colour.
+        color: Color = color(), default Color::WHITE;
+        /// How far it reaches.
+        radius: f32 = non_negative(), default 5.0;
+        /// Scales its colour.
+        intensity: f32 = non_negative(), default 1.0;
+        /// Where it is, in the entity's or the bone's frame.
+        offset: Vec3 = vec3(), default Vec3::ZERO;
+    }
+
+    /// Where a skin's effect is.
+    struct AttachmentFields {
+        /// The bone that it hangs on.
+        bone: Named = named();
+        /// From that bone's joint.
+        position: Vec3 = vec3(), default Vec3::ZERO;
+    }
+
+    /// What an entity and a skin's effect can both emit.
+    pub struct EmitterFields {
+        /// An asset's name, or its fields.
+        particles: Node<'a> = raw(ParticlesRef::schema);
+        /// A ribbon left behind.
+        trail: Trail = custom(Trail::read, TrailFields::schema);
+        /// A point light.
+        light: PointLight = custom(PointLight::read, PointLightFields::schema);
+    }
+}
+
+const EFFECT: &[Table] = &[AttachmentFields::TABLE, EmitterFields::TABLE];
 
 /// A ribbon left behind a moving point. It narrows and fades as it ages.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,14 +75,14 @@ pub struct Trail {
 
 impl Trail {
     pub fn read(node: Node) -> Option<Self> {
-        let fields = node.object(TRAIL_FIELDS)?;
+        let fields = TrailFields::read(node)?;
         Some(Self {
-            color: fields.optional("color", colors).unwrap_or_else(|| OverLife(vec![Vec4::ONE])),
-            width: fields.optional("width", Node::non_negative).unwrap_or(0.1),
-            life: fields.optional("life", Node::positive).unwrap_or(0.3),
-            offset: fields.optional("offset", Node::vec3).unwrap_or(Vec3::ZERO),
-            axis: fields.optional("axis", direction).map(unit),
-            additive: fields.optional("additive", Node::boolean).unwrap_or(false),
+            color: fields.color(),
+            width: fields.width(),
+            life: fields.life(),
+            offset: fields.offset(),
+            axis: fields.axis().map(unit),
+            additive: fields.additive(),
         })
     }
 }
@@ -52,17 +98,17 @@ pub struct PointLight {
 
 impl PointLight {
     pub fn read(node: Node) -> Option<Self> {
-        let fields = node.object(POINT_LIGHT_FIELDS)?;
+        let fields = PointLightFields::read(node)?;
         Some(Self {
-            color: fields.optional("color", Color::read).unwrap_or(Color::WHITE),
-            radius: fields.optional("radius", Node::non_negative).unwrap_or(5.0),
-            intensity: fields.optional("intensity", Node::non_negative).unwrap_or(1.0),
-            offset: fields.optional("offset", Node::vec3).unwrap_or(Vec3::ZERO),
+            color: fields.color(),
+            radius: fields.radius(),
+            intensity: fields.intensity(),
+            offset: fields.offset(),
         })
     }
 }
 
-/// What is given off at one point: an entity's own origin, or a place that a skin names.
+/// What is emitted at one point: an entity's own origin, or a place that a skin names.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Effect {
     /// Whoever puts the skin on a model checks that the bone is there.
@@ -77,19 +123,24 @@ pub struct Effect {
 impl Effect {
     /// One of a skin's `effects`.
     pub fn read(node: Node, particles: &Catalog<Particles>) -> Option<Self> {
-        let fields = node.object(EFFECT_FIELDS)?;
-        if !["particles", "trail", "light"].iter().any(|key| fields.has(key)) {
+        let object = node.object_of(EFFECT)?;
+        if !object.has_any(EmitterFields::TABLE) {
             node.error("this effect shows nothing; give it \"particles\", a \"trail\" or a \"light\"");
         }
-        let position = fields.optional("position", Node::vec3).unwrap_or(Vec3::ZERO);
-        Some(Self { bone: fields.optional("bone", Node::named), position, ..Self::given_off(fields, particles) })
+        let fields = AttachmentFields::from_object(object);
+        Some(Self { bone: fields.bone(), position: fields.position(), ..Self::read_emitters(object, particles) })
     }
 
-    pub(super) fn given_off(fields: Object, particles: &Catalog<Particles>) -> Self {
+    pub fn schema() -> Json {
+        schema::object(EFFECT)
+    }
+
+    pub(super) fn read_emitters(object: Object, particles: &Catalog<Particles>) -> Self {
+        let fields = EmitterFields::from_object(object);
         Self {
-            particles: fields.optional("particles", |node| ParticlesRef::read(node, particles)),
-            trail: fields.optional("trail", Trail::read).map(Arc::new),
-            light: fields.optional("light", PointLight::read),
+            particles: fields.particles().and_then(|node| ParticlesRef::read(node, particles)),
+            trail: fields.trail().map(Arc::new),
+            light: fields.light(),
             ..Self::default()
         }
     }

@@ -1,26 +1,33 @@
 //! The fields of an entity that decide how it looks.
 
 use super::catalog::Catalog;
-use super::color::Color;
+use super::color::{Color, color};
 use super::effects::Effect;
 use super::material::{Material, MaterialRef};
 use super::particles::Particles;
-use crate::source::{Node, Object};
+use crate::source::types::*;
+use crate::source::{Fields, Node, Object, fields, schema};
 
-/// The fields of an entity that [`LookSpec::read`] takes.
-pub const LOOK_FIELDS: &[&str] = &[
-    "material",
-    "color",
-    "frame",
-    "layer",
-    "opacity",
-    "glow",
-    "shadow",
-    "light",
-    "particles",
-    "particle_rate",
-    "trail",
-];
+fields! {
+    pub struct LookFields {
+        /// A material or a colour, for the parts that have none.
+        material: Node<'a> = raw(schema::name);
+        /// A tint.
+        color: Color = color(), default Color::WHITE;
+        /// Which frame of its material's grid shows.
+        frame: i32 = integer(i32::MIN, i32::MAX), default 0;
+        /// Its order among blended surfaces.
+        layer: i32 = integer(i32::MIN, i32::MAX), default 0;
+        /// Fades it, with its riders and shadow.
+        opacity: f32 = within(0.0, 1.0), default 1.0;
+        /// Scales its materials' emissive colour.
+        glow: f32 = non_negative(), default 1.0;
+        /// The radius of a contact shadow.
+        shadow: f32 = non_negative(), default 0.0;
+        /// Scales the rate of its particles.
+        particle_rate: f32 = non_negative(), default 1.0;
+    }
+}
 
 /// An entity's picture fields, from a scene or `scene.spawn`.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,25 +45,32 @@ pub struct LookSpec {
 
 impl Default for LookSpec {
     fn default() -> Self {
-        let (material, effect, color) = (None, None, Color::WHITE);
-        Self { material, color, frame: 0, layer: 0, opacity: 1.0, glow: 1.0, shadow: 0.0, particle_rate: 1.0, effect }
+        Self::from_fields(LookFields::default())
     }
 }
 
 impl LookSpec {
     pub fn read(entity: Object, materials: &Catalog<Material>, particles: &Catalog<Particles>) -> Self {
-        let usual = Self::default();
-        let whole = |node: Node| node.integer(i32::MIN..=i32::MAX);
+        let fields = LookFields::from_object(entity);
         Self {
-            material: entity.optional("material", |node| MaterialRef::read(node, materials)),
-            color: entity.optional("color", Color::read).unwrap_or(usual.color),
-            frame: entity.optional("frame", whole).unwrap_or(usual.frame),
-            layer: entity.optional("layer", whole).unwrap_or(usual.layer),
-            opacity: entity.optional("opacity", |node| node.within(0.0..=1.0)).unwrap_or(usual.opacity),
-            glow: entity.optional("glow", Node::non_negative).unwrap_or(usual.glow),
-            shadow: entity.optional("shadow", Node::non_negative).unwrap_or(usual.shadow),
-            particle_rate: entity.optional("particle_rate", Node::non_negative).unwrap_or(usual.particle_rate),
-            effect: Some(Effect::given_off(entity, particles)).filter(|effect| !effect.is_empty()).map(Box::new),
+            material: fields.material().and_then(|node| MaterialRef::read(node, materials)),
+            effect: Some(Effect::read_emitters(entity, particles)).filter(|effect| !effect.is_empty()).map(Box::new),
+            ..Self::from_fields(fields)
+        }
+    }
+
+    /// Without what names other assets.
+    fn from_fields(fields: LookFields) -> Self {
+        Self {
+            material: None,
+            color: fields.color(),
+            frame: fields.frame(),
+            layer: fields.layer(),
+            opacity: fields.opacity(),
+            glow: fields.glow(),
+            shadow: fields.shadow(),
+            particle_rate: fields.particle_rate(),
+            effect: None,
         }
     }
 }

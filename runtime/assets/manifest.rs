@@ -1,13 +1,32 @@
 //! `cart.json`: what a cart says about itself.
 
-use super::scene::read_box;
+use super::scene::corners;
 use crate::mesh::Aabb;
-use crate::source::{Faults, Files, Named, Node, limits};
+use crate::source::types::*;
+use crate::source::{Faults, Fields, Files, Node, fields, limits, schema};
 
 pub const FILE: &str = "cart.json";
-pub const FIELDS: &[&str] = &["veduta", "title", "id", "api", "resolution", "tick_rate", "scene", "bounds"];
 /// The newest Lua API that this console has.
 const API: u32 = 1;
+
+fields! {
+    pub struct ManifestFields("cart/1") {
+        /// Shown on the window. Default: the folder's name.
+        title: &'a str = text();
+        /// Names the cart's save folder, so keep it unique. Default: the folder's name.
+        id: &'a str = name().then(refuse_path);
+        /// The version of the Lua API that the cart needs.
+        api: u32 = custom(read_api, || schema::integer(1, API));
+        /// The frame's width and height.
+        resolution: [u32; 2] = array::<u32, 2>("numbers", integer(1, limits::IMAGE_SIDE)), default [320, 240];
+        /// Ticks in a second.
+        tick_rate: u32 = integer(1, 1000), default 60;
+        /// The first scene. Default: main, else the only one.
+        scene: Located<'a, &'a str> = name().located();
+        /// Where entities may be, for the within_bounds invariant.
+        bounds: Aabb = corners();
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Manifest {
@@ -24,54 +43,60 @@ pub struct Manifest {
 }
 
 impl Manifest {
+    /// That of a cart with no `cart.json`, in a folder of this name.
     pub fn named(name: &str) -> Self {
-        let (title, id) = (name.into(), name.into());
-        Self { title, id, has_id: false, resolution: [320, 240], tick_rate: 60, scene: None, bounds: None }
+        Self::from_fields(ManifestFields::default(), name)
     }
 
     /// `find_scene` says what is wrong with a scene's name, if anything. A faulty file gives the defaults.
     pub fn load(files: &Files, find_scene: impl Fn(&str) -> Result<(), String>, faults: &mut Faults) -> Self {
-        let defaults = Self::named(files.name());
         let document = files.find(FILE).and_then(|path| faults.keep(files.read_json(path)));
-        document.and_then(|document| document.check(faults, |node| defaults.read(node, find_scene))).unwrap_or(defaults)
+        let read = |node: Node| Self::read(node, files.name(), find_scene);
+        document.and_then(|document| document.check(faults, read)).unwrap_or_else(|| Self::named(files.name()))
     }
 
-    fn read(&self, node: Node, find_scene: impl Fn(&str) -> Result<(), String>) -> Option<Self> {
+    fn read(node: Node, folder: &str, find_scene: impl Fn(&str) -> Result<(), String>) -> Option<Self> {
+        let object = node.map()?;
+        let fields = ManifestFields::from_object(object);
         // A later console's fields would only bury the one fault that matters.
-        if let Some(api) = node.map()?.get("api")
-            && let wanted = api.integer(1..=u32::MAX)?
-            && wanted > API
-        {
-            return api
-                .fail(format!("this cart needs api {wanted}, and this console has api {API}; update the console"));
+        if fields.api.is_some() {
+            fields.api()?;
         }
-        let fields = node.object(FIELDS)?;
-        fields.optional("veduta", |node| node.choice(&[("cart/1", ())]));
-        let id = fields.optional("id", read_id);
-        let side = |node: Node| node.integer(1..=limits::IMAGE_SIDE);
-        let scene = fields.optional("scene", |node| {
-            let Named { name, .. } = node.named()?;
+        object.allow(&[ManifestFields::TABLE]);
+        ManifestFields::TABLE.check_format(object);
+        let scene = fields.scene().and_then(|(name, node)| match find_scene(name) {
+            Ok(()) => Some(name.into()),
             // Writing out the default is no fault in a cart that has no scenes.
-            node.accept(
-                find_scene(&name)
-                    .map(|()| Some(name.clone()))
-                    .or_else(|why| (name == "main").then_some(None).ok_or(why)),
-            )?
+            Err(_) if name == "main" => None,
+            Err(why) => node.fail(why),
         });
-        Some(Self {
-            title: fields.optional("title", Node::text).unwrap_or(&self.title).into(),
+        Some(Self { scene, ..Self::from_fields(fields, folder) })
+    }
+
+    fn from_fields(fields: ManifestFields, folder: &str) -> Self {
+        let id = fields.id();
+        Self {
+            title: fields.title().unwrap_or(folder).into(),
+            id: id.unwrap_or(folder).into(),
             has_id: id.is_some(),
-            id: id.unwrap_or(&self.id).into(),
-            resolution: fields.optional("resolution", |node| node.array("numbers", side)).unwrap_or(self.resolution),
-            tick_rate: fields.optional("tick_rate", |node| node.integer(1..=1000)).unwrap_or(self.tick_rate),
-            scene,
-            bounds: fields.optional("bounds", read_box),
-        })
+            resolution: fields.resolution(),
+            tick_rate: fields.tick_rate(),
+            scene: None,
+            bounds: fields.bounds(),
+        }
     }
 }
 
-fn read_id<'a>(node: Node<'a>) -> Option<&'a str> {
-    let id = node.name()?;
+fn read_api(node: Node) -> Option<u32> {
+    match node.integer(1..=u32::MAX)? {
+        wanted if wanted > API => {
+            node.fail(format!("this cart needs api {wanted}, and this console has api {API}; update the console"))
+        }
+        wanted => Some(wanted),
+    }
+}
+
+fn refuse_path<'a>(id: &'a str, node: Node) -> Option<&'a str> {
     let is_path = id.contains(['/', '\\']) || id.chars().all(|c| c == '.') || id.chars().any(char::is_control);
     if is_path { node.expected("a plain name, not a path: it names the cart's save folder") } else { Some(id) }
 }

@@ -6,12 +6,50 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::catalog::Catalog;
-use super::color::Color;
+use super::color::{Color, color};
 use super::texture::Texture;
-use crate::source::{Data, Node, is_same_name, nearest};
+use crate::source::types::*;
+use crate::source::{Data, Fields, Node, fields, is_same_name, limits, nearest, schema};
 
-pub const MATERIAL_FIELDS: &[&str] =
-    &["veduta", "albedo", "texture", "unlit", "fog", "emissive", "alpha", "cutoff", "cull", "filter", "grid"];
+fields! {
+    pub struct MaterialFields("material/1") {
+        /// The surface's colour.
+        albedo: Color = or_blank(color()), default Color::WHITE;
+        /// A PNG's name.
+        texture: Located<'a, &'a str> = or_blank(name().located());
+        /// Ignores light.
+        unlit: bool = flag(), default false;
+        /// False for the sky: fog spares it, and it casts no shadow.
+        fog: bool = flag(), default true;
+        /// Light of its own, times the entity's glow.
+        emissive: Color = or_blank(color()), default Color::rgb(0);
+        /// What alpha does.
+        alpha: Alpha = or_blank(choice(ALPHAS)), default Alpha::Opaque;
+        /// For cutout, the alpha below which nothing is drawn.
+        cutoff: f32 = within(0.0, 1.0), default 0.5;
+        /// Which faces are left out.
+        cull: bool = or_blank(choice(&[("back", true), ("none", false)])), default true;
+        /// How the texture is sampled.
+        filter: Filter = or_blank(choice(FILTERS)), default Filter::Linear;
+        /// Columns and rows of frames, chosen by the entity's frame.
+        grid: [u32; 2] =
+            array::<u32, 2>("whole numbers, columns and rows", integer(1, limits::IMAGE_SIDE)), default [1, 1];
+    }
+}
+
+/// The `cutoff` field gives a cutout its threshold.
+const ALPHAS: &[(&str, Alpha)] = &[("opaque", Alpha::Opaque), ("blend", Alpha::Blend), ("cutout", Alpha::Cutout(0.0))];
+const FILTERS: &[(&str, Filter)] =
+    &[("nearest", Filter::Nearest), ("linear", Filter::Linear), ("bilinear", Filter::Linear)];
+
+/// Files written for Veduta may spell "the default" as an empty string.
+fn or_blank<'a, T>(inner: impl Type<'a, T>) -> impl Type<'a, T> {
+    spelled(
+        move |node: Node<'a>| if node.value.text() == Some("") { None } else { inner.read(node) },
+        move || schema::either([inner.schema(), schema::words([""])]),
+        move |value| inner.spell(value),
+    )
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Alpha {
@@ -84,29 +122,25 @@ impl Material {
     }
 
     pub fn read(node: Node, textures: &Catalog<Texture>) -> Option<Self> {
-        let fields = node.object(MATERIAL_FIELDS)?;
-        // Files written for Veduta may spell "the default" as an empty string.
-        let given = |key| fields.get(key).filter(|node| !matches!(node.data(), Data::Text(text) if text.is_empty()));
-        let cutoff = fields.optional("cutoff", |node| node.within(0.0..=1.0)).unwrap_or(0.5);
-        if let Some(node) = fields.get("cutoff").filter(|_| !fields.has("alpha")) {
+        let fields = MaterialFields::read(node)?;
+        let cutoff = fields.cutoff();
+        if let Some(node) = fields.cutoff.filter(|_| fields.alpha.is_none()) {
             node.warn("FIELD_UNUSED", "this changes nothing without \"alpha\": \"cutout\"; add that, or remove this");
         }
-        let alphas = [("opaque", Alpha::Opaque), ("blend", Alpha::Blend), ("cutout", Alpha::Cutout(cutoff))];
-        let filters = [("nearest", Filter::Nearest), ("linear", Filter::Linear), ("bilinear", Filter::Linear)];
-        let grid = |node: Node| node.array("whole numbers, columns and rows", |side| side.integer(1..=8192));
         Some(Self {
-            albedo: given("albedo").and_then(Color::read).unwrap_or(Color::WHITE),
-            texture: given("texture").and_then(|node| node.accept(textures.get(node.name()?)).cloned()),
-            linear_light: false,
-            unlit: fields.optional("unlit", Node::boolean).unwrap_or(false),
-            fog: fields.optional("fog", Node::boolean).unwrap_or(true),
-            emissive: given("emissive").and_then(Color::read).map_or(Vec3::ZERO, Color::to_vec3),
-            alpha: given("alpha").and_then(|node| node.choice(&alphas)).unwrap_or(Alpha::Opaque),
-            two_sided: given("cull").and_then(|node| node.choice(&[("back", false), ("none", true)])).unwrap_or(false),
-            filter: given("filter").and_then(|node| node.choice(&filters)).unwrap_or(Filter::Linear),
-            mipmaps: true,
-            wrap: [Wrap::Repeat; 2],
-            grid: fields.optional("grid", grid).unwrap_or([1, 1]),
+            albedo: fields.albedo(),
+            texture: fields.texture().and_then(|(name, node)| node.accept(textures.get(name)).cloned()),
+            unlit: fields.unlit(),
+            fog: fields.fog(),
+            emissive: fields.emissive().to_vec3(),
+            alpha: match fields.alpha() {
+                Alpha::Cutout(_) => Alpha::Cutout(cutoff),
+                alpha => alpha,
+            },
+            two_sided: !fields.cull(),
+            filter: fields.filter(),
+            grid: fields.grid(),
+            ..Self::default()
         })
     }
 }
@@ -165,7 +199,7 @@ impl MaterialRef {
         match self {
             Self::Named(name) => match materials.knows(name).then(|| materials.get(name)) {
                 Some(Ok(material)) => Material::clone(material),
-                _ => Material::lit(stand_in(name)),
+                _ => Material::lit(fallback_color(name)),
             },
             Self::Color(color) => Material::lit(*color),
             Self::Imported { material, .. } => Material::clone(material),
@@ -187,11 +221,11 @@ fn missing(name: &str, materials: &Catalog<Material>) -> String {
         Some(known) => format!("did you mean {known:?}?"),
         None => format!("add the material/1 file {}.json, or write a colour here", name.escape_debug()),
     };
-    format!("no material is named {name:?}, so it is drawn as {}; {mend}", stand_in(name))
+    format!("no material is named {name:?}, so it is drawn as {}; {mend}", fallback_color(name))
 }
 
 /// A soft colour that depends on the name alone.
-pub fn stand_in(name: &str) -> Color {
+pub fn fallback_color(name: &str) -> Color {
     let hash =
         name.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
     let hash = (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -212,8 +246,8 @@ mod tests {
     }
 
     #[test]
-    fn stand_ins_differ_and_are_neither_dark_nor_grey() {
-        let colors = ["skin", "cloth", "cloth2", "steel", "a", "b"].map(stand_in);
+    fn fallback_colors_differ_and_are_neither_dark_nor_grey() {
+        let colors = ["skin", "cloth", "cloth2", "steel", "a", "b"].map(fallback_color);
         for (index, color) in colors.iter().enumerate() {
             let channels = color.to_vec3();
             assert!(channels.max_element() > 0.65 && channels.max_element() - channels.min_element() > 0.2, "{color}");

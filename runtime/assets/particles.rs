@@ -3,37 +3,67 @@
 use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
+use serde_json::Value as Json;
 
 use super::catalog::Catalog;
-use super::over_life::{OverLife, colors};
+use super::over_life::{OverLife, colors, over_life};
 use super::view::{direction, unit};
-use crate::source::{Data, Node};
+use crate::source::types::*;
+use crate::source::{Data, Fields, Node, fields, schema};
 
 /// More live particles than this are not made.
 pub const MOST_PARTICLES: u32 = 100_000;
 
-pub const PARTICLES_FIELDS: &[&str] = &[
-    "veduta",
-    "count",
-    "rate",
-    "life",
-    "speed",
-    "direction",
-    "spread",
-    "gravity",
-    "drag",
-    "radius",
-    "size",
-    "color",
-    "shape",
-    "additive",
-];
+fields! {
+    pub struct ParticlesFields("particles/1") {
+        /// How many a burst makes.
+        count: u32 = integer(0, MOST_PARTICLES), default 16;
+        /// How many an entity gives off in a second.
+        rate: f32 = within(0.0, 1e6);
+        /// Seconds, or the least and the most.
+        life: [f32; 2] = range(positive()), default [1.0; 2];
+        /// Metres a second, or the least and the most.
+        speed: [f32; 2] = range(number()), default [0.5, 1.5];
+        /// The way they leave.
+        direction: Vec3 = direction(), default Vec3::Y;
+        /// Degrees that they may stray from the direction.
+        spread: f32 = within(0.0, 360.0);
+        /// A downward pull, or an acceleration.
+        gravity: Vec3 = gravity(), default Vec3::ZERO;
+        /// How fast they lose speed.
+        drag: f32 = non_negative(), default 0.0;
+        /// How far from the source they may start.
+        radius: f32 = non_negative(), default 0.0;
+        /// Metres, or several sizes over a particle's life.
+        size: OverLife<f32> = over_life(non_negative()), default OverLife(vec![0.1, 0.08, 0.0]);
+        /// A colour, or several over a particle's life.
+        color: OverLife<Vec4> = colors(), default OverLife(vec![Vec4::ONE]);
+        /// How each is drawn.
+        shape: Shape = choice(&SHAPES), default Shape::Round;
+        /// Adds light in place of covering what is behind.
+        additive: bool = flag(), default false;
+    }
+}
 
 /// A number, or the least and the most of a random one.
-fn range(node: Node, number: impl Fn(Node) -> Option<f32>) -> Option<[f32; 2]> {
-    let Data::List(_) = node.data() else { return number(node).map(|only| [only; 2]) };
-    let [least, most] = node.array("numbers, the least and the most", number)?;
-    if least > most { node.fail(format!("{least} is above {most}; put the least first")) } else { Some([least, most]) }
+fn range<'a>(end: impl Type<'a, f32>) -> impl Type<'a, [f32; 2]> {
+    let ends = array::<f32, 2>("numbers, the least and the most", end);
+    let read = move |node: Node<'a>| {
+        let Data::List(_) = node.data() else { return end.read(node).map(|only| [only; 2]) };
+        match ends.read(node)? {
+            [least, most] if least > most => node.fail(format!("{least} is above {most}; put the least first")),
+            range => Some(range),
+        }
+    };
+    spelled(read, move || schema::either([end.schema(), ends.schema()]), move |range| ends.spell(range))
+}
+
+fn gravity<'a>() -> impl Type<'a, Vec3> {
+    let read = |node: Node| match node.data() {
+        Data::List(_) => node.vec3(),
+        _ => node.number().map(|pull| Vec3::NEG_Y * pull),
+    };
+    custom(read, || schema::either([schema::number(), vec3().schema()]))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,31 +100,24 @@ pub struct Particles {
 
 impl Particles {
     pub fn read(node: Node) -> Option<Self> {
-        let fields = node.object(PARTICLES_FIELDS)?;
-        let life = fields.optional("life", |node| range(node, |end| end.positive())).unwrap_or([1.0; 2]);
-        let count = fields.optional("count", |node| node.integer(0..=MOST_PARTICLES));
-        let rate = fields.optional("rate", |node| node.within(0.0..=1e6));
-        let gravity = |node: Node| match node.data() {
-            Data::List(_) => node.vec3(),
-            _ => node.number().map(|pull| Vec3::NEG_Y * pull),
-        };
-        let sizes = |node| OverLife::read(node, |stop| stop.non_negative());
+        let fields = ParticlesFields::read(node)?;
+        let (count, life) = (fields.count(), fields.life());
+        // An emitter that has only a count keeps that many alive.
+        let default_rate = if fields.count.is_some() { count as f32 / life[0].midpoint(life[1]) } else { 16.0 };
         Some(Self {
-            count: count.unwrap_or(16),
-            // An emitter that has only a count keeps that many alive.
-            rate: rate.or(count.map(|count| count as f32 / life[0].midpoint(life[1]))).unwrap_or(16.0),
+            count,
+            rate: fields.rate().unwrap_or(default_rate),
             life,
-            speed: fields.optional("speed", |node| range(node, |end| end.number())).unwrap_or([0.5, 1.5]),
-            direction: fields.optional("direction", direction).map_or(Vec3::Y, unit),
-            spread: (fields.optional("spread", |node| node.within(0.0..=360.0)))
-                .unwrap_or(if fields.has("direction") { 25.0 } else { 180.0 }),
-            acceleration: fields.optional("gravity", gravity).unwrap_or(Vec3::ZERO),
-            drag: fields.optional("drag", Node::non_negative).unwrap_or(0.0),
-            radius: fields.optional("radius", Node::non_negative).unwrap_or(0.0),
-            size: fields.optional("size", sizes).unwrap_or_else(|| OverLife(vec![0.1, 0.08, 0.0])),
-            color: fields.optional("color", colors).unwrap_or_else(|| OverLife(vec![Vec4::ONE])),
-            shape: fields.optional("shape", |node| node.choice(&SHAPES)).unwrap_or(Shape::Round),
-            additive: fields.optional("additive", Node::boolean).unwrap_or(false),
+            speed: fields.speed(),
+            direction: unit(fields.direction()),
+            spread: fields.spread().unwrap_or(if fields.direction.is_some() { 25.0 } else { 180.0 }),
+            acceleration: fields.gravity(),
+            drag: fields.drag(),
+            radius: fields.radius(),
+            size: fields.size(),
+            color: fields.color(),
+            shape: fields.shape(),
+            additive: fields.additive(),
         })
     }
 }
@@ -115,6 +138,10 @@ impl ParticlesRef {
             Data::Object(_) | Data::List(_) => Some(Self { name: None, particles: Arc::new(Particles::read(node)?) }),
             _ => node.expected("the name of a particles asset, or its fields"),
         }
+    }
+
+    pub fn schema() -> Json {
+        schema::either([schema::name(), ParticlesFields::schema()])
     }
 
     /// The asset as it is now, after any reload.

@@ -2,37 +2,71 @@
 
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::Library;
-use super::look::{LOOK_FIELDS, LookSpec};
+use super::effects::EmitterFields;
+use super::look::{LookFields, LookSpec};
 use super::rig::read_fade;
-use super::view::{VIEW_FIELDS, View};
+use super::view::{View, ViewFields};
 use crate::mesh::Aabb;
-use crate::source::{Data, Document, Faults, Named, Node, Object, Spot, Value};
+use crate::source::types::*;
+use crate::source::{Data, Document, Faults, Fields, Named, Node, Spot, Table, Value, fields, schema};
 
-pub const FIELDS: &[&str] = &["veduta", "name", "entities"];
-pub const ENTITY_FIELDS: &[&str] = &[
-    "name",
-    "kind",
-    "model",
-    "skins",
-    "position",
-    "rotation_deg",
-    "scale",
-    "tags",
-    "parent",
-    "bone",
-    "visible",
-    "hitbox",
-    "collider",
-    "anim",
-    "anim_fade",
-    "state",
-];
-/// Each part of the console reads its own fields of an entity.
-pub const ENTITY_FIELD_LISTS: &[&[&str]] = &[ENTITY_FIELDS, LOOK_FIELDS];
+fields! {
+    struct SceneFields("scene/1") {
+        /// A note for readers: a scene goes by its file's name.
+        name: &'a str = text();
+        /// Made in this order.
+        entities: Node<'a> = raw(|| schema::list(schema::object(ENTITY)));
+    }
+
+    struct EntityFields {
+        /// For scene.find, parents and scenarios.
+        name: &'a str = name();
+        /// Its behaviour, from `kinds`. Default static.
+        kind: Named = named();
+        /// A model's name.
+        model: Named = named();
+        /// The skins that it wears, bottom first.
+        skins: Vec<Named> = list(named()), default Vec::new();
+        /// In metres, from its parent.
+        position: DVec3 = dvec3(), default DVec3::ZERO;
+        /// About x, y and z; z turns first, then x, then y.
+        rotation_deg: DVec3 = dvec3(), default DVec3::ZERO;
+        /// One number, or one for each axis.
+        scale: DVec3 = one_or_three(precise(number())).map(DVec3::from).displayed(), default DVec3::ONE;
+        /// For scene.tagged, solids and queries.
+        tags: Vec<String> = list(name().map(String::from)), default Vec::new();
+        /// The entity that it moves with.
+        parent: Located<'a, Parent> = custom(read_parent, schema::name).located();
+        /// The bone of its parent that it rides.
+        bone: Named = named();
+        /// Whether it is drawn.
+        visible: bool = flag(), default true;
+        /// The box by which it touches things. Default: the model's at rest.
+        hitbox: Aabb = corners();
+        /// What is solid: its box, or its triangles at rest.
+        collider: Collider = choice(Collider::NAMES), default Collider::Box;
+        /// The clip that it starts with.
+        anim: Named = named();
+        /// Seconds over which one clip blends into the next.
+        anim_fade: f64 = custom(read_fade, schema::non_negative);
+        /// The cart's own values.
+        state: Value = any_object().map(|state| state.node.value.clone());
+    }
+
+    /// Those that `scene.spawn` takes and a file does not.
+    struct SpawnFields {
+        /// Another name for rotation_deg.
+        rotation: DVec3 = dvec3();
+    }
+}
+
+pub const SCENE: &[Table] = &[SceneFields::TABLE, ViewFields::TABLE];
+const ENTITY: &[Table] = &[EntityFields::TABLE, LookFields::TABLE, EmitterFields::TABLE];
+const SPAWN: &[Table] = &[EntityFields::TABLE, LookFields::TABLE, EmitterFields::TABLE, SpawnFields::TABLE];
 
 #[derive(Debug)]
 pub struct Scene {
@@ -52,14 +86,14 @@ impl Scene {
     pub fn load(document: &Arc<Document>, library: &Library, faults: &mut Faults) -> Result<Self, Box<Self>> {
         let mut scene = Self::empty();
         let checked = document.check(faults, |node| {
-            let fields = node.map()?;
-            fields.allow(&[FIELDS, VIEW_FIELDS]);
-            fields.optional("name", Node::text);
-            let entities = fields
-                .optional("entities", |list| list.list(|entity| EntitySpec::read(entity, library)))
-                .unwrap_or_default();
+            let object = node.map()?;
+            object.allow(SCENE);
+            let fields = SceneFields::from_object(object);
+            fields.name();
+            let entities = fields.entities().and_then(|list| list.list(|entity| EntitySpec::read(entity, library)));
+            let entities = entities.unwrap_or_default();
             refuse_ambiguous_parents(node, &entities);
-            scene = Self { document: document.clone(), view: View::read(fields), entities };
+            scene = Self { document: document.clone(), view: View::read(object), entities };
             Some(())
         });
         if checked.is_some() { Ok(scene) } else { Err(Box::new(scene)) }
@@ -124,43 +158,44 @@ impl EntitySpec {
     }
 
     pub fn read(node: Node, library: &Library) -> Option<Self> {
-        let fields = node.map()?;
-        let short_rotation: &[&str] = if node.is_from_lua() { &["rotation"] } else { &[] };
-        fields.allow(&[ENTITY_FIELD_LISTS, &[short_rotation]].concat());
+        let object = node.map()?;
+        object.allow(if node.is_from_lua() { SPAWN } else { ENTITY });
+        let fields = EntityFields::from_object(object);
         Some(Self {
-            name: fields.optional("name", Node::name).map(Into::into),
-            kind: fields.optional("kind", Node::named),
-            model: fields.optional("model", Node::named),
-            skins: fields.optional("skins", |skins| skins.list(Node::named)).unwrap_or_default(),
-            look: LookSpec::read(fields, &library.materials, &library.particles),
-            position: fields.optional("position", read_dvec3).unwrap_or_default(),
-            rotation_deg: read_rotation(fields).unwrap_or_default(),
-            scale: fields.optional("scale", read_scale).unwrap_or(DVec3::ONE),
-            tags: fields.optional("tags", |tags| tags.list(|tag| tag.name().map(Into::into))).unwrap_or_default(),
-            parent: fields.optional("parent", |node| Some((read_parent(node)?, node.spot()))),
-            bone: fields.optional("bone", Node::named),
-            visible: fields.optional("visible", Node::boolean).unwrap_or(true),
-            hitbox: fields.optional("hitbox", read_box),
-            collider: fields.optional("collider", |node| node.choice(Collider::NAMES)).unwrap_or(Collider::Box),
-            anim: fields.optional("anim", Node::named),
-            anim_fade: fields.optional("anim_fade", read_fade),
-            state: fields.optional("state", |node| node.map().map(|_| node.value.clone())),
+            name: fields.name().map(Into::into),
+            kind: fields.kind(),
+            model: fields.model(),
+            skins: fields.skins(),
+            look: LookSpec::read(object, &library.materials, &library.particles),
+            position: fields.position(),
+            rotation_deg: read_rotation(&fields, SpawnFields::from_object(object)).unwrap_or_default(),
+            scale: fields.scale(),
+            tags: fields.tags(),
+            parent: fields.parent().map(|(parent, node)| (parent, node.spot())),
+            bone: fields.bone(),
+            visible: fields.visible(),
+            hitbox: fields.hitbox(),
+            collider: fields.collider(),
+            anim: fields.anim(),
+            anim_fade: fields.anim_fade(),
+            state: fields.state(),
         })
     }
 }
 
+fn dvec3<'a>() -> impl Type<'a, DVec3> {
+    array::<f64, 3>("numbers", precise(number())).map(DVec3::from).displayed()
+}
+
 pub fn read_dvec3(node: Node) -> Option<DVec3> {
-    node.array("numbers", |number| number.number().and(number.double())).map(DVec3::from)
+    dvec3().read(node)
 }
 
-fn read_scale(node: Node) -> Option<DVec3> {
-    node.one_or_three(|number| number.number().and(number.double())).map(DVec3::from)
-}
-
-fn read_rotation(fields: Object) -> Option<DVec3> {
-    match (fields.get("rotation_deg"), fields.get("rotation")) {
+fn read_rotation(fields: &EntityFields, spawn: SpawnFields) -> Option<DVec3> {
+    match (fields.rotation_deg, spawn.rotation) {
         (Some(_), Some(second)) => second.fail("`rotation` is another name for `rotation_deg`; give just one"),
-        (long, short) => read_dvec3(long.or(short)?),
+        (None, Some(_)) => spawn.rotation(),
+        (_, None) => Some(fields.rotation_deg()),
     }
 }
 
@@ -173,10 +208,15 @@ pub fn read_parent(node: Node) -> Option<Parent> {
 }
 
 /// `[[min], [max]]`.
+pub fn corners<'a>() -> impl Type<'a, Aabb> {
+    array::<Vec3, 2>("corners, [[x, y, z], [x, y, z]]", vec3()).then(|[min, max], node| {
+        if min.cmple(max).all() {
+            return Some(Aabb { min, max });
+        }
+        node.fail(format!("the least corner comes first: write [{}, {}]", min.min(max), min.max(max)))
+    })
+}
+
 pub fn read_box(node: Node) -> Option<Aabb> {
-    let [min, max] = node.array("corners, [[x, y, z], [x, y, z]]", Node::vec3)?;
-    if min.cmple(max).all() {
-        return Some(Aabb { min, max });
-    }
-    node.fail(format!("the least corner comes first: write [{}, {}]", min.min(max), min.max(max)))
+    corners().read(node)
 }

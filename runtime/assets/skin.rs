@@ -5,13 +5,34 @@ use std::sync::Arc;
 use super::catalog::Catalog;
 use super::effects::Effect;
 use super::material::{Material, MaterialRef};
-use super::model::{Binding, Geometry, Origin, read_format, read_loose_parts};
+use super::model::{Binding, Geometry, Origin, SMOOTH_ANGLE_DEG, parts_schema, read_skin_parts, smooth_angle};
 use super::particles::Particles;
-use super::rig::SkinRig;
-use crate::source::{Document, Faults, Node, Object, composed};
+use super::rig::{BoneFields, SkinRig, bone_scale, clips_schema};
+use crate::source::types::*;
+use crate::source::{Document, Faults, Fields, Node, Object, composed, fields, schema};
 
-pub const SKIN_FIELDS: &[&str] =
-    &["veduta", "slot", "parts", "smooth_angle_deg", "hide", "materials", "scale", "bones", "effects", "animations"];
+fields! {
+    pub struct SkinFields("skin/1") {
+        /// An entity wears one skin of each slot.
+        slot: &'a str = name();
+        /// The shapes that it is made of.
+        parts: Node<'a> = raw(parts_schema);
+        /// Faces that meet at this angle or less shade smoothly.
+        smooth_angle_deg: f32 = smooth_angle(), default SMOOTH_ANGLE_DEG;
+        /// Named parts below that it takes off.
+        hide: Vec<String> = list(name().map(|name| String::from(composed(name)))), default Vec::new();
+        /// From a material or colour below to what takes its place.
+        materials: Object<'a> = custom(Node::map, || schema::map(schema::name()));
+        /// By bone: scales it with all that hangs on it.
+        scale: Object<'a> = custom(Node::map, || schema::map(bone_scale().schema()));
+        /// Parents first.
+        bones: Node<'a> = raw(|| schema::list(BoneFields::schema()));
+        /// They last while it is worn.
+        effects: Node<'a> = raw(|| schema::list(Effect::schema()));
+        /// Clips, by name.
+        animations: Node<'a> = raw(clips_schema);
+    }
+}
 
 #[derive(Debug)]
 pub struct Skin {
@@ -39,19 +60,18 @@ impl Skin {
     ) -> Option<Self> {
         let mut found = Faults::default();
         let skin = document.check(&mut found, |node| {
-            let fields = node.object(SKIN_FIELDS)?;
-            read_format(fields, "skin/1");
-            let slot = fields.optional("slot", Node::name).map(String::from);
-            let hide = fields.optional("hide", |node| node.list(|node| Some(composed(node.name()?).into())));
-            let recolors = fields.optional("materials", Node::map).map(|map| read_recolors(map, materials));
-            let effects = fields.optional("effects", |node| node.list(|node| Effect::read(node, particles)));
-            let rig = SkinRig::read(fields);
-            let (geometry, bindings) = read_loose_parts(fields, materials)?;
+            let fields = SkinFields::read(node)?;
+            SkinFields::TABLE.check_format(node.map()?);
+            let (slot, hide) = (fields.slot().map(String::from), fields.hide());
+            let recolors = fields.materials().map(|map| read_recolors(map, materials));
+            let effects = fields.effects().and_then(|node| node.list(|node| Effect::read(node, particles)));
+            let rig = SkinRig::read(&fields);
+            let (geometry, bindings) = read_skin_parts(fields.parts(), fields.smooth_angle_deg(), materials)?;
             Some(Self {
                 slot,
                 geometry: Arc::new(geometry),
                 bindings,
-                hide: hide.unwrap_or_default(),
+                hide,
                 materials: recolors.unwrap_or_default(),
                 rig,
                 effects: effects.unwrap_or_default(),

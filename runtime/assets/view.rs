@@ -2,15 +2,69 @@
 
 use glam::Vec3;
 
-use super::color::Color;
-use crate::source::{Node, Object};
+use super::color::{Color, color};
+use crate::source::types::*;
+use crate::source::{Fields, Node, Object, fields};
 
-/// The fields of a scene that [`View::read`] takes.
-pub const VIEW_FIELDS: &[&str] = &["camera", "light", "fog", "background"];
-pub const CAMERA_FIELDS: &[&str] = &["type", "fov_deg", "size", "near", "far", "position", "look_at"];
+fields! {
+    /// Those of a scene that say how it is seen.
+    pub struct ViewFields {
+        /// Default: one that frames what exists at tick 0.
+        camera: CameraSpec = custom(CameraSpec::read, CameraFields::schema), default CameraSpec::default();
+        /// The sun.
+        light: Sun = custom(Sun::read, SunFields::schema), default SunFields::default().into();
+        /// Fades what is far away.
+        fog: Fog = custom(Fog::read, FogFields::schema);
+        /// The colour behind everything.
+        background: Color = color(), default Color::rgb(0x202830);
+    }
+
+    pub struct CameraFields {
+        /// Default perspective.
+        r#type: bool = choice(&[("perspective", false), ("orthographic", true)]);
+        /// The vertical field of view.
+        fov_deg: f32 = field_of_view();
+        /// An orthographic camera's visible height.
+        size: f32 = positive();
+        /// The nearest depth that is drawn.
+        near: f32 = positive();
+        /// The farthest depth that is drawn.
+        far: f32 = positive();
+        /// Where it is.
+        position: Vec3 = vec3();
+        /// What it faces.
+        look_at: Vec3 = vec3();
+    }
+
+    struct SunFields {
+        /// The way the light travels.
+        direction: Vec3 = direction(), default Vec3::new(-0.4, -1.0, -0.3);
+        /// The light on a surface that faces it.
+        color: Color = color(), default Color::WHITE;
+        /// The light on every surface.
+        ambient: Color = color(), default Color::rgb(0x404040);
+        /// Whether it casts shadows.
+        shadows: bool = flag(), default false;
+        /// How far from the camera shadows are drawn.
+        shadow_distance: f32 = positive();
+    }
+
+    struct FogFields {
+        /// Default: the background.
+        color: Color = color();
+        /// The depth at which it starts.
+        near: f32 = number(), default 0.0;
+        /// The depth at which it hides everything.
+        far: f32 = positive();
+    }
+}
+
+/// The options of `camera.set`.
 pub const CAMERA_SET_FIELDS: &[&str] = &["position", "target", "fov", "ortho", "size", "near", "far"];
-pub const SUN_FIELDS: &[&str] = &["direction", "color", "ambient", "shadows", "shadow_distance"];
-pub const FOG_FIELDS: &[&str] = &["color", "near", "far"];
+
+fn field_of_view<'a>() -> impl Type<'a, f32> {
+    within(0.01, 179.0)
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct View {
@@ -20,13 +74,8 @@ pub struct View {
 
 impl View {
     pub fn read(scene: Object) -> Self {
-        let usual = Environment::default();
-        let environment = Environment {
-            background: scene.optional("background", Color::read).unwrap_or(usual.background),
-            sun: scene.optional("light", Sun::read).unwrap_or(usual.sun),
-            fog: scene.optional("fog", Fog::read),
-        };
-        Self { camera: scene.optional("camera", CameraSpec::read).unwrap_or_default(), environment }
+        let fields = ViewFields::from_object(scene);
+        Self { camera: fields.camera(), environment: fields.into() }
     }
 }
 
@@ -47,30 +96,34 @@ pub struct CameraSpec {
 impl CameraSpec {
     /// A scene's `camera`.
     pub fn read(node: Node) -> Option<Self> {
-        let fields = node.object(CAMERA_FIELDS)?;
-        let ortho = fields.optional("type", |node| node.choice(&[("perspective", false), ("orthographic", true)]));
-        let spec = Self { ortho, ..Self::shared(fields, "look_at", "fov_deg") };
+        let fields = CameraFields::read(node)?;
+        let spec =
+            Self { target: fields.look_at(), fov: fields.fov_deg(), ortho: fields.r#type(), ..Self::shared(fields) };
         if spec.position.is_some() && spec.position == spec.target {
-            fields.get("look_at")?.error("the camera looks at its own position; move one of the two");
+            fields.look_at?.error("the camera looks at its own position; move one of the two");
         }
         node.accept(spec.checked())
     }
 
     /// The argument of `camera.set`.
     pub fn read_change(node: Node) -> Option<Self> {
-        let fields = node.object(CAMERA_SET_FIELDS)?;
-        Some(Self { ortho: fields.optional("ortho", Node::boolean), ..Self::shared(fields, "target", "fov") })
+        let options = node.object(CAMERA_SET_FIELDS)?;
+        Some(Self {
+            target: options.optional("target", Node::vec3),
+            fov: options.optional("fov", |node| field_of_view().read(node)),
+            ortho: options.optional("ortho", Node::boolean),
+            ..Self::shared(CameraFields::from_object(options))
+        })
     }
 
-    fn shared(fields: Object, target: &str, fov: &str) -> Self {
+    /// What a scene and `camera.set` call by the same names.
+    fn shared(fields: CameraFields) -> Self {
         Self {
-            position: fields.optional("position", Node::vec3),
-            target: fields.optional(target, Node::vec3),
-            fov: fields.optional(fov, |node| node.within(0.01..=179.0)),
-            ortho: None,
-            size: fields.optional("size", Node::positive),
-            near: fields.optional("near", Node::positive),
-            far: fields.optional("far", Node::positive),
+            position: fields.position(),
+            size: fields.size(),
+            near: fields.near(),
+            far: fields.far(),
+            ..Self::default()
         }
     }
 
@@ -108,14 +161,13 @@ pub struct Environment {
 
 impl Default for Environment {
     fn default() -> Self {
-        let sun = Sun {
-            direction: Vec3::new(-0.4, -1.0, -0.3),
-            color: Color::WHITE,
-            ambient: Color::rgb(0x404040),
-            shadows: false,
-            shadow_distance: None,
-        };
-        Self { background: Color::rgb(0x202830), sun, fog: None }
+        ViewFields::default().into()
+    }
+}
+
+impl From<ViewFields<'_>> for Environment {
+    fn from(fields: ViewFields) -> Self {
+        Self { background: fields.background(), sun: fields.light(), fog: fields.fog() }
     }
 }
 
@@ -131,16 +183,21 @@ pub struct Sun {
     pub shadow_distance: Option<f32>,
 }
 
+impl From<SunFields<'_>> for Sun {
+    fn from(fields: SunFields) -> Self {
+        Self {
+            direction: fields.direction(),
+            color: fields.color(),
+            ambient: fields.ambient(),
+            shadows: fields.shadows(),
+            shadow_distance: fields.shadow_distance(),
+        }
+    }
+}
+
 impl Sun {
     pub fn read(node: Node) -> Option<Self> {
-        let (fields, usual) = (node.object(SUN_FIELDS)?, Environment::default().sun);
-        Some(Self {
-            direction: fields.optional("direction", direction).unwrap_or(usual.direction),
-            color: fields.optional("color", Color::read).unwrap_or(usual.color),
-            ambient: fields.optional("ambient", Color::read).unwrap_or(usual.ambient),
-            shadows: fields.optional("shadows", Node::boolean).unwrap_or(usual.shadows),
-            shadow_distance: fields.optional("shadow_distance", Node::positive),
-        })
+        SunFields::read(node).map(Self::from)
     }
 
     /// The unit vector from any surface to the sun.
@@ -150,8 +207,10 @@ impl Sun {
 }
 
 /// Three numbers that are not all zero.
-pub fn direction(node: Node) -> Option<Vec3> {
-    node.vec3().and_then(|v| if v == Vec3::ZERO { node.fail("a direction cannot be [0, 0, 0]") } else { Some(v) })
+pub fn direction<'a>() -> impl Type<'a, Vec3> {
+    vec3()
+        .then(|v, node| if v == Vec3::ZERO { node.fail("a direction cannot be [0, 0, 0]") } else { Some(v) })
+        .displayed()
 }
 
 /// Normalises a direction of any size that an `f32` can hold.
@@ -170,10 +229,9 @@ pub struct Fog {
 
 impl Fog {
     pub fn read(node: Node) -> Option<Self> {
-        let fields = node.object(FOG_FIELDS)?;
-        let near = fields.optional("near", Node::number).unwrap_or(0.0);
-        let far = fields.optional("far", Node::positive).unwrap_or(near.max(0.0) + 50.0);
-        let fog = Self { color: fields.optional("color", Color::read), near, far };
+        let fields = FogFields::read(node)?;
+        let near = fields.near();
+        let fog = Self { color: fields.color(), near, far: fields.far().unwrap_or(near.max(0.0) + 50.0) };
         if fog.far <= fog.near {
             return node.fail(format!("the fog's far ({}) must be above its near ({})", fog.far, fog.near));
         }

@@ -1,14 +1,50 @@
 //! The player's own settings: one `settings/1` file that holds for every cart.
 
+use serde_json::Value as Json;
+
 use super::bindings::{Bindings, COMMANDS, KeyBindings, KeyUse, PadBindings};
 use super::event::Key;
 use super::names::{KEYS, PAD_BUTTONS};
-use crate::source::{Document, Faults, Node};
+use crate::source::types::*;
+use crate::source::{Document, Entry, Faults, Fields, Node, fields, schema};
 use crate::world::input::{Button, Player};
 
 pub const FORMAT: &str = "settings/1";
-pub const SETTINGS_FIELDS: &[&str] = &["veduta", "players", "pad", "console", "mouse_speed", "volume"];
-pub const PLAYER_FIELDS: &[&str] = &["keys", "pad"];
+
+fields! {
+    pub struct SettingsFields(FORMAT) {
+        /// Up to four.
+        players: Node<'a> = raw(|| schema::between(0, Player::COUNT, PlayerFields::schema()));
+        /// Every player's gamepad.
+        pad: Node<'a> = raw(|| buttons_schema(PAD_BUTTONS));
+        /// The window's own keys.
+        console: Node<'a> = raw(commands_schema);
+        /// Scales mouse look.
+        mouse_speed: f32 = within(0.01, 100.0), default 1.0;
+        /// Scales all sound.
+        volume: f32 = within(0.0, 1.0), default 1.0;
+    }
+
+    struct PlayerFields {
+        /// This player's keys.
+        keys: Node<'a> = raw(|| buttons_schema(KEYS));
+        /// This player's gamepad.
+        pad: Node<'a> = raw(|| buttons_schema(PAD_BUTTONS));
+    }
+}
+
+fn buttons_schema<Control>(controls: &[(&str, Control)]) -> Json {
+    let entry = |button: Button| {
+        Entry::new(button.name(), schema::list(schema::choices(controls)), "What presses this button.")
+    };
+    schema::object_with(Button::ALL.map(entry))
+}
+
+fn commands_schema() -> Json {
+    schema::object_with(
+        COMMANDS.iter().map(|&(name, .., about)| Entry::new(name, schema::list(schema::choices(KEYS)), about)),
+    )
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
@@ -20,7 +56,13 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { keys: Bindings::default(), pads: Default::default(), mouse_speed: 1.0, volume: 1.0 }
+        let fields = SettingsFields::default();
+        Self {
+            keys: Bindings::default(),
+            pads: Default::default(),
+            mouse_speed: fields.mouse_speed().into(),
+            volume: fields.volume(),
+        }
     }
 }
 
@@ -35,34 +77,37 @@ impl Settings {
     }
 
     fn read(node: Node, mut settings: Self) -> Option<Self> {
-        let fields = node.object(SETTINGS_FIELDS)?;
-        fields.required("veduta", |node| match node.text()? {
+        let fields = SettingsFields::read(node)?;
+        node.map()?.required("veduta", |node| match node.text()? {
             FORMAT => Some(()),
             other => node.fail(format!("this console reads {FORMAT:?}, not {other:?}")),
         })?;
         let mut keys_named = Vec::new();
-        fields.optional("pad", |node| settings.pads.iter_mut().try_for_each(|pad| read_pad(node, pad)));
-        fields.optional("console", |node| {
+        fields.pad().and_then(|node| settings.pads.iter_mut().try_for_each(|pad| read_pad(node, pad)));
+        fields.console().and_then(|node| {
             let commands = COMMANDS.iter().map(|&(name, command, ..)| (name, KeyUse::Command(command)));
             rebind(node, &commands.collect::<Vec<_>>(), KEYS, &mut settings.keys, &mut keys_named)
         });
-        for (number, node) in (1..).zip(fields.optional("players", Node::items).into_iter().flatten()) {
+        for (number, node) in (1..).zip(fields.players().and_then(Node::items).into_iter().flatten()) {
             match Player::numbered(number) {
                 Some(player) => settings.read_player(node, player, &mut keys_named),
                 None => node.fail(format!("there are only {} players; remove this one", Player::COUNT)),
             };
         }
-        settings.mouse_speed =
-            fields.optional("mouse_speed", |node| node.within(0.01..=100.0)).map_or(settings.mouse_speed, f64::from);
-        settings.volume = fields.optional("volume", |node| node.within(0.0..=1.0)).unwrap_or(settings.volume);
+        if fields.mouse_speed.is_some() {
+            settings.mouse_speed = fields.mouse_speed().into();
+        }
+        if fields.volume.is_some() {
+            settings.volume = fields.volume();
+        }
         Some(settings)
     }
 
     fn read_player(&mut self, node: Node, player: Player, keys_named: &mut Vec<Key>) -> Option<()> {
-        let fields = node.object(PLAYER_FIELDS)?;
+        let fields = PlayerFields::read(node)?;
         let buttons = Button::ALL.map(|button| (button.name(), KeyUse::Button(player, button)));
-        fields.optional("keys", |node| rebind(node, &buttons, KEYS, &mut self.keys, keys_named));
-        fields.optional("pad", |node| read_pad(node, &mut self.pads[player.index()]))
+        fields.keys().and_then(|node| rebind(node, &buttons, KEYS, &mut self.keys, keys_named));
+        fields.pad().and_then(|node| read_pad(node, &mut self.pads[player.index()]))
     }
 }
 

@@ -3,13 +3,43 @@
 use glam::DVec2;
 use serde_json::{Map, Value, json};
 
-use super::read_tick;
+use super::{check_tick, tick};
 use crate::game::Game;
-use crate::source::Node;
+use crate::source::types::*;
+use crate::source::{Fields, Node, fields, schema};
 use crate::world::input::{Button, Change, InputEvent, Player, Stick};
 
-pub const FIELDS: &[&str] =
-    &["tick", "player", "press", "release", "stick_left", "stick_right", "pointer", "pointer_delta", "wheel"];
+fields! {
+    pub(super) struct InputFields {
+        /// The update that sees it.
+        tick: Located<'a, u64> = tick().located(), required;
+        /// Whose input it is.
+        player: i64 = integer(1, Player::COUNT as i64), default 1;
+        /// These stay down until released.
+        press: Vec<Button> = list(button()), default Vec::new();
+        /// A button in both lists is a tap.
+        release: Vec<Button> = list(button()), default Vec::new();
+        /// Right and up are positive.
+        stick_left: DVec2 = pair(within(-1.0, 1.0));
+        /// Right and up are positive.
+        stick_right: DVec2 = pair(within(-1.0, 1.0));
+        /// In frame pixels from the top left.
+        pointer: DVec2 = pair(number());
+        /// Motion of a captured pointer in this tick.
+        pointer_delta: DVec2 = pair(number());
+        /// Notches turned in this tick.
+        wheel: f64 = precise(number());
+    }
+}
+
+fn button<'a>() -> impl Type<'a, Button> {
+    let names = || Button::ALL.map(|button| (button.name(), button));
+    custom(move |node: Node| node.choice(&names()), move || schema::choices(&names()))
+}
+
+fn pair<'a>(component: impl Type<'a, f32>) -> impl Type<'a, DVec2> {
+    array::<f64, 2>("numbers", precise(component)).map(DVec2::from)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TimedInput {
@@ -17,33 +47,19 @@ pub struct TimedInput {
     pub event: InputEvent,
 }
 
-fn stick_field(stick: Stick) -> &'static str {
-    match stick {
-        Stick::Left => "stick_left",
-        Stick::Right => "stick_right",
-    }
-}
-
 /// One entry. Its presses come before its releases, so a button in both is a tap.
 pub(super) fn read(node: Node, last_tick: u64) -> Option<Vec<TimedInput>> {
-    let fields = node.object(FIELDS)?;
-    let tick = fields.required("tick", |node| read_tick(node, last_tick));
-    let player = fields.optional("player", |node| Player::numbered(node.integer(1..=Player::COUNT as i64)?));
-    let names = Button::ALL.map(|button| (button.name(), button));
-    let buttons = |key| fields.optional(key, |node| node.list(|name| name.choice(&names))).unwrap_or_default();
-    let finite = |node: Node| node.number().and(node.double());
-    let point = |node: Node| node.array("numbers", finite).map(DVec2::from);
-    let tilt = |node: Node| node.array("numbers", |part| part.within(-1.0..=1.0).and(part.double())).map(DVec2::from);
-
-    let mut changes: Vec<Change> = buttons("press").into_iter().map(Change::Press).collect();
-    changes.extend(buttons("release").into_iter().map(Change::Release));
-    for stick in Stick::ALL {
-        changes.extend(fields.optional(stick_field(stick), tilt).map(|tilt| Change::Stick(stick, tilt)));
-    }
-    changes.extend(fields.optional("pointer", point).map(Change::Pointer));
-    changes.extend(fields.optional("pointer_delta", point).map(Change::Look));
-    changes.extend(fields.optional("wheel", finite).map(Change::Wheel));
-    let (tick, player) = (tick?, player.unwrap_or_default());
+    let fields = InputFields::read(node)?;
+    let tick = fields.tick().and_then(|tick| check_tick(tick, last_tick));
+    let player = Player::numbered(fields.player());
+    let mut changes: Vec<Change> = fields.press().into_iter().map(Change::Press).collect();
+    changes.extend(fields.release().into_iter().map(Change::Release));
+    changes.extend(fields.stick_left().map(|tilt| Change::Stick(Stick::Left, tilt)));
+    changes.extend(fields.stick_right().map(|tilt| Change::Stick(Stick::Right, tilt)));
+    changes.extend(fields.pointer().map(Change::Pointer));
+    changes.extend(fields.pointer_delta().map(Change::Look));
+    changes.extend(fields.wheel().map(Change::Wheel));
+    let (tick, player) = (tick?, player?);
     Some(changes.into_iter().map(|change| TimedInput { tick, event: InputEvent { player, change } }).collect())
 }
 
@@ -82,10 +98,12 @@ pub(super) fn entries(inputs: &[TimedInput]) -> Vec<Value> {
 
 fn field(change: Change) -> (&'static str, Value) {
     let pair = |pair: DVec2| json!(pair.to_array());
+    let tilt = |stick: DVec2| pair(stick.clamp(DVec2::NEG_ONE, DVec2::ONE));
     match change {
         Change::Press(button) => ("press", button.name().into()),
         Change::Release(button) => ("release", button.name().into()),
-        Change::Stick(stick, tilt) => (stick_field(stick), pair(tilt.clamp(DVec2::NEG_ONE, DVec2::ONE))),
+        Change::Stick(Stick::Left, stick) => ("stick_left", tilt(stick)),
+        Change::Stick(Stick::Right, stick) => ("stick_right", tilt(stick)),
         Change::Pointer(position) => ("pointer", pair(position)),
         Change::Look(motion) => ("pointer_delta", pair(motion)),
         Change::Wheel(notches) => ("wheel", notches.into()),

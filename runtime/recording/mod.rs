@@ -4,17 +4,34 @@ pub mod inputs;
 mod recorder;
 pub mod text;
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::game::Game;
 use crate::saves::check_slot;
-use crate::source::{Document, Faults, Node, Object};
+use crate::source::types::*;
+use crate::source::{Document, Faults, Fields, Node, Object, fields, schema};
+use inputs::InputFields;
 pub use inputs::TimedInput;
 pub use recorder::Recorder;
 
 pub const FORMAT: &str = "scenario/1";
 /// Nineteen days at 60 Hz. More is a slip, and would look like a hang.
 pub const MOST_TICKS: u64 = 100_000_000;
+
+fields! {
+    pub struct PlaythroughFields {
+        /// In place of the cart's first.
+        scene: &'a str = name();
+        /// For math.random.
+        seed: i64 = integer(i64::MIN, i64::MAX), default 0;
+        /// By slot: what save.read finds at the start.
+        saves: Map<String, Value> = custom(read_saves, || schema::map(json!({ "type": ["object", "array"] }))), default Map::new();
+        /// The last tick to play.
+        ticks: u64 = tick(), required;
+        /// What the players do.
+        inputs: Node<'a> = raw(|| schema::list(InputFields::schema()));
+    }
+}
 
 /// All that decides a run of a cart.
 #[derive(Clone, Debug, Default)]
@@ -34,15 +51,16 @@ impl Playthrough {
     }
 
     /// `None` if it has no good `ticks`.
-    pub fn read(fields: Object) -> Option<Self> {
-        let ticks = fields.required("ticks", |node| node.integer(0..=MOST_TICKS));
-        let mut inputs = long_list(fields, "inputs", |node| inputs::read(node, ticks.unwrap_or(MOST_TICKS)));
+    pub fn read(scenario: Object) -> Option<Self> {
+        let fields = PlaythroughFields::from_object(scenario);
+        let ticks = fields.ticks();
+        let mut inputs = long_list(fields.inputs(), |node| inputs::read(node, ticks.unwrap_or(MOST_TICKS)));
         inputs.sort_by_key(|input| input.tick);
         Some(Self {
-            scene: fields.optional("scene", Node::name).map(Into::into),
+            scene: fields.scene().map(Into::into),
             // JSON's integers end at 63 bits here, so the upper half of the seeds is written as negative.
-            seed: fields.optional("seed", |node| node.integer(i64::MIN..=i64::MAX)).unwrap_or(0).cast_unsigned(),
-            saves: fields.optional("saves", read_saves).unwrap_or_default(),
+            seed: fields.seed().cast_unsigned(),
+            saves: fields.saves(),
             inputs,
             ticks: ticks?,
         })
@@ -63,13 +81,18 @@ pub fn fields_of(root: Node) -> Option<Object> {
 }
 
 /// Reads one entry at a time, so that a long recording is never in memory as a tree.
-pub fn long_list<T>(fields: Object, key: &str, read: impl Fn(Node) -> Option<Vec<T>>) -> Vec<T> {
-    let entries = fields.optional(key, Node::items).into_iter().flatten();
+pub fn long_list<T>(list: Option<Node>, read: impl Fn(Node) -> Option<Vec<T>>) -> Vec<T> {
+    let entries = list.and_then(Node::items).into_iter().flatten();
     entries.filter_map(|entry| entry.parsed(&read)).flatten().collect()
 }
 
-pub fn read_tick(node: Node, last: u64) -> Option<u64> {
-    match node.integer(0..=MOST_TICKS)? {
+pub fn tick<'a>() -> impl Type<'a, u64> {
+    integer(0, MOST_TICKS)
+}
+
+/// Refuses a tick that is never played.
+pub fn check_tick((tick, node): Located<u64>, last: u64) -> Option<u64> {
+    match tick {
         tick if tick <= last => Some(tick),
         tick => node.fail(format!("tick {tick} is past the last one, {last}; raise \"ticks\" to {tick} or more")),
     }

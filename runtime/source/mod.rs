@@ -14,8 +14,11 @@ pub mod limits;
 mod node;
 mod numerals;
 mod reader;
+pub mod schema;
 mod suggest;
+pub mod table;
 mod text;
+pub mod types;
 mod value;
 
 pub use data::{DataFile, JsonFile};
@@ -26,6 +29,8 @@ pub use folder::has_main;
 pub use node::{Named, Node, Object};
 pub use numerals::{as_written, counted, short, short_vector};
 pub use suggest::{nearest, suggest};
+pub(crate) use table::fields;
+pub use table::{Entry, Fields, Table};
 pub use text::{composed, decode_text, is_same_name, without_mark};
 pub use value::{Data, Document, Member, Spot, Value};
 

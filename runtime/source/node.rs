@@ -1,20 +1,20 @@
 //! The checker. Each accessor gives the value, or records a fault and gives `None`, so a reader
-//! goes on to the next field and all of a file's faults come out at once:
+//! goes on to the next field and all of a file's faults come out at once. A file's fields are declared in a
+//! [table](super::table). The options of a Lua function, which have no schema, are read by name:
 //!
 //! ```text
-//! let fields = node.object(&["radius", "segments"])?;
-//! let radius = fields.required("radius", Node::positive);
-//! let segments = fields.optional("segments", |node| node.integer(3..=256)).unwrap_or(16);
-//! Some(Disc { radius: radius?, segments })
+//! let fields = node.object(&["weight", "max_deg"])?;
+//! let weight = fields.optional("weight", |node| node.within(0.0..=1.0)).unwrap_or(1.0);
 //! ```
 
 use std::ops::RangeInclusive;
 
 use glam::{Vec2, Vec3};
+use rustc_hash::FxHashSet;
 
 use super::reader::Reader;
 use super::suggest::one_of;
-use super::{Data, Member, Spot, Value, suggest};
+use super::{Data, Member, Spot, Table, Value, suggest};
 
 /// A name and where it was written, for one that is looked up later. See [`super::Document::fault`].
 #[derive(Clone, Debug, PartialEq)]
@@ -81,6 +81,11 @@ impl<'a> Node<'a> {
             Data::Deferred => "another value".into(),
         };
         self.fail(format!("expected {what}, found {found}"))
+    }
+
+    /// Records that this object lacks a field.
+    pub fn missing<T>(self, key: &str) -> Option<T> {
+        self.fail(format!("the field {key:?} is missing; add it"))
     }
 
     pub fn boolean(self) -> Option<bool> {
@@ -210,6 +215,12 @@ impl<'a> Node<'a> {
         Some(items.filter_map(read).collect::<Vec<T>>()).filter(|read| read.len() == count)
     }
 
+    /// A list of `least` or more; `what` names them in the plural.
+    pub fn at_least<T>(self, least: usize, what: &str, read: impl FnMut(Self) -> Option<T>) -> Option<Vec<T>> {
+        let items = self.list(read)?;
+        if items.len() < least { self.expected(&format!("a list of {least} or more {what}")) } else { Some(items) }
+    }
+
     /// Reads a value that may be [`Data::Deferred`]. Its tree lasts only as long as the call.
     pub fn parsed<T>(self, read: impl FnOnce(Node) -> Option<T>) -> Option<T> {
         let Some(value) = self.reader.document.parse_deferred(self.value) else { return read(self) };
@@ -225,10 +236,19 @@ impl<'a> Node<'a> {
 
     /// An object with no fields but these.
     pub fn object(self, known: &[&str]) -> Option<Object<'a>> {
+        let object = self.as_object().or_else(|| self.expected_object(known));
+        object.inspect(|object| object.refuse_unknown(known.iter().copied()))
+    }
+
+    /// An object with no fields but those of these tables.
+    pub fn object_of(self, tables: &[Table]) -> Option<Object<'a>> {
+        let object = self.as_object().or_else(|| self.expected_object(&names_in(tables).collect::<Vec<_>>()));
+        object.inspect(|object| object.allow(tables))
+    }
+
+    fn expected_object(self, known: &[&str]) -> Option<Object<'a>> {
         let kind = if self.is_from_lua() { "a table" } else { "an object" };
-        let object =
-            self.as_object().or_else(|| self.expected(&format!("{kind} with fields among {}", known.join(", "))));
-        object.inspect(|object| object.allow(&[known]))
+        self.expected(&format!("{kind} with fields among {}", known.join(", ")))
     }
 
     fn as_object(self) -> Option<Object<'a>> {
@@ -240,6 +260,10 @@ impl<'a> Node<'a> {
     }
 }
 
+fn names_in(tables: &[Table]) -> impl Iterator<Item = &'static str> + Clone {
+    tables.iter().flat_map(|table| table.names).copied()
+}
+
 #[derive(Clone, Copy)]
 pub struct Object<'a> {
     pub node: Node<'a>,
@@ -247,13 +271,19 @@ pub struct Object<'a> {
 }
 
 impl<'a> Object<'a> {
-    /// Refuses the fields that are in none of these lists. A document's root may also have `$schema`.
-    pub fn allow(self, known: &[&[&str]]) {
+    /// Refuses the fields that are in none of these tables.
+    pub fn allow(self, tables: &[Table]) {
+        self.refuse_unknown(names_in(tables));
+    }
+
+    /// A document's root may also have `$schema`.
+    fn refuse_unknown<'k>(self, known: impl Iterator<Item = &'k str> + Clone) {
         let is_root = std::ptr::eq(self.node.value, &self.node.reader.document.root);
-        let known = || known.iter().flat_map(|list| list.iter());
         for Member { key, key_spot, .. } in self.members {
-            if !(known().any(|name| name == key) || is_root && key == "$schema") {
-                self.node.error_at(*key_spot, format!("unknown field {key:?}{}", suggest(key, known())));
+            if !(known.clone().any(|name| name == key) || is_root && key == "$schema") {
+                let mut seen = FxHashSet::default();
+                let hint = suggest(key, known.clone().filter(|name| seen.insert(*name)));
+                self.node.error_at(*key_spot, format!("unknown field {key:?}{hint}"));
             }
         }
     }
@@ -266,12 +296,16 @@ impl<'a> Object<'a> {
         self.get(key).is_some()
     }
 
+    pub fn has_any(self, table: Table) -> bool {
+        table.names.iter().any(|name| self.has(name))
+    }
+
     pub fn optional<T>(self, key: &str, read: impl FnOnce(Node<'a>) -> Option<T>) -> Option<T> {
         self.get(key).and_then(read)
     }
 
     pub fn required<T>(self, key: &str, read: impl FnOnce(Node<'a>) -> Option<T>) -> Option<T> {
-        self.get(key).or_else(|| self.node.fail(format!("the field {key:?} is missing; add it"))).and_then(read)
+        self.get(key).or_else(|| self.node.missing(key)).and_then(read)
     }
 
     /// In the file's order, or by name for a Lua table.

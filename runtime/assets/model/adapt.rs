@@ -4,17 +4,25 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use super::read::{Pivot, animate};
+use super::read::{ModelFields, add_clips};
 use super::{Geometry, Model};
 use crate::anim::{Bone, Rig, Skeleton, from_degrees};
 use crate::assets::catalog::Catalog;
 use crate::assets::import::EXTENSIONS;
 use crate::assets::rig::{adapt_bones, read_feet};
 use crate::mesh::Aabb;
-use crate::source::{Node, Object, extension, resolve, suggest};
+use crate::source::types::*;
+use crate::source::{Node, extension, fields, resolve, suggest};
 
-/// Those that only a model with a `source` has.
-pub const SOURCE_FIELDS: &[&str] = &["source", "scale", "rotation_deg"];
+fields! {
+    /// Those that only a model with a `source` has.
+    pub struct AdapterFields {
+        /// Scales the source.
+        scale: Vec3 = one_or_three(within(-1e6, 1e6).then(refuse_zero_scale)).map(Vec3::from).displayed(), default Vec3::ONE;
+        /// Turns the source.
+        rotation_deg: Vec3 = vec3(), default Vec3::ZERO;
+    }
+}
 
 /// The path of the file that `name` means in the file `from`: the one beside it, else any that answers to the name.
 pub fn source_path<'a>(name: &str, from: Option<&str>, models: &'a Catalog<Model>) -> Result<&'a str, String> {
@@ -34,39 +42,42 @@ pub fn source_path<'a>(name: &str, from: Option<&str>, models: &'a Catalog<Model
     }
 }
 
-pub fn adapt(fields: Object, from: Option<&str>, models: &Catalog<Model>) -> Option<Model> {
-    for node in ["parts", "smooth_angle_deg"].into_iter().filter_map(|key| fields.get(key)) {
+pub fn adapt(
+    fields: &ModelFields,
+    adapter: AdapterFields,
+    from: Option<&str>,
+    models: &Catalog<Model>,
+) -> Option<Model> {
+    for node in [fields.parts, fields.smooth_angle_deg].into_iter().flatten() {
         node.error(
             "a model with a \"source\" takes its triangles from that file; remove this, or add parts with a skin",
         );
     }
-    let scale = fields.optional("scale", read_scale).unwrap_or(Vec3::ONE);
-    let turn = from_degrees(fields.optional("rotation_deg", Node::vec3).unwrap_or_default());
-    let pivot = Pivot::read(fields);
-    let (path, file) = fields.required("source", |node| {
-        let path = node.accept(source_path(node.name()?, from, models))?;
-        Some((path, models.file(path).or_else(|| node.fail(format!("this cannot be used until {path} is mended")))?))
-    })?;
+    let (scale, turn) = (adapter.scale(), from_degrees(adapter.rotation_deg()));
+    let pivot = fields.pivot();
+    let (name, node) = fields.source()?;
+    let path = node.accept(source_path(name, from, models))?;
+    let file = models.file(path).or_else(|| node.fail(format!("this cannot be used until {path} is mended")))?;
 
     let base = Affine3A::from_scale_rotation_translation(scale, turn, Vec3::ZERO);
     let mut bones = file.rig.skeleton.bones().to_vec();
     if extension(path) == "bvh" && base.transform_vector3(Vec3::Y).normalize().y < 0.5 {
-        stand_again(&mut bones, base, &file.geometry);
+        place_on_floor(&mut bones, base, &file.geometry);
     }
     let shift = pivot.shift(bounds(&bones, base, &file.geometry));
-    let skeleton = adapt_bones(fields, Skeleton::new(bones, Affine3A::from_translation(shift) * base));
-    let feet = fields.optional("feet", |node| read_feet(node, &skeleton)).unwrap_or_default();
+    let skeleton = adapt_bones(fields.bones(), Skeleton::new(bones, Affine3A::from_translation(shift) * base));
+    let feet = fields.feet().and_then(|node| read_feet(node, &skeleton)).unwrap_or_default();
     let rig = Rig::new(skeleton, feet, file.rig.clips().iter().map(|clip| clip.data().clone()));
-    let rig = animate(fields, rig, Some(&file.geometry), models);
+    let rig = add_clips(fields, rig, Some(&file.geometry), models);
     Some(Model { origin: file.origin.clone(), ..Model::new(rig, Arc::clone(&file.geometry)) })
 }
 
-fn read_scale(node: Node) -> Option<Vec3> {
-    let factor = |node: Node| match node.within(-1e6..=1e6)? {
-        factor if factor.abs() < 1e-6 => node.fail("a scale of 0 leaves nothing of the model; use a small number"),
-        factor => Some(factor),
-    };
-    node.one_or_three(factor).map(Vec3::from)
+fn refuse_zero_scale(factor: f32, node: Node) -> Option<f32> {
+    if factor.abs() < 1e-6 {
+        node.fail("a scale of 0 leaves nothing of the model; use a small number")
+    } else {
+        Some(factor)
+    }
 }
 
 fn bounds(bones: &[Bone], base: Affine3A, geometry: &Geometry) -> Aabb {
@@ -74,7 +85,7 @@ fn bounds(bones: &[Bone], base: Affine3A, geometry: &Geometry) -> Aabb {
 }
 
 /// A capture was stood up along its own Y. When that is not up after all, it goes on the floor over the origin.
-fn stand_again(bones: &mut [Bone], base: Affine3A, geometry: &Geometry) {
+fn place_on_floor(bones: &mut [Bone], base: Affine3A, geometry: &Geometry) {
     let root = base.transform_point3(bones[0].rest.translation);
     let shift = base.inverse().transform_vector3(-root.with_y(bounds(bones, base, geometry).min.y));
     bones.iter_mut().filter(|bone| bone.parent.is_none()).for_each(|root| root.rest.translation += shift);

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::part::{Body, Part, Solid};
+use super::part::{Part, PartMesh, Primitive};
 use super::shape::{Shape, halved};
 use super::{Geometry, Joint, Section};
 use crate::mesh::{self, Bevel, Surface, Vertex};
@@ -13,13 +13,13 @@ use crate::source::limits;
 
 /// How parts are built.
 #[derive(Clone, Copy)]
-pub struct Finish {
+pub struct Tessellation {
     pub smooth_angle_deg: f64,
     /// 0 is as written; each further level of detail halves the segments.
     pub level: u32,
 }
 
-impl Solid {
+impl Primitive {
     fn subdivisions(&self, level: u32) -> u32 {
         self.hard.levels.saturating_sub(level).max(self.hard.levels.min(1))
     }
@@ -37,12 +37,13 @@ impl Solid {
     }
 
     /// `None` if its bevel takes it past `most_triangles`.
-    fn surface(&self, finish: Finish, most_triangles: usize) -> Option<Surface> {
-        let base = self.shape.faces(finish.level);
-        let finer = (0..self.subdivisions(finish.level)).fold(base, |faces, _| Cow::Owned(mesh::subdivide(&faces)));
+    fn surface(&self, tessellation: Tessellation, most_triangles: usize) -> Option<Surface> {
+        let base = self.shape.faces(tessellation.level);
+        let finer =
+            (0..self.subdivisions(tessellation.level)).fold(base, |faces, _| Cow::Owned(mesh::subdivide(&faces)));
         let mut faces = finer.into_owned();
-        mesh::shade(&mut faces, self.placement.matrix3, finish.smooth_angle_deg);
-        if let Some(bevel) = self.bevel(finish.level) {
+        mesh::shade(&mut faces, self.placement.matrix3, tessellation.smooth_angle_deg);
+        if let Some(bevel) = self.bevel(tessellation.level) {
             faces = mesh::bevel(&faces, bevel, most_triangles)?;
         }
         if let Some(mapping) = self.mapping {
@@ -54,10 +55,11 @@ impl Solid {
 
 /// Whether a level of detail would look any different from the one before it.
 pub fn is_coarser(parts: &[Part], level: u32) -> bool {
-    let detail = |solid: &Solid, level| (solid.triangles(level), solid.bevel(level).map(|bevel| bevel.segments));
+    let detail =
+        |primitive: &Primitive, level| (primitive.triangles(level), primitive.bevel(level).map(|bevel| bevel.segments));
     parts
         .iter()
-        .any(|part| matches!(&part.body, Body::Solid(solid) if detail(solid, level) != detail(solid, level - 1)))
+        .any(|part| matches!(&part.mesh, PartMesh::Primitive(primitive) if detail(primitive, level) != detail(primitive, level - 1)))
 }
 
 fn past_the_limit<T>(part: &Part) -> Option<T> {
@@ -69,9 +71,9 @@ fn past_the_limit<T>(part: &Part) -> Option<T> {
 fn count_triangles(parts: &[Part], level: u32) -> Option<Vec<usize>> {
     let (mut counts, mut total) = (Vec::new(), 0);
     for part in parts {
-        let count = match part.body {
-            Body::Solid(ref solid) => solid.triangles(level),
-            Body::Mirror { of, .. } => counts[of],
+        let count = match part.mesh {
+            PartMesh::Primitive(ref primitive) => primitive.triangles(level),
+            PartMesh::Mirror { of, .. } => counts[of],
         };
         total += count;
         if total > limits::TRIANGLES {
@@ -83,21 +85,21 @@ fn count_triangles(parts: &[Part], level: u32) -> Option<Vec<usize>> {
 }
 
 /// One surface for each part.
-pub fn surfaces(parts: &[Part], finish: Finish) -> Option<Vec<Surface>> {
-    let counts = count_triangles(parts, finish.level)?;
+pub fn surfaces(parts: &[Part], tessellation: Tessellation) -> Option<Vec<Surface>> {
+    let counts = count_triangles(parts, tessellation.level)?;
     let mut spare = limits::TRIANGLES - counts.iter().sum::<usize>();
     let mut surfaces: Vec<Surface> = Vec::with_capacity(parts.len());
     for (part, count) in parts.iter().zip(counts) {
         let room = spare + count;
-        let built = match part.body {
-            Body::Solid(ref solid) => solid.surface(finish, room),
-            Body::Mirror { axis, of } => Some(surfaces[of].reflected(axis)),
+        let built = match part.mesh {
+            PartMesh::Primitive(ref primitive) => primitive.surface(tessellation, room),
+            PartMesh::Mirror { axis, of } => Some(surfaces[of].reflected(axis)),
         };
         let Some(mut surface) = built.filter(|built| built.triangles.len() <= room) else {
             return past_the_limit(part);
         };
         spare = room - surface.triangles.len();
-        if part.flip_normals && matches!(part.body, Body::Solid(_)) {
+        if part.flip_normals && matches!(part.mesh, PartMesh::Primitive(_)) {
             surface.turn_inside_out();
         }
         if let Some(joint) = part.joint {

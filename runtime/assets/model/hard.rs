@@ -1,40 +1,89 @@
 //! The hard-surface fields of a part: `subdivide`, `creases`, `bevel` and `sharp`.
 
 use rustc_hash::FxHashMap;
+use serde_json::Value as Json;
 
 use super::numbers::{coordinate, length, vertex};
 use crate::mesh::{Bevel, Marks, Polygons, Topology, edge_key};
-use crate::source::{Data, Node, Object};
+use crate::source::types::*;
+use crate::source::{Data, Fields, Node, Object, fields, limits, schema};
 
-pub const HARD_FIELDS: &[&str] = &["subdivide", "creases", "bevel", "sharp"];
-pub const BEVEL_FIELDS: &[&str] = &["width", "segments", "angle_deg", "edges"];
-pub const WEIGHTED_EDGE_FIELDS: &[&str] = &["edge", "weight"];
+fields! {
+    pub struct HardSurfaceFields {
+        /// Levels of Catmull-Clark smoothing.
+        subdivide: u32 = integer(0, 4), default 0;
+        /// Edges that subdivision keeps sharp.
+        creases: Node<'a> = raw(|| schema::either([schema::choices(ALL_EDGES), schema::list(CreaseFields::schema())]));
+        /// Cuts edges.
+        bevel: Node<'a> = raw(BevelFields::schema);
+        /// Edges that never shade smoothly.
+        sharp: Node<'a> = raw(|| schema::list(edge_schema()));
+    }
+
+    struct CreaseFields {
+        /// Two vertices.
+        edge: Node<'a> = raw(edge_schema), required;
+        /// How sharp it stays.
+        weight: f32 = within(0.0, 1.0), default 1.0;
+    }
+
+    struct BevelFields {
+        /// Measured along each face.
+        width: f64 = length(), required;
+        /// More make it round.
+        segments: usize = integer(1, 32), default 1;
+        /// Edges sharper than this are cut.
+        angle_deg: f32 = within(0.0, 180.0), default 30.0;
+        /// Cuts these alone, at width times weight.
+        edges: Node<'a> = raw(|| schema::list(BevelEdgeFields::schema()));
+    }
+
+    struct BevelEdgeFields {
+        /// Two vertices.
+        edge: Node<'a> = raw(edge_schema), required;
+        /// Scales the width.
+        weight: f32 = bevel_weight(), default 1.0;
+    }
+}
+
+/// In place of a list of creases, with the weight that it gives each edge.
+const ALL_EDGES: &[(&str, f32)] = &[("all", 1.0)];
+
+fn edge_schema() -> Json {
+    schema::exactly(2, schema::count())
+}
+
+fn bevel_weight<'a>() -> impl Type<'a, f32> {
+    let read = |node: Node<'a>| coordinate().read(node).and_then(|_| node.non_negative());
+    custom(read, || schema::within(0.0, limits::NUMBER.into())).displayed()
+}
 
 /// A vertex's neighbours are listed in a message up to this many.
 const FEW: usize = 12;
 
 #[derive(Clone, Copy, Default)]
-pub struct Hard {
+pub struct HardSurface {
     pub levels: u32,
     pub bevel: Option<Bevel>,
 }
 
-impl Hard {
+impl HardSurface {
     /// Also marks the edges of `mesh`. Without one, since the shape is faulty, only the fields' form is checked.
-    pub fn read(fields: Object, mesh: Option<&mut Polygons>) -> Self {
-        if !HARD_FIELDS.iter().any(|key| fields.has(key)) {
+    pub fn read(part: Object, mesh: Option<&mut Polygons>) -> Self {
+        if !part.has_any(HardSurfaceFields::TABLE) {
             return Self::default();
         }
+        let fields = HardSurfaceFields::from_object(part);
         let mut edges = Edges::new(mesh.as_deref());
-        let levels = fields.optional("subdivide", |node| node.integer(0..=4)).unwrap_or(0);
-        fields.optional("creases", |node| edges.read_creases(node));
+        let levels = fields.subdivide();
+        fields.creases().and_then(|node| edges.read_creases(node));
         // A written `subdivide` of 0 is smoothing switched off for a while.
-        if let Some(node) = fields.get("creases").filter(|_| !fields.has("subdivide")) {
+        if let Some(node) = fields.creases.filter(|_| fields.subdivide.is_none()) {
             let mend = "add \"subdivide\": 2, or use \"sharp\" for edges that only look hard";
             node.warn("FIELD_UNUSED", format!("creases change nothing unless the part is subdivided; {mend}"));
         }
-        let bevel = fields.optional("bevel", |node| edges.read_bevel(node));
-        fields.optional("sharp", |node| node.list(|node| edges.find(node).map(|edge| edge.marks.sharp = true)));
+        let bevel = fields.bevel().and_then(|node| edges.read_bevel(node));
+        fields.sharp().and_then(|node| node.list(|node| edges.find(node).map(|edge| edge.marks.sharp = true)));
         let Some(mesh) = mesh else { return Self::default() };
 
         let marks: Vec<Marks> = keys(mesh).map(|key| edges.known[&key].marks).collect();
@@ -43,19 +92,18 @@ impl Hard {
         hard.check(fields, mesh).unwrap_or_default()
     }
 
-    fn check(self, fields: Object, mesh: &Polygons) -> Option<Self> {
-        let (key, done) = if self.levels > 0 { ("subdivide", "subdivided") } else { ("bevel", "bevelled") };
+    fn check(self, fields: HardSurfaceFields, mesh: &Polygons) -> Option<Self> {
+        let (cause, done) = if self.levels > 0 { (fields.subdivide, "subdivided") } else { (fields.bevel, "bevelled") };
         let topology = (self.levels > 0 || self.bevel.is_some()).then(|| Topology::new(mesh))?;
         if let Some([a, b]) = topology.crowded {
             let mend = "give the extra face vertices of its own, or move it to another part";
-            return fields
-                .get(key)?
+            return cause?
                 .fail(format!("three or more faces share the edge [{a}, {b}], so this can't be {done}; {mend}"));
         }
         if let (Some([a, b]), Some(_)) = (topology.clashing, self.bevel) {
             let mend = "reverse the corners of the one that faces inward";
             return fields
-                .get("bevel")?
+                .bevel?
                 .fail(format!("the faces at the edge [{a}, {b}] disagree on which side is out; {mend}"));
         }
         Some(self)
@@ -108,16 +156,10 @@ impl Edges {
         })
     }
 
-    fn weighted(&mut self, node: Node, weight: impl FnOnce(Node) -> Option<f32>) -> Option<(&mut Edge, f32)> {
-        let fields = node.object(WEIGHTED_EDGE_FIELDS)?;
-        let weight = fields.optional("weight", weight).unwrap_or(1.0);
-        Some((fields.required("edge", |node| self.find(node))?, weight))
-    }
-
     fn read_creases(&mut self, node: Node) -> Option<()> {
         match node.data() {
             Data::Text(_) => {
-                let crease = node.choice(&[("all", 1.0)])?;
+                let crease = node.choice(ALL_EDGES)?;
                 self.known.values_mut().for_each(|edge| edge.marks.crease = crease);
                 return Some(());
             }
@@ -125,24 +167,25 @@ impl Edges {
             _ => {}
         }
         let crease = |node| {
-            let (edge, weight) = self.weighted(node, |weight| weight.within(0.0..=1.0))?;
-            edge.marks.crease = weight;
+            let fields = CreaseFields::read(node)?;
+            let weight = fields.weight();
+            self.find(fields.edge()?)?.marks.crease = weight;
             Some(())
         };
         node.list(crease).map(drop)
     }
 
     fn read_bevel(&mut self, node: Node) -> Option<Bevel> {
-        let fields = node.object(BEVEL_FIELDS)?;
-        let segments = fields.optional("segments", |node| node.integer(1..=32)).unwrap_or(1);
-        let angle = fields.optional("angle_deg", |node| node.within(0.0..=180.0)).unwrap_or(30.0);
-        fields.optional("edges", |node| node.list(|node| self.read_cut(node)));
-        let width = fields.required("width", length)?;
-        Some(Bevel { width, segments, angle_deg: (!fields.has("edges")).then_some(angle.into()) })
+        let fields = BevelFields::read(node)?;
+        let (segments, angle) = (fields.segments(), fields.angle_deg());
+        fields.edges().and_then(|node| node.list(|node| self.read_bevel_edge(node)));
+        Some(Bevel { width: fields.width()?, segments, angle_deg: fields.edges.is_none().then_some(angle.into()) })
     }
 
-    fn read_cut(&mut self, node: Node) -> Option<()> {
-        let (edge, weight) = self.weighted(node, |weight| coordinate(weight).and_then(|_| weight.non_negative()))?;
+    fn read_bevel_edge(&mut self, node: Node) -> Option<()> {
+        let fields = BevelEdgeFields::read(node)?;
+        let weight = fields.weight();
+        let edge = self.find(fields.edge()?)?;
         if edge.faces == 1 && weight > 0.0 {
             return node.fail("this edge is an open border, and a bevel needs a face on each side; leave it out");
         }

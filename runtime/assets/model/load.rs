@@ -35,12 +35,12 @@ pub fn load(sources: &Sources, library: &mut Library, faults: &mut Faults) {
 type Written<'a> = (&'a str, &'a Arc<Document>);
 
 /// The names in `animations_from`. Whatever is wrong with them is found when the model is read.
-fn lenders(document: &Document) -> Vec<(&str, Spot)> {
+fn clip_sources(document: &Document) -> Vec<(&str, Spot)> {
     let items = document.root.get("animations_from").into_iter().flat_map(Value::items);
     items.map(|item| item.get("model").unwrap_or(item)).filter_map(|name| Some((name.text()?, name.spot))).collect()
 }
 
-/// Lenders first. Models that borrow in a circle are left out, with one fault for the circle.
+/// Each after those that it borrows clips from. Models that borrow in a circle are left out, with one fault for the circle.
 fn in_order<'a>(written: &[Written<'a>], models: &Catalog<Model>, faults: &mut Faults) -> Vec<Written<'a>> {
     #[derive(Clone, Copy, PartialEq)]
     enum State {
@@ -51,7 +51,7 @@ fn in_order<'a>(written: &[Written<'a>], models: &Catalog<Model>, faults: &mut F
     let numbers: FxHashMap<&str, usize> = written.iter().enumerate().map(|(index, (path, _))| (*path, index)).collect();
     let number = |(name, spot): (&str, Spot)| Some((*numbers.get(models.path(name).ok()?)?, spot));
     let mut waits: Vec<Vec<_>> =
-        written.iter().map(|(_, document)| lenders(document).into_iter().filter_map(number).collect()).collect();
+        written.iter().map(|(_, document)| clip_sources(document).into_iter().filter_map(number).collect()).collect();
     let (mut states, mut order) = (vec![State::New; written.len()], Vec::new());
     for first in 0..written.len() {
         let mut stack = Vec::from_iter((states[first] == State::New).then_some(first));
@@ -62,9 +62,9 @@ fn in_order<'a>(written: &[Written<'a>], models: &Catalog<Model>, faults: &mut F
                     states[model] = State::Done;
                     order.extend(stack.pop().map(|model| written[model]));
                 }
-                Some((lender, _)) if states[lender] == State::New => stack.push(lender),
-                Some((lender, spot)) if states[lender] == State::Open => {
-                    let circle = stack.split_off(stack.iter().rposition(|&open| open == lender).unwrap_or(0));
+                Some((source, _)) if states[source] == State::New => stack.push(source),
+                Some((source, spot)) if states[source] == State::Open => {
+                    let circle = stack.split_off(stack.iter().rposition(|&open| open == source).unwrap_or(0));
                     circle.iter().for_each(|&member| states[member] = State::Done);
                     let names: Vec<_> =
                         [model].iter().chain(&circle).map(|&at| models.name_of(written[at].0)).collect();

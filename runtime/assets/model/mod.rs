@@ -19,16 +19,8 @@ use rpds::RedBlackTreeMapSync;
 pub use binding::{Binding, Bindings, inverse_bind};
 pub use geometry::{Geometry, Joint, Section};
 pub use load::load;
-pub use read::{read, read_format, read_loose_parts};
-pub use shape::{Kind, SHAPES};
-// The schemas' test compares these with what it describes.
-#[cfg(test)]
-pub use {
-    adapt::SOURCE_FIELDS,
-    hard::{BEVEL_FIELDS, HARD_FIELDS, WEIGHTED_EDGE_FIELDS},
-    part::{PART_FIELDS, SOLID_FIELDS},
-    read::{LOD_FIELDS, MODEL_FIELDS},
-};
+pub use part::parts_schema;
+pub use read::{MODEL, SMOOTH_ANGLE_DEG, read, read_skin_parts, smooth_angle};
 
 use super::catalog::Catalog;
 use super::fresh_id;

@@ -2,35 +2,33 @@
 
 use glam::{DVec2, DVec3};
 
-use crate::source::{Node, limits};
+use crate::source::types::*;
+use crate::source::{Node, limits, schema};
 
-pub fn coordinate(node: Node) -> Option<f64> {
-    let number = node.double()?;
-    if number.abs() <= limits::NUMBER.into() { Some(number) } else { node.expected("a number between -1e9 and 1e9") }
+const LIMIT: f64 = limits::NUMBER as f64;
+
+pub fn coordinate<'a>() -> impl Type<'a, f64> {
+    let read = |node: Node| match node.double()? {
+        number if number.abs() <= LIMIT => Some(number),
+        _ => node.expected("a number between -1e9 and 1e9"),
+    };
+    custom(read, || schema::within(-LIMIT, LIMIT))
 }
 
-pub fn length(node: Node) -> Option<f64> {
-    let number = coordinate(node)?;
-    if number > 0.0 { Some(number) } else { node.expected("a number above 0") }
+pub fn length<'a>() -> impl Type<'a, f64> {
+    let read = |node: Node<'a>| match coordinate().read(node)? {
+        number if number > 0.0 => Some(number),
+        _ => node.expected("a number above 0"),
+    };
+    custom(read, || schema::positive_up_to(LIMIT))
 }
 
-pub fn pair(node: Node) -> Option<DVec2> {
-    node.array("numbers", coordinate).map(DVec2::from)
+pub fn pair<'a>() -> impl Type<'a, DVec2> {
+    array::<f64, 2>("numbers", coordinate()).map(DVec2::from)
 }
 
-pub fn triple(node: Node) -> Option<DVec3> {
-    node.array("numbers", coordinate).map(DVec3::from)
-}
-
-/// A list of `least` or more; `what` names them in the plural.
-pub fn at_least<'a, T>(
-    node: Node<'a>,
-    least: usize,
-    what: &str,
-    read: impl FnMut(Node<'a>) -> Option<T>,
-) -> Option<Vec<T>> {
-    let items = node.list(read)?;
-    if items.len() < least { node.expected(&format!("a list of {least} or more {what}")) } else { Some(items) }
+pub fn triple<'a>() -> impl Type<'a, DVec3> {
+    array::<f64, 3>("numbers", coordinate()).map(DVec3::from).displayed()
 }
 
 /// The number of one of `count` vertices.

@@ -3,22 +3,48 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3, EulerRot};
+use serde_json::{Value as Json, json};
 
 use super::binding::Bindings;
-use super::hard::{HARD_FIELDS, Hard};
+use super::hard::{HardSurface, HardSurfaceFields};
 use super::numbers::triple;
-use super::shape::{Kind, SHAPES, Shape};
+use super::shape::{MeshFields, MirrorFields, SHAPES, Shape, ShapeKind};
 use crate::assets::catalog::Catalog;
 use crate::assets::material::{Material, MaterialRef};
 use crate::mesh::uv::Mapping;
-use crate::source::{Data, Named, Node, Object, composed};
+use crate::source::types::*;
+use crate::source::{Data, Fields, Named, Node, Object, composed, fields, schema};
 
-/// Those of every part.
-pub const PART_FIELDS: &[&str] = &["shape", "name", "variant", "material", "bone"];
-/// Those of every part but a mirror.
-pub const SOLID_FIELDS: &[&str] = &["position", "rotation_deg", "scale", "flip_normals", "uv"];
+fields! {
+    /// Those of every part.
+    struct PartFields {
+        /// The kind of part.
+        shape: ShapeKind = choice(SHAPES), required;
+        /// For skins, swaps and set_part.
+        name: &'a str = name();
+        /// Makes it one frame of the parts that share its name.
+        variant: &'a str = name();
+        /// A material or a colour.
+        material: Node<'a> = raw(schema::name);
+        /// The bone that it follows.
+        bone: Located<'a, &'a str> = name().located();
+    }
 
-pub const AXES: &[(&str, usize)] = &[("x", 0), ("y", 1), ("z", 2)];
+    /// Those of every part but a mirror.
+    struct PrimitiveFields {
+        /// In metres.
+        position: DVec3 = triple(), default DVec3::ZERO;
+        /// About x, y and z; z turns first, then x, then y.
+        rotation_deg: DVec3 = triple(), default DVec3::ZERO;
+        /// Along x, y and z.
+        scale: DVec3 = triple().then(refuse_zero_scale).displayed(), default DVec3::ONE;
+        /// Turns it inside out.
+        flip_normals: bool = flag(), default false;
+        /// How a texture is laid on it.
+        uv: Mapping = custom(read_mapping, || schema::choices(MAPPINGS));
+    }
+}
+
 const MAPPINGS: &[(&str, Mapping)] = &[
     ("box", Mapping::Box),
     ("planar", Mapping::Planar),
@@ -28,7 +54,7 @@ const MAPPINGS: &[(&str, Mapping)] = &[
 
 pub struct Part<'a> {
     pub node: Node<'a>,
-    pub body: Body,
+    pub mesh: PartMesh,
     pub name: Option<Arc<str>>,
     pub variant: Option<Arc<str>>,
     pub material: Option<MaterialRef>,
@@ -38,18 +64,35 @@ pub struct Part<'a> {
     pub joint: Option<u16>,
 }
 
-pub enum Body {
-    Solid(Box<Solid>),
+pub enum PartMesh {
+    Primitive(Box<Primitive>),
     Mirror { axis: usize, of: usize },
 }
 
-pub struct Solid {
+pub struct Primitive {
     pub shape: Shape,
-    pub hard: Hard,
+    pub hard: HardSurface,
     pub placement: DAffine3,
     pub scale: DVec3,
     /// `None` keeps the mesh's own `uvs`.
     pub mapping: Option<Mapping>,
+}
+
+/// That of `parts`: each one's `shape` decides its other fields.
+pub fn parts_schema() -> Json {
+    let of_shape = |&(shape, kind): &(&str, ShapeKind)| {
+        let mut tables = vec![PartFields::TABLE];
+        tables.extend((kind != ShapeKind::Mirror).then_some(PrimitiveFields::TABLE));
+        tables.push(kind.table());
+        tables.extend(kind.is_hard_surface().then_some(HardSurfaceFields::TABLE));
+        schema::when("shape", shape, schema::object(&tables))
+    };
+    schema::list(json!({
+        "type": "object",
+        "properties": { "shape": schema::choices(SHAPES) },
+        "required": ["shape"],
+        "allOf": SHAPES.iter().map(of_shape).collect::<Json>(),
+    }))
 }
 
 pub fn read_parts<'a>(node: Node<'a>, materials: &Catalog<Material>, bindings: &mut Bindings) -> Option<Vec<Part<'a>>> {
@@ -67,20 +110,22 @@ impl<'a> Part<'a> {
         materials: &Catalog<Material>,
         bindings: &mut Bindings,
     ) -> Option<Self> {
-        let fields = node.map()?;
-        let name = fields.optional("name", Node::name).map(|name| composed(name).into());
-        let variant = fields.optional("variant", Node::name).map(Arc::from);
-        let material = fields.optional("material", |node| MaterialRef::read(node, materials));
-        let bone = fields.optional("bone", |node| bindings.named(node.name()?, node));
-        let part = match fields.required("shape", |node| node.choice(SHAPES))? {
-            Kind::Mirror => {
-                fields.allow(&[PART_FIELDS, Kind::Mirror.fields()]);
-                let axis = fields.required("axis", |node| node.choice(AXES));
-                let of = fields.required("of", |node| earlier_part(node, earlier.len()))?;
+        let object = node.map()?;
+        let fields = PartFields::from_object(object);
+        let name = fields.name().map(|name| composed(name).into());
+        let variant = fields.variant().map(Arc::from);
+        let material = fields.material().and_then(|node| MaterialRef::read(node, materials));
+        let bone = fields.bone().and_then(|(name, node)| bindings.named(name, node));
+        let part = match fields.shape()? {
+            ShapeKind::Mirror => {
+                object.allow(&[PartFields::TABLE, MirrorFields::TABLE]);
+                let mirror = MirrorFields::from_object(object);
+                let axis = mirror.axis();
+                let of = earlier_part(mirror.of()?, earlier.len())?;
                 let source = earlier[of].as_ref()?;
                 Self {
                     node,
-                    body: Body::Mirror { axis: axis?, of },
+                    mesh: PartMesh::Mirror { axis: axis?, of },
                     variant: variant.or_else(|| source.variant.clone().filter(|_| name.is_none())),
                     name: name.or_else(|| source.name.clone()),
                     material: material.or_else(|| source.material.clone()),
@@ -93,71 +138,70 @@ impl<'a> Part<'a> {
                 }
             }
             kind => {
-                let flip_normals = fields.optional("flip_normals", Node::boolean).unwrap_or(false);
-                let body = Body::Solid(Box::new(Solid::read(kind, fields, bone.as_ref(), bindings)?));
-                let joint = if fields.has("weights") {
+                let flip_normals = PrimitiveFields::from_object(object).flip_normals();
+                let mesh = PartMesh::Primitive(Box::new(Primitive::read(kind, object, bone.as_ref(), bindings)?));
+                let joint = if object.has("weights") {
                     None
                 } else {
                     Some(bindings.joint(bone.as_ref(), bone.as_ref(), node)?)
                 };
-                Self { node, body, name, variant, material, flip_normals, joint }
+                Self { node, mesh, name, variant, material, flip_normals, joint }
             }
         };
         if part.variant.is_some() && part.name.is_none() {
-            fields
-                .get("variant")?
-                .error("a variant is one frame of a named part; add the \"name\" that its frames share");
+            fields.variant?.error("a variant is one frame of a named part; add the \"name\" that its frames share");
         }
         Some(part)
     }
 }
 
-fn earlier_part(node: Node, own: usize) -> Option<usize> {
-    match node.integer(0..=u32::MAX)? as usize {
+fn earlier_part((of, node): Located<u32>, own: usize) -> Option<usize> {
+    match of as usize {
         of if of < own => Some(of),
         _ if own == 0 => node.fail("a mirror needs an earlier part; move it after the one that it reflects"),
         of => node.fail(format!("part {of} doesn't come before this one; parts count from 0, so use 0 to {}", own - 1)),
     }
 }
 
-impl Solid {
-    fn read(kind: Kind, fields: Object, bone: Option<&Named>, bindings: &mut Bindings) -> Option<Self> {
-        fields.allow(&[PART_FIELDS, SOLID_FIELDS, kind.fields(), HARD_FIELDS]);
-        for node in HARD_FIELDS.iter().filter(|_| !kind.is_hard()).filter_map(|key| fields.get(key)) {
+impl Primitive {
+    fn read(kind: ShapeKind, part: Object, bone: Option<&Named>, bindings: &mut Bindings) -> Option<Self> {
+        part.allow(&[PartFields::TABLE, PrimitiveFields::TABLE, kind.table(), HardSurfaceFields::TABLE]);
+        for node in
+            HardSurfaceFields::TABLE.names.iter().filter(|_| !kind.is_hard_surface()).filter_map(|key| part.get(key))
+        {
             node.error("only box, extrude and mesh parts take this field; remove it");
         }
-        let position = fields.optional("position", triple).unwrap_or_default();
-        let [x, y, z] = fields.optional("rotation_deg", triple).unwrap_or_default().to_array().map(f64::to_radians);
-        let scale = fields.optional("scale", scale).unwrap_or(DVec3::ONE);
+        let (fields, mesh) = (PrimitiveFields::from_object(part), MeshFields::from_object(part));
+        let (position, scale) = (fields.position(), fields.scale());
+        let [x, y, z] = fields.rotation_deg().to_array().map(f64::to_radians);
         let placement =
             DAffine3::from_scale_rotation_translation(scale, DQuat::from_euler(EulerRot::YXZ, y, x, z), position);
-        let mapping = fields.optional("uv", mapping).unwrap_or(kind.usual_mapping());
-        if let Some(node) = fields.get("uv").filter(|_| fields.has("uvs")) {
+        let mapping = fields.uv().unwrap_or(kind.default_mapping());
+        if let Some(node) = fields.uv.filter(|_| mesh.uvs.is_some()) {
             node.warn(
                 "FIELD_UNUSED",
                 "this changes nothing, since the part has its own \"uvs\"; remove one of the two",
             );
         }
 
-        let mut shape = Shape::read(kind, fields);
+        let mut shape = Shape::read(kind, part);
         let mut faces = if let Some(Shape::Faces(faces)) = &mut shape { Some(faces) } else { None };
-        let weights = fields.get("weights").map(|node| bindings.read_weights(node, bone, faces.as_deref_mut()));
-        let hard = if kind.is_hard() { Hard::read(fields, faces) } else { Hard::default() };
+        let weights = mesh.weights().map(|node| bindings.read_weights(node, bone, faces.as_deref_mut()));
+        let hard = if kind.is_hard_surface() { HardSurface::read(part, faces) } else { HardSurface::default() };
         // Faulty weights leave vertices with no joint to follow.
         weights.unwrap_or(Some(()))?;
-        Some(Self { shape: shape?, hard, placement, scale, mapping: (!fields.has("uvs")).then_some(mapping) })
+        Some(Self { shape: shape?, hard, placement, scale, mapping: mesh.uvs.is_none().then_some(mapping) })
     }
 }
 
-fn mapping(node: Node) -> Option<Mapping> {
+fn read_mapping(node: Node) -> Option<Mapping> {
     if let Data::List(_) = node.data() {
         return node.fail("this names a mapping, such as \"box\"; a list of coordinates goes in a mesh part's \"uvs\"");
     }
     node.choice(MAPPINGS)
 }
 
-fn scale(node: Node) -> Option<DVec3> {
-    let scale = triple(node)?;
+fn refuse_zero_scale(scale: DVec3, node: Node) -> Option<DVec3> {
     if scale.cmpeq(DVec3::ZERO).any() {
         node.fail("a scale of 0 leaves nothing of the part; use a small number")
     } else {

@@ -4,40 +4,73 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use super::adapt::{SOURCE_FIELDS, adapt};
-use super::build::{self, Finish};
-use super::part::{AXES, Part, read_parts};
+use super::adapt::{AdapterFields, adapt};
+use super::build::{self, Tessellation};
+use super::part::{Part, parts_schema, read_parts};
+use super::shape::AXES;
 use super::{Binding, Bindings, Geometry, Joint, Lod, Model, Origin, StandIn};
-use crate::anim::Rig;
+use crate::anim::{Rig, Skeleton};
 use crate::assets::catalog::Catalog;
 use crate::assets::material::Material;
-use crate::assets::rig::{RigSpec, Scope, read_clips};
+use crate::assets::rig::{BoneFields, FootFields, Scope, clips_schema, read_clips, read_feet, read_skeleton};
 use crate::assets::{Library, retarget};
 use crate::mesh::Aabb;
-use crate::source::{Document, Faults, Named, Node, Object};
+use crate::source::types::*;
+use crate::source::{Document, Faults, Fields, Named, Node, Object, Table, fields, schema};
 
-pub const MODEL_FIELDS: &[&str] = &[
-    "veduta",
-    "name",
-    "units",
-    "parts",
-    "pivot",
-    "smooth_angle_deg",
-    "bones",
-    "feet",
-    "animations",
-    "animations_from",
-    "symmetry",
-    "triangle_budget",
-    "lod",
-    "draw_distance",
-];
-pub const LOD_FIELDS: &[&str] = &["distance", "model"];
+fields! {
+    pub struct ModelFields("model/1") {
+        /// A note for readers: a model goes by its file's name.
+        name: &'a str = text();
+        /// Metres.
+        units: () = choice(&[("m", ())]);
+        /// The shapes that it is made of.
+        parts: Node<'a> = raw(parts_schema);
+        /// The point that is moved to the origin.
+        pivot: Pivot = choice(PIVOTS), default Pivot::Origin;
+        /// Faces that meet at this angle or less shade smoothly.
+        smooth_angle_deg: f32 = smooth_angle(), default SMOOTH_ANGLE_DEG;
+        /// Parents first.
+        bones: Node<'a> = raw(|| schema::list(BoneFields::schema()));
+        /// For grounding, foot locks and locomotion.
+        feet: Node<'a> = raw(|| schema::list(FootFields::schema()));
+        /// Clips, by name.
+        animations: Node<'a> = raw(clips_schema);
+        /// Borrows every clip that this model lacks.
+        animations_from: Node<'a> = raw(retarget::sources_schema);
+        /// An axis across which `check` expects it to mirror.
+        symmetry: usize = choice(AXES);
+        /// `check` warns past this many.
+        triangle_budget: usize = integer(0, i32::MAX as usize);
+        /// Levels of detail, nearest first.
+        lod: Node<'a> = raw(|| schema::between(0, MOST_LEVELS, LodFields::schema()));
+        /// Past this, it is not drawn.
+        draw_distance: f32 = positive();
+        /// In place of parts: a .gltf, .glb or .bvh file to adapt.
+        source: Located<'a, &'a str> = name().located();
+    }
+
+    struct LodFields {
+        /// From this far away.
+        distance: Located<'a, f32> = positive().located(), required;
+        /// What stands in. Default: this model with half the segments.
+        model: Named = named();
+    }
+}
+
+pub const MODEL: &[Table] = &[ModelFields::TABLE, AdapterFields::TABLE];
+const PIVOTS: &[(&str, Pivot)] =
+    &[("origin", Pivot::Origin), ("center", Pivot::Center), ("bottom-center", Pivot::BottomCenter)];
+pub const SMOOTH_ANGLE_DEG: f32 = 30.0;
+
+pub fn smooth_angle<'a>() -> impl Type<'a, f32> {
+    within(0.0, 180.0)
+}
 
 /// Eight halvings take the most segments down to the fewest.
 const MOST_LEVELS: usize = 8;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Pivot {
     Origin,
     Center,
@@ -45,11 +78,6 @@ pub enum Pivot {
 }
 
 impl Pivot {
-    pub fn read(fields: Object) -> Self {
-        let pivots = [("origin", Self::Origin), ("center", Self::Center), ("bottom-center", Self::BottomCenter)];
-        fields.optional("pivot", |node| node.choice(&pivots)).unwrap_or(Self::Origin)
-    }
-
     /// What moves it to the origin, given the bounds at rest.
     pub fn shift(self, bounds: Aabb) -> Vec3 {
         match self {
@@ -70,65 +98,65 @@ pub fn read(document: &Arc<Document>, library: &Library, faults: &mut Faults) ->
     Some(Model { origin, ..model? })
 }
 
-/// A table need not say its format, but may not say another.
-pub fn read_format(fields: Object, format: &str) {
-    fields.optional("veduta", |node| node.choice(&[(format, ())]));
-}
-
-fn read_finish(fields: Object) -> Finish {
-    let angle = fields.optional("smooth_angle_deg", |node| node.within(0.0..=180.0)).unwrap_or(30.0);
-    Finish { smooth_angle_deg: angle.into(), level: 0 }
-}
-
-fn read_model(fields: Object, file: Option<&str>, library: &Library) -> Option<Model> {
-    fields.allow(&[MODEL_FIELDS, if fields.has("source") { SOURCE_FIELDS } else { &["source"] }]);
-    read_format(fields, "model/1");
-    fields.optional("name", Node::text);
-    fields.optional("units", |node| node.choice(&[("m", ())]));
-    let symmetry = fields.optional("symmetry", |node| node.choice(AXES));
-    let triangle_budget = fields.optional("triangle_budget", |node| node.integer(0..=i32::MAX as usize));
-    let levels = fields.optional("lod", |node| read_levels(node, fields.has("source"))).unwrap_or_default();
-    let draw_distance = fields.optional("draw_distance", Node::positive);
-    let model = if fields.has("source") {
-        let model = adapt(fields, file, &library.models)?;
+fn read_model(object: Object, file: Option<&str>, library: &Library) -> Option<Model> {
+    let fields = ModelFields::from_object(object);
+    let is_adapter = fields.source.is_some();
+    object.allow(if is_adapter { MODEL } else { &[ModelFields::TABLE] });
+    ModelFields::TABLE.check_format(object);
+    fields.name();
+    fields.units();
+    let (symmetry, triangle_budget, draw_distance) =
+        (fields.symmetry(), fields.triangle_budget(), fields.draw_distance());
+    let levels = fields.lod().and_then(|node| read_levels(node, is_adapter)).unwrap_or_default();
+    let model = if is_adapter {
+        let model = adapt(&fields, AdapterFields::from_object(object), file, &library.models)?;
         Model { lod: build_levels(levels, &[], &model.geometry, |_| None)?, ..model }
     } else {
-        build_model(fields, levels, library)?
+        build_model(&fields, levels, library)?
     };
     Some(Model { symmetry, triangle_budget, draw_distance, ..model })
 }
 
-fn build_model(fields: Object, levels: Vec<(f32, Option<Named>)>, library: &Library) -> Option<Model> {
-    let (pivot, finish) = (Pivot::read(fields), read_finish(fields));
-    let bones = RigSpec::read(fields);
-    let mut bindings = Bindings::of_model(bones.skeleton());
-    let parts = fields.required("parts", |node| match read_parts(node, &library.materials, &mut bindings)? {
+fn build_model(fields: &ModelFields, levels: Vec<(f32, Option<Named>)>, library: &Library) -> Option<Model> {
+    let pivot = fields.pivot();
+    let tessellation = Tessellation { smooth_angle_deg: fields.smooth_angle_deg().into(), level: 0 };
+    let bones = read_skeleton(fields.bones());
+    let mut bindings = Bindings::of_model(&bones);
+    let parts = fields.parts().or_else(|| fields.node?.missing("parts"));
+    let parts = parts.and_then(|node| match read_parts(node, &library.materials, &mut bindings)? {
         parts if parts.is_empty() => node.fail("a model needs at least one part, such as a \"box\""),
         parts => Some(parts),
     });
     let bindings = bindings.list;
-    let surfaces = parts.as_ref().and_then(|parts| build::surfaces(parts, finish));
+    let surfaces = parts.as_ref().and_then(|parts| build::surfaces(parts, tessellation));
     let vertices = surfaces.iter().flatten().flat_map(|surface| &surface.vertices);
     let shift = pivot.shift(Aabb::around(vertices.map(|vertex| vertex.position)));
-    let rig = bones.finish(Affine3A::from_translation(shift));
+    let skeleton = Skeleton::new(bones.bones().iter().cloned(), Affine3A::from_translation(shift));
+    let feet = fields.feet().and_then(|node| read_feet(node, &skeleton)).unwrap_or_default();
+    let rig = Rig::new(skeleton, feet, []);
     let joints: Option<Vec<Joint>> = bindings.iter().map(|binding| binding.on(&rig.skeleton).ok()).collect();
     let built = parts.as_ref().zip(surfaces).zip(joints.clone());
     let geometry = built.map(|((parts, surfaces), joints)| build::geometry(parts, &surfaces, shift, joints));
-    let rig = animate(fields, rig, geometry.as_ref(), &library.models);
+    let rig = add_clips(fields, rig, geometry.as_ref(), &library.models);
 
     let (parts, joints, geometry) = (parts?, joints?, geometry?);
     let model = Model::new(rig, geometry);
     let coarser = |level| {
-        Some(build::geometry(&parts, &build::surfaces(&parts, Finish { level, ..finish })?, shift, joints.clone()))
+        Some(build::geometry(
+            &parts,
+            &build::surfaces(&parts, Tessellation { level, ..tessellation })?,
+            shift,
+            joints.clone(),
+        ))
     };
     Some(Model { lod: build_levels(levels, &parts, &model.geometry, coarser)?, ..model })
 }
 
 /// `rig` with the clips that it borrows and lacks, then those written here, which may name any of them.
-pub(super) fn animate(fields: Object, rig: Rig, geometry: Option<&Geometry>, models: &Catalog<Model>) -> Rig {
-    let borrowed = fields.optional("animations_from", |node| retarget::borrow(node, &rig, geometry, models));
+pub(super) fn add_clips(fields: &ModelFields, rig: Rig, geometry: Option<&Geometry>, models: &Catalog<Model>) -> Rig {
+    let borrowed = fields.animations_from().and_then(|node| retarget::borrow(node, &rig, geometry, models));
     let rig = rig.with_clips(borrowed.into_iter().flatten().filter(|clip| rig.clip(&clip.name).is_none()));
-    rig.with_clips(fields.optional("animations", |node| read_clips(node, Scope::of(&rig))).unwrap_or_default())
+    rig.with_clips(fields.animations().and_then(|node| read_clips(node, Scope::of(&rig))).unwrap_or_default())
 }
 
 fn read_levels(node: Node, is_imported: bool) -> Option<Vec<(f32, Option<Named>)>> {
@@ -136,22 +164,22 @@ fn read_levels(node: Node, is_imported: bool) -> Option<Vec<(f32, Option<Named>)
         return node.expected(&format!("a list of up to {MOST_LEVELS} levels"));
     }
     let mut nearer = 0.0;
-    let mut distance = |node: Node| match node.positive()? {
+    let mut farther = |(distance, node): Located<f32>| match distance {
         distance if distance <= nearer => {
             node.fail(format!("{distance} is not past {nearer}; list the nearest level first"))
         }
         distance => Some(distance).inspect(|_| nearer = distance),
     };
     node.list(|node| {
-        let fields = node.object(LOD_FIELDS)?;
-        if is_imported && !fields.has("model") {
+        let fields = LodFields::read(node)?;
+        if is_imported && fields.model.is_none() {
             node.warn(
                 "LOD_UNCHANGED",
                 "an imported model has no segments to halve, so this level changes nothing; give it a \"model\"",
             );
         }
-        let model = fields.optional("model", Node::named);
-        Some((fields.required("distance", &mut distance)?, model))
+        let model = fields.model();
+        Some((farther(fields.distance()?)?, model))
     })
 }
 
@@ -176,9 +204,14 @@ fn build_levels(
 }
 
 /// A skin's `parts`, which have no skeleton yet: their geometry, and what each of its joints is to follow.
-pub fn read_loose_parts(fields: Object, materials: &Catalog<Material>) -> Option<(Geometry, Vec<Binding>)> {
-    let (finish, mut bindings) = (read_finish(fields), Bindings::of_skin());
-    let parts = fields.get("parts").map_or(Some(Vec::new()), |node| read_parts(node, materials, &mut bindings))?;
+pub fn read_skin_parts(
+    list: Option<Node>,
+    smooth_angle_deg: f32,
+    materials: &Catalog<Material>,
+) -> Option<(Geometry, Vec<Binding>)> {
+    let tessellation = Tessellation { smooth_angle_deg: smooth_angle_deg.into(), level: 0 };
+    let mut bindings = Bindings::of_skin();
+    let parts = list.map_or(Some(Vec::new()), |node| read_parts(node, materials, &mut bindings))?;
     let joints = vec![Joint::new(None, Affine3A::IDENTITY); bindings.list.len()];
-    Some((build::geometry(&parts, &build::surfaces(&parts, finish)?, Vec3::ZERO, joints), bindings.list))
+    Some((build::geometry(&parts, &build::surfaces(&parts, tessellation)?, Vec3::ZERO, joints), bindings.list))
 }

@@ -4,13 +4,83 @@ use std::borrow::Cow;
 
 use glam::{DVec2, DVec3};
 
-use super::numbers::{at_least, coordinate, length, pair, triple, vertex};
+use super::numbers::{coordinate, length, pair, triple, vertex};
 use crate::mesh::uv::Mapping;
 use crate::mesh::{Corner, Polygons, crosses_itself, shapes, signed_area};
-use crate::source::{Data, Node, Object};
+use crate::source::types::*;
+use crate::source::{Data, Fields, Node, Object, Table, fields, schema};
+
+fields! {
+    struct BoxFields {
+        /// Along x, y and z, centred.
+        size: [f64; 3] = array::<f64, 3>("numbers", length()), required;
+    }
+
+    struct PlaneFields {
+        /// Along x and z. It faces up.
+        size: [f64; 2] = array::<f64, 2>("numbers, along x and z", length()), required;
+    }
+
+    struct CylinderFields {
+        /// In metres.
+        radius: f64 = length(), required;
+        /// Along y, centred.
+        height: f64 = length(), required;
+        /// Faces around the y axis.
+        segments: u32 = segments(), default SEGMENTS;
+    }
+
+    struct SphereFields {
+        /// In metres.
+        radius: f64 = length(), required;
+        /// Faces around the y axis.
+        segments: u32 = segments(), default SEGMENTS;
+        /// Bands from pole to pole.
+        rings: u32 = integer(2, 128), default 8;
+    }
+
+    struct LatheFields {
+        /// Points [radius, y], turned about the y axis.
+        profile: Vec<DVec2> = at_least(2, "points", lathe_point()).then(check_lathe_profile), required;
+        /// Faces around the y axis.
+        segments: u32 = segments(), default SEGMENTS;
+    }
+
+    struct ExtrudeFields {
+        /// The outline's points [x, y].
+        profile: Vec<DVec2> = at_least(3, "points", pair()).then(check_outline), required;
+        /// Along z, centred.
+        depth: f64 = length(), required;
+    }
+
+    pub struct MeshFields {
+        /// Points, counted from 0.
+        vertices: Vec<DVec3> = at_least(3, "vertices", triple()), required;
+        /// Each a list of vertices, counter-clockwise from outside.
+        faces: Node<'a> = raw(|| schema::at_least(1, schema::at_least(3, schema::count()))), required;
+        /// One [u, v] for each face corner.
+        uvs: Node<'a> = raw(|| schema::list(schema::either([pair().schema(), list(pair()).schema()])));
+        /// For each vertex, up to four bones and their weights.
+        weights: Node<'a> = raw(|| schema::list(schema::map(schema::non_negative())));
+    }
+
+    pub struct MirrorFields {
+        /// The axis that is reversed.
+        axis: usize = choice(AXES), required;
+        /// An earlier part, counted from 0.
+        of: Located<'a, u32> = integer(0, u32::MAX).located(), required;
+    }
+}
+
+pub const AXES: &[(&str, usize)] = &[("x", 0), ("y", 1), ("z", 2)];
+const SEGMENTS: u32 = 16;
+
+fn segments<'a>() -> impl Type<'a, u32> {
+    integer(3, 256)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ShapeKind {
     Box,
     Plane,
     Cylinder,
@@ -21,37 +91,38 @@ pub enum Kind {
     Mirror,
 }
 
-pub const SHAPES: &[(&str, Kind)] = &[
-    ("box", Kind::Box),
-    ("plane", Kind::Plane),
-    ("cylinder", Kind::Cylinder),
-    ("sphere", Kind::Sphere),
-    ("lathe", Kind::Lathe),
-    ("extrude", Kind::Extrude),
-    ("mesh", Kind::Mesh),
-    ("mirror", Kind::Mirror),
+pub const SHAPES: &[(&str, ShapeKind)] = &[
+    ("box", ShapeKind::Box),
+    ("plane", ShapeKind::Plane),
+    ("cylinder", ShapeKind::Cylinder),
+    ("sphere", ShapeKind::Sphere),
+    ("lathe", ShapeKind::Lathe),
+    ("extrude", ShapeKind::Extrude),
+    ("mesh", ShapeKind::Mesh),
+    ("mirror", ShapeKind::Mirror),
 ];
 
-impl Kind {
-    /// Those that it has besides the fields of any part.
-    pub fn fields(self) -> &'static [&'static str] {
+impl ShapeKind {
+    /// The fields that it has besides those of any part.
+    pub fn table(self) -> Table {
         match self {
-            Self::Box | Self::Plane => &["size"],
-            Self::Cylinder => &["radius", "height", "segments"],
-            Self::Sphere => &["radius", "segments", "rings"],
-            Self::Lathe => &["profile", "segments"],
-            Self::Extrude => &["profile", "depth"],
-            Self::Mesh => &["vertices", "faces", "uvs", "weights"],
-            Self::Mirror => &["axis", "of"],
+            Self::Box => BoxFields::TABLE,
+            Self::Plane => PlaneFields::TABLE,
+            Self::Cylinder => CylinderFields::TABLE,
+            Self::Sphere => SphereFields::TABLE,
+            Self::Lathe => LatheFields::TABLE,
+            Self::Extrude => ExtrudeFields::TABLE,
+            Self::Mesh => MeshFields::TABLE,
+            Self::Mirror => MirrorFields::TABLE,
         }
     }
 
     /// Whether it can be subdivided and bevelled.
-    pub fn is_hard(self) -> bool {
+    pub fn is_hard_surface(self) -> bool {
         matches!(self, Self::Box | Self::Extrude | Self::Mesh)
     }
 
-    pub fn usual_mapping(self) -> Mapping {
+    pub fn default_mapping(self) -> Mapping {
         match self {
             Self::Cylinder | Self::Lathe => Mapping::Cylindrical,
             Self::Sphere => Mapping::Spherical,
@@ -74,35 +145,30 @@ pub fn halved(count: u32, level: u32, least: u32) -> u32 {
 
 impl Shape {
     /// A mirror has no shape of its own.
-    pub fn read(kind: Kind, fields: Object) -> Option<Self> {
-        let segments = || fields.optional("segments", |node| node.integer(3..=256)).unwrap_or(16);
+    pub fn read(kind: ShapeKind, part: Object) -> Option<Self> {
         match kind {
-            Kind::Box => {
-                let size = fields.required("size", |node| node.array("numbers", length))?;
-                Some(Self::Faces(shapes::cuboid(size.into())))
-            }
-            Kind::Plane => {
-                let size = fields.required("size", |node| node.array("numbers, along x and z", length))?;
-                Some(Self::Faces(shapes::plane(size.into())))
-            }
-            Kind::Cylinder => {
-                let (segments, radius) = (segments(), fields.required("radius", length));
-                let height = fields.required("height", length);
+            ShapeKind::Box => Some(Self::Faces(shapes::cuboid(BoxFields::from_object(part).size()?.into()))),
+            ShapeKind::Plane => Some(Self::Faces(shapes::plane(PlaneFields::from_object(part).size()?.into()))),
+            ShapeKind::Cylinder => {
+                let fields = CylinderFields::from_object(part);
+                let (segments, radius, height) = (fields.segments(), fields.radius(), fields.height());
                 Some(Self::Lathe { profile: shapes::cylinder_profile(radius?, height?), segments })
             }
-            Kind::Sphere => {
-                let rings = fields.optional("rings", |node| node.integer(2..=128)).unwrap_or(8);
-                Some(Self::Sphere { segments: segments(), rings, radius: fields.required("radius", length)? })
+            ShapeKind::Sphere => {
+                let fields = SphereFields::from_object(part);
+                Some(Self::Sphere { segments: fields.segments(), rings: fields.rings(), radius: fields.radius()? })
             }
-            Kind::Lathe => {
-                Some(Self::Lathe { segments: segments(), profile: fields.required("profile", lathe_profile)? })
+            ShapeKind::Lathe => {
+                let fields = LatheFields::from_object(part);
+                Some(Self::Lathe { segments: fields.segments(), profile: fields.profile()? })
             }
-            Kind::Extrude => {
-                let (profile, depth) = (fields.required("profile", extrude_profile), fields.required("depth", length));
+            ShapeKind::Extrude => {
+                let fields = ExtrudeFields::from_object(part);
+                let (profile, depth) = (fields.profile(), fields.depth());
                 Some(Self::Faces(shapes::extrude(&profile?, depth?)))
             }
-            Kind::Mesh => mesh(fields).map(Self::Faces),
-            Kind::Mirror => None,
+            ShapeKind::Mesh => mesh(MeshFields::from_object(part)).map(Self::Faces),
+            ShapeKind::Mirror => None,
         }
     }
 
@@ -128,22 +194,23 @@ impl Shape {
     }
 }
 
-fn lathe_profile(node: Node) -> Option<Vec<DVec2>> {
-    let point = |node: Node| match node.array("numbers, a radius and a height", coordinate)? {
+fn lathe_point<'a>() -> impl Type<'a, DVec2> {
+    array::<f64, 2>("numbers, a radius and a height", coordinate()).then(|point, node| match point {
         [radius, _] if radius < 0.0 => {
             node.fail(format!("the radius {radius} is below 0; keep to one side of the axis"))
         }
         point => Some(DVec2::from(point)),
-    };
-    let profile = at_least(node, 2, "points", point)?;
+    })
+}
+
+fn check_lathe_profile(profile: Vec<DVec2>, node: Node) -> Option<Vec<DVec2>> {
     if shapes::lathe_triangles(&profile, 1) == 0 {
         return node.fail("this profile sweeps no surface; it needs two different points, one with a radius above 0");
     }
     Some(profile)
 }
 
-fn extrude_profile(node: Node) -> Option<Vec<DVec2>> {
-    let profile = at_least(node, 3, "points", pair)?;
+fn check_outline(profile: Vec<DVec2>, node: Node) -> Option<Vec<DVec2>> {
     if crosses_itself(&profile.iter().map(|point| point.extend(0.0)).collect::<Vec<DVec3>>()) {
         return node.fail("this outline crosses itself; list its points in order round the edge");
     }
@@ -153,10 +220,10 @@ fn extrude_profile(node: Node) -> Option<Vec<DVec2>> {
     Some(profile)
 }
 
-fn mesh(fields: Object) -> Option<Polygons> {
-    let vertices = fields.required("vertices", |node| at_least(node, 3, "vertices", triple));
-    let faces = fields.required("faces", |node| at_least(node, 1, "faces", |node| face(node, vertices.as_deref())));
-    let uvs = fields.optional("uvs", |node| uvs(node, faces.as_deref()?));
+fn mesh(fields: MeshFields) -> Option<Polygons> {
+    let vertices = fields.vertices();
+    let faces = fields.faces().and_then(|node| node.at_least(1, "faces", |node| face(node, vertices.as_deref())));
+    let uvs = fields.uvs().and_then(|node| uvs(node, faces.as_deref()?));
     let (mut mesh, mut uvs) = (Polygons::new(vertices?), uvs.into_iter().flatten());
     for face in faces? {
         mesh.add_face(
@@ -168,7 +235,7 @@ fn mesh(fields: Object) -> Option<Polygons> {
 
 /// Without `vertices`, which are faulty, only its form is checked.
 fn face(node: Node, vertices: Option<&[DVec3]>) -> Option<Vec<u32>> {
-    let corners = at_least(node, 3, "corners", |node| vertex(node, vertices.map_or(usize::MAX, <[_]>::len)))?;
+    let corners = node.at_least(3, "corners", |node| vertex(node, vertices.map_or(usize::MAX, <[_]>::len)))?;
     if let Some((twice, _)) = corners.iter().zip(corners.iter().cycle().skip(1)).find(|(a, b)| a == b) {
         return node
             .fail(format!("vertex {twice} follows itself; list each corner once, and the face closes by itself"));
@@ -182,7 +249,7 @@ fn face(node: Node, vertices: Option<&[DVec3]>) -> Option<Vec<u32>> {
 
 /// One for each corner of each face: all in one list, or in a list for each face.
 fn uvs(node: Node, faces: &[Vec<u32>]) -> Option<Vec<DVec2>> {
-    let counted = |node: Node, count: usize| match node.list(pair)? {
+    let counted = |node: Node, count: usize| match list(pair()).read(node)? {
         uvs if uvs.len() == count => Some(uvs),
         _ => node.expected(&format!("{count} pairs [u, v], one for each face corner")),
     };

@@ -2,50 +2,80 @@
 
 use glam::Vec3;
 
-use super::keys::vector;
+use super::keys::{scalar, vector};
 use super::names::{find_bone, find_limb};
 use crate::anim::{Bone, Foot, Skeleton, Spring, Transform};
-use crate::source::{Node, Object, limits};
+use crate::source::types::*;
+use crate::source::{Fields, Node, fields, limits};
 
-pub const BONE_FIELDS: &[&str] = &["name", "parent", "position", "spring"];
-pub const SPRING_FIELDS: &[&str] = &["tip", "frequency", "damping", "gravity", "max_deg"];
-pub const FOOT_FIELDS: &[&str] = &["bone", "sole", "curve"];
+fields! {
+    pub struct BoneFields {
+        /// For parts, tracks and riders.
+        name: Located<'a, &'a str> = name().located(), required;
+        /// An earlier bone.
+        parent: Located<'a, &'a str> = name().located();
+        /// The joint: in a model as it is built, in a skin from the parent's joint.
+        position: Vec3 = vector(), default Vec3::ZERO;
+        /// Makes it swing.
+        spring: Spring = custom(read_spring, SpringFields::schema);
+    }
+
+    struct SpringFields {
+        /// Where the weight is, from the joint.
+        tip: Vec3 = vector().then(refuse_zero_tip).displayed(), default Vec3::new(0.0, -0.3, 0.0);
+        /// How fast it is pulled to the animated pose, in Hz.
+        frequency: f32 = within(0.0, limits::NUMBER.into()), default 2.0;
+        /// How fast it loses speed.
+        damping: f32 = within(0.0, limits::NUMBER.into()), default 4.0;
+        /// The downward pull, in m/s².
+        gravity: f32 = scalar(), default 0.0;
+        /// How far it may swing.
+        max_deg: f32 = within(0.0, 180.0), default 180.0;
+    }
+
+    pub struct FootFields {
+        /// A bone at the end of a thigh and a shin.
+        bone: Located<'a, &'a str> = name().located(), required;
+        /// From its joint.
+        sole: Vec3 = vector(), default Vec3::ZERO;
+        /// The clips' curve that is 1 while it is planted.
+        curve: &'a str = name();
+    }
+}
 
 /// Adds the `bones` of a model or skin to `skeleton`. `place` makes a rest transform from a parent and a `position`.
 /// With `any_parent`, a parent that is not in the list is taken on trust.
 pub(super) fn read_bones(
-    owner: Object,
+    list: Option<Node>,
     skeleton: &mut Skeleton,
     any_parent: bool,
     place: impl FnMut(&Skeleton, Option<usize>, Vec3) -> Transform,
 ) {
-    add_bones(&bone_list(owner), skeleton, any_parent, place);
+    add_bones(&bone_list(list), skeleton, any_parent, place);
 }
 
-fn bone_list(owner: Object<'_>) -> Vec<Object<'_>> {
-    let items = owner.optional("bones", Node::items).into_iter().flatten();
-    items.filter_map(|item| item.object(BONE_FIELDS)).collect()
+fn bone_list(list: Option<Node<'_>>) -> Vec<BoneFields<'_>> {
+    list.and_then(Node::items).into_iter().flatten().filter_map(BoneFields::read).collect()
 }
 
 fn add_bones(
-    all: &[Object],
+    all: &[BoneFields],
     skeleton: &mut Skeleton,
     any_parent: bool,
     mut place: impl FnMut(&Skeleton, Option<usize>, Vec3) -> Transform,
 ) {
     let (count, room) = (skeleton.len() + all.len(), limits::BONES.saturating_sub(skeleton.len()));
-    if let Some(extra) = all.get(room) {
-        extra.node.error(format!("{count} bones is past the limit of {} bones in a model", limits::BONES));
+    if let Some(extra) = all.get(room).and_then(|extra| extra.node) {
+        extra.error(format!("{count} bones is past the limit of {} bones in a model", limits::BONES));
     }
     let all = &all[..all.len().min(limits::BONES)];
     for (index, fields) in all.iter().enumerate() {
-        let name = fields.required("name", |node| match node.name()? {
-            name if skeleton.find(name).is_some() => node.fail(format!("there is a bone {name:?} already; rename one")),
-            name => Some(name),
+        let name = fields.name().and_then(|(name, node)| match skeleton.find(name) {
+            Some(_) => node.fail(format!("there is a bone {name:?} already; rename one")),
+            None => Some(name),
         });
-        let parent = fields.optional("parent", |node| read_parent(node, skeleton, &all[index..], any_parent));
-        let position = fields.optional("position", vector).unwrap_or_default();
-        let spring = fields.optional("spring", read_spring);
+        let parent = fields.parent().and_then(|parent| find_parent(parent, skeleton, &all[index..], any_parent));
+        let (position, spring) = (fields.position(), fields.spring());
         if let Some(name) = name {
             let rest = place(skeleton, parent, position);
             skeleton.push(Bone { spring, ..Bone::new(name, parent, rest) });
@@ -54,21 +84,21 @@ fn add_bones(
 }
 
 /// An imported skeleton with the `bones` of the model that adapts it: springs for its own bones, and new bones.
-pub fn adapt_bones(owner: Object, imported: Skeleton) -> Skeleton {
+pub fn adapt_bones(list: Option<Node>, imported: Skeleton) -> Skeleton {
     let mut bones = imported.bones().to_vec();
 
     let mut added = Vec::new();
-    for fields in bone_list(owner) {
-        let Some(bone) = fields.get("name").and_then(|name| imported.find(name.value.text()?)) else {
+    for fields in bone_list(list) {
+        let Some(bone) = fields.name.and_then(|name| imported.find(name.value.text()?)) else {
             added.push(fields);
             continue;
         };
-        for node in ["parent", "position"].into_iter().filter_map(|key| fields.get(key)) {
+        for node in [fields.parent, fields.position].into_iter().flatten() {
             node.error(
                 "this bone is in the source file, so it can only be given a \"spring\"; remove this, or rename it",
             );
         }
-        bones[bone].spring = fields.required("spring", read_spring);
+        bones[bone].spring = fields.spring.or_else(|| fields.node?.missing("spring")).and_then(read_spring);
     }
     let mut skeleton = Skeleton::new(bones, imported.base());
     add_bones(&added, &mut skeleton, false, |skeleton, parent, joint| {
@@ -79,9 +109,13 @@ pub fn adapt_bones(owner: Object, imported: Skeleton) -> Skeleton {
 }
 
 /// `rest` is this bone and those after it.
-fn read_parent(node: Node, skeleton: &Skeleton, rest: &[Object], any_parent: bool) -> Option<usize> {
-    let name = node.name()?;
-    let is_named = |bone: &Object| bone.get("name").is_some_and(|own| own.data() == node.data());
+fn find_parent(
+    (name, node): Located<&str>,
+    skeleton: &Skeleton,
+    rest: &[BoneFields],
+    any_parent: bool,
+) -> Option<usize> {
+    let is_named = |bone: &BoneFields| bone.name.is_some_and(|own| own.data() == node.data());
     skeleton.find(name).or_else(|| match rest.iter().position(is_named) {
         Some(0) => node.fail("a bone cannot be its own parent"),
         Some(_) => node.fail(format!("the bone {name:?} comes later in the list; put parents first")),
@@ -91,35 +125,37 @@ fn read_parent(node: Node, skeleton: &Skeleton, rest: &[Object], any_parent: boo
 }
 
 fn read_spring(node: Node) -> Option<Spring> {
-    let fields = node.object(SPRING_FIELDS)?;
-    let number = |key, range, default| fields.optional(key, |node| node.within(range)).unwrap_or(default);
-    let tip = fields.optional("tip", |node| match vector(node)? {
-        tip if tip.length() < 1e-6 => node.fail("the tip is on the joint, so nothing can swing; move it off"),
-        tip => Some(tip),
-    });
+    let fields = SpringFields::read(node)?;
     Some(Spring {
-        tip: tip.unwrap_or(Vec3::new(0.0, -0.3, 0.0)),
-        frequency: number("frequency", 0.0..=limits::NUMBER, 2.0),
-        damping: number("damping", 0.0..=limits::NUMBER, 4.0),
-        gravity: number("gravity", -limits::NUMBER..=limits::NUMBER, 0.0),
-        max_deg: number("max_deg", 0.0..=180.0, 180.0),
+        tip: fields.tip(),
+        frequency: fields.frequency(),
+        damping: fields.damping(),
+        gravity: fields.gravity(),
+        max_deg: fields.max_deg(),
     })
+}
+
+fn refuse_zero_tip(tip: Vec3, node: Node) -> Option<Vec3> {
+    if tip.length() < 1e-6 {
+        node.fail("the tip is on the joint, so nothing can swing; move it off")
+    } else {
+        Some(tip)
+    }
 }
 
 pub fn read_feet(node: Node, skeleton: &Skeleton) -> Option<Vec<Foot>> {
     let mut taken = vec![false; skeleton.len()];
     node.list(|item| {
-        let fields = item.object(FOOT_FIELDS)?;
-        let bone = fields.required("bone", |node| {
-            let bone = node.accept(find_limb(skeleton, node.name()?))?;
+        let fields = FootFields::read(item)?;
+        let bone = fields.bone().and_then(|(name, node)| {
+            let bone = node.accept(find_limb(skeleton, name))?;
             if std::mem::replace(&mut taken[bone], true) {
                 node.fail("this bone is a foot already")
             } else {
                 Some(bone)
             }
         });
-        let sole = fields.optional("sole", vector).unwrap_or_default();
-        let curve = fields.optional("curve", Node::name).map(Into::into);
+        let (sole, curve) = (fields.sole(), fields.curve().map(Into::into));
         Some(Foot { bone: bone?, sole, curve })
     })
 }

@@ -4,34 +4,81 @@ use std::borrow::Cow;
 
 use glam::Vec2;
 use rustc_hash::FxHashMap;
+use serde_json::Value as Json;
 
 use super::footsteps;
-use super::keys::{Times, number, read_curves, read_swaps, read_tracks, seconds};
+use super::keys::{CURVE_KEY, SWAP_KEY, TRACK_KEY, TimeFields, Times};
+use super::keys::{keys_schema, read_curves, read_swaps, read_tracks, scalar, seconds};
 use super::names::{Scope, find_clip, no_clip};
 use crate::anim::{Blend, Channel, ClipData, Ending, Event, INSTANT, Name, Stride};
-use crate::source::{Data, Node, Object, composed, is_same_name, limits, short};
+use crate::source::types::*;
+use crate::source::{Data, Fields, Node, Object, Table, composed, fields, is_same_name, limits, schema, short};
 
-pub const CLIP_FIELDS: &[&str] = &[
-    "tracks",
-    "length",
-    "loop",
-    "next",
-    "events",
-    "curves",
-    "swaps",
-    "stride",
-    "stride_axis",
-    "blend",
-    "root_motion",
-    "footsteps",
-];
-/// What a clip has, beside [`CLIP_FIELDS`], when it is cut from another.
-pub const CUT_FIELDS: &[&str] = &["from", "start", "end", "seamless"];
-pub const EVENT_FIELDS: &[&str] = &["t", "until", "name"];
-pub const BLEND_POINT_FIELDS: &[&str] = &["anim", "at"];
+fields! {
+    struct ClipFields {
+        /// By bone: keys in rising time.
+        tracks: Node<'a> = raw(|| keys_schema(TRACK_KEY));
+        /// Seconds. Default: its last key.
+        length: f64 = custom(read_length, || schema::positive_up_to(limits::NUMBER.into()));
+        /// Goes on from its last key to its first.
+        r#loop: bool = flag();
+        /// The clip that follows its end.
+        next: Located<'a, &'a str> = name().located();
+        /// Moments that the cart hears of.
+        events: Node<'a> = raw(|| schema::list(schema::object(EVENT)));
+        /// By name: numbers over time.
+        curves: Node<'a> = raw(|| keys_schema(CURVE_KEY));
+        /// By part: which variant shows.
+        swaps: Node<'a> = raw(|| keys_schema(SWAP_KEY));
+        /// Metres for one cycle: the clock follows distance, not time.
+        stride: f32 = positive();
+        /// Which movement counts.
+        stride_axis: bool = choice(&[("horizontal", false), ("vertical", true)]), default false;
+        /// In place of tracks: a mix of clips, set by anim_blend.
+        blend: Node<'a> = raw(|| schema::between(1, MOST_BLENDED, BlendPointFields::schema()));
+        /// The bone whose travel moves the entity.
+        root_motion: &'a str = name();
+        /// Finds the feet's curves and events from the motion.
+        footsteps: bool = flag(), default false;
+    }
+
+    /// Those of a clip that is cut from another.
+    struct CutFields {
+        /// The clip that this one is cut from.
+        from: Located<'a, &'a str> = name().located();
+        /// Where the cut starts.
+        start: Located<'a, f64> = seconds().located();
+        /// Where the cut ends.
+        end: Located<'a, f64> = seconds().located();
+        /// Makes a cut of an imported clip end in the pose that it starts in.
+        seamless: bool = flag(), default false;
+    }
+
+    struct EventFields {
+        /// Makes it a window that lasts to this time.
+        until: Located<'a, f64> = seconds().located();
+        /// For anim_events and in_event.
+        name: &'a str = name(), required;
+    }
+
+    struct BlendPointFields {
+        /// Another clip.
+        anim: Located<'a, &'a str> = name().located(), required;
+        /// The anim_blend at which it plays alone.
+        at: Node<'a> = raw(|| schema::either([scalar().schema(), plane_point().schema()])), required;
+    }
+}
+
+const CLIP: &[Table] = &[ClipFields::TABLE, CutFields::TABLE];
+const EVENT: &[Table] = &[TimeFields::TABLE, EventFields::TABLE];
 
 /// Weighing the points of a plane takes time in the square of their number.
 const MOST_BLENDED: usize = 256;
+
+/// That of an `animations` object.
+pub fn clips_schema() -> Json {
+    schema::map(schema::object(CLIP))
+}
 
 /// Reads an `animations` object. Its clips may name each other, and those that the scope's rig has.
 pub fn read_clips(node: Node, scope: Scope) -> Option<Vec<ClipData>> {
@@ -53,43 +100,42 @@ struct ClipReader<'a> {
 
 impl ClipReader<'_> {
     fn clip(&self, name: &str, node: Node) -> Option<ClipData> {
-        let fields = node.map()?;
-        fields.allow(&[CLIP_FIELDS, CUT_FIELDS]);
+        let object = node.map()?;
+        object.allow(CLIP);
+        let (fields, cut) = (ClipFields::from_object(object), CutFields::from_object(object));
         if name.is_empty() {
             node.error("a clip needs a name");
         }
-        let length = fields.optional("length", |node| {
-            node.positive().and(node.within(0.0..=limits::NUMBER)).and_then(|_| node.double())
-        });
-        let (stride, ending) = (read_stride(fields), self.ending(fields));
+        let length = fields.length();
+        let (stride, ending) = (read_stride(&fields), self.ending(&fields));
         let mut clip = ClipData { name: name.into(), stride, ending, ..ClipData::default() };
-        if let Some(points) = fields.get("blend") {
-            refuse(fields, &[&["tracks"], CUT_FIELDS].concat(), "a blend mixes other clips, so it has no");
+        if let Some(points) = fields.blend() {
+            refuse(object, &[&["tracks"], CutFields::TABLE.names].concat(), "a blend mixes other clips, so it has no");
             refuse(
-                fields,
+                object,
                 &["events", "curves", "swaps", "root_motion", "footsteps"],
                 "give the blended clips, not the blend, their",
             );
-            if fields.has("next") || fields.optional("loop", Node::boolean) == Some(false) {
+            if fields.next.is_some() || fields.r#loop() == Some(false) {
                 node.error("a blend always loops; to play it once, use e:play(name, {loop = false})");
             }
             let blend = self.blend(name, points);
             return Some(ClipData { length: length.unwrap_or(0.0), ending: Ending::Loop, blend, ..clip });
         }
         let mut times = Times { length, latest: 0.0 };
-        if let Some(from) = fields.get("from") {
+        if cut.from.is_some() {
             refuse(
-                fields,
+                object,
                 &["tracks", "length"],
                 "a clip cut \"from\" another goes from \"start\" to \"end\", and has no",
             );
-            if let Some(cut) = self.cut(from, fields) {
+            if let Some(cut) = self.cut(&cut) {
                 (clip.tracks, times.length) = (cut.tracks, Some(cut.length));
             }
         } else {
-            refuse(fields, CUT_FIELDS, "only a clip cut \"from\" another has");
+            refuse(object, CutFields::TABLE.names, "only a clip cut \"from\" another has");
             let replaced = self.scope.rig.and_then(|rig| rig.clip(name));
-            if !fields.has("tracks") && replaced.is_some_and(|clip| is_imported(clip)) {
+            if fields.tracks.is_none() && replaced.is_some_and(|clip| is_imported(clip)) {
                 let mend = format!("to keep it, add \"from\": {name:?}; to drop it, add \"tracks\": {{}}");
                 node.warn(
                     "ANIM_EMPTIED",
@@ -97,32 +143,37 @@ impl ClipReader<'_> {
                 );
             }
             clip.tracks =
-                fields.optional("tracks", |node| read_tracks(node, self.scope, &mut times)).unwrap_or_default();
+                fields.tracks().and_then(|node| read_tracks(node, self.scope, &mut times)).unwrap_or_default();
         }
-        self.marks(fields, times, &mut clip);
+        self.read_timeline(&fields, times, &mut clip);
+        self.post_process(&fields, &cut, &mut clip);
         Some(clip)
     }
 
-    fn marks(&self, fields: Object, mut times: Times, clip: &mut ClipData) {
-        clip.curves = fields.optional("curves", |node| read_curves(node, &mut times)).unwrap_or_default();
-        clip.swaps = fields.optional("swaps", |node| read_swaps(node, &mut times)).unwrap_or_default();
+    /// Curves, swaps and events, which with the tracks decide the length; and root motion.
+    fn read_timeline(&self, fields: &ClipFields, mut times: Times, clip: &mut ClipData) {
+        clip.curves = fields.curves().and_then(|node| read_curves(node, &mut times)).unwrap_or_default();
+        clip.swaps = fields.swaps().and_then(|node| read_swaps(node, &mut times)).unwrap_or_default();
         times.length = times.length.or(Some(times.latest).filter(|&latest| latest > 0.0));
         clip.events =
-            fields.optional("events", |node| node.list(|item| read_event(item, &mut times))).unwrap_or_default();
+            fields.events().and_then(|node| node.list(|item| read_event(item, &mut times))).unwrap_or_default();
         clip.length = times.length.unwrap_or(times.latest);
-        clip.root_motion = fields.optional("root_motion", |node| match fields.has("stride") {
-            true => node.fail("\"root_motion\" moves the entity and \"stride\" follows it; keep one of them"),
-            false => node.accept(self.scope.bone(node.name()?)),
+        clip.root_motion = fields.root_motion.and_then(|node| match fields.stride {
+            Some(_) => node.fail("\"root_motion\" moves the entity and \"stride\" follows it; keep one of them"),
+            None => node.accept(self.scope.bone(fields.root_motion()?)),
         });
-        let asked = |key| self.scope.rig.zip(fields.get(key).filter(|node| node.boolean() == Some(true)));
-        match asked("seamless") {
+    }
+
+    /// Closes the loop's seam and finds foot contacts, where the clip asks.
+    fn post_process(&self, fields: &ClipFields, cut: &CutFields, clip: &mut ClipData) {
+        match self.scope.rig.zip(cut.seamless.filter(|_| cut.seamless())) {
             Some((_, node)) if !clip.tracks.is_empty() && !is_imported(clip) => {
                 node.error("only an imported clip can be made seamless; end this one's tracks on their first keys")
             }
             Some((rig, _)) => clip.close_seam(&rig.skeleton),
             None => {}
         }
-        match asked("footsteps") {
+        match self.scope.rig.zip(fields.footsteps.filter(|_| fields.footsteps())) {
             Some((rig, node)) if rig.feet.is_empty() => {
                 node.error("footsteps are found from the model's \"feet\"; declare them")
             }
@@ -131,11 +182,11 @@ impl ClipReader<'_> {
         }
     }
 
-    fn ending(&self, fields: Object) -> Ending {
-        let loops = fields.optional("loop", Node::boolean) == Some(true);
-        let next = fields.optional("next", |node| match loops {
+    fn ending(&self, fields: &ClipFields) -> Ending {
+        let loops = fields.r#loop() == Some(true);
+        let next = fields.next.and_then(|node| match loops {
             true => node.fail("a loop never ends, so it has no \"next\"; keep one of them"),
-            false => self.other_clip(node).map(|(name, _)| name),
+            false => self.other_clip(fields.next()?).map(|(name, _)| name),
         });
         next.map_or(if loops { Ending::Loop } else { Ending::Hold }, Ending::Next)
     }
@@ -145,8 +196,7 @@ impl ClipReader<'_> {
     }
 
     /// The name of a clip, and whether it is a blend.
-    fn other_clip(&self, node: Node) -> Option<(Name, bool)> {
-        let name = node.name()?;
+    fn other_clip(&self, (name, node): Located<&str>) -> Option<(Name, bool)> {
         let is_blend = match (self.siblings.get(&*composed(name)), self.scope.rig) {
             (Some(&is_blend), _) => is_blend,
             (None, None) => false,
@@ -158,8 +208,8 @@ impl ClipReader<'_> {
         Some((name.into(), is_blend))
     }
 
-    fn cut(&self, from: Node, fields: Object) -> Option<ClipData> {
-        let name = from.name()?;
+    fn cut(&self, fields: &CutFields) -> Option<ClipData> {
+        let (name, from) = fields.from()?;
         if self.is_sibling(name) && self.scope.rig.is_some_and(|rig| rig.clip(name).is_none()) {
             return from.fail(format!("{name:?} is written beside this clip; \"from\" cuts an imported or borrowed one, and in mesh.animation any"));
         }
@@ -167,17 +217,19 @@ impl ClipReader<'_> {
         if source.is_some_and(|source| source.blend.is_some()) {
             return from.fail(format!("{name:?} is a blend, which cannot be cut; cut one of its clips"));
         }
-        let time = |node: Node| match (seconds(node)?, source) {
+        let within_source = |(time, node): Located<f64>| match source {
             // Exporters round a clip's length, so an end that is a hair past it means the end.
-            (time, Some(source)) if time > source.length + 1e-3 + INSTANT => {
+            Some(source) if time > source.length + 1e-3 + INSTANT => {
                 node.fail(format!("{time} is past the clip's length of {}; cut within it", short(source.length)))
             }
-            (time, _) => Some(time),
+            _ => Some(time),
         };
-        let [start, end] = ["start", "end"].map(|key| fields.optional(key, time));
+        let (start, end) = (fields.start().and_then(within_source), fields.end().and_then(within_source));
         let (start, end) = (start.unwrap_or(0.0), end.unwrap_or(source?.length));
-        if start > end - INSTANT && (start > 0.0 || fields.has("end")) {
-            return fields.node.fail(format!("the cut starts at {start} and ends at {end}; \"start\" must come first"));
+        if start > end - INSTANT && (start > 0.0 || fields.end.is_some()) {
+            return fields
+                .node?
+                .fail(format!("the cut starts at {start} and ends at {end}; \"start\" must come first"));
         }
         Some(source?.cut(start, end))
     }
@@ -192,15 +244,15 @@ impl ClipReader<'_> {
         }
         let (mut places, mut planar) = (Vec::new(), None);
         let points = list.list(|item| {
-            let fields = item.object(BLEND_POINT_FIELDS)?;
-            let name = fields.required("anim", |node| match self.other_clip(node)? {
+            let fields = BlendPointFields::read(item)?;
+            let name = fields.anim().and_then(|(name, node)| match self.other_clip((name, node))? {
                 (name, _) if is_same_name(&name, own) => {
                     node.fail(format!("the blend {own:?} names itself; name other clips"))
                 }
                 (name, true) => node.fail(format!("{name:?} is a blend too; name its clips here instead")),
                 (name, false) => Some(name),
             });
-            name.zip(fields.required("at", |node| read_place(node, &mut planar, &mut places)))
+            name.zip(fields.at().and_then(|node| read_place(node, &mut planar, &mut places)))
         })?;
         Some(Blend { points, planar: planar? })
     }
@@ -211,17 +263,17 @@ fn is_imported(clip: &ClipData) -> bool {
     channels.any(|channel| matches!(channel, Some(Channel::Sampled(_))))
 }
 
-fn refuse(fields: Object, keys: &[&str], why: &str) {
+fn refuse(clip: Object, keys: &[&str], why: &str) {
     for key in keys {
-        fields.optional(key, |node| node.fail::<()>(format!("{why} {key:?}")));
+        clip.optional(key, |node| node.fail::<()>(format!("{why} {key:?}")));
     }
 }
 
 /// A point of a blend, of the same kind as the first and in none of the places `taken`.
 fn read_place(node: Node, planar: &mut Option<bool>, taken: &mut Vec<Vec2>) -> Option<Vec2> {
     let place = match *planar.get_or_insert(matches!(node.data(), Data::List(_))) {
-        true => Vec2::from(node.array("numbers", number)?),
-        false => Vec2::new(number(node)?, 0.0),
+        true => plane_point().read(node)?,
+        false => Vec2::new(scalar().read(node)?, 0.0),
     };
     if taken.contains(&place) {
         return node.fail("another clip of this blend is here already; move one of them");
@@ -230,21 +282,30 @@ fn read_place(node: Node, planar: &mut Option<bool>, taken: &mut Vec<Vec2>) -> O
     Some(place)
 }
 
-fn read_stride(fields: Object) -> Option<Stride> {
-    let vertical = fields.optional("stride_axis", |node| match fields.has("stride") {
-        true => node.choice(&[("horizontal", false), ("vertical", true)]),
-        false => node.fail("\"stride_axis\" needs a \"stride\": the metres for one cycle"),
-    });
-    Some(Stride { metres: fields.optional("stride", Node::positive)?, vertical: vertical.unwrap_or(false) })
+fn plane_point<'a>() -> impl Type<'a, Vec2> {
+    array::<f32, 2>("numbers", scalar()).map(Vec2::from)
+}
+
+fn read_length(node: Node) -> Option<f64> {
+    node.positive().and(seconds().read(node))
+}
+
+fn read_stride(fields: &ClipFields) -> Option<Stride> {
+    if let Some(node) = fields.stride_axis.filter(|_| fields.stride.is_none()) {
+        return node.fail("\"stride_axis\" needs a \"stride\": the metres for one cycle");
+    }
+    let vertical = fields.stride_axis();
+    Some(Stride { metres: fields.stride()?, vertical })
 }
 
 fn read_event(node: Node, times: &mut Times) -> Option<Event> {
-    let fields = node.object(EVENT_FIELDS)?;
-    let t = fields.required("t", |node| times.read(node));
-    let until = fields.optional("until", |node| match (times.read(node)?, t?) {
+    let object = node.object_of(EVENT)?;
+    let fields = EventFields::from_object(object);
+    let t = TimeFields::from_object(object).t().and_then(|t| times.check(t));
+    let until = fields.until().and_then(|(until, node)| match (times.check((until, node))?, t?) {
         (until, t) if until > t => Some(until),
         (until, t) => node.fail(format!("the window closes at {until}, which is not after it opens at {t}")),
     });
-    let name = fields.required("name", Node::name);
+    let name = fields.name();
     Some(Event { t: t?, until, name: name?.into() })
 }

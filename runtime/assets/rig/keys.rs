@@ -1,26 +1,65 @@
 //! The lists of keys in a clip: its tracks, curves and swaps.
 
 use glam::Vec3;
+use serde_json::Value as Json;
 
 use super::names::Scope;
 use crate::anim::{Channel, Curve, Ease, INSTANT, Key, Swap, Track};
-use crate::source::{Node, Object, composed, limits};
+use crate::source::types::*;
+use crate::source::{Fields, Node, Object, Table, composed, fields, limits, schema};
 
-pub const KEY_FIELDS: &[&str] = &["t", "rotation_deg", "position", "scale", "ease"];
-pub const CURVE_KEY_FIELDS: &[&str] = &["t", "value", "ease"];
-pub const SWAP_KEY_FIELDS: &[&str] = &["t", "variant"];
+fields! {
+    /// Of every key and event.
+    pub(super) struct TimeFields {
+        /// Seconds into the clip.
+        t: Located<'a, f64> = seconds().located(), required;
+    }
 
-pub(super) fn seconds(node: Node) -> Option<f64> {
-    node.within(0.0..=limits::NUMBER)?;
-    Some(node.double()?.max(0.0))
+    struct PoseFields {
+        /// Interpolated as written: 0 to 360 is a full turn.
+        rotation_deg: Vec3 = vector();
+        /// An offset of the joint.
+        position: Vec3 = vector();
+        /// Along x, y and z.
+        scale: Vec3 = vector();
+    }
+
+    struct CurveFields {
+        /// At that time.
+        value: f32 = scalar(), required;
+    }
+
+    struct EaseFields {
+        /// For the stretch that arrives at this key.
+        ease: Ease = choice(EASES), default Ease::Linear;
+    }
+
+    struct SwapFields {
+        /// Left out, the default one.
+        variant: &'a str = name();
+    }
 }
 
-pub(super) fn number(node: Node) -> Option<f32> {
-    node.within(-limits::NUMBER..=limits::NUMBER)
+pub(super) const TRACK_KEY: &[Table] = &[TimeFields::TABLE, PoseFields::TABLE, EaseFields::TABLE];
+pub(super) const CURVE_KEY: &[Table] = &[TimeFields::TABLE, CurveFields::TABLE, EaseFields::TABLE];
+pub(super) const SWAP_KEY: &[Table] = &[TimeFields::TABLE, SwapFields::TABLE];
+const EASES: &[(&str, Ease)] = &[("linear", Ease::Linear), ("smooth", Ease::Smooth), ("step", Ease::Step)];
+
+/// Lists of keys, by the name of what they animate.
+pub(super) fn keys_schema(key: &[Table]) -> Json {
+    schema::map(schema::list(schema::object(key)))
 }
 
-pub(super) fn vector(node: Node) -> Option<Vec3> {
-    node.array("numbers", number).map(Vec3::from)
+pub(super) fn seconds<'a>() -> impl Type<'a, f64> {
+    precise(within(0.0, limits::NUMBER.into())).map(|seconds| seconds.max(0.0))
+}
+
+pub(super) fn scalar<'a>() -> impl Type<'a, f32> {
+    within((-limits::NUMBER).into(), limits::NUMBER.into())
+}
+
+pub(super) fn vector<'a>() -> impl Type<'a, Vec3> {
+    array::<f32, 3>("numbers", scalar()).map(Vec3::from).displayed()
 }
 
 /// The seconds of a fade.
@@ -28,15 +67,14 @@ pub fn read_fade(node: Node) -> Option<f64> {
     node.non_negative().and(node.double()).map(|seconds| seconds.max(0.0))
 }
 
-/// Reads the times in one clip, and remembers the latest.
+/// Checks the times in one clip, and remembers the latest.
 pub(super) struct Times {
     pub length: Option<f64>,
     pub latest: f64,
 }
 
 impl Times {
-    pub fn read(&mut self, node: Node) -> Option<f64> {
-        let time = seconds(node)?;
+    pub fn check(&mut self, (time, node): Located<f64>) -> Option<f64> {
         if let Some(length) = self.length.filter(|length| time > length + INSTANT) {
             return node.fail(format!("{time} is past the clip's length of {length}; move it, or lengthen the clip"));
         }
@@ -48,27 +86,26 @@ impl Times {
     fn keys<'a, T>(
         &mut self,
         list: Node<'a>,
-        known: &[&str],
+        tables: &[Table],
         mut read: impl FnMut(Object<'a>) -> Option<T>,
     ) -> Option<Vec<(f64, T)>> {
         let mut before = f64::NEG_INFINITY;
         list.list(|item| {
-            let fields = item.object(known)?;
-            let t = fields.required("t", |node| {
-                let t = self.read(node)?;
+            let key = item.object_of(tables)?;
+            let t = TimeFields::from_object(key).t().and_then(|(t, node)| {
+                self.check((t, node))?;
                 match std::mem::replace(&mut before, t) {
                     before if t > before => Some(t),
                     before => node.fail(format!("keys go in rising \"t\", but {t} follows {before}")),
                 }
             });
-            t.zip(read(fields))
+            t.zip(read(key))
         })
     }
 }
 
 fn read_ease(key: Object) -> Ease {
-    let eases = [("linear", Ease::Linear), ("smooth", Ease::Smooth), ("step", Ease::Step)];
-    key.optional("ease", |node| node.choice(&eases)).unwrap_or_default()
+    EaseFields::from_object(key).ease()
 }
 
 /// Reads each entry of an object, leaving out the faulty.
@@ -77,14 +114,14 @@ fn entries<'a, T>(node: Node<'a>, mut read: impl FnMut(&'a str, Node<'a>) -> Opt
 }
 
 pub(super) fn read_tracks(node: Node, scope: Scope, times: &mut Times) -> Option<Vec<Track>> {
-    const CHANNELS: [&str; 3] = ["position", "rotation_deg", "scale"];
     entries(node, |name, list| {
         let bone = list.accept(scope.bone(name));
-        let keys = times.keys(list, KEY_FIELDS, |key| {
-            if !CHANNELS.iter().any(|channel| key.has(channel)) {
+        let keys = times.keys(list, TRACK_KEY, |key| {
+            if !key.has_any(PoseFields::TABLE) {
                 key.node.error("this key sets nothing; give it \"rotation_deg\", \"position\" or \"scale\"");
             }
-            Some((CHANNELS.map(|channel| key.optional(channel, vector)), read_ease(key)))
+            let pose = PoseFields::from_object(key);
+            Some(([pose.position(), pose.rotation_deg(), pose.scale()], read_ease(key)))
         })?;
         let [position, rotation, scale] = [0, 1, 2].map(|channel| {
             let own = keys.iter().filter_map(|&(t, (values, ease))| Some(Key { t, value: values[channel]?, ease }));
@@ -96,7 +133,8 @@ pub(super) fn read_tracks(node: Node, scope: Scope, times: &mut Times) -> Option
 
 pub(super) fn read_curves(node: Node, times: &mut Times) -> Option<Vec<Curve>> {
     entries(node, |name, list| {
-        let keys = times.keys(list, CURVE_KEY_FIELDS, |key| key.required("value", number).zip(Some(read_ease(key))))?;
+        let keys =
+            times.keys(list, CURVE_KEY, |key| CurveFields::from_object(key).value().zip(Some(read_ease(key))))?;
         let mut keys: Vec<Key<f32>> = keys.into_iter().map(|(t, (value, ease))| Key { t, value, ease }).collect();
         if keys.is_empty() {
             keys.push(Key { t: 0.0, value: 0.0, ease: Ease::Step });
@@ -107,8 +145,7 @@ pub(super) fn read_curves(node: Node, times: &mut Times) -> Option<Vec<Curve>> {
 
 pub(super) fn read_swaps(node: Node, times: &mut Times) -> Option<Vec<Swap>> {
     entries(node, |part, list| {
-        let keys =
-            times.keys(list, SWAP_KEY_FIELDS, |key| Some(key.optional("variant", Node::name).map(Into::into)))?;
+        let keys = times.keys(list, SWAP_KEY, |key| Some(SwapFields::from_object(key).variant().map(Into::into)))?;
         Some(Swap { part: composed(part).into(), keys })
     })
 }

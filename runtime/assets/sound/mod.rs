@@ -6,9 +6,7 @@ mod riff;
 mod synth;
 
 use crate::source::Node;
-pub use read::PITCHES;
-#[cfg(test)]
-pub use read::{ECHO_FIELDS, LAYER_FIELDS, SOUND_FIELDS};
+pub use read::{PITCHES, SOUND};
 pub use recording::Recording;
 pub use synth::{Echo, Envelope, Layer, Note, Synth, Tone, Wave};
 

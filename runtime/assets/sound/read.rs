@@ -3,32 +3,67 @@
 use std::ops::RangeInclusive;
 
 use super::{Echo, Envelope, Layer, Note, Synth, Tone, Wave};
-use crate::source::{Data, Node, Object};
+use crate::source::types::*;
+use crate::source::{Data, Fields, Node, Table, fields, schema};
 
-/// Beside [`LAYER_FIELDS`].
-pub const SOUND_FIELDS: &[&str] = &["veduta", "layers", "echo"];
-pub const LAYER_FIELDS: &[&str] = &[
-    "wave",
-    "duty",
-    "volume",
-    "pan",
-    "attack",
-    "decay",
-    "sustain",
-    "release",
-    "slide",
-    "vibrato",
-    "vibrato_rate",
-    "lowpass",
-    "highpass",
-    "note",
-    "notes",
-    "length",
-    "gate",
-    "delay",
-    "repeat",
-];
-pub const ECHO_FIELDS: &[&str] = &["delay", "feedback"];
+fields! {
+    struct SoundFields("sound/1") {
+        /// Played together. The fields beside this are their defaults.
+        layers: Node<'a> = raw(|| schema::between(1, MAX_LAYERS, LayerFields::schema()));
+        /// Repeats the whole sound, fading.
+        echo: Echo = custom(read_echo, EchoFields::schema);
+    }
+
+    struct LayerFields {
+        /// The oscillator's shape.
+        wave: Wave = choice(Wave::NAMES), default Wave::default();
+        /// The share of a square wave that is high.
+        duty: f64 = double_within(0.05, 0.95), default 0.5;
+        /// How loud it is.
+        volume: f64 = double_within(0.0, 4.0), default 0.3;
+        /// From left to right.
+        pan: f64 = double_within(-1.0, 1.0), default 0.0;
+        /// Seconds to full volume.
+        attack: f64 = double_within(0.0, 60.0), default 0.004;
+        /// Seconds from there to the sustain level.
+        decay: f64 = double_within(0.0, 60.0), default 0.1;
+        /// The level while a note is held.
+        sustain: f64 = double_within(0.0, 1.0), default 1.0;
+        /// Seconds to silence after it.
+        release: f64 = double_within(0.0, 60.0), default 0.02;
+        /// Semitones that a note glides.
+        slide: f64 = double_within(-96.0, 96.0), default 0.0;
+        /// Its depth, in semitones.
+        vibrato: f64 = double_within(0.0, 24.0), default 0.0;
+        /// In Hz.
+        vibrato_rate: f64 = double_within(0.0, 100.0), default 6.0;
+        /// Dulls what is above this many Hz.
+        lowpass: f64 = double_within(20.0, 20_000.0);
+        /// Thins what is below this many Hz.
+        highpass: f64 = double_within(20.0, 20_000.0);
+        /// A name such as C4, or a MIDI number.
+        note: f64 = note();
+        /// Steps such as "C4 E4 - . C4+G4": a dash holds, a dot rests.
+        notes: Vec<Step> = custom(read_notes, || schema::one_or_more(schema::text()));
+        /// Seconds in a step.
+        length: f64 = double_within(0.001, MAX_SECONDS), default 0.2;
+        /// How much of its last step a note is held for.
+        gate: f64 = double_within(0.01, 1.0), default 1.0;
+        /// Seconds before the first step.
+        delay: f64 = double_within(0.0, MAX_SECONDS), default 0.0;
+        /// How many times the steps play.
+        repeat: u32 = integer(1, 1000), default 1;
+    }
+
+    struct EchoFields {
+        /// Seconds between echoes.
+        delay: f64 = double_within(0.01, 2.0), default 0.2;
+        /// How much of each is left in the next.
+        feedback: f64 = double_within(0.0, 0.9), default 0.3;
+    }
+}
+
+pub const SOUND: &[Table] = &[SoundFields::TABLE, LayerFields::TABLE];
 
 pub const PITCHES: RangeInclusive<f64> = 0.0..=127.0;
 const MAX_LAYERS: usize = 32;
@@ -43,8 +78,7 @@ struct Step {
 }
 
 /// A layer as it is written.
-#[derive(Clone)]
-struct Part {
+struct LayerSpec {
     tone: Tone,
     steps: Vec<Step>,
     /// Seconds in a step.
@@ -56,76 +90,93 @@ struct Part {
 }
 
 pub fn synth(node: Node) -> Option<Synth> {
-    let fields = node.map()?;
-    fields.allow(&[SOUND_FIELDS, LAYER_FIELDS]);
-    let steps = vec![Step { pitches: vec![69.0], count: 1 }];
-    let top = part(fields, &Part { tone: Tone::default(), steps, length: 0.2, gate: 1.0, delay: 0.0, repeat: 1 });
-    let echo = fields.optional("echo", echo);
-    let layers = match fields.get("layers") {
-        None => vec![lay_out(node, &top)?],
+    let object = node.map()?;
+    object.allow(SOUND);
+    let fields = SoundFields::from_object(object);
+    let top = LayerFields::from_object(object);
+    let top = layer_spec(&top, read_steps(&top).unwrap_or_else(|| single_note(69.0)));
+    let echo = fields.echo();
+    let read_layer = |node| {
+        let mut layer = LayerFields::read(node)?;
+        let steps = read_steps(&layer).unwrap_or_else(|| top.steps.clone());
+        layer.fill(object);
+        schedule(node, &layer_spec(&layer, steps))
+    };
+    let layers = match fields.layers() {
+        None => vec![schedule(node, &top)?],
         Some(list) if !(1..=MAX_LAYERS).contains(&list.items()?.len()) => {
             return list.expected(&format!("1 to {MAX_LAYERS} layers"));
         }
-        Some(list) => list.list(|node| lay_out(node, &part(node.object(LAYER_FIELDS)?, &top)))?,
+        Some(list) => list.list(read_layer)?,
     };
     let period = layers.iter().map(|(_, end)| *end).fold(0.0, f64::max);
     Some(Synth { layers: layers.into_iter().map(|(layer, _)| layer).collect(), period, echo })
 }
 
-fn part(fields: Object, base: &Part) -> Part {
-    let number = |key, range| fields.optional(key, |node| node.double_within(range));
-    if let Some(note) = fields.get("note").filter(|_| fields.has("notes")) {
+fn layer_spec(fields: &LayerFields, steps: Vec<Step>) -> LayerSpec {
+    LayerSpec {
+        tone: read_tone(fields),
+        steps,
+        length: fields.length(),
+        gate: fields.gate(),
+        delay: fields.delay(),
+        repeat: fields.repeat(),
+    }
+}
+
+fn read_tone(fields: &LayerFields) -> Tone {
+    Tone {
+        wave: fields.wave(),
+        duty: fields.duty(),
+        volume: fields.volume(),
+        pan: fields.pan(),
+        envelope: Envelope {
+            attack: fields.attack(),
+            decay: fields.decay(),
+            sustain: fields.sustain(),
+            release: fields.release(),
+        },
+        slide: fields.slide(),
+        vibrato: fields.vibrato(),
+        vibrato_rate: fields.vibrato_rate(),
+        lowpass: fields.lowpass(),
+        highpass: fields.highpass(),
+    }
+}
+
+impl Default for Tone {
+    fn default() -> Self {
+        read_tone(&LayerFields::default())
+    }
+}
+
+fn read_echo(node: Node) -> Option<Echo> {
+    EchoFields::read(node).map(|fields| Echo { delay: fields.delay(), feedback: fields.feedback() })
+}
+
+fn read_steps(fields: &LayerFields) -> Option<Vec<Step>> {
+    if let Some(note) = fields.note.filter(|_| fields.notes.is_some()) {
         note.error("give \"note\" or \"notes\", not both");
     }
-    let single = fields.optional("note", note).map(|pitch| vec![Step { pitches: vec![pitch], count: 1 }]);
-    Part {
-        tone: tone(fields, &base.tone),
-        steps: fields.optional("notes", steps).or(single).unwrap_or_else(|| base.steps.clone()),
-        length: number("length", 0.001..=MAX_SECONDS).unwrap_or(base.length),
-        gate: number("gate", 0.01..=1.0).unwrap_or(base.gate),
-        delay: number("delay", 0.0..=MAX_SECONDS).unwrap_or(base.delay),
-        repeat: fields.optional("repeat", |node| node.integer(1..=1000)).unwrap_or(base.repeat),
-    }
+    let single = fields.note().map(single_note);
+    fields.notes().or(single)
 }
 
-fn tone(fields: Object, base: &Tone) -> Tone {
-    let number = |key, range| fields.optional(key, |node| node.double_within(range));
-    Tone {
-        wave: fields.optional("wave", |node| node.choice(Wave::NAMES)).unwrap_or(base.wave),
-        duty: number("duty", 0.05..=0.95).unwrap_or(base.duty),
-        volume: number("volume", 0.0..=4.0).unwrap_or(base.volume),
-        pan: number("pan", -1.0..=1.0).unwrap_or(base.pan),
-        envelope: Envelope {
-            attack: number("attack", 0.0..=60.0).unwrap_or(base.envelope.attack),
-            decay: number("decay", 0.0..=60.0).unwrap_or(base.envelope.decay),
-            sustain: number("sustain", 0.0..=1.0).unwrap_or(base.envelope.sustain),
-            release: number("release", 0.0..=60.0).unwrap_or(base.envelope.release),
-        },
-        slide: number("slide", -96.0..=96.0).unwrap_or(base.slide),
-        vibrato: number("vibrato", 0.0..=24.0).unwrap_or(base.vibrato),
-        vibrato_rate: number("vibrato_rate", 0.0..=100.0).unwrap_or(base.vibrato_rate),
-        lowpass: number("lowpass", 20.0..=20_000.0).or(base.lowpass),
-        highpass: number("highpass", 20.0..=20_000.0).or(base.highpass),
-    }
+fn single_note(pitch: f64) -> Vec<Step> {
+    vec![Step { pitches: vec![pitch], count: 1 }]
 }
 
-fn echo(node: Node) -> Option<Echo> {
-    let fields = node.object(ECHO_FIELDS)?;
-    Some(Echo {
-        delay: fields.optional("delay", |node| node.double_within(0.01..=2.0)).unwrap_or(0.2),
-        feedback: fields.optional("feedback", |node| node.double_within(0.0..=0.9)).unwrap_or(0.3),
-    })
-}
-
-fn note(node: Node) -> Option<f64> {
-    match node.data() {
+fn note<'a>() -> impl Type<'a, f64> {
+    let midi = double_within(*PITCHES.start(), *PITCHES.end());
+    let read = move |node: Node<'a>| match node.data() {
         Data::Text(name) => node.accept(pitch(name)),
-        _ => node.double_within(PITCHES),
-    }
+        _ => midi.read(node),
+    };
+    custom(read, move || schema::either([schema::name(), midi.schema()]))
 }
 
 /// Words in a string, or in a list of strings so that a tune can have a line for each bar.
-fn steps(node: Node) -> Option<Vec<Step>> {
+fn read_notes(node: Node) -> Option<Vec<Step>> {
     let lines = if let Data::List(_) = node.data() { node.items()?.collect() } else { vec![node] };
     let mut steps: Vec<Step> = Vec::new();
     for line in lines {
@@ -159,22 +210,22 @@ fn pitch(word: &str) -> Result<f64, String> {
 }
 
 /// The layer with every note in its place, and when its last step ends.
-fn lay_out(node: Node, part: &Part) -> Option<(Layer, f64)> {
-    let per_pass: usize = part.steps.iter().map(|step| step.pitches.len().max(1)).sum();
-    if per_pass * part.repeat as usize > MAX_NOTES {
+fn schedule(node: Node, spec: &LayerSpec) -> Option<(Layer, f64)> {
+    let per_pass: usize = spec.steps.iter().map(|step| step.pitches.len().max(1)).sum();
+    if per_pass * spec.repeat as usize > MAX_NOTES {
         return node.fail(format!("this is past the limit of {MAX_NOTES} notes in a layer; loop it when it is played"));
     }
     let (mut notes, mut passed) = (Vec::new(), 0.0);
-    for step in (0..part.repeat).flat_map(|_| &part.steps) {
-        let start = part.delay + passed * part.length;
-        let held = (f64::from(step.count - 1) + part.gate) * part.length;
+    for step in (0..spec.repeat).flat_map(|_| &spec.steps) {
+        let start = spec.delay + passed * spec.length;
+        let held = (f64::from(step.count - 1) + spec.gate) * spec.length;
         notes.extend(step.pitches.iter().map(|&pitch| Note { start, held, pitch }));
         passed += f64::from(step.count);
     }
-    match part.delay + passed * part.length {
+    match spec.delay + passed * spec.length {
         end if end > MAX_SECONDS => {
             node.fail("this is past the limit of an hour for a sound; loop it when it is played")
         }
-        end => Some((Layer { tone: part.tone, notes }, end)),
+        end => Some((Layer { tone: spec.tone, notes }, end)),
     }
 }

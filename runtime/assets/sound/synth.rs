@@ -48,23 +48,6 @@ pub struct Tone {
     pub highpass: Option<f64>,
 }
 
-impl Default for Tone {
-    fn default() -> Tone {
-        Tone {
-            wave: Wave::default(),
-            duty: 0.5,
-            volume: 0.3,
-            pan: 0.0,
-            envelope: Envelope { attack: 0.004, decay: 0.1, sustain: 1.0, release: 0.02 },
-            slide: 0.0,
-            vibrato: 0.0,
-            vibrato_rate: 6.0,
-            lowpass: None,
-            highpass: None,
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Note {
     /// Seconds from the start of the sound.

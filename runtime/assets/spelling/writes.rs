@@ -2,8 +2,8 @@
 
 use super::index::{ScriptIndex, Target};
 use super::lookalike;
-use crate::assets::view::{CAMERA_FIELDS, CAMERA_SET_FIELDS};
-use crate::source::{Fault, Files};
+use crate::assets::view::{CAMERA_SET_FIELDS, CameraFields};
+use crate::source::{Fault, Fields, Files};
 
 /// The fields, of any of the console's objects, that read as a fresh table.
 pub const COPIED_FIELDS: [&str; 7] = ["direction", "offset", "axis", "color", "hitbox", "anim_blend", "particles"];
@@ -47,7 +47,7 @@ fn why_idle(scripts: &ScriptIndex, target: &[&str]) -> Option<String> {
         ["camera", "get", "()", key, ..] => {
             Some(format!("this changes only the copy that camera.get gives; use camera.set{{{key} = …}}"))
         }
-        ["camera", key] if CAMERA_SET_FIELDS.contains(&key) || CAMERA_FIELDS.contains(&key) => {
+        ["camera", key] if CAMERA_SET_FIELDS.contains(&key) || CameraFields::TABLE.names.contains(&key) => {
             let fields = CAMERA_SET_FIELDS.join(", ");
             let is_read = scripts.readers(key).any(|owner| owner == "camera");
             (!is_read).then(|| format!("the console never reads camera.{key}; call camera.set with any of {fields}"))

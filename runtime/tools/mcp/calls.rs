@@ -8,10 +8,10 @@ use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool, ToolAnnotation
 use serde_json::Value;
 
 use super::{child, fence};
-use crate::source::suggest;
+use crate::source::schema::*;
+use crate::source::{Entry, suggest};
 use crate::tools::inspect::Sheet;
 use crate::tools::render::Ticks;
-use crate::tools::schemas::words::*;
 
 const MOST_PICTURES: usize = 16;
 const MOST_PICTURE_BYTES: usize = 8 << 20;
@@ -143,6 +143,10 @@ impl Argument {
         self.name.trim_start_matches('*')
     }
 
+    fn entry(&self) -> Entry {
+        Entry { is_required: self.name != self.key(), ..Entry::new(self.key(), (self.schema)(), self.about) }
+    }
+
     /// The value as a command line has it. The command itself says what is wrong with a word.
     fn words(&self, value: &Value) -> Result<Vec<String>, String> {
         let word = |value: &Value| match value {
@@ -156,7 +160,7 @@ impl Argument {
 
 impl Command {
     pub fn tool(&self) -> Tool {
-        let schema = object(self.arguments.iter().map(|argument| (argument.name, (argument.schema)(), argument.about)));
+        let schema = object_with(self.arguments.iter().map(Argument::entry));
         let annotations = ToolAnnotations::new().read_only(self.pictures != Pictures::Listed).open_world(false);
         Tool::new(self.name, self.about, schema.as_object().cloned().unwrap_or_default()).with_annotations(annotations)
     }

@@ -5,18 +5,73 @@ use std::fmt;
 use serde_json::Value;
 
 use super::compare::{Comparison, OPERATORS, Operator, USUAL_TOLERANCE};
-use super::path::{Kind, Path};
-use super::read_tick;
+use super::path::{Kind, Path, path_schema};
 use crate::assets::color::Color;
 use crate::assets::spelling::Category;
 use crate::game::Game;
-use crate::source::{Data, Node, Object, Spot, extension, nearest};
+use crate::recording::{check_tick, tick};
+use crate::source::types::*;
+use crate::source::{Data, Fields, Node, Object, Spot, Table, extension, fields, nearest, schema};
 use crate::world::{EntityRef, World};
 
-pub const PATH_FIELDS: &[&str] = &["tick", "entity", "path", "op", "value", "tolerance"];
-pub const STATE_FIELDS: &[&str] = &["tick", "entity", "state", "tolerance"];
-pub const TRACE_FIELDS: &[&str] = &["tick", "trace", "count_min", "count_max"];
-pub const FRAME_FIELDS: &[&str] = &["tick", "frame"];
+fields! {
+    /// Those of every expectation.
+    struct TickFields {
+        /// It reads the state at the end of this tick.
+        tick: Located<'a, u64> = tick().located(), required;
+    }
+
+    struct SubjectFields {
+        /// Its name, or its id.
+        entity: Subject = subject(), required;
+    }
+
+    struct PathFields {
+        /// What to read, such as anim, position.y, bones.head or state.score.
+        path: Path = custom(|node: Node| node.accept(node.text()?.parse::<Path>()), path_schema), required;
+        /// Default ==.
+        op: Operator = choice(&OPERATORS);
+        /// What it is compared with; null is nil.
+        value: Node<'a> = raw(schema::anything), required;
+    }
+
+    struct StateFields {
+        /// Keys of its state, and their values.
+        state: Object<'a> = any_object(), required;
+    }
+
+    struct ToleranceFields {
+        /// Numbers this near are equal.
+        tolerance: f64 = precise(non_negative()), default USUAL_TOLERANCE;
+    }
+
+    struct TraceFields {
+        /// An event, counted from tick 0.
+        trace: &'a str = name(), required;
+        /// The fewest that pass.
+        count_min: u64 = integer(0, MOST_COUNTED);
+        /// The most that pass.
+        count_max: u64 = integer(0, MOST_COUNTED);
+    }
+
+    struct FrameFields {
+        /// A golden PNG, from this file.
+        frame: String = name().then(png_path), required;
+    }
+}
+
+const PATH: &[Table] = &[TickFields::TABLE, SubjectFields::TABLE, PathFields::TABLE, ToleranceFields::TABLE];
+const STATE: &[Table] = &[TickFields::TABLE, SubjectFields::TABLE, StateFields::TABLE, ToleranceFields::TABLE];
+const TRACE: &[Table] = &[TickFields::TABLE, TraceFields::TABLE];
+const FRAME: &[Table] = &[TickFields::TABLE, FrameFields::TABLE];
+const FORMS: [&[Table]; 4] = [PATH, STATE, TRACE, FRAME];
+/// JSON's integers end at 63 bits here.
+const MOST_COUNTED: u64 = u64::MAX >> 1;
+
+/// That of one entry.
+pub(super) fn schema() -> Value {
+    schema::either(FORMS.map(schema::object))
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Expectation {
@@ -146,60 +201,63 @@ impl TraceCheck {
 
 /// One entry, which `state` makes into several.
 pub(super) fn read(node: Node, last_tick: u64) -> Option<Vec<Expectation>> {
-    let fields = node.map()?;
-    let tick = fields.required("tick", |node| read_tick(node, last_tick));
+    let entry = node.map()?;
+    let tick = TickFields::from_object(entry).tick().and_then(|tick| check_tick(tick, last_tick));
     let whole = |check: Option<Check>| Some(vec![(node.spot(), check?)]);
-    let checks = if fields.has("trace") {
-        whole(read_trace(fields).map(Check::Trace))
-    } else if fields.has("frame") {
-        whole(read_frame(fields).map(Check::Frame))
-    } else if fields.has("state") {
-        read_state(fields)
-    } else if fields.has("path") {
-        whole(read_path(fields).map(Check::Value))
+    let checks = if entry.has("trace") {
+        whole(read_trace(entry).map(Check::Trace))
+    } else if entry.has("frame") {
+        whole(read_frame(entry).map(Check::Frame))
+    } else if entry.has("state") {
+        read_state(entry)
+    } else if entry.has("path") {
+        whole(read_path(entry).map(Check::Value))
     } else {
-        fields.allow(&[PATH_FIELDS, &STATE_FIELDS[2..3], &TRACE_FIELDS[1..], &FRAME_FIELDS[1..]]);
+        entry.allow(&FORMS.concat());
         node.fail("this checks nothing; give it \"path\", \"state\", \"trace\" or \"frame\"")
     };
     let tick = tick?;
     Some(checks?.into_iter().map(|(spot, check)| Expectation { tick, spot, check }).collect())
 }
 
-fn read_trace(fields: Object) -> Option<TraceCheck> {
-    fields.allow(&[TRACE_FIELDS]);
-    let name = fields.required("trace", Node::name);
-    let count = |key| fields.get(key).map_or(Some(None), |node| node.integer(0..=u64::MAX >> 1).map(Some));
-    let (least, most) = (count("count_min"), count("count_max"));
-    match (least?.unwrap_or(0), most?) {
-        (0, None) => fields.node.fail("any count would pass; give \"count_max\", or a \"count_min\" above 0"),
-        (least, Some(most)) if least > most => fields.node.fail("\"count_min\" is above \"count_max\"; swap them"),
+fn read_trace(entry: Object) -> Option<TraceCheck> {
+    entry.allow(TRACE);
+    let fields = TraceFields::from_object(entry);
+    let (name, least, most) = (fields.trace(), fields.count_min(), fields.count_max());
+    // A faulty count is not a missing one.
+    if fields.count_min.is_some() != least.is_some() || fields.count_max.is_some() != most.is_some() {
+        return None;
+    }
+    match (least.unwrap_or(0), most) {
+        (0, None) => entry.node.fail("any count would pass; give \"count_max\", or a \"count_min\" above 0"),
+        (least, Some(most)) if least > most => entry.node.fail("\"count_min\" is above \"count_max\"; swap them"),
         (least, most) => Some(TraceCheck { name: name?.into(), least, most }),
     }
 }
 
-fn read_frame(fields: Object) -> Option<String> {
-    fields.allow(&[FRAME_FIELDS]);
-    fields.required("frame", |node| match node.name()? {
-        path if extension(path) == "png" => Some(path.replace('\\', "/")),
-        _ => node.expected("the path of a .png file"),
-    })
+fn read_frame(entry: Object) -> Option<String> {
+    entry.allow(FRAME);
+    FrameFields::from_object(entry).frame()
 }
 
-fn read_subject(node: Node) -> Option<Subject> {
-    match node.data() {
-        Data::Integer(_) | Data::Float(_) => node.integer(1..=u64::MAX >> 1).map(Subject::Id),
+fn png_path(path: &str, node: Node) -> Option<String> {
+    if extension(path) == "png" { Some(path.replace('\\', "/")) } else { node.expected("the path of a .png file") }
+}
+
+fn subject<'a>() -> impl Type<'a, Subject> {
+    let id = integer(1, MOST_COUNTED);
+    let read = move |node: Node<'a>| match node.data() {
+        Data::Integer(_) | Data::Float(_) => id.read(node).map(Subject::Id),
         _ => node.name().map(|name| Subject::Name(name.into())),
-    }
+    };
+    custom(read, move || schema::either([schema::name(), id.schema()]))
 }
 
-fn read_tolerance(fields: Object) -> f64 {
-    fields.optional("tolerance", |node| node.non_negative().and(node.double())).unwrap_or(USUAL_TOLERANCE)
-}
-
-fn read_state(fields: Object) -> Option<Vec<(Spot, Check)>> {
-    fields.allow(&[STATE_FIELDS]);
-    let (subject, tolerance) = (fields.required("entity", read_subject), read_tolerance(fields));
-    let state = fields.required("state", Node::map)?;
+fn read_state(entry: Object) -> Option<Vec<(Spot, Check)>> {
+    entry.allow(STATE);
+    let subject = SubjectFields::from_object(entry).entity();
+    let tolerance = ToleranceFields::from_object(entry).tolerance();
+    let state = StateFields::from_object(entry).state()?;
     if state.entries().len() == 0 {
         return state.node.fail("this checks nothing; name a key and its value");
     }
@@ -211,12 +269,14 @@ fn read_state(fields: Object) -> Option<Vec<(Spot, Check)>> {
     Some(state.entries().filter_map(equality).collect())
 }
 
-fn read_path(fields: Object) -> Option<ValueCheck> {
-    fields.allow(&[PATH_FIELDS]);
-    let (subject, tolerance) = (fields.required("entity", read_subject), read_tolerance(fields));
-    let path = fields.required("path", |node| node.accept(node.text()?.parse::<Path>()));
-    let operator = fields.get("op").map_or(Some(Operator::Equal), |node| node.choice(&OPERATORS));
-    let node = fields.required("value", Some)?;
+fn read_path(entry: Object) -> Option<ValueCheck> {
+    entry.allow(PATH);
+    let subject = SubjectFields::from_object(entry).entity();
+    let tolerance = ToleranceFields::from_object(entry).tolerance();
+    let fields = PathFields::from_object(entry);
+    let path = fields.path();
+    let operator = if fields.op.is_some() { fields.op() } else { Some(Operator::Equal) };
+    let node = fields.value()?;
     let (path, operator) = (path?, operator?);
     check_comparable(&path, operator, node)?;
     let value = node.value.to_json();

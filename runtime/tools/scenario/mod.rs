@@ -3,7 +3,7 @@
 mod absent;
 mod compare;
 mod draft;
-pub mod expectation;
+mod expectation;
 mod golden;
 mod invariants;
 mod path;
@@ -15,20 +15,44 @@ pub mod suite;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use compare::OPERATORS;
+use serde_json::json;
+
 pub use draft::Draft;
 pub use invariants::Invariant;
-pub use path::{Kind, PATHS};
 
 use crate::assets::spelling::{Category, NAME_MISSPELT, lookalike};
 use crate::game::Cart;
-use crate::recording::{self, MOST_TICKS, Playthrough, long_list, read_tick};
+use crate::recording::{self, MOST_TICKS, Playthrough, PlaythroughFields, check_tick, long_list, tick};
 use crate::source::disk::{folder_of, is_within, nearest_cart, real};
-use crate::source::{Document, Faults, Files, Named, Node, Object, OpenError, Spot, built_in};
+use crate::source::types::*;
+use crate::source::{Document, Faults, Fields, Files, Named, Node, OpenError, Spot, Table, built_in, fields, schema};
 use expectation::{Check, Expectation};
 
-pub const FIELDS: &[&str] =
-    &["veduta", "name", "cart", "scene", "seed", "saves", "ticks", "inputs", "expect", "invariants", "screenshots"];
+fields! {
+    struct ScenarioFields(recording::FORMAT) {
+        /// A note for readers.
+        name: &'a str = text();
+        /// From this file. Default: the nearest folder at or above it with a main.lua.
+        cart: Named = named();
+    }
+
+    struct CheckFields {
+        /// What must be true at the end of given ticks.
+        expect: Node<'a> = raw(|| schema::list(expectation::schema()));
+        /// What must be true after every tick.
+        invariants: Vec<(Invariant, Spot)> = list(invariant()), default Vec::new();
+        /// Ticks whose frames are written under out/.
+        screenshots: Node<'a> = raw(|| list(tick()).schema());
+    }
+}
+
+pub const SCENARIO: &[Table] = &[ScenarioFields::TABLE, PlaythroughFields::TABLE, CheckFields::TABLE];
+
+fn invariant<'a>() -> impl Type<'a, (Invariant, Spot)> {
+    let read = |node: Node| Some((node.accept(node.name()?.parse::<Invariant>())?, node.spot()));
+    let examples = ["finite_positions", "within_bounds", "entity_count_max:500", "no_overlap:player,wall"];
+    custom(read, move || json!({ "type": "string", "examples": examples }))
+}
 
 #[derive(Debug)]
 pub struct Scenario {
@@ -55,25 +79,26 @@ impl Scenario {
     /// One that `is_a_test` must check something; otherwise it may be just inputs.
     pub fn read(file: &Path, document: Arc<Document>, is_a_test: bool) -> Result<Self, Faults> {
         document.read(|root| {
-            let fields = recording::fields_of(root)?;
-            fields.allow(&[FIELDS]);
-            fields.optional("name", Node::text);
-            if is_a_test && checks_nothing(fields) {
+            let object = recording::fields_of(root)?;
+            object.allow(SCENARIO);
+            let (fields, checks) = (ScenarioFields::from_object(object), CheckFields::from_object(object));
+            fields.name();
+            if is_a_test && checks_nothing(checks) {
                 root.error("this scenario checks nothing, so it cannot fail; add to \"expect\" or \"invariants\"");
             }
-            let play = Playthrough::read(fields);
+            let play = Playthrough::read(object);
             let last = play.as_ref().map_or(MOST_TICKS, |play| play.ticks);
-            let mut expectations = long_list(fields, "expect", |node| expectation::read(node, last));
+            let mut expectations = long_list(checks.expect(), |node| expectation::read(node, last));
             expectations.sort_by_key(|expectation| expectation.tick);
-            let mut screenshots = list(fields, "screenshots", |node| read_tick(node, last));
+            let read_tick = |node| check_tick(tick().located().read(node)?, last);
+            let mut screenshots = checks.screenshots().and_then(|node| node.list(read_tick)).unwrap_or_default();
             screenshots.sort_unstable();
             screenshots.dedup();
-            let invariant = |node: Node| Some((node.accept(node.name()?.parse())?, node.spot()));
             Some(Self {
                 file: file.into(),
                 document: document.clone(),
-                cart: fields.optional("cart", Node::named),
-                invariants: list(fields, "invariants", invariant),
+                cart: fields.cart(),
+                invariants: checks.invariants(),
                 expectations,
                 screenshots,
                 play: play?,
@@ -157,11 +182,7 @@ impl Scenario {
     }
 }
 
-fn checks_nothing(fields: Object) -> bool {
-    let mut lists = ["expect", "invariants"].into_iter().filter_map(|key| fields.get(key));
+fn checks_nothing(checks: CheckFields) -> bool {
+    let mut lists = [checks.expect, checks.invariants].into_iter().flatten();
     lists.all(|list| list.items().is_some_and(|items| items.len() == 0))
-}
-
-fn list<'a, T>(fields: Object<'a>, key: &str, read: impl FnMut(Node<'a>) -> Option<T>) -> Vec<T> {
-    fields.optional(key, |node| node.list(read)).unwrap_or_default()
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::assets::spelling::Category;
 use crate::game::Game;
-use crate::source::suggest;
+use crate::source::{schema, suggest};
 use crate::world::{EntityRef, Transforms, World};
 
 /// The kind of value that a path gives, so that comparing it with another kind is refused before it can pass.
@@ -28,7 +28,7 @@ pub enum Kind {
 type Reader = fn(&mut World, EntityRef) -> Value;
 
 /// Every path but those that start with `bones.` or `state.`.
-pub const PATHS: &[(&str, Kind, Reader)] = &[
+const PATHS: &[(&str, Kind, Reader)] = &[
     ("anim", Kind::Name, |world, entity| json!(clip(world, entity))),
     ("anim_done", Kind::Flag, |world, entity| world.animator(entity).is_done().into()),
     ("anim_time", Kind::Number, |world, entity| world.animator(entity).time().into()),
@@ -51,6 +51,17 @@ pub const PATHS: &[(&str, Kind, Reader)] = &[
     ("skins", Kind::List, |world, entity| world.entities[entity].skins().collect()),
     ("parts", Kind::Set, |world, entity| world.parts(entity).into()),
 ];
+
+/// That of a `path`.
+pub(super) fn path_schema() -> Value {
+    let with_components = |&(path, kind, _): &(&str, Kind, _)| {
+        let axes = ["x", "y", "z"].into_iter().filter(move |_| kind == Kind::Vector);
+        [path.to_owned()].into_iter().chain(axes.map(|axis| format!("{path}.{axis}"))).collect::<Vec<_>>()
+    };
+    let listed: Vec<String> = PATHS.iter().flat_map(with_components).collect();
+    let prefixed = json!({ "type": "string", "pattern": "^(bones|state)\\.." });
+    schema::either([schema::words(listed.iter().map(String::as_str)), prefixed])
+}
 
 pub(super) fn clip(world: &World, entity: EntityRef) -> Option<&str> {
     world.animator(entity).name().map(|name| &**name)

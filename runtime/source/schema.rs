@@ -1,17 +1,25 @@
-//! The small schemas that the formats are made of.
+//! Pieces of JSON Schema. Only the tools call on them.
 
 use serde_json::{Map, Value, json};
 
-/// A name, what it takes, and a sentence for the editor to show. A `*` before the name marks it as required.
-pub type Field = (&'static str, Value, &'static str);
+use super::{Entry, Table};
+
+/// An object with no fields but those of these tables.
+pub fn object(tables: &[Table]) -> Value {
+    let entries = |table: &Table| table.format.map(format_entry).into_iter().chain((table.entries)());
+    object_with(tables.iter().flat_map(entries))
+}
+
+pub fn format_entry(format: &str) -> Entry {
+    Entry::new("veduta", words([format]), "The file's format.")
+}
 
 /// An object with no fields but these.
-pub fn object(fields: impl IntoIterator<Item = Field>) -> Value {
+pub fn object_with(entries: impl IntoIterator<Item = Entry>) -> Value {
     let (mut properties, mut required) = (Map::new(), Vec::new());
-    for (marked, mut schema, description) in fields {
-        let name = marked.trim_start_matches('*');
-        required.extend((name != marked).then_some(name));
-        schema["description"] = description.into();
+    for Entry { name, mut schema, about, is_required } in entries {
+        required.extend(is_required.then_some(name));
+        schema["description"] = about.into();
         properties.insert(name.into(), schema);
     }
     let mut schema = json!({ "type": "object", "properties": properties, "additionalProperties": false });
@@ -34,8 +42,12 @@ pub fn at_least(count: usize, items: Value) -> Value {
     json!({ "type": "array", "items": items, "minItems": count })
 }
 
+pub fn between(least: usize, most: usize, items: Value) -> Value {
+    json!({ "type": "array", "items": items, "minItems": least, "maxItems": most })
+}
+
 pub fn exactly(count: usize, items: Value) -> Value {
-    json!({ "type": "array", "items": items, "minItems": count, "maxItems": count })
+    between(count, count, items)
 }
 
 pub fn either<const N: usize>(choices: [Value; N]) -> Value {
@@ -81,43 +93,31 @@ pub fn number() -> Value {
     json!({ "type": "number" })
 }
 
-pub fn positive() -> Value {
-    json!({ "type": "number", "exclusiveMinimum": 0 })
-}
-
 pub fn non_negative() -> Value {
     json!({ "type": "number", "minimum": 0 })
 }
 
-pub fn within(least: impl Into<Value>, most: impl Into<Value>) -> Value {
-    json!({ "type": "number", "minimum": least.into(), "maximum": most.into() })
+pub fn positive() -> Value {
+    json!({ "type": "number", "exclusiveMinimum": 0 })
 }
 
-pub fn integer() -> Value {
-    json!({ "type": "integer" })
+pub fn positive_up_to(most: f64) -> Value {
+    json!({ "type": "number", "exclusiveMinimum": 0, "maximum": bound(most) })
+}
+
+pub fn within(least: f64, most: f64) -> Value {
+    json!({ "type": "number", "minimum": bound(least), "maximum": bound(most) })
+}
+
+/// `180`, not `180.0`.
+fn bound(number: f64) -> Value {
+    if number.fract() == 0.0 { (number as i64).into() } else { number.into() }
 }
 
 pub fn count() -> Value {
     json!({ "type": "integer", "minimum": 0 })
 }
 
-pub fn whole(least: u32, most: impl Into<Value>) -> Value {
-    json!({ "type": "integer", "minimum": least, "maximum": most.into() })
-}
-
-pub fn vec2() -> Value {
-    exactly(2, number())
-}
-
-pub fn vec3() -> Value {
-    exactly(3, number())
-}
-
-/// `[[min], [max]]`.
-pub fn corners() -> Value {
-    exactly(2, vec3())
-}
-
-pub fn color() -> Value {
-    json!({ "type": "string", "pattern": "^#([0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$" })
+pub fn integer<T: Into<Value>>(least: T, most: T) -> Value {
+    json!({ "type": "integer", "minimum": least.into(), "maximum": most.into() })
 }
