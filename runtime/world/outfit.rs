@@ -191,16 +191,16 @@ impl World {
             let shared = self.entities.by_model.join(&composed(name), entity);
             if *shared == *name { shared } else { name.into() }
         });
-        for stand_in in figure.iter().flat_map(|figure| figure.model.stand_ins()) {
-            self.entities.by_model.join(&composed(&stand_in.name), entity);
+        for lod_model in figure.iter().flat_map(|figure| figure.model.lod_models()) {
+            self.entities.by_model.join(&composed(&lod_model.name), entity);
         }
         self.show(entity, figure);
     }
 
     pub(super) fn forget_wearer(&mut self, entity: EntityRef) {
         let (figure, model) = (self.entities[entity].figure.clone(), self.entities[entity].outfit.model.clone());
-        let stand_ins = figure.iter().flat_map(|figure| figure.model.stand_ins()).map(|named| &*named.name);
-        stand_ins.chain(model.as_deref()).for_each(|name| self.entities.by_model.leave(&composed(name), entity));
+        let lod_models = figure.iter().flat_map(|figure| figure.model.lod_models()).map(|named| &*named.name);
+        lod_models.chain(model.as_deref()).for_each(|name| self.entities.by_model.leave(&composed(name), entity));
     }
 
     /// With no figure, it keeps its skins' names for when its model comes back.

@@ -62,8 +62,8 @@ impl Figures {
     /// `model` wearing `skins`, bottom first, or why they don't fit. `models` has its levels of detail.
     pub fn get(&mut self, model: &Arc<Model>, skins: &[Worn], models: &Catalog<Model>) -> Result<Arc<Figure>, Faults> {
         let id = |worn: &Worn| worn.skin.geometry.id;
-        let stand_ins = model.stand_ins().filter_map(|named| models.get(&named.name).ok()).map(|other| other.id);
-        let ids = [model.id].into_iter().chain(stand_ins).chain(skins.iter().map(id)).collect();
+        let lod_models = model.lod_models().filter_map(|named| models.get(&named.name).ok()).map(|other| other.id);
+        let ids = [model.id].into_iter().chain(lod_models).chain(skins.iter().map(id)).collect();
         self.figures.get_or_make((ids, skins.iter().map(|worn| worn.name.clone()).collect()), || {
             let rigged = skins.iter().filter(|worn| !worn.skin.rig.is_empty()).map(id);
             let rig =

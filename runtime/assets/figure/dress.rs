@@ -10,7 +10,7 @@ use crate::anim::Rig;
 use crate::assets::catalog::Catalog;
 use crate::assets::effects::Effect;
 use crate::assets::material::MaterialRef;
-use crate::assets::model::{Geometry, Joint, Model, Section, StandIn, inverse_bind};
+use crate::assets::model::{Geometry, Joint, LodMesh, Model, Section, inverse_bind};
 use crate::assets::rig::find_bone;
 use crate::assets::spelling::NearMiss;
 use crate::source::{Fault, Faults};
@@ -150,9 +150,9 @@ fn near_misses(model: &Model, skins: &[Worn]) -> Vec<(usize, NearMiss)> {
 /// The bottom layer from each distance on. A stand-in that has been removed is left out.
 fn bodies<'a>(model: &'a Model, models: &'a Catalog<Model>) -> Vec<(f32, Layer<'a>)> {
     let own = |geometry: &'a Arc<Geometry>| Layer { geometry, joints: geometry.joints.clone(), height: 0 };
-    let farther = model.lod.iter().filter_map(|level| match &level.stand_in {
-        StandIn::Coarser(geometry) => Some((level.distance, own(geometry))),
-        StandIn::Model(named) => {
+    let farther = model.lod.iter().filter_map(|level| match &level.mesh {
+        LodMesh::Coarser(geometry) => Some((level.distance, own(geometry))),
+        LodMesh::Model(named) => {
             let other = models.get(&named.name).ok()?;
             let joints = other.geometry.joints.iter().map(|joint| carried_over(joint, other, model)).collect();
             Some((level.distance, Layer { joints, ..own(&other.geometry) }))

@@ -29,7 +29,7 @@ pub fn load(sources: &Sources, library: &mut Library, faults: &mut Faults) {
         let model = read(document, library, faults);
         library.models.add_file(path, model.map(Arc::new));
     }
-    library.models.files().for_each(|(_, model)| faults.add(model.check_stand_ins(&library.models)));
+    library.models.files().for_each(|(_, model)| faults.add(model.check_lod_models(&library.models)));
 }
 
 type Written<'a> = (&'a str, &'a Arc<Document>);

@@ -33,11 +33,11 @@ use crate::source::{Document, Fault, Faults, Named, Place, Spot};
 #[derive(Clone, Debug)]
 pub struct Lod {
     pub distance: f32,
-    pub stand_in: StandIn,
+    pub mesh: LodMesh,
 }
 
 #[derive(Clone, Debug)]
-pub enum StandIn {
+pub enum LodMesh {
     /// The same parts and joints with fewer segments.
     Coarser(Arc<Geometry>),
     /// Another model, whose bones follow those of the same name.
@@ -124,13 +124,13 @@ impl Model {
     }
 
     /// The models that its levels of detail name.
-    pub fn stand_ins(&self) -> impl Iterator<Item = &Named> {
-        self.lod.iter().filter_map(|level| if let StandIn::Model(named) = &level.stand_in { Some(named) } else { None })
+    pub fn lod_models(&self) -> impl Iterator<Item = &Named> {
+        self.lod.iter().filter_map(|level| if let LodMesh::Model(named) = &level.mesh { Some(named) } else { None })
     }
 
     /// What can be checked only once every model is loaded.
-    pub fn check_stand_ins(&self, models: &Catalog<Model>) -> Faults {
+    pub fn check_lod_models(&self, models: &Catalog<Model>) -> Faults {
         let missing = |named: &Named| Some(self.origin.fault(named.spot, models.get(&named.name).err()?));
-        Faults(self.stand_ins().filter(|named| !models.is_faulty(&named.name)).filter_map(missing).collect())
+        Faults(self.lod_models().filter(|named| !models.is_faulty(&named.name)).filter_map(missing).collect())
     }
 }

@@ -8,7 +8,7 @@ use super::adapt::{AdapterFields, adapt};
 use super::build::{self, Tessellation};
 use super::part::{Part, parts_schema, read_parts};
 use super::shape::AXES;
-use super::{Binding, Bindings, Geometry, Joint, Lod, Model, Origin, StandIn};
+use super::{Binding, Bindings, Geometry, Joint, Lod, LodMesh, Model, Origin};
 use crate::anim::{Rig, Skeleton};
 use crate::assets::catalog::Catalog;
 use crate::assets::material::Material;
@@ -88,7 +88,7 @@ impl Pivot {
     }
 }
 
-/// Adds the model's errors and warnings to `faults`. Follow it with [`Model::check_stand_ins`].
+/// Adds the model's errors and warnings to `faults`. Follow it with [`Model::check_lod_models`].
 pub fn read(document: &Arc<Document>, library: &Library, faults: &mut Faults) -> Option<Model> {
     let mut found = Faults::default();
     let model = document.check(&mut found, |node| read_model(node.map()?, document.file(), library));
@@ -192,13 +192,13 @@ fn build_levels(
     let (mut level, mut geometry) = (0, finest.clone());
     let build = |(distance, model): (f32, Option<Named>)| {
         if let Some(named) = model {
-            return Some(Lod { distance, stand_in: StandIn::Model(named) });
+            return Some(Lod { distance, mesh: LodMesh::Model(named) });
         }
         level += 1;
         if build::is_coarser(parts, level) {
             geometry = Arc::new(coarser(level)?);
         }
-        Some(Lod { distance, stand_in: StandIn::Coarser(geometry.clone()) })
+        Some(Lod { distance, mesh: LodMesh::Coarser(geometry.clone()) })
     };
     levels.into_iter().map(build).collect()
 }

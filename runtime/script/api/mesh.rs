@@ -66,7 +66,7 @@ fn make_model(call: &mut Call) -> Outcome {
     let (name, document, mut faults) = (new_name(call)?, table(call)?, Faults::default());
     let library = &call.world.library;
     let model = model::read(&document, library, &mut faults);
-    model.iter().for_each(|model| faults.add(model.check_stand_ins(&library.models)));
+    model.iter().for_each(|model| faults.add(model.check_lod_models(&library.models)));
     let mut model = call.accept(model, faults)?;
     model.origin.place = call.place();
     let misfits = call.world.generate_model(&name, model);
