@@ -4,6 +4,8 @@
 mkdir -p "${CARGO_TARGET_DIR:-target}"
 BUILD=$(cd "${CARGO_TARGET_DIR:-target}" && pwd)
 PYTHON=$BUILD/tools/python/bin/python
+# Some tools bring a Python of their own.
+SYSTEM_PATH=$PATH
 
 # need_rust [COMPONENT...]
 need_rust() {
@@ -20,7 +22,7 @@ need_rust() {
 }
 
 need_python_packages() {
-  [[ -x $PYTHON ]] || python3 -m venv "$BUILD/tools/python"
+  [[ -x $PYTHON ]] || PATH=$SYSTEM_PATH python3 -m venv "$BUILD/tools/python"
   "$PYTHON" -m pip install --quiet --disable-pip-version-check --requirement "$1"
 }
 

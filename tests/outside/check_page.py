@@ -12,7 +12,7 @@ import wave
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from browser import Tab, chromium, run, static_host, write_cart
+from browser import Tab, chromium, phone, run, static_host, write_cart
 from tally import CONSOLE, REPOSITORY, expect, finish
 
 RED = (255, 0, 0)
@@ -54,6 +54,16 @@ def scenarios_give_the_bits_that_they_do_natively():
             for scenario in sorted(folder.glob("*.json")):
                 native = run(CONSOLE, "run", packed, "--headless", "--scenario", scenario).splitlines()
                 expect(native and tab.replay(packed, scenario.read_text())[0] == native, f"the bits of {scenario}")
+
+
+@check
+def every_built_in_cart_draws():
+    for cart in sorted((REPOSITORY / "carts").iterdir()):
+        run(CONSOLE, "export", cart, "--target", "web", "--out", HOME / "site" / f"built-in-{cart.name}")
+        with Tab(BROWSER, f"{HOST}/built-in-{cart.name}/") as tab:
+            tab.started().frames(3)
+            colours = len(tab.picture().getcolors(1 << 24))
+            expect(colours > 100 and not tab.errors, f"{cart.name} has {colours} colours, and says {tab.errors}")
 
 
 @check

@@ -45,6 +45,11 @@ impl SystemWindow {
         }
     }
 
+    /// The size to draw at, when the system has reported one.
+    pub fn pixel_size(&self, reported: [u32; 2]) -> [u32; 2] {
+        reported
+    }
+
     /// Whether the mouse's raw motion is for the game.
     pub fn accepts_motion(&mut self, motion: DVec2) -> bool {
         let is_new = self.is_captured && self.echo.take() != Some(motion);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, UVec2};
+use glam::{DVec2, IVec2, UVec2};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::platform::web::WindowAttributesExtWebSys;
@@ -11,6 +11,7 @@ use winit::window::{Window, WindowAttributes};
 use super::page;
 
 pub struct SystemWindow {
+    handle: Arc<Window>,
     contexts_restored: u32,
     insets: [f64; 4],
 }
@@ -21,14 +22,23 @@ impl SystemWindow {
         WindowAttributes::default().with_canvas(Some(page::canvas())).with_prevent_default(false)
     }
 
-    pub fn new(_: Arc<Window>) -> Self {
-        Self { contexts_restored: page::contexts_restored(), insets: [0.0; 4] }
+    pub fn new(handle: Arc<Window>) -> Self {
+        Self { handle, contexts_restored: page::contexts_restored(), insets: [0.0; 4] }
     }
 
     pub fn receive(&mut self, event: &WindowEvent) {
         if let WindowEvent::Resized(_) = event {
             self.insets = page::insets().try_into().unwrap_or_default();
         }
+    }
+
+    /// A browser that acts as a phone, in its developer's tools, scales positions by the phone's density but not this.
+    pub fn pixel_size(&self, reported: [u32; 2]) -> [u32; 2] {
+        let canvas = page::canvas();
+        let scaled =
+            (IVec2::new(canvas.client_width(), canvas.client_height()).as_dvec2() * self.handle.scale_factor()).round();
+        let is_near = scaled.abs_diff_eq(UVec2::from(reported).as_dvec2(), self.handle.scale_factor().ceil());
+        if is_near { reported } else { scaled.as_uvec2().into() }
     }
 
     pub fn accepts_motion(&mut self, _: DVec2) -> bool {

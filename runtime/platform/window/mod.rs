@@ -67,7 +67,7 @@ impl Window {
     fn receive(&mut self, event: &WindowEvent) {
         self.system.receive(event);
         match *event {
-            WindowEvent::Resized(size) => (self.size, self.interval) = (size.into(), None),
+            WindowEvent::Resized(size) => (self.size, self.interval) = (self.system.pixel_size(size.into()), None),
             WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => self.interval = None,
             WindowEvent::CursorMoved { .. } if self.system.is_captured() => return,
             _ => {}
