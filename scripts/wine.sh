@@ -8,6 +8,8 @@ prepare_wine() {
   local random=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
   [[ -e $random ]] || DISPLAY='' wine wineboot --init
   [[ -e $random ]] || x86_64-w64-mingw32-gcc -shared -O2 -Wall -Werror -o "$random" scripts/process_prng.c -ladvapi32
+  # A server that is left from another display would open no window on this one.
+  wineserver --wait
 }
 
 # test_under_wine [FILTER]

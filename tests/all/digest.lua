@@ -10,7 +10,11 @@ hud.overlay(function()
     local model = entity.model
     if model then
       bones_of[model] = bones_of[model] or mesh.info(model).bones
-      for _, bone in ipairs(bones_of[model]) do add(entity:bone_position(bone.name, 1, 2, 3)) end
+      for _, bone in ipairs(bones_of[model]) do
+        -- A generated model may since have been made again with other bones.
+        local has_bone, x, y, z = pcall(entity.bone_position, entity, bone.name, 1, 2, 3)
+        if has_bone then add(x, y, z) end
+      end
     end
   end
   print(engine.tick, ("%a"):format(sum))

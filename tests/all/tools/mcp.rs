@@ -91,6 +91,7 @@ fn nothing_outside_the_starting_folder_is_reached() {
         .with_json("../other/arm.json", super::arm())
         .with_json("tests/s.json", elsewhere);
     let mut client = Client::start(&cart);
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut calls = vec![
         ("check", json!({ "cart": "../other" })),
         ("render", json!({ "cart": cart.home.path().join("other") })),
