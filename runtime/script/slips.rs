@@ -6,7 +6,7 @@ use mlua::{Function, Lua, Table, Value};
 
 use super::host::current_frames;
 use super::{Call, Host, stack};
-use crate::assets::spelling::{self, Category, GAME_CALLBACKS, Holder, NAME_MISSPELT, NEVER_CALLED, WRITE_UNUSED};
+use crate::assets::spelling::{self, Category, GAME_CALLBACKS, Holder, NEVER_CALLED, WRITE_UNUSED};
 use crate::source::{Fault, Files, Place};
 
 /// Warns of the functions in the globals, in `game` and in each kind that were meant as callbacks.
@@ -52,14 +52,20 @@ fn place_of(function: &Function, files: &Files) -> Place {
 impl Call<'_> {
     /// Warns of a name that is looked up, if it is misspelt. Skip it where the lookup has found something.
     pub fn check_spelling(&mut self, category: Category, name: &str) {
-        if let Some(message) = self.world.misspelt(category, name) {
+        if let Some(warning) = self.world.misspelt(category, name) {
             // The call may be far from the typing error, or in a built-in module.
             let warning = match self.world.library.scripts.site_of(name) {
-                Some(site) => site.fault(&self.host.files, message),
-                None => Fault { place: self.place(), ..Fault::new(message) },
+                Some(site) => warning.at(site.place(&self.host.files)),
+                None => Fault { place: self.place(), ..warning },
             };
-            self.world.warn_of_slip(warning.lint(NAME_MISSPELT));
+            self.world.warn_of_slip(warning);
         }
+    }
+
+    /// Warns of the misspelt events that scripts compare with. Call it when they are handed some.
+    pub fn check_compared_events(&mut self) {
+        let scripts = self.world.library.scripts.clone();
+        scripts.events_to_judge_in_play().for_each(|event| self.check_spelling(Category::Event, event));
     }
 
     /// An optional tag to look for.

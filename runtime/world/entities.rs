@@ -6,26 +6,41 @@ use std::sync::Arc;
 
 use super::{Entity, EntityRef};
 
+/// A cart that makes up names without end must not fill the memory.
+const MOST_FORMER: usize = 4096;
+
 /// The entities that share each name or tag.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Groups(BTreeMap<Arc<str>, BTreeSet<EntityRef>>);
+pub(super) struct Groups {
+    living: BTreeMap<Arc<str>, BTreeSet<EntityRef>>,
+    /// The words whose last member has left at some time.
+    former: BTreeSet<Arc<str>>,
+}
 
 impl Groups {
     /// Returns the group's own copy of the word, so that a crowd shares one.
     pub fn join(&mut self, word: &str, entity: EntityRef) -> Arc<str> {
-        let word = self.0.get_key_value(word).map_or_else(|| word.into(), |(shared, _)| shared.clone());
-        self.0.entry(word.clone()).or_default().insert(entity);
+        let word = self.living.get_key_value(word).map_or_else(|| word.into(), |(shared, _)| shared.clone());
+        self.living.entry(word.clone()).or_default().insert(entity);
         word
     }
 
     pub fn leave(&mut self, word: &str, entity: EntityRef) {
-        if self.0.get_mut(word).is_some_and(|group| group.remove(&entity) && group.is_empty()) {
-            self.0.remove(word);
+        if self.living.get_mut(word).is_some_and(|group| group.remove(&entity) && group.is_empty())
+            && let Some((word, _)) = self.living.remove_entry(word)
+            && self.former.len() < MOST_FORMER
+        {
+            self.former.insert(word);
         }
     }
 
+    /// Once there are too many words to keep, none is ruled out.
+    fn may_have_had(&self, word: &str) -> bool {
+        self.living.contains_key(word) || self.former.contains(word) || self.former.len() == MOST_FORMER
+    }
+
     pub fn members(&self, word: &str) -> impl Iterator<Item = EntityRef> + use<'_> {
-        self.0.get(word).into_iter().flatten().copied()
+        self.living.get(word).into_iter().flatten().copied()
     }
 }
 
@@ -88,11 +103,25 @@ impl Entities {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.names.0.keys().map(|name| &**name)
+        self.names.living.keys().map(|name| &**name)
     }
 
     pub fn tags(&self) -> impl Iterator<Item = &str> {
-        self.tags.0.keys().map(|tag| &**tag)
+        self.tags.living.keys().map(|tag| &**tag)
+    }
+
+    /// False only if no entity has had the name so far.
+    pub(super) fn may_have_named(&self, name: &str) -> bool {
+        self.names.may_have_had(name)
+    }
+
+    /// False only if no entity has had the tag so far.
+    pub(super) fn may_have_tagged(&self, tag: &str) -> bool {
+        self.tags.may_have_had(tag)
+    }
+
+    pub(super) fn has_had_kind(&self, kind: &str) -> bool {
+        self.kinds.contains(kind)
     }
 
     /// In id order.

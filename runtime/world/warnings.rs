@@ -60,11 +60,22 @@ impl World {
         }
     }
 
+    /// Whether the game has given the name at any time, however briefly.
+    pub fn has_given(&self, category: Category, name: &str) -> bool {
+        match category {
+            Category::Tag => self.entities.may_have_tagged(name),
+            Category::Entity => self.entities.may_have_named(name),
+            Category::Kind => self.entities.has_had_kind(name),
+            Category::Trace => self.traces.contains_key(name),
+            _ => false,
+        }
+    }
+
     /// Notes a lookup, and gives the warning for it once its name proves to be misspelt.
     ///
     /// The name that was meant may come later, so one in doubt is judged again each time that its count doubles.
     #[inline]
-    pub fn misspelt(&mut self, category: Category, name: &str) -> Option<String> {
+    pub fn misspelt(&mut self, category: Category, name: &str) -> Option<Fault> {
         let lookups = &mut self.warnings.lookups[category as usize];
         match lookups.get_mut(name) {
             Some(None) => return None,
@@ -80,8 +91,8 @@ impl World {
     }
 
     #[cold]
-    fn judge_spelling(&mut self, category: Category, name: &str) -> Option<String> {
-        let is_right = self.live_names(category).any(|live| live == name) || self.library.may_define(category, name);
+    fn judge_spelling(&mut self, category: Category, name: &str) -> Option<Fault> {
+        let is_right = self.has_given(category, name) || self.library.may_define(category, name);
         let warning =
             if is_right { None } else { Some(self.library.misspelt(category, name, self.live_names(category))?) };
         self.warnings.lookups[category as usize].insert(name.into(), None);

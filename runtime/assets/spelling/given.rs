@@ -2,15 +2,35 @@
 
 use std::collections::BTreeSet;
 
-use super::{Category, lookalike};
+use super::{CONSOLE_TAGS, Category, lookalike};
 use crate::assets::Library;
 use crate::assets::model::Model;
 use crate::source::{Fault, Files};
 
+fn stray(tag: &str, meant: &str) -> String {
+    format!("nothing looks for the tag {tag:?}; did you mean {meant:?}?")
+}
+
+/// The message for a tag that is `wanted` and never given, beside one like it that is `given`. Either may be the slip.
+pub(super) fn mismatched_tags(library: &Library, wanted: &str, given: &str) -> Option<String> {
+    let (scripts, message) = (&library.scripts, Category::Tag.misspelt(wanted, given));
+    if CONSOLE_TAGS.contains(&given) || scripts.site_of(given).is_some() {
+        // The default of `nav.path` is nobody's typing error.
+        (!CONSOLE_TAGS.contains(&wanted) || scripts.site_of(wanted).is_some()).then_some(message)
+    } else if CONSOLE_TAGS.contains(&wanted) {
+        Some(stray(given, wanted))
+    } else if let Some((_, site)) = scripts.tags.iter().find(|(tag, _)| tag == given) {
+        Some(format!("{message} Or the slip is in {}:{}, which gives that", site.file, site.line))
+    } else {
+        Some(message)
+    }
+}
+
 /// Tags that nothing looks up. A cart may well have both `wall` and `ball`, so only case and swapped letters count.
 pub(super) fn stray_tags(library: &Library, files: &Files) -> Vec<Fault> {
     let scripts = &library.scripts;
-    let wanted: BTreeSet<&str> = scripts.looked_up(Category::Tag).collect();
+    let avoids_solids = scripts.readers("path").any(|owner| owner == "nav") && !scripts.spells("avoid");
+    let wanted: BTreeSet<&str> = scripts.looked_up(Category::Tag).chain(avoids_solids.then_some("solid")).collect();
     let sorted_letters = |name: &str| {
         let mut letters: Vec<char> = name.to_lowercase().chars().collect();
         letters.sort_unstable();
@@ -18,10 +38,14 @@ pub(super) fn stray_tags(library: &Library, files: &Files) -> Vec<Fault> {
     };
     let message = |tag: &str| {
         let is_wanted = scripts.words.get(tag).is_some_and(|word| word.site.is_some() || word.is_free_text);
-        let meant = if is_wanted { None } else { lookalike(tag, &wanted) }?;
-        // With no such tag at all, it is the lookup that gets the warning.
-        (sorted_letters(tag) == sorted_letters(meant) && library.may_define(Category::Tag, meant))
-            .then(|| format!("nothing looks for the tag {tag:?}; did you mean {meant:?}?"))
+        let meant = if is_wanted || CONSOLE_TAGS.contains(&tag) { None } else { lookalike(tag, &wanted) }?;
+        let is_slip = if library.may_define(Category::Tag, meant) || library.may_build(Category::Tag, meant) {
+            sorted_letters(tag) == sorted_letters(meant)
+        } else {
+            // With no such tag at all, it is the lookup that gets the warning, unless that is known to be right.
+            CONSOLE_TAGS.contains(meant)
+        };
+        (is_slip && !scripts.can_join(tag) && !library.can_build(tag)).then(|| stray(tag, meant))
     };
     let mut judged = BTreeSet::new();
     let mut faults = Vec::new();

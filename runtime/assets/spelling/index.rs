@@ -5,6 +5,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Category;
+use super::built::Building;
+use super::variables::{Variable, Variables};
 use crate::source::{Data, Event, Events, Fault, Files, Place, Value};
 
 /// A longer string is prose, not a name.
@@ -21,8 +23,11 @@ pub struct Site {
 
 impl Site {
     pub fn fault(&self, files: &Files, message: String) -> Fault {
-        let text = files.read_text(&self.file).unwrap_or_default();
-        Fault::new(message).at(Place::at_line(&self.file, &text, self.line))
+        Fault::new(message).at(self.place(files))
+    }
+
+    pub fn place(&self, files: &Files) -> Place {
+        Place::at_line(&self.file, &files.read_text(&self.file).unwrap_or_default(), self.line)
     }
 }
 
@@ -40,6 +45,11 @@ pub(super) struct Word {
 }
 
 impl Word {
+    /// Whether an expression can come to it.
+    pub fn is_at_hand(&self) -> bool {
+        self.is_free_text || self.is_key || !self.defines.is_empty()
+    }
+
     pub fn is_in(&self, category: Category) -> bool {
         if category == Category::Text { self.is_free_text } else { self.defines.contains(&category) }
     }
@@ -50,7 +60,8 @@ impl Word {
 pub(super) struct Lookup {
     pub category: Category,
     pub name: String,
-    pub is_comparison: bool,
+    /// Whose field it is compared with or assigned to. It counts only if that is an entity.
+    pub owner: Option<Variable>,
     pub site: Site,
 }
 
@@ -69,6 +80,8 @@ pub struct ScriptIndex {
     pub(super) suffixes: FxHashSet<String>,
     /// The categories in which some name is given by an expression, as in `e:add_tag(team)`.
     pub(super) computed: FxHashSet<Category>,
+    pub(super) building: FxHashSet<Building>,
+    pub(super) variables: Variables,
     pub(super) lookups: Vec<Lookup>,
     /// Each tag that is given outright, and the first line that does so.
     pub(super) tags: Vec<(String, Site)>,
@@ -156,6 +169,11 @@ impl ScriptIndex {
         self.lookups.iter().filter(move |lookup| lookup.category == category).map(|lookup| lookup.name.as_str())
     }
 
+    /// The events that scripts compare with, if they also make clips, which are not there to judge them by before.
+    pub fn events_to_judge_in_play(&self) -> impl Iterator<Item = &str> {
+        self.computed.contains(&Category::Event).then(|| self.looked_up(Category::Event)).into_iter().flatten()
+    }
+
     /// The lines that write into the table that a field reads as.
     pub fn writes_into(&self, field: &str) -> impl Iterator<Item = &Site> {
         self.writes_into.iter().filter(move |(own, _)| *own == field).map(|(_, site)| site)
@@ -167,8 +185,7 @@ impl ScriptIndex {
 
     /// Whether an expression can come to this string: it is spelled for some other use, or joined from a part.
     pub fn can_compute(&self, name: &str) -> bool {
-        let is_at_hand = |word: &Word| word.is_free_text || word.is_key || !word.defines.is_empty();
-        self.words.get(name).is_some_and(is_at_hand) || self.can_join(name)
+        self.words.get(name).is_some_and(Word::is_at_hand) || self.can_join(name)
     }
 
     pub(super) fn can_join(&self, name: &str) -> bool {

@@ -11,6 +11,7 @@
 //!
 //! Every doubt counts for the cart.
 
+mod built;
 mod callbacks;
 mod category;
 mod given;
@@ -19,6 +20,7 @@ mod lexer;
 mod roles;
 mod scan;
 mod skins;
+mod variables;
 mod writes;
 
 use std::collections::BTreeSet;
@@ -37,7 +39,11 @@ use crate::source::{Fault, Faults, Files, built_in, extension, nearest};
 
 pub const NAME_MISSPELT: &str = "NAME_MISSPELT";
 pub const NEVER_CALLED: &str = "NEVER_CALLED";
+pub const NEVER_TRUE: &str = "NEVER_TRUE";
 pub const WRITE_UNUSED: &str = "WRITE_UNUSED";
+
+/// The tags that the console looks up by itself, for `nav.path` and for `dialogue`. They are spelled right.
+const CONSOLE_TAGS: [&str; 2] = ["solid", "player"];
 
 /// Placing a warning reads its file, so a script that is wrong throughout is cut short.
 const MOST_WARNINGS: usize = 100;
@@ -59,8 +65,8 @@ impl Library {
     pub(super) fn check_spelling(&mut self, files: &Files) -> Faults {
         self.scripts = Arc::new(self.index_scripts(files));
         let coded = |faults: Vec<Fault>, code| faults.into_iter().map(move |fault| fault.lint(code));
-        let found = coded(self.misspelt_lookups(files), NAME_MISSPELT)
-            .chain(coded(given::stray_tags(self, files), NAME_MISSPELT))
+        let found = coded(given::stray_tags(self, files), NAME_MISSPELT)
+            .chain(self.misspelt_lookups(files))
             .chain(coded(given::foot_curves(self), NAME_MISSPELT))
             .chain(skins::misspelt(self))
             .chain(coded(callbacks::never_called(&self.scripts, files), NEVER_CALLED))
@@ -95,8 +101,11 @@ impl Library {
                 index.computed.insert(category);
             }
         }
-        // The console looks these up by itself, for `nav.path` and for `dialogue`.
-        ["solid", "player"].into_iter().for_each(|tag| _ = index.word(tag));
+        if !index.spells("until") {
+            index.computed.remove(&Category::Window);
+        }
+        index.lookups.retain(|lookup| lookup.owner.as_ref().is_none_or(|owner| index.variables.is_entity(owner)));
+        CONSOLE_TAGS.into_iter().for_each(|tag| _ = index.word(tag));
         index
     }
 
@@ -118,27 +127,37 @@ impl Library {
         category: Category,
         name: &str,
         live: impl Iterator<Item = &'a str>,
-    ) -> Option<String> {
+    ) -> Option<Fault> {
         if category == Category::Window && self.has_name(Category::Event, name) {
-            return Some(format!(
+            let message = format!(
                 "no event {name:?} has an \"until\", so in_event is never true of it; add one, or use e:anim_events()"
-            ));
+            );
+            return Some(Fault::new(message).lint(NEVER_TRUE));
         }
-        lookalike(name, self.names(category).chain(live)).map(|meant| category.misspelt(name, meant))
+        let message = match lookalike(name, self.names(category).chain(live)) {
+            Some(meant) if category == Category::Tag => given::mismatched_tags(self, name, meant)?,
+            Some(meant) => category.misspelt(name, meant),
+            None if category == Category::Window => {
+                let meant = lookalike(name, self.names(Category::Event))?;
+                format!("{} For in_event, that also needs an \"until\"", category.misspelt(name, meant))
+            }
+            None => return None,
+        };
+        (!self.may_build(category, name)).then(|| Fault::new(message).lint(NAME_MISSPELT))
     }
 
     fn misspelt_lookups(&self, files: &Files) -> Vec<Fault> {
         let mut judged = BTreeSet::new();
         let lookups = self.scripts.lookups.iter().filter(|lookup| judged.insert((lookup.category, &lookup.name)));
-        let judge = |&Lookup { category, ref name, is_comparison, ref site }: &Lookup| {
-            // What is compared may be a table of the cart's own, with a `name` or a `kind`.
-            if self.may_define(category, name) || is_comparison && self.can_compute(Category::Text, name) {
+        let judge = |&Lookup { category, ref name, ref site, .. }: &Lookup| {
+            if self.may_define(category, name) || self.builds_names(category) {
                 return None;
             }
             // A cart that reads both slots is taking over the saves of an older version.
             let is_migration =
                 category == Category::Save && lookalike(name, self.scripts.looked_up(category)).is_some();
-            Some(site.fault(files, self.misspelt(category, name, std::iter::empty()).filter(|_| !is_migration)?))
+            let warning = self.misspelt(category, name, std::iter::empty()).filter(|_| !is_migration)?;
+            Some(warning.at(site.place(files)))
         };
         lookups.filter_map(judge).take(MOST_WARNINGS).collect()
     }

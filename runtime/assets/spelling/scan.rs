@@ -5,11 +5,15 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::Category;
+use super::built::Building;
 use super::index::{Lookup, ScriptIndex, Site, Target};
 use super::lexer::Token::{self, Name, Symbol, Text};
 use super::lexer::tokens;
 use super::roles::{self, Role};
+use super::variables::Variable;
 use super::writes::{COPIED_FIELDS, is_worth_judging};
 
 /// Lua refuses deeper nesting.
@@ -45,6 +49,12 @@ struct Frame<'a> {
     /// In a statement, the paths before each comma. From its `=` on, those that wait for a value, last first.
     targets: Vec<Vec<&'a str>>,
     is_assigning: bool,
+    /// The expression being read starts with a string that more is joined to.
+    has_prefix: bool,
+    /// In a list of parameters, whether the first is an entity.
+    takes_entity: Option<bool>,
+    /// The number of each declaration in this block.
+    locals: FxHashMap<&'a str, usize>,
 }
 
 /// One use of a field in [`COPIED_FIELDS`].
@@ -62,6 +72,10 @@ struct Scanner<'a> {
     previous: Token<'a>,
     /// Of the expression that the next token starts.
     role: Option<Role>,
+    /// Whose field that expression is compared with or assigned to.
+    owner: Option<Variable>,
+    /// The `local` or `for` whose names are being read.
+    declaring: Option<&'a str>,
     /// The target of the latest `=`.
     assigned: Vec<&'a str>,
     /// The last variable of the latest `for … in`, and that of the latest loop over `anim_events` in this function.
@@ -79,6 +93,8 @@ pub fn scan(index: &mut ScriptIndex, file: &str, source: &str) {
         outer: Vec::new(),
         previous: Symbol(";"),
         role: None,
+        owner: None,
+        declaring: None,
         assigned: Vec::new(),
         loop_variable: None,
         event_variable: None,
@@ -116,6 +132,8 @@ fn starts_statement(previous: Token, token: Token) -> bool {
 impl<'a> Scanner<'a> {
     fn take(&mut self, token: Token<'a>, next: Token<'a>) {
         let role = self.role.take();
+        self.follow_variables(token);
+        self.follow_joins(token, next);
         if let Some(Role::Defines(category)) = role.filter(|_| !matches!(token, Text(_) | Symbol("}"))) {
             self.index.computed.insert(category);
         }
@@ -149,6 +167,51 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Notes the names that `local`, `for` and a list of parameters declare.
+    fn follow_variables(&mut self, token: Token<'a>) {
+        let is_listed = matches!(self.previous, Name("local" | "for") | Symbol("," | "("));
+        match (token, self.frame.takes_entity) {
+            (Name(keyword @ ("local" | "for")), _) => self.declaring = Some(keyword),
+            (Name(name), Some(takes_entity)) => {
+                let number = self.index.variables.declare();
+                self.index.variables.set((name.into(), number), takes_entity && self.frame.commas == 0);
+                self.outer.last_mut().into_iter().for_each(|body| _ = body.locals.insert(name, number));
+            }
+            (Name(name), None) if is_listed && self.declaring.is_some() => {
+                let number = self.index.variables.declare();
+                self.frame.locals.insert(name, number);
+                self.event_variable = self.event_variable.filter(|&variable| variable != name);
+                if self.declaring == Some("for") {
+                    self.index.variables.set((name.into(), number), false);
+                }
+            }
+            (Symbol(","), _) => {}
+            _ => self.declaring = None,
+        }
+    }
+
+    fn variable(&self, name: &str) -> Variable {
+        let mut frames = std::iter::once(&self.frame).chain(self.outer.iter().rev());
+        (name.into(), frames.find_map(|frame| frame.locals.get(name).copied()).unwrap_or(0))
+    }
+
+    /// The variable that has the field at the end of `path`. One that is reached by a longer way gets no name.
+    fn owner_of(&self, path: &[&str]) -> Variable {
+        if let [variable, _] = path { self.variable(variable) } else { Variable::default() }
+    }
+
+    /// Notes a `..` whose result may start with anything.
+    fn follow_joins(&mut self, token: Token, next: Token) {
+        match token {
+            Symbol("..") if !self.frame.has_prefix => _ = self.index.building.insert(Building::Joins),
+            Text(text) if self.previous != Symbol("..") => {
+                self.frame.has_prefix = next == Symbol("..") && text.len() > 1 && self.frame.path.is_empty();
+            }
+            Symbol("," | ";" | "=" | "==" | "~=") | Name("and" | "or") => self.frame.has_prefix = false,
+            _ => self.frame.has_prefix &= !starts_statement(self.previous, token),
+        }
+    }
+
     fn open(&mut self, frame: Frame<'a>) {
         self.outer.push(std::mem::replace(&mut self.frame, frame));
     }
@@ -178,7 +241,11 @@ impl<'a> Scanner<'a> {
                 self.assignment(next);
             }
             "==" | "~=" => {
-                self.role = Some(roles::of_comparison(&std::mem::take(&mut self.frame.path), self.event_variable));
+                let left = std::mem::take(&mut self.frame.path);
+                let role = roles::of_comparison(&left, self.event_variable);
+                let is_of_field = !matches!(role, Role::ComparesWith(Category::Scene | Category::Event));
+                self.owner = is_of_field.then(|| self.owner_of(&left));
+                self.role = Some(role);
             }
             "," if self.frame.nesting == Nesting::Block => match std::mem::take(&mut self.frame.path) {
                 _ if self.frame.is_assigning => self.assignment(next),
@@ -195,6 +262,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn start_entry(&mut self) {
+        self.owner = None;
         self.role = match self.frame.nesting {
             Nesting::Parentheses => roles::of_argument(&self.frame.callee, self.frame.commas),
             Nesting::Table => roles::of_entry(&self.frame.target),
@@ -203,17 +271,19 @@ impl<'a> Scanner<'a> {
     }
 
     fn open_parentheses(&mut self) {
-        let mut callee = self.frame.path.clone();
+        let (mut callee, mut takes_entity) = (self.frame.path.clone(), None);
         if self.frame.nesting == Nesting::Header {
             self.frame.nesting = Nesting::Block;
             let path = std::mem::take(&mut callee);
+            let name = if path.is_empty() { &self.assigned } else { &path };
+            takes_entity = Some(matches!(name[..], ["kinds", _, "init" | "update"]));
             if !path.is_empty() {
                 self.index.functions.push(self.target(&path));
             }
         } else if let (["locomotion", "new"], Some(&variable)) = (&callee[..], self.assigned.last()) {
             self.index.walkers.insert(variable.into());
         }
-        self.open(Frame { nesting: Nesting::Parentheses, callee, ..Frame::default() });
+        self.open(Frame { nesting: Nesting::Parentheses, callee, takes_entity, ..Frame::default() });
         self.start_entry();
     }
 
@@ -243,6 +313,12 @@ impl<'a> Scanner<'a> {
             "anim_events" => self.event_variable = self.loop_variable.or(self.event_variable),
             // Scripts make models, skins and clips with `mesh`, and the names in those are not followed.
             "mesh" if !is_field => self.index.computed.extend(Category::IN_MODELS),
+            // What `scene` gives is the console's, up to an entity's `state`.
+            "state" if self.frame.is_assigning && self.frame.path.first() == Some(&"scene") => {
+                if let [variable] = self.assigned[..] {
+                    self.index.variables.set(self.variable(variable), false);
+                }
+            }
             _ => {}
         }
         if let Some(&field) = COPIED_FIELDS.iter().find(|&&field| is_field && field == name && next != Symbol("=")) {
@@ -255,6 +331,7 @@ impl<'a> Scanner<'a> {
         if !self.index.reads.get(name).is_some_and(|owners| owners.contains(owner)) {
             self.index.reads.entry(name.into()).or_default().insert(owner.into());
         }
+        self.index.building.extend(Building::of_function(owner, name));
         if !matches!(next, Symbol("(") | Text(_)) {
             let passed_around = roles::DEFINERS.iter().find(|(definer, _)| *definer == name);
             // A list of tags that is read can be added to.
@@ -274,6 +351,12 @@ impl<'a> Scanner<'a> {
             extend(&mut target, key);
         }
         let is_spawned = is_in_table && self.frame.callee == ["scene", "spawn"] && self.frame.target.is_empty();
+        self.owner = (!is_in_table).then(|| self.owner_of(&target));
+        if let [variable] = target[..]
+            && next != Name("nil")
+        {
+            self.index.variables.set(self.variable(variable), next == Name("scene"));
+        }
         self.role = match key {
             "name" if is_spawned => Some(Role::Defines(Category::Entity)),
             _ if is_in_table => roles::of_field(&self.frame.callee, key),
@@ -326,7 +409,7 @@ impl<'a> Scanner<'a> {
     fn text(&mut self, text: &'a str, mut role: Option<Role>, next: Token) {
         if !self.frame.path.is_empty() {
             // A call with no parentheses.
-            role = roles::of_argument(&self.frame.path, 0);
+            (role, self.owner) = (roles::of_argument(&self.frame.path, 0), None);
             extend(&mut self.frame.path, "()");
         } else if matches!(next, Symbol("..") | Name("and" | "or")) && !matches!(self.previous, Symbol("==" | "~=")) {
             self.index.computed.extend(if let Some(Role::Defines(category)) = role { Some(category) } else { None });
@@ -343,10 +426,10 @@ impl<'a> Scanner<'a> {
                 self.index.tags.extend((category == Category::Tag).then(|| (text.into(), site.clone())));
             }
             Some(Role::Consumed) => drop(word.site.get_or_insert_with(|| site.clone())),
-            Some(role @ (Role::LooksUp(category) | Role::ComparesWith(category))) => {
+            Some(Role::LooksUp(category) | Role::ComparesWith(category)) => {
                 word.site.get_or_insert_with(|| site.clone());
-                let is_comparison = matches!(role, Role::ComparesWith(_));
-                self.index.lookups.push(Lookup { category, name: text.into(), is_comparison, site: site.clone() });
+                let owner = self.owner.take();
+                self.index.lookups.push(Lookup { category, name: text.into(), owner, site: site.clone() });
             }
         }
     }

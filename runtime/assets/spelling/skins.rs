@@ -62,7 +62,7 @@ impl Library {
             let replacements = self.skins.all().flat_map(|skin| &skin.materials).map(|(_, material)| material);
             self.sections().filter_map(|section| section.material.as_ref()).chain(replacements).any(|it| *it == color)
         });
-        (!is_used_color && !self.may_define(*category, name)).then(|| {
+        (!is_used_color && !self.may_define(*category, name) && !self.may_build(*category, name)).then(|| {
             let spot = skin.spot_of(miss).unwrap_or_default();
             skin.origin.fault(spot, category.misspelt(name, meant)).lint(super::NAME_MISSPELT)
         })

@@ -20,7 +20,11 @@ pub const ITEMS: &[Item] = &[
         "The events that its clips passed in this tick, in order.",
         |call| {
             let entity = call.entity()?;
-            call.reply(call.lua.create_sequence_from(call.world.anim_events(entity))?)
+            let events = call.lua.create_sequence_from(call.world.anim_events(entity))?;
+            if events.raw_len() > 0 {
+                call.check_compared_events();
+            }
+            call.reply(events)
         },
     ),
     Item::function(

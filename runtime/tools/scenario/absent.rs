@@ -49,13 +49,18 @@ impl<'a> Doubts<'a> {
                     return false;
                 }
             }
-            match category {
-                Category::Entity => world.entities.find(name).is_none(),
-                Category::Tag => world.entities.tagged(name).next().is_none(),
-                Category::Trace => !world.traces.contains_key(name),
-                _ => true,
-            }
+            let may_come = is_last && doubt.message.is_some() && {
+                let (category, name) = as_given(category, name);
+                world.library.may_build(category, name)
+            };
+            !may_come && !world.has_given(category, name)
         });
+    }
+
+    /// Leaves out the names that only playing can judge.
+    pub fn without_playing(mut self, library: &Library) -> Self {
+        self.0.retain(|&(category, name), _| !library.builds_names(as_given(category, name).0));
+        self
     }
 
     /// The tick, place and message of each check whose name is very like one that the cart has.
@@ -63,6 +68,12 @@ impl<'a> Doubts<'a> {
         let failure = |Doubt { tick, spot, message }| Some((tick, spot, format!("this cannot fail: {}", message?)));
         self.0.into_values().filter_map(failure)
     }
+}
+
+/// The trace of a clip's event is given as that event.
+fn as_given(category: Category, name: &str) -> (Category, &str) {
+    let event = name.strip_prefix(CLIP_EVENT).filter(|_| category == Category::Trace);
+    event.map_or((category, name), |event| (Category::Event, event))
 }
 
 fn may_use(library: &Library, category: Category, name: &str) -> bool {

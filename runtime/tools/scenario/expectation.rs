@@ -187,7 +187,9 @@ impl TraceCheck {
             (0, Some(most)) => format!("at most {most}"),
             (least, Some(most)) => format!("{least} to {most}"),
         };
-        let more = match (traced, nearest(name, world.traces.keys())) {
+        // The event that was meant may not have happened yet.
+        let known = world.library.names(Category::Trace).chain(world.live_names(Category::Trace));
+        let more = match (traced, nearest(name, known).filter(|near| near != name)) {
             (Some(traced), _) => {
                 let fields = traced.last_fields.as_ref().map(|fields| format!(" with {:.200}", fields.to_string()));
                 format!(", the last at tick {}{}", traced.last_tick, fields.unwrap_or_default())

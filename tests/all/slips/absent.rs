@@ -86,6 +86,12 @@ fn a_name_that_the_cart_may_use_or_that_is_like_no_other_passes() {
 }
 
 #[test]
+fn a_count_that_is_not_reached_suggests_an_event_that_has_yet_to_happen() {
+    let cart = checking(SCRIPT, json!({ "trace": "dieds", "count_min": 1 }));
+    cart.console(&["scenario"]).fails_with(&["found 0; did you mean \"died\"?"]);
+}
+
+#[test]
 fn a_save_that_the_cart_would_read_under_a_like_name_is_reported() {
     let scenario = json!({ "veduta": "scenario/1", "ticks": 1, "saves": { "slto": {} }, "expect": [
         with(never("died"), json!({ "tick": 1 }))

@@ -14,6 +14,9 @@ fn every_tick(lua: &str) -> Cart {
 fn a_misspelt_lookup_is_reported_once_with_the_nearest_name() {
     for (lua, wrong, meant) in [
         ("e:in_event('strkie')", "strkie", "strike"),
+        ("e:in_event('thdu')", "thdu", "thud"),
+        ("kinds.bat = {update = function(it) return it.anim == 'idel' end}", "idel", "idle"),
+        ("local function f(e) end local it = scene.spawn{} print(it.model == 'amr')", "amr", "arm"),
         ("e:slide(math.min(0, 1), -1, 0, 'soild', {step = 0.1})", "soild", "solid"),
         ("e.ground = 'Solid'", "Solid", "solid"),
         ("e.anim, e.collides = 'idle', 'sold'", "sold", "solid"),
@@ -39,7 +42,7 @@ fn a_misspelt_lookup_is_reported_once_with_the_nearest_name() {
     ] {
         every_tick(lua).always_warns(&["main.lua:2", &format!("{wrong:?}; did you mean {meant:?}?")]);
     }
-    every_tick("e:in_event('thud')").always_warns(&["no event \"thud\" has an \"until\""]);
+    every_tick("e:in_event('thud')").always_warns(&["NEVER_TRUE", "no event \"thud\" has an \"until\""]);
 }
 
 #[test]
@@ -57,7 +60,86 @@ fn one_that_reaches_the_call_by_a_detour_is_reported_in_play() {
         let cart = every_tick(lua).with_json("beats.json", json!([{ "area": "cvae" }]));
         cart.run(9).warns_once(&["main.lua:2", &format!("{wrong:?}; did you mean {meant:?}?")]);
     }
-    Cart::new("scene.spawn{tags = {'soild'}} nav.path(0, 0, 1, 1)").run(0).warns_once(&["\"solid\"; did you mean"]);
+}
+
+#[test]
+fn the_events_of_a_generated_model_are_judged_in_play() {
+    let model = "mesh.model('m', {parts = {{shape = 'box', size = {1, 1, 1}, bone = 'b'}}, bones = {{name = 'b'}},
+        animations = {walk = {length = 1, events = {{t = 0.02, name = 'step'}}}}})
+        local e = scene.spawn{model = 'm', anim = 'walk'}";
+    let playing = |lua: &str| Cart::new(&format!("{model} function game.update() {lua} end"));
+    let comparing = |name: &str| playing(&format!("for _, it in ipairs(e:anim_events()) do x = it == '{name}' end"));
+    playing("e:in_event('setp')").run(9).warns_once(&["NAME_MISSPELT", "did you mean \"step\"?"]);
+    playing("e:in_event('step')").run(9).warns_once(&["NEVER_TRUE"]);
+    comparing("stpe").run(9).warns_once(&["main.lua:3", "did you mean \"step\"?"]);
+    comparing("step").never_warns();
+}
+
+#[test]
+fn a_name_that_is_built_is_correct_before_during_and_after_its_life() {
+    for built in [
+        "('%s_%s'):format('door', 'r')",
+        "('DOOR_R'):lower()",
+        "('a door_r'):sub(3)",
+        "(('door_l'):gsub('l', 'r'))",
+        "('is door_r!'):match(' ([%a_]+)')",
+        "table.concat({'door', 'r'}, '_')",
+        "(function(a, b) return a .. '_' .. b end)('door', 'r')",
+        "cart.data('doors').stem .. cart.data('doors').side",
+        "('r_rood'):reverse()",
+        "string.char(100, 111, 111, 114, 95, 114)",
+    ] {
+        let lua = format!(
+            "scene.spawn{{name = 'door_l', tags = {{'door_l'}}}}
+            function game.update()
+              if engine.tick == 3 then local word = {built} scene.spawn{{name = word, tags = {{word}}}}:despawn() end
+              scene.find('door_r') scene.tagged('door_r')
+            end"
+        );
+        let check = json!({ "tick": 5, "entity": "door_r", "path": "alive", "value": false });
+        let cart = Cart::new(&lua)
+            .with_json("doors.json", json!({ "stem": "door", "side": "_r" }))
+            .with_json("s.json", json!({ "veduta": "scenario/1", "ticks": 5, "expect": [check] }));
+        cart.never_warns();
+        cart.console(&["scenario"]).passes();
+    }
+    // No word of the cart's is "door_r", so only the run shows it.
+    let cut =
+        "scene.spawn{name = 'door_l'} scene.spawn{name = ('doxor_r'):gsub('x', '')}:despawn() scene.find('door_r')";
+    Cart::new(cut).never_warns();
+
+    let slip = every_tick("scene.spawn{name = ('%s_%s'):format('door', 'r')} scene.find('hreo')");
+    slip.console(&["check", "--strict"]).passes();
+    slip.run(9).warns_once(&["did you mean \"hero\"?"]);
+}
+
+#[test]
+fn the_fields_of_a_plain_table_are_not_an_entitys() {
+    for lua in [
+        "local it = {name = 'rope'} x = it.name == 'herb' or it.kind == 'statik' or it.model == 'art'",
+        "local e = {} x = e.anim == 'idol' e.ground = 'sold'",
+        "local function ask(e) return e.name == 'herb' end ask{}",
+        "for _, e in ipairs{{}} do x = e.name == 'herb' end",
+        "local it = scene.find('hero').state x = it.name == 'herb' or e.state.anim == 'idol'",
+        "local it = scene.find('hero') local function ask() return it.name == 'herb' end it = {} ask()",
+        "for _, it in ipairs(e:anim_events()) do end for _, it in ipairs{} do x = it == 'thus' end",
+    ] {
+        every_tick(lua).never_warns();
+    }
+}
+
+#[test]
+fn of_two_like_tags_the_warning_names_the_line_that_may_be_wrong() {
+    for lookup in ["nav.path(0, 0, 1, 1)", "scene.tagged('solid')"] {
+        let cart = Cart::new(&format!("scene.spawn{{tags = {{'soild'}}}}\n{lookup}"));
+        cart.always_warns(&["main.lua:1", "\"soild\"; did you mean \"solid\"?"]);
+    }
+    Cart::new("scene.spawn{tags = {'lvaa'}}\nscene.tagged('lava')").always_warns(&["main.lua:1", "main.lua:2"]);
+    Cart::new("scene.spawn{tags = {'sold'}} scene.tagged('sold') nav.path(0, 0, 1, 1)").never_warns();
+
+    let both = "scene.spawn{tags = {'lair', 'liar'}} scene.tagged('lair')";
+    Cart::new(both).always_warns(&["nothing looks for the tag \"liar\""]);
+    Cart::new(&format!("{both} scene.tagged('liar')")).never_warns();
 }
 
 #[test]
