@@ -56,6 +56,7 @@ pub const EDITS: &[(&str, usize, &str, Change)] = &[
     ("lgc.c", 1, "if (!gcrunning(g))", Before("g->marrow.fuel = 0;")),
     ("lgc.c", 1, "g->gcemergency = isemergency;", After("g->marrow.fuel = 0;")),
     ("lstrlib.c", 1, "if (l_unlikely(ms->matchdepth--", Before("marrow_use_fuel(ms->L);")),
+    ("lstrlib.c", 1, "if (*s == e)", Before("marrow_use_fuel(ms->L);")),
     ("lstrlib.c", 1, "lmemfind (", After("lua_State *L,")),
     ("lstrlib.c", 1, "lmemfind(", After("L,")),
     ("lstrlib.c", 1, "if (memcmp(init,", Before("marrow_use_fuel(L);")),

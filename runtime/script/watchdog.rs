@@ -11,9 +11,9 @@ use super::stack::{self, Frame};
 use super::vm;
 
 const LIMIT: Duration = Duration::from_secs(8);
-/// Turns of a loop between two looks at the clock.
-const FUEL: c_int = 2048;
-/// Fuel that lasts this long goes on slow work, so the clock is looked at more often.
+/// Turns of a loop between two looks at the clock, at most.
+const MOST_FUEL: c_int = 2048;
+/// Fuel that lasts this long goes on slow work, so less is given. A `print` that takes this long is waiting.
 const SLOW: Duration = Duration::from_millis(50);
 /// More than this between two looks means that the whole process was suspended.
 const LONGEST_GAP: Duration = Duration::from_secs(2);
@@ -24,12 +24,18 @@ pub const MESSAGE: &str =
 pub struct Watchdog {
     spent: Cell<Duration>,
     last_look: Cell<Instant>,
+    fuel: Cell<c_int>,
     stopped_at: OnceCell<Vec<Frame>>,
 }
 
 impl Default for Watchdog {
     fn default() -> Self {
-        Self { spent: Cell::default(), last_look: Cell::new(Instant::now()), stopped_at: OnceCell::new() }
+        Self {
+            spent: Cell::default(),
+            last_look: Cell::new(Instant::now()),
+            fuel: Cell::new(MOST_FUEL),
+            stopped_at: OnceCell::new(),
+        }
     }
 }
 
@@ -73,10 +79,7 @@ impl Watchdog {
         if self.spent.get() >= LIMIT {
             self.stopped_at.get_or_init(frames);
         }
-        match self.stopped_at.get() {
-            Some(_) => -1,
-            None if gap > SLOW => 0,
-            None => FUEL,
-        }
+        self.fuel.set(if gap > SLOW { 1 } else { MOST_FUEL.min(2 * self.fuel.get()) });
+        if self.stopped_at.get().is_some() { -1 } else { self.fuel.get() }
     }
 }

@@ -1,10 +1,13 @@
 
--- Follows a cart's own main.lua, and prints every bit of a sum over all entities and joints.
+-- Follows a cart's own main.lua, and prints a digest of every bit of each entity's and joint's position.
 local bones_of = {}
 hud.overlay(function()
   if engine.tick % 20 ~= 0 then return end
-  local sum = 0.0
-  local function add(x, y, z) sum = sum * 0.999 + x + y * 3 + z * 7 end
+  local sum = 0
+  local function add(x, y, z)
+    local a, b, c = string.unpack("jjj", string.pack("ddd", x, y, z))
+    sum = ((sum * 31 + a) * 31 + b) * 31 + c
+  end
   for _, entity in ipairs(scene.entities()) do
     add(entity:position())
     local model = entity.model
@@ -17,5 +20,5 @@ hud.overlay(function()
       end
     end
   end
-  print(engine.tick, ("%a"):format(sum))
+  print(engine.tick, ("%016x"):format(sum))
 end)

@@ -14,6 +14,7 @@ fn endless_callbacks_are_stopped_wherever_they_hide() {
         "setmetatable({}, {__gc = function() while true do end end}) collectgarbage()",
         "local function twice(n) return n > 0 and twice(n - 1) == twice(n - 1) end twice(99)",
         "local function again() return again() end again()",
+        "print(('('):rep(1e8):find('%b()'))",
         "repeat until engine.tick < 0",
         "table.move({}, 1, 1e15, 2)",
         "load(collectgarbage)",

@@ -47,9 +47,8 @@ def scenarios_give_the_bits_that_they_do_natively():
         expect("ended" in tab.message(), "a cart that quits says so")
         for folder in sorted((REPOSITORY / "scenarios").iterdir()):
             cart = shutil.copytree(REPOSITORY / "carts" / folder.name, HOME / f"same-{folder.name}")
-            shutil.copy(Path(__file__).with_name("digest.lua"), cart)
             with open(cart / "main.lua", "a") as main:
-                main.write('\nrequire("digest")\n')
+                main.write((REPOSITORY / "tests/all/digest.lua").read_text())
             run(CONSOLE, "pack", cart, "--out", packed := HOME / f"{folder.name}.cart")
             for scenario in sorted(folder.glob("*.json")):
                 native = run(CONSOLE, "run", packed, "--headless", "--scenario", scenario).splitlines()

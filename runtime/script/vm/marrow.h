@@ -55,7 +55,7 @@ void marrow_mark_order(struct global_State *g, struct Table *t, void (*mark)(str
 /* watchdog.c */
 
 /* A C function may take far longer than a turn of a loop, which costs 1. */
-#define MARROW_C_CALL_FUEL 16
+#define MARROW_C_CALL_FUEL 64
 #define marrow_poll(L) (l_unlikely(--G(L)->marrow.fuel < 0) ? marrow_check_time(L) : (void)0)
 #define marrow_poll_loop(L, ci) (l_unlikely(--G(L)->marrow.fuel < 0) ? (savepc(L), marrow_check_time(L)) : (void)0)
 
