@@ -74,6 +74,9 @@ fn report(packed: &Packed, out: &Path) {
     for (path, omission) in &packed.left_out {
         output::note(format!("left out {path}: {}", omission.reason()));
     }
+    if !packed.papers.is_empty() {
+        output::note(format!("packed as licences and credits: {}", packed.papers.join(", ")));
+    }
     let (count, kilobytes) = (counted(packed.file_count, "file"), packed.bytes.len().div_ceil(1000));
     output::note(format!("packed {count} into {kilobytes} kB"));
     output::result(out.to_string_lossy());

@@ -101,6 +101,15 @@ fn frames_sheets_and_saves_are_packed_only_if_something_names_them() {
 }
 
 #[test]
+fn the_consoles_own_outputs_are_packed_only_if_the_cart_may_use_them() {
+    let cart = Cart::new("print('step' .. 1)");
+    for sound in ["step1.wav", "session.wav"] {
+        cart.console(&["run", "--headless", "--ticks", "9", "--wav", sound, "--record", "bug.json"]).passes();
+    }
+    assert_eq!(packed(&cart, &["bug.json", "session.wav"]), ["main.lua", "step1.wav"]);
+}
+
+#[test]
 fn the_first_format_still_plays() {
     let sample = repository("tests/samples/packed-1.cart");
     assert_eq!(play(&Cart::new(""), sample.to_str().unwrap()).lines(), PRINTED);

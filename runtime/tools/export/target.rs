@@ -78,7 +78,7 @@ impl Destination {
             (Target::Web, _) if is_folder && promised.is_none() => Form::Folder,
             (Target::Macos, "app") => Form::Folder,
             _ if is_folder => {
-                return refuse("is a folder; give --out a file in it, or add --target web to make a site");
+                return refuse("names a folder; give --out a file in it, or add --target web to make a site");
             }
             _ if promised.is_some_and(|promised| promised != target) => {
                 return refuse(&format!(

@@ -16,13 +16,16 @@ use crate::tools::inspect::Sheet;
 
 /// Of the [`LOADED`] kinds, those that are read only through a glTF file.
 const LINKED_ONLY: &[&str] = &["bin", "jpg", "jpeg"];
-/// A word of a file's name that makes it a licence or a credit, with or without a final `s`.
+/// The last word of a file's name that makes it a licence or a credit, with or without a final `s`.
 const PAPERS: &str = "licence license unlicense copying copyright notice patent ofl credit attribution author \
     contributor acknowledgement acknowledgment";
+/// What may follow that word, as in `LICENSE-CC-BY-4.0` and `credits-music.txt`.
+const PAPER_SUBJECTS: &str = "mit apache bsd zlib mpl gpl lgpl lesser cc by sa nc nd clause \
+    art asset code font model music sound texture third party";
 /// What such a file may end in: a kind of document, or a licence's name.
 const PAPER_EXTENSIONS: &str = "txt text md markdown rst adoc htm html pdf rtf apache bsd cc0 gpl lesser lgpl mit";
 /// As in `license-key.txt` and `credits-old.md`.
-const PRIVATE_WORDS: &str = "key secret serial token bak backup old orig";
+const PRIVATE_WORDS: &str = "key secret serial token bak backup old orig draft todo";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Omission {
@@ -34,7 +37,7 @@ impl Omission {
     pub fn reason(self) -> &'static str {
         match self {
             Self::Unreadable => "the console does not read it",
-            Self::UnnamedOutput => "it is named like an output of the console, and nothing in the cart names it",
+            Self::UnnamedOutput => "it is an output of the console, or named like one, and the cart does not use it",
         }
     }
 }
@@ -64,6 +67,9 @@ pub fn select(cart: &Cart) -> Vec<(&str, Option<Omission>)> {
             }
             None if takes::original(Path::new(path)).is_some() && is_untouched() => strings.name(&stem),
             None if kind == "json" && is_save(path) => strings.reads_data && strings.name(&stem),
+            None if ["json", "png", "wav"].contains(&kind.as_str()) && is_untouched() => {
+                kind != "json" && strings.may_compute(&stem)
+            }
             None => true,
         };
         (!is_wanted).then_some(Omission::UnnamedOutput)
@@ -79,18 +85,26 @@ fn default_name_parts(stem: &str) -> Option<(&str, &str)> {
     })
 }
 
-fn is_paper(path: &str) -> bool {
+pub fn is_paper(path: &str) -> bool {
     let path = path.to_lowercase();
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
     let is_among =
         |word: &str, list: &str| list.split(' ').any(|known| word == known || word.strip_suffix('s') == Some(known));
     let has_word = |list| name.split(|letter: char| !letter.is_alphanumeric()).any(|word| is_among(word, list));
     let is_in_licences = is_among(folder.rsplit('/').next().unwrap_or(""), "licence license credit");
+    let mut words = name.rsplit(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
+    let last = words.find(|word| !is_among(word, PAPER_EXTENSIONS) && !is_among(word, PAPER_SUBJECTS));
+    let ends_as_paper = last.is_some_and(|word| is_among(word, PAPERS));
+    let starts_as_licence =
+        ["licence-", "license-"].iter().any(|start| name.replace(['_', '.'], "-").starts_with(start));
     // `LICENSE-2.0` and `LICENSE-CC-BY-4.0` have no extension.
     let ending = extension(name);
     let ending = ending.trim_matches(|letter: char| letter.is_ascii_digit());
     let is_document = ending.is_empty() || is_among(&extension(name), PAPER_EXTENSIONS) || is_among(ending, PAPERS);
-    (has_word(PAPERS) || is_in_licences) && is_document && !has_word(PRIVATE_WORDS) && !name.ends_with(['~', '#'])
+    (ends_as_paper || starts_as_licence || is_in_licences)
+        && is_document
+        && !has_word(PRIVATE_WORDS)
+        && !name.ends_with(['~', '#'])
 }
 
 /// What the cart has in quotes, each without its folders and its extension.
@@ -123,6 +137,12 @@ impl Strings {
         stems
     }
 
+    /// Whether a file is named, or a script has either end of its name.
+    fn may_compute(&self, stem: &str) -> bool {
+        let is_end = |piece: &str| piece.len() > 1 && (stem.starts_with(piece) || stem.ends_with(piece));
+        self.name(stem) || self.in_scripts.iter().any(|string| is_end(string.split('%').next().unwrap_or("")))
+    }
+
     /// Whether a file is named outright, or could be by `"frame-" .. i`, `"frame-%d"` or `who .. "-skins"`.
     fn name(&self, stem: &str) -> bool {
         let stem = &*composed(stem);
@@ -142,10 +162,11 @@ mod tests {
     fn licences_and_credits_are_told_from_keys_sources_and_backups() {
         let papers = "LICENSE Licence.txt LICENSE-MIT LICENSE.APACHE LICENSE-2.0 COPYING.LESSER UNLICENSE NOTICE.md \
             AUTHORS art/CREDITS.md art/fox_license.txt fox.glb.license fonts/OFL.txt LICENSES/CC0-1.0.txt \
-            THIRD-PARTY-NOTICES.html attributions.txt";
+            THIRD-PARTY-NOTICES.html attributions.txt LICENSE-CC-BY-4.0 credits-music.txt LICENSE-fox.txt";
         papers.split(' ').for_each(|path| assert!(is_paper(path), "{path}"));
         let others = "LICENSE~ LICENSE.bak LICENSE.txt.orig #LICENSE# license.key license.pem license.p12 \
-            license-key.txt credits.blend credits.psd licenses/steam.pfx notes.txt README.md authorized_keys";
+            license-key.txt credits.blend credits.psd licenses/steam.pfx notes.txt README.md authorized_keys \
+            credit-card.txt credits-todo.txt notice-from-lawyer.pdf author-contract.pdf";
         others.split(' ').for_each(|path| assert!(!is_paper(path), "{path}"));
     }
 }

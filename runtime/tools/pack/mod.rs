@@ -18,6 +18,8 @@ pub struct Packed {
     pub bytes: Vec<u8>,
     pub file_count: usize,
     pub left_out: Vec<(String, Omission)>,
+    /// The files that were taken for licences and credits.
+    pub papers: Vec<String>,
     pub warnings: Faults,
 }
 
@@ -51,7 +53,8 @@ pub fn pack(cart: &Cart) -> Result<Packed, Faults> {
     }
     let files = entries.iter().map(|(path, bytes)| (path.to_string(), &bytes[..], 0o644));
     let bytes = zip(files, PACK_FORMAT).map_err(|cause| format!("the cart cannot be packed: {cause}"))?;
-    Ok(Packed { bytes, file_count: entries.len(), left_out, warnings: faults })
+    let papers = entries.iter().filter(|(path, _)| contents::is_paper(path)).map(|(path, _)| (*path).into()).collect();
+    Ok(Packed { bytes, papers, file_count: entries.len(), left_out, warnings: faults })
 }
 
 /// A zip file that depends on nothing but its entries: each a path, its content and its Unix permissions.
