@@ -10,7 +10,7 @@ use crate::world::input::{Button, Input, Stick};
 const REACH: f32 = 14.0;
 /// The points that all the controls need, upright and sideways. On a smaller screen they shrink.
 const UPRIGHT_NEEDS: Vec2 = vec2(340.0, 580.0);
-const SIDEWAYS_NEEDS: Vec2 = vec2(470.0, 330.0);
+const SIDEWAYS_NEEDS: Vec2 = vec2(470.0, 346.0);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Control {
@@ -97,8 +97,9 @@ fn placement(control: Control, is_upright: bool) -> (Vec2, Vec2, Vec2) {
         Control::Button(Button::R) => (right, vec2(-48.0, -230.0), pill),
         Control::Button(Button::Select) if is_upright => (middle, vec2(-41.0, -230.0), pill),
         Control::Button(Button::Start) if is_upright => (middle, vec2(41.0, -230.0), pill),
-        Control::Button(Button::Select) => (top_left, vec2(48.0, 28.0), pill),
-        Control::Button(Button::Start) => (top_right, vec2(-98.0, 28.0), pill),
+        // At the very sides, since a frame's top corners are where a cart puts its gauges.
+        Control::Button(Button::Select) => (top_left, vec2(40.0, 74.0), pill),
+        Control::Button(Button::Start) => (top_right, vec2(-40.0, 74.0), pill),
         Control::Button(_) => face(Vec2::Y),
     }
 }

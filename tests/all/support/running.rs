@@ -82,11 +82,13 @@ impl Running {
 
     /// Waits until it has said this twice more, of which the first may have been on its way.
     #[track_caller]
+    #[cfg(target_os = "linux")]
     pub fn until_it_keeps_saying(&self, words: &str) {
         self.until_it_has_said(words, self.output().matches(words).count() + 2);
     }
 
     /// Holds it still while `act` runs, as a very slow frame would.
+    #[cfg(target_os = "linux")]
     pub fn while_frozen(&self, act: impl FnOnce()) {
         self.signal("STOP");
         act();
