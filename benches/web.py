@@ -15,11 +15,14 @@ sys.path.insert(0, str(REPOSITORY / "tests/outside"))
 from browser import Tab, chromium, run, static_host, write_cart
 
 ROUNDS = 5
-# A skeleton is posed only when something needs it, as a rider does.
-POSED = """for i = 1, 1000 do
-  local e = scene.spawn{model = "hero", anim = "walk", position = {i, 0, 0}}
-  e.anim_time = i / 1000
-  scene.spawn{parent = e, bone = "head"}
+# A skeleton is posed only when something asks for a bone.
+POSED = """local all = {}
+for i = 1, 1000 do
+  all[i] = scene.spawn{model = "hero", anim = "walk", position = {i, 0, 0}}
+  all[i].anim_time = i / 1000
+end
+function game.late_update()
+  for i = 1, #all do all[i]:bone_position("head") end
 end"""
 
 
@@ -49,12 +52,10 @@ def main(console: str, home: Path):
 
     run(console, "export", write_cart(home / "quit", {"main.lua": "engine.quit()"}), "--out", home / "quit.html")
     playthrough = json.loads((REPOSITORY / "scenarios/fenlight/playthrough.json").read_text())
-    heroes = shutil.copytree(
-        REPOSITORY / "carts/hero", home / "heroes", ignore=shutil.ignore_patterns("scenes", "main.json")
-    )
+    heroes = shutil.copytree(REPOSITORY / "carts/hero", home / "heroes", ignore=shutil.ignore_patterns("main.json"))
     cases = [
         ("fenlight's playthrough", REPOSITORY / "carts/fenlight", {**playthrough, "expect": []}),
-        ("1,000 posed heroes", write_cart(heroes, {"main.lua": POSED}), {"veduta": "scenario/1", "ticks": 3000}),
+        ("1,000 posed heroes", write_cart(heroes, {"main.lua": POSED}), {"veduta": "scenario/1", "ticks": 1000}),
     ]
     with chromium() as browser, static_host(home) as host:
         starts = []
