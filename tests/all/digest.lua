@@ -20,5 +20,5 @@ hud.overlay(function()
       end
     end
   end
-  print(engine.tick, ("%016x"):format(sum))
+  print(engine.tick, ("0x%016x"):format(sum))
 end)

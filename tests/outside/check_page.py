@@ -52,7 +52,10 @@ def scenarios_give_the_bits_that_they_do_natively():
             run(CONSOLE, "pack", cart, "--out", packed := HOME / f"{folder.name}.cart")
             for scenario in sorted(folder.glob("*.json")):
                 native = run(CONSOLE, "run", packed, "--headless", "--scenario", scenario).splitlines()
-                expect(native and tab.replay(packed, scenario.read_text())[0] == native, f"the bits of {scenario}")
+                expect(
+                    "0x" in "".join(native) and tab.replay(packed, scenario.read_text())[0] == native,
+                    f"the bits of {scenario}",
+                )
 
 
 @check
