@@ -113,7 +113,7 @@ dist() {
     home=$BUILD/dist/$name
     rm -rf "$home" "$home".{zip,tar.gz} && mkdir -p "$home"
     cp -R "$PROFILES/release/console$(suffix_of $system)" "$(newest_licences "$PROFILES/release")" "$BUILD/players" \
-      README.md LICENSE docs "$home"
+      README.md CHANGELOG.md LICENSE docs "$home"
     if [[ $system == windows ]]; then
       need python
       (cd "$BUILD/dist" && python3 -m zipfile --create "$name.zip" "$name")
