@@ -9,6 +9,7 @@ use super::clip::{Clip, ClipData};
 use super::clip_set::{ClipList, ClipSet};
 use super::extent::{self, Extent};
 use super::posture::natural_hinge;
+use super::roles::StatedRoles;
 use super::skeleton::Skeleton;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +26,7 @@ pub struct Foot {
 pub struct Rig {
     pub skeleton: Arc<Skeleton>,
     pub feet: Vec<Foot>,
+    pub stated_roles: Arc<StatedRoles>,
     clips: ClipSet,
     analysis: OnceLock<Analysis>,
 }
@@ -45,6 +47,11 @@ impl Rig {
         Self { skeleton: Arc::new(skeleton), feet, ..Self::default() }.with_clips(clips)
     }
 
+    /// With the roles that its file or model gives its bones, as a VRM file does.
+    pub fn with_roles(self, stated: StatedRoles) -> Self {
+        Self { stated_roles: Arc::new(stated), ..self }
+    }
+
     /// This rig with more clips. One whose name is taken replaces the clip of that name, in blends too.
     pub fn with_clips(&self, clips: impl IntoIterator<Item = ClipData>) -> Self {
         let mut rig = self.with_skeleton(self.skeleton.clone());
@@ -54,7 +61,8 @@ impl Rig {
 
     /// This rig's clips and feet on a skeleton that starts with the same bones, as a skin's does.
     pub fn with_skeleton(&self, skeleton: Arc<Skeleton>) -> Self {
-        Self { skeleton, feet: self.feet.clone(), clips: self.clips.clone(), analysis: OnceLock::new() }
+        let (feet, stated_roles) = (self.feet.clone(), self.stated_roles.clone());
+        Self { skeleton, feet, stated_roles, clips: self.clips.clone(), analysis: OnceLock::new() }
     }
 
     /// In the order in which they were first given.

@@ -5,6 +5,7 @@ pub mod color;
 pub mod effects;
 pub mod figure;
 pub mod font;
+pub mod humanoid;
 pub mod import;
 pub mod library;
 pub mod lints;

@@ -8,6 +8,7 @@ use super::read::{ModelFields, add_clips};
 use super::{Geometry, Model};
 use crate::anim::{Bone, Rig, Skeleton, from_degrees};
 use crate::assets::catalog::Catalog;
+use crate::assets::humanoid::read_roles;
 use crate::assets::import::EXTENSIONS;
 use crate::assets::rig::{adapt_bones, read_feet};
 use crate::mesh::Aabb;
@@ -67,7 +68,8 @@ pub fn adapt(
     let shift = pivot.shift(bounds(&bones, base, &file.geometry));
     let skeleton = adapt_bones(fields.bones(), Skeleton::new(bones, Affine3A::from_translation(shift) * base));
     let feet = fields.feet().and_then(|node| read_feet(node, &skeleton)).unwrap_or_default();
-    let rig = Rig::new(skeleton, feet, file.rig.clips().iter().map(|clip| clip.data().clone()));
+    let roles = read_roles(fields.humanoid(), &skeleton, (*file.rig.stated_roles).clone());
+    let rig = Rig::new(skeleton, feet, file.rig.clips().iter().map(|clip| clip.data().clone())).with_roles(roles);
     let rig = add_clips(fields, rig, Some(&file.geometry), models);
     Some(Model { origin: file.origin.clone(), ..Model::new(rig, Arc::clone(&file.geometry)) })
 }

@@ -11,6 +11,7 @@ use super::shape::AXES;
 use super::{Binding, Bindings, Geometry, Joint, Lod, LodMesh, Model, Origin};
 use crate::anim::{Rig, Skeleton};
 use crate::assets::catalog::Catalog;
+use crate::assets::humanoid::{read_roles, roles_schema};
 use crate::assets::material::Material;
 use crate::assets::rig::{BoneFields, FootFields, Scope, clips_schema, read_clips, read_feet, read_skeleton};
 use crate::assets::{Library, retarget};
@@ -34,6 +35,8 @@ fields! {
         bones: Node<'a> = raw(|| schema::list(BoneFields::schema()));
         /// For grounding, foot locks and locomotion.
         feet: Node<'a> = raw(|| schema::list(FootFields::schema()));
+        /// From roles to bones, where those that are found are wrong.
+        humanoid: Node<'a> = raw(roles_schema);
         /// Clips, by name.
         animations: Node<'a> = raw(clips_schema);
         /// Borrows every clip that this model lacks.
@@ -133,7 +136,8 @@ fn build_model(fields: &ModelFields, levels: Vec<(f32, Option<Named>)>, library:
     let shift = pivot.shift(Aabb::around(vertices.map(|vertex| vertex.position)));
     let skeleton = Skeleton::new(bones.bones().iter().cloned(), Affine3A::from_translation(shift));
     let feet = fields.feet().and_then(|node| read_feet(node, &skeleton)).unwrap_or_default();
-    let rig = Rig::new(skeleton, feet, []);
+    let roles = read_roles(fields.humanoid(), &skeleton, Default::default());
+    let rig = Rig::new(skeleton, feet, []).with_roles(roles);
     let joints: Option<Vec<Joint>> = bindings.iter().map(|binding| binding.on(&rig.skeleton).ok()).collect();
     let built = parts.as_ref().zip(surfaces).zip(joints.clone());
     let geometry = built.map(|((parts, surfaces), joints)| build::geometry(parts, &surfaces, shift, joints));
