@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::blend::Blend;
 use super::kernel::Program;
-use super::keys::{Channel, Key, Track, close_loop, value_at};
+use super::keys::{Channel, Key, Track, close_loop, cut_keys, value_at};
 use super::skeleton::Skeleton;
 use super::transform::Transform;
 use super::travel::Travel;
@@ -35,6 +35,23 @@ pub struct Curve {
     pub keys: Vec<Key<f32>>,
 }
 
+/// The two kinds of number that a clip keys by name. They are faded, blended and layered alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scalar {
+    Curve,
+    Morph,
+}
+
+/// `smile`, of `smile@Teeth`: one mesh's share of a morph, which its file moves apart from the rest.
+pub fn shared_morph_name(name: &str) -> Option<&str> {
+    name.split_once('@').map(|(shared, _)| shared)
+}
+
+/// What `find` has for a morph under its own name, else under its shared one.
+pub fn find_morph<T>(name: &str, find: impl Fn(&str) -> Option<T>) -> Option<T> {
+    find(name).or_else(|| find(shared_morph_name(name)?))
+}
+
 /// When a named part changes its variant. `None` is the default variant.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Swap {
@@ -62,6 +79,8 @@ pub struct ClipData {
     pub tracks: Vec<Track>,
     pub events: Vec<Event>,
     pub curves: Vec<Curve>,
+    /// The weights of morphs, at most one list for each name.
+    pub morphs: Vec<Curve>,
     pub swaps: Vec<Swap>,
     pub stride: Option<Stride>,
     /// In place of `tracks`.
@@ -86,7 +105,14 @@ impl ClipData {
             close_loops(&mut tracks, self.length);
         }
         tracks.iter_mut().flat_map(Track::channels_mut).for_each(|channel| channel.cut(start, end));
-        Self { name: self.name.clone(), length: end - start, tracks, ..Self::default() }
+        let mut morphs = self.morphs.clone();
+        for Curve { keys, .. } in &mut morphs {
+            if self.loops() {
+                close_loop(keys, self.length);
+            }
+            cut_keys(keys, start, end);
+        }
+        Self { name: self.name.clone(), length: end - start, tracks, morphs, ..Self::default() }
     }
 
     /// The variant that this clip gives a part at `time`. `lapped` says that a loop has been round already, so that
@@ -106,7 +132,8 @@ fn close_loops(tracks: &mut [Track], length: f64) {
     }
 }
 
-/// A clip ready to play. It reads as its [`ClipData`], in which loops are closed by keys and events are in order.
+/// A clip ready to play. It reads as its [`ClipData`], in which loops are closed by keys, and events and morphs are
+/// in order.
 #[derive(Debug)]
 pub struct Clip {
     data: ClipData,
@@ -131,8 +158,9 @@ impl Clip {
     pub(super) fn compile(mut data: ClipData, skeleton: &Skeleton, members: Vec<Arc<Clip>>) -> Self {
         if data.loops() {
             close_loops(&mut data.tracks, data.length);
-            data.curves.iter_mut().for_each(|curve| close_loop(&mut curve.keys, data.length));
+            data.curves.iter_mut().chain(&mut data.morphs).for_each(|curve| close_loop(&mut curve.keys, data.length));
         }
+        data.morphs.sort_by(|a, b| a.name.cmp(&b.name));
         data.events.sort_by(|a, b| a.t.total_cmp(&b.t));
         let travel = data.root_motion.map(|bone| Travel::new(&data, bone, skeleton));
         Self { data, travel, members, program: OnceLock::new() }
@@ -176,6 +204,25 @@ impl Clip {
 
     pub fn curve(&self, name: &str, time: f64) -> Option<f32> {
         self.curves.iter().find(|curve| &*curve.name == name).map(|curve| value_at(&curve.keys, time))
+    }
+
+    pub fn morph(&self, name: &str, time: f64) -> Option<f32> {
+        let place = find_morph(name, |name| self.morphs.binary_search_by(|curve| (*curve.name).cmp(name)).ok())?;
+        Some(value_at(&self.morphs[place].keys, time))
+    }
+
+    pub(super) fn scalar(&self, kind: Scalar, name: &str, time: f64) -> Option<f32> {
+        match kind {
+            Scalar::Curve => self.curve(name, time),
+            Scalar::Morph => self.morph(name, time),
+        }
+    }
+
+    pub(super) fn scalars(&self, kind: Scalar) -> &[Curve] {
+        match kind {
+            Scalar::Curve => &self.curves,
+            Scalar::Morph => &self.morphs,
+        }
     }
 
     /// Each bone's transform in its parent's frame, read straight from the keys.

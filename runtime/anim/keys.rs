@@ -63,6 +63,18 @@ pub fn close_loop<T: Copy>(keys: &mut Vec<Key<T>>, length: f64) {
     }
 }
 
+/// The first and last of the keys at `times` that are needed from `start` to `end`.
+fn needed(times: &[f64], start: f64, end: f64) -> (usize, usize) {
+    let first = times.partition_point(|&t| t <= start).saturating_sub(1);
+    (first, times.partition_point(|&t| t < end).clamp(first, times.len() - 1))
+}
+
+/// Keeps what is needed from `start` to `end`, with `start` as time 0.
+pub fn cut_keys<T: Copy>(keys: &mut Vec<Key<T>>, start: f64, end: f64) {
+    let (first, last) = needed(&keys.iter().map(|key| key.t).collect::<Vec<_>>(), start, end);
+    *keys = keys[first..=last].iter().map(|key| Key { t: key.t - start, ..*key }).collect();
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Interpolation {
     Step,
@@ -137,16 +149,11 @@ impl Channel {
 
     /// Keeps what is needed from `start` to `end`, with `start` as time 0.
     pub fn cut(&mut self, start: f64, end: f64) {
-        let times = self.times();
-        let first = times.partition_point(|&t| t <= start).saturating_sub(1);
-        let last = times.partition_point(|&t| t < end).clamp(first, times.len() - 1);
         match self {
-            Self::Keyed(keys) => {
-                *keys = keys[first..=last].iter().map(|key| Key { t: key.t - start, ..*key }).collect()
-            }
+            Self::Keyed(keys) => cut_keys(keys, start, end),
             Self::Sampled(sampler) => {
-                let each = sampler.values_per_key();
-                sampler.times = times[first..=last].iter().map(|t| t - start).collect();
+                let (each, (first, last)) = (sampler.values_per_key(), needed(&sampler.times, start, end));
+                sampler.times = sampler.times[first..=last].iter().map(|t| t - start).collect();
                 sampler.values = sampler.values[first * each..(last + 1) * each].to_vec();
             }
         }

@@ -22,7 +22,7 @@ mod travel;
 
 pub use animator::{Animator, Play, Surroundings, Tweak};
 pub use blend::Blend;
-pub use clip::{Clip, ClipData, Curve, Ending, Event, Stride, Swap};
+pub use clip::{Clip, ClipData, Curve, Ending, Event, Stride, Swap, find_morph, shared_morph_name};
 pub use crowd::{Crowd, PoseJob, pose_many};
 pub use keys::{Channel, Ease, Interpolation, Key, Sampler, Track, value_at};
 pub use playback::{LayerSpec, Progress, Stance};

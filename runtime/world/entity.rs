@@ -72,6 +72,7 @@ pub struct Entity {
     pub look: LookSpec,
     pub(super) look_state: super::looks::LookState,
     pub(super) outfit: super::outfit::Outfit,
+    pub(super) held_weights: super::morphs::HeldWeights,
     /// Its model, wearing its skins.
     pub figure: Option<Arc<Figure>>,
 }
@@ -98,6 +99,7 @@ impl Entity {
             look: LookSpec::default(),
             look_state: Default::default(),
             outfit: Default::default(),
+            held_weights: Default::default(),
             figure: None,
         }
     }

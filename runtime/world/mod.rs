@@ -13,6 +13,7 @@ pub mod hud;
 mod inherited;
 pub mod input;
 mod looks;
+mod morphs;
 pub mod nav;
 mod outfit;
 pub mod solids;

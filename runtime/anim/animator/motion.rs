@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::{Animator, Workspace};
+use crate::anim::clip::Scalar;
 use crate::anim::playback::{Base, Layer, LayerSpec, Overlay, Rebinding, Warp};
 use crate::anim::posture::{Aim, Footing, Springs};
 use crate::anim::{Name, Transform, from_degrees};
@@ -46,7 +47,11 @@ impl Motion {
 }
 
 pub(super) fn curve(base: &Base, layers: &[Layer], name: &str) -> f32 {
-    layers.iter().fold(base.curve(name), |below, layer| layer.curve(name, below))
+    scalar(base, layers, Scalar::Curve, name, 0.0)
+}
+
+fn scalar(base: &Base, layers: &[Layer], kind: Scalar, name: &str, default: f32) -> f32 {
+    layers.iter().fold(base.scalar(kind, name, default), |below, layer| layer.scalar(kind, name, below))
 }
 
 impl Animator {
@@ -59,6 +64,16 @@ impl Animator {
     #[inline]
     pub(super) fn layers(&self) -> &[Layer] {
         self.motion.as_ref().map_or(&[], |motion| &motion.layers)
+    }
+
+    /// The weight that its clips give a morph.
+    pub fn morph(&self, name: &str, default: f32) -> f32 {
+        scalar(&self.base, self.layers(), Scalar::Morph, name, default)
+    }
+
+    /// The morphs that are keyed by the clips that it plays or fades from. A name may repeat.
+    pub fn keyed_morphs(&self) -> impl Iterator<Item = &Name> {
+        self.base.keyed_morphs().chain(self.layers().iter().flat_map(Layer::keyed_morphs))
     }
 
     /// Gives the layer's serial number, which stays the same for as long as its name is in use.

@@ -2,10 +2,12 @@
 
 use glam::Vec2;
 
+use super::Rebinding;
 use super::cursor::{Cursor, Progress, Share, Sweep};
 use super::fades::{Crossfades, Link, Source};
 use super::sampling::{Sampling, mix};
-use super::{Rebinding, distinct};
+use super::scalars::{self, FrozenScalars, NO_EFFECT, ScalarEffect};
+use crate::anim::clip::Scalar;
 use crate::anim::kernel::Pair;
 use crate::anim::{Name, Step, Transform};
 
@@ -13,12 +15,12 @@ use crate::anim::{Name, Step, Transform};
 #[derive(Clone, Debug, Default)]
 pub struct FrozenPose {
     pose: Vec<Transform>,
-    curves: Vec<(Name, f32)>,
+    scalars: FrozenScalars,
 }
 
 pub type Base = Crossfades<Cursor, FrozenPose>;
 
-impl Link<'_, Cursor, FrozenPose> {
+impl<'a> Link<'a, Cursor, FrozenPose> {
     fn sample(&self, sampling: &mut Sampling, pose: &mut Vec<Transform>) {
         match self {
             Link::Live(cursor) => cursor.sample(sampling, pose),
@@ -26,18 +28,18 @@ impl Link<'_, Cursor, FrozenPose> {
         }
     }
 
-    fn curve(&self, name: &str) -> f32 {
+    fn scalar(&self, kind: Scalar, name: &str) -> ScalarEffect {
         match self {
-            Link::Live(cursor) => cursor.curve(name),
-            Link::Frozen(frozen) => frozen.curves.iter().find(|(own, _)| &**own == name).map(|(_, value)| *value),
+            Link::Live(cursor) => cursor.scalar(kind, name),
+            Link::Frozen(frozen) => frozen.scalars.get(kind, name),
         }
-        .unwrap_or(0.0)
+        .unwrap_or(NO_EFFECT)
     }
 
-    fn curve_names(&self) -> Vec<Name> {
-        match self {
-            Link::Live(cursor) => cursor.curve_names().cloned().collect(),
-            Link::Frozen(frozen) => frozen.curves.iter().map(|(name, _)| name.clone()).collect(),
+    fn scalar_names(&self, kind: Scalar) -> impl Iterator<Item = &'a Name> + use<'a> {
+        match *self {
+            Link::Live(cursor) => scalars::names(kind, Some(cursor), None),
+            Link::Frozen(frozen) => scalars::names(kind, None, Some(&frozen.scalars)),
         }
     }
 }
@@ -49,11 +51,14 @@ impl Base {
             old.sample(sampling, &mut pose);
             new.sample(sampling, &mut other);
             mix(&mut pose, &other, weight);
-            let curves = distinct(old.curve_names(), new.curve_names()).map(|name| {
-                let (from, to) = (old.curve(&name), new.curve(&name));
-                (name, from + (to - from) * weight)
-            });
-            FrozenPose { pose, curves: curves.collect() }
+            let scalars = FrozenScalars::new(
+                |kind| old.scalar_names(kind).chain(new.scalar_names(kind)),
+                |kind, name| {
+                    let (from, to) = (old.scalar(kind, name), new.scalar(kind, name));
+                    from + (to - from) * weight
+                },
+            );
+            FrozenPose { pose, scalars }
         });
     }
 
@@ -85,8 +90,16 @@ impl Base {
         }
     }
 
-    pub fn curve(&self, name: &str) -> f32 {
-        self.links().fold(0.0, |below, (link, weight)| below + (link.curve(name) - below) * weight)
+    /// A clip that doesn't key it gives `default`.
+    pub fn scalar(&self, kind: Scalar, name: &str, default: f32) -> f32 {
+        self.links().fold(0.0, |below, (link, weight)| {
+            let effect = link.scalar(kind, name);
+            below + (default * effect.x + effect.y - below) * weight
+        })
+    }
+
+    pub fn keyed_morphs(&self) -> impl Iterator<Item = &Name> {
+        self.links().flat_map(|(link, _)| link.scalar_names(Scalar::Morph))
     }
 
     /// Whether the whole mix is one clip or two.

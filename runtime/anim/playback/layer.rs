@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
+use super::Rebinding;
 use super::cursor::{Cursor, Progress};
 use super::fades::{Crossfades, Link, Source};
 use super::sampling::Sampling;
-use super::{Rebinding, distinct};
+use super::scalars::{self, FrozenScalars, NO_EFFECT, ScalarEffect};
+use crate::anim::clip::Scalar;
 use crate::anim::kernel::Mixer;
 use crate::anim::{Clip, Name, Skeleton, Transform};
 
@@ -73,16 +75,13 @@ impl BoneEffect {
     }
 }
 
-/// What a layer does to a curve: the value below is multiplied by X, and Y is added.
-type CurveEffect = Vec2;
-
 #[derive(Clone, Debug)]
 pub struct FrozenLayer {
     effects: Vec<BoneEffect>,
-    curves: Vec<(Name, CurveEffect)>,
+    scalars: FrozenScalars,
 }
 
-impl Link<'_, Overlay, FrozenLayer> {
+impl<'a> Link<'a, Overlay, FrozenLayer> {
     /// Mixes this link into `effects`.
     fn effect(&self, weight: f32, sampling: &mut Sampling, spare: &mut Vec<Transform>, effects: &mut [BoneEffect]) {
         let overlay = match self {
@@ -106,20 +105,21 @@ impl Link<'_, Overlay, FrozenLayer> {
         }
     }
 
-    fn curve(&self, name: &str) -> CurveEffect {
+    fn scalar(&self, kind: Scalar, name: &str) -> ScalarEffect {
         match self {
             Link::Live(Overlay { cursor, weight, additive, .. }) => {
-                cursor.curve(name).map(|value| Vec2::new(if *additive { 1.0 } else { 1.0 - weight }, value * weight))
+                let kept = if *additive { 1.0 } else { 1.0 - weight };
+                cursor.scalar(kind, name).map(|own| Vec2::new(kept, own.y * weight))
             }
-            Link::Frozen(frozen) => frozen.curves.iter().find(|(own, _)| &**own == name).map(|(_, effect)| *effect),
+            Link::Frozen(frozen) => frozen.scalars.get(kind, name),
         }
-        .unwrap_or(Vec2::X)
+        .unwrap_or(NO_EFFECT)
     }
 
-    fn curve_names(&self) -> Vec<Name> {
-        match self {
-            Link::Live(overlay) => overlay.cursor.curve_names().cloned().collect(),
-            Link::Frozen(frozen) => frozen.curves.iter().map(|(name, _)| name.clone()).collect(),
+    fn scalar_names(&self, kind: Scalar) -> impl Iterator<Item = &'a Name> + use<'a> {
+        match *self {
+            Link::Live(overlay) => scalars::names(kind, Some(&overlay.cursor), None),
+            Link::Frozen(frozen) => scalars::names(kind, None, Some(&frozen.scalars)),
         }
     }
 }
@@ -152,11 +152,11 @@ impl Layer {
             let (mut effects, mut spare) = (vec![BoneEffect::NONE; sampling.skeleton.len()], Vec::new());
             old.effect(1.0, sampling, &mut spare, &mut effects);
             new.effect(weight, sampling, &mut spare, &mut effects);
-            let curves = distinct(old.curve_names(), new.curve_names()).map(|name| {
-                let effect = old.curve(&name).lerp(new.curve(&name), weight);
-                (name, effect)
-            });
-            FrozenLayer { effects, curves: curves.collect() }
+            let scalars = FrozenScalars::new(
+                |kind| old.scalar_names(kind).chain(new.scalar_names(kind)),
+                |kind, name| old.scalar(kind, name).lerp(new.scalar(kind, name), weight),
+            );
+            FrozenLayer { effects, scalars }
         });
     }
 
@@ -215,10 +215,15 @@ impl Layer {
             .for_each(|(effect, bone)| effect.apply(bone));
     }
 
-    /// A curve's value over `below`. A clip that lacks the curve leaves it alone, as it does a bone that it doesn't key.
-    pub fn curve(&self, name: &str, below: f32) -> f32 {
-        let effect = self.fades.links().fold(Vec2::X, |sum, (link, weight)| sum.lerp(link.curve(name), weight));
+    /// A curve or a morph's weight over `below`. A clip that doesn't key it leaves it alone, as it does a bone.
+    pub fn scalar(&self, kind: Scalar, name: &str, below: f32) -> f32 {
+        let effect =
+            self.fades.links().fold(NO_EFFECT, |sum, (link, weight)| sum.lerp(link.scalar(kind, name), weight));
         below * effect.x + effect.y
+    }
+
+    pub fn keyed_morphs(&self) -> impl Iterator<Item = &Name> {
+        self.fades.links().flat_map(|(link, _)| link.scalar_names(Scalar::Morph))
     }
 
     pub fn rebind(&mut self, change: &Rebinding) {

@@ -1,7 +1,7 @@
-//! What a clip says beside its tracks, at a cursor: events, windows, swaps and curves.
+//! What a clip says beside its tracks, at a cursor: events, windows and swaps.
 
 use super::cursor::{Cursor, Sweep};
-use crate::anim::{Clip, INSTANT, Name};
+use crate::anim::{INSTANT, Name};
 
 /// In one tick, passes of a loop and switches to a next clip are followed this many times.
 pub const MOST_PASSES: i64 = 1024;
@@ -50,15 +50,5 @@ impl Cursor {
     pub fn variant(&self, part: &str) -> Option<Option<&Name>> {
         let (clip, unit) = self.heaviest()?;
         clip.variant(part, self.time() * unit, self.has_lapped)
-    }
-
-    /// `None` if no clip that counts has this curve.
-    pub fn curve(&self, name: &str) -> Option<f32> {
-        let values = self.shares().filter_map(|share| Some(share.clip.curve(name, share.seconds)? * share.weight));
-        values.reduce(|sum, value| sum + value)
-    }
-
-    pub fn curve_names(&self) -> impl Iterator<Item = &Name> {
-        self.clip().into_iter().flat_map(Clip::with_members).flat_map(|clip| &clip.curves).map(|curve| &curve.name)
     }
 }

@@ -7,6 +7,7 @@ mod layer;
 mod marks;
 mod mix;
 mod sampling;
+mod scalars;
 mod warp;
 
 use std::sync::LazyLock;
@@ -25,13 +26,6 @@ pub use warp::{Stance, Warp};
 pub fn end_event() -> Name {
     static END: LazyLock<Name> = LazyLock::new(|| "end".into());
     END.clone()
-}
-
-fn distinct(mut names: Vec<Name>, more: Vec<Name>) -> impl Iterator<Item = Name> {
-    names.extend(more);
-    names.sort();
-    names.dedup();
-    names.into_iter()
 }
 
 /// One rig taking the place of another. Bones and clips carry over by name.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Figure, NamedPart, Piece, Shown, Worn};
+use super::{Figure, NamedPart, Piece, Shown, Worn, morphs};
 use crate::anim::Rig;
 use crate::assets::catalog::Catalog;
 use crate::assets::effects::Effect;
@@ -112,7 +112,9 @@ impl<'a> Stack<'a> {
             Some(Shown { section: index, indices: section.indices.clone(), material, part, variant })
         };
         let shown: Vec<Shown> = self.uncovered(layer).filter_map(show).collect();
-        (!shown.is_empty()).then(|| Piece { geometry: layer.geometry.clone(), joints: layer.joints.clone(), shown })
+        let (geometry, joints) = (layer.geometry.clone(), layer.joints.clone());
+        let morphs = geometry.morphs.iter().filter_map(|morph| figure.morph(&morph.name)).collect();
+        (!shown.is_empty()).then_some(Piece { geometry, joints, shown, morphs })
     }
 }
 
@@ -131,7 +133,10 @@ pub fn dress(model: &Arc<Model>, skins: &[Worn], rig: Arc<Rig>, models: &Catalog
     let (stack, bodies) = (Stack::new(skins), bodies(model, models));
     let parts = stack.named_parts(&[&bodies[0].1].into_iter().chain(&layers).collect::<Vec<_>>());
     let (near_misses, levels) = (near_misses(model, skins), Vec::new());
-    let mut figure = Figure { model: model.clone(), skins: skins.into(), rig, parts, effects, near_misses, levels };
+    let (morphs, default_weights) =
+        morphs::joined(bodies.iter().map(|(_, body)| body).chain(&layers).map(|layer| &**layer.geometry));
+    let (model, skins) = (model.clone(), skins.into());
+    let mut figure = Figure { model, skins, rig, parts, morphs, default_weights, effects, near_misses, levels };
     for (distance, body) in &bodies {
         let pieces = [body].into_iter().chain(&layers).filter_map(|layer| stack.piece(layer, &figure)).collect();
         figure.levels.push((*distance, pieces));

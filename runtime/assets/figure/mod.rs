@@ -3,12 +3,14 @@
 
 mod cache;
 mod dress;
+mod morphs;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 pub use cache::Figures;
 use glam::{Affine3A, Vec3};
+pub use morphs::{MorphWeights, weight_of};
 
 use super::catalog::Catalog;
 use super::effects::Effect;
@@ -16,7 +18,7 @@ use super::material::MaterialRef;
 use super::model::{Geometry, Joint, Model};
 use super::skin::Skin;
 use super::spelling::NearMiss;
-use crate::anim::{Clip, Rig};
+use crate::anim::{Clip, Name, Rig};
 
 /// A skin, and the name by which it was put on.
 #[derive(Clone, Debug)]
@@ -87,6 +89,8 @@ pub struct Piece {
     /// In place of the geometry's own: these follow the figure's rig.
     pub joints: Vec<Joint>,
     pub shown: Vec<Shown>,
+    /// For each of the geometry's morphs, its index in [`Figure::morphs`].
+    pub morphs: Vec<usize>,
 }
 
 #[derive(Debug)]
@@ -98,6 +102,10 @@ pub struct Figure {
     pub rig: Arc<Rig>,
     /// Sorted by name.
     pub parts: Vec<NamedPart>,
+    /// The names of the morphs of the model, its levels of detail and the skins, sorted.
+    pub morphs: Vec<Name>,
+    /// What shows while nothing holds or keys a morph.
+    pub default_weights: MorphWeights,
     /// The skins' effects, each with its bone in `rig`.
     pub effects: Vec<(Option<usize>, Effect)>,
     /// The names in `hide` and `materials` that look misspelt here, each with its skin's place in `skins`.

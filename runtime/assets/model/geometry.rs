@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
+use super::Morph;
 use crate::assets::fresh_id;
 use crate::assets::material::MaterialRef;
 use crate::mesh::{Aabb, Vertex};
@@ -32,7 +33,8 @@ pub struct Joint {
     /// `None` stays with the entity.
     pub bone: Option<usize>,
     pub inverse_bind: Affine3A,
-    /// Around the positions of the vertices that it moves, as they are stored: before `inverse_bind`.
+    /// Around the positions of the vertices that it moves, as they are stored: before `inverse_bind`. It holds them
+    /// under any morph weights from 0 to 1; for others, see [`Morph::overshoot`].
     pub bounds: Aabb,
 }
 
@@ -58,6 +60,8 @@ pub struct Geometry {
     /// Back to back, in the order of `indices`.
     pub sections: Vec<Section>,
     pub joints: Vec<Joint>,
+    /// Sorted by name, one for each. [`Self::with_morphs`] adds them.
+    pub morphs: Vec<Morph>,
 }
 
 impl Geometry {
@@ -67,7 +71,7 @@ impl Geometry {
                 joints[joint].bounds = joints[joint].bounds.including(vertex.position);
             }
         }
-        Self { id: fresh_id(), vertices, indices, sections, joints }
+        Self { id: fresh_id(), vertices, indices, sections, joints, morphs: Vec::new() }
     }
 
     pub fn triangle_count(&self) -> usize {
@@ -79,12 +83,17 @@ impl Geometry {
         self.indices[section.indices.start as usize..section.indices.end as usize].as_chunks().0
     }
 
-    /// Where each vertex is drawn. `joints` are this geometry's own, or a figure's for it.
+    /// Where each vertex is drawn at the morphs' default weights. `joints` are this geometry's own, or a figure's for it.
     pub fn posed_positions(&self, joints: &[Joint], bones: &[Affine3A]) -> Vec<Vec3> {
+        self.skinned(self.morphed_positions(|morph| self.morphs[morph].default), joints, bones)
+    }
+
+    /// Moves a position for each vertex by that vertex's joints.
+    pub fn skinned(&self, mut positions: Vec<Vec3>, joints: &[Joint], bones: &[Affine3A]) -> Vec<Vec3> {
         let matrices: Vec<Affine3A> = joints.iter().map(|joint| joint.matrix(bones)).collect();
-        let pose = |vertex: &Vertex| {
-            vertex.influences().map(|(joint, weight)| matrices[joint].transform_point3(vertex.position) * weight).sum()
-        };
-        self.vertices.iter().map(pose).collect()
+        for (vertex, at) in self.vertices.iter().zip(&mut positions) {
+            *at = vertex.influences().map(|(joint, weight)| matrices[joint].transform_point3(*at) * weight).sum();
+        }
+        positions
     }
 }

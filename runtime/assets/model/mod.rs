@@ -6,6 +6,7 @@ mod build;
 mod geometry;
 mod hard;
 mod load;
+mod morph;
 mod numbers;
 mod part;
 mod read;
@@ -19,6 +20,7 @@ use rpds::RedBlackTreeMapSync;
 pub use binding::{Binding, Bindings, inverse_bind};
 pub use geometry::{Geometry, Joint, Section};
 pub use load::load;
+pub use morph::{Morph, MorphDelta};
 pub use part::parts_schema;
 pub use read::{MODEL, SMOOTH_ANGLE_DEG, read, read_skin_parts, smooth_angle};
 
