@@ -45,7 +45,7 @@ build_player() {
     build_web_player "$home"
     cp "$(newest_licences "$BUILD/web/$WEB_TARGET/web")" "$home"
   else
-    desktop_cargo "$1" --profile player --bin marrow-player --no-default-features --features gamepads
+    desktop_cargo "$1" --profile player --bin marrow-player --no-default-features --features gamepads,importers
     cp "$PROFILES/player/marrow-player$(suffix_of "$1")" "$home"
   fi
   echo "$VERSION" >"$home/version.txt"

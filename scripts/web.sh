@@ -35,7 +35,7 @@ web_cargo() (
   WASI_SYSROOT=$(wasi_sysroot)
   export CC_wasm32_unknown_unknown AR_wasm32_unknown_unknown WASI_SYSROOT CARGO_TARGET_DIR=$BUILD/web
   export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=-Ctarget-feature=+simd128
-  cargo "$1" --locked --target $WEB_TARGET --profile web --no-default-features --features gamepads \
+  cargo "$1" --locked --target $WEB_TARGET --profile web --no-default-features --features gamepads,importers \
     --bin marrow-player "${@:2}"
 )
 

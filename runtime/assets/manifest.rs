@@ -1,9 +1,11 @@
 //! `cart.json`: what a cart says about itself.
 
+use glob::{MatchOptions, Pattern};
+
 use super::scene::corners;
 use crate::mesh::Aabb;
 use crate::source::types::*;
-use crate::source::{Faults, Fields, Files, Node, fields, limits, schema};
+use crate::source::{Faults, Fields, Files, Node, composed, fields, kinds, limits, schema};
 
 pub const FILE: &str = "cart.json";
 /// The newest Lua API that this console has.
@@ -25,6 +27,8 @@ fields! {
         scene: Located<'a, &'a str> = name().located();
         /// Where entities may be, for the within_bounds invariant.
         bounds: Aabb = corners();
+        /// Patterns, such as "music/*.mp3", for the files to read and pack although no string in the cart names them.
+        include: Vec<Located<'a, &'a str>> = list(name().located()), default Vec::new();
     }
 }
 
@@ -40,6 +44,8 @@ pub struct Manifest {
     pub scene: Option<String>,
     /// Where entities may be, for the `within_bounds` invariant.
     pub bounds: Option<Aabb>,
+    /// The paths of the files that `include` covers.
+    pub included: Vec<String>,
 }
 
 impl Manifest {
@@ -51,11 +57,11 @@ impl Manifest {
     /// `find_scene` says what is wrong with a scene's name, if anything. A faulty file gives the defaults.
     pub fn load(files: &Files, find_scene: impl Fn(&str) -> Result<(), String>, faults: &mut Faults) -> Self {
         let document = files.find(FILE).and_then(|path| faults.keep(files.read_json(path)));
-        let read = |node: Node| Self::read(node, files.name(), find_scene);
+        let read = |node: Node| Self::read(node, files, find_scene);
         document.and_then(|document| document.check(faults, read)).unwrap_or_else(|| Self::named(files.name()))
     }
 
-    fn read(node: Node, folder: &str, find_scene: impl Fn(&str) -> Result<(), String>) -> Option<Self> {
+    fn read(node: Node, files: &Files, find_scene: impl Fn(&str) -> Result<(), String>) -> Option<Self> {
         let object = node.map()?;
         let fields = ManifestFields::from_object(object);
         // A later console's fields would only bury the one fault that matters.
@@ -70,7 +76,8 @@ impl Manifest {
             Err(_) if name == "main" => None,
             Err(why) => node.fail(why),
         });
-        Some(Self { scene, ..Self::from_fields(fields, folder) })
+        let included = fields.include().into_iter().filter_map(|(pattern, node)| covered(pattern, node, files));
+        Some(Self { scene, included: included.flatten().collect(), ..Self::from_fields(fields, files.name()) })
     }
 
     fn from_fields(fields: ManifestFields, folder: &str) -> Self {
@@ -83,8 +90,32 @@ impl Manifest {
             tick_rate: fields.tick_rate(),
             scene: None,
             bounds: fields.bounds(),
+            included: Vec::new(),
         }
     }
+}
+
+/// The files that the console reads and a pattern covers. As in a `.gitignore`, a folder covers all that is in it, and a
+/// pattern with no `/` holds in every folder.
+fn covered(written: &str, node: Node, files: &Files) -> Option<Vec<String>> {
+    let text = composed(written).replace('\\', "/");
+    let text = text.trim_end_matches('/');
+    let text =
+        if text.contains('/') { text.trim_start_matches("./").trim_start_matches('/') } else { &format!("**/{text}") };
+    let pattern =
+        Pattern::new(text).map_err(|error| format!("this is not a pattern such as \"music/*.mp3\": {}", error.msg));
+    let pattern = node.accept(pattern)?;
+    let options = MatchOptions { case_sensitive: false, require_literal_separator: true, ..MatchOptions::default() };
+    let covers = |path: &str| {
+        let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
+        pattern.matches_with(path, options) || folders.any(|folder| pattern.matches_with(folder, options))
+    };
+    let paths: Vec<_> =
+        files.paths().iter().filter(|path| kinds::is_loaded(path) && covers(&composed(path))).cloned().collect();
+    if paths.is_empty() {
+        node.warn("FIELD_UNUSED", "this covers no file that the console reads; write a path such as \"music/*.mp3\"");
+    }
+    Some(paths)
 }
 
 fn read_api(node: Node) -> Option<u32> {

@@ -2,7 +2,8 @@
 
 use std::io::Cursor;
 
-use image::{ImageDecoder, ImageReader, RgbaImage};
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage, imageops};
 
 use super::fresh_id;
 use crate::source::limits;
@@ -19,12 +20,21 @@ impl Texture {
         Self { id: fresh_id(), image }
     }
 
-    /// Reads a PNG or JPEG. The error leaves it to the caller to name the file.
+    /// Reads a PNG, JPEG or WebP, with its rows as they are stored. The error leaves it to the caller to name the file.
     pub fn decode(bytes: &[u8]) -> Result<Self, String> {
+        Self::read(bytes, false)
+    }
+
+    /// As [`Self::decode`], but turned as its EXIF data says, which is how a viewer shows a photo.
+    pub fn decode_upright(bytes: &[u8]) -> Result<Self, String> {
+        Self::read(bytes, true)
+    }
+
+    fn read(bytes: &[u8], is_upright: bool) -> Result<Self, String> {
         let damaged =
             |cause: &dyn std::fmt::Display| format!("this picture cannot be read ({cause}); save it again as a PNG");
         let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|cause| damaged(&cause))?;
-        let decoder = reader.into_decoder().map_err(|cause| damaged(&cause))?;
+        let mut decoder = reader.into_decoder().map_err(|cause| damaged(&cause))?;
         let (width, height) = decoder.dimensions();
         if width.max(height) > limits::IMAGE_SIDE || width.min(height) == 0 {
             let most = limits::IMAGE_SIDE;
@@ -32,9 +42,24 @@ impl Texture {
                 "this picture is {width} × {height}, and the limit for a texture's side is {most}; shrink it"
             ));
         }
-        let image = image::DynamicImage::from_decoder(decoder).map_err(|cause| damaged(&cause))?;
-        Ok(Self::new(image.into_rgba8()))
+        let orientation = is_upright.then(|| decoder.orientation().ok()).flatten();
+        let image = DynamicImage::from_decoder(decoder).map_err(|cause| damaged(&cause))?.into_rgba8();
+        Ok(Self::new(turned(image, orientation.map_or(1, Orientation::to_exif))))
     }
+}
+
+/// By EXIF's number. `DynamicImage::apply_orientation` would add its code for ten kinds of pixel to a web page.
+fn turned(image: RgbaImage, orientation: u8) -> RgbaImage {
+    let mut image = match orientation {
+        3 | 4 => imageops::rotate180(&image),
+        5 | 6 => imageops::rotate90(&image),
+        7 | 8 => imageops::rotate270(&image),
+        _ => image,
+    };
+    if matches!(orientation, 2 | 4 | 5 | 7) {
+        imageops::flip_horizontal_in_place(&mut image);
+    }
+    image
 }
 
 impl PartialEq for Texture {

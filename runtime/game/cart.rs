@@ -33,10 +33,11 @@ impl Cart {
 
     /// The cart without its faulty assets, and every error and warning.
     pub fn load_what_is_sound(files: Files) -> (Self, Faults) {
-        let mut faults = Faults::default();
-        let library = Library::load(&files, &mut faults);
+        let (files, mut faults) = (Arc::new(files), Faults::default());
+        let mut library = Library::load(&files, &mut faults);
         let manifest = Manifest::load(&files, |scene| library.scenes.path(scene).map(drop), &mut faults);
-        let cart = Self { files: Arc::new(files), manifest, library };
+        library.finish(&files, &manifest.included, &mut faults);
+        let cart = Self { files, manifest, library };
         faults.keep(cart.look_up_names_in_faulty_first_scene());
         (cart, faults)
     }

@@ -59,7 +59,9 @@ impl Game {
         self.world_mut().emit_effects();
         self.world_mut().settle_camera();
         begin(Stage::Script);
-        self.record_hud()
+        self.record_hud()?;
+        self.world_mut().warn_of_unnamed_files();
+        Ok(())
     }
 
     fn record_hud(&self) -> Result<(), Faults> {

@@ -6,9 +6,6 @@ use std::path::{Component, Path, PathBuf};
 
 use super::has_main;
 
-/// What a cart can load, or a glTF file refer to. Editors' swap files and backups are none of these.
-pub const LOADED: &[&str] = &["lua", "json", "png", "jpg", "jpeg", "gltf", "glb", "bin", "bvh", "wav", "ogg"];
-
 /// Replaces the file whole or leaves it as it was, and makes the folders on the way. The error names the file.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), String> {
     write_whole_with(path, |out| out.write_all(bytes))

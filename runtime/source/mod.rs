@@ -10,6 +10,7 @@ mod fault;
 mod files;
 mod folder;
 mod json;
+pub mod kinds;
 pub mod limits;
 mod node;
 mod numerals;

@@ -9,8 +9,8 @@ use crate::game::Cart;
 use crate::player::outputs::takes;
 use crate::player::reload::{Effect, Reload};
 use crate::player::{Failure, Terminal};
-use crate::source::disk::{LOADED, is_within};
-use crate::source::{Fault, Faults, Files, OpenError, extension, is_skipped};
+use crate::source::disk::is_within;
+use crate::source::{Fault, Faults, Files, OpenError, extension, is_skipped, kinds};
 
 pub struct Live {
     path: PathBuf,
@@ -94,8 +94,8 @@ impl Reload for Live {
 fn may_count(relative: &Path, is_file: bool) -> bool {
     let steps: Vec<_> = relative.iter().map(|step| step.to_string_lossy()).collect();
     let is_hidden = steps.iter().enumerate().any(|(at, step)| is_skipped(step, !is_file || at + 1 < steps.len()));
-    let kind = extension(&relative.to_string_lossy());
-    !is_hidden && (steps.is_empty() || LOADED.contains(&kind.as_str()) || !is_file && kind.is_empty())
+    let path = relative.to_string_lossy();
+    !is_hidden && (steps.is_empty() || kinds::is_loaded(&path) || !is_file && extension(&path).is_empty())
 }
 
 fn effect_of(path: &str, cart: &Cart) -> Effect {
@@ -104,7 +104,7 @@ fn effect_of(path: &str, cart: &Cart) -> Effect {
     let is_read_once = library.scenes.knows(path) || library.data.knows(path);
     if kind == "lua" || is_read_once || cart.files.find(manifest::FILE) == Some(path) {
         Effect::Restart
-    } else if !LOADED.contains(&kind.as_str()) || library.scenarios.iter().any(|it| it.file() == Some(path)) {
+    } else if !kinds::is_loaded(path) || library.scenarios.iter().any(|it| it.file() == Some(path)) {
         Effect::Nothing
     } else {
         Effect::NewAssets

@@ -39,6 +39,11 @@ impl Warnings {
 }
 
 impl World {
+    /// Warns of the files that were read for a name that the cart does not spell.
+    pub fn warn_of_unnamed_files(&mut self) {
+        self.library.take_late_warnings().0.into_iter().for_each(|warning| self.warnings.add(warning));
+    }
+
     /// Whether it has been shown neither in play nor when the cart was loaded.
     pub fn is_new_slip(&self, warning: &Fault) -> bool {
         self.warnings.is_new(warning) && !self.library.reported.contains(&warning.message)

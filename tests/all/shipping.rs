@@ -37,7 +37,7 @@ fn a_pack_depends_on_the_carts_files_alone() {
 }
 
 /// The files of the cart's pack, after checking that the rest are listed and that it plays.
-fn packed(cart: &Cart, left_out: &[&str]) -> Vec<String> {
+pub fn packed(cart: &Cart, left_out: &[&str]) -> Vec<String> {
     let ran = cart.console(&["pack", "--out", "out/a.cart"]).passes();
     let listed = ran.stderr.lines().filter_map(|line| Some(line.strip_prefix("left out ")?.split_once(": ")?.0));
     assert_eq!(listed.collect::<BTreeSet<_>>(), left_out.iter().copied().collect());

@@ -1,4 +1,4 @@
-//! glTF and BVH files, compiled to the same [`Model`] as `model/1`.
+//! Other programs' files, compiled to the same [`Model`] as `model/1`.
 
 mod bvh;
 mod gltf;
@@ -12,15 +12,13 @@ use super::texture::Texture;
 use crate::anim::{Channel, Interpolation, Name, Sampler};
 use crate::source::{Fault, Faults, Files, Place, composed, extension};
 
-pub const EXTENSIONS: &[&str] = &["gltf", "glb", "bvh"];
-
 /// Adds the file's error or warnings to `faults`. A picture that is among `textures` is shared, not decoded again.
 pub fn read(path: &str, files: &Files, textures: &Catalog<Texture>, faults: &mut Faults) -> Option<Model> {
     let (bytes, mut warnings) = (faults.keep(files.read(path))?, Vec::new());
-    let model = faults.keep(match refuse_placeholder(&bytes) {
-        Err(why) => Err(Fault::in_file(path, why).into()),
-        Ok(()) if extension(path) == "bvh" => bvh::read(path, &bytes, &mut warnings).map_err(Faults::from),
-        Ok(()) => gltf::read(path, &bytes, files, textures, &mut warnings),
+    faults.keep(refuse_placeholder(&bytes).map_err(|why| Fault::in_file(path, why)))?;
+    let model = faults.keep(match extension(path).as_str() {
+        "bvh" => bvh::read(path, &bytes, &mut warnings).map_err(Faults::from),
+        _ => gltf::read(path, &bytes, files, textures, &mut warnings),
     })?;
     if !model.rig.skeleton.rest_matrices().iter().all(|matrix| matrix.is_finite()) || !model.bounds.size().is_finite() {
         faults.add(Fault::in_file(
@@ -33,10 +31,12 @@ pub fn read(path: &str, files: &Files, textures: &Catalog<Texture>, faults: &mut
     Some(Model { origin: Origin { document: None, place: Some(Place::file(path)), warnings }, ..model })
 }
 
-/// The files of the cart that this one refers to, if it is a glTF file.
+/// The files of the cart that this one refers to, and that are packed with it.
 pub fn linked_files<'a>(path: &'a str, files: &'a Files) -> Vec<&'a str> {
-    let is_gltf = matches!(extension(path).as_str(), "gltf" | "glb");
-    is_gltf.then(|| gltf::linked_files(path, files)).flatten().unwrap_or_default()
+    match extension(path).as_str() {
+        "gltf" | "glb" | "vrm" => gltf::linked_files(path, files).unwrap_or_default(),
+        _ => Vec::new(),
+    }
 }
 
 fn refuse_placeholder(bytes: &[u8]) -> Result<(), &'static str> {

@@ -9,9 +9,9 @@ use super::{Geometry, Model};
 use crate::anim::{Bone, Rig, Skeleton, from_degrees};
 use crate::assets::catalog::Catalog;
 use crate::assets::humanoid::read_roles;
-use crate::assets::import::EXTENSIONS;
 use crate::assets::rig::{adapt_bones, read_feet};
 use crate::mesh::Aabb;
+use crate::source::kinds::MODELS;
 use crate::source::types::*;
 use crate::source::{Node, extension, fields, resolve, suggest};
 
@@ -27,7 +27,7 @@ fields! {
 
 /// The path of the file that `name` means in the file `from`: the one beside it, else any that answers to the name.
 pub fn source_path<'a>(name: &str, from: Option<&str>, models: &'a Catalog<Model>) -> Result<&'a str, String> {
-    let is_imported = |path: &&str| EXTENSIONS.contains(&extension(path).as_str());
+    let is_imported = |path: &&str| MODELS.has(path);
     let beside = resolve(from.unwrap_or_default(), name)?;
     if let Some(path) = models.loaded_path(&beside).filter(is_imported) {
         return Ok(path);
@@ -35,10 +35,10 @@ pub fn source_path<'a>(name: &str, from: Option<&str>, models: &'a Catalog<Model
     match [beside.as_str(), name].into_iter().find(|name| is_imported(name) && models.knows(name)) {
         Some(name) => models.path(name),
         None => {
-            let imported = models.files().map(|(path, _)| path).filter(is_imported);
+            let imported = models.file_paths().filter(is_imported);
             let hint = models.unread_hint(&beside).or_else(|| models.unread_hint(name));
             let hint = hint.unwrap_or_else(|| suggest(name, imported));
-            Err(format!("the cart has no .gltf, .glb or .bvh file named {name:?}{hint}"))
+            Err(format!("the cart has no {} file named {name:?}{hint}", MODELS.listed()))
         }
     }
 }

@@ -6,18 +6,22 @@ use rustc_hash::FxHashMap;
 
 use super::adapt::source_path;
 use super::{Model, read};
-use crate::assets::catalog::Catalog;
+use crate::assets::catalog::{Catalog, Reader};
 use crate::assets::library::Sources;
+use crate::assets::texture::Texture;
 use crate::assets::{Library, import};
+use crate::source::kinds::MODELS;
 use crate::source::{Document, Faults, Spot, Value};
 
-/// Needs the textures and materials.
-pub fn load(sources: &Sources, library: &mut Library, faults: &mut Faults) {
+/// Needs the materials. Imported files share the pictures that are among `textures`.
+pub fn load(sources: &Sources, textures: Catalog<Texture>, library: &mut Library, faults: &mut Faults) {
     let written: Vec<_> = sources.of_format("model/1").collect();
     written.iter().for_each(|(path, _)| library.models.add_file(path, None));
-    for path in sources.with_extension(import::EXTENSIONS) {
-        library.models.add_file(path, import::read(path, sources.files, &library.textures, faults).map(Arc::new));
-    }
+    let files = sources.files.clone();
+    let import: Reader<Model> =
+        Arc::new(move |path: &str, faults: &mut Faults| import::read(path, &files, &textures, faults).map(Arc::new));
+    sources.with_extension(MODELS.always).for_each(|path| library.models.add_file(path, import(path, faults)));
+    library.models.defer(sources.with_extension(MODELS.if_named), &import);
     for (path, document) in &written {
         if let Some(name) = document.root.get("source").and_then(Value::text)
             && let Ok(source) = source_path(name, Some(path), &library.models).map(str::to_owned)

@@ -49,7 +49,7 @@ fields! {
         lod: Node<'a> = raw(|| schema::between(0, MOST_LEVELS, LodFields::schema()));
         /// Past this, it is not drawn.
         draw_distance: f32 = positive();
-        /// In place of parts: a .gltf, .glb or .bvh file to adapt.
+        /// In place of parts: the file of another program to adapt, such as a .glb or an .fbx.
         source: Located<'a, &'a str> = name().located();
     }
 

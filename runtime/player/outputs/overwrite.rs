@@ -6,7 +6,8 @@ use std::path::Path;
 
 use crate::assets::stamp;
 use crate::player::Failure;
-use crate::source::disk::{LOADED, folder_of, nearest_cart, real};
+use crate::source::disk::{folder_of, nearest_cart, real};
+use crate::source::kinds;
 use crate::source::{archive, executable, extension};
 
 /// What a flag writes.
@@ -118,7 +119,7 @@ impl Overwrite {
         }
         let ending = extension(&name);
         // A script is a cart by itself.
-        let is_loaded = ending == "lua" || cart.is_some() && LOADED.contains(&ending.as_str());
+        let is_loaded = ending == "lua" || cart.is_some() && kinds::is_loaded(&name);
         match kind.extensions() {
             suitable @ [usual, ..] if is_loaded && !suitable.contains(&ending.as_str()) => Err(Failure::Call(format!(
                 "{name} would be loaded as part of a cart; give {flag} a name that ends in .{usual}, or add --force"

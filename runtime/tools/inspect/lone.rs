@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::assets::catalog::short_name;
-use crate::source::{Files, OpenError, composed, decode_text, extension, has_main, is_skipped};
+use crate::source::{Files, OpenError, composed, decode_text, extension, has_main, is_skipped, kinds, without_mark};
 
 /// How many folders down a model's textures and materials are looked for.
 const DEPTH: usize = 2;
 /// A `.glb` starts with its JSON, which is where it names other files.
 const HEAD_BYTES: usize = 4 << 20;
-const COMPANIONS: &[&str] = &["json", "gltf", "glb", "bvh", "bin", "png", "jpg", "jpeg"];
 
 /// Where a file is in a cart that is a folder.
 pub fn path_in(cart: &Files, file: &Path) -> Option<String> {
@@ -37,9 +36,9 @@ pub fn open(file: &Path) -> Result<(Files, String), OpenError> {
     near.retain(|path| *path != name);
     let mut pending = vec![(name.clone(), Files::read_outside(file)?)];
     while let Some((path, bytes)) = pending.pop() {
-        let text = composed(&names_in(&path, &bytes)).into_owned();
+        let text = composed(&names_in(&path, &bytes)).to_lowercase();
         let is_named = |path: &mut String| {
-            ['"', '.'].iter().any(|end| text.contains(&format!("{}{end}", composed(short_name(path)))))
+            ['"', '.'].iter().any(|end| text.contains(&format!("{}{end}", composed(short_name(path)).to_lowercase())))
         };
         let named = near.extract_if(.., is_named);
         pending
@@ -54,7 +53,13 @@ fn names_in(path: &str, bytes: &[u8]) -> String {
     match extension(path).as_str() {
         "json" => decode_text(path, bytes).unwrap_or_default(),
         "gltf" => percent_encoding::percent_decode(bytes).decode_utf8_lossy().into(),
-        "glb" => percent_encoding::percent_decode(&bytes[..bytes.len().min(HEAD_BYTES)]).decode_utf8_lossy().into(),
+        "glb" | "vrm" => {
+            percent_encoding::percent_decode(&bytes[..bytes.len().min(HEAD_BYTES)]).decode_utf8_lossy().into()
+        }
+        "obj" | "mtl" | "bbmodel" => String::from_utf8_lossy(&without_mark(bytes)).into(),
+        "fbx" => {
+            bytes.utf8_chunks().flat_map(|chunk| chunk.valid().split('\0')).filter(|text| text.len() > 4).collect()
+        }
         _ => String::new(),
     }
 }
@@ -68,7 +73,7 @@ fn list(root: &Path, folder: &str, depth: usize) -> Vec<String> {
             continue;
         } else if kind.is_dir() && depth > 0 {
             paths.extend(list(root, &format!("{folder}{name}/"), depth - 1));
-        } else if kind.is_file() && COMPANIONS.contains(&extension(&name).as_str()) {
+        } else if kind.is_file() && kinds::is_loaded(&name) && extension(&name) != "lua" && !kinds::SOUNDS.has(&name) {
             paths.push(format!("{folder}{name}"));
         }
     }

@@ -16,8 +16,9 @@ use crate::assets::figure::{Figures, Worn};
 use crate::assets::lints::{self, Mentions};
 use crate::assets::report::{PoseReport, Report};
 use crate::assets::rig::find_clip;
-use crate::assets::{Figure, Library, import};
+use crate::assets::{Figure, Library};
 use crate::game::{Cart, Game, Options};
+use crate::source::kinds::MODELS;
 use crate::source::{Fault, Faults, Files, OpenError, built_in, extension};
 
 #[derive(Clone, Debug, Default)]
@@ -51,7 +52,7 @@ impl Inspection {
     pub fn open(request: &Request, warnings: &mut Faults) -> Result<Self, OpenError> {
         let (files, file) = locate(request)?;
         let (cart, faults) = Cart::load_what_is_sound(files);
-        let errors = faults.split().0;
+        let mut errors = faults.split().0;
         let (key, mut library) = (file.as_ref().unwrap_or(&request.model), cart.library.clone());
         if file.is_none() && !library.models.is_faulty(key) && may_generate(&cart.files) {
             match if errors.has_errors() { Err(errors.clone()) } else { generated_library(&cart) } {
@@ -61,8 +62,15 @@ impl Inspection {
                 Ok(_) => {}
             }
         }
+        // To ask for a file is to name it.
+        _ = library.models.get(key);
+        for path in library.models.take_used() {
+            let mut found = Faults::default();
+            library.models.settle(&path, true, &mut found);
+            errors.add(found.split().0);
+        }
         if file.is_some() && !library.models.knows(key) && errors_in(key, &errors).is_none() {
-            let kinds = "a JSON file needs \"veduta\": \"model/1\", and any other is .gltf, .glb or .bvh";
+            let kinds = format!("a JSON file needs \"veduta\": \"model/1\", and any other is {}", MODELS.listed());
             return Err(Fault::in_file(key, format!("this is not a model: {kinds}")).into());
         }
 
@@ -93,7 +101,7 @@ impl Inspection {
 /// The files to load, and the model's path among them if it was named as a file.
 pub fn locate(request: &Request) -> Result<(Files, Option<String>), OpenError> {
     let (name, here) = (&request.model, Path::new("."));
-    let is_file_name = import::EXTENSIONS.iter().chain(&["json"]).any(|known| *known == extension(name));
+    let is_file_name = MODELS.has(name) || extension(name) == "json";
     let lone = || lone::open(Path::new(name)).map(|(files, path)| (files, Some(path)));
     let is_file = is_file_name && Path::new(name).is_file();
     match &request.cart {

@@ -10,12 +10,9 @@ use clap::ValueEnum;
 use crate::assets::{import, stamp};
 use crate::game::Cart;
 use crate::player::outputs::takes;
-use crate::source::disk::LOADED;
-use crate::source::{Files, composed, extension};
+use crate::source::{Files, composed, extension, kinds};
 use crate::tools::inspect::Sheet;
 
-/// Of the [`LOADED`] kinds, those that are read only through a glTF file.
-const LINKED_ONLY: &[&str] = &["bin", "jpg", "jpeg"];
 /// The last word of a file's name that makes it a licence or a credit, with or without a final `s`.
 const PAPERS: &str = "licence license unlicense copying copyright notice patent ofl credit attribution author \
     contributor acknowledgement acknowledgment";
@@ -30,6 +27,7 @@ const PRIVATE_WORDS: &str = "key secret serial token bak backup old orig draft t
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Omission {
     Unreadable,
+    Unnamed,
     UnnamedOutput,
 }
 
@@ -37,6 +35,7 @@ impl Omission {
     pub fn reason(self) -> &'static str {
         match self {
             Self::Unreadable => "the console does not read it",
+            Self::Unnamed => "nothing names it; if a script puts its name together, add it to \"include\" in cart.json",
             Self::UnnamedOutput => "it is an output of the console, or named like one, and the cart does not use it",
         }
     }
@@ -45,7 +44,9 @@ impl Omission {
 /// Each path of the cart, with why it is left out if it is.
 pub fn select(cart: &Cart) -> Vec<(&str, Option<Omission>)> {
     let files = &*cart.files;
-    let linked: BTreeSet<&str> = files.paths().iter().flat_map(|path| import::linked_files(path, files)).collect();
+    let read = files.paths().iter().filter(|path| !cart.library.is_unnamed(path));
+    let linked: BTreeSet<&str> = read.flat_map(|path| import::linked_files(path, files)).collect();
+    let included: BTreeSet<&str> = cart.manifest.included.iter().map(String::as_str).collect();
     let strings = LazyCell::new(|| Strings::of(files));
     let is_save = |path: &str| files.read(path).is_ok_and(|bytes| bytes.starts_with(br#"{"format": "save/"#));
     let omission = |path: &str| {
@@ -54,10 +55,12 @@ pub fn select(cart: &Cart) -> Vec<(&str, Option<Omission>)> {
         // A site that was exported into the cart's folder has the player's notices, which are not the cart's.
         let is_of_site =
             path.strip_suffix("licences.txt").is_some_and(|site| files.find(&format!("{site}player.bin")).is_some());
-        if path == files.main() || linked.contains(path) || is_paper(path) && !is_of_site {
+        if path == files.main() || linked.contains(path) || included.contains(path) || is_paper(path) && !is_of_site {
             return None;
-        } else if !LOADED.contains(&kind.as_str()) || LINKED_ONLY.contains(&kind.as_str()) {
+        } else if !kinds::is_loaded(path) || kinds::LINKED.contains(&kind.as_str()) {
             return Some(Omission::Unreadable);
+        } else if cart.library.is_unnamed(path) {
+            return Some(Omission::Unnamed);
         }
         let is_wanted = match default_name_parts(&stem).filter(|_| kind == "png") {
             Some((subject, word)) => {
@@ -130,7 +133,7 @@ impl Strings {
         let mut stems = BTreeSet::new();
         for text in texts {
             for name in text.split(['"', '\'', '/', '\\']).filter(|name| name.len() < 256) {
-                let stem = name.rsplit_once('.').filter(|_| LOADED.contains(&extension(name).as_str()));
+                let stem = name.rsplit_once('.').filter(|_| kinds::is_loaded(name));
                 stems.insert(composed(stem.map_or(name, |(stem, _)| stem)).into_owned());
             }
         }

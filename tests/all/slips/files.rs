@@ -3,11 +3,11 @@ use crate::support::Cart;
 #[test]
 fn a_file_that_the_console_does_not_read_is_named_with_the_formats_that_it_does() {
     for (lua, file, formats) in [
-        ("sound.play('theme')", "music/theme.aiff", ".wav or .ogg"),
-        ("sound.music('theme.ogg')", "theme.mp3", ".wav or .ogg"),
-        ("function game.draw() hud.image(0, 0, 'art/logo') end", "art/logo.JPG", ".png"),
-        ("scene.spawn{model = 'fox'}", "fox.fbx", ".gltf, .glb or .bvh"),
-        ("mesh.model('vixen', {source = 'fox.obj'})", "fox.obj", ".gltf, .glb or .bvh"),
+        ("sound.play('theme')", "music/theme.aiff", ".wav, .ogg, .mp3 or .flac"),
+        ("sound.music('theme.ogg')", "theme.m4a", ".wav, .ogg"),
+        ("function game.draw() hud.image(0, 0, 'art/logo') end", "art/logo.PSD", ".png, .jpg"),
+        ("scene.spawn{model = 'fox'}", "fox.blend", ".gltf, .glb, .bvh"),
+        ("mesh.model('vixen', {source = 'fox.dae'})", "fox.dae", ".gltf, .glb, .bvh"),
         ("cart.data('levels')", "levels.csv", ".json"),
         ("scene.load('cave')", "cave.tmx", "a \"scene/1\" .json file"),
     ] {
@@ -16,8 +16,8 @@ fn a_file_that_the_console_does_not_read_is_named_with_the_formats_that_it_does(
         assert!(!ran.stderr.contains("there are none"), "{}", ran.stderr);
     }
     let material = r#"{"veduta": "material/1", "texture": "bark"}"#;
-    let cart = Cart::new("").with("bark.webp", "?").with("wood.json", material);
-    cart.console(&["check"]).fails_with(&["wood.json:1:", "does not read bark.webp"]);
+    let cart = Cart::new("").with("bark.tiff", "?").with("wood.json", material);
+    cart.console(&["check"]).fails_with(&["wood.json:1:", "does not read bark.tiff"]);
 }
 
 #[test]

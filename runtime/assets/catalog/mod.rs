@@ -1,9 +1,15 @@
 //! The assets of one kind, by name.
 
+mod deferred;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::source::{composed, is_same_name, suggest};
+use parking_lot::Mutex;
+
+use crate::source::{Faults, composed, is_same_name, suggest};
+use deferred::Deferred;
+pub use deferred::Reader;
 
 /// Files answer to their short name and to any longer part of their path: `art/orc/skin.old.png` is
 /// `skin`, `orc/skin`, `skin.old` and so on. What Lua generates answers to its one name, ahead of files.
@@ -13,23 +19,34 @@ pub struct Catalog<T> {
     kind: &'static str,
     /// Keyed by path. `None` is a file that failed to load: naming it is no further fault.
     files: BTreeMap<String, Option<Arc<T>>>,
+    /// The files that nothing has named yet. Each is `None` in `files`.
+    deferred: BTreeMap<String, Arc<Deferred<T>>>,
+    /// Those of `deferred` that this copy of the catalog has been asked for.
+    used: Mutex<BTreeSet<String>>,
     /// Names are kept with their accents composed, here and in `generated`.
     paths_by_name: BTreeMap<String, Vec<String>>,
     generated: BTreeMap<String, Arc<T>>,
     /// Files that look like this kind, but lack the field that says so.
     pub unmarked: Vec<String>,
     /// The kinds of file that hold one, such as `.wav or .ogg`.
-    formats: &'static str,
+    formats: String,
     /// The cart's files that the console reads as nothing, such as `theme.aiff`.
     unread: Arc<[String]>,
 }
 
 impl<T> Clone for Catalog<T> {
     fn clone(&self) -> Self {
-        let (files, paths_by_name, generated) =
-            (self.files.clone(), self.paths_by_name.clone(), self.generated.clone());
-        let (unmarked, unread) = (self.unmarked.clone(), self.unread.clone());
-        Self { kind: self.kind, files, paths_by_name, generated, unmarked, formats: self.formats, unread }
+        Self {
+            kind: self.kind,
+            files: self.files.clone(),
+            deferred: self.deferred.clone(),
+            used: Mutex::default(),
+            paths_by_name: self.paths_by_name.clone(),
+            generated: self.generated.clone(),
+            unmarked: self.unmarked.clone(),
+            formats: self.formats.clone(),
+            unread: self.unread.clone(),
+        }
     }
 }
 
@@ -59,13 +76,13 @@ fn spelt_as<'a>(name: &str, paths: &'a [String]) -> Option<&'a str> {
 
 impl<T> Catalog<T> {
     pub fn new(kind: &'static str) -> Self {
-        let (files, paths_by_name, generated, unmarked, unread) = Default::default();
-        Self { kind, files, paths_by_name, generated, unmarked, formats: "", unread }
+        let (files, deferred, used, paths_by_name, generated, unmarked, formats, unread) = Default::default();
+        Self { kind, files, deferred, used, paths_by_name, generated, unmarked, formats, unread }
     }
 
     /// Lets a failed lookup name the file that was meant, and the `formats` to convert it to.
-    pub fn note_unread(&mut self, formats: &'static str, unread: &Arc<[String]>) {
-        (self.formats, self.unread) = (formats, unread.clone());
+    pub fn note_unread(&mut self, formats: &str, unread: &Arc<[String]>) {
+        (self.formats, self.unread) = (formats.into(), unread.clone());
     }
 
     /// How to mend `name` if it means files that the console does not read. It may have the wrong extension.
@@ -76,7 +93,7 @@ impl<T> Catalog<T> {
             .iter()
             .filter(|path| names_of(path).any(|own| is_same_name(own, name) || is_same_name(own, stem)));
         let meant: Vec<&str> = meant.map(String::as_str).collect();
-        let (files, formats) = (meant.join(" or "), self.formats);
+        let (files, formats) = (meant.join(" or "), &self.formats);
         (!meant.is_empty()).then(|| format!("; the console does not read {files}: convert it to {formats}"))
     }
 
@@ -85,6 +102,48 @@ impl<T> Catalog<T> {
         if self.files.insert(path.into(), asset).is_none() {
             names_of(path).for_each(|name| self.paths_mut(name).push(path.into()));
         }
+    }
+
+    /// Adds files that are read only when they are asked for. Those that are here already keep their names.
+    pub fn defer<'a>(&mut self, paths: impl Iterator<Item = &'a str>, reader: &Reader<T>) {
+        for path in paths {
+            self.files.insert(path.into(), None);
+            self.deferred.insert(path.into(), Arc::new(Deferred::new(reader.clone())));
+            for name in names_of(path) {
+                if self.paths(name).iter().all(|other| self.is_deferred(other)) {
+                    self.paths_mut(name).push(path.into());
+                }
+            }
+        }
+    }
+
+    pub fn has_deferred(&self) -> bool {
+        !self.deferred.is_empty()
+    }
+
+    pub fn is_deferred(&self, path: &str) -> bool {
+        self.deferred.contains_key(path)
+    }
+
+    /// Reads a deferred file and makes it one like the others, unless it is faulty and `even_if_faulty` is false.
+    pub fn settle(&mut self, path: &str, even_if_faulty: bool, faults: &mut Faults) -> bool {
+        let outcome = self.deferred.get(path).map(|file| file.read(path).clone());
+        let Some((asset, found)) = outcome.filter(|(asset, _)| asset.is_some() || even_if_faulty) else { return false };
+        faults.add(found);
+        self.deferred.remove(path);
+        // A script may have put a changed copy in its place by now.
+        self.files.entry(path.into()).and_modify(|own| *own = own.take().or(asset));
+        true
+    }
+
+    /// The deferred files that have been asked for since the last call.
+    pub fn take_used(&mut self) -> BTreeSet<String> {
+        std::mem::take(self.used.get_mut())
+    }
+
+    /// Settles those of [`Self::take_used`] that are sound, and gives their paths.
+    pub fn settle_used(&mut self, warnings: &mut Faults) -> Vec<String> {
+        self.take_used().into_iter().filter(|path| self.settle(path, false, warnings)).collect()
     }
 
     /// Takes over what was generated in an earlier catalog.
@@ -118,13 +177,14 @@ impl<T> Catalog<T> {
 
     /// The files that loaded, then what was generated.
     pub fn all(&self) -> impl Iterator<Item = &Arc<T>> {
-        self.files.values().flatten().chain(self.generated.values())
+        self.files().map(|(_, asset)| asset).chain(self.generated.values())
     }
 
     /// Forgets whatever answers to `name`, and returns it.
     pub fn remove(&mut self, name: &str) -> Option<Arc<T>> {
         let file = self.file_named(name).and_then(|path| {
             names_of(&path).for_each(|name| self.paths_mut(name).retain(|p| *p != path));
+            self.deferred.remove(&path);
             self.files.remove(&path)?
         });
         self.generated.remove(&*composed(name)).or(file)
@@ -144,7 +204,7 @@ impl<T> Catalog<T> {
     }
 
     /// As [`Self::path`], without the cost of looking for a near name.
-    fn file_named(&self, name: &str) -> Option<String> {
+    pub fn file_named(&self, name: &str) -> Option<String> {
         self.paths(name).first()?;
         self.path(name).ok().map(str::to_owned)
     }
@@ -174,7 +234,7 @@ impl<T> Catalog<T> {
 
     /// Whether `name` is a file whose own faults have been reported.
     pub fn is_faulty(&self, name: &str) -> bool {
-        self.knows(name) && self.path(name).is_ok() && self.get(name).is_err()
+        self.knows(name) && self.path(name).is_ok_and(|path| !self.is_deferred(path)) && self.get(name).is_err()
     }
 
     /// The asset, or a message that says what to write instead.
@@ -183,24 +243,39 @@ impl<T> Catalog<T> {
             return Ok(asset);
         }
         let path = self.path(name)?;
-        self.files[path]
-            .as_ref()
-            .ok_or_else(|| format!("the {} {name:?} cannot be used until {path} is mended", self.kind))
+        self.file(path).ok_or_else(|| {
+            // Nothing has reported the fault of a deferred file.
+            let faults = self.deferred.get(path).into_iter().flat_map(|file| file.read(path).1.iter());
+            let causes: String = faults.filter(|fault| fault.is_error()).map(|fault| format!(": {fault}")).collect();
+            format!("the {} {name:?} cannot be used until {path} is mended{causes}", self.kind)
+        })
     }
 
-    /// The asset of the file at exactly `path`, if it loaded.
+    /// The asset of the file at exactly `path`, if it loads.
     pub fn file(&self, path: &str) -> Option<&Arc<T>> {
-        self.files.get(path)?.as_ref()
+        self.files.get(path)?.as_ref().or_else(|| {
+            let file = self.deferred.get(path)?;
+            self.used.lock().insert(path.into());
+            file.read(path).0.as_ref()
+        })
     }
 
     /// The catalog's own copy of exactly `path`, if that file loaded.
     pub fn loaded_path(&self, path: &str) -> Option<&str> {
-        self.files.get_key_value(path).filter(|(_, asset)| asset.is_some()).map(|(path, _)| path.as_str())
+        self.files.get_key_value(path).filter(|_| self.file(path).is_some()).map(|(path, _)| path.as_str())
     }
 
     /// The files that loaded, by path.
     pub fn files(&self) -> impl Iterator<Item = (&str, &Arc<T>)> {
-        self.files.iter().filter_map(|(path, asset)| Some((path.as_str(), asset.as_ref()?)))
+        self.files.iter().filter_map(|(path, asset)| {
+            let is_read = asset.is_some() || self.used.lock().contains(path);
+            Some((path.as_str(), asset.as_ref().or_else(|| is_read.then(|| self.file(path))?)?))
+        })
+    }
+
+    /// Of every file, whether it has loaded or not.
+    pub fn file_paths(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
     }
 
     /// The shortest name that means just this file.

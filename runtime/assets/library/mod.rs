@@ -1,10 +1,13 @@
 //! All of a cart's assets, compiled.
 
+mod named;
+
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::catalog::Catalog;
+use super::catalog::{Catalog, Reader};
+use super::manifest;
 use super::material::Material;
 use super::model::{self, Model};
 use super::particles::Particles;
@@ -13,14 +16,12 @@ use super::skin::Skin;
 use super::sound::Sound;
 use super::spelling::{NAME_MISSPELT, ScriptIndex};
 use super::texture::Texture;
-use super::{import, manifest};
+use crate::source::kinds::{self, MODELS, SOUNDS, TEXTURES};
 use crate::source::{DataFile, Document, Event, Fault, Faults, Files, JsonFile, Node, Spot, extension, nearest};
 
 /// The `"veduta"` field of each kind of JSON asset.
 pub const FORMATS: [&str; 8] =
     ["cart/1", "material/1", "model/1", "particles/1", "scenario/1", "scene/1", "skin/1", "sound/1"];
-const TEXTURE_EXTENSIONS: &[&str] = &["png"];
-const SOUND_EXTENSIONS: &[&str] = &["wav", "ogg"];
 
 #[derive(Clone, Debug)]
 pub struct Library {
@@ -63,19 +64,21 @@ impl Default for Library {
 
 impl Library {
     /// Loads all that it can, each kind after those that it names, and adds the rest to `faults`.
-    pub fn load(files: &Files, faults: &mut Faults) -> Self {
+    /// [`Self::finish`] must follow.
+    pub fn load(files: &Arc<Files>, faults: &mut Faults) -> Self {
         let mut library = Self::default();
         let sources = Sources::read(files, faults);
         library.note_unread(files);
-        for path in sources.with_extension(TEXTURE_EXTENSIONS) {
-            library.textures.add_file(path, sources.decode(path, Texture::decode, faults));
-        }
-        for path in sources.with_extension(SOUND_EXTENSIONS) {
-            library.sounds.add_file(path, sources.decode(path, Sound::decode, faults));
-        }
+        let (picture, recording) = (sources.decoder(Texture::decode), sources.decoder(Sound::decode));
+        sources.with_extension(TEXTURES.always).for_each(|path| library.textures.add_file(path, picture(path, faults)));
+        // A model's coordinates follow a picture as it is stored, so models don't share the photos that are turned upright.
+        let model_textures = library.textures.clone();
+        library.textures.defer(sources.with_extension(TEXTURES.if_named), &sources.decoder(Texture::decode_upright));
+        sources.with_extension(SOUNDS.always).for_each(|path| library.sounds.add_file(path, recording(path, faults)));
         for (path, document) in sources.of_format("sound/1") {
             library.sounds.add_file(path, document.check(faults, Sound::read).map(Arc::new));
         }
+        library.sounds.defer(sources.with_extension(SOUNDS.if_named), &recording);
         for (path, document) in sources.of_format("material/1") {
             let material = document.check(faults, |node| Material::read(node, &library.textures));
             library.materials.add_file(path, material.map(Arc::new));
@@ -84,7 +87,7 @@ impl Library {
             library.particles.add_file(path, document.check(faults, Particles::read).map(Arc::new));
         }
         library.note_unmarked(&sources, faults);
-        model::load(&sources, &mut library, faults);
+        model::load(&sources, model_textures, &mut library, faults);
         for (path, document) in sources.of_format("skin/1") {
             library
                 .skins
@@ -97,16 +100,20 @@ impl Library {
         }
         sources.data.iter().for_each(|(path, data)| library.data.add_file(path, Some(data.clone())));
         library.scenarios = sources.of_format("scenario/1").map(|(_, document)| document.clone()).collect();
-        faults.add(library.check_spelling(files));
         library
     }
 
+    /// Reads the files that have to be named and are, `included` among them, and then checks the scripts' spelling.
+    pub fn finish(&mut self, files: &Files, included: &[String], faults: &mut Faults) {
+        self.read_named(files, included, faults);
+        faults.add(self.check_spelling(files));
+    }
+
     fn note_unread(&mut self, files: &Files) {
-        let read = [&["lua", "json", "bin"], TEXTURE_EXTENSIONS, SOUND_EXTENSIONS, import::EXTENSIONS].concat();
-        let unread = files.paths().iter().filter(|path| !read.contains(&extension(path).as_str())).cloned().collect();
-        self.textures.note_unread(".png", &unread);
-        self.sounds.note_unread(".wav or .ogg", &unread);
-        self.models.note_unread(".gltf, .glb or .bvh", &unread);
+        let unread = files.paths().iter().filter(|path| !kinds::is_loaded(path)).cloned().collect();
+        self.textures.note_unread(&TEXTURES.listed(), &unread);
+        self.sounds.note_unread(&SOUNDS.listed(), &unread);
+        self.models.note_unread(&MODELS.listed(), &unread);
         self.data.note_unread(".json", &unread);
         self.scenes.note_unread("a \"scene/1\" .json file", &unread);
         self.skins.note_unread("a \"skin/1\" .json file", &unread);
@@ -121,14 +128,14 @@ impl Library {
             for (key, spot, value) in data.fields() {
                 match (&*key, value) {
                     ("entities" | "slot" | "parts", _) => keys.push(key),
-                    ("source", Event::Text(text)) => source = Some(extension(&text)),
+                    ("source", Event::Text(text)) => source = Some(text),
                     (_, Event::Text(text)) => faults.0.extend(misspelt_format_key(data, &key, spot, &text)),
                     _ => {}
                 }
             }
             let has = |key: &str| keys.contains(&key.into());
             let (kind, list) = match source {
-                Some(ending) if import::EXTENSIONS.contains(&ending.as_str()) => ("model", &mut self.models.unmarked),
+                Some(file) if MODELS.has(&file) => ("model", &mut self.models.unmarked),
                 _ if has("entities") => ("scene", &mut self.scenes.unmarked),
                 _ if has("slot") && has("parts") => ("skin", &mut self.skins.unmarked),
                 _ if has("parts") => ("model", &mut self.models.unmarked),
@@ -145,14 +152,14 @@ impl Library {
 
 /// A cart's files, with the JSON ones parsed.
 pub struct Sources<'a> {
-    pub files: &'a Files,
+    pub files: &'a Arc<Files>,
     documents: Vec<(&'a str, Arc<Document>)>,
     /// The JSON files that are the cart's own data.
     data: Vec<(&'a str, Arc<DataFile>)>,
 }
 
 impl<'a> Sources<'a> {
-    fn read(files: &'a Files, faults: &mut Faults) -> Self {
+    fn read(files: &'a Arc<Files>, faults: &mut Faults) -> Self {
         let mut sources = Self { files, documents: Vec::new(), data: Vec::new() };
         for path in sources.with_extension(&["json"]).filter(|path| Some(*path) != files.find(manifest::FILE)) {
             let Some(bytes) = faults.keep(files.read(path)) else { continue };
@@ -172,10 +179,13 @@ impl<'a> Sources<'a> {
         all.filter(move |(_, document)| document.format() == Some(format))
     }
 
-    /// A binary asset, whose faults name its file.
-    pub fn decode<T>(&self, path: &str, decode: fn(&[u8]) -> Result<T, String>, faults: &mut Faults) -> Option<Arc<T>> {
-        let asset = self.files.read(path).and_then(|bytes| decode(&bytes).map_err(|why| Fault::in_file(path, why)));
-        faults.keep(asset).map(Arc::new)
+    /// The reader of a binary asset, whose faults name its file.
+    fn decoder<T: 'static>(&self, decode: fn(&[u8]) -> Result<T, String>) -> Reader<T> {
+        let files = self.files.clone();
+        Arc::new(move |path: &str, faults: &mut Faults| {
+            let asset = files.read(path).and_then(|bytes| decode(&bytes).map_err(|why| Fault::in_file(path, why)));
+            faults.keep(asset).map(Arc::new)
+        })
     }
 
     pub fn with_extension(&self, extensions: &'static [&str]) -> impl Iterator<Item = &'a str> + use<'a> {

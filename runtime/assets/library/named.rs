@@ -1,0 +1,151 @@
+//! Which of the deferred files the cart names. Those are read with the rest and packed; the others are sources.
+
+use rustc_hash::FxHashSet;
+
+use super::Library;
+use crate::assets::catalog::Catalog;
+use crate::assets::spelling::{Token, tokens};
+use crate::source::{Data, DataFile, Event, Events, Fault, Faults, Files, Value, extension};
+
+pub const NOT_PACKED: &str = "NOT_PACKED";
+
+/// What the place of a string says about the asset that it names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Use {
+    Model,
+    Sound,
+    Texture,
+    /// The name of a model that a script makes, which hides any file's.
+    Generated,
+    /// It may name any asset, or none.
+    Unknown,
+}
+
+type Strings = FxHashSet<(Use, String)>;
+
+impl Library {
+    /// Reads the deferred files that assets have asked for, that a string names, or that are `included`.
+    pub(super) fn read_named(&mut self, files: &Files, included: &[String], faults: &mut Faults) {
+        if !(self.textures.has_deferred() || self.sounds.has_deferred() || self.models.has_deferred()) {
+            return;
+        }
+        let strings = self.strings(files);
+        read_named(&mut self.textures, Use::Texture, &strings, included, faults);
+        read_named(&mut self.sounds, Use::Sound, &strings, included, faults);
+        read_named(&mut self.models, Use::Model, &strings, included, faults);
+    }
+
+    /// Whether the file is of a kind that has to be named, and nothing has named it.
+    pub fn is_unnamed(&self, path: &str) -> bool {
+        self.textures.is_deferred(path) || self.sounds.is_deferred(path) || self.models.is_deferred(path)
+    }
+
+    /// The warnings of the files that play has had read since the last call.
+    pub fn take_late_warnings(&mut self) -> Faults {
+        let mut warnings = Faults::default();
+        let (textures, sounds) = (self.textures.settle_used(&mut warnings), self.sounds.settle_used(&mut warnings));
+        for path in [textures, sounds, self.models.settle_used(&mut warnings)].into_iter().flatten() {
+            let pattern = serde_json::Value::from(glob::Pattern::escape(&path));
+            let message = format!(
+                "this run uses the file, but no string in the cart names it, so `pack` and `export` leave it out; \
+                 add \"include\": [{pattern}] to cart.json"
+            );
+            warnings.add(Fault::in_file(&path, message).lint(NOT_PACKED));
+        }
+        warnings
+    }
+
+    fn strings(&self, files: &Files) -> Strings {
+        let (mut strings, mut reads_data) = (Strings::default(), false);
+        for script in files.scripts() {
+            add_script(&script, &mut strings);
+            reads_data |= script.contains("cart.data");
+        }
+        let scenes = self.scenes.all().chain(self.faulty_scenes.iter().map(|(_, scene)| scene));
+        for entity in scenes.flat_map(|scene| &scene.entities) {
+            strings.extend(entity.model.iter().map(|model| (Use::Model, model.name.to_string())));
+            entity.state.iter().for_each(|state| add_value(state, &mut strings));
+        }
+        self.data.all().filter(|_| reads_data).for_each(|data| add_data(data, &mut strings));
+        strings
+    }
+}
+
+fn read_named<T>(catalog: &mut Catalog<T>, kind: Use, strings: &Strings, included: &[String], faults: &mut Faults) {
+    let mut named = Vec::from_iter(included.iter().map(|path| (path.clone(), true)));
+    for (used, name) in strings.iter().filter(|(used, _)| [kind, Use::Unknown].contains(used)) {
+        let is_hidden = || kind == Use::Model && strings.contains(&(Use::Generated, name.clone()));
+        if let Some(path) = catalog.file_named(name.trim_start_matches("./")).filter(|_| !is_hidden()) {
+            // A tag or a word may be the name of a source by chance, and then what is wrong with that is no fault.
+            let is_certain = *used == kind || extension(name) == extension(&path);
+            named.push((path, is_certain));
+        }
+    }
+    named.extend(catalog.take_used().into_iter().map(|path| (path, true)));
+    named.sort();
+    named.into_iter().for_each(|(path, is_certain)| _ = catalog.settle(&path, is_certain, faults));
+}
+
+fn add_script(script: &str, strings: &mut Strings) {
+    let tokens: Vec<_> = tokens(script).map(|(token, _)| token).collect();
+    for (at, token) in tokens.iter().enumerate() {
+        if let Token::Text(text) = token {
+            let is_piece = tokens.get(at + 1) == Some(&Token::Symbol(".."));
+            let used = if is_piece { Some(Use::Unknown) } else { use_after(&tokens[..at]) };
+            strings.extend(used.map(|used| (used, text.replace("\\'", "'"))));
+        }
+    }
+}
+
+/// Of the string that follows these tokens, or `None` where it is certain to name no asset.
+fn use_after(before: &[Token]) -> Option<Use> {
+    use Token::{Name, Symbol};
+    Some(match before.strip_suffix(&[Symbol("(")]).unwrap_or(before) {
+        [.., Name("mesh"), Symbol("."), Name("model")] => Use::Generated,
+        [.., Name("mesh"), Symbol("."), Name("info" | "animation")] => Use::Model,
+        [.., Name("sound"), Symbol("."), Name("play" | "music")] => Use::Sound,
+        [.., Name("hud"), Symbol("."), Name("image"), Symbol("("), _, Symbol(","), _, Symbol(",")] => Use::Texture,
+        [.., Symbol("{" | "," | "."), Name(field), Symbol("=")] => match *field {
+            "model" => Use::Model,
+            "sound" => Use::Sound,
+            "portrait" => Use::Texture,
+            _ => Use::Unknown,
+        },
+        [.., Name("scene"), Symbol("."), Name("find" | "tagged" | "load")]
+        | [.., Symbol(":"), Name("add_tag" | "has_tag" | "remove_tag")]
+        | [.., Name("require")] => return None,
+        _ => Use::Unknown,
+    })
+}
+
+fn add_value(value: &Value, strings: &mut Strings) {
+    match &value.data {
+        Data::Text(text) => _ = strings.insert((Use::Unknown, text.clone())),
+        Data::List(items) => items.iter().for_each(|item| add_value(item, strings)),
+        Data::Object(members) => members.iter().for_each(|member| add_value(&member.value, strings)),
+        _ => {}
+    }
+}
+
+fn add_data(data: &DataFile, strings: &mut Strings) {
+    fn add(event: Event, events: &mut Events, strings: &mut Strings) -> Result<(), Fault> {
+        match event {
+            Event::Text(text) => _ = strings.insert((Use::Unknown, text.into())),
+            Event::List => {
+                while let Some((_, item)) = events.item()? {
+                    add(item, events, strings)?;
+                }
+            }
+            Event::Object => {
+                while let Some((_, (_, value))) = events.member()? {
+                    add(value, events, strings)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+    let mut events = data.events();
+    // It was checked when it was loaded.
+    _ = events.root().and_then(|(_, root)| add(root, &mut events, strings));
+}
