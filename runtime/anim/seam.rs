@@ -2,8 +2,8 @@
 
 use glam::{Quat, Vec3, Vec4};
 
-use super::clip::ClipData;
-use super::keys::{Channel, Interpolation, Sampler};
+use super::clip::{ClipData, Curve};
+use super::keys::{Channel, Interpolation, Key, Sampler, value_at};
 use super::skeleton::Skeleton;
 
 impl ClipData {
@@ -29,6 +29,20 @@ impl ClipData {
                 }
                 *sampler = resampled(sampler, length, |time, part| (sampler.vector_at(time) + gap * part).extend(0.0));
             }
+        }
+    }
+}
+
+impl Curve {
+    /// Spreads the difference between its ends evenly over `length`.
+    pub fn close_seam(&mut self, length: f64) {
+        let gap = value_at(&self.keys, 0.0) - value_at(&self.keys, length);
+        if gap != 0.0 {
+            let mut keys: Vec<_> = self.keys.iter().copied().filter(|key| key.t > 0.0 && key.t < length).collect();
+            let last = *self.keys.iter().find(|key| key.t >= length).unwrap_or(&self.keys[self.keys.len() - 1]);
+            keys.iter_mut().for_each(|key| key.value += gap * (key.t / length) as f32);
+            let [start, end] = [0.0, length].map(|t| Key { t, value: value_at(&self.keys, 0.0), ..last });
+            self.keys = [&[start], &keys[..], &[end]].concat();
         }
     }
 }

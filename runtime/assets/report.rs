@@ -6,8 +6,8 @@ use glam::{Affine3A, Vec3};
 use serde::Serialize;
 
 use super::Figure;
-use super::figure::{Piece, Shown};
-use crate::anim::{Clip, Foot, Rig};
+use super::figure::{Piece, Shown, weight_of};
+use crate::anim::{Clip, Foot, Name, Rig};
 use crate::mesh::{Aabb, Seal, seal, signed_volume};
 use crate::source::{Fault, Faults, as_written};
 
@@ -27,6 +27,7 @@ pub struct Report {
     pub bones: Vec<BoneReport>,
     pub feet: Vec<FootReport>,
     pub animations: Vec<ClipReport>,
+    pub morphs: Vec<String>,
     #[serde(serialize_with = "issues")]
     pub issues: Faults,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -69,6 +70,7 @@ pub struct ClipReport {
     pub stride: Option<f64>,
     pub root_motion: Option<String>,
     pub curves: Vec<String>,
+    pub morphs: Vec<String>,
     pub events: Vec<EventReport>,
 }
 
@@ -92,6 +94,7 @@ pub struct PoseReport {
     pub time: f64,
     pub aabb: [Position; 2],
     pub bones: BTreeMap<String, Position>,
+    pub morphs: BTreeMap<String, f64>,
 }
 
 /// To a micrometre, which is about what a model's floats hold.
@@ -125,6 +128,7 @@ impl Report {
             parts,
             feet: figure.rig.feet.iter().map(|foot| FootReport::new(foot, &figure.rig)).collect(),
             animations: figure.rig.clips().iter().map(|clip| ClipReport::new(clip, &figure.rig)).collect(),
+            morphs: figure.morphs.iter().map(ToString::to_string).collect(),
             issues: Faults(warnings.chain(lints.0).collect()),
             pose: None,
         }
@@ -195,6 +199,8 @@ fn bones(rig: &Rig, rest: &[Affine3A], parts: &[PartReport]) -> Vec<BoneReport> 
 
 impl ClipReport {
     fn new(clip: &Clip, rig: &Rig) -> Self {
+        let morphs: BTreeSet<&str> =
+            clip.with_members().flat_map(|clip| &clip.morphs).map(|keys| &*keys.name).collect();
         Self {
             name: clip.name.to_string(),
             length: if clip.length > 0.0 { clip.length } else { clip.shown().length },
@@ -204,6 +210,7 @@ impl ClipReport {
             stride: clip.stride.map(|stride| as_written(stride.metres)),
             root_motion: clip.root_motion.map(|bone| rig.skeleton.bones()[bone].name.to_string()),
             curves: clip.curves.iter().map(|curve| curve.name.to_string()).collect(),
+            morphs: morphs.into_iter().map(Into::into).collect(),
             events: clip.events.iter().map(|event| EventReport { t: event.t, name: event.name.to_string() }).collect(),
         }
     }
@@ -221,13 +228,15 @@ impl PoseReport {
     pub fn new(figure: &Figure, clip: &Clip, time: f64) -> Self {
         let time = time.clamp(0.0, clip.shown().length);
         let matrices = figure.rig.pose(Some(clip), time);
-        let variants = figure.variants_in(Some(clip), time);
+        let (variants, weights) = (figure.variants_in(Some(clip), time), figure.weights_in(Some(clip), time));
+        let weighed = |(index, name): (usize, &Name)| (name.to_string(), as_written(weight_of(&weights, index)));
         let joints = figure.rig.skeleton.names().zip(&matrices);
         Self {
             anim: clip.name.to_string(),
             time,
-            aabb: corners(Aabb::around(figure.posed_points(&matrices, &variants))),
+            aabb: corners(Aabb::around(figure.posed_points(&matrices, &variants, &weights))),
             bones: joints.map(|(name, matrix)| (name.into(), position(matrix.translation.into()))).collect(),
+            morphs: figure.morphs.iter().enumerate().map(weighed).collect(),
         }
     }
 }

@@ -112,6 +112,11 @@ impl Polygons {
         self.corners.len() - 2 * self.face_count()
     }
 
+    /// Whether the two differ only in where their points are, and in how they are shaded and mapped.
+    pub fn is_joined_like(&self, other: &Self) -> bool {
+        self.face_ends == other.face_ends && self.corners.iter().zip(&other.corners).all(|(a, b)| a.point == b.point)
+    }
+
     /// Where a face is in `corners`.
     pub fn face(&self, face: usize) -> Range<usize> {
         face.checked_sub(1).map_or(0, |before| self.face_ends[before] as usize)..self.face_ends[face] as usize

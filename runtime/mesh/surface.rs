@@ -17,8 +17,13 @@ pub struct Surface {
 impl Surface {
     /// Places a shaded mesh. It faces the same way whatever the handedness of `placement`.
     pub fn new(mesh: &Polygons, placement: DAffine3) -> Self {
+        Self::with_corners(mesh, placement).0
+    }
+
+    /// Also gives the vertex that each of the mesh's corners becomes.
+    pub fn with_corners(mesh: &Polygons, placement: DAffine3) -> (Self, Vec<u32>) {
         let handedness = placement.matrix3.determinant().signum();
-        let mut surface = Self::default();
+        let (mut surface, mut of_corners) = (Self::default(), Vec::with_capacity(mesh.corners.len()));
         let mut known = FxHashMap::default();
         for face in mesh.faces() {
             let outline = mesh.outline(face.clone());
@@ -41,11 +46,12 @@ impl Surface {
             };
             let indices: SmallVec<[u32; 4]> = face.zip(&placed).map(index_of).collect();
             surface.triangles.extend(triangulate(&outline).iter().map(|corners| corners.map(|corner| indices[corner])));
+            of_corners.extend(indices);
         }
         if handedness < 0.0 {
             surface.reverse_winding();
         }
-        surface
+        (surface, of_corners)
     }
 
     pub fn turn_inside_out(&mut self) {

@@ -10,6 +10,8 @@ pub const SAVE_BYTES: usize = 16 * MIB;
 pub const JSON_VALUES: usize = 25_000_000;
 pub const NESTING: usize = 128;
 pub const TRIANGLES: usize = 1_000_000;
+/// In the parts of a written model, each counted once for each of its morphs.
+pub const MORPHED_TRIANGLES: usize = 4_000_000;
 pub const BONES: usize = 1024;
 pub const ENTITIES: usize = 1_000_000;
 /// No distance, angle, scale or time in an asset is larger, so that products of a few still fit an `f32`.

@@ -308,6 +308,21 @@ impl<'a> Object<'a> {
         self.get(key).or_else(|| self.node.missing(key)).and_then(read)
     }
 
+    /// Reads this object without its field `dropped`, and with the fields of `changes` that are `taken` in place of
+    /// its own. An object in both is overlaid in turn. Faults point to where each value is written.
+    pub fn overlaid<T>(
+        self,
+        dropped: &str,
+        changes: Object,
+        taken: impl Fn(&str) -> bool,
+        read: impl FnOnce(Object) -> Option<T>,
+    ) -> Option<T> {
+        let kept = self.members.iter().filter(|member| member.key != dropped).cloned().collect();
+        let mut value = Value { spot: self.node.spot(), data: Data::Object(kept) };
+        changes.members.iter().filter(|change| taken(&change.key)).for_each(|change| value.overlay(change));
+        read(Node { reader: self.node.reader, value: &value }.map()?)
+    }
+
     /// In the file's order, or by name for a Lua table.
     pub fn entries(self) -> impl ExactSizeIterator<Item = (&'a str, Node<'a>)> + Clone {
         self.members.iter().map(move |member| (member.key.as_str(), Node { value: &member.value, ..self.node }))

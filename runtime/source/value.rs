@@ -70,6 +70,18 @@ impl Value {
         }
     }
 
+    /// Sets a member of an object, or the members of that member.
+    pub(super) fn overlay(&mut self, change: &Member) {
+        let Data::Object(members) = &mut self.data else { return };
+        match (members.iter_mut().find(|own| own.key == change.key), &change.value.data) {
+            (Some(own), Data::Object(changes)) if matches!(own.value.data, Data::Object(_)) => {
+                changes.iter().for_each(|change| own.value.overlay(change));
+            }
+            (Some(own), _) => own.clone_from(change),
+            (None, _) => members.push(change.clone()),
+        }
+    }
+
     /// Adds the way to `spot` to `path`, and gives the value at which it ends.
     fn path_to(&self, spot: Spot, path: &mut String) -> &Value {
         let mut value = self;

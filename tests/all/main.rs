@@ -15,6 +15,7 @@ mod lints;
 mod locomotion;
 mod manual;
 mod models;
+mod morphs;
 mod motion;
 mod pauses;
 mod picture;

@@ -93,6 +93,14 @@ pub struct Piece {
     pub morphs: Vec<usize>,
 }
 
+impl Piece {
+    /// Where each vertex is drawn, given each bone's matrix and the weights of the figure's morphs.
+    pub fn posed_positions(&self, bones: &[Affine3A], weights: &[(usize, f32)]) -> Vec<Vec3> {
+        let morphed = self.geometry.morphed_positions(|morph| weight_of(weights, self.morphs[morph]));
+        self.geometry.skinned(morphed, &self.joints, bones)
+    }
+}
+
 #[derive(Debug)]
 pub struct Figure {
     pub model: Arc<Model>,
@@ -159,10 +167,15 @@ impl Figure {
         shown.map(|shown| shown.indices.len() / 3).sum()
     }
 
-    /// The corners of the triangles on show, given each bone's matrix.
-    pub fn posed_points(&self, bones: &[Affine3A], variants: &[usize]) -> impl Iterator<Item = Vec3> {
+    /// The corners of the triangles on show, given each bone's matrix and the morphs' weights.
+    pub fn posed_points(
+        &self,
+        bones: &[Affine3A],
+        variants: &[usize],
+        weights: &[(usize, f32)],
+    ) -> impl Iterator<Item = Vec3> {
         self.pieces().iter().flat_map(move |piece| {
-            let positions = piece.geometry.posed_positions(&piece.joints, bones);
+            let positions = piece.posed_positions(bones, weights);
             let shown = piece.shown.iter().filter(move |shown| shown.is_on(variants));
             let indices = shown.flat_map(|shown| shown.indices.clone()).map(|at| piece.geometry.indices[at as usize]);
             indices.map(move |index| positions[index as usize])

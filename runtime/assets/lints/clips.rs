@@ -68,7 +68,7 @@ fn jumps(subject: &Subject, from: &Clip, to: &Clip, slack: Slack) -> Vec<Jump> {
     poses.enumerate().flat_map(of_bone).collect()
 }
 
-fn own_clips<'a>(subject: &'a Subject) -> impl Iterator<Item = (&'a Clip, Written<'a>)> {
+pub(super) fn own_clips<'a>(subject: &'a Subject) -> impl Iterator<Item = (&'a Clip, Written<'a>)> {
     subject.figure.rig.clips().iter().filter_map(|clip| Some((&**clip, subject.written_clip(clip)?)))
 }
 

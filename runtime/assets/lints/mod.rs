@@ -6,6 +6,7 @@ mod bones;
 mod clips;
 mod feet;
 mod mentions;
+mod morphs;
 mod surfaces;
 mod written;
 
@@ -37,8 +38,10 @@ const LINTS: &[Lint] = &[
     ("BONE_UNUSED", bones::unused),
     ("JOINT_OUTSIDE_PART", bones::outside_parts),
     ("ANIM_LOOP_POP", clips::loop_pops),
+    ("ANIM_LOOP_POP", morphs::loop_pops),
     ("ANIM_NEXT_POP", clips::next_pops),
     ("ANIM_SWAP_UNKNOWN", clips::unknown_swaps),
+    ("ANIM_MORPH_UNKNOWN", morphs::unknown),
     ("ANIM_FOOT_SLIDE", feet::slides),
     ("ANIM_BELOW_FLOOR", feet::below_floor),
 ];
@@ -46,6 +49,7 @@ const LINTS: &[Lint] = &[
 struct Subject<'a> {
     figure: &'a Figure,
     model: &'a Model,
+    library: &'a Library,
     /// The library's, which are found once for all its models.
     variants: &'a dyn Fn() -> &'a Variants<'a>,
     mentions: &'a Mentions<'a>,
@@ -89,7 +93,8 @@ fn run_all<'a>(
     mentions: &Mentions,
 ) -> Faults {
     let variants = &|| variants.get_or_init(|| library.variants());
-    let subject = Subject { figure, model: &figure.model, variants, mentions, written_clips: written_clips(figure) };
+    let subject =
+        Subject { figure, model: &figure.model, library, variants, mentions, written_clips: written_clips(figure) };
     let run = |&(code, lint): &Lint| lint(&subject).into_iter().take(MOST_ALIKE).map(move |fault| fault.lint(code));
     Faults(LINTS.iter().flat_map(run).collect())
 }

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::part::{Part, PartMesh, Primitive};
 use super::shape::{Shape, halved};
-use super::{Geometry, Joint, Section};
-use crate::mesh::{self, Bevel, Surface, Vertex};
+use super::{Geometry, Joint, Morph, Section, part_morphs};
+use crate::mesh::{self, Bevel, Polygons, Surface, Vertex};
 use crate::source::limits;
 
 /// How parts are built.
@@ -37,7 +37,7 @@ impl Primitive {
     }
 
     /// `None` if its bevel takes it past `most_triangles`.
-    fn surface(&self, tessellation: Tessellation, most_triangles: usize) -> Option<Surface> {
+    pub(super) fn faces(&self, tessellation: Tessellation, most_triangles: usize) -> Option<Polygons> {
         let base = self.shape.faces(tessellation.level);
         let finer =
             (0..self.subdivisions(tessellation.level)).fold(base, |faces, _| Cow::Owned(mesh::subdivide(&faces)));
@@ -49,7 +49,7 @@ impl Primitive {
         if let Some(mapping) = self.mapping {
             mesh::uv::map(&mut faces, mapping, self.scale.abs());
         }
-        Some(Surface::new(&faces, self.placement))
+        Some(faces)
     }
 }
 
@@ -92,7 +92,9 @@ pub fn surfaces(parts: &[Part], tessellation: Tessellation) -> Option<Vec<Surfac
     for (part, count) in parts.iter().zip(counts) {
         let room = spare + count;
         let built = match part.mesh {
-            PartMesh::Primitive(ref primitive) => primitive.surface(tessellation, room),
+            PartMesh::Primitive(ref primitive) => {
+                primitive.faces(tessellation, room).map(|faces| Surface::new(&faces, primitive.placement))
+            }
             PartMesh::Mirror { axis, of } => Some(surfaces[of].reflected(axis)),
         };
         let Some(mut surface) = built.filter(|built| built.triangles.len() <= room) else {
@@ -110,8 +112,31 @@ pub fn surfaces(parts: &[Part], tessellation: Tessellation) -> Option<Vec<Surfac
     Some(surfaces)
 }
 
+/// Each part's morphs, on the vertices of its surface.
+fn morphs(parts: &[Part], surfaces: &[Surface], tessellation: Tessellation) -> Option<Vec<Vec<Morph>>> {
+    let mut total = 0_usize;
+    for (morphs, surface) in parts.iter().zip(surfaces).filter_map(|(part, surface)| Some((part.morphs?, surface))) {
+        total = total.saturating_add(morphs.entries().len().saturating_mul(surface.triangles.len()));
+        if total > limits::MORPHED_TRIANGLES {
+            let limit = format!("the limit of {} triangles in all its morphs", limits::MORPHED_TRIANGLES);
+            return morphs
+                .node
+                .fail(format!("these take the model past {limit}; morph smaller parts, or in fewer ways"));
+        }
+    }
+    let built: Vec<_> = (0..parts.len()).map(|index| part_morphs::build(parts, index, tessellation)).collect();
+    built.into_iter().collect()
+}
+
 /// Joins the surfaces, moved by `shift`. Parts of one material end up side by side, to be drawn in one call.
-pub fn geometry(parts: &[Part], surfaces: &[Surface], shift: Vec3, joints: Vec<Joint>) -> Geometry {
+pub fn geometry(
+    parts: &[Part],
+    surfaces: &[Surface],
+    tessellation: Tessellation,
+    shift: Vec3,
+    joints: Vec<Joint>,
+) -> Option<Geometry> {
+    let mut morphs = morphs(parts, surfaces, tessellation)?;
     let mut first_use = FxHashMap::default();
     let rank = |(index, part): (usize, &Part)| {
         (*first_use.entry(part.material.as_ref().map(ToString::to_string)).or_insert(index), index)
@@ -125,6 +150,7 @@ pub fn geometry(parts: &[Part], surfaces: &[Surface], shift: Vec3, joints: Vec<J
         let (first_vertex, first_index) = (vertices.len() as u32, indices.len() as u32);
         vertices.extend(surface.vertices.iter().map(|vertex| Vertex { position: vertex.position + shift, ..*vertex }));
         indices.extend(surface.triangles.iter().flatten().map(|corner| first_vertex + corner));
+        morphs[index].iter_mut().flat_map(|morph| &mut morph.deltas).for_each(|delta| delta.vertex += first_vertex);
         sections.push(Section {
             indices: first_index..indices.len() as u32,
             part: index,
@@ -135,5 +161,5 @@ pub fn geometry(parts: &[Part], surfaces: &[Surface], shift: Vec3, joints: Vec<J
             mixes_colors: false,
         });
     }
-    Geometry::new(vertices, indices, sections, joints)
+    Some(Geometry::new(vertices, indices, sections, joints).with_morphs(morphs.into_iter().flatten()))
 }

@@ -9,8 +9,11 @@ mod load;
 mod morph;
 mod numbers;
 mod part;
+mod part_morphs;
 mod read;
 mod shape;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

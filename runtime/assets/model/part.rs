@@ -8,12 +8,13 @@ use serde_json::{Value as Json, json};
 use super::binding::Bindings;
 use super::hard::{HardSurface, HardSurfaceFields};
 use super::numbers::triple;
+use super::part_morphs::morph_schema;
 use super::shape::{MeshFields, MirrorFields, SHAPES, Shape, ShapeKind};
 use crate::assets::catalog::Catalog;
 use crate::assets::material::{Material, MaterialRef};
 use crate::mesh::uv::Mapping;
 use crate::source::types::*;
-use crate::source::{Data, Fields, Named, Node, Object, composed, fields, schema};
+use crate::source::{Data, Fields, Named, Node, Object, Table, composed, fields, schema};
 
 fields! {
     /// Those of every part.
@@ -28,6 +29,8 @@ fields! {
         material: Node<'a> = raw(schema::name);
         /// The bone that it follows.
         bone: Located<'a, &'a str> = name().located();
+        /// By name: other values for the fields that move its vertices.
+        morphs: Node<'a> = raw(|| schema::map(schema::map(schema::anything())));
     }
 
     /// Those of every part but a mirror.
@@ -62,6 +65,8 @@ pub struct Part<'a> {
     pub flip_normals: bool,
     /// The one joint that all of it follows. With none, its vertices have weights.
     pub joint: Option<u16>,
+    /// A mirror's own, or else those of the part that it reflects. They are checked as they are built.
+    pub morphs: Option<Object<'a>>,
 }
 
 pub enum PartMesh {
@@ -70,6 +75,7 @@ pub enum PartMesh {
 }
 
 pub struct Primitive {
+    pub kind: ShapeKind,
     pub shape: Shape,
     pub hard: HardSurface,
     pub placement: DAffine3,
@@ -85,7 +91,11 @@ pub fn parts_schema() -> Json {
         tables.extend((kind != ShapeKind::Mirror).then_some(PrimitiveFields::TABLE));
         tables.push(kind.table());
         tables.extend(kind.is_hard_surface().then_some(HardSurfaceFields::TABLE));
-        schema::when("shape", shape, schema::object(&tables))
+        let mut part = schema::object(&tables);
+        if kind != ShapeKind::Mirror {
+            part["properties"]["morphs"]["additionalProperties"] = morph_schema(&tables);
+        }
+        schema::when("shape", shape, part)
     };
     schema::list(json!({
         "type": "object",
@@ -106,7 +116,7 @@ pub fn read_parts<'a>(node: Node<'a>, materials: &Catalog<Material>, bindings: &
 impl<'a> Part<'a> {
     fn read(
         node: Node<'a>,
-        earlier: &[Option<Part>],
+        earlier: &[Option<Self>],
         materials: &Catalog<Material>,
         bindings: &mut Bindings,
     ) -> Option<Self> {
@@ -116,6 +126,7 @@ impl<'a> Part<'a> {
         let variant = fields.variant().map(Arc::from);
         let material = fields.material().and_then(|node| MaterialRef::read(node, materials));
         let bone = fields.bone().and_then(|(name, node)| bindings.named(name, node));
+        let morphs = fields.morphs().and_then(Node::map);
         let part = match fields.shape()? {
             ShapeKind::Mirror => {
                 object.allow(&[PartFields::TABLE, MirrorFields::TABLE]);
@@ -130,6 +141,7 @@ impl<'a> Part<'a> {
                     name: name.or_else(|| source.name.clone()),
                     material: material.or_else(|| source.material.clone()),
                     flip_normals: source.flip_normals,
+                    morphs: morphs.or(source.morphs),
                     joint: if bone.is_some() {
                         Some(bindings.joint(bone.as_ref(), bone.as_ref(), node)?)
                     } else {
@@ -145,7 +157,7 @@ impl<'a> Part<'a> {
                 } else {
                     Some(bindings.joint(bone.as_ref(), bone.as_ref(), node)?)
                 };
-                Self { node, mesh, name, variant, material, flip_normals, joint }
+                Self { node, mesh, name, variant, material, flip_normals, joint, morphs }
             }
         };
         if part.variant.is_some() && part.name.is_none() {
@@ -164,8 +176,13 @@ fn earlier_part((of, node): Located<u32>, own: usize) -> Option<usize> {
 }
 
 impl Primitive {
-    fn read(kind: ShapeKind, part: Object, bone: Option<&Named>, bindings: &mut Bindings) -> Option<Self> {
-        part.allow(&[PartFields::TABLE, PrimitiveFields::TABLE, kind.table(), HardSurfaceFields::TABLE]);
+    /// Those of every field that a part of this kind may name.
+    pub fn tables(kind: ShapeKind) -> [Table; 4] {
+        [PartFields::TABLE, PrimitiveFields::TABLE, kind.table(), HardSurfaceFields::TABLE]
+    }
+
+    pub fn read(kind: ShapeKind, part: Object, bone: Option<&Named>, bindings: &mut Bindings) -> Option<Self> {
+        part.allow(&Self::tables(kind));
         for node in
             HardSurfaceFields::TABLE.names.iter().filter(|_| !kind.is_hard_surface()).filter_map(|key| part.get(key))
         {
@@ -190,7 +207,7 @@ impl Primitive {
         let hard = if kind.is_hard_surface() { HardSurface::read(part, faces) } else { HardSurface::default() };
         // Faulty weights leave vertices with no joint to follow.
         weights.unwrap_or(Some(()))?;
-        Some(Self { shape: shape?, hard, placement, scale, mapping: mesh.uvs.is_none().then_some(mapping) })
+        Some(Self { kind, shape: shape?, hard, placement, scale, mapping: mesh.uvs.is_none().then_some(mapping) })
     }
 }
 

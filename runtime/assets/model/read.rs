@@ -140,18 +140,15 @@ fn build_model(fields: &ModelFields, levels: Vec<(f32, Option<Named>)>, library:
     let rig = Rig::new(skeleton, feet, []).with_roles(roles);
     let joints: Option<Vec<Joint>> = bindings.iter().map(|binding| binding.on(&rig.skeleton).ok()).collect();
     let built = parts.as_ref().zip(surfaces).zip(joints.clone());
-    let geometry = built.map(|((parts, surfaces), joints)| build::geometry(parts, &surfaces, shift, joints));
+    let geometry =
+        built.and_then(|((parts, surfaces), joints)| build::geometry(parts, &surfaces, tessellation, shift, joints));
     let rig = add_clips(fields, rig, geometry.as_ref(), &library.models);
 
     let (parts, joints, geometry) = (parts?, joints?, geometry?);
     let model = Model::new(rig, geometry);
     let coarser = |level| {
-        Some(build::geometry(
-            &parts,
-            &build::surfaces(&parts, Tessellation { level, ..tessellation })?,
-            shift,
-            joints.clone(),
-        ))
+        let tessellation = Tessellation { level, ..tessellation };
+        build::geometry(&parts, &build::surfaces(&parts, tessellation)?, tessellation, shift, joints.clone())
     };
     Some(Model { lod: build_levels(levels, &parts, &model.geometry, coarser)?, ..model })
 }
@@ -217,5 +214,8 @@ pub fn read_skin_parts(
     let mut bindings = Bindings::of_skin();
     let parts = list.map_or(Some(Vec::new()), |node| read_parts(node, materials, &mut bindings))?;
     let joints = vec![Joint::new(None, Affine3A::IDENTITY); bindings.list.len()];
-    Some((build::geometry(&parts, &build::surfaces(&parts, tessellation)?, Vec3::ZERO, joints), bindings.list))
+    Some((
+        build::geometry(&parts, &build::surfaces(&parts, tessellation)?, tessellation, Vec3::ZERO, joints)?,
+        bindings.list,
+    ))
 }

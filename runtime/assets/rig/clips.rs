@@ -10,7 +10,7 @@ use super::footsteps;
 use super::keys::{CURVE_KEY, SWAP_KEY, TRACK_KEY, TimeFields, Times};
 use super::keys::{keys_schema, read_curves, read_swaps, read_tracks, scalar, seconds};
 use super::names::{Scope, find_clip, no_clip};
-use crate::anim::{Blend, Channel, ClipData, Ending, Event, INSTANT, Name, Stride};
+use crate::anim::{Blend, Channel, ClipData, Ending, Event, INSTANT, Name, Stride, find_morph};
 use crate::source::types::*;
 use crate::source::{Data, Fields, Node, Object, Table, composed, fields, is_same_name, limits, schema, short};
 
@@ -28,6 +28,8 @@ fields! {
         events: Node<'a> = raw(|| schema::list(schema::object(EVENT)));
         /// By name: numbers over time.
         curves: Node<'a> = raw(|| keys_schema(CURVE_KEY));
+        /// By name: a morph's weight over time.
+        morphs: Node<'a> = raw(|| keys_schema(CURVE_KEY));
         /// By part: which variant shows.
         swaps: Node<'a> = raw(|| keys_schema(SWAP_KEY));
         /// Metres for one cycle: the clock follows distance, not time.
@@ -113,7 +115,7 @@ impl ClipReader<'_> {
             refuse(object, &[&["tracks"], CutFields::TABLE.names].concat(), "a blend mixes other clips, so it has no");
             refuse(
                 object,
-                &["events", "curves", "swaps", "root_motion", "footsteps"],
+                &["events", "curves", "morphs", "swaps", "root_motion", "footsteps"],
                 "give the blended clips, not the blend, their",
             );
             if fields.next.is_some() || fields.r#loop() == Some(false) {
@@ -129,8 +131,9 @@ impl ClipReader<'_> {
                 &["tracks", "length"],
                 "a clip cut \"from\" another goes from \"start\" to \"end\", and has no",
             );
-            if let Some(cut) = self.cut(&cut) {
-                (clip.tracks, times.length) = (cut.tracks, Some(cut.length));
+            if let Some(mut piece) = self.cut(&cut) {
+                piece.morphs.iter_mut().filter(|_| cut.seamless()).for_each(|morph| morph.close_seam(piece.length));
+                (clip.tracks, clip.morphs, times.length) = (piece.tracks, piece.morphs, Some(piece.length));
             }
         } else {
             refuse(object, CutFields::TABLE.names, "only a clip cut \"from\" another has");
@@ -150,9 +153,15 @@ impl ClipReader<'_> {
         Some(clip)
     }
 
-    /// Curves, swaps and events, which with the tracks decide the length; and root motion.
+    /// Curves, morphs, swaps and events, which with the tracks decide the length; and root motion.
     fn read_timeline(&self, fields: &ClipFields, mut times: Times, clip: &mut ClipData) {
         clip.curves = fields.curves().and_then(|node| read_curves(node, &mut times)).unwrap_or_default();
+        let mut morphs = fields.morphs().and_then(|node| read_curves(node, &mut times)).unwrap_or_default();
+        morphs.iter_mut().for_each(|morph| morph.name = composed(&morph.name).into());
+        // A cut keeps its source's keys for the other morphs.
+        clip.morphs
+            .retain(|kept| find_morph(&kept.name, |name| morphs.iter().find(|own| *own.name == *name)).is_none());
+        clip.morphs.append(&mut morphs);
         clip.swaps = fields.swaps().and_then(|node| read_swaps(node, &mut times)).unwrap_or_default();
         times.length = times.length.or(Some(times.latest).filter(|&latest| latest > 0.0));
         clip.events =

@@ -3,7 +3,7 @@
 use crate::anim::Clip;
 use crate::assets::Library;
 use crate::assets::material::MaterialRef;
-use crate::assets::model::Section;
+use crate::assets::model::{Geometry, Section};
 use crate::assets::scene::EntitySpec;
 use crate::source::{Data, Value, is_same_name};
 
@@ -27,6 +27,7 @@ pub enum Category {
     Bone,
     Part,
     Variant,
+    Morph,
     Material,
     Layer,
     Trace,
@@ -38,8 +39,8 @@ pub enum Category {
 impl Category {
     pub const COUNT: usize = Self::Text as usize + 1;
     /// Those that only a model, a skin or a clip can give.
-    pub(super) const IN_MODELS: [Self; 6] =
-        [Self::Event, Self::Window, Self::Bone, Self::Part, Self::Variant, Self::Material];
+    pub(super) const IN_MODELS: [Self; 7] =
+        [Self::Event, Self::Window, Self::Bone, Self::Part, Self::Variant, Self::Morph, Self::Material];
     /// Those in which any string of a script's may end up: the scanner does not follow them.
     pub(super) const UNFOLLOWED: [Self; 6] = [Self::Kind, Self::Scene, Self::Model, Self::Skin, Self::Clip, Self::Text];
     /// Those that a script can read back from the console, and give again in another category.
@@ -78,6 +79,7 @@ impl Category {
             Self::Bone => "no model or skin has a bone",
             Self::Part => "no model or skin has a part",
             Self::Variant => "no part has a variant",
+            Self::Morph => "no model or skin has a morph",
             Self::Material => "no part has the material",
             Self::Layer => "the cart never adds a layer",
             Self::Trace => "the cart never traces",
@@ -141,6 +143,7 @@ impl Library {
             }
             Category::Part => Box::new(self.sections().filter_map(|section| section.name.as_deref())),
             Category::Variant => Box::new(self.sections().filter_map(|section| section.variant.as_deref())),
+            Category::Morph => Box::new(self.geometries().flat_map(|own| &own.morphs).map(|morph| &*morph.name)),
             Category::Material => {
                 let replacements = self.skins.all().flat_map(|skin| &skin.materials).map(|(_, material)| material);
                 let used = self.sections().filter_map(|section| section.material.as_ref()).chain(replacements);
@@ -160,8 +163,11 @@ impl Library {
         self.models.all().flat_map(|model| model.rig.clips()).map(|clip| &**clip)
     }
 
+    fn geometries(&self) -> impl Iterator<Item = &Geometry> {
+        self.models.all().map(|model| &*model.geometry).chain(self.skins.all().map(|skin| &*skin.geometry))
+    }
+
     pub(super) fn sections(&self) -> impl Iterator<Item = &Section> {
-        let of_models = self.models.all().map(|model| &model.geometry);
-        of_models.chain(self.skins.all().map(|skin| &skin.geometry)).flat_map(|geometry| &geometry.sections)
+        self.geometries().flat_map(|geometry| &geometry.sections)
     }
 }

@@ -20,13 +20,14 @@ pub const DEFINERS: [(&str, Category); 3] =
 
 /// `index` counts from 0, without the entity of a method.
 pub fn of_argument(callee: &[&str], index: usize) -> Option<Role> {
-    use Category::{Clip, Entity, Layer, Save, Tag, Window};
+    use Category::{Clip, Entity, Layer, Morph, Save, Tag, Window};
     match (callee, index) {
         ([.., "has_tag" | "remove_tag" | "overlapping"] | ["scene", "tagged"], 0)
         | ([.., "slide"], 3)
         | (["scene", "overlap_capsule"], 7) => Some(Role::LooksUp(Tag)),
         (["scene", "find"], 0) => Some(Role::LooksUp(Entity)),
         ([.., "in_event"], 0) => Some(Role::LooksUp(Window)),
+        ([.., _, "morph" | "morph_weight"], 0) => Some(Role::LooksUp(Morph)),
         ([.., "remove_layer"], 0) => Some(Role::LooksUp(Layer)),
         (["save", "read" | "delete"], 0) => Some(Role::LooksUp(Save)),
         (["save", "write"], 0) => Some(Role::Defines(Save)),

@@ -37,7 +37,7 @@ pub const ITEMS: &[Item] = &[
     Item::alias(
         "ModelReport",
         "{model: string, skins: string[], triangles: integer, aabb: number[][], volume: number, watertight: boolean, parts: table[], \
-         bones: BoneReport[], feet: FootReport[], animations: ClipReport[], issues: table[]}",
+         bones: BoneReport[], feet: FootReport[], animations: ClipReport[], morphs: string[], issues: table[]}",
         "What there is to know of a model. Positions are after the pivot.",
     ),
     Item::alias(
@@ -49,7 +49,7 @@ pub const ITEMS: &[Item] = &[
     Item::alias(
         "ClipReport",
         "{name: string, length: number, loop: boolean, next?: string, bones: string[], stride?: number, \
-         root_motion?: string, curves: string[], events: {t: number, name: string}[]}",
+         root_motion?: string, curves: string[], morphs: string[], events: {t: number, name: string}[]}",
         "A clip, and the bones that it keys.",
     ),
 ];

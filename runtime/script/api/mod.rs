@@ -11,6 +11,7 @@ mod layers;
 mod light;
 mod looks;
 mod mesh;
+mod morphs;
 mod motion;
 mod playback;
 mod save;
@@ -38,6 +39,7 @@ pub const SUBJECTS: &[(&str, &[Item])] = &[
     ("Layers", layers::ITEMS),
     ("Looking and reaching", aims::ITEMS),
     ("Models and skins", skins::ITEMS),
+    ("Morphs", morphs::ITEMS),
     ("Generated models", mesh::ITEMS),
     ("Input", input::ITEMS),
     ("Solids and paths", solids::ITEMS),

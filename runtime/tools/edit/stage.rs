@@ -131,7 +131,11 @@ impl Preview {
     fn take_stock(&mut self) {
         let world = &mut *self.game.world_mut();
         self.figure = world.entities[self.subject].figure.clone().unwrap_or_else(|| self.figure.clone());
-        self.bounds = Aabb::around(self.figure.posed_points(self.figure.rig.skeleton.rest_matrices(), &[]));
+        self.bounds = Aabb::around(self.figure.posed_points(
+            self.figure.rig.skeleton.rest_matrices(),
+            &[],
+            &self.figure.default_weights,
+        ));
         self.choices.skins = self.figure.skins.iter().map(|worn| worn.name.to_string()).collect();
         self.choices.clip.take_if(|clip| self.figure.rig.clip(clip).is_none());
         let offer = |worn: Worn| {

@@ -48,7 +48,9 @@ fn summary(report: &Report) -> Vec<String> {
         format!("{}{skins}: {triangles} in {parts}, {solid}", report.model),
         format!("{size} m, from {} to {}", point(min), point(max)),
     ];
-    lines.into_iter().chain(names.first().map(|_| format!("materials: {}", listed(&names)))).collect()
+    let materials = names.first().map(|_| format!("materials: {}", listed(&names)));
+    let morphs = report.morphs.first().map(|_| format!("morphs: {}", report.morphs.join(", ")));
+    lines.into_iter().chain(materials).chain(morphs).collect()
 }
 
 fn part_label(part: &PartReport) -> String {
@@ -98,7 +100,7 @@ fn clips(report: &Report) -> Vec<String> {
             clip.name.clone(),
             format!("{} s", short(clip.length)),
             format!("{ending}{stride}{travel}"),
-            listed(&clip.bones),
+            listed(&[&clip.bones[..], &clip.morphs].concat()),
         ]
     };
     table("animations", report.animations.iter().map(row).collect())
@@ -107,8 +109,10 @@ fn clips(report: &Report) -> Vec<String> {
 fn pose(report: &Report) -> Vec<String> {
     let Some(pose) = &report.pose else { return Vec::new() };
     let joints = report.bones.iter().filter_map(|bone| Some([bone.name.clone(), point(*pose.bones.get(&bone.name)?)]));
+    let showing = pose.morphs.iter().filter(|(_, weight)| **weight != 0.0);
+    let morphs = showing.map(|(name, weight)| [format!("(morph) {name}"), short(*weight).to_string()]);
     let bounds = ["(bounds)".into(), format!("{} to {}", point(pose.aabb[0]), point(pose.aabb[1]))];
-    table(&format!("{} at {} s", pose.anim, short(pose.time)), joints.chain([bounds]).collect())
+    table(&format!("{} at {} s", pose.anim, short(pose.time)), joints.chain(morphs).chain([bounds]).collect())
 }
 
 fn issues(report: &Report) -> Vec<String> {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::assets::spelling::Category;
 use crate::game::Game;
-use crate::source::{schema, suggest};
+use crate::source::{as_written, schema, suggest};
 use crate::world::{EntityRef, Transforms, World};
 
 /// The kind of value that a path gives, so that comparing it with another kind is refused before it can pass.
@@ -27,7 +27,7 @@ pub enum Kind {
 
 type Reader = fn(&mut World, EntityRef) -> Value;
 
-/// Every path but those that start with `bones.` or `state.`.
+/// Every path but those that start with `bones.`, `morphs.` or `state.`.
 const PATHS: &[(&str, Kind, Reader)] = &[
     ("anim", Kind::Name, |world, entity| json!(clip(world, entity))),
     ("anim_done", Kind::Flag, |world, entity| world.animator(entity).is_done().into()),
@@ -59,7 +59,7 @@ pub(super) fn path_schema() -> Value {
         [path.to_owned()].into_iter().chain(axes.map(|axis| format!("{path}.{axis}"))).collect::<Vec<_>>()
     };
     let listed: Vec<String> = PATHS.iter().flat_map(with_components).collect();
-    let prefixed = json!({ "type": "string", "pattern": "^(bones|state)\\.." });
+    let prefixed = json!({ "type": "string", "pattern": "^(bones|morphs|state)\\.." });
     schema::either([schema::words(listed.iter().map(String::as_str)), prefixed])
 }
 
@@ -94,6 +94,7 @@ pub struct Path {
 enum Source {
     Field(Reader, Option<usize>),
     Bone(String),
+    Morph(String),
     State(Vec<String>),
 }
 
@@ -109,12 +110,14 @@ impl FromStr for Path {
             (.., Some(("bones", bone))) if !bone.is_empty() => {
                 (if split_component(bone).is_some() { Kind::Any } else { Kind::Vector }, Source::Bone(bone.into()))
             }
+            (.., Some(("morphs", morph))) if !morph.is_empty() => (Kind::Number, Source::Morph(morph.into())),
             (.., Some(("state", keys))) if !keys.split('.').any(str::is_empty) => {
                 (Kind::Any, Source::State(keys.split('.').map(Into::into).collect()))
             }
             _ => {
                 let stem = split_component(text).map_or(text, |(vector, _)| vector);
-                let names = ["bones.<name>", "state.<key>"].into_iter().chain(PATHS.iter().map(|path| path.0));
+                let names =
+                    ["bones.<name>", "morphs.<name>", "state.<key>"].into_iter().chain(PATHS.iter().map(|path| path.0));
                 return Err(format!("unknown path {text:?}{}", suggest(stem, names)));
             }
         };
@@ -152,6 +155,7 @@ impl Path {
         let value = match &self.source {
             Source::State(keys) => return state(game, entity, keys),
             Source::Bone(name) => bone(&mut game.world_mut(), entity, name)?,
+            Source::Morph(name) => as_written(game.world_mut().morph_weight(entity, name)?).into(),
             Source::Field(read, None) => read(&mut game.world_mut(), entity),
             Source::Field(read, Some(axis)) => read(&mut game.world_mut(), entity)[*axis].take(),
         };

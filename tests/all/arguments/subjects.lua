@@ -21,6 +21,7 @@ local FIGURE = {
   feet = { { bone = "foot", sole = { 0, -0.1, 0 }, curve = "plant" } },
   parts = {
     { shape = "box", size = { 0.4, 1, 0.4 }, position = { 0, 0.5, 0 }, name = "body", bone = "foot" },
+    { shape = "box", size = { 0.1, 0.1, 0.1 }, bone = "hips", morphs = { wide = { scale = { 2, 1, 1 } } } },
     { shape = "box", size = { 0.5, 1, 0.5 }, name = "body", variant = "stout", bone = "tail" },
   },
   animations = { go = clip { root_motion = "hips" }, walk = clip { loop = true, stride = 1 } },
@@ -53,6 +54,7 @@ local NAMED = {
   ["data.name"] = "api", ["load.name"] = "main", ["image.name"] = "dot", ["set_part.name"] = "body",
   ["music.name"] = "beep", ["curve.name"] = "plant", ["in_event.name"] = "step", ["add_skin.name"] = "hat",
   ["remove_skin.name"] = "hat", ["remove.name"] = "spare", ["info.name"] = "figure",
+  ["morph.name"] = "wide", ["morph_weight.name"] = "wide",
   ["add_layer.options"] = { anim = "walk" },
   ["Entity.play.name"] = "go", ["sound.play.name"] = "beep", ["mesh.model.model"] = FIGURE,
   ["Entity.bone.bone"] = false,

@@ -8,6 +8,7 @@ mod data;
 mod files;
 mod footsteps;
 mod gltf;
+mod morphs;
 mod named;
 mod retarget;
 mod surfaces;

@@ -4,19 +4,21 @@ use std::rc::Rc;
 
 use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 use gltf::json::accessor::Type;
-use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::mesh::{Mesh, Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
 use gltf::json::{Accessor, Index, Root, Skin};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::materials::{Paint, Paints};
+use super::morphs::{Copies, Displacements, Target, Targets};
 use super::nodes::Scene;
 use super::store::Store;
-use super::{Omissions, Outcome, item, known, sound, within};
+use super::{Omissions, Outcome, item, known, name_or_number, sound, within};
 use crate::anim::direction;
 use crate::assets::catalog::Catalog;
-use crate::assets::model::{Geometry, Joint, Section};
+use crate::assets::import::unique_names;
+use crate::assets::model::{Geometry, Joint, Morph, MorphDelta, Section};
 use crate::assets::texture::Texture;
 use crate::mesh::Vertex;
 use crate::source::limits;
@@ -24,27 +26,32 @@ use crate::source::limits;
 /// Sets of four joints and weights that are looked through for a vertex's heaviest four.
 const MOST_SETS: u32 = 4;
 
+/// The geometry has no morphs yet: they are joined from the targets once the clips are known.
 pub fn read(
     root: &Root,
+    target_names: &[Vec<String>],
     scene: &Scene,
     store: &mut Store,
     textures: &Catalog<Texture>,
     omissions: &mut Omissions,
-) -> Outcome<Geometry> {
+) -> Outcome<(Geometry, Targets)> {
     let (paints, made) = (Paints::new(root, textures), Made::default());
     let mut builder = Builder { root, scene, store, omissions, paints, skins: FxHashMap::default(), made };
+    let mut all_targets = Targets::new();
     for (bone, node) in scene.nodes.iter().map(|&node| &root.nodes[node]).enumerate() {
         let Some(index) = node.mesh else { continue };
         let skin = node.skin.map(|skin| builder.skin(skin)).transpose()?;
         let mesh = item(&root.meshes, index, "meshes")?;
         let weights = node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default();
+        let targets = builder.targets(mesh, &target_names[index.value()], weights).map_err(within("meshes", index))?;
+        let targets = all_targets.entry(bone).or_insert(targets);
         for (number, primitive) in mesh.primitives.iter().enumerate() {
-            let added = builder.add(primitive, bone, skin.as_deref(), weights);
+            let added = builder.add(primitive, bone, skin.as_deref(), targets);
             added.map_err(|why| format!("meshes[{index}].primitives[{number}]: {why}"))?;
         }
     }
     let Made { vertices, indices, sections, joints, .. } = builder.made;
-    Ok(Geometry::new(vertices, indices, sections, joints))
+    Ok((Geometry::new(vertices, indices, sections, joints), all_targets))
 }
 
 /// A bone, and the matrix that takes a mesh into its frame.
@@ -125,12 +132,27 @@ impl Builder<'_, '_> {
         skin.joints.iter().enumerate().map(bind).collect()
     }
 
-    /// `weights` are those of its morph targets.
-    fn add(&mut self, primitive: &Primitive, bone: usize, skin: Option<&[Bind]>, weights: &[f32]) -> Outcome<()> {
+    /// A mesh's morph targets, which move nothing yet. `weights` are their defaults.
+    fn targets(&mut self, mesh: &Mesh, names: &[String], weights: &[f32]) -> Outcome<Vec<Target>> {
+        let count = mesh.primitives.iter().flat_map(|primitive| &primitive.targets).map(Vec::len).max().unwrap_or(0);
+        self.store.spend(count * size_of::<Target>() + names.iter().map(String::len).sum::<usize>())?;
+        sound(weights, "its list of morph weights")?;
+        let names: Vec<String> = (0..count).map(|number| name_or_number(&names.get(number).cloned(), number)).collect();
+        let target = |(number, name)| Target {
+            morph: Morph { default: weights.get(number).copied().unwrap_or(0.0), ..Morph::new(name, Vec::new()) },
+            keys: Default::default(),
+        };
+        Ok(unique_names(&names).into_iter().enumerate().map(target).collect())
+    }
+
+    fn add(
+        &mut self,
+        primitive: &Primitive,
+        bone: usize,
+        skin: Option<&[Bind]>,
+        targets: &mut [Target],
+    ) -> Outcome<()> {
         self.store.spend(size_of::<Section>())?;
-        if primitive.targets.as_ref().is_some_and(|targets| !targets.is_empty()) {
-            self.omissions.insert("morph targets (shape keys) don't move: meshes keep their default weights".into());
-        }
         let Some(positions) = attribute(primitive, Semantic::Positions) else {
             self.omissions.insert("a primitive with no POSITION is not drawn".into());
             return Ok(());
@@ -142,15 +164,12 @@ impl Builder<'_, '_> {
         }
         let paint = primitive.material.map(|index| self.paints.get(index, self.store, self.omissions)).transpose()?;
         let paint = paint.unwrap_or_default();
-        let mut attributes = self.attributes(primitive, positions, &paint)?;
-        for (target, &weight) in primitive.targets.iter().flatten().zip(weights).filter(|(_, weight)| **weight != 0.0) {
-            self.morph(Some(&mut attributes.positions), target.positions, weight)?;
-            self.morph(attributes.normals.as_mut(), target.normals, weight)?;
-        }
+        let attributes = self.attributes(primitive, positions, &paint)?;
         let skin = skin.filter(|_| !attributes.influences.is_empty());
         let rigid = if skin.is_none() { self.made.joint((bone, Affine3A::IDENTITY))? } else { 0 };
 
         let (first, mut placed) = (self.made.indices.len() as u32, FxHashMap::default());
+        let mut sources = Vec::new();
         for triangle in triangles {
             let [a, b, c] = triangle.map(|corner| Vec3::from_slice(attributes.positions.at(corner)));
             let flat = direction((b - a).cross(c - a)).unwrap_or(Vec3::Y);
@@ -163,6 +182,7 @@ impl Builder<'_, '_> {
                     skin.map(|skin| self.weigh(&mut vertex, &attributes, corner, skin)).transpose()?;
                     self.made.vertices.push(vertex);
                     placed.insert(corner, index);
+                    sources.push((corner as u32, index));
                 }
                 self.made.indices.push(index);
             }
@@ -175,7 +195,7 @@ impl Builder<'_, '_> {
             mixes_colors: attributes.colors.is_some(),
             ..Section::default()
         });
-        Ok(())
+        self.displace(primitive, sources, attributes.normals.is_none(), targets)
     }
 
     /// Each triangle's three numbers among `count` vertices.
@@ -229,13 +249,35 @@ impl Builder<'_, '_> {
         })
     }
 
-    /// Adds a share of a morph target's displacements to an attribute.
-    fn morph(&mut self, column: Option<&mut Column>, target: Option<Index<Accessor>>, weight: f32) -> Outcome<()> {
-        let Some((Column(numbers, _), target)) = column.zip(target) else { return Ok(()) };
-        let (displacements, _) = self.store.numbers(target, &[Type::Vec3])?;
-        self.store.spend(numbers.len())?;
-        Rc::make_mut(numbers).iter_mut().zip(&*displacements).for_each(|(number, by)| *number += weight * by);
-        sound(numbers, "with its morph targets, it")
+    /// Adds what a primitive's morph targets do to the vertices just made from it. `sources` has the number in the
+    /// file and the index of each, in the order in which they were made.
+    fn displace(
+        &mut self,
+        primitive: &Primitive,
+        mut sources: Vec<(u32, u32)>,
+        is_flat: bool,
+        targets: &mut [Target],
+    ) -> Outcome<()> {
+        let Some(written) = &primitive.targets else { return Ok(()) };
+        let first = sources[0].1;
+        sources.sort_unstable();
+        let copies = Copies { vertices: &self.made.vertices, sources };
+        for (written, Target { morph, .. }) in written.iter().zip(targets) {
+            let mut read = |index: Option<Index<Accessor>>| -> Outcome<Displacements> {
+                let displacements = index.map_or(Ok(Rc::default()), |index| self.store.displacements(index))?;
+                self.store.spend(displacements.len() / 4).map(|()| displacements)
+            };
+            let positions = read(written.positions)?;
+            let deltas = match is_flat {
+                true => copies.flat_deltas(&positions, first),
+                false => copies.deltas(&positions, &read(written.normals)?),
+            };
+            self.store.spend(deltas.len() * size_of::<MorphDelta>() / size_of::<f32>())?;
+            let farthest = positions.iter().map(|(_, by)| by.abs().max_element()).fold(0.0, f32::max);
+            sound(&[farthest * morph.default], "with its morph targets, it")?;
+            morph.deltas.extend(deltas);
+        }
+        Ok(())
     }
 
     /// Gives a vertex its four heaviest joints, with weights that sum to 1. One with no weight follows its first.

@@ -6,6 +6,7 @@
 mod clips;
 mod materials;
 mod meshes;
+mod morphs;
 mod nodes;
 mod parse;
 mod store;
@@ -37,25 +38,33 @@ pub fn read(
     warnings: &mut Vec<Fault>,
 ) -> Result<Model, Faults> {
     let mut omissions = Omissions::new();
-    let (root, binary) = parse::parse(path, bytes, &mut omissions)?;
+    let (root, target_names, binary) = parse::parse(path, bytes, &mut omissions)?;
     let mut store = Store::new(&root, path, files, binary, bytes.len());
-    let model = compile(&root, &mut store, textures, &mut omissions).map_err(|why| Fault::in_file(path, why))?;
+    let model =
+        compile(&root, &target_names, &mut store, textures, &mut omissions).map_err(|why| Fault::in_file(path, why))?;
     warnings.extend(omissions.into_iter().map(|what| Fault::in_file(path, what).lint("IMPORT_UNSUPPORTED")));
     Ok(model)
 }
 
 /// Its buffers and pictures that are files of the cart.
 pub fn linked_files<'a>(path: &'a str, files: &'a Files) -> Option<Vec<&'a str>> {
-    let (root, _) = parse::parse(path, &files.read(path).ok()?, &mut Omissions::new()).ok()?;
+    let (root, ..) = parse::parse(path, &files.read(path).ok()?, &mut Omissions::new()).ok()?;
     let store = Store::new(&root, path, files, None, 0);
     let uris = root.buffers.iter().map(|buffer| &buffer.uri).chain(root.images.iter().map(|image| &image.uri));
     Some(uris.flatten().filter_map(|uri| files.find(store.locate(uri).ok()??)).collect())
 }
 
-fn compile(root: &Root, store: &mut Store, textures: &Catalog<Texture>, omissions: &mut Omissions) -> Outcome<Model> {
+fn compile(
+    root: &Root,
+    target_names: &[Vec<String>],
+    store: &mut Store,
+    textures: &Catalog<Texture>,
+    omissions: &mut Omissions,
+) -> Outcome<Model> {
     let scene = nodes::Scene::read(root, omissions)?;
-    let geometry = meshes::read(root, &scene, store, textures, omissions)?;
-    let clips = clips::read(root, &scene, store)?;
+    let (geometry, mut targets) = meshes::read(root, target_names, &scene, store, textures, omissions)?;
+    let mut clips = clips::read(root, &scene, &mut targets, store)?;
+    let geometry = geometry.with_morphs(morphs::join(targets, |bone| scene.bones[bone].name.clone(), &mut clips));
     Ok(Model::new(Rig::new(Skeleton::new(scene.bones, Affine3A::IDENTITY), Vec::new(), clips), geometry))
 }
 

@@ -9,6 +9,7 @@ use crate::source::{Event, Events, Fault, Faults, Spot, decode_text, limits};
 
 const EXTENSIONS: [&str; 4] =
     ["KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform"];
+const TARGET_NAMES: &str = "targetNames";
 const GLB_HEADER: usize = 12;
 const CHUNK_HEADER: usize = 8;
 const ANIMATED_PATHS: [&str; 4] = ["translation", "rotation", "scale", "weights"];
@@ -16,8 +17,15 @@ const ANIMATED_PATHS: [&str; 4] = ["translation", "rotation", "scale", "weights"
 /// A `.glb`'s binary chunk.
 type Binary<'a> = Option<&'a [u8]>;
 
+/// For each mesh, the names of its morph targets. One that has none is empty.
+type TargetNames = Vec<Vec<String>>;
+
 /// What a file is goes by its first bytes, not by its name.
-pub fn parse<'a>(path: &str, bytes: &'a [u8], omissions: &mut Omissions) -> Result<(Root, Binary<'a>), Faults> {
+pub fn parse<'a>(
+    path: &str,
+    bytes: &'a [u8],
+    omissions: &mut Omissions,
+) -> Result<(Root, TargetNames, Binary<'a>), Faults> {
     let in_file = |why: String| Fault::in_file(path, why);
     let (text, binary) = match bytes.starts_with(b"glTF") {
         true => split(bytes).map_err(in_file)?,
@@ -34,7 +42,13 @@ pub fn parse<'a>(path: &str, bytes: &'a [u8], omissions: &mut Omissions) -> Resu
     check_version(&tree).and_then(|()| check_extensions(&tree, omissions)).map_err(in_file)?;
     fill_gaps(&mut tree, omissions);
     let root = Root::deserialize(&tree).map_err(|why| in_file(format!("{}{why}", faulty_entry(&tree))))?;
-    Ok((root, binary))
+    Ok((root, tree["meshes"].as_array().into_iter().flatten().map(target_names).collect(), binary))
+}
+
+/// The specification gives targets no names. Exporters put them in the `extras` of the mesh, or of its primitives.
+fn target_names(mesh: &Value) -> Vec<String> {
+    let names = [mesh, &mesh["primitives"][0]].into_iter().find_map(|owner| owner[TARGET_NAMES].as_array());
+    names.into_iter().flatten().map(|name| name.as_str().unwrap_or_default().into()).collect()
 }
 
 fn word(bytes: &[u8], at: usize) -> Option<usize> {
@@ -99,8 +113,8 @@ fn read_json(path: &str, bytes: &[u8]) -> Result<Value, Fault> {
     events.finish().map(|()| tree)
 }
 
-/// Passes over `extras`, which may be anything, and makes `10.0` the integer 10. Of a repeated key the last value
-/// counts. `room` is how many more keys and values there may be.
+/// Passes over `extras`, which may be anything, but for their `targetNames`, which go to their owner. Makes `10.0` the
+/// integer 10. Of a repeated key the last value counts. `room` is how many more keys and values there may be.
 fn value<'a>(events: &mut Events<'a>, (spot, start): (Spot, Event<'a>), room: &mut usize) -> Result<Value, Fault> {
     let past = || format!("here the file passes the limit of {} keys and values; split it", limits::JSON_VALUES);
     *room = room.checked_sub(1).ok_or_else(|| events.fault(spot.0 as usize, past()))?;
@@ -123,7 +137,14 @@ fn value<'a>(events: &mut Events<'a>, (spot, start): (Spot, Event<'a>), room: &m
         Event::Object => {
             let mut members = Vec::new();
             while let Some(((_, key), member)) = events.member()? {
-                if key == "extras" {
+                if key == "extras" && matches!(member.1, Event::Object) {
+                    while let Some(((_, key), extra)) = events.member()? {
+                        match key == TARGET_NAMES {
+                            true => members.push((key, value(events, extra, room)?)),
+                            false => _ = events.skip(&extra.1)?,
+                        }
+                    }
+                } else if key == "extras" {
                     events.skip(&member.1)?;
                 } else {
                     *room = room.saturating_sub(1);

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
+use glam::Vec3;
 use gltf::json::accessor::sparse::Sparse;
 use gltf::json::accessor::{ComponentType, Type};
 use gltf::json::buffer::View;
@@ -13,6 +14,7 @@ use gltf::json::{Accessor, Buffer, Index, Root};
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
+use super::morphs::Displacements;
 use super::{Outcome, item, known, sound, within};
 use crate::source::{Files, composed, resolve};
 
@@ -44,6 +46,7 @@ pub struct Store<'a> {
     buffers: FxHashMap<usize, Bytes<'a>>,
     external: FxHashMap<&'a str, Bytes<'a>>,
     accessors: FxHashMap<usize, Rc<[f32]>>,
+    displacements: FxHashMap<usize, Displacements>,
     /// How many more numbers may be unpacked.
     allowance: usize,
 }
@@ -51,7 +54,7 @@ pub struct Store<'a> {
 impl<'a> Store<'a> {
     /// `size` is that of the file at `path`.
     pub fn new(root: &'a Root, path: &'a str, files: &'a Files, binary: Option<&'a [u8]>, size: usize) -> Self {
-        let (buffers, external, accessors) = Default::default();
+        let (buffers, external, accessors, displacements) = Default::default();
         Self {
             root,
             path,
@@ -60,6 +63,7 @@ impl<'a> Store<'a> {
             buffers,
             external,
             accessors,
+            displacements,
             allowance: FREE_NUMBERS + NUMBERS_PER_BYTE * size,
         }
     }
@@ -140,12 +144,7 @@ impl<'a> Store<'a> {
 
     /// An accessor's components, element after element, and how many each element has. It must be one of `types`.
     pub fn numbers(&mut self, index: Index<Accessor>, types: &[Type]) -> Outcome<(Rc<[f32]>, usize)> {
-        let (accessor, count) = (item(&self.root.accessors, index, "accessors")?, self.count(index)?);
-        let kind = known(&accessor.type_, "type").map_err(within("accessors", index))?;
-        if !types.contains(&kind) {
-            let [found, wanted] = [kind, types[0]].map(|kind| format!("{kind:?}").to_uppercase());
-            return Err(format!("accessors[{index}] is a {found}, where a {wanted} is needed"));
-        }
+        let (accessor, count, kind) = self.accessor(index, types)?;
         if !self.accessors.contains_key(&index.value()) {
             let numbers = self.unpack(accessor, count, kind.multiplicity()).map_err(within("accessors", index))?;
             self.accessors.insert(index.value(), numbers.into());
@@ -153,31 +152,69 @@ impl<'a> Store<'a> {
         Ok((self.accessors[&index.value()].clone(), kind.multiplicity()))
     }
 
+    /// The elements of a morph target that are not zero. A face has many targets, and each leaves most of it alone.
+    pub fn displacements(&mut self, index: Index<Accessor>) -> Outcome<Displacements> {
+        if !self.displacements.contains_key(&index.value()) {
+            let (accessor, count, _) = self.accessor(index, &[Type::Vec3])?;
+            let mut elements = self.vectors(accessor, count).map_err(within("accessors", index))?;
+            elements.retain(|(_, by)| *by != Vec3::ZERO);
+            self.displacements.insert(index.value(), elements.into());
+        }
+        Ok(self.displacements[&index.value()].clone())
+    }
+
+    /// Each with its place. Those that a sparse accessor leaves at zero are never made.
+    fn vectors(&mut self, accessor: &Accessor, count: usize) -> Outcome<Vec<(u32, Vec3)>> {
+        let (places, numbers) = match (accessor.buffer_view, &accessor.sparse) {
+            (None, None) => Default::default(),
+            (None, Some(sparse)) => self.sparse(sparse, Layout::of(accessor, 3)?, count)?,
+            (Some(_), _) => self.unpack(accessor, count, 3).map(|numbers| ((0..count as u32).collect(), numbers))?,
+        };
+        sound(&numbers, "it")?;
+        Ok(places.into_iter().zip(numbers.chunks(3).map(Vec3::from_slice)).collect())
+    }
+
+    /// With its count, and which of `types` it is.
+    fn accessor(&self, index: Index<Accessor>, types: &[Type]) -> Outcome<(&'a Accessor, usize, Type)> {
+        let (accessor, count) = (item(&self.root.accessors, index, "accessors")?, self.count(index)?);
+        let kind = known(&accessor.type_, "type").map_err(within("accessors", index))?;
+        if !types.contains(&kind) {
+            let [found, wanted] = [kind, types[0]].map(|kind| format!("{kind:?}").to_uppercase());
+            return Err(format!("accessors[{index}] is a {found}, where a {wanted} is needed"));
+        }
+        Ok((accessor, count, kind))
+    }
+
     fn unpack(&mut self, accessor: &Accessor, count: usize, width: usize) -> Outcome<Vec<f32>> {
-        let component = known(&accessor.component_type, "componentType")?.0;
-        let layout = Layout { component, is_normalized: accessor.normalized, width };
+        let layout = Layout::of(accessor, width)?;
         let mut numbers = match accessor.buffer_view {
             Some(view) => self.elements(view, accessor.byte_offset.map_or(0, |offset| offset.0), count, layout)?,
             None => self.spend(count * width).map(|()| vec![0.0; count * width])?,
         };
         if let Some(sparse) = &accessor.sparse {
-            self.overlay(sparse, layout, &mut numbers).map_err(|why| format!("\"sparse\": {why}"))?;
+            let (places, values) = self.sparse(sparse, layout, count)?;
+            for (place, value) in places.into_iter().zip(values.chunks(width)) {
+                numbers[place as usize * width..][..width].copy_from_slice(value);
+            }
         }
         sound(&numbers, "it").map(|()| numbers)
     }
 
-    fn overlay(&mut self, sparse: &Sparse, layout: Layout, numbers: &mut [f32]) -> Outcome<()> {
+    /// The places among `elements` that it sets, and their components.
+    fn sparse(&mut self, sparse: &Sparse, layout: Layout, elements: usize) -> Outcome<(Vec<u32>, Vec<f32>)> {
         let Sparse { indices, values, .. } = sparse;
-        let (count, component) =
-            (sparse.count.0.min(MOST_ELEMENTS) as usize, known(&indices.component_type, "componentType")?.0);
-        let whole = Layout { component, is_normalized: false, width: 1 };
-        let places = self.elements(indices.buffer_view, indices.byte_offset.0, count, whole)?;
-        let values = self.elements(values.buffer_view, values.byte_offset.0, count, layout)?;
-        for (place, value) in places.into_iter().zip(values.chunks(layout.width)) {
-            let element = numbers.chunks_mut(layout.width).nth(place as usize);
-            element.ok_or_else(|| format!("the index {place} is past the accessor's count"))?.copy_from_slice(value);
-        }
-        Ok(())
+        let count = sparse.count.0.min(MOST_ELEMENTS) as usize;
+        let mut read = || {
+            let component = known(&indices.component_type, "componentType")?.0;
+            let whole = Layout { component, is_normalized: false, width: 1 };
+            let places = self.elements(indices.buffer_view, indices.byte_offset.0, count, whole)?;
+            let values = self.elements(values.buffer_view, values.byte_offset.0, count, layout)?;
+            match places.iter().find(|&&place| place as usize >= elements) {
+                Some(place) => Err(format!("the index {place} is past the accessor's count")),
+                None => Ok((places.into_iter().map(|place| place as u32).collect(), values)),
+            }
+        };
+        read().map_err(|why: String| format!("\"sparse\": {why}"))
     }
 
     fn elements(&mut self, view: Index<View>, offset: u64, count: usize, layout: Layout) -> Outcome<Vec<f32>> {
@@ -213,6 +250,11 @@ struct Layout {
 }
 
 impl Layout {
+    fn of(accessor: &Accessor, width: usize) -> Outcome<Self> {
+        let component = known(&accessor.component_type, "componentType")?.0;
+        Ok(Self { component, is_normalized: accessor.normalized, width })
+    }
+
     fn decode(self, raw: &[u8]) -> f32 {
         let bits = raw.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
         let (number, largest) = match self.component {

@@ -8,6 +8,7 @@ use image::{Rgba, RgbaImage};
 use super::Drawn;
 use crate::anim::Clip;
 use crate::assets::color::Color;
+use crate::assets::figure::MorphWeights;
 use crate::assets::{Figure, Library};
 use crate::frame::{Drawable, DrawableOptions, Frame, InstanceParams, Line};
 use crate::mesh::Aabb;
@@ -25,13 +26,20 @@ pub struct Actor {
     pub figure: Arc<Figure>,
     pub bones: Vec<Affine3A>,
     pub variants: Vec<usize>,
+    pub weights: MorphWeights,
     pub place: Affine3A,
 }
 
 impl Actor {
     pub fn new(figure: &Arc<Figure>, clip: Option<&Clip>, time: f64) -> Self {
         let (bones, variants) = (figure.rig.pose(clip, time), figure.variants_in(clip, time));
-        Self { figure: figure.clone(), bones, variants, place: Affine3A::IDENTITY }
+        Self {
+            figure: figure.clone(),
+            bones,
+            variants,
+            weights: figure.weights_in(clip, time),
+            place: Affine3A::IDENTITY,
+        }
     }
 
     pub fn turned(self, degrees: f32) -> Self {
@@ -40,7 +48,9 @@ impl Actor {
 
     /// Its vertices on show, on the stage.
     pub fn points(&self) -> impl Iterator<Item = Vec3> {
-        self.figure.posed_points(&self.bones, &self.variants).map(|point| self.place.transform_point3(point))
+        self.figure
+            .posed_points(&self.bones, &self.variants, &self.weights)
+            .map(|point| self.place.transform_point3(point))
     }
 }
 
@@ -138,7 +148,7 @@ impl SheetScene<'_> {
         (sun.color, sun.ambient) = (Color::rgb(0xaca69c), Color::rgb(0x60656f));
         frame.environment.background = BACKGROUND;
         frame.lines = view.floor();
-        if let Some(Actor { figure, bones, variants, place }) = actor {
+        if let Some(Actor { figure, bones, variants, place, .. }) = actor {
             let drawable = Drawable::new(
                 figure,
                 DrawableOptions { variants, ..DrawableOptions::default() },
