@@ -231,6 +231,14 @@ function Talk:typing_time()
   return self.layout and self.layout.pages[self.page].letters / self.speed or 0
 end
 
+--- The letter that is being typed. There is none once the page is whole, or while another script has the box.
+---@return string?
+function Talk:letter()
+  if not (self.line and stage[self.viewer] == self and self.time < self:typing_time()) then return nil end
+  local text = table.concat(self.layout.pages[self.page])
+  return text:match(utf8.charpattern, utf8.offset(text, math.floor(self.time * self.speed) + 1))
+end
+
 --- Shows the whole page if it is still being typed, and else goes on to the next page or line.
 function Talk:skip()
   if not self.line then return end

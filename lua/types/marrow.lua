@@ -50,7 +50,7 @@
 ---@alias ReachOptions {weight?: number, pole?: number[], rotation?: number[]}
 
 ---What there is to know of a model. Positions are after the pivot.
----@alias ModelReport {model: string, skins: string[], triangles: integer, aabb: number[][], volume: number, watertight: boolean, parts: table[], bones: BoneReport[], feet: FootReport[], animations: ClipReport[], issues: table[]}
+---@alias ModelReport {model: string, skins: string[], triangles: integer, aabb: number[][], volume: number, watertight: boolean, parts: table[], bones: BoneReport[], feet: FootReport[], animations: ClipReport[], morphs: string[], issues: table[]}
 
 ---A bone at rest, and the parts that it moves, counted from 0.
 ---@alias BoneReport {name: string, parent?: string, position: number[], parts: integer[]}
@@ -59,7 +59,7 @@
 ---@alias FootReport {bone: string, sole: number[], curve?: string}
 
 ---A clip, and the bones that it keys.
----@alias ClipReport {name: string, length: number, loop: boolean, next?: string, bones: string[], stride?: number, root_motion?: string, curves: string[], events: {t: number, name: string}[]}
+---@alias ClipReport {name: string, length: number, loop: boolean, next?: string, bones: string[], stride?: number, root_motion?: string, curves: string[], morphs: string[], events: {t: number, name: string}[]}
 
 ---A button of the console. `click` and `click2` are the pointer's.
 ---@alias Button "up"|"down"|"left"|"right"|"a"|"b"|"x"|"y"|"l"|"r"|"start"|"select"|"click"|"click2"
@@ -360,6 +360,16 @@ function Entity:swap(part, variant) end
 ---The named parts on show, as `face` or `face:smile`.
 ---@return string[]
 function Entity:parts() end
+
+---Holds a morph at a weight, whatever the clips say. With no weight, gives it back to them.
+---@param name string
+---@param weight? number
+function Entity:morph(name, weight) end
+
+---The weight at which a morph shows.
+---@param name string
+---@return number
+function Entity:morph_weight(name) end
 
 ---Moves it as an upright capsule among the solids with that tag. Says whether x, y and z were blocked.
 ---@param dx number

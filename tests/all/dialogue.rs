@@ -182,3 +182,12 @@ fn an_urgent_beat_can_be_interacted_with_during_a_talk_and_the_box_is_never_empt
     // 5 + 15 + 60 ticks, which the next update is the first to see.
     assert_eq!(with_taps(staged(lua), 90, &[(5, 1)]), ["0 a nil nil Long", "5 b 1 nil Duck!", "81"]);
 }
+
+#[test]
+fn a_talk_tells_the_letter_that_it_is_typing() {
+    let lua = r#"local talk = say({{text = "Zoë!"}}, {speed = 30})
+        function game.update() print(talk:letter()) end"#;
+    let mut letters = staged(lua).run(20).lines();
+    letters.dedup();
+    assert_eq!(letters, ["Z", "o", "ë", "!", "nil"]);
+}

@@ -36,7 +36,7 @@ fn block() -> Value {
 /// `wide` and `tall`, at each tick.
 fn weights(ticks: u32, script: &str) -> Vec<Vec<f64>> {
     let watch = "function watch() return e:morph_weight('wide'), e:morph_weight('tall') end";
-    play(block(), ticks, &format!("{watch} print(watch()) {script}")).numbers()
+    play(block(), ticks, &format!("{watch} {script}")).numbers()
 }
 
 #[track_caller]
@@ -50,7 +50,7 @@ fn inspect_lists_morphs_and_poses_them() {
     assert_eq!((&report["morphs"], &report["issues"]), (&json!(["tall", "wide"]), &json!([])));
     assert_eq!(report["aabb"], json!([[-0.5, -0.5, -0.5], [0.5, 0.5, 0.5]]));
     let both = json!(["tall", "wide"]);
-    assert_eq!(each(&report["animations"], "morphs"), json!([both, ["wide"], both, [], ["wide"]]));
+    assert_eq!(each(&report["animations"], "morphs"), json!([["wide"], [], ["wide"], both, both]));
     let pose = posed(&cart, "swell", "0.25", &[]);
     assert_eq!((&pose["aabb"][1], &pose["morphs"]), (&json!([0.75, 0.5, 0.5]), &json!({"tall": 0.0, "wide": 0.25})));
     assert_eq!(posed(&cart, "full", "0", &[])["aabb"][1], json!([1.5, 1.0, 0.5]));
