@@ -76,7 +76,7 @@ fn with_system_notice(summary: &str, package: &str) -> String {
     texts.fold(summary.into(), |all, text| format!("{all}\n\n{text}"))
 }
 
-fn metadata(target: &str) -> Outcome<Value> {
+pub fn metadata(target: &str) -> Outcome<Value> {
     let output = Command::new(env::var_os("CARGO").ok_or("cargo sets CARGO")?)
         .args(["metadata", "--format-version=1", "--locked", "--filter-platform", target, "--no-default-features"])
         .args(["--features", &env::var("CARGO_CFG_FEATURE").unwrap_or_default()])

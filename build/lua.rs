@@ -45,19 +45,25 @@ pub fn compile(out: &Path) -> Outcome<()> {
 }
 
 /// A browser has no C library. wasi-libc's serves, as long as nothing calls the parts that need WASI.
-fn add_web_support(build: &mut cc::Build) -> Outcome<()> {
-    let web = Path::new(OURS).join("web");
-    println!("cargo::rerun-if-changed={}", web.display());
+/// Gives the folder that it is linked from.
+pub fn use_wasi_libc(build: &mut cc::Build) -> Outcome<PathBuf> {
     println!("cargo::rerun-if-env-changed=WASI_SYSROOT");
     let sysroot = PathBuf::from(env::var_os("WASI_SYSROOT").ok_or("WASI_SYSROOT is not set; use ./dev players web")?);
     let target = ["wasm32-wasip1", "wasm32-wasi"].into_iter().find(|name| sysroot.join("lib").join(name).is_dir());
     let target = target.ok_or("WASI_SYSROOT is not where wasi-libc is")?;
-    println!("cargo::rustc-link-search=native={}", sysroot.join("lib").join(target).display());
+    build.include(sysroot.join("include").join(target)).flag(format!("--target={target}"));
+    Ok(sysroot.join("lib").join(target))
+}
+
+fn add_web_support(build: &mut cc::Build) -> Outcome<()> {
+    let web = Path::new(OURS).join("web");
+    println!("cargo::rerun-if-changed={}", web.display());
+    build.files([web.join("setjmp.c"), web.join("wasi.c")]).include(web);
+    println!("cargo::rustc-link-search=native={}", use_wasi_libc(build)?.display());
     println!("cargo::rustc-link-lib=static:-bundle=c");
     // Unless something else starts the C library, the linker starts and ends it round each call into the module.
     println!("cargo::rustc-link-arg=--export=__wasm_call_ctors");
-    build.files([web.join("setjmp.c"), web.join("wasi.c")]).include(web).include(sysroot.join("include").join(target));
-    build.flags([&format!("--target={target}"), "-mexception-handling", "-mllvm", "-wasm-enable-sjlj"]);
+    build.flags(["-mexception-handling", "-mllvm", "-wasm-enable-sjlj"]);
     // Lua wants one type from `signal.h`.
     build.define("_WASI_EMULATED_SIGNAL", None);
     Ok(())

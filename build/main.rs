@@ -1,9 +1,10 @@
-//! The build script: lists the built-in files, compiles Lua, gathers the licence notices and adds the icon.
+//! The build script: lists the built-in files, compiles Lua and ufbx, gathers the licence notices and adds the icon.
 
 mod built_in;
 mod licences;
 mod lua;
 mod lua_edits;
+mod ufbx;
 mod windows;
 
 use std::error::Error;
@@ -15,6 +16,7 @@ fn main() -> Outcome<()> {
     let out = PathBuf::from(std::env::var_os("OUT_DIR").ok_or("cargo sets OUT_DIR")?);
     built_in::list(&out)?;
     lua::compile(&out)?;
+    ufbx::compile(&out)?;
     licences::gather(&out)?;
     windows::add_resources(&out)
 }

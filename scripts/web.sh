@@ -34,6 +34,8 @@ web_cargo() (
   AR_wasm32_unknown_unknown=$("$CC_wasm32_unknown_unknown" -print-prog-name=llvm-ar)
   WASI_SYSROOT=$(wasi_sysroot)
   export CC_wasm32_unknown_unknown AR_wasm32_unknown_unknown WASI_SYSROOT CARGO_TARGET_DIR=$BUILD/web
+  # Empties the ufbx crate's own copy of its C, which finds no headers here. build/ufbx.rs compiles the one that is used.
+  export CFLAGS_wasm32_unknown_unknown=-DUFBX_UFBX_C_INCLUDED
   export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=-Ctarget-feature=+simd128
   cargo "$1" --locked --target $WEB_TARGET --profile web --no-default-features --features gamepads,importers \
     --bin marrow-player "${@:2}"

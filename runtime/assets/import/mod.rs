@@ -1,7 +1,10 @@
 //! Other programs' files, compiled to the same [`Model`] as `model/1`.
 
 mod bvh;
+mod fbx;
 mod gltf;
+mod joints;
+mod targets;
 
 use glam::Vec4;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -18,6 +21,7 @@ pub fn read(path: &str, files: &Files, textures: &Catalog<Texture>, faults: &mut
     faults.keep(refuse_placeholder(&bytes).map_err(|why| Fault::in_file(path, why)))?;
     let model = faults.keep(match extension(path).as_str() {
         "bvh" => bvh::read(path, &bytes, &mut warnings).map_err(Faults::from),
+        "fbx" => fbx::read(path, &bytes, files, textures, &mut warnings).map_err(Faults::from),
         _ => gltf::read(path, &bytes, files, textures, &mut warnings),
     })?;
     if !model.rig.skeleton.rest_matrices().iter().all(|matrix| matrix.is_finite()) || !model.bounds.size().is_finite() {
@@ -35,6 +39,7 @@ pub fn read(path: &str, files: &Files, textures: &Catalog<Texture>, faults: &mut
 pub fn linked_files<'a>(path: &'a str, files: &'a Files) -> Vec<&'a str> {
     match extension(path).as_str() {
         "gltf" | "glb" | "vrm" => gltf::linked_files(path, files).unwrap_or_default(),
+        "fbx" => fbx::linked_files(path, files).unwrap_or_default(),
         _ => Vec::new(),
     }
 }

@@ -62,6 +62,9 @@ pub fn adapt(
 
     let base = Affine3A::from_scale_rotation_translation(scale, turn, Vec3::ZERO);
     let mut bones = file.rig.skeleton.bones().to_vec();
+    for spring in bones.iter_mut().filter_map(|bone| bone.spring.as_mut()) {
+        spring.tip = base.transform_vector3(spring.tip);
+    }
     if extension(path) == "bvh" && base.transform_vector3(Vec3::Y).normalize().y < 0.5 {
         place_on_floor(&mut bones, base, &file.geometry);
     }

@@ -29,7 +29,7 @@ fn each_fault_of_a_gltf_names_the_file_and_the_cause() {
         (json!({"/nodes/1/translation": [1e30, 0, 0]}), "nodes[1]"),
         (json!({"/nodes": vec![json!({}); 1026], "/scenes/0/nodes": many}), "1024 bones"),
         (json!({"/asset/version": "1.0"}), "glTF 1.0"),
-        (json!({"/extensionsRequired": ["KHR_draco_mesh_compression"]}), "KHR_draco_mesh_compression"),
+        (json!({"/extensionsRequired": ["EXT_texture_avif"]}), "requires EXT_texture_avif"),
         (json!({"/buffers/0/uri": "gone.bin"}), "gone.bin"),
         (json!({"/buffers/0/uri": "data:;base64,@@"}), "base64"),
         (json!({"/buffers/0/uri": "../data.bin"}), "outside the cart"),
@@ -61,7 +61,7 @@ fn a_file_that_is_not_whole_says_so() {
     }
 }
 
-fn scramble_bytes(mut bytes: Vec<u8>, rng: &mut Rng, from: usize) -> Vec<u8> {
+pub fn scramble_bytes(mut bytes: Vec<u8>, rng: &mut Rng, from: usize) -> Vec<u8> {
     for _ in 0..rng.usize(1..4) {
         let at = rng.usize(from.min(bytes.len() - 1)..bytes.len());
         match rng.u8(..8) {
@@ -74,7 +74,7 @@ fn scramble_bytes(mut bytes: Vec<u8>, rng: &mut Rng, from: usize) -> Vec<u8> {
 }
 
 /// Replaces one value somewhere inside.
-fn scramble_value(value: &mut Value, rng: &mut Rng) {
+pub fn scramble_value(value: &mut Value, rng: &mut Rng) {
     let inside: Vec<&mut Value> = match value {
         Value::Array(items) => items.iter_mut().collect(),
         Value::Object(members) => members.values_mut().collect(),

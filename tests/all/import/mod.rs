@@ -5,6 +5,9 @@ mod adapters;
 mod bvh;
 mod damaged;
 mod data;
+mod extensions;
+mod fbx;
+mod fbx_files;
 mod files;
 mod footsteps;
 mod gltf;
@@ -12,6 +15,7 @@ mod morphs;
 mod named;
 mod retarget;
 mod surfaces;
+mod vrm;
 
 use serde_json::Value;
 
@@ -21,6 +25,20 @@ use crate::support::{Cart, assert_near};
 #[track_caller]
 fn report(cart: &Cart, model: &str) -> Value {
     cart.console(&["inspect", "model", model, "--json"]).passes().json()
+}
+
+/// What `inspect` says of a model's pose at a time in a clip.
+#[track_caller]
+fn posed(cart: &Cart, model: &str, clip: &str, time: f64) -> Value {
+    let arguments = ["inspect", "model", model, "--anim", clip, "--time", &time.to_string(), "--json"];
+    cart.console(&arguments).passes().json()["pose"].take()
+}
+
+/// The lowest corner of a report's or a pose's box, then the highest.
+#[track_caller]
+fn assert_bounds(report: &Value, wanted: [f64; 6]) {
+    let corners: [[f64; 3]; 2] = serde_json::from_value(report["aabb"].clone()).unwrap();
+    assert_near(corners.as_flattened(), &wanted, 2e-3);
 }
 
 /// Checks what a Lua expression gives on an entity `e` of the model "m", at times in a clip.

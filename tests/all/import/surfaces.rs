@@ -8,14 +8,14 @@ use serde_json::{Value, json};
 use super::files::{Gltf, arm};
 use crate::support::{Cart, assert_near};
 
-const RED: [u8; 3] = [255, 0, 0];
-const GREEN: [u8; 3] = [0, 255, 0];
-const BLUE: [u8; 3] = [0, 0, 255];
-const WHITE: [u8; 3] = [255; 3];
-const BLACK: [u8; 3] = [0; 3];
+pub const RED: [u8; 3] = [255, 0, 0];
+pub const GREEN: [u8; 3] = [0, 255, 0];
+pub const BLUE: [u8; 3] = [0, 0, 255];
+pub const WHITE: [u8; 3] = [255; 3];
+pub const BLACK: [u8; 3] = [0; 3];
 
 /// The pixels at points of the plane z = 0, with `entity` seen from the front on black.
-fn seen<const N: usize>(cart: Cart, entity: Value, points: [(f64, f64); N]) -> [[u8; 3]; N] {
+pub fn seen<const N: usize>(cart: Cart, entity: Value, points: [(f64, f64); N]) -> [[u8; 3]; N] {
     let camera = json!({"type": "orthographic", "size": 8, "position": [0, 0, 5], "look_at": [0, 0, 0]});
     let scene = json!({"veduta": "scene/1", "background": "#000", "camera": camera, "entities": [entity]});
     let frame = cart.with_json("main.json", scene).render(0);
@@ -23,12 +23,12 @@ fn seen<const N: usize>(cart: Cart, entity: Value, points: [(f64, f64); N]) -> [
 }
 
 /// Upper left, upper right, lower left, lower right.
-fn quarters(cart: Cart) -> [[u8; 3]; 4] {
+pub fn quarters(cart: Cart) -> [[u8; 3]; 4] {
     seen(cart, json!({"model": "m"}), [(-0.5, 0.5), (0.5, 0.5), (-0.5, -0.5), (0.5, -0.5)])
 }
 
 /// An unlit square two metres wide, with the whole of a texture on it.
-fn square(mut material: Value) -> Gltf {
+pub fn square(mut material: Value) -> Gltf {
     let mut file = Gltf::prop();
     let uvs = file.floats("VEC2", &[0., 1., 1., 1., 1., 0., 0., 0.]);
     let corners = [-1., -1., 0., 1., -1., 0., 1., 1., 0., -1., 1., 0.];
@@ -38,14 +38,14 @@ fn square(mut material: Value) -> Gltf {
     file
 }
 
-fn picture(format: ImageFormat) -> Vec<u8> {
+pub fn picture(format: ImageFormat) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     let image = RgbImage::from_fn(64, 64, |x, y| Rgb([RED, GREEN, BLUE, WHITE][(x / 32 + y / 32 * 2) as usize]));
     image.write_to(&mut bytes, format).unwrap();
     bytes.into_inner()
 }
 
-fn textured(transform: Value, sampler: Value) -> Gltf {
+pub fn textured(transform: Value, sampler: Value) -> Gltf {
     let info = json!({"index": 0, "extensions": {"KHR_texture_transform": transform}});
     let mut file = square(json!({"pbrMetallicRoughness": {"baseColorTexture": info}}));
     let view = file.view(&picture(ImageFormat::Png));
@@ -185,7 +185,7 @@ fn a_mask_keeps_exactly_what_reaches_its_cutoff() {
 fn a_texture_with_no_picture_leaves_the_base_colour() {
     let mut file = textured(json!({}), json!({}));
     file.json["textures"][0] = json!({});
-    file.cart().run(0).passes().says(&["IMPORT_UNSUPPORTED", "no PNG or JPEG"]);
+    file.cart().run(0).passes().says(&["IMPORT_UNSUPPORTED", "no PNG, JPEG or WebP"]);
     assert_eq!(quarters(file.cart()), [WHITE; 4]);
 }
 

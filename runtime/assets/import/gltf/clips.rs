@@ -8,11 +8,12 @@ use gltf::json::accessor::Type;
 use gltf::json::animation::{self, Property};
 use gltf::json::{Animation, Root};
 
-use super::morphs::{Target, Targets, spline_keys};
+use super::morphs::spline_keys;
 use super::nodes::Scene;
 use super::store::Store;
 use super::{Outcome, item, known, name_or_number, within};
 use crate::anim::{Channel, ClipData, Ease, Ending, Interpolation, Key, Track};
+use crate::assets::import::targets::{Target, Targets};
 use crate::assets::import::{channel, unique_names};
 
 /// Every usual frame rate divides this.

@@ -129,7 +129,8 @@ impl<'a> Paints<'a> {
         }
         // The crate's way of saying that there is no `source`.
         if texture.source.value() == u32::MAX as usize {
-            omissions.insert("a texture with no PNG or JPEG picture is not drawn; export it with one of those".into());
+            omissions
+                .insert("a texture with no PNG, JPEG or WebP picture is not drawn; export it with one of those".into());
             return Ok(());
         }
         if !self.images.contains_key(&texture.source.value()) {

@@ -11,14 +11,16 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::materials::{Paint, Paints};
-use super::morphs::{Copies, Displacements, Target, Targets};
+use super::morphs::{Copies, Displacements};
 use super::nodes::Scene;
 use super::store::Store;
-use super::{Omissions, Outcome, item, known, name_or_number, sound, within};
+use super::{Omissions, Outcome, instances, item, known, name_or_number, sound, within};
 use crate::anim::direction;
 use crate::assets::catalog::Catalog;
+use crate::assets::import::joints::Joints;
+use crate::assets::import::targets::{Target, Targets};
 use crate::assets::import::unique_names;
-use crate::assets::model::{Geometry, Joint, Morph, MorphDelta, Section};
+use crate::assets::model::{Geometry, Morph, MorphDelta, Section};
 use crate::assets::texture::Texture;
 use crate::mesh::Vertex;
 use crate::source::limits;
@@ -45,13 +47,16 @@ pub fn read(
         let weights = node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default();
         let targets = builder.targets(mesh, &target_names[index.value()], weights).map_err(within("meshes", index))?;
         let targets = all_targets.entry(bone).or_insert(targets);
+        let copies = instances::read(node, builder.store).map_err(within("nodes", scene.nodes[bone]))?;
         for (number, primitive) in mesh.primitives.iter().enumerate() {
-            let added = builder.add(primitive, bone, skin.as_deref(), targets);
+            let added = builder.store.decompress(primitive).and_then(|()| {
+                copies.iter().try_for_each(|&copy| builder.add(primitive, (bone, copy), skin.as_deref(), targets))
+            });
             added.map_err(|why| format!("meshes[{index}].primitives[{number}]: {why}"))?;
         }
     }
-    let Made { vertices, indices, sections, joints, .. } = builder.made;
-    Ok((Geometry::new(vertices, indices, sections, joints), all_targets))
+    let Made { vertices, indices, sections, joints } = builder.made;
+    Ok((Geometry::new(vertices, indices, sections, joints.list), all_targets))
 }
 
 /// A bone, and the matrix that takes a mesh into its frame.
@@ -62,21 +67,7 @@ struct Made {
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
     sections: Vec<Section>,
-    joints: Vec<Joint>,
-    /// Skins that bind a bone alike share its joint.
-    joint_numbers: FxHashMap<(usize, [u32; 12]), u16>,
-}
-
-impl Made {
-    fn joint(&mut self, (bone, inverse_bind): Bind) -> Outcome<u16> {
-        let next =
-            u16::try_from(self.joints.len()).map_err(|_| "its skins are past the limit of 65,536 joints in all")?;
-        let number = *self.joint_numbers.entry((bone, inverse_bind.to_cols_array().map(f32::to_bits))).or_insert(next);
-        if number == next {
-            self.joints.push(Joint::new(Some(bone), inverse_bind));
-        }
-        Ok(number)
-    }
+    joints: Joints,
 }
 
 /// One attribute of each vertex.
@@ -145,10 +136,11 @@ impl Builder<'_, '_> {
         Ok(unique_names(&names).into_iter().enumerate().map(target).collect())
     }
 
+    /// With no `skin` it follows `bone`, and `place` is where it is in that frame.
     fn add(
         &mut self,
         primitive: &Primitive,
-        bone: usize,
+        (bone, place): Bind,
         skin: Option<&[Bind]>,
         targets: &mut [Target],
     ) -> Outcome<()> {
@@ -166,7 +158,7 @@ impl Builder<'_, '_> {
         let paint = paint.unwrap_or_default();
         let attributes = self.attributes(primitive, positions, &paint)?;
         let skin = skin.filter(|_| !attributes.influences.is_empty());
-        let rigid = if skin.is_none() { self.made.joint((bone, Affine3A::IDENTITY))? } else { 0 };
+        let rigid = if skin.is_none() { self.made.joints.number(Some(bone), place)? } else { 0 };
 
         let (first, mut placed) = (self.made.indices.len() as u32, FxHashMap::default());
         let mut sources = Vec::new();
@@ -295,8 +287,9 @@ impl Builder<'_, '_> {
         let sum: f32 = heavy.iter().map(|(_, weight)| weight).sum();
         for (slot, (joint, weight)) in heavy.into_iter().enumerate() {
             let missing = || format!("a vertex follows joint {joint}, but its skin has {}", skin.len());
-            let bind = skin.get(joint as usize).ok_or_else(missing)?;
-            (vertex.joints[slot], vertex.weights[slot]) = (self.made.joint(*bind)?, weight / sum);
+            let &(bone, inverse_bind) = skin.get(joint as usize).ok_or_else(missing)?;
+            (vertex.joints[slot], vertex.weights[slot]) =
+                (self.made.joints.number(Some(bone), inverse_bind)?, weight / sum);
         }
         Ok(())
     }

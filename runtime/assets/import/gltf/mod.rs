@@ -1,15 +1,20 @@
-//! glTF 2.0, as `.gltf` or `.glb`.
+//! glTF 2.0, as `.gltf` or `.glb`, and the avatars of `.vrm`.
 //!
 //! The `gltf` crate parses the file. Its validator and its readers index without checking, so every
 //! number that points at something is followed here instead, through [`item`] and [`Store`].
 
 mod clips;
+mod draco;
+mod extensions;
+mod instances;
 mod materials;
 mod meshes;
+mod meshopt;
 mod morphs;
 mod nodes;
 mod parse;
 mod store;
+mod vrm;
 
 use std::collections::BTreeSet;
 
@@ -19,10 +24,12 @@ use gltf::json::{Index, Root};
 
 use crate::anim::{Rig, Skeleton};
 use crate::assets::catalog::Catalog;
+use crate::assets::import::targets;
 use crate::assets::model::Model;
 use crate::assets::texture::Texture;
 use crate::source::{Fault, Faults, Files, limits};
 use store::Store;
+use vrm::Avatar;
 
 /// The cause of a failure, without the file's name.
 type Outcome<T> = Result<T, String>;
@@ -40,8 +47,9 @@ pub fn read(
     let mut omissions = Omissions::new();
     let (root, target_names, binary) = parse::parse(path, bytes, &mut omissions)?;
     let mut store = Store::new(&root, path, files, binary, bytes.len());
-    let model =
-        compile(&root, &target_names, &mut store, textures, &mut omissions).map_err(|why| Fault::in_file(path, why))?;
+    let avatar = vrm::is_vrm(path).then(|| Avatar::of(&root)).flatten();
+    let model = compile(&root, &target_names, avatar, &mut store, textures, &mut omissions)
+        .map_err(|why| Fault::in_file(path, why))?;
     warnings.extend(omissions.into_iter().map(|what| Fault::in_file(path, what).lint("IMPORT_UNSUPPORTED")));
     Ok(model)
 }
@@ -57,15 +65,23 @@ pub fn linked_files<'a>(path: &'a str, files: &'a Files) -> Option<Vec<&'a str>>
 fn compile(
     root: &Root,
     target_names: &[Vec<String>],
+    avatar: Option<Avatar>,
     store: &mut Store,
     textures: &Catalog<Texture>,
     omissions: &mut Omissions,
 ) -> Outcome<Model> {
-    let scene = nodes::Scene::read(root, omissions)?;
+    let mut scene = nodes::Scene::read(root, omissions)?;
     let (geometry, mut targets) = meshes::read(root, target_names, &scene, store, textures, omissions)?;
     let mut clips = clips::read(root, &scene, &mut targets, store)?;
-    let geometry = geometry.with_morphs(morphs::join(targets, |bone| scene.bones[bone].name.clone(), &mut clips));
-    Ok(Model::new(Rig::new(Skeleton::new(scene.bones, Affine3A::IDENTITY), Vec::new(), clips), geometry))
+    let (mut expressions, mut roles) = Default::default();
+    if let Some(avatar) = avatar {
+        avatar.fit_skeleton(&mut scene, &mut clips, omissions)?;
+        expressions = avatar.expressions(&scene, &targets, store, omissions)?;
+        roles = avatar.roles(&scene)?;
+    }
+    let morphs = targets::join(targets, |bone| scene.bones[bone].name.clone(), &mut clips);
+    let rig = Rig::new(Skeleton::new(scene.bones, Affine3A::IDENTITY), Vec::new(), clips).with_roles(roles);
+    Ok(Model::new(rig, geometry.with_morphs(vrm::with_expressions(morphs, expressions))))
 }
 
 /// `name` is the list's, as the file spells it.

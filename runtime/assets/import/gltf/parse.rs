@@ -4,11 +4,10 @@ use gltf::json::Root;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Omissions, Outcome};
-use crate::source::{Event, Events, Fault, Faults, Spot, decode_text, limits};
+use super::extensions::{self, entries};
+use super::{Omissions, Outcome, vrm};
+use crate::source::{Event, Events, Fault, Faults, Spot, decode_text, extension, limits};
 
-const EXTENSIONS: [&str; 4] =
-    ["KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform"];
 const TARGET_NAMES: &str = "targetNames";
 const GLB_HEADER: usize = 12;
 const CHUNK_HEADER: usize = 8;
@@ -29,7 +28,7 @@ pub fn parse<'a>(
     let in_file = |why: String| Fault::in_file(path, why);
     let (text, binary) = match bytes.starts_with(b"glTF") {
         true => split(bytes).map_err(in_file)?,
-        false if path.to_ascii_lowercase().ends_with(".glb") && !bytes.trim_ascii_start().starts_with(b"{") => {
+        false if extension(path) != "gltf" && !bytes.trim_ascii_start().starts_with(b"{") => {
             return Err(
                 in_file("this is not a glTF file: it doesn't start with \"glTF\"; export it again".into()).into()
             );
@@ -39,8 +38,13 @@ pub fn parse<'a>(
     // Some exporters pad the chunk with zeros, where the specification asks for spaces.
     let padding = if bytes.starts_with(b"glTF") { text.iter().rev().take_while(|byte| **byte == 0).count() } else { 0 };
     let mut tree = read_json(path, &text[..text.len() - padding])?;
-    check_version(&tree).and_then(|()| check_extensions(&tree, omissions)).map_err(in_file)?;
+    let more = if vrm::is_vrm(path) { vrm::EXTENSIONS } else { &[] };
+    check_version(&tree).and_then(|()| extensions::check(&tree, more, omissions)).map_err(in_file)?;
     fill_gaps(&mut tree, omissions);
+    extensions::rewrite(&mut tree);
+    if vrm::is_vrm(path) {
+        vrm::rewrite(&mut tree);
+    }
     let root = Root::deserialize(&tree).map_err(|why| in_file(format!("{}{why}", faulty_entry(&tree))))?;
     Ok((root, tree["meshes"].as_array().into_iter().flatten().map(target_names).collect(), binary))
 }
@@ -91,19 +95,6 @@ fn check_version(tree: &Value) -> Outcome<()> {
         (Some(version), None | Some("2.0")) if version.split('.').next() == Some("2") => Ok(()),
         (Some(version), least) => Err(format!("this is glTF {}; export it as glTF 2.0", least.unwrap_or(version))),
     }
-}
-
-fn check_extensions(tree: &Value, omissions: &mut Omissions) -> Outcome<()> {
-    let unknown = |list: &str| {
-        let names = tree[list].as_array().into_iter().flatten().filter_map(Value::as_str);
-        Some(names.filter(|name| !EXTENSIONS.contains(name)).collect::<Vec<_>>().join(", "))
-            .filter(|all| !all.is_empty())
-    };
-    if let Some(names) = unknown("extensionsRequired") {
-        return Err(format!("it requires {names}, which this console doesn't support; export it without that"));
-    }
-    omissions.extend(unknown("extensionsUsed").map(|names| format!("these extensions are ignored: {names}")));
-    Ok(())
 }
 
 fn read_json(path: &str, bytes: &[u8]) -> Result<Value, Fault> {
@@ -158,9 +149,6 @@ fn value<'a>(events: &mut Events<'a>, (spot, start): (Spot, Event<'a>), room: &m
 
 /// Mends what the specification allows and the crate does not: an empty scene, and an extension's channel.
 fn fill_gaps(tree: &mut Value, omissions: &mut Omissions) {
-    fn entries<'a>(owner: &'a mut Value, list: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
-        owner.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten()
-    }
     for scene in entries(tree, "scenes").filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(json!([]));
     }

@@ -10,12 +10,13 @@ use glam::Vec3;
 use gltf::json::accessor::sparse::Sparse;
 use gltf::json::accessor::{ComponentType, Type};
 use gltf::json::buffer::View;
+use gltf::json::mesh::Primitive;
 use gltf::json::{Accessor, Buffer, Index, Root};
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
 use super::morphs::Displacements;
-use super::{Outcome, item, known, sound, within};
+use super::{Outcome, draco, item, known, meshopt, sound, within};
 use crate::source::{Files, composed, resolve};
 
 /// Up to here an `f32` counts exactly, so indices can be read like any other numbers.
@@ -45,7 +46,11 @@ pub struct Store<'a> {
     binary: Option<&'a [u8]>,
     buffers: FxHashMap<usize, Bytes<'a>>,
     external: FxHashMap<&'a str, Bytes<'a>>,
+    /// The compressed views that have been decoded.
+    views: FxHashMap<usize, Bytes<'a>>,
     accessors: FxHashMap<usize, Rc<[f32]>>,
+    /// For each accessor that Draco filled, the view and its count. Draco may split vertices, so that is the true one.
+    decompressed: FxHashMap<usize, (usize, usize)>,
     displacements: FxHashMap<usize, Displacements>,
     /// How many more numbers may be unpacked.
     allowance: usize,
@@ -54,7 +59,7 @@ pub struct Store<'a> {
 impl<'a> Store<'a> {
     /// `size` is that of the file at `path`.
     pub fn new(root: &'a Root, path: &'a str, files: &'a Files, binary: Option<&'a [u8]>, size: usize) -> Self {
-        let (buffers, external, accessors, displacements) = Default::default();
+        let (buffers, external, views, decompressed, accessors, displacements) = Default::default();
         Self {
             root,
             path,
@@ -62,7 +67,9 @@ impl<'a> Store<'a> {
             binary,
             buffers,
             external,
+            views,
             accessors,
+            decompressed,
             displacements,
             allowance: FREE_NUMBERS + NUMBERS_PER_BYTE * size,
         }
@@ -120,20 +127,65 @@ impl<'a> Store<'a> {
 
     pub fn view(&mut self, index: Index<View>) -> Outcome<Slice<'a>> {
         let view = item(&self.root.buffer_views, index, "bufferViews")?;
-        let (bytes, start) = (self.buffer(view.buffer)?, view.byte_offset.map_or(0, |offset| offset.0));
-        let end = start.saturating_add(view.byte_length.0);
+        let Some(compressed) = meshopt::Compressed::of(view).map_err(within("bufferViews", index))? else {
+            return self.slice(index, view.buffer, view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0);
+        };
+        if !self.views.contains_key(&index.value()) {
+            let data = self.slice(index, compressed.buffer, compressed.byte_offset, compressed.byte_length)?;
+            let decoded = self.spend(compressed.size() / size_of::<f32>()).and_then(|()| compressed.decode(&data));
+            self.views.insert(index.value(), Rc::new(decoded.map_err(within("bufferViews", index))?.into()));
+        }
+        let bytes = &self.views[&index.value()];
+        Ok(Slice(bytes.clone(), 0..bytes.len()))
+    }
+
+    /// The part of a buffer that the view `index` is stored in.
+    fn slice(&mut self, index: Index<View>, buffer: Index<Buffer>, start: u64, length: u64) -> Outcome<Slice<'a>> {
+        let (bytes, end) = (self.buffer(buffer)?, start.saturating_add(length));
         if end > bytes.len() as u64 {
-            let uri = self.root.buffers[view.buffer.value()].uri.as_deref();
-            let name =
-                uri.and_then(|uri| self.locate(uri).ok()?).map_or(format!("buffers[{}]", view.buffer), Into::into);
+            let uri = self.root.buffers[buffer.value()].uri.as_deref();
+            let name = uri.and_then(|uri| self.locate(uri).ok()?).map_or(format!("buffers[{buffer}]"), Into::into);
             let size = bytes.len();
             return Err(format!("bufferViews[{index}] ends at byte {end}, but {name} has {size}; it may be cut short"));
         }
         Ok(Slice(bytes, start as usize..end as usize))
     }
 
+    /// Fills the accessors of a primitive, if it is compressed with Draco.
+    pub fn decompress(&mut self, primitive: &Primitive) -> Outcome<()> {
+        let Some(compressed) = draco::Compressed::of(primitive)? else { return Ok(()) };
+        let indices = primitive.indices.ok_or("it is compressed with Draco, and has no \"indices\"")?;
+        let view = compressed.buffer_view.value();
+        let is_filled = |index: Index<Accessor>| self.decompressed.get(&index.value()).is_some_and(|it| it.0 == view);
+        if is_filled(indices) && compressed.accessors(primitive).all(|(index, _)| is_filled(index)) {
+            return Ok(());
+        }
+        let mesh = draco::Decoded::new(&self.view(compressed.buffer_view)?, self.allowance)?;
+        let corners = mesh.indices();
+        self.accessor(indices, &[Type::Scalar])?;
+        self.spend(corners.len() + mesh.vertex_count())?;
+        self.decompressed.insert(indices.value(), (view, corners.len()));
+        self.accessors.insert(indices.value(), corners.into());
+        for (index, id) in compressed.accessors(primitive) {
+            let (accessor, _, kind) = self.accessor(index, &[Type::Vec3, Type::Vec2, Type::Vec4, Type::Scalar])?;
+            let layout = Layout::of(accessor, kind.multiplicity()).map_err(within("accessors", index))?;
+            self.spend(mesh.vertex_count() * layout.width)?;
+            let (mut numbers, is_integer) = mesh.attribute(id, layout.width)?;
+            if is_integer {
+                numbers.iter_mut().for_each(|number| *number = layout.scaled(*number));
+            }
+            sound(&numbers, "its Draco data")?;
+            self.decompressed.insert(index.value(), (view, mesh.vertex_count()));
+            self.accessors.insert(index.value(), numbers.into());
+        }
+        Ok(())
+    }
+
     /// How many elements an accessor has, without reading them.
     pub fn count(&self, index: Index<Accessor>) -> Outcome<usize> {
+        if let Some(&(_, count)) = self.decompressed.get(&index.value()) {
+            return Ok(count);
+        }
         match item(&self.root.accessors, index, "accessors")?.count.0 {
             count if count > MOST_ELEMENTS => {
                 Err(format!("accessors[{index}]: its \"count\" of {count} is past the limit of {MOST_ELEMENTS}"))
@@ -257,13 +309,23 @@ impl Layout {
 
     fn decode(self, raw: &[u8]) -> f32 {
         let bits = raw.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
-        let (number, largest) = match self.component {
-            ComponentType::F32 => return f32::from_bits(bits),
-            ComponentType::I8 => (f32::from(bits as i8), 127.0),
-            ComponentType::U8 => (bits as f32, 255.0),
-            ComponentType::I16 => (f32::from(bits as i16), 32767.0),
-            ComponentType::U16 => (bits as f32, 65535.0),
-            ComponentType::U32 => (bits as f32, u32::MAX as f32),
+        self.scaled(match self.component {
+            ComponentType::F32 => f32::from_bits(bits),
+            ComponentType::I8 => f32::from(bits as i8),
+            ComponentType::I16 => f32::from(bits as i16),
+            ComponentType::U8 | ComponentType::U16 | ComponentType::U32 => bits as f32,
+        })
+    }
+
+    /// What a stored number stands for.
+    fn scaled(self, number: f32) -> f32 {
+        let largest = match self.component {
+            ComponentType::F32 => return number,
+            ComponentType::I8 => 127.0,
+            ComponentType::U8 => 255.0,
+            ComponentType::I16 => 32767.0,
+            ComponentType::U16 => 65535.0,
+            ComponentType::U32 => u32::MAX as f32,
         };
         if self.is_normalized { (number / largest).max(-1.0) } else { number }
     }

@@ -1,0 +1,197 @@
+//! Materials and their pictures, embedded or among the cart's files.
+
+use std::sync::Arc;
+
+use glam::{Affine2, Vec2, Vec3};
+use rustc_hash::FxHashMap;
+use ufbx::{MaterialMap, Scene, WrapMode};
+
+use super::{Omissions, Outcome, matrix, name_or_number, number, vector, within};
+use crate::assets::catalog::Catalog;
+use crate::assets::color::{Color, to_srgb};
+use crate::assets::material::{Alpha, Material, MaterialRef, Wrap};
+use crate::assets::texture::Texture;
+use crate::source::{Files, composed, extension, limits, resolve};
+
+/// In a file v runs up.
+const FLIP: Affine2 = Affine2::from_cols(Vec2::X, Vec2::NEG_Y, Vec2::Y);
+const PICTURES: [&str; 4] = ["png", "jpg", "jpeg", "webp"];
+
+/// A material, and how the texture coordinates of what wears it are made.
+#[derive(Clone)]
+pub struct Paint {
+    pub material: Option<MaterialRef>,
+    pub is_textured: bool,
+    pub uv_set: String,
+    pub uv_transform: Affine2,
+}
+
+impl Default for Paint {
+    fn default() -> Self {
+        Self { material: None, is_textured: false, uv_set: String::new(), uv_transform: FLIP }
+    }
+}
+
+pub struct Paints<'a> {
+    path: &'a str,
+    files: &'a Files,
+    cart_textures: &'a Catalog<Texture>,
+    made: FxHashMap<u32, Paint>,
+    /// By the texture's `file_index`, or why there is none.
+    pictures: FxHashMap<u32, Outcome<Arc<Texture>>>,
+    pixel_bytes: usize,
+}
+
+impl<'a> Paints<'a> {
+    pub fn new(path: &'a str, files: &'a Files, cart_textures: &'a Catalog<Texture>) -> Self {
+        Self { path, files, cart_textures, made: FxHashMap::default(), pictures: FxHashMap::default(), pixel_bytes: 0 }
+    }
+
+    pub fn get(&mut self, written: &ufbx::Material, omissions: &mut Omissions) -> Outcome<Paint> {
+        let id = written.element.typed_id;
+        if !self.made.contains_key(&id) {
+            let paint = self.paint(written, omissions).map_err(within("material", &written.element))?;
+            self.made.insert(id, paint);
+        }
+        Ok(self.made[&id].clone())
+    }
+
+    fn paint(&mut self, written: &ufbx::Material, omissions: &mut Omissions) -> Outcome<Paint> {
+        let (maps, mut paint) = (&written.pbr, Paint::default());
+        let emitted = match file_texture(&maps.emission_color) {
+            Some(_) => Vec3::ZERO,
+            None => color(&maps.emission_color, &maps.emission_factor, Vec3::ZERO)?,
+        };
+        let base = file_texture(&maps.base_color);
+        let picture = base.map(|texture| self.picture(texture, omissions)).transpose()?.flatten();
+        // A texture takes the place of the colour.
+        let albedo = if picture.is_some() { Vec3::ONE } else { color(&maps.base_color, &maps.base_factor, Vec3::ONE)? };
+        let mut material = Material {
+            linear_light: true,
+            emissive: emitted.map(to_srgb),
+            two_sided: written.features.double_sided.enabled,
+            ..Material::lit(Color::from_vec4(albedo.map(to_srgb).extend(opacity(written))))
+        };
+        if let Some((texture, picture)) = base.zip(picture) {
+            // Hair and leaves: the picture's alpha counts where the material's transparency has a texture too.
+            if has_transparency_texture(written) && picture.image.pixels().any(|pixel| pixel[3] < 128) {
+                (material.alpha, material.two_sided) = (Alpha::Cutout(0.5), true);
+                material.albedo = Color::WHITE;
+            }
+            material.wrap = [texture.wrap_u, texture.wrap_v].map(|wrap| match wrap {
+                WrapMode::Repeat => Wrap::Repeat,
+                WrapMode::Clamp => Wrap::Clamp,
+            });
+            material.texture = Some(picture);
+            let [u, v, _, offset] = matrix(&texture.uv_to_texture)?.to_cols_array_2d().map(|it| Vec2::from_slice(&it));
+            let (uv_set, uv_transform) = (texture.uv_set.to_string(), FLIP * Affine2::from_cols(u, v, offset));
+            paint = Paint { material: None, is_textured: true, uv_set, uv_transform };
+        }
+        let mut others = written.textures.iter().flat_map(|it| &it.texture.file_textures);
+        if others.any(|other| base.is_none_or(|base| base.file_index != other.file_index)) {
+            omissions.insert("textures other than a material's base colour are ignored".into());
+        }
+        let name = composed(&name_or_number(&written.element, written.element.typed_id as usize)).into();
+        Ok(Paint { material: Some(MaterialRef::Imported { name, material: Arc::new(material) }), ..paint })
+    }
+
+    /// A file often names pictures that stayed on its author's disk, so one that can't be had is only a warning.
+    fn picture(&mut self, texture: &ufbx::Texture, omissions: &mut Omissions) -> Outcome<Option<Arc<Texture>>> {
+        if !texture.has_file || !self.pictures.contains_key(&texture.file_index) {
+            let picture = self.load(texture);
+            self.pixel_bytes += picture.as_ref().map_or(0, |picture| picture.image.len());
+            if self.pixel_bytes > limits::UNPACKED_BYTES {
+                return Err("the file's pictures unpack to more than the limit of 1 GiB; shrink them".into());
+            }
+            self.pictures.insert(texture.file_index, picture);
+        }
+        let picture = self.pictures[&texture.file_index].clone();
+        let name = file_name(written_path(texture));
+        Ok(picture.map_err(|why| omissions.insert(format!("the texture {name:?} is not drawn: {why}"))).ok())
+    }
+
+    fn load(&self, texture: &ufbx::Texture) -> Outcome<Arc<Texture>> {
+        let Some(path) = linked_file(texture, self.path, self.files) else {
+            return match is_embedded(texture) {
+                true => Texture::decode(&texture.content).map(Arc::new),
+                false => Err(format!("save it in the cart as {}.png", stem(file_name(written_path(texture))))),
+            };
+        };
+        match self.cart_textures.file(path) {
+            Some(shared) => Ok(shared.clone()),
+            None => {
+                let bytes = self.files.read(path).map_err(|fault| fault.to_string())?;
+                Texture::decode(&bytes).map(Arc::new).map_err(|why| format!("{path}: {why}"))
+            }
+        }
+    }
+}
+
+pub fn linked_files<'a>(scene: &Scene, path: &str, files: &'a Files) -> Vec<&'a str> {
+    let textures = scene.materials.iter().filter_map(|material| file_texture(&material.pbr.base_color));
+    textures.filter_map(|texture| linked_file(texture, path, files)).collect()
+}
+
+/// The first picture, where the map has layers or a shader.
+fn file_texture(map: &MaterialMap) -> Option<&ufbx::Texture> {
+    let texture = map.texture.as_ref().filter(|_| map.texture_enabled)?;
+    texture.file_textures.first().map(|file| &**file)
+}
+
+fn has_transparency_texture(material: &ufbx::Material) -> bool {
+    let maps = [&material.pbr.opacity, &material.fbx.transparency_color, &material.fbx.transparency_factor];
+    maps.iter().any(|map| map.texture.is_some())
+}
+
+/// In linear light.
+fn color(map: &MaterialMap, factor: &MaterialMap, default: Vec3) -> Outcome<Vec3> {
+    let ufbx::Vec4 { x, y, z, .. } = map.value_vec4;
+    let color = if map.has_value { vector(ufbx::Vec3 { x, y, z })? } else { default };
+    Ok((color * if factor.has_value { number(factor.value_vec4.x)? } else { 1.0 }).max(Vec3::ZERO))
+}
+
+/// Exporters disagree on what `TransparencyFactor` means, and agree on `Opacity`. Some write 0 for "not set".
+fn opacity(material: &ufbx::Material) -> f32 {
+    let classic = ufbx::find_prop(&material.element.props, "Opacity").map(|property| property.value_vec4.x);
+    let opacity = material.pbr.opacity.has_value.then_some(material.pbr.opacity.value_vec4.x).or(classic);
+    opacity.filter(|&opacity| opacity > 0.0).map_or(1.0, |opacity| opacity.min(1.0) as f32)
+}
+
+/// Whether the file holds the picture, in a format that can be read.
+fn is_embedded(texture: &ufbx::Texture) -> bool {
+    image::guess_format(&texture.content).is_ok_and(|format| format.reading_enabled())
+}
+
+fn written_path(texture: &ufbx::Texture) -> &str {
+    if texture.relative_filename.is_empty() { &texture.absolute_filename } else { &texture.relative_filename }
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// The cart's picture for a texture that is not embedded. Paths are those of the author's disk, so failing that
+/// path, any picture of that name will do, whatever its case and extension: the one nearest to the file `from`.
+fn linked_file<'a>(texture: &ufbx::Texture, from: &str, files: &'a Files) -> Option<&'a str> {
+    if is_embedded(texture) {
+        return None;
+    }
+    let is_picture = |path: &&str| PICTURES.contains(&extension(path).as_str());
+    let written = written_path(texture);
+    let exact = resolve(from, written).ok().and_then(|path| files.find(&path)).filter(is_picture);
+    exact.or_else(|| {
+        let folded = |path: &str| composed(stem(file_name(path))).to_lowercase();
+        let (wanted, kind) = (folded(written), extension(written));
+        let shared_folders = |path: &str| path.split('/').zip(from.split('/')).take_while(|(a, b)| a == b).count();
+        // Autodesk's tools unpack the pictures of `name.fbx` into `name.fbm`.
+        let unpacked = format!("{}.fbm/", stem(from));
+        let named = files.paths().iter().map(String::as_str).filter(|path| is_picture(path) && folded(path) == wanted);
+        named.max_by_key(|path| {
+            (path.starts_with(&unpacked), shared_folders(path), extension(path) == kind, std::cmp::Reverse(path.len()))
+        })
+    })
+}
