@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{env, fs};
 
 use serde_json::Value;
@@ -19,7 +18,7 @@ const WASI_LIBC: &str = "Copyright (c) the wasi-libc contributors, and Rich Felk
 const MINGW: &str = "Copyright (c) the mingw-w64 project. Used under the Zope Public License 2.1.";
 
 /// Needs Lua's source in `out`.
-pub fn gather(out: &Path) -> Outcome<()> {
+pub fn gather(out: &Path, metadata: &Value) -> Outcome<()> {
     println!("cargo::rerun-if-changed=Cargo.lock");
     println!("cargo::rerun-if-changed=LICENSE");
     let mut notices = Notices::default();
@@ -33,8 +32,7 @@ pub fn gather(out: &Path) -> Outcome<()> {
     } else if target.ends_with("windows-gnu") {
         notices.add("The MinGW-w64 runtime", &with_system_notice(MINGW, "mingw-w64-common"));
     }
-    let metadata = metadata(&target)?;
-    for package in linked_packages(&metadata) {
+    for package in linked_packages(metadata) {
         for text in crate_notices(package)? {
             notices.add(text_of(&package["name"]), &text);
         }
@@ -74,17 +72,6 @@ fn with_system_notice(summary: &str, package: &str) -> String {
     files.extend(licence_files(&Path::new("/usr/share/licenses").join(package)));
     let texts = files.iter().filter_map(|file| fs::read_to_string(file).ok());
     texts.fold(summary.into(), |all, text| format!("{all}\n\n{text}"))
-}
-
-pub fn metadata(target: &str) -> Outcome<Value> {
-    let output = Command::new(env::var_os("CARGO").ok_or("cargo sets CARGO")?)
-        .args(["metadata", "--format-version=1", "--locked", "--filter-platform", target, "--no-default-features"])
-        .args(["--features", &env::var("CARGO_CFG_FEATURE").unwrap_or_default()])
-        .output()?;
-    if !output.status.success() {
-        return Err(format!("cannot list the crates' licences: {}", String::from_utf8_lossy(&output.stderr)).into());
-    }
-    Ok(serde_json::from_slice(&output.stdout)?)
 }
 
 /// The crates of others, without those that only run during the build.

@@ -1,22 +1,22 @@
 //! Compiles Lua from the `lua-src` crate's source, with our edits and the C files of `runtime/script/vm/`.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{env, fs};
 
-use crate::Outcome;
-use crate::lua_edits::{Change, EDITS};
+use serde_json::Value;
 
-const CRATE_VERSION: &str = "551.1.1";
+use crate::lua_edits::{Change, EDITS};
+use crate::{Outcome, crates};
+
 const RELEASE: &str = "lua-5.4.9";
 const OURS: &str = "runtime/script/vm";
 
 /// The libraries that reach outside a cart.
 const LEFT_OUT: [&str; 5] = ["ldblib.c", "linit.c", "liolib.c", "loadlib.c", "loslib.c"];
 
-pub fn compile(out: &Path) -> Outcome<()> {
+pub fn compile(out: &Path, metadata: &Value) -> Outcome<()> {
     let edited = out.join("lua");
-    copy_with_edits(&find_source(out)?, &edited)?;
+    copy_with_edits(&crates::folder(metadata, "lua-src", RELEASE)?, &edited)?;
 
     let mut build = cc::Build::new();
     for file in files_in(&edited)?.into_iter().chain(files_in(Path::new(OURS))?) {
@@ -67,24 +67,6 @@ fn add_web_support(build: &mut cc::Build) -> Outcome<()> {
     // Lua wants one type from `signal.h`.
     build.define("_WASI_EMULATED_SIGNAL", None);
     Ok(())
-}
-
-/// `lua-src` compiles its source but does not say where that is, so cargo is asked.
-fn find_source(out: &Path) -> Outcome<PathBuf> {
-    let manifest = out.join("locate/Cargo.toml");
-    fs::create_dir_all(out.join("locate"))?;
-    let package = "[package]\nname = 'locate'\nedition = '2024'\n[lib]\npath = 'none.rs'\n[workspace]\n";
-    fs::write(&manifest, format!("{package}[dependencies]\nlua-src = '={CRATE_VERSION}'\n"))?;
-    let mut cargo = Command::new(env::var_os("CARGO").ok_or("cargo sets CARGO")?);
-    let output =
-        cargo.args(["metadata", "--format-version=1", "--offline", "--manifest-path"]).arg(manifest).output()?;
-    if !output.status.success() {
-        return Err(format!("cannot find lua-src: {}", String::from_utf8_lossy(&output.stderr)).into());
-    }
-    let metadata: serde_json::Value = serde_json::from_slice(&output.stdout)?;
-    let mut packages = metadata["packages"].as_array().into_iter().flatten();
-    let found = packages.find(|package| package["name"] == "lua-src").and_then(|found| found["manifest_path"].as_str());
-    Ok(Path::new(found.ok_or("cargo does not list lua-src")?).with_file_name(RELEASE))
 }
 
 fn copy_with_edits(from: &Path, to: &Path) -> Outcome<()> {

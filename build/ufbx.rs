@@ -4,19 +4,18 @@
 use std::path::Path;
 use std::{env, fs};
 
-use crate::{Outcome, licences, lua};
+use serde_json::Value;
+
+use crate::{Outcome, crates, lua};
 
 const OURS: &str = "runtime/assets/import/fbx/library.c";
 const LIBRARY: &str = "marrow_ufbx";
 
-pub fn compile(out: &Path) -> Outcome<()> {
+pub fn compile(out: &Path, metadata: &Value) -> Outcome<()> {
     if env::var_os("CARGO_FEATURE_IMPORTERS").is_none() {
         return Ok(());
     }
-    let metadata = licences::metadata(&env::var("TARGET")?)?;
-    let mut packages = metadata["packages"].as_array().into_iter().flatten();
-    let found = packages.find(|package| package["name"] == "ufbx").and_then(|found| found["manifest_path"].as_str());
-    let source = Path::new(found.ok_or("cargo does not list ufbx")?).with_file_name("ufbx");
+    let source = crates::folder(metadata, "ufbx", "ufbx")?;
 
     let mut build = cc::Build::new();
     build.file(OURS).include(source).opt_level_str("s").debug(false).warnings(false).cargo_metadata(false);
