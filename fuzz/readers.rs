@@ -51,6 +51,23 @@ pub fn gltf(bytes: &[u8]) -> bool {
     play(cart_of(&[(if bytes.starts_with(b"glTF") { "it.glb" } else { "it.gltf" }, bytes)]), Saves::default())
 }
 
+pub fn fbx(bytes: &[u8]) -> bool {
+    play(cart_of(&[("it.fbx", bytes)]), Saves::default())
+}
+
+pub fn blockbench(bytes: &[u8]) -> bool {
+    play(cart_of(&[("it.bbmodel", bytes)]), Saves::default())
+}
+
+/// The same text serves as its materials: each of the two formats passes over the other's lines.
+pub fn obj(bytes: &[u8]) -> bool {
+    play(cart_of(&[("it.obj", bytes), ("it.mtl", bytes)]), Saves::default())
+}
+
+pub fn vox(bytes: &[u8]) -> bool {
+    play(cart_of(&[("it.vox", bytes)]), Saves::default())
+}
+
 /// Its assets are loaded, but its Lua is not run: that may rightly take seconds.
 pub fn packed_carts(bytes: &[u8]) -> bool {
     Files::from_archive("it.cart", Cursor::new(bytes))
@@ -72,9 +89,13 @@ mod tests {
     #[test]
     fn each_target_accepts_its_seeds_and_refuses_them_cut_short() {
         type Target = fn(&[u8]) -> bool;
-        let targets: [(&str, Target); 6] = [
+        let targets: &[(&str, Target)] = &[
             ("json_assets", json_assets),
             ("lua_tables", lua_tables),
+            ("blockbench", blockbench),
+            ("fbx", fbx),
+            ("obj", obj),
+            ("vox", vox),
             ("bvh", bvh),
             ("gltf", gltf),
             ("packed_carts", packed_carts),
@@ -87,6 +108,32 @@ mod tests {
                 assert!(target(&bytes), "{}", seed.display());
                 assert!(!target(&bytes[..bytes.len() / 4]), "a quarter of {}", seed.display());
             }
+        }
+    }
+
+    #[test]
+    fn a_mutated_seed_plays_or_is_refused() {
+        type Target = fn(&[u8]) -> bool;
+        let seeds: [(Target, &[u8]); 3] = [
+            (blockbench, include_bytes!("seeds/blockbench/arm.bbmodel")),
+            (obj, include_bytes!("seeds/obj/tent.obj")),
+            (vox, include_bytes!("seeds/vox/step.vox")),
+        ];
+        let mut rng = fastrand::Rng::with_seed(16);
+        let pieces = ["0", "1", "9", "-1", "1e9", "1e-30", "null", "[]", " ", "\n", "/", "\0", "\x01", "\x02", "\x7f"];
+        for (target, seed) in seeds {
+            // Numbers are where a change leaves the rest readable.
+            let places: Vec<_> = (0..seed.len()).filter(|&at| seed[at].is_ascii_digit() || seed[at] < 9).collect();
+            let mut is_played = || {
+                let (at, piece) = (places[rng.usize(..places.len())], pieces[rng.usize(..pieces.len())]);
+                let mut bytes = [&seed[..at], piece.as_bytes(), &seed[at + 1..]].concat();
+                if rng.u8(..4) == 0 {
+                    bytes[rng.usize(..seed.len())] = rng.u8(..);
+                }
+                target(&bytes)
+            };
+            let played = (0..300).filter(|_| is_played()).count();
+            assert!((15..285).contains(&played), "{played} played");
         }
     }
 }

@@ -22,7 +22,7 @@ fuzz() {
     grep -rhoE '"[a-zA-Z_-]+(/1)?"' runtime/assets runtime/recording runtime/tools/scenario
     cat fuzz/numbers.txt
   } | sort -u >"$work/words.txt"
-  # The readers are safe Rust, and a sanitizer would need a nightly compiler.
+  # The readers but ufbx are safe Rust, and a sanitizer would need a nightly compiler.
   cargo fuzz run --fuzz-dir fuzz/.package --target-dir "$work" --sanitizer none "$target" \
     "$work/corpus/$target" "fuzz/seeds/$target" -- -max_total_time="${2:-600}" -max_len=8192 -timeout=20 \
     -dict="$work/words.txt" -artifact_prefix="$work/findings/$target-"

@@ -6,6 +6,10 @@ pub mod effects;
 pub mod figure;
 pub mod font;
 pub mod humanoid;
+#[cfg(feature = "importers")]
+pub mod import;
+#[cfg(not(feature = "importers"))]
+#[path = "import/absent.rs"]
 pub mod import;
 pub mod library;
 pub mod lints;

@@ -27,6 +27,9 @@ impl Texture {
 
     /// As [`Self::decode`], but turned as its EXIF data says, which is how a viewer shows a photo.
     pub fn decode_upright(bytes: &[u8]) -> Result<Self, String> {
+        if is_cut_jpeg(bytes) {
+            return Err("this picture cannot be read (it is cut short); copy or save it again".into());
+        }
         Self::read(bytes, true)
     }
 
@@ -46,6 +49,19 @@ impl Texture {
         let image = DynamicImage::from_decoder(decoder).map_err(|cause| damaged(&cause))?.into_rgba8();
         Ok(Self::new(turned(image, orientation.map_or(1, Orientation::to_exif))))
     }
+}
+
+/// The decoder fills in what such a file lacks with grey. The segments before the pixels may hold a whole thumbnail.
+fn is_cut_jpeg(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
+    let Some(mut rest) = bytes.strip_prefix(&[0xff, 0xd8]) else { return false };
+    while let [0xff, marker, high, low, ..] = *rest
+        && !matches!(marker, START_OF_SCAN | 0xff)
+    {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    !rest.windows(2).any(|pair| pair == END_OF_IMAGE)
 }
 
 /// By EXIF's number. `DynamicImage::apply_orientation` would add its code for ten kinds of pixel to a web page.

@@ -23,7 +23,7 @@ fn ogg() -> Vec<u8> {
 }
 
 /// The left and the right channel.
-fn listen(cart: &Cart, ticks: u32) -> [Vec<i16>; 2] {
+pub fn listen(cart: &Cart, ticks: u32) -> [Vec<i16>; 2] {
     cart.console(&["run", "--headless", "--ticks", &ticks.to_string(), "--wav", "out/heard.wav"]).passes();
     let file = cart.read("out/heard.wav");
     let data = &file[44..][..u32::from_le_bytes(file[40..44].try_into().unwrap()) as usize];

@@ -1,10 +1,16 @@
 //! Other programs' files, compiled to the same [`Model`] as `model/1`.
 
+mod blockbench;
 mod bvh;
 mod fbx;
 mod gltf;
 mod joints;
+mod neighbours;
+mod obj;
+mod parts;
+mod sounds;
 mod targets;
+mod vox;
 
 use glam::Vec4;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,6 +20,7 @@ use super::model::{Model, Origin};
 use super::texture::Texture;
 use crate::anim::{Channel, Interpolation, Name, Sampler};
 use crate::source::{Fault, Faults, Files, Place, composed, extension};
+pub use sounds::open_sound;
 
 /// Adds the file's error or warnings to `faults`. A picture that is among `textures` is shared, not decoded again.
 pub fn read(path: &str, files: &Files, textures: &Catalog<Texture>, faults: &mut Faults) -> Option<Model> {
@@ -22,6 +29,9 @@ pub fn read(path: &str, files: &Files, textures: &Catalog<Texture>, faults: &mut
     let model = faults.keep(match extension(path).as_str() {
         "bvh" => bvh::read(path, &bytes, &mut warnings).map_err(Faults::from),
         "fbx" => fbx::read(path, &bytes, files, textures, &mut warnings).map_err(Faults::from),
+        "bbmodel" => blockbench::read(path, &bytes, files, textures, &mut warnings),
+        "obj" => obj::read(path, &bytes, files, textures, &mut warnings).map_err(Faults::from),
+        "vox" => vox::read(path, &bytes, &mut warnings).map_err(Faults::from),
         _ => gltf::read(path, &bytes, files, textures, &mut warnings),
     })?;
     if !model.rig.skeleton.rest_matrices().iter().all(|matrix| matrix.is_finite()) || !model.bounds.size().is_finite() {
@@ -40,6 +50,8 @@ pub fn linked_files<'a>(path: &'a str, files: &'a Files) -> Vec<&'a str> {
     match extension(path).as_str() {
         "gltf" | "glb" | "vrm" => gltf::linked_files(path, files).unwrap_or_default(),
         "fbx" => fbx::linked_files(path, files).unwrap_or_default(),
+        "bbmodel" => blockbench::linked_files(path, files).unwrap_or_default(),
+        "obj" => obj::linked_files(path, files).unwrap_or_default(),
         _ => Vec::new(),
     }
 }

@@ -15,7 +15,7 @@ enum Use {
     Model,
     Sound,
     Texture,
-    /// The name of a model that a script makes, which hides any file's.
+    /// The name of a model that a script makes, which hides any file's. It is empty where it is no plain string.
     Generated,
     /// It may name any asset, or none.
     Unknown,
@@ -73,11 +73,12 @@ impl Library {
 
 fn read_named<T>(catalog: &mut Catalog<T>, kind: Use, strings: &Strings, included: &[String], faults: &mut Faults) {
     let mut named = Vec::from_iter(included.iter().map(|path| (path.clone(), true)));
+    let may_be_hidden = kind == Use::Model && strings.contains(&(Use::Generated, String::new()));
     for (used, name) in strings.iter().filter(|(used, _)| [kind, Use::Unknown].contains(used)) {
         let is_hidden = || kind == Use::Model && strings.contains(&(Use::Generated, name.clone()));
         if let Some(path) = catalog.file_named(name.trim_start_matches("./")).filter(|_| !is_hidden()) {
             // A tag or a word may be the name of a source by chance, and then what is wrong with that is no fault.
-            let is_certain = *used == kind || extension(name) == extension(&path);
+            let is_certain = *used == kind && !may_be_hidden || extension(name) == extension(&path);
             named.push((path, is_certain));
         }
     }
@@ -89,9 +90,12 @@ fn read_named<T>(catalog: &mut Catalog<T>, kind: Use, strings: &Strings, include
 fn add_script(script: &str, strings: &mut Strings) {
     let tokens: Vec<_> = tokens(script).map(|(token, _)| token).collect();
     for (at, token) in tokens.iter().enumerate() {
+        let (used, is_piece) = (use_after(&tokens[..at]), tokens.get(at + 1) == Some(&Token::Symbol("..")));
+        if used == Some(Use::Generated) && (is_piece || matches!(token, Token::Name(_))) {
+            strings.insert((Use::Generated, String::new()));
+        }
         if let Token::Text(text) = token {
-            let is_piece = tokens.get(at + 1) == Some(&Token::Symbol(".."));
-            let used = if is_piece { Some(Use::Unknown) } else { use_after(&tokens[..at]) };
+            let used = if is_piece { Some(Use::Unknown) } else { used };
             strings.extend(used.map(|used| (used, text.replace("\\'", "'"))));
         }
     }

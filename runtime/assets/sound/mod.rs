@@ -1,4 +1,4 @@
-//! Sounds: recordings (WAV and Ogg Vorbis) and `sound/1` descriptions for the synthesiser.
+//! Sounds: recordings (WAV, Ogg Vorbis, MP3 and FLAC) and `sound/1` descriptions for the synthesiser.
 
 mod read;
 mod recording;
@@ -7,7 +7,7 @@ mod synth;
 
 use crate::source::Node;
 pub use read::{PITCHES, SOUND};
-pub use recording::Recording;
+pub use recording::{Recording, explain};
 pub use synth::{Echo, Envelope, Layer, Note, Synth, Tone, Wave};
 
 #[derive(Debug)]
@@ -22,7 +22,7 @@ impl Sound {
         read::synth(node).map(Sound::Synth)
     }
 
-    /// Decodes a whole `.wav` or `.ogg` file. The error gives the cause; the caller names the file.
+    /// Decodes a whole recording. The error gives the cause; the caller names the file.
     pub fn decode(bytes: &[u8]) -> Result<Sound, String> {
         Recording::decode(bytes).map(Sound::Recording)
     }

@@ -27,6 +27,15 @@ fn channels_apply_in_their_order_and_positions_replace_the_offset() {
 }
 
 #[test]
+fn a_root_that_would_stand_in_the_floor_adds_its_positions_to_its_offset() {
+    let take = |rows| capture(rows).replace("OFFSET 0 5 0", "OFFSET 1 2 0");
+    let hips = "e:bone_position('hips')";
+    assert_plays(&cart(&take(&["0 0 0 0 0 0 0 0 0", "3 -0.25 0 0 0 0 45 0 0"])), "m", hips, &[(0.5, &[4., 1.75, 0.])]);
+    // This one lies on the floor, as low as the other.
+    assert_plays(&cart(&take(&["0 0.1 0 90 0 0 0 0 0", "3 0.1 0 90 0 0 0 0 0"])), "m", hips, &[(0.5, &[3., 0.1, 0.])]);
+}
+
+#[test]
 fn it_is_a_stick_figure_on_the_floor_with_one_loop() {
     let report = report(&cart(&capture(&ROWS)), "m");
     assert_eq!(numbers(&each(&report["bones"], "position")), [0., 2., 0., 0., 1., 0.]);

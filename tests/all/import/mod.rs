@@ -1,7 +1,8 @@
-//! glTF, BVH, retargeting, data and the names in them, on files that the tests make.
+//! Other programs' files, retargeting, data and the names in them, on files that the tests make.
 
 mod accents;
 mod adapters;
+mod blockbench;
 mod bvh;
 mod damaged;
 mod data;
@@ -11,10 +12,13 @@ mod fbx_files;
 mod files;
 mod footsteps;
 mod gltf;
+mod media;
 mod morphs;
 mod named;
+mod obj;
 mod retarget;
 mod surfaces;
+mod vox;
 mod vrm;
 
 use serde_json::Value;

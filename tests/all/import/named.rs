@@ -27,6 +27,8 @@ fn sources_that_nothing_names_are_neither_read_nor_packed() {
     assert_eq!(cart.run(1).passes().stderr, "");
     cart.console(&["check", "--strict"]).passes();
     assert_eq!(packed(&cart, &sources), ["main.lua"]);
+    cart.write("main.lua", format!("local name = 'tree' {}", lua.replace("('tree',", "(name,")));
+    assert_eq!(cart.run(1).passes().stderr, "");
 }
 
 #[test]

@@ -22,6 +22,11 @@ pub fn seen<const N: usize>(cart: Cart, entity: Value, points: [(f64, f64); N]) 
     points.map(|(x, y)| frame.get_pixel((160. + 30. * x) as u32, (120. - 30. * y) as u32).0)
 }
 
+/// Of the model "m", in a light that leaves each surface its own colour.
+pub fn seen_in_white_light<const N: usize>(cart: Cart, points: [(f64, f64); N]) -> [[u8; 3]; N] {
+    seen(cart.with("main.lua", "scene.light = {color = '#000', ambient = '#fff'}"), json!({"model": "m"}), points)
+}
+
 /// Upper left, upper right, lower left, lower right.
 pub fn quarters(cart: Cart) -> [[u8; 3]; 4] {
     seen(cart, json!({"model": "m"}), [(-0.5, 0.5), (0.5, 0.5), (-0.5, -0.5), (0.5, -0.5)])

@@ -9,13 +9,13 @@ use ufbx::{MaterialMap, Scene, WrapMode};
 use super::{Omissions, Outcome, matrix, name_or_number, number, vector, within};
 use crate::assets::catalog::Catalog;
 use crate::assets::color::{Color, to_srgb};
+use crate::assets::import::neighbours::{Pictures, find_picture, not_drawn};
 use crate::assets::material::{Alpha, Material, MaterialRef, Wrap};
 use crate::assets::texture::Texture;
-use crate::source::{Files, composed, extension, limits, resolve};
+use crate::source::{Files, composed};
 
 /// In a file v runs up.
 const FLIP: Affine2 = Affine2::from_cols(Vec2::X, Vec2::NEG_Y, Vec2::Y);
-const PICTURES: [&str; 4] = ["png", "jpg", "jpeg", "webp"];
 
 /// A material, and how the texture coordinates of what wears it are made.
 #[derive(Clone)]
@@ -33,18 +33,19 @@ impl Default for Paint {
 }
 
 pub struct Paints<'a> {
-    path: &'a str,
-    files: &'a Files,
-    cart_textures: &'a Catalog<Texture>,
+    pictures: Pictures<'a>,
     made: FxHashMap<u32, Paint>,
     /// By the texture's `file_index`, or why there is none.
-    pictures: FxHashMap<u32, Outcome<Arc<Texture>>>,
-    pixel_bytes: usize,
+    embedded: FxHashMap<u32, Outcome<Arc<Texture>>>,
 }
 
 impl<'a> Paints<'a> {
     pub fn new(path: &'a str, files: &'a Files, cart_textures: &'a Catalog<Texture>) -> Self {
-        Self { path, files, cart_textures, made: FxHashMap::default(), pictures: FxHashMap::default(), pixel_bytes: 0 }
+        Self {
+            pictures: Pictures::new(path, files, cart_textures),
+            made: FxHashMap::default(),
+            embedded: FxHashMap::default(),
+        }
     }
 
     pub fn get(&mut self, written: &ufbx::Material, omissions: &mut Omissions) -> Outcome<Paint> {
@@ -63,7 +64,7 @@ impl<'a> Paints<'a> {
             None => color(&maps.emission_color, &maps.emission_factor, Vec3::ZERO)?,
         };
         let base = file_texture(&maps.base_color);
-        let picture = base.map(|texture| self.picture(texture, omissions)).transpose()?.flatten();
+        let picture = base.and_then(|texture| self.picture(texture, omissions));
         // A texture takes the place of the colour.
         let albedo = if picture.is_some() { Vec3::ONE } else { color(&maps.base_color, &maps.base_factor, Vec3::ONE)? };
         let mut material = Material {
@@ -96,40 +97,23 @@ impl<'a> Paints<'a> {
     }
 
     /// A file often names pictures that stayed on its author's disk, so one that can't be had is only a warning.
-    fn picture(&mut self, texture: &ufbx::Texture, omissions: &mut Omissions) -> Outcome<Option<Arc<Texture>>> {
-        if !texture.has_file || !self.pictures.contains_key(&texture.file_index) {
-            let picture = self.load(texture);
-            self.pixel_bytes += picture.as_ref().map_or(0, |picture| picture.image.len());
-            if self.pixel_bytes > limits::UNPACKED_BYTES {
-                return Err("the file's pictures unpack to more than the limit of 1 GiB; shrink them".into());
-            }
-            self.pictures.insert(texture.file_index, picture);
+    fn picture(&mut self, texture: &ufbx::Texture, omissions: &mut Omissions) -> Option<Arc<Texture>> {
+        let written = written_path(texture);
+        if is_embedded(texture) && (!texture.has_file || !self.embedded.contains_key(&texture.file_index)) {
+            let picture = self.pictures.embedded(&texture.content).map_err(|why| not_drawn(written, why));
+            self.embedded.insert(texture.file_index, picture);
         }
-        let picture = self.pictures[&texture.file_index].clone();
-        let name = file_name(written_path(texture));
-        Ok(picture.map_err(|why| omissions.insert(format!("the texture {name:?} is not drawn: {why}"))).ok())
-    }
-
-    fn load(&self, texture: &ufbx::Texture) -> Outcome<Arc<Texture>> {
-        let Some(path) = linked_file(texture, self.path, self.files) else {
-            return match is_embedded(texture) {
-                true => Texture::decode(&texture.content).map(Arc::new),
-                false => Err(format!("save it in the cart as {}.png", stem(file_name(written_path(texture))))),
-            };
+        let picture = match is_embedded(texture) {
+            true => self.embedded[&texture.file_index].clone(),
+            false => self.pictures.linked(written),
         };
-        match self.cart_textures.file(path) {
-            Some(shared) => Ok(shared.clone()),
-            None => {
-                let bytes = self.files.read(path).map_err(|fault| fault.to_string())?;
-                Texture::decode(&bytes).map(Arc::new).map_err(|why| format!("{path}: {why}"))
-            }
-        }
+        picture.map_err(|why| omissions.insert(why)).ok()
     }
 }
 
 pub fn linked_files<'a>(scene: &Scene, path: &str, files: &'a Files) -> Vec<&'a str> {
     let textures = scene.materials.iter().filter_map(|material| file_texture(&material.pbr.base_color));
-    textures.filter_map(|texture| linked_file(texture, path, files)).collect()
+    textures.filter(|it| !is_embedded(it)).filter_map(|it| find_picture(written_path(it), path, files)).collect()
 }
 
 /// The first picture, where the map has layers or a shader.
@@ -164,34 +148,4 @@ fn is_embedded(texture: &ufbx::Texture) -> bool {
 
 fn written_path(texture: &ufbx::Texture) -> &str {
     if texture.relative_filename.is_empty() { &texture.absolute_filename } else { &texture.relative_filename }
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
-}
-
-fn stem(name: &str) -> &str {
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-}
-
-/// The cart's picture for a texture that is not embedded. Paths are those of the author's disk, so failing that
-/// path, any picture of that name will do, whatever its case and extension: the one nearest to the file `from`.
-fn linked_file<'a>(texture: &ufbx::Texture, from: &str, files: &'a Files) -> Option<&'a str> {
-    if is_embedded(texture) {
-        return None;
-    }
-    let is_picture = |path: &&str| PICTURES.contains(&extension(path).as_str());
-    let written = written_path(texture);
-    let exact = resolve(from, written).ok().and_then(|path| files.find(&path)).filter(is_picture);
-    exact.or_else(|| {
-        let folded = |path: &str| composed(stem(file_name(path))).to_lowercase();
-        let (wanted, kind) = (folded(written), extension(written));
-        let shared_folders = |path: &str| path.split('/').zip(from.split('/')).take_while(|(a, b)| a == b).count();
-        // Autodesk's tools unpack the pictures of `name.fbx` into `name.fbm`.
-        let unpacked = format!("{}.fbm/", stem(from));
-        let named = files.paths().iter().map(String::as_str).filter(|path| is_picture(path) && folded(path) == wanted);
-        named.max_by_key(|path| {
-            (path.starts_with(&unpacked), shared_folders(path), extension(path) == kind, std::cmp::Reverse(path.len()))
-        })
-    })
 }
