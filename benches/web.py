@@ -49,6 +49,10 @@ def main(console: str, home: Path):
         size = sum(len(gzip.compress(archive.read(name))) for name in archive.namelist())
         archive.extractall(home / "starter")
     print(f"The starter, gzipped: {size / 1e6:.2f} MB")
+    importing = write_cart(home / "importing", {"main.lua": "", "leg.bvh": REPOSITORY / "fuzz/seeds/bvh/leg.bvh"})
+    run(console, "export", importing, "--target", "web", "--out", home / "full")
+    more = (home / "full/player.bin").stat().st_size - (home / "starter/player.bin").stat().st_size
+    print(f"The importers add: {more / 1e6:.2f} MB")
 
     run(console, "export", write_cart(home / "quit", {"main.lua": "engine.quit()"}), "--out", home / "quit.html")
     playthrough = json.loads((REPOSITORY / "scenarios/fenlight/playthrough.json").read_text())

@@ -43,7 +43,6 @@ build_player() {
   mkdir -p "$home"
   if [[ $1 == web ]]; then
     build_web_player "$home"
-    cp "$(newest_licences "$BUILD/web/$WEB_TARGET/web")" "$home"
   else
     desktop_cargo "$1" --profile player --bin marrow-player --no-default-features --features gamepads,importers
     cp "$PROFILES/player/marrow-player$(suffix_of "$1")" "$home"

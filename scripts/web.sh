@@ -26,7 +26,7 @@ wasi_sysroot() {
   return 1
 }
 
-# web_cargo COMMAND [ARGUMENT...]: cargo, on the player for browsers.
+# web_cargo FEATURES COMMAND [ARGUMENT...]: cargo, on the player for browsers.
 web_cargo() (
   need wasm-clang wasi-libc
   use_rust_for $WEB_TARGET
@@ -37,14 +37,21 @@ web_cargo() (
   # Empties the ufbx crate's own copy of its C, which finds no headers here. build/ufbx.rs compiles the one that is used.
   export CFLAGS_wasm32_unknown_unknown=-DUFBX_UFBX_C_INCLUDED
   export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=-Ctarget-feature=+simd128
-  cargo "$1" --locked --target $WEB_TARGET --profile web --no-default-features --features gamepads,importers \
-    --bin marrow-player "${@:2}"
+  cargo "$2" --locked --target $WEB_TARGET --profile web --no-default-features --features "$1" \
+    --bin marrow-player "${@:3}"
 )
 
-# build_web_player FOLDER
+# build_web_player FOLDER: with every importer, and in `small/` with none, for the carts that need none.
 build_web_player() {
-  web_cargo build
-  local module=$BUILD/web/$WEB_TARGET/web/marrow-player.wasm bound=$BUILD/web/bound
+  build_web_module gamepads "$1/small"
+  build_web_module gamepads,importers "$1"
+}
+
+# build_web_module FEATURES FOLDER
+build_web_module() {
+  local module=$BUILD/web/$WEB_TARGET/web/marrow-player.wasm bound=$BUILD/web/bound/$1 messages out
+  messages=$(web_cargo "$1" build --message-format json-render-diagnostics)
+  out=$(sed -n 's/.*"out_dir":"\([^"]*\/marrow-console-[^"]*\)".*/\1/p' <<<"$messages")
   if [[ ! $bound/player.bin -nt $module ]]; then
     CARGO_TARGET_DIR=$BUILD/tools/bindgen cargo run --locked --manifest-path scripts/.bindgen/Cargo.toml -- \
       "$module" "$bound"
@@ -58,8 +65,8 @@ build_web_player() {
     libdeflate-gzip -12 <"$bound/sorted.wasm" >"$bound/partial"
     mv "$bound/partial" "$bound/player.bin"
   fi
-  mkdir -p "$1"
-  cp "$bound/player.js" "$bound/player.bin" "$1"
+  mkdir -p "$2"
+  cp "$bound/player.js" "$bound/player.bin" "$out/licences.txt" "$2"
 }
 
 # The page's scripts are typed in JSDoc.

@@ -28,7 +28,7 @@ pub fn run(Arguments { cart, host, port, dev }: Arguments) -> Result<(), Failure
     let unknown = || Failure::Call(format!("--host {host:?} is no address; give one such as 127.0.0.1 or 0.0.0.0"));
     let address = address.ok_or_else(unknown)?;
     let player = WebPlayer::find().map_err(Failure::Call)?;
-    Site::open(&carts::choose(cart, None)?, &player.folder, dev, TERMINAL)?.serve(address, |bound| {
+    Site::open(&carts::choose(cart, None)?, &player, dev, TERMINAL)?.serve(address, |bound| {
         let ip = if bound.ip().is_unspecified() { IpAddr::from(Ipv4Addr::LOCALHOST) } else { bound.ip() };
         output::result(format!("http://{}/", SocketAddr::new(ip, bound.port())));
         output::note(match bound.ip().is_loopback() {

@@ -56,7 +56,7 @@ pub fn pack(PackArguments { cart, out, overwrite }: PackArguments) -> Result<(),
 pub fn export(ExportArguments { cart: named, out, target, dev, overwrite }: ExportArguments) -> Result<(), Failure> {
     let to = Destination::choose(&out, target).map_err(Failure::Call)?;
     let (cart, packed) = open_and_pack(named.clone())?;
-    let export = export::export(&to, &cart.manifest, &packed.bytes, Options { dev }).map_err(Failure::Call)?;
+    let export = export::export(&to, &cart.manifest, &packed, Options { dev }).map_err(Failure::Call)?;
     export.output.write(&to.path, overwrite, named.as_deref())?;
     export.note.into_iter().for_each(output::note);
     report(&packed, &to.path);

@@ -10,6 +10,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use tiny_http::{Header, Method, Request, Response, Server};
 
+use super::export::WebPlayer;
 use super::export::web::{self, Page, Served};
 use super::live::Live;
 use super::pack;
@@ -22,7 +23,7 @@ use crate::source::Faults;
 const POLL: Duration = Duration::from_millis(50);
 
 pub struct Site<'a> {
-    player: &'a Path,
+    player: &'a WebPlayer,
     dev: bool,
     live: Live,
     terminal: Terminal,
@@ -34,8 +35,7 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    /// `player` is the folder of the player for browsers.
-    pub fn open(cart: &Path, player: &'a Path, dev: bool, terminal: Terminal) -> Result<Self, Failure> {
+    pub fn open(cart: &Path, player: &'a WebPlayer, dev: bool, terminal: Terminal) -> Result<Self, Failure> {
         let live = Live::watch(cart, [], terminal)?;
         let version = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
         let mut site = Self { player, dev, live, terminal, cart: None, version, files: Vec::new() };
@@ -68,7 +68,9 @@ impl<'a> Site<'a> {
     fn update(&mut self) -> Result<(), Failure> {
         let loaded = self.live.load();
         let title = loaded.as_ref().map_or("Marrow".into(), |cart| cart.manifest.title.clone());
-        let cart = loaded.and_then(|cart| pack::pack(&cart)).map(|packed| packed.bytes);
+        let packed = loaded.and_then(|cart| pack::pack(&cart));
+        let player = self.player.build(packed.as_ref().is_ok_and(|packed| packed.needs_importers));
+        let cart = packed.map(|packed| packed.bytes);
         if self.cart.as_ref() == Some(&cart) {
             return Ok(());
         }
@@ -81,7 +83,7 @@ impl<'a> Site<'a> {
         let rendered = |faults: &Faults| faults.iter().map(|fault| fault.render(false) + "\n").collect();
         let served = Some(Served { version: self.version, fault: cart.as_ref().err().map(rendered) });
         let page = Page { served, ..Page::new(&title, cart.as_deref().unwrap_or_default(), self.dev) };
-        let mut files = web::files(self.player, &page).map_err(Failure::Call)?;
+        let mut files = web::files(&player, &page).map_err(Failure::Call)?;
         files.push(("version", self.version.to_string().into()));
         self.files = files.into_iter().map(|(name, bytes)| (name, bytes.into())).collect();
         self.cart = Some(cart);

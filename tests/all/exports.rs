@@ -37,10 +37,11 @@ impl Installed {
 
     /// A player whose files each hold the folder's name.
     fn with_player(self, folder: &str, version: &str) -> Self {
-        fs::create_dir_all(self.path(folder)).unwrap();
+        fs::create_dir_all(self.path(folder).join("small")).unwrap();
         fs::write(self.path(folder).join("version.txt"), format!("{version}\r\n")).unwrap();
         for file in ["player.js", "player.bin", "licences.txt", "marrow-player", "marrow-player.exe"] {
             fs::write(self.path(folder).join(file), format!("{file} of {folder};")).unwrap();
+            fs::write(self.path(folder).join("small").join(file), format!("small {file} of {folder};")).unwrap();
         }
         self
     }
@@ -136,6 +137,27 @@ fn players_are_found_in_order_and_another_version_is_refused() {
     let installed = installed.with_player("named/windows", "0.0.9");
     installed.export("--out game.exe").exits(2).says(&["named/windows", "0.0.9", VERSION, "./dev players windows"]);
     installed.export("--out game.app").exits(2).says(&["./dev players macos", "on that system"]);
+}
+
+#[test]
+fn a_page_carries_the_importers_only_for_a_cart_that_needs_them() {
+    let ogg = fs::read(repository("tests/samples/half-second-440.ogg")).unwrap();
+    let triangle = b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3";
+    for (file, bytes, is_small) in [
+        ("source.obj", &triangle[..], true),
+        ("prop.obj", triangle, false),
+        ("tone.ogg", &ogg, false),
+        ("misnamed.wav", &ogg, false),
+    ] {
+        let installed = Installed::new().with_player("named/web", VERSION);
+        installed.cart.write("main.lua", "print(cart.has('model', 'prop'))");
+        installed.cart.write(file, bytes);
+        installed.export("--target web --out out/site/").passes();
+        for name in ["player.bin", "licences.txt"] {
+            assert_eq!(installed.text(&format!("out/site/{name}")).starts_with("small"), is_small, "{file}");
+        }
+        assert_eq!(installed.text("out/site/index.html").contains("small player.js"), is_small, "{file}");
+    }
 }
 
 #[test]

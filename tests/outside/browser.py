@@ -52,7 +52,10 @@ def static_host(folder: Path):
 def write_cart(folder: Path, files: dict) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
-        (folder / name).write_text(content if isinstance(content, str) else json.dumps(content))
+        if isinstance(content, Path):
+            (folder / name).write_bytes(content.read_bytes())
+        else:
+            (folder / name).write_text(content if isinstance(content, str) else json.dumps(content))
     return folder
 
 

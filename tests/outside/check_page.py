@@ -13,6 +13,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from browser import Tab, chromium, phone, run, static_host, write_cart
+from PIL import Image
 from tally import CONSOLE, REPOSITORY, expect, finish
 
 RED = (255, 0, 0)
@@ -56,6 +57,38 @@ def scenarios_give_the_bits_that_they_do_natively():
                     "0x" in "".join(native) and tab.replay(packed, scenario.read_text())[0] == native,
                     f"the bits of {scenario}",
                 )
+
+
+@check
+def imported_files_play_as_natively_and_only_their_page_has_the_importers():
+    seeds, samples = REPOSITORY / "fuzz/seeds", REPOSITORY / "tests/samples"
+    models = [file for kind in ("blockbench", "bvh", "fbx", "gltf", "obj", "vox") for file in (seeds / kind).iterdir()]
+    sounds = [file for kind in ("flac", "mp3", "ogg") for file in samples.glob(f"*.{kind}")]
+    lua = f"""for i, name in ipairs{{{", ".join(f'"{file.name}"' for file in models)}}} do
+        local info = mesh.info(name)
+        scene.spawn{{model = name, anim = (info.animations[1] or {{}}).name, position = {{i - 4, 0, 0}}}}
+        print(name, info.triangles, ("%a"):format(info.volume))
+      end
+      local voices = {{}}
+      for i, name in ipairs{{{", ".join(f'"{file.name}"' for file in sounds)}}} do voices[i] = sound.play(name) end
+      function game.update() for _, voice in ipairs(voices) do print(voice.playing) end end
+      function game.draw() hud.image(0, 0, "green.jpg") hud.image(16, 0, "blue.webp") end"""
+    for name, colour in (("green.jpg", "#0f0"), ("blue.webp", "#00f")):
+        Image.new("RGB", (16, 16), colour).save(HOME / name)
+    files = {file.name: file for file in [*models, *sounds, HOME / "green.jpg", HOME / "blue.webp"]}
+    address = export("imports", lua + (REPOSITORY / "tests/all/digest.lua").read_text(), files)
+    packed = HOME / "site/imports/game.cart"
+    (scenario := HOME / "imports.json").write_text(json.dumps({"veduta": "scenario/1", "ticks": 60}))
+    native = run(CONSOLE, "run", packed, "--headless", "--scenario", scenario).splitlines()
+    with Tab(BROWSER, address) as tab:
+        picture = tab.started().picture()
+        for at, colour in (((8, 8), (0, 255, 0)), ((40, 8), (0, 0, 255))):
+            expect(math.dist(picture.getpixel(at), colour) < 8, f"the picture at {at} is {picture.getpixel(at)}")
+        played = tab.replay(packed, scenario.read_text())[0]
+        expect("0x" in native[-1] and played == native, f"imported files print {played}, and natively {native}")
+    export("plain", TICKING, {"source.obj": seeds / "obj/tent.obj"})
+    small, full = ((HOME / "site" / name / "player.bin").stat().st_size for name in ("plain", "imports"))
+    expect(small < full, f"a cart that imports nothing gets a player of {small} bytes, and the full one has {full}")
 
 
 @check

@@ -26,9 +26,8 @@ fn stamped(mut png: Vec<u8>) -> Vec<u8> {
     let chunk = png.len();
     png.extend(b"tEXt".iter().chain(KEYWORD));
     stamp::append(&mut png, 4 + end.len());
-    let mut crc = flate2::Crc::new();
-    crc.update(&png[chunk..]);
-    png.extend(crc.sum().to_be_bytes().into_iter().chain(end));
+    let crc = crc32fast::hash(&png[chunk..]);
+    png.extend(crc.to_be_bytes().into_iter().chain(end));
     png
 }
 

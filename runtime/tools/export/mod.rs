@@ -6,6 +6,9 @@ mod players;
 mod target;
 pub mod web;
 
+use std::path::Path;
+
+use super::pack::Packed;
 use crate::assets::manifest::Manifest;
 use crate::player::outputs::overwrite::Kind;
 use crate::source::disk::real;
@@ -23,13 +26,17 @@ pub struct Export {
     pub note: Option<String>,
 }
 
-/// `cart` is packed.
-pub fn export(to: &Destination, manifest: &Manifest, cart: &[u8], options: Options) -> Result<Export, String> {
+pub fn export(to: &Destination, manifest: &Manifest, packed: &Packed, options: Options) -> Result<Export, String> {
+    let cart = &packed.bytes[..];
     if players::console() == Some(real(&to.path)) {
         return Err(format!("{} is the console itself; give --out another name", to.path.display()));
     }
     if to.target == Target::Web {
-        return Ok(Export { output: for_web(to.form, Page::new(&manifest.title, cart, options.dev))?, note: None });
+        let player = WebPlayer::find()?.build(packed.needs_importers);
+        return Ok(Export {
+            output: for_web(to.form, &player, Page::new(&manifest.title, cart, options.dev))?,
+            note: None,
+        });
     }
     let Program { bytes: player, note } = Program::find(to.target)?;
     let output = match to.form {
@@ -44,12 +51,12 @@ pub fn export(to: &Destination, manifest: &Manifest, cart: &[u8], options: Optio
     Ok(Export { output, note })
 }
 
-fn for_web(form: Form, page: Page) -> Result<Output, String> {
-    let WebPlayer { folder, licences } = WebPlayer::find()?;
+fn for_web(form: Form, player: &Path, page: Page) -> Result<Output, String> {
+    let licences = String::from_utf8_lossy(&players::read(&player.join("licences.txt"))?).into_owned();
     if form == Form::File {
-        return Ok(Output::page(web::one_file(&folder, &Page { licences: &licences, ..page })?));
+        return Ok(Output::page(web::one_file(player, &Page { licences: &licences, ..page })?));
     }
-    let files = web::files(&folder, &page)?.into_iter().chain([("licences.txt", licences.into())]);
+    let files = web::files(player, &page)?.into_iter().chain([("licences.txt", licences.into())]);
     let entries: Vec<_> = files.map(|(path, bytes)| Entry::new(path, bytes)).collect();
     if form == Form::Zip { Output::zip("", &entries) } else { Ok(Output::folder(entries)) }
 }

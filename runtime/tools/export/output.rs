@@ -3,8 +3,6 @@
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use flate2::Crc;
-
 use crate::assets::stamp;
 use crate::player::Failure;
 use crate::player::outputs::overwrite::{Kind, Overwrite};
@@ -83,9 +81,7 @@ impl Output {
 }
 
 fn listing(path: &str, bytes: &[u8]) -> String {
-    let mut checksum = Crc::new();
-    checksum.update(bytes);
-    format!("{path} {:08x}, ", checksum.sum())
+    format!("{path} {:08x}, ", crc32fast::hash(bytes))
 }
 
 fn append_stamped_comment(markup: &mut Vec<u8>, text: &str) {

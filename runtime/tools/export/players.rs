@@ -12,17 +12,21 @@ use crate::source::disk::{folder_of, real};
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const SOURCE: &str = env!("CARGO_MANIFEST_DIR");
 
-/// The player for browsers.
+/// The player for browsers. A page is downloaded, so there is also a build of it without the feature `importers`.
 pub struct WebPlayer {
-    pub folder: PathBuf,
-    pub licences: String,
+    folder: PathBuf,
 }
 
 impl WebPlayer {
     pub fn find() -> Result<Self, String> {
         let folders = chosen_folders().chain(installed_folder());
         let folder = find_in(folders, Target::Web)?.ok_or_else(|| missing(Target::Web))?;
-        Ok(Self { licences: String::from_utf8_lossy(&read(&folder.join("licences.txt"))?).into(), folder })
+        Ok(Self { folder })
+    }
+
+    /// The folder of the smallest build that serves.
+    pub fn build(&self, needs_importers: bool) -> PathBuf {
+        if needs_importers { self.folder.clone() } else { self.folder.join("small") }
     }
 }
 
@@ -140,6 +144,6 @@ fn how_to_get(target: Target, folder: Option<PathBuf>) -> String {
     }
 }
 
-fn read(file: &Path) -> Result<Vec<u8>, String> {
+pub fn read(file: &Path) -> Result<Vec<u8>, String> {
     std::fs::read(file).map_err(|cause| format!("cannot read {}: {cause}", file.display()))
 }

@@ -5,6 +5,8 @@ use std::path::Path;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
+use super::players::read;
+
 const TEMPLATE: &str = include_str!("../../platform/web/page/index.html");
 const SCRIPT: &str = include_str!("../../platform/web/page/page.js");
 const WORKLET: &str = include_str!("../../platform/web/page/worklet.js");
@@ -39,13 +41,9 @@ impl<'a> Page<'a> {
 
 /// `index.html` and what it loads. `player` is the folder of the player for browsers.
 pub fn files(player: &Path, page: &Page) -> Result<Vec<(&'static str, Vec<u8>)>, String> {
-    let module = read(player, MODULE)?;
+    let module = read(&player.join(MODULE))?;
     // With a checksum in each address, a browser never pairs a new page with a file from its cache.
-    let address = |name: &str, bytes: &[u8]| {
-        let mut checksum = flate2::Crc::new();
-        checksum.update(bytes);
-        format!("{name}?{:08x}", checksum.sum())
-    };
+    let address = |name: &str, bytes: &[u8]| format!("{name}?{:08x}", crc32fast::hash(bytes));
     let index = html(player, page, &module, address)?;
     Ok(vec![("index.html", index), (MODULE, module), (CART, page.cart.into())])
 }
@@ -53,12 +51,7 @@ pub fn files(player: &Path, page: &Page) -> Result<Vec<(&'static str, Vec<u8>)>,
 pub fn one_file(player: &Path, page: &Page) -> Result<Vec<u8>, String> {
     let address =
         |_: &str, bytes: &[u8]| format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(bytes));
-    html(player, page, &read(player, MODULE)?, address)
-}
-
-fn read(player: &Path, name: &str) -> Result<Vec<u8>, String> {
-    let file = player.join(name);
-    std::fs::read(&file).map_err(|cause| format!("cannot read {}: {cause}", file.display()))
+    html(player, page, &read(&player.join(MODULE))?, address)
 }
 
 fn html(player: &Path, page: &Page, module: &[u8], address: impl Fn(&str, &[u8]) -> String) -> Result<Vec<u8>, String> {
@@ -70,7 +63,7 @@ fn html(player: &Path, page: &Page, module: &[u8], address: impl Fn(&str, &[u8])
         "dev": page.dev,
         "served": page.served,
     });
-    let script = format!("{}\n{SCRIPT}", String::from_utf8_lossy(&read(player, "player.js")?));
+    let script = format!("{}\n{SCRIPT}", String::from_utf8_lossy(&read(&player.join("player.js"))?));
     let values =
         [("title", text(page.title)), ("licences", text(page.licences)), ("game", data(&game)), ("script", script)];
     Ok(fill(TEMPLATE, &values).into_bytes())

@@ -9,7 +9,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
-use flate2::Crc;
 use serde::{Deserialize, Serialize};
 
 use super::folder::{Folder, write_whole};
@@ -116,7 +115,13 @@ impl Owner {
         let path = path.map(|path| path.canonicalize().unwrap_or(path)).unwrap_or_default();
         let mut lines = BTreeSet::new();
         for script in files.scripts() {
-            lines.extend(script.lines().map(str::trim).filter(|line| !line.is_empty()).map(checksum));
+            lines.extend(
+                script
+                    .lines()
+                    .map(str::trim)
+                    .filter(|line| !line.is_empty())
+                    .map(|line| crc32fast::hash(line.as_bytes())),
+            );
         }
         let lines = lines.into_iter().take(SAMPLED_LINES).collect();
         Self { path: path.to_string_lossy().into(), identity: Identity::of(&path), lines }
@@ -158,12 +163,6 @@ impl Identity {
         let created = metadata.created().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         (inode.is_some() || created.is_some()).then_some(Self { inode, created })
     }
-}
-
-fn checksum(line: &str) -> u32 {
-    let mut crc = Crc::new();
-    crc.update(line.as_bytes());
-    crc.sum()
 }
 
 #[cfg(test)]
