@@ -118,12 +118,17 @@ fn blend_shapes_are_morphs_with_their_weights_and_keys() {
 }
 
 #[test]
-fn a_hidden_mesh_is_not_drawn() {
+fn a_hidden_mesh_is_not_drawn_unless_all_are_hidden() {
     let mut file = arm(true);
     let group = file.node(0, "targets", &[("Visibility", &[0.])]);
     let spare = file.node(group, "spare", &[]);
     file.polygon(spare, &CORNER, Vec::new());
     assert_eq!(report(&file.cart(), "m.fbx")["triangles"], 1);
+
+    let mut all_hidden = Fbx::new();
+    let node = all_hidden.node(0, "only", &[("Visibility", &[0.])]);
+    all_hidden.polygon(node, &CORNER, Vec::new());
+    assert_eq!(report(&all_hidden.cart(), "m.fbx")["triangles"], 1);
 }
 
 /// A square two metres wide, whose material is green but for a texture at `path`, which may be embedded.
@@ -190,10 +195,14 @@ fn a_damaged_or_huge_file_is_refused_with_the_cause() {
         edit(&mut file);
         file.binary()
     };
-    let copies = |file: &mut Fbx| {
-        let mesh = file.polygon(0, &vec![0.0; 3 * 1_000_003], Vec::new());
+    let heap = |file: &mut Fbx, corners: usize| {
         let node = file.node(0, "heap", &[]);
-        file.connect(mesh, node, "");
+        file.polygon(node, &vec![0.0; 3 * corners], Vec::new());
+    };
+    let layers = |file: &mut Fbx| {
+        let (bone, first) = (file.node(0, "bone", &[]), file.take("deep", 0.0, 1.0));
+        (0..1000).for_each(|_| _ = file.add_to(first - 1, "AnimationLayer", "", "", Vec::new()));
+        file.key(first, (bone, "Lcl Rotation", "X"), &Vec::from_iter((0..1000).map(|at| (3.0 * at as f64, at as f32))));
     };
     let bomb =
         |file: &mut Fbx| _ = file.add("Geometry", "", "Mesh", vec![record("Vertices", Field::Claim(400_000_000))]);
@@ -205,7 +214,9 @@ fn a_damaged_or_huge_file_is_refused_with_the_cause() {
         (Fbx::new().binary(), "no objects"),
         (edited(&|file| _ = file.node(0, "far", &[("Lcl Translation", &[1e30, 0., 0.])])), "the node \"far\""),
         (edited(&|file| (0..1024).for_each(|_| _ = file.node(0, "twig", &[]))), "1024 bones"),
-        (edited(&copies), "1000000 triangles"),
+        (edited(&|file| heap(file, 1_000_003)), "1000000 triangles"),
+        (edited(&|file| heap(file, 100_000)), "100000 corners"),
+        (edited(&layers), "the take \"deep\": the file unpacks to far more"),
         (edited(&bomb), "far more data"),
     ] {
         Cart::new("mesh.info('m')").with("m.fbx", bytes).run(0).fails_with(&["m.fbx", cause]);

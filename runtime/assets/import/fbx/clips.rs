@@ -55,6 +55,12 @@ fn curves(take: &AnimStack) -> impl Iterator<Item = &AnimCurve> {
     properties.flat_map(|property| property.anim_value.curves.iter().flatten()).map(|curve| &**curve)
 }
 
+/// How many keys a curve can become.
+fn most_keys(curve: &AnimCurve) -> usize {
+    let between = |pair: &[ufbx::Keyframe]| ((pair[1].time - pair[0].time) * KEYS_A_SECOND) as usize;
+    1 + curve.keyframes.windows(2).map(|pair| between(pair).clamp(1, KEYS_A_SPAN)).sum::<usize>()
+}
+
 fn clip(
     take: &AnimStack,
     scene: &Scene,
@@ -65,6 +71,10 @@ fn clip(
     let mut ends = curves(take).flat_map(|curve| [&curve.pre_extrapolation, &curve.post_extrapolation]);
     if ends.any(|end| end.mode != ExtrapolationMode::Constant) {
         omissions.insert("curves don't repeat or go on past their keys; export with the animation baked".into());
+    }
+    // For the work, before it is done: each key that is made goes through every layer.
+    for curve in curves(take) {
+        budget.spend::<f32>(most_keys(curve).saturating_mul(take.layers.len()))?;
     }
     let options = BakeOpts {
         temp_allocator: budget.allocator(),

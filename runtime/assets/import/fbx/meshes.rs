@@ -93,6 +93,11 @@ impl Builder<'_, '_> {
             self.omissions.insert("points and lines are not drawn".into());
         }
         self.budget.spend::<ufbx::Face>(mesh.faces.len())?;
+        for corners in mesh.faces.iter().map(|face| face.num_indices as usize) {
+            // Cutting a ragged polygon into triangles takes time that grows with the square of its corners.
+            let too_slow = |_| format!("its polygons of {corners} corners are past the limit; export it triangulated");
+            self.budget.spend::<u8>(corners.saturating_mul(corners / 8)).map_err(too_slow)?;
+        }
         let skin = mesh.skin_deformers.first().map(|skin| &**skin);
         if skin.is_some_and(|skin| skin.skinning_method == SkinningMethod::DualQuaternion || skin.num_dq_weights > 0) {
             self.omissions.insert("dual quaternion skinning is drawn as linear".into());

@@ -45,8 +45,9 @@ pub fn rewrite(tree: &mut Value) {
     let drop_absent = |owner: &mut Value| {
         owner.as_object_mut().into_iter().for_each(|members| members.retain(|_, value| value.as_i64() != Some(-1)));
     };
-    entries(tree, "nodes").for_each(drop_absent);
-    entries(tree, "skins").for_each(drop_absent);
+    for list in ["accessors", "images", "nodes", "skins", "textures"] {
+        entries(tree, list).for_each(drop_absent);
+    }
     for primitive in entries(tree, "meshes").flat_map(|mesh| entries(mesh, "primitives")) {
         drop_absent(primitive);
         entries(primitive, "targets").for_each(drop_absent);
