@@ -4,23 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec3};
 
-use super::Name;
 use super::clip::{Clip, ClipData};
 use super::clip_set::{ClipList, ClipSet};
 use super::extent::{self, Extent};
+use super::foot::{Foot, Limb};
 use super::posture::natural_hinge;
 use super::roles::StatedRoles;
 use super::skeleton::Skeleton;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Foot {
-    /// The end of a thigh and a shin.
-    pub bone: usize,
-    /// From the joint, along the model's axes at rest.
-    pub sole: Vec3,
-    /// The curve that is 1 while this foot is planted.
-    pub curve: Option<Name>,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Rig {
@@ -116,6 +106,21 @@ impl Rig {
     /// The most that any bone, in any mix of the clips, enlarges its riders.
     pub fn stretch(&self) -> f32 {
         self.analysis().stretch
+    }
+
+    /// The leg of a foot; for any other bone, its parent and grandparent.
+    pub fn limb(&self, end: usize) -> Option<Limb> {
+        let foot = self.feet.iter().find(|foot| foot.bone == end);
+        foot.map(|foot| foot.leg).or_else(|| Limb::above(&self.skeleton, end))
+    }
+
+    /// `end` and the bones that IK can turn to move it, upward. A foot that hangs on the root has just its leg.
+    pub fn chain(&self, end: usize) -> impl Iterator<Item = usize> {
+        let (first, most) = match self.limb(end).filter(|limb| limb.tip.is_some()) {
+            Some(leg) => (Some(leg.middle), 2),
+            None => (self.skeleton.bones()[end].parent, usize::MAX),
+        };
+        [end].into_iter().chain(first.into_iter().flat_map(|bone| self.skeleton.lineage(bone)).take(most))
     }
 
     pub(super) fn hinge(&self, end: usize) -> Vec3 {

@@ -83,6 +83,8 @@ pub struct EventReport {
 #[derive(Debug, Serialize)]
 pub struct FootReport {
     pub bone: String,
+    pub thigh: String,
+    pub shin: String,
     /// From the joint.
     pub sole: Position,
     pub curve: Option<String>,
@@ -218,8 +220,8 @@ impl ClipReport {
 
 impl FootReport {
     fn new(foot: &Foot, rig: &Rig) -> Self {
-        let (bone, curve) = (rig.skeleton.bones()[foot.bone].name.to_string(), foot.curve.as_deref().map(Into::into));
-        Self { bone, sole: position(foot.sole), curve }
+        let [thigh, shin, bone] = foot.leg.bones().map(|bone| rig.skeleton.bones()[bone].name.to_string());
+        Self { bone, thigh, shin, sole: position(foot.sole), curve: foot.curve.as_deref().map(Into::into) }
     }
 }
 

@@ -6,6 +6,7 @@ mod carts;
 mod dialogue;
 mod entities;
 mod exports;
+mod footing;
 mod import;
 mod inspect;
 mod language;

@@ -246,3 +246,33 @@ fn no_speed_scale_or_distance_gives_nan() {
         assert_eq!(rows.iter().position(|row| row.iter().any(|number| number.is_nan())), None, "with the seed {seed}");
     }
 }
+
+#[test]
+fn a_layer_has_its_own_speed_and_ending() {
+    let model =
+        arm(json!({"round": roll(0.0, 60.0, 1.0, json!({"loop": true})), "once": roll(0.0, 60.0, 1.0, json!({}))}));
+    let run = |options: &str, more: &str| {
+        let watch = "function watch() return angle(e), layer.anim_done and 1 or 0 end";
+        play(model.clone(), 40, &format!("layer = e:add_layer('top', {{{options}}}) {more} {watch}")).numbers()
+    };
+    let rows = run("anim = 'round', loop = false, speed = 2", "");
+    assert_near(&[&rows[10][..], &rows[40]].concat(), &[20.0, 0.0, 60.0, 1.0], 0.01);
+    let rows = run("anim = 'once', loop = true, speed = 4", "e.anim_speed = 0.5");
+    assert_near(&rows[40], &[20.0, 0.0], 0.01);
+    let rows = run("anim = 'once', speed = -1", "at[11] = function() layer.speed = 2 * layer.speed end");
+    assert_near(&[&rows[0][..], &rows[21], &rows[40]].concat(), &[60.0, 0.0, 29.0, 0.0, 0.0, 1.0], 0.01);
+}
+
+#[test]
+fn a_chain_turns_as_many_bones_as_it_is_told() {
+    let script = r#"for chain = 1, 3 do
+          e:reach("hand_l", 0.2, 1.2, 1, {chain = chain})
+          print(e:bone_position("hand_l")) print(e:bone_position("arm_l"))
+        end"#;
+    let rows = play(walker(json!({})), 0, script).numbers();
+    assert_near(&rows[..2].concat(), &[0.2, 1.2, 0.3, 0.2, 1.5, 0.0], 1e-3);
+    let far = 0.6 / 1.09f64.sqrt();
+    assert_near(&rows[2..4].concat(), &[0.2, 1.5 - 0.3 * far, far, 0.2, 1.5, 0.0], 1e-3);
+    assert_near(&rows[4], &[0.2, 1.2, 1.0], 1e-3);
+    play(walker(json!({})), 0, r#"e:reach("hand_l", 0, 0, 0, {chain = 4})"#).fails_with(&["too short", "3 at most"]);
+}

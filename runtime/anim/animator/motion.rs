@@ -39,7 +39,7 @@ impl Motion {
         self.tweaks.retain_mut(|(bone, _)| change.bone(*bone).map(|moved| *bone = moved).is_some());
         self.tweaks.sort_by_key(|(bone, _)| *bone);
         self.aims.retain_mut(|aim| change.bone(aim.bone).map(|moved| aim.bone = moved).is_some());
-        self.aims.sort_by_key(|aim| aim.order(&new.skeleton));
+        self.aims.sort_by_key(|aim| aim.order(new));
         let old_foot = |bone| old.feet.iter().position(|foot| change.bone(foot.bone) == Some(bone));
         self.footing.rebind(new.feet.iter().map(|foot| old_foot(foot.bone)));
         self.springs.rebind(change.origins());
@@ -124,12 +124,20 @@ impl Animator {
         self.overlay(serial).map_or(0.0, |overlay| overlay.cursor.seconds())
     }
 
+    pub fn layer_speed(&self, serial: u64) -> f64 {
+        self.overlay(serial).map_or(0.0, |overlay| overlay.speed)
+    }
+
     pub fn is_layer_done(&self, serial: u64) -> bool {
-        self.overlay(serial).is_none_or(|overlay| overlay.cursor.is_done(self.speed < 0.0))
+        self.overlay(serial).is_none_or(|overlay| overlay.cursor.is_done(self.speed * overlay.speed < 0.0))
     }
 
     pub fn set_layer_weight(&mut self, serial: u64, weight: f32) {
         self.change_overlay(serial, |overlay| overlay.weight = weight);
+    }
+
+    pub fn set_layer_speed(&mut self, serial: u64, speed: f64) {
+        self.change_overlay(serial, |overlay| overlay.speed = speed);
     }
 
     pub fn seek_layer(&mut self, serial: u64, seconds: f64) {
@@ -161,7 +169,7 @@ impl Animator {
     /// Replaces the bone's look, or its reach.
     pub fn aim(&mut self, aim: Aim) {
         self.stop_aiming(aim.bone, aim.reaches());
-        let order = |aim: &Aim| aim.order(&self.rig.skeleton);
+        let order = |aim: &Aim| aim.order(&self.rig);
         let index = self.aims().partition_point(|other| order(other) < order(&aim));
         self.change_motion(|motion| motion.aims.insert(index, aim));
     }
@@ -225,7 +233,9 @@ impl Animator {
         self.motion.as_ref().is_none_or(|motion| {
             let only_turns =
                 |(_, tweak): &(usize, Transform)| (tweak.translation, tweak.scale) == (Vec3::ZERO, Vec3::ONE);
+            let moves_a_joint = |aim: &Aim| self.rig.limb(aim.bone).is_some_and(|limb| limb.tip.is_some());
             !motion.footing.is_active()
+                && !motion.aims.iter().any(moves_a_joint)
                 && motion.tweaks.iter().all(only_turns)
                 && motion.layers.iter().all(Layer::only_replaces)
         })

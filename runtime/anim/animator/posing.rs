@@ -9,7 +9,7 @@ use glam::{Affine3A, DAffine3, DVec3};
 use super::{Animator, Needs};
 use crate::anim::kernel::{self, BatchKey, Moments, Pair, Scratch};
 use crate::anim::playback::{BoneEffect, Sampling};
-use crate::anim::posture::{FloorProbe, Footing, Placement, PoseBuffer, Springs};
+use crate::anim::posture::{Footing, Ground, Placement, PoseBuffer, Springs};
 use crate::anim::{BoneMatrix, Foot, Rig, Transform};
 
 /// What a pose needs to know of the world.
@@ -18,7 +18,8 @@ pub struct Surroundings<'a> {
     pub matrix: DAffine3,
     /// Where each of [`Animator::aims`] points. One that has no point is skipped.
     pub targets: &'a [Option<DVec3>],
-    pub floor: Option<FloorProbe<'a>>,
+    /// `None` is a level floor that stays where it is.
+    pub ground: Option<&'a dyn Ground>,
     /// The time by which springs and foot locks move on. With `None` they are only read.
     pub seconds: Option<f64>,
 }
@@ -154,16 +155,16 @@ impl Animator {
     /// Changes the local transforms in `posture` by foot placement, aims and springs, whose goals are in the world.
     fn apply_constraints(&self, posture: &mut PoseBuffer, world: &Surroundings, state: &mut PoseState) {
         let Some(placement) = Placement::new(world.matrix) else { return };
-        let (rig, skeleton) = (&*self.rig, &*self.rig.skeleton);
+        let rig = &*self.rig;
         let planted = |foot: &Foot| foot.curve.as_ref().map_or(0.0, |name| self.curve(name));
         let mut foot_targets = match state.footing.is_active() {
-            true => state.footing.plan(rig, (posture, &placement), world.floor, planted, world.seconds.is_some()),
+            true => state.footing.plan(rig, (posture, &placement), world.ground, planted, world.seconds.is_some()),
             false => Default::default(),
         };
         for (aim, point) in self.aims().iter().zip(world.targets).filter_map(|(aim, point)| Some((aim, (*point)?))) {
             // Leg IK is solved after an aim that turns bones above the thigh, and before one that turns the leg itself.
             foot_targets.retain(|foot_target| {
-                let is_due = skeleton.limb(foot_target.bone).is_none_or(|[thigh, ..]| thigh <= aim.top(skeleton));
+                let is_due = foot_target.leg.upper <= aim.top(rig);
                 is_due.then(|| foot_target.apply(rig, posture)).is_none()
             });
             aim.apply(rig, posture, &placement, point);

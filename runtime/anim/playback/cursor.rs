@@ -192,6 +192,13 @@ impl Cursor {
         self.is_at_end(backwards) && (backwards || !self.goes_on)
     }
 
+    /// Readies a new cursor to run backwards. A loop's start is its end already.
+    pub fn start_from_end(&mut self) {
+        let time = if self.loops { 0.0 } else { self.length };
+        self.time = time;
+        self.other_phase().into_iter().for_each(|other| other.time = time);
+    }
+
     /// Makes it hold its end, where it would have gone on to another clip.
     pub fn hold(&mut self) {
         self.goes_on = false;

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::Rebinding;
-use super::cursor::{Cursor, Progress};
+use super::cursor::{Cursor, Progress, Sweep};
 use super::fades::{Crossfades, Link, Source};
 use super::sampling::Sampling;
 use super::scalars::{self, FrozenScalars, NO_EFFECT, ScalarEffect};
 use crate::anim::clip::Scalar;
 use crate::anim::kernel::Mixer;
-use crate::anim::{Clip, Name, Skeleton, Transform};
+use crate::anim::{Clip, Ending, Name, Skeleton, Transform};
 
 /// How a layer plays one clip.
 #[derive(Clone, Debug)]
@@ -22,6 +22,17 @@ pub struct LayerSpec {
     /// From 0 to 1.
     pub weight: f32,
     pub additive: bool,
+    /// In place of the clip's own ending.
+    pub loops: Option<bool>,
+    /// Multiplies the character's. Below 0, a clip that doesn't loop starts from its end.
+    pub speed: f64,
+}
+
+impl LayerSpec {
+    /// The clip as it is, in full, on the bones that it keys.
+    pub fn new(clip: Arc<Clip>) -> Self {
+        Self { clip, mask: None, weight: 1.0, additive: false, loops: None, speed: 1.0 }
+    }
 }
 
 /// A clip in a layer. One with no clip is the layer's absence, which it fades in from and out to.
@@ -29,6 +40,7 @@ pub struct LayerSpec {
 pub struct Overlay {
     pub cursor: Cursor,
     pub weight: f32,
+    pub speed: f64,
     additive: bool,
     tops: Option<Vec<usize>>,
     /// By bone.
@@ -36,6 +48,21 @@ pub struct Overlay {
 }
 
 impl Overlay {
+    fn new(LayerSpec { clip, mask, weight, additive, loops, speed }: LayerSpec, blend: Vec2) -> Self {
+        let ending = loops.map(|loops| if loops { Ending::Loop } else { Ending::Hold });
+        let mut cursor = Cursor::new(Some(&clip), ending.as_ref(), blend);
+        if speed < 0.0 {
+            cursor.start_from_end();
+        }
+        Self { cursor, weight, speed, additive, tops: mask, covered: Vec::new() }
+    }
+
+    /// Of a speed, a stride heeds only the sign.
+    fn sweep(&self, progress: Progress) -> Sweep {
+        let is_distance = matches!(progress, Progress::Distance { .. }) && self.speed != 0.0;
+        self.cursor.sweep(progress.times(if is_distance { self.speed.signum() } else { self.speed }))
+    }
+
     fn cover(&mut self, skeleton: &Skeleton) {
         self.covered = skeleton.below(self.tops.iter().flatten().copied());
         if let (None, Some(clip)) = (&self.tops, self.cursor.clip()) {
@@ -139,13 +166,7 @@ impl Layer {
 
     /// Fades over to a clip, or out.
     pub fn play(&mut self, spec: Option<LayerSpec>, fade: f64, blend: Vec2, sampling: &mut Sampling) {
-        let mut overlay = spec.map_or_else(Overlay::default, |LayerSpec { clip, mask, weight, additive }| Overlay {
-            cursor: Cursor::new(Some(&clip), None, blend),
-            weight,
-            additive,
-            tops: mask,
-            covered: Vec::new(),
-        });
+        let mut overlay = spec.map_or_else(Overlay::default, |spec| Overlay::new(spec, blend));
         overlay.cursor.hold();
         overlay.cover(sampling.skeleton);
         self.fades.start(overlay, fade, |[old, new], weight| {
@@ -187,11 +208,11 @@ impl Layer {
     }
 
     pub fn advance(&mut self, progress: Progress, fired: &mut Vec<Name>) {
-        for Overlay { cursor, .. } in self.fades.older_live_mut() {
-            cursor.follow(&cursor.sweep(progress));
+        for overlay in self.fades.older_live_mut() {
+            overlay.cursor.follow(&overlay.sweep(progress));
         }
-        if let Some(Overlay { cursor, .. }) = self.playing_mut() {
-            let sweep = cursor.sweep(progress);
+        if let Some(overlay) = self.playing_mut() {
+            let (sweep, cursor) = (overlay.sweep(progress), &mut overlay.cursor);
             cursor.events(&sweep, |name| fired.push(name.clone()));
             fired.extend(sweep.ends.then(super::end_event));
             cursor.follow(&sweep);

@@ -3,12 +3,14 @@
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{DVec3, Quat, Vec3};
+use smallvec::SmallVec;
 
+use super::chain::ChainBones;
 use super::limb::{Swivel, centre_of_range};
 use super::{Placement, PoseBuffer};
+use crate::anim::Rig;
 use crate::anim::kernel::Mixer;
 use crate::anim::transform::{direction, perpendicular};
-use crate::anim::{Rig, Skeleton};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Target {
@@ -23,8 +25,10 @@ pub enum AimKind {
     Look {
         max_deg: f32,
     },
-    /// Both are in the world.
+    /// `pole` and `rotation` are in the world.
     Reach {
+        /// How many bones above it turn; 1 or more.
+        chain: usize,
         pole: Option<DVec3>,
         rotation: Option<Quat>,
     },
@@ -45,46 +49,73 @@ impl Aim {
     }
 
     /// The bone nearest the root that this turns.
-    pub fn top(&self, skeleton: &Skeleton) -> usize {
-        skeleton.limb(self.bone).filter(|_| self.reaches()).map_or(self.bone, |[upper, ..]| upper)
+    pub fn top(&self, rig: &Rig) -> usize {
+        match self.kind {
+            AimKind::Look { .. } => None,
+            AimKind::Reach { chain, .. } => rig.chain(self.bone).nth(chain),
+        }
+        .unwrap_or(self.bone)
     }
 
     /// Sorts aims into the order in which they are applied: parents first, and a bone's look before a reach through it.
-    pub fn order(&self, skeleton: &Skeleton) -> (usize, bool, usize) {
-        (self.top(skeleton), self.reaches(), self.bone)
+    pub fn order(&self, rig: &Rig) -> (usize, bool, usize) {
+        (self.top(rig), self.reaches(), self.bone)
     }
 
     pub fn apply(&self, rig: &Rig, posture: &mut PoseBuffer, placement: &Placement, point: DVec3) {
         let target = placement.to_model(point);
-        match (self.kind, rig.skeleton.limb(self.bone)) {
+        match self.kind {
             _ if self.weight == 0.0 => {}
-            (AimKind::Look { max_deg }, _) => drop(posture.look(self.bone, target, max_deg, self.weight)),
-            (AimKind::Reach { pole, rotation }, Some(limb)) => {
-                let before = limb.map(|bone| posture.locals[bone].rotation);
-                let swivel = match pole {
-                    Some(pole) => Swivel::Pole(placement.to_model(pole)),
-                    None => Swivel::Through(centre_of_range(rig, limb)),
-                };
-                let swing = posture.reach(self.bone, rig.hinge(self.bone), target, swivel);
-                if let Some(rotation) = rotation {
-                    let [front, top] =
-                        [Vec3::Z, Vec3::Y].map(|axis| placement.vector_to_model((rotation * axis).as_dvec3()));
-                    posture.orient(self.bone, front, top);
-                }
-                let mixer = Mixer::new(self.weight);
-                for (bone, before) in limb.into_iter().zip(before).filter(|_| self.weight < 1.0) {
-                    let after = posture.locals[bone].rotation;
-                    // The shorter way round changes sides at half a turn, which an arm overhead has made.
-                    let part = match swing.filter(|_| bone == limb[0] && pole.is_none()) {
-                        Some(swing) => part_of_turn(after * before.conjugate(), swing, self.weight) * before,
-                        None => mixer.rotations(before, after),
-                    };
-                    posture.set_rotation(bone, part);
-                }
+            AimKind::Look { max_deg } => drop(posture.look(self.bone, target, max_deg, self.weight)),
+            AimKind::Reach { chain, pole, rotation } => {
+                let pole = pole.map(|pole| placement.to_model(pole));
+                let axes =
+                    |turn: Quat| [Vec3::Z, Vec3::Y].map(|axis| placement.vector_to_model((turn * axis).as_dvec3()));
+                self.reach(rig, posture, chain, Goal { target, pole, axes: rotation.map(axes) });
             }
-            (AimKind::Reach { .. }, None) => {}
         }
     }
+
+    fn reach(&self, rig: &Rig, posture: &mut PoseBuffer, chain: usize, Goal { target, pole, axes }: Goal) {
+        let mut bones: ChainBones = rig.chain(self.bone).take(chain + 1).collect();
+        // The model may have been replaced by one with fewer bones here.
+        if bones.len() <= chain {
+            return;
+        }
+        bones.reverse();
+        let before: SmallVec<[Quat; 12]> = bones.iter().map(|&bone| posture.locals[bone].rotation).collect();
+        let limb = rig.limb(self.bone);
+        let gap = limb.map_or(Vec3::ZERO, |limb| Vec3::from(posture.matrix(self.bone).translation) - posture.tip(limb));
+        let swing = match limb.filter(|_| chain == 2) {
+            Some(limb) => {
+                let swivel = pole.map_or_else(|| Swivel::Through(centre_of_range(rig, limb)), Swivel::Pole);
+                posture.reach(limb, rig.hinge(self.bone), target, swivel)
+            }
+            None => posture.reach_with_chain(rig, &bones, target, pole),
+        };
+        if let Some([front, top]) = axes {
+            posture.orient(self.bone, front, top);
+        }
+        let mixer = Mixer::new(self.weight);
+        for (&bone, before) in bones.iter().zip(before).filter(|_| self.weight < 1.0) {
+            let after = posture.locals[bone].rotation;
+            // The shorter way round changes sides at half a turn, which an arm overhead has made.
+            let part = match swing.filter(|_| bone == bones[0] && pole.is_none()) {
+                Some(swing) => part_of_turn(after * before.conjugate(), swing, self.weight) * before,
+                None => mixer.rotations(before, after),
+            };
+            posture.set_rotation(bone, part);
+        }
+        limb.into_iter().for_each(|limb| posture.join(limb, gap * (1.0 - self.weight)));
+    }
+}
+
+/// What a reach asks for, in the model's space.
+struct Goal {
+    target: Vec3,
+    pole: Option<Vec3>,
+    /// The end bone's front and top.
+    axes: Option<[Vec3; 2]>,
 }
 
 impl PoseBuffer<'_> {

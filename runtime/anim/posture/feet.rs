@@ -1,12 +1,12 @@
 //! Keeps soles on the ground and planted feet in place.
 
-use glam::{DVec3, Quat, Vec3, Vec3Swizzles};
+use glam::{DAffine3, DVec3, Quat, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
 use super::limb::Swivel;
-use super::{Placement, PoseBuffer};
+use super::{Anchor, Carrier, Placement, PoseBuffer, Support};
 use crate::anim::transform::{arc, direction};
-use crate::anim::{Foot, Rig};
+use crate::anim::{Foot, Limb, Rig};
 
 /// How far above and below the entity a foot looks for ground, in legs' lengths.
 const SEARCH: f64 = 0.75;
@@ -20,15 +20,28 @@ const PLANTED: f32 = 1.0 - 1e-4;
 pub struct Floor {
     pub height: f64,
     pub normal: DVec3,
+    pub support: Support,
 }
 
-/// The ground straight below a point, within a distance.
-pub type FloorProbe<'a> = &'a dyn Fn(DVec3, f64) -> Option<Floor>;
+/// What feet ask of the world.
+pub trait Ground {
+    /// Whether the character has solids to stand on.
+    fn has_solids(&self) -> bool;
+
+    /// The first of those straight below a point, within a distance.
+    fn floor(&self, from: DVec3, depth: f64) -> Option<Floor>;
+
+    /// What carries a foot that is on no solid.
+    fn parent(&self) -> Option<Support>;
+
+    /// A carrier's frame in the world, unless it is gone.
+    fn locate(&self, carrier: Carrier) -> Option<DAffine3>;
+}
 
 #[derive(Clone, Copy, Debug)]
 struct Lock {
-    /// Where the sole was planted, in the world.
-    anchor: DVec3,
+    /// Where the sole was planted.
+    anchor: Anchor,
     /// The curve's lowest value since. A foot that is let go is never drawn back to an old anchor.
     grip: f32,
 }
@@ -43,7 +56,7 @@ pub struct Footing {
 
 /// Where a foot's joint is to go and how the foot is to lie, in the model's space.
 pub struct FootTarget {
-    pub bone: usize,
+    pub leg: Limb,
     joint: Vec3,
     front: Vec3,
     top: Vec3,
@@ -57,14 +70,16 @@ struct Leg {
     length: f64,
     goal: DVec3,
     tilt: Quat,
+    /// The solid under the goal.
+    support: Option<Support>,
 }
 
 impl Leg {
     fn of(rig: &Rig, foot: &Foot, posture: &mut PoseBuffer, placement: &Placement) -> Self {
-        let limb = rig.skeleton.limb(foot.bone).unwrap_or([foot.bone; 3]);
-        let [hip, knee, ankle] = limb.map(|bone| placement.to_world(posture.matrix(bone).translation));
+        let [hip, knee, ankle] = foot.leg.bones().map(|bone| placement.to_world(posture.matrix(bone).translation));
         let sole = placement.to_world(rig.sole(foot, posture.matrix(foot.bone)));
-        Self { hip, ankle, sole, length: hip.distance(knee) + knee.distance(ankle), goal: sole, tilt: Quat::IDENTITY }
+        let length = hip.distance(knee) + knee.distance(placement.to_world(posture.tip(foot.leg)));
+        Self { hip, ankle, sole, length, goal: sole, tilt: Quat::IDENTITY, support: None }
     }
 
     fn ankle_goal(&self) -> DVec3 {
@@ -72,14 +87,15 @@ impl Leg {
     }
 
     /// Moves the goal onto the ground under `place`, and gives that ground's height over `level`.
-    fn find_floor(&mut self, place: DVec3, level: f64, probe: FloorProbe) -> f64 {
+    fn find_floor(&mut self, place: DVec3, level: f64, ground: &dyn Ground) -> f64 {
         let search = SEARCH * self.length;
-        let Some(floor) = probe(place.with_y(level + search), 2.0 * search) else { return 0.0 };
+        let Some(floor) = ground.floor(place.with_y(level + search), 2.0 * search) else { return 0.0 };
         let contact = (1.0 - (self.goal.y - level) / (LIFTED * self.length)).clamp(0.0, 1.0);
         if let Some(normal) = direction(DVec3::Y.lerp(floor.normal, contact).as_vec3()) {
             self.tilt = arc(Vec3::Y, normal, Vec3::X);
         }
         self.goal.y += floor.height - level;
+        self.support = Some(floor.support);
         floor.height - level
     }
 
@@ -111,7 +127,7 @@ impl Footing {
         &mut self,
         rig: &Rig,
         (posture, placement): (&mut PoseBuffer, &Placement),
-        probe: Option<FloorProbe>,
+        ground: Option<&dyn Ground>,
         planted: impl Fn(&Foot) -> f32,
         remember: bool,
     ) -> SmallVec<[FootTarget; 4]> {
@@ -119,35 +135,40 @@ impl Footing {
         let level = placement.matrix.translation.y;
         let lowest = legs.iter().map(|leg| leg.sole.y).reduce(f64::min).filter(|_| self.grounded);
         let (flat, mut lowest_floor) = (lowest.map_or(0.0, |lowest| level - lowest), None::<f64>);
+        let solids = ground.filter(|ground| ground.has_solids());
+        let parent = ground.filter(|_| self.locking && remember).and_then(Ground::parent);
         for (index, (leg, foot)) in legs.iter_mut().zip(&rig.feet).enumerate() {
             let curve = if self.locking { planted(foot) } else { 0.0 };
             let curve = if curve >= PLANTED { 1.0 } else { curve.max(0.0) };
-            let lock = self.locks.get(index).copied().flatten().map(|lock| Lock { grip: lock.grip.min(curve), ..lock });
-            let held = |free: DVec3| lock.map_or(free, |lock| free.lerp(lock.anchor, lock.grip.into()));
+            let lock = self.locks.get(index).copied().flatten();
+            let lock = lock.map(|lock| (lock.anchor.position(|carrier| ground?.locate(carrier)), lock.grip.min(curve)));
+            let held = |free: DVec3| lock.map_or(free, |(anchor, grip)| free.lerp(anchor, grip.into()));
             leg.goal.y += flat;
-            if let Some(probe) = probe.filter(|_| self.grounded) {
-                let floor = leg.find_floor(held(leg.goal), level, probe);
+            if let Some(solids) = solids.filter(|_| self.grounded) {
+                let floor = leg.find_floor(held(leg.goal), level, solids);
                 lowest_floor = Some(lowest_floor.map_or(floor, |lowest| lowest.min(floor)));
             }
             leg.goal = held(leg.goal);
             if remember {
                 self.locks.resize(rig.feet.len(), None);
-                self.locks[index] = match curve == 1.0 && lock.is_none_or(|lock| lock.grip < 1.0) {
-                    true => Some(Lock { anchor: leg.goal, grip: 1.0 }),
-                    false => lock.filter(|lock| lock.grip > 0.0),
+                let lock = match curve == 1.0 && lock.is_none_or(|(_, grip)| grip < 1.0) {
+                    true => Some((leg.goal, 1.0)),
+                    false => lock.filter(|(_, grip)| *grip > 0.0),
                 };
+                let support = leg.support.or(parent);
+                self.locks[index] = lock.map(|(point, grip)| Lock { anchor: Anchor { point, support }, grip });
             }
         }
         let lift = flat + lowest_floor.unwrap_or(0.0);
         let crouch = legs.iter().map(|leg| leg.shortfall(lift)).fold(0.0, f64::max);
-        // On flat ground and with no locks, the shift is all there is to do.
-        let bends = self.locking || probe.is_some();
-        let foot_targets = legs.iter().zip(&rig.feet).filter(|_| bends).map(|(leg, foot)| {
+        // On flat ground and with no locks, the shift is all there is to do, unless a leg has its foot to follow.
+        let bends = |foot: &Foot| self.locking || solids.is_some() || foot.leg.tip.is_some();
+        let foot_targets = legs.iter().zip(&rig.feet).filter(|(_, foot)| bends(foot)).map(|(leg, foot)| {
             let axes = posture.carried_axes(foot.bone);
             let tilted =
                 |axis: Vec3| placement.vector_to_model(leg.tilt.as_dquat() * placement.vector_to_world(axes * axis));
             FootTarget {
-                bone: foot.bone,
+                leg: foot.leg,
                 joint: placement.to_model(leg.ankle_goal()),
                 front: tilted(Vec3::Z),
                 top: tilted(Vec3::Y),
@@ -161,12 +182,12 @@ impl Footing {
 
 impl FootTarget {
     pub fn apply(&self, rig: &Rig, posture: &mut PoseBuffer) {
-        let joint = Vec3::from(posture.matrix(self.bone).translation);
-        let hip = rig.skeleton.limb(self.bone).map_or(joint, |[upper, ..]| posture.matrix(upper).translation.into());
+        let (joint, hip) = (posture.tip(self.leg), Vec3::from(posture.matrix(self.leg.upper).translation));
         // A leg that is already there stays exactly as its clip has it.
         if joint.distance(self.joint) > 1e-5 * joint.distance(hip) {
-            posture.reach(self.bone, rig.hinge(self.bone), self.joint, Swivel::Least);
+            posture.reach(self.leg, rig.hinge(self.leg.end), self.joint, Swivel::Least);
         }
-        posture.orient(self.bone, self.front, self.top);
+        posture.join(self.leg, Vec3::ZERO);
+        posture.orient(self.leg.end, self.front, self.top);
     }
 }

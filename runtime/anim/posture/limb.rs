@@ -11,7 +11,7 @@ use glam::{Quat, Vec3};
 
 use super::PoseBuffer;
 use crate::anim::transform::{arc, basis, direction, inverse, perpendicular};
-use crate::anim::{Rig, Transform};
+use crate::anim::{Limb, Rig, Transform};
 
 /// The sine of the smallest bend that says which way a limb bends.
 const SLIGHT: f32 = 0.05;
@@ -33,8 +33,8 @@ pub enum Swivel {
 /// the rig's clips bend it, else as a knee for a foot or a leg, and as an elbow for anything else.
 pub fn natural_hinge(rig: &Rig, end: usize) -> Vec3 {
     let skeleton = &*rig.skeleton;
-    let Some([upper, middle, _]) = skeleton.limb(end) else { return Vec3::X };
-    let tip = skeleton.bones()[end].rest.translation;
+    let Some(Limb { upper, middle, tip, .. }) = rig.limb(end) else { return Vec3::X };
+    let tip = tip.unwrap_or(skeleton.bones()[end].rest.translation);
     let bend = |posed: Transform| {
         posed.translation.normalize_or_zero().cross(posed.affine().transform_vector3(tip).normalize_or_zero())
     };
@@ -66,7 +66,7 @@ fn is_foot(rig: &Rig, bone: usize) -> bool {
 /// The direction amid those in which a limb can point, as a unit vector in the frame that its upper bone moves in.
 /// It is ahead for an arm, and ahead and down for a leg. A limb that stands up or points back, such as a crane or a
 /// tail, ranges round its direction at rest.
-pub fn centre_of_range(rig: &Rig, [upper, middle, end]: [usize; 3]) -> Vec3 {
+pub fn centre_of_range(rig: &Rig, Limb { upper, middle, end, .. }: Limb) -> Vec3 {
     let skeleton = &*rig.skeleton;
     let outward = inverse(skeleton.axes(upper).inward).unwrap_or_default();
     let in_model = |vector: Vec3| direction(outward * vector).unwrap_or(Vec3::ZERO);
@@ -82,10 +82,26 @@ pub fn centre_of_range(rig: &Rig, [upper, middle, end]: [usize; 3]) -> Vec3 {
 }
 
 impl PoseBuffer<'_> {
-    /// Brings the joint of `end` to `target`, in the model's space, or points the limb at it. Gives the swing from
+    /// Where a limb's middle bone ends, in the model's space. A foot that hangs on the root may be elsewhere.
+    pub(super) fn tip(&mut self, limb: Limb) -> Vec3 {
+        match limb.tip {
+            Some(tip) => self.matrix(limb.middle).transform_point3(tip),
+            None => self.matrix(limb.end).translation.into(),
+        }
+    }
+
+    /// Puts a foot that hangs on the root at the end of its leg, or `gap` from there.
+    pub(super) fn join(&mut self, limb: Limb, gap: Vec3) {
+        if limb.tip.is_some() {
+            let tip = self.tip(limb);
+            self.place(limb.end, tip + gap);
+        }
+    }
+
+    /// Brings a limb's tip to `target`, in the model's space, or points the limb at it. Gives the swing from
     /// the old direction to the new, in the frame that the upper bone moves in.
-    pub(super) fn reach(&mut self, end: usize, hinge: Vec3, target: Vec3, mut swivel: Swivel) -> Option<Quat> {
-        let limb @ [upper, ..] = self.skeleton.limb(end)?;
+    pub(super) fn reach(&mut self, limb: Limb, hinge: Vec3, target: Vec3, mut swivel: Swivel) -> Option<Quat> {
+        let upper = limb.upper;
         let inward = self.towards_joint(upper)?;
         let target = inward.transform_point3(target);
         if let Swivel::Pole(pole) = &mut swivel {
@@ -100,10 +116,11 @@ impl PoseBuffer<'_> {
     }
 
     /// Works in the frame that the upper bone moves in, with its joint as the origin.
-    fn bend(&mut self, [upper, middle, end]: [usize; 3], hinge: Vec3, target: Vec3, swivel: Swivel) -> Option<Quat> {
+    fn bend(&mut self, limb: Limb, hinge: Vec3, target: Vec3, swivel: Swivel) -> Option<Quat> {
+        let Limb { upper, middle, end, tip } = limb;
         let (frame, turn) = (self.local(upper).matrix3, self.locals[upper].rotation);
-        let (joint, forearm) =
-            (self.locals[middle].translation, self.local(middle).transform_vector3(self.locals[end].translation));
+        let joint = self.locals[middle].translation;
+        let forearm = self.local(middle).transform_vector3(tip.unwrap_or(self.locals[end].translation));
         let (first, second) = (frame * joint, frame * forearm);
         let hinge = turn * hinge;
         let Some((u, v)) = direction(first).zip(direction(second)) else {

@@ -1,6 +1,8 @@
 //! What bends a sampled pose to fit the world: grounding, looking, reaching, foot locks and springs.
 
 mod aim;
+mod anchor;
+mod chain;
 mod feet;
 mod limb;
 mod spring;
@@ -10,7 +12,8 @@ use glam::{Affine3A, DAffine3, DMat3, DVec3, Mat3A, Quat, Vec3};
 use super::transform::{basis, inverse};
 use super::{Skeleton, Transform};
 pub use aim::{Aim, AimKind, Target};
-pub use feet::{Floor, FloorProbe, Footing};
+pub use anchor::{Anchor, Carrier, Support};
+pub use feet::{Floor, Footing, Ground};
 pub use limb::natural_hinge;
 pub use spring::Springs;
 
@@ -116,6 +119,15 @@ impl<'a> PoseBuffer<'a> {
         let own = self.local(bone).matrix3 * self.skeleton.axes(bone).inward;
         if let Some((to, from)) = basis(inward * front, inward * top).zip(basis(own * Vec3::Z, own * Vec3::Y)) {
             self.turn(bone, to * from.conjugate());
+        }
+    }
+
+    /// Puts a bone's joint at a point in the model's space.
+    fn place(&mut self, bone: usize, point: Vec3) {
+        let by = self.towards_joint(bone).map(|inward| inward.transform_point3(point));
+        if let Some(by) = by.filter(|by| by.is_finite()) {
+            self.locals[bone].translation += by;
+            self.matrices.truncate(bone);
         }
     }
 

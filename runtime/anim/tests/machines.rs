@@ -24,7 +24,7 @@ fn clips_fades_layers_and_tweaks_have_the_same_bits_on_every_machine() {
             animator.set_blend(vector(rng, 1.0).truncate(), false);
             animator.start(if rng.bool() { "a" } else { "mix" }, 0.0);
             animator.tick(rng.f64());
-            let layer = LayerSpec { clip: rig.clips()[2].clone(), mask: None, weight: 0.6, additive: rng.bool() };
+            let layer = LayerSpec { weight: 0.6, additive: rng.bool(), ..LayerSpec::new(rig.clips()[2].clone()) };
             match rng.u8(..6) {
                 0 => drop(animator.add_layer("top", layer, 0.0)),
                 1 => animator.tweak(0, Tweak::Degrees(Some(vector(rng, 90.0)))),

@@ -1,5 +1,6 @@
 //! Seeded properties of the whole layer, on random rigs.
 
+mod chains;
 mod clocks;
 mod crowds;
 mod machines;

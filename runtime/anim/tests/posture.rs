@@ -8,13 +8,13 @@ impl Animator {
     pub(super) fn place(&mut self, matrix: DAffine3, seconds: Option<f64>) -> Vec<Affine3A> {
         let point = |aim: &Aim| if let Target::Point(point) = aim.target { Some(point) } else { None };
         let targets: Vec<_> = self.aims().iter().map(point).collect();
-        self.pose_in(&Surroundings { matrix, targets: &targets, floor: None, seconds });
+        self.pose_in(&Surroundings { matrix, targets: &targets, ground: None, seconds });
         self.bones().iter().map(BoneMatrix::affine).collect()
     }
 
     /// The three joints of the limb.
     pub(super) fn reach_for(&mut self, target: Vec3, pole: Option<Vec3>) -> [Vec3; 3] {
-        let kind = AimKind::Reach { pole: pole.map(|pole| pole.as_dvec3()), rotation: None };
+        let kind = AimKind::Reach { chain: 2, pole: pole.map(|pole| pole.as_dvec3()), rotation: None };
         self.aim(Aim { bone: 3, kind, target: Target::Point(target.as_dvec3()), weight: 1.0 });
         let bones = self.place(DAffine3::IDENTITY, None);
         [1, 2, 3].map(|bone| bones[bone].translation.into())
@@ -91,7 +91,12 @@ fn a_limb_never_flips_on_its_way_to_any_target_that_it_could_reach() {
         for step in (0..630u16).map(f32::from) {
             let way = Quat::from_axis_angle(axis, step / 100.0) * rest;
             let target = Target::Point((way * (0.5 + 0.15 * (step / 40.0).sin())).into());
-            animator.aim(Aim { bone: 3, kind: AimKind::Reach { pole: None, rotation: None }, target, weight });
+            animator.aim(Aim {
+                bone: 3,
+                kind: AimKind::Reach { chain: 2, pole: None, rotation: None },
+                target,
+                weight,
+            });
             let bones = animator.place(DAffine3::IDENTITY, None);
             let (middle, turn) = (Vec3::from(bones[2].translation), turn_of(bones[1].matrix3));
             let is_smooth =

@@ -136,7 +136,7 @@ fn nothing_pops_when_clips_and_layers_start_in_mid_fade() {
                 0..2 => animator.start(name, fade),
                 2..4 => drop(animator.add_layer(
                     CLIPS[rng.usize(..2)],
-                    LayerSpec { clip, mask, weight: rng.f32(), additive: rng.bool() },
+                    LayerSpec { mask, weight: rng.f32(), additive: rng.bool(), ..LayerSpec::new(clip) },
                     fade,
                 )),
                 _ => animator.remove_layer(CLIPS[rng.usize(..2)], fade),
@@ -153,7 +153,7 @@ fn a_full_layer_replaces_the_bones_of_its_mask_and_no_others() {
         let rig = rig(rng);
         let (mut animator, top, time) = (Animator::new(rig.clone()), rng.usize(..rig.skeleton.len()), rng.f64() * 0.19);
         animator.start("a", 0.0);
-        let spec = LayerSpec { clip: rig.clips()[1].clone(), mask: Some(vec![top]), weight: 1.0, additive: false };
+        let spec = LayerSpec { mask: Some(vec![top]), ..LayerSpec::new(rig.clips()[1].clone()) };
         animator.add_layer("over", spec, 0.0);
         animator.tick(time);
         let [under, over] = [0, 1].map(|index| rig.clips()[index].pose_at(&rig.skeleton, time));

@@ -28,8 +28,7 @@ fn even_times(clip: &Clip) -> impl Iterator<Item = f64> {
 }
 
 fn floor_slack(rig: &Rig, foot: &Foot) -> f32 {
-    let (rest, hip) =
-        (rig.skeleton.rest_matrices(), rig.skeleton.lineage(foot.bone).take(3).last().unwrap_or(foot.bone));
+    let (rest, hip) = (rig.skeleton.rest_matrices(), foot.leg.upper);
     FLOOR_SLACK * rig.sole(foot, rest[foot.bone]).distance(rest[hip].translation.into())
 }
 

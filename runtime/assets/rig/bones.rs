@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::keys::{scalar, vector};
-use super::names::{find_bone, find_limb};
-use crate::anim::{Bone, Foot, Skeleton, Spring, Transform};
+use super::names::find_bone;
+use crate::anim::{Bone, Foot, Limb, Skeleton, Spring, Transform};
 use crate::source::types::*;
 use crate::source::{Fields, Node, fields, limits};
 
@@ -34,8 +34,10 @@ fields! {
     }
 
     pub struct FootFields {
-        /// A bone at the end of a thigh and a shin.
+        /// A bone at the end of a thigh and a shin. It may hang on the root, as an IK target does.
         bone: Located<'a, &'a str> = name().located(), required;
+        /// The bone that ends at a foot which hangs on the root. Default: found from the rest pose.
+        shin: Located<'a, &'a str> = name().located();
         /// From its joint.
         sole: Vec3 = vector(), default Vec3::ZERO;
         /// The clips' curve that is 1 while it is planted.
@@ -148,7 +150,7 @@ pub fn read_feet(node: Node, skeleton: &Skeleton) -> Option<Vec<Foot>> {
     node.list(|item| {
         let fields = FootFields::read(item)?;
         let bone = fields.bone().and_then(|(name, node)| {
-            let bone = node.accept(find_limb(skeleton, name))?;
+            let bone = node.accept(find_bone(skeleton, name))?;
             if std::mem::replace(&mut taken[bone], true) {
                 node.fail("this bone is a foot already")
             } else {
@@ -156,6 +158,17 @@ pub fn read_feet(node: Node, skeleton: &Skeleton) -> Option<Vec<Foot>> {
             }
         });
         let (sole, curve) = (fields.sole(), fields.curve().map(Into::into));
-        Some(Foot { bone: bone?, sole, curve })
+        let (bone, name) = bone.map(|bone| (bone, &skeleton.bones()[bone].name))?;
+        let Some((shin, node)) = fields.shin() else {
+            let mend = "name a bone with a parent and a grandparent, or give its \"shin\"";
+            let foot = Foot::new(skeleton, bone, sole, curve);
+            return foot.or_else(|| fields.bone?.fail(format!("the chain to {name:?} is too short for IK: {mend}")));
+        };
+        let leg = Limb::through(skeleton, node.accept(find_bone(skeleton, shin))?, bone).or_else(|| {
+            node.fail(format!(
+                "{shin:?} cannot be the shin of {name:?}; name its parent, or a thigh's child in another branch"
+            ))
+        })?;
+        Some(Foot { bone, leg, sole, curve })
     })
 }

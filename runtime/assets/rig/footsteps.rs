@@ -59,9 +59,7 @@ pub fn mark(clip: &mut ClipData, rig: &Rig) {
 }
 
 fn leg_length(rig: &Rig, foot: &Foot) -> f32 {
-    let joints: Vec<_> =
-        rig.skeleton.lineage(foot.bone).take(3).map(|bone| rig.skeleton.rest_matrices()[bone].translation).collect();
-    joints.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
+    foot.leg.lengths(&rig.skeleton).iter().sum()
 }
 
 /// The stretches in which `flags` is `wanted`.

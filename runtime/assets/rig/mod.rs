@@ -17,7 +17,7 @@ use crate::source::{Data, Document, Faults, Fields, Node};
 pub use bones::{BoneFields, FootFields, adapt_bones, read_feet};
 pub use clips::{clips_schema, read_clips};
 pub use keys::read_fade;
-pub use names::{Scope, find_bone, find_clip, find_curve, find_limb};
+pub use names::{Scope, find_bone, find_clip, find_curve};
 
 /// A model's `bones` as built, before the pivot. A faulty bone still gets its place, so that it causes no further faults.
 pub fn read_skeleton(list: Option<Node>) -> Skeleton {

@@ -13,16 +13,6 @@ pub fn find_bone(skeleton: &Skeleton, name: &str) -> Result<usize, String> {
     skeleton.find(name).ok_or_else(|| format!("the model has no bone {name:?}{}", suggest(name, skeleton.names())))
 }
 
-/// A bone with a parent and a grandparent, which two-bone IK can turn.
-pub fn find_limb(skeleton: &Skeleton, name: &str) -> Result<usize, String> {
-    let bone = find_bone(skeleton, name)?;
-    skeleton.limb(bone).map(|_| bone).ok_or_else(|| {
-        format!(
-            "the chain to {name:?} is too short for IK: name a bone with a parent and a grandparent, such as a hand"
-        )
-    })
-}
-
 pub fn find_clip<'a>(rig: &'a Rig, name: &str) -> Result<&'a Arc<Clip>, String> {
     rig.clip(name).ok_or_else(|| no_clip(name, rig.clip_names().collect()))
 }

@@ -3,10 +3,9 @@
 use super::layers::read_weight;
 use super::playback::{entity_and_bone, is_rest_nil};
 use super::{Call, Item, Outcome, done};
-use crate::anim::{Aim, AimKind, Target, from_degrees};
-use crate::assets::rig::find_limb;
+use crate::anim::{Aim, AimKind, Rig, Target, from_degrees};
 use crate::assets::scene::read_dvec3;
-use crate::source::Node;
+use crate::source::{Node, counted, limits};
 
 pub const ITEMS: &[Item] = &[
     Item::alias(
@@ -22,35 +21,43 @@ pub const ITEMS: &[Item] = &[
     ),
     Item::alias(
         "ReachOptions",
-        "{weight?: number, pole?: number[], rotation?: number[]}",
-        "`pole` is a world point that the middle joint bends toward; `rotation` is the bone's own, in the world.",
+        "{weight?: number, chain?: integer, pole?: number[], rotation?: number[]}",
+        "`chain` bones turn (2); `pole` is a world point that they bend toward; `rotation` is the bone's own, in the world.",
     ),
     Item::function(
         "Entity:reach",
         "(bone: string, x?: number|Entity, y?: number|ReachOptions, z?: number, options?: ReachOptions)",
-        "Keeps a joint at a world point or an entity, by turning the two bones above it. The bone alone ends it.",
+        "Keeps a joint at a world point or an entity, by turning the bones above it. The bone alone ends it.",
         |call| aim(call, true),
     ),
 ];
 
 fn aim(call: &mut Call, reaches: bool) -> Outcome {
     let (entity, bone) = entity_and_bone(call)?;
-    if reaches {
-        let skeleton = &call.world.rig(entity)?.skeleton;
-        find_limb(skeleton, &skeleton.bones()[bone].name)?;
-    }
     if is_rest_nil(call) {
         call.world.change_aims(entity, |animator| animator.stop_aiming(bone, reaches));
         return done();
     }
     let target = if call.is_entity_next() { Target::Entity(call.entity()?.id) } else { Target::Point(call.dvec3()?) };
     let (usual, read): (_, fn(Node) -> _) = match reaches {
-        true => (AimKind::Reach { pole: None, rotation: None }, read_reach),
+        true => (AimKind::Reach { chain: 2, pole: None, rotation: None }, read_reach),
         false => (AimKind::Look { max_deg: 180.0 }, read_look),
     };
     let (kind, weight) = call.optional(|call| call.read(read))?.unwrap_or((usual, 1.0));
+    if let AimKind::Reach { chain, .. } = kind {
+        check_chain(call.world.rig(entity)?, bone, chain)?;
+    }
     call.world.change_aims(entity, |animator| animator.aim(Aim { bone, kind, target, weight }));
     done()
+}
+
+fn check_chain(rig: &Rig, bone: usize, chain: usize) -> Result<(), String> {
+    let mend = match rig.chain(bone).skip(1).take(chain).count() {
+        count if count == chain => return Ok(()),
+        0 => "name a bone with a parent and a grandparent, such as a hand".into(),
+        count => format!("it has {} above it to turn, so `chain` can be {count} at most", counted(count, "bone")),
+    };
+    Err(format!("the chain to {:?} is too short for IK: {mend}", rig.skeleton.bones()[bone].name))
 }
 
 fn read_look(node: Node) -> Option<(AimKind, f32)> {
@@ -60,7 +67,8 @@ fn read_look(node: Node) -> Option<(AimKind, f32)> {
 }
 
 fn read_reach(node: Node) -> Option<(AimKind, f32)> {
-    let fields = node.object(&["weight", "pole", "rotation"])?;
+    let fields = node.object(&["weight", "chain", "pole", "rotation"])?;
     let (pole, rotation) = (fields.optional("pole", read_dvec3), fields.optional("rotation", Node::vec3));
-    Some((AimKind::Reach { pole, rotation: rotation.map(from_degrees) }, read_weight(fields)))
+    let chain = fields.optional("chain", |node| node.integer(1..=limits::BONES)).unwrap_or(2);
+    Some((AimKind::Reach { chain, pole, rotation: rotation.map(from_degrees) }, read_weight(fields)))
 }

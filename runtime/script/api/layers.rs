@@ -10,7 +10,7 @@ use crate::world::EntityRef;
 pub const ITEMS: &[Item] = &[
     Item::alias(
         "LayerOptions",
-        "{anim: string, mask?: string|string[], weight?: number, additive?: boolean, fade?: number}",
+        "{anim: string, mask?: string|string[], weight?: number, additive?: boolean, loop?: boolean, speed?: number, fade?: number}",
         "`mask` names bones, each with all below it; the default is the bones that the clip keys.",
     ),
     Item::function(
@@ -36,6 +36,13 @@ pub const ITEMS: &[Item] = &[
         |call| {
             write_layer(call, |animator, serial, weight| animator.set_layer_weight(serial, clamp_weight(weight as f32)))
         },
+    ),
+    Item::field(
+        "Layer.speed",
+        "number",
+        "Multiplies the entity's `anim_speed` for this layer.",
+        |call| read_layer(call, Animator::layer_speed),
+        |call| write_layer(call, Animator::set_layer_speed),
     ),
     Item::field(
         "Layer.anim_time",
@@ -70,7 +77,7 @@ fn add_layer(call: &mut Call) -> Outcome {
 }
 
 fn read_layer_options(node: Node, rig: &Rig) -> Option<(LayerSpec, f64)> {
-    let fields = node.object(&["anim", "mask", "weight", "additive", "fade"])?;
+    let fields = node.object(&["anim", "mask", "weight", "additive", "loop", "speed", "fade"])?;
     let clip = fields.required("anim", |node| node.accept(find_clip(rig, node.name()?)).cloned());
     let bone = |node: Node| node.accept(find_bone(&rig.skeleton, node.name()?));
     let mask = fields.optional("mask", |node| match node.data() {
@@ -78,7 +85,9 @@ fn read_layer_options(node: Node, rig: &Rig) -> Option<(LayerSpec, f64)> {
         _ => bone(node).map(|bone| vec![bone]),
     });
     let (additive, fade) = (fields.optional("additive", Node::boolean), fields.optional("fade", read_fade));
-    let spec = LayerSpec { mask, weight: read_weight(fields), additive: additive.unwrap_or(false), clip: clip? };
+    let (weight, loops) = (read_weight(fields), fields.optional("loop", Node::boolean));
+    let speed = fields.optional("speed", |node| node.number().and(node.double())).unwrap_or(1.0);
+    let spec = LayerSpec { mask, weight, additive: additive.unwrap_or(false), loops, speed, ..LayerSpec::new(clip?) };
     Some((spec, fade.unwrap_or(0.0)))
 }
 

@@ -62,11 +62,15 @@ impl World {
 
     pub(in crate::world) fn matrix_without_ik(&self, entity: EntityRef) -> Affine3A {
         self.entities.lineage(entity).fold(Affine3A::IDENTITY, |below, link| {
-            let socket = self.mount(link).map_or(Affine3A::IDENTITY, |(parent, bone)| {
-                let animator = self.animator(parent);
-                animator.rig().skeleton.socket(bone, animator.bone_without_ik(bone))
-            });
-            socket * self.entities[link].transform.matrix() * below
+            self.socket_without_ik(link) * self.entities[link].transform.matrix() * below
+        })
+    }
+
+    /// The frame of the bone that an entity rides, in its parent's space.
+    pub(super) fn socket_without_ik(&self, rider: EntityRef) -> Affine3A {
+        self.mount(rider).map_or(Affine3A::IDENTITY, |(parent, bone)| {
+            let animator = self.animator(parent);
+            animator.rig().skeleton.socket(bone, animator.bone_without_ik(bone))
         })
     }
 

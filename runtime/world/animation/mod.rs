@@ -7,14 +7,13 @@ mod aims;
 mod events;
 mod poses;
 mod steps;
+mod support;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
-use glam::DVec3;
-
 use super::{EntityRef, World};
-use crate::anim::{Animator, Clip, Crowd, Name, Play, Rig};
+use crate::anim::{Anchor, Animator, Clip, Crowd, Name, Play, Rig};
 use crate::assets::Figure;
 use crate::assets::rig::{find_bone, find_clip};
 use crate::assets::scene::EntitySpec;
@@ -45,7 +44,7 @@ struct Character {
     /// Holds its joints and all that its figure can draw, in the model's space.
     radius: f32,
     /// Where it was at the last step 5, if it counts strides.
-    stride_origin: Option<DVec3>,
+    stride_origin: Option<Box<Anchor>>,
     contacts: Option<Box<Contacts>>,
 }
 

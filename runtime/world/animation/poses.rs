@@ -2,7 +2,8 @@
 
 use glam::{DAffine3, DVec3};
 
-use crate::anim::{Floor, FloorProbe, Surroundings};
+use super::support::Underfoot;
+use crate::anim::Surroundings;
 use crate::world::{EntityRef, Transforms, World};
 
 impl World {
@@ -48,12 +49,7 @@ impl World {
         seconds: Option<f64>,
         pose: impl FnOnce(&Surroundings),
     ) {
-        let ground = self.contacts(entity).and_then(|contacts| contacts.ground.as_deref());
-        let probe = |from: DVec3, depth: f64| {
-            let hit = self.ground_below(from, depth, ground?, entity)?;
-            Some(Floor { height: from.y - hit.distance, normal: hit.normal })
-        };
-        pose(&Surroundings { matrix, targets, floor: ground.map(|_| &probe as FloorProbe), seconds });
+        pose(&Surroundings { matrix, targets, ground: Some(&Underfoot { world: self, entity }), seconds });
     }
 
     #[cfg(test)]

@@ -2,7 +2,8 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use crate::anim::{Animator, Progress, Stance};
+use super::support::Underfoot;
+use crate::anim::{Anchor, Animator, Ground, Progress, Stance};
 use crate::world::solids::WalkLimits;
 use crate::world::{EntityRef, Transform, Transforms, World};
 
@@ -68,13 +69,24 @@ impl World {
         self.animation.queue = queue;
     }
 
+    /// Notes where the character is on what it stands on. Gives that, and where its last such place has got to.
+    fn move_stride_origin(&mut self, entity: EntityRef, index: usize) -> (DVec3, Option<DVec3>) {
+        if self.animation.crowd[index].is_grounded() {
+            self.refresh_ground(entity);
+        }
+        let (point, character) = (self.world_position(entity), &self.animation.characters[index]);
+        let underfoot = Underfoot { world: self, entity };
+        let before =
+            character.stride_origin.as_ref().map(|origin| origin.position(|carrier| underfoot.locate(carrier)));
+        let size = f64::from(character.radius) * self.entities[entity].transform.scale.y.abs();
+        let anchor = Anchor { point, support: underfoot.support(point, size) };
+        **self.animation.characters[index].stride_origin.get_or_insert_with(|| Box::new(anchor)) = anchor;
+        (point, before)
+    }
+
     fn count_stride(&mut self, entity: EntityRef, index: usize) {
-        let here = self.world_position(entity);
-        let Some(before) =
-            self.animation.characters[index].stride_origin.replace(here).filter(|before| *before != here)
-        else {
-            return;
-        };
+        let (here, before) = self.move_stride_origin(entity, index);
+        let Some(before) = before.filter(|before| *before != here) else { return };
         // A stride is in the model's units, so a giant takes longer steps.
         let size = match self.entities[entity].parent {
             None => self.entities[entity].transform.scale.abs(),
@@ -99,7 +111,7 @@ impl World {
             if let Some(index) = self.character(next) {
                 self.animate(next, Animator::reset_after_teleport);
                 if self.animation.characters[index].stride_origin.is_some() {
-                    self.animation.characters[index].stride_origin = Some(self.world_position(next));
+                    self.move_stride_origin(next, index);
                 }
             }
         }

@@ -102,6 +102,10 @@ impl Group {
         Group { tree, members, ..Group::default() }
     }
 
+    pub fn find(&self, entity: EntityRef) -> Option<&Solid> {
+        self.members.get(&entity.slot).map(|(_, solid)| solid).filter(|solid| solid.entity == entity)
+    }
+
     pub fn solid(&self, slot: u32) -> &Solid {
         &self.members[&slot].1
     }

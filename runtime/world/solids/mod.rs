@@ -11,7 +11,7 @@ mod slide;
 mod tests;
 mod tree;
 
-use glam::{BVec3, DVec3};
+use glam::{BVec3, DAffine3, DVec3};
 
 use super::hierarchy::TOO_FAR;
 use super::{EntityRef, Transforms, World};
@@ -44,9 +44,14 @@ impl World {
     }
 
     /// The first surface straight below a point, as of the last [`World::refresh_solids`] of the tag.
-    pub fn ground_below(&self, from: DVec3, max: f64, tag: &str, ignore: EntityRef) -> Option<Hit> {
+    pub fn ground_below(&self, from: DVec3, max: f64, tag: &str, ignore: EntityRef) -> Option<(EntityRef, Hit)> {
         let ray = Ray { origin: from, direction: DVec3::NEG_Y };
-        self.first_hit(&ray, max, QueryFilter { tag: Some(tag), ignore: &[ignore] }).map(|(_, hit)| hit)
+        self.first_hit(&ray, max, QueryFilter { tag: Some(tag), ignore: &[ignore] })
+    }
+
+    /// From a solid's own space to the world's, likewise. `None` if it is not among those with the tag.
+    pub fn solid_matrix(&self, entity: EntityRef, tag: &str) -> Option<DAffine3> {
+        self.solids.group(Some(tag))?.find(entity)?.shape.as_ref().map(Shape::to_world)
     }
 
     /// The solids within `radius` of a segment, in id order.

@@ -1,0 +1,66 @@
+//! What a character stands on. Its strides and foot locks count in the frame of that, so they hold on a deck that moves.
+//!
+//! It is the solid underfoot, for a character that is grounded on solids; else its parent; else the world.
+
+use glam::{DAffine3, DVec3};
+
+use crate::anim::{Carrier, Floor, Ground, Support};
+use crate::world::{EntityRef, World};
+
+/// What is under one character. Solids are as of the last [`World::refresh_ground`].
+pub(super) struct Underfoot<'a> {
+    pub world: &'a World,
+    pub entity: EntityRef,
+}
+
+impl Underfoot<'_> {
+    fn tag(&self) -> Option<&str> {
+        self.world.contacts(self.entity)?.ground.as_deref()
+    }
+
+    /// Whether the entity's parent is the character's own body: it shows nothing, and its hitbox is around the
+    /// character, not under it. Such a parent walks over the ground, and the feet with it.
+    fn is_moved_by_parent(&self, entity: EntityRef) -> bool {
+        let own = &self.world.entities[entity];
+        let parent = own.parent.map(|parent| &self.world.entities[parent]).filter(|parent| parent.figure.is_none());
+        parent.and_then(|parent| parent.hitbox).is_some_and(|hitbox| {
+            let feet = own.transform.position.y as f32;
+            hitbox.center().y > feet && hitbox.size().y >= hitbox.size().x.max(hitbox.size().z)
+        })
+    }
+
+    /// What is under the middle of a character that is `size` across.
+    pub fn support(&self, position: DVec3, size: f64) -> Option<Support> {
+        let is_grounded = self.world.animator(self.entity).is_grounded();
+        let floor = is_grounded.then(|| self.floor(position + DVec3::Y * size / 4.0, size / 2.0)).flatten();
+        floor.map(|floor| floor.support).or_else(|| self.parent())
+    }
+}
+
+impl Ground for Underfoot<'_> {
+    fn has_solids(&self) -> bool {
+        self.tag().is_some()
+    }
+
+    fn floor(&self, from: DVec3, depth: f64) -> Option<Floor> {
+        let (solid, hit) = self.world.ground_below(from, depth, self.tag()?, self.entity)?;
+        let support =
+            Support { carrier: Carrier::Solid(solid.id), matrix: self.world.solid_matrix(solid, self.tag()?)? };
+        Some(Floor { height: from.y - hit.distance, normal: hit.normal, support })
+    }
+
+    fn parent(&self) -> Option<Support> {
+        let child = self.world.entities.lineage(self.entity).find(|&link| !self.is_moved_by_parent(link))?;
+        let parent = self.world.entities[child].parent?;
+        // Computed afresh, since a frame doesn't share the world's cache of matrices.
+        let matrix = self.world.matrix_without_ik(parent) * self.world.socket_without_ik(child);
+        Some(Support { carrier: Carrier::Parent(parent.id), matrix: matrix.as_daffine3() })
+    }
+
+    fn locate(&self, carrier: Carrier) -> Option<DAffine3> {
+        match carrier {
+            Carrier::Parent(_) => self.parent().filter(|parent| parent.carrier == carrier).map(|parent| parent.matrix),
+            Carrier::Solid(id) => self.world.solid_matrix(self.world.entities.with_id(id)?, self.tag()?),
+        }
+    }
+}
