@@ -41,22 +41,25 @@
 ---@alias PlayOptions {fade?: number, loop?: boolean, next?: string}
 
 ---`mask` names bones, each with all below it; the default is the bones that the clip keys.
----@alias LayerOptions {anim: string, mask?: string|string[], weight?: number, additive?: boolean, fade?: number}
+---@alias LayerOptions {anim: string, mask?: string|string[], weight?: number, additive?: boolean, loop?: boolean, speed?: number, fade?: number}
 
 ---`max_deg` is the most that it turns from the clip's pose.
 ---@alias LookOptions {weight?: number, max_deg?: number}
 
----`pole` is a world point that the middle joint bends toward; `rotation` is the bone's own, in the world.
----@alias ReachOptions {weight?: number, pole?: number[], rotation?: number[]}
+---`chain` bones turn (2); `pole` is a world point that they bend toward; `rotation` is the bone's own, in the world.
+---@alias ReachOptions {weight?: number, chain?: integer, pole?: number[], rotation?: number[]}
 
 ---What there is to know of a model. Positions are after the pivot.
----@alias ModelReport {model: string, skins: string[], triangles: integer, aabb: number[][], volume: number, watertight: boolean, parts: table[], bones: BoneReport[], feet: FootReport[], animations: ClipReport[], morphs: string[], issues: table[]}
+---@alias ModelReport {model: string, skins: string[], triangles: integer, aabb: number[][], volume: number, watertight: boolean, parts: table[], bones: BoneReport[], feet: FootReport[], animations: ClipReport[], morphs: string[], machine?: MachineReport, issues: table[]}
 
 ---A bone at rest, and the parts that it moves, counted from 0.
 ---@alias BoneReport {name: string, parent?: string, position: number[], parts: integer[]}
 
----A foot, as the model declares it.
----@alias FootReport {bone: string, sole: number[], curve?: string}
+---A foot and its leg.
+---@alias FootReport {bone: string, thigh: string, shin: string, sole: number[], curve?: string}
+
+---The names that a state machine uses. `triggers` are all those after `on`.
+---@alias MachineReport {start: string, states: string[], parameters: string[], triggers: string[]}
 
 ---A clip, and the bones that it keys.
 ---@alias ClipReport {name: string, length: number, loop: boolean, next?: string, bones: string[], stride?: number, root_motion?: string, curves: string[], morphs: string[], events: {t: number, name: string}[]}
@@ -150,6 +153,8 @@ function invariant(name, predicate) end
 ---@field anim_speed number
 ---True while a clip with no `loop` or `next` holds its end.
 ---@field anim_done boolean
+---The state of its model's `machine`; nil while that is suspended. Writing another name goes there.
+---@field anim_state string?
 ---Where it is among the clips of a blend: a number on a line, or `{x, y}` in a plane.
 ---@field anim_blend number|number[]
 ---Shifts the skeleton so that its lowest sole is at the entity's height.
@@ -244,10 +249,19 @@ function Entity:overlapping(tag) end
 ---@param look? {color?: Color, glow?: number, visible?: boolean}
 function Entity:set_part(name, look) end
 
----Starts a clip from its beginning, even if it is playing. The fade defaults to `anim_fade`.
+---Starts a clip from its beginning, even if it is playing. The fade defaults to `anim_fade`. It suspends a machine.
 ---@param name string?
 ---@param fade? number|PlayOptions
 function Entity:play(name, fade) end
+
+---Sets a parameter of its machine. Each is 0, which is false, at first.
+---@param name string
+---@param value number|boolean
+function Entity:set(name, value) end
+
+---Raises a trigger of its machine, which waits up to 0.2 s for a transition to use it.
+---@param name string
+function Entity:trigger(name) end
 
 ---Turns a bone on top of the clip, in degrees. The bone alone takes it back.
 ---@param bone string
@@ -329,7 +343,7 @@ function Entity:remove_layer(name, fade) end
 ---@param options? LookOptions
 function Entity:look_at(bone, x, y, z, options) end
 
----Keeps a joint at a world point or an entity, by turning the two bones above it. The bone alone ends it.
+---Keeps a joint at a world point or an entity, by turning the bones above it. The bone alone ends it.
 ---@param bone string
 ---@param x? number|Entity
 ---@param y? number|ReachOptions
@@ -392,6 +406,8 @@ local Fog = {}
 ---@class Layer
 ---How much it counts, from 0 to 1. It is 0 once the layer has been removed.
 ---@field weight number
+---Multiplies the entity's `anim_speed` for this layer.
+---@field speed number
 ---Seconds into its clip. Writing it seeks.
 ---@field anim_time number
 ---True while its clip holds its end, and once it has been removed.

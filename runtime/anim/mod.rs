@@ -9,6 +9,7 @@ mod extent;
 mod foot;
 mod kernel;
 mod keys;
+pub mod machine;
 mod playback;
 mod posture;
 mod rig;

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::Figure;
 use super::figure::{Piece, Shown, weight_of};
+use crate::anim::machine::Machine;
 use crate::anim::{Clip, Foot, Name, Rig};
 use crate::mesh::{Aabb, Seal, seal, signed_volume};
 use crate::source::{Fault, Faults, as_written};
@@ -28,6 +29,8 @@ pub struct Report {
     pub feet: Vec<FootReport>,
     pub animations: Vec<ClipReport>,
     pub morphs: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub machine: Option<MachineReport>,
     #[serde(serialize_with = "issues")]
     pub issues: Faults,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -81,6 +84,14 @@ pub struct EventReport {
 }
 
 #[derive(Debug, Serialize)]
+pub struct MachineReport {
+    pub start: String,
+    pub states: Vec<String>,
+    pub parameters: Vec<String>,
+    pub triggers: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
 pub struct FootReport {
     pub bone: String,
     pub thigh: String,
@@ -131,6 +142,7 @@ impl Report {
             feet: figure.rig.feet.iter().map(|foot| FootReport::new(foot, &figure.rig)).collect(),
             animations: figure.rig.clips().iter().map(|clip| ClipReport::new(clip, &figure.rig)).collect(),
             morphs: figure.morphs.iter().map(ToString::to_string).collect(),
+            machine: figure.model.machine.as_deref().map(MachineReport::new),
             issues: Faults(warnings.chain(lints.0).collect()),
             pose: None,
         }
@@ -222,6 +234,17 @@ impl FootReport {
     fn new(foot: &Foot, rig: &Rig) -> Self {
         let [thigh, shin, bone] = foot.leg.bones().map(|bone| rig.skeleton.bones()[bone].name.to_string());
         Self { bone, thigh, shin, sole: position(foot.sole), curve: foot.curve.as_deref().map(Into::into) }
+    }
+}
+
+impl MachineReport {
+    fn new(machine: &Machine) -> Self {
+        Self {
+            start: machine.states[machine.start].name.to_string(),
+            states: machine.states.iter().map(|state| state.name.to_string()).collect(),
+            parameters: machine.parameters.iter().map(ToString::to_string).collect(),
+            triggers: machine.signals.iter().map(ToString::to_string).collect(),
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use crate::frame::{Frame, FrameBuilder};
 use crate::source::{Faults, Files};
 use crate::world::{Transforms, World};
 
-/// Characters with a spring, and one with foot locks on a ledge, aims, riders, effects, solids and a sound.
+/// Characters with a spring, and one with foot locks on a ledge, aims, a machine, riders, effects, solids and a sound.
 /// Its Lua keeps nothing from tick to tick, so all of its state is in the world.
 const BUSY: &str = "
     local function body(tail)
@@ -21,6 +21,10 @@ const BUSY: &str = "
         feet = {{bone = 'foot', sole = {0, -0.1, 0}, curve = 'plant'}},
         parts = {{shape = 'box', size = {0.2, 0.8, 0.2}, position = {0, 0.5, 0}, bone = 'shin'}},
         animations = {walk = {loop = true, tracks = {thigh = swing}, curves = {plant = {{t = 0, value = 1}}}}},
+        machine = {start = 'a', fade = 0.1, states = {
+          a = {anim = 'walk', to = {{state = 'b', on = 'go', ['if'] = 'late'}}},
+          b = {anim = 'walk', to = {{state = 'a', on = 'end'}}},
+        }},
       }
     end
     mesh.model('plain', body())
@@ -34,6 +38,7 @@ const BUSY: &str = "
     local walker, watcher, cat = spawn('walker', 'plain', -1), spawn('watcher', 'plain', 0), spawn('cat', 'springy', 1)
     local statue = spawn('statue', 'plain', 1.5)
     statue.anim_speed = 0
+    watcher.anim_state = 'a'
     cat.grounded, cat.ground, cat.foot_lock = true, 'solid', true
     local torch = scene.spawn{model = 'plain', anim = 'walk', parent = walker, bone = 'foot', scale = 0.3, light = {radius = 2}}
     watcher:look_at('hips', scene.spawn{model = 'slab', parent = torch, bone = 'shin', scale = 0.1})
@@ -45,6 +50,8 @@ const BUSY: &str = "
       cat:slide(0.01, -0.02, 0, 'solid')
       if engine.tick % 7 == 0 then walker:set_position(-1, engine.tick / 100, 0) end
       if engine.tick % 9 == 0 then statue.anim_time = engine.tick / 100 end
+      if engine.tick % 18 == 0 then watcher:trigger('go') end
+      if engine.tick % 24 == 0 then watcher:set('late', true) end
       if engine.tick % 10 == 2 then spawn('brief', 'plain', -2) end
       if engine.tick % 10 == 8 then scene.find('brief'):despawn() end
     end

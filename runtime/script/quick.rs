@@ -17,9 +17,10 @@ const GENERAL: c_int = ffi::lua_upvalueindex(2);
 const MEMBERS: c_int = ffi::lua_upvalueindex(3);
 const STATES: c_int = ffi::lua_upvalueindex(4);
 
-const FIELDS: [&str; 5] = ["x", "y", "z", "state", "anim"];
+const FIELDS: [&str; 6] = ["x", "y", "z", "state", "anim", "anim_state"];
 const STATE: i64 = 3;
 const ANIM: i64 = 4;
+const ANIM_STATE: i64 = 5;
 
 /// Puts the quick methods into `methods`, and returns the quick `__index` and `__newindex`.
 pub fn entity_accessors(
@@ -35,8 +36,13 @@ pub fn entity_accessors(
         // SAFETY: the four upvalues are on the stack, and `Script` keeps the host for longer than Lua.
         unsafe { lua.exec_raw(upvalues, |state| ffi::lua_pushcclosure(state, quick, 4)) }
     };
-    let quick_methods: [(&str, ffi::lua_CFunction); 4] =
-        [("position", position), ("set_position", set_position), ("move", move_by), ("set_rotation", set_rotation)];
+    let quick_methods: [(&str, ffi::lua_CFunction); 5] = [
+        ("position", position),
+        ("set_position", set_position),
+        ("move", move_by),
+        ("set_rotation", set_rotation),
+        ("set", set_parameter),
+    ];
     for (name, quick) in quick_methods {
         methods.raw_set(name, closure(quick, methods.raw_get(name)?)?)?;
     }
@@ -81,6 +87,14 @@ impl Stack {
         let number =
             unsafe { (ffi::lua_type(self.0, index) == ffi::LUA_TNUMBER).then(|| ffi::lua_tonumber(self.0, index)) };
         number.filter(|&number| (number as f32).is_finite())
+    }
+
+    /// False is 0, and true is 1.
+    #[inline]
+    fn number_or_flag(self, index: c_int) -> Option<f64> {
+        let flag =
+            unsafe { (ffi::lua_type(self.0, index) == ffi::LUA_TBOOLEAN).then(|| ffi::lua_toboolean(self.0, index)) };
+        flag.map(f64::from).or_else(|| self.number(index))
     }
 
     #[inline]
@@ -148,10 +162,11 @@ extern "C-unwind" fn read_field(state: *mut ffi::lua_State) -> c_int {
         ffi::LUA_TFUNCTION => Some(1),
         ffi::LUA_TNUMBER => match stack.top_integer() {
             STATE => (stack.look_up(STATES, 1) == ffi::LUA_TTABLE).then_some(1),
-            ANIM => {
+            field @ (ANIM | ANIM_STATE) => {
                 // Making a string can raise an error or run a finalizer, so the world is let go first.
-                let name = stack
-                    .with_entity(|world, entity| world.animator(entity).name().and_then(|name| ShortText::of(name)));
+                let name = stack.with_entity(|world, entity| {
+                    ShortText::of(if field == ANIM { world.animator(entity).name() } else { world.anim_state(entity) }?)
+                });
                 name.map(|name| stack.give_text(&name))
             }
             axis => stack.with_entity(|world, entity| {
@@ -167,9 +182,13 @@ extern "C-unwind" fn write_field(state: *mut ffi::lua_State) -> c_int {
     let stack = Stack(state);
     let field = (stack.look_up(MEMBERS, 2) == ffi::LUA_TNUMBER).then(|| stack.top_integer());
     let written = stack.with_entity(|world, entity| match field? {
-        STATE => None,
+        STATE | ANIM_STATE => None,
         ANIM => match stack.text(3)? {
-            name if world.animator(entity).name().is_some_and(|own| own.as_bytes() == name) => Some(()),
+            name if world.animator(entity).name().is_some_and(|own| own.as_bytes() == name)
+                && world.anim_state(entity).is_none() =>
+            {
+                Some(())
+            }
             name => world.set_anim(entity, Some(str::from_utf8(name).ok()?)).ok(),
         },
         axis => stack.number(3).map(|to| world.change_transform(entity, |own| own.position[axis as usize] = to)),
@@ -196,4 +215,12 @@ extern "C-unwind" fn set_rotation(state: *mut ffi::lua_State) -> c_int {
         world.change_transform(entity, |own| own.rotation_deg = to);
         Some(())
     })
+}
+
+extern "C-unwind" fn set_parameter(state: *mut ffi::lua_State) -> c_int {
+    let stack = Stack(state);
+    let set = stack.with_entity(|world, entity| {
+        world.set_parameter(entity, str::from_utf8(stack.text(2)?).ok()?, stack.number_or_flag(3)?).ok()
+    });
+    set.map_or_else(|| stack.general(3), |()| 0)
 }

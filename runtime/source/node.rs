@@ -57,6 +57,22 @@ impl<'a> Node<'a> {
         self.reader.error(spot, message.into());
     }
 
+    /// Records an error at a byte of this string.
+    pub fn error_within(self, offset: usize, message: &str) {
+        let text = self.value.text().unwrap_or_default();
+        let (before, inside) = (&text[..offset], self.spot().0 as usize + 1);
+        // A table has no text to point into, and an escape moves all that follows it.
+        let written = self.reader.document.file.as_ref().and_then(|(_, file)| file.get(inside..));
+        match written.is_some_and(|written| written.starts_with(before)) {
+            true => self.error_at(Spot((inside + offset) as u32), message),
+            false => self.error(format!(
+                "at character {} of {:?}: {message}",
+                before.chars().count() + 1,
+                &text[..text.floor_char_boundary(offset + 60)]
+            )),
+        }
+    }
+
     pub fn warn(self, code: &'static str, message: impl Into<String>) {
         self.reader.found.borrow_mut().push((self.spot(), Some(code), message.into()));
     }

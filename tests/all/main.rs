@@ -14,6 +14,7 @@ mod layers;
 mod limits;
 mod lints;
 mod locomotion;
+mod machines;
 mod manual;
 mod models;
 mod morphs;

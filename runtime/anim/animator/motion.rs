@@ -1,6 +1,6 @@
 //! What a character can have on top of its clips: layers, tweaks, aims, footing, springs and a warp.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 
 use super::{Animator, Workspace};
 use crate::anim::clip::Scalar;
@@ -103,6 +103,14 @@ impl Animator {
         Workspace::with(|work| layers[index].play(spec, fade, self.blend, &mut work.sampling(&self.rig)));
         layers.retain(|layer| !layer.is_gone());
         self.note_change();
+    }
+
+    /// [`Self::set_blend`], but the clips that are fading out keep their mix: it may have meant something else to them.
+    pub fn set_leading_blend(&mut self, blend: Vec2, is_planar: bool) {
+        self.base.current.set_blend(blend);
+        self.motion.iter_mut().flat_map(|motion| &mut motion.layers).for_each(|layer| layer.set_blend(blend));
+        (self.blend, self.is_planar) = (blend, is_planar);
+        self.unpose();
     }
 
     fn overlay(&self, serial: u64) -> Option<&Overlay> {

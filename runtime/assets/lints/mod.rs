@@ -5,6 +5,7 @@
 mod bones;
 mod clips;
 mod feet;
+mod machine;
 mod mentions;
 mod morphs;
 mod surfaces;
@@ -44,6 +45,9 @@ const LINTS: &[Lint] = &[
     ("ANIM_MORPH_UNKNOWN", morphs::unknown),
     ("ANIM_FOOT_SLIDE", feet::slides),
     ("ANIM_BELOW_FLOOR", feet::below_floor),
+    ("MACHINE_UNREACHABLE", machine::unreachable),
+    ("MACHINE_DEAD_END", machine::dead_ends),
+    ("MACHINE_EVENT_UNKNOWN", machine::unknown_events),
 ];
 
 struct Subject<'a> {

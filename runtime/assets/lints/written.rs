@@ -43,6 +43,10 @@ impl<'a> Written<'a> {
         self.value.map_or(&[], Value::items)
     }
 
+    pub fn text(self) -> Option<&'a str> {
+        self.value?.text()
+    }
+
     pub fn number(self) -> Option<f64> {
         self.value?.to_json().as_f64()
     }

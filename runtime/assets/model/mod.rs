@@ -31,6 +31,7 @@ use super::catalog::Catalog;
 use super::fresh_id;
 use super::rig::read_clip;
 use crate::anim::Rig;
+use crate::anim::machine::Machine;
 use crate::mesh::Aabb;
 use crate::source::{Document, Fault, Faults, Named, Place, Spot};
 
@@ -78,6 +79,7 @@ pub struct Model {
     /// Changes whenever anything else in it does.
     pub id: u64,
     pub rig: Arc<Rig>,
+    pub machine: Option<Arc<Machine>>,
     pub geometry: Arc<Geometry>,
     /// Around the rest pose.
     pub bounds: Aabb,
@@ -100,6 +102,7 @@ impl Model {
             id: fresh_id(),
             bounds: Aabb::around(geometry.posed_positions(&geometry.joints, rig.skeleton.rest_matrices())),
             rig: Arc::new(rig),
+            machine: None,
             geometry,
             lod: Vec::new(),
             draw_distance: None,

@@ -13,7 +13,9 @@ use crate::anim::{Rig, Skeleton};
 use crate::assets::catalog::Catalog;
 use crate::assets::humanoid::{read_roles, roles_schema};
 use crate::assets::material::Material;
-use crate::assets::rig::{BoneFields, FootFields, Scope, clips_schema, read_clips, read_feet, read_skeleton};
+use crate::assets::rig::{
+    BoneFields, FootFields, MachineFields, Scope, clips_schema, read_clips, read_feet, read_machine, read_skeleton,
+};
 use crate::assets::{Library, retarget};
 use crate::mesh::Aabb;
 use crate::source::types::*;
@@ -41,6 +43,8 @@ fields! {
         animations: Node<'a> = raw(clips_schema);
         /// Borrows every clip that this model lacks.
         animations_from: Node<'a> = raw(retarget::sources_schema);
+        /// A state machine, which chooses among its clips.
+        machine: Node<'a> = raw(MachineFields::schema);
         /// An axis across which `check` expects it to mirror.
         symmetry: usize = choice(AXES);
         /// `check` warns past this many.
@@ -117,7 +121,8 @@ fn read_model(object: Object, file: Option<&str>, library: &Library) -> Option<M
     } else {
         build_model(&fields, levels, library)?
     };
-    Some(Model { symmetry, triangle_budget, draw_distance, ..model })
+    let machine = fields.machine().and_then(|node| read_machine(node, &model.rig)).map(Arc::new);
+    Some(Model { machine, symmetry, triangle_budget, draw_distance, ..model })
 }
 
 fn build_model(fields: &ModelFields, levels: Vec<(f32, Option<Named>)>, library: &Library) -> Option<Model> {

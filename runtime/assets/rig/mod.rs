@@ -4,6 +4,7 @@ mod bones;
 mod clips;
 mod footsteps;
 mod keys;
+mod machine;
 mod names;
 
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use crate::source::{Data, Document, Faults, Fields, Node};
 pub use bones::{BoneFields, FootFields, adapt_bones, read_feet};
 pub use clips::{clips_schema, read_clips};
 pub use keys::read_fade;
+pub use machine::{MachineFields, no_state, read_machine};
 pub use names::{Scope, find_bone, find_clip, find_curve};
 
 /// A model's `bones` as built, before the pivot. A faulty bone still gets its place, so that it causes no further faults.

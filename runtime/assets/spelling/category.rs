@@ -21,6 +21,8 @@ pub enum Category {
     Model,
     Skin,
     Clip,
+    /// Of a state machine.
+    State,
     Event,
     /// An event with an `until`.
     Window,
@@ -42,9 +44,10 @@ impl Category {
     pub(super) const IN_MODELS: [Self; 7] =
         [Self::Event, Self::Window, Self::Bone, Self::Part, Self::Variant, Self::Morph, Self::Material];
     /// Those in which any string of a script's may end up: the scanner does not follow them.
-    pub(super) const UNFOLLOWED: [Self; 6] = [Self::Kind, Self::Scene, Self::Model, Self::Skin, Self::Clip, Self::Text];
+    pub(super) const UNFOLLOWED: [Self; 7] =
+        [Self::Kind, Self::Scene, Self::Model, Self::Skin, Self::Clip, Self::State, Self::Text];
     /// Those that a script can read back from the console, and give again in another category.
-    pub(super) const READABLE: [Self; 10] = [
+    pub(super) const READABLE: [Self; 11] = [
         Self::Tag,
         Self::Entity,
         Self::Kind,
@@ -52,6 +55,7 @@ impl Category {
         Self::Model,
         Self::Skin,
         Self::Clip,
+        Self::State,
         Self::Event,
         Self::Bone,
         Self::Part,
@@ -75,6 +79,7 @@ impl Category {
             Self::Model => "the cart has no model",
             Self::Skin => "the cart has no skin",
             Self::Clip => "no model or skin has a clip",
+            Self::State => "no machine has a state",
             Self::Event | Self::Window => "no clip has an event",
             Self::Bone => "no model or skin has a bone",
             Self::Part => "no model or skin has a part",
@@ -126,6 +131,10 @@ impl Library {
             Category::Clip => {
                 let of_skins = skins.flat_map(|skin| members(skin.get("animations"))).map(|(name, _)| name);
                 Box::new(rigs.flat_map(|rig| rig.clip_names()).chain(of_skins))
+            }
+            Category::State => {
+                let machines = self.models.all().filter_map(|model| model.machine.as_deref());
+                Box::new(machines.flat_map(|machine| &machine.states).map(|state| &*state.name))
             }
             Category::Event | Category::Window => {
                 let counts = move |is_window: bool| is_window || category == Category::Event;

@@ -75,6 +75,7 @@ pub fn of_entry(target: &[&str]) -> Option<Role> {
 pub fn of_comparison(left: &[&str], event: Option<&str>) -> Role {
     Role::ComparesWith(match left {
         [.., _, "anim"] => Category::Clip,
+        [.., _, "anim_state"] => Category::State,
         [.., _, "kind"] => Category::Kind,
         [.., _, "model"] => Category::Model,
         [.., _, "name"] => Category::Entity,

@@ -37,7 +37,8 @@ pub const ITEMS: &[Item] = &[
     Item::alias(
         "ModelReport",
         "{model: string, skins: string[], triangles: integer, aabb: number[][], volume: number, watertight: boolean, parts: table[], \
-         bones: BoneReport[], feet: FootReport[], animations: ClipReport[], morphs: string[], issues: table[]}",
+         bones: BoneReport[], feet: FootReport[], animations: ClipReport[], morphs: string[], \
+         machine?: MachineReport, issues: table[]}",
         "What there is to know of a model. Positions are after the pivot.",
     ),
     Item::alias(
@@ -45,7 +46,16 @@ pub const ITEMS: &[Item] = &[
         "{name: string, parent?: string, position: number[], parts: integer[]}",
         "A bone at rest, and the parts that it moves, counted from 0.",
     ),
-    Item::alias("FootReport", "{bone: string, sole: number[], curve?: string}", "A foot, as the model declares it."),
+    Item::alias(
+        "FootReport",
+        "{bone: string, thigh: string, shin: string, sole: number[], curve?: string}",
+        "A foot and its leg.",
+    ),
+    Item::alias(
+        "MachineReport",
+        "{start: string, states: string[], parameters: string[], triggers: string[]}",
+        "The names that a state machine uses. `triggers` are all those after `on`.",
+    ),
     Item::alias(
         "ClipReport",
         "{name: string, length: number, loop: boolean, next?: string, bones: string[], stride?: number, \

@@ -1,6 +1,7 @@
-//! Playing clips, turning bones and finding them.
+//! Playing clips, driving a state machine, turning bones and finding them.
 
 use glam::{DVec3, Vec3};
+use mlua::Value;
 
 use super::{Call, Item, Outcome, done};
 use crate::anim::{Animator, Ending, Play, Rig, Tweak, to_degrees, turn_of};
@@ -57,8 +58,38 @@ pub const ITEMS: &[Item] = &[
     Item::function(
         "Entity:play",
         "(name: string?, fade?: number|PlayOptions)",
-        "Starts a clip from its beginning, even if it is playing. The fade defaults to `anim_fade`.",
+        "Starts a clip from its beginning, even if it is playing. The fade defaults to `anim_fade`. It suspends a machine.",
         play,
+    ),
+    Item::field(
+        "Entity.anim_state",
+        "string?",
+        "The state of its model's `machine`; nil while that is suspended. Writing another name goes there.",
+        |call| {
+            let entity = call.entity()?;
+            call.reply(call.world.anim_state(entity).map(|name| &**name))
+        },
+        |call| {
+            let (entity, name) = (call.entity()?, call.optional(Call::text)?);
+            call.world.set_anim_state(entity, name.as_deref())?;
+            done()
+        },
+    ),
+    Item::function(
+        "Entity:set",
+        "(name: string, value: number|boolean)",
+        "Sets a parameter of its machine. Each is 0, which is false, at first.",
+        set_parameter,
+    ),
+    Item::function(
+        "Entity:trigger",
+        "(name: string)",
+        "Raises a trigger of its machine, which waits up to 0.2 s for a transition to use it.",
+        |call| {
+            let (entity, name) = (call.entity()?, call.text()?);
+            call.world.trigger(entity, &name)?;
+            done()
+        },
     ),
     Item::function(
         "Entity:pose",
@@ -122,7 +153,7 @@ pub(super) fn entity_and_bone(call: &mut Call) -> Result<(EntityRef, usize), Fau
 
 /// Whether all the arguments that are left are nil.
 pub(super) fn is_rest_nil(call: &Call) -> bool {
-    call.arguments.iter().all(mlua::Value::is_nil)
+    call.arguments.iter().all(Value::is_nil)
 }
 
 fn optional_point(call: &mut Call) -> Result<Option<DVec3>, Faults> {
@@ -155,4 +186,15 @@ fn read_play(node: Node, rig: &Rig) -> Option<Play> {
     });
     let ending = next.or(loops.map(|loops| if loops { Ending::Loop } else { Ending::Hold }));
     Some(Play { fade: fields.optional("fade", read_fade), ending })
+}
+
+fn set_parameter(call: &mut Call) -> Outcome {
+    let (entity, name) = (call.entity()?, call.text()?);
+    let value = match call.peek() {
+        Value::Boolean(_) => call.boolean()?.into(),
+        Value::Number(_) | Value::Integer(_) => call.double()?,
+        _ => return call.expected("a number, true or false"),
+    };
+    call.world.set_parameter(entity, &name, value)?;
+    done()
 }

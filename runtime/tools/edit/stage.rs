@@ -87,7 +87,8 @@ impl Preview {
     pub fn advance(&mut self, ticks: usize) -> Result<(), Faults> {
         {
             let (mut world, Choices { clip, time, .. }) = (self.game.world_mut(), &self.choices);
-            if world.animator(self.subject).name().map(|name| &**name) != clip.as_deref() {
+            let playing = world.animator(self.subject).name().map(|name| &**name);
+            if playing != clip.as_deref() || world.anim_state(self.subject).is_some() {
                 world.play(self.subject, clip.as_deref(), HELD)?;
             }
             world.animate(self.subject, |animator| {

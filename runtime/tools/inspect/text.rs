@@ -11,7 +11,7 @@ const DEEPEST_INDENT: usize = 24;
 const FEW: usize = 8;
 
 pub fn text(report: &Report) -> String {
-    let mut blocks = vec![summary(report), bones(report), clips(report), pose(report), issues(report)];
+    let mut blocks = vec![summary(report), bones(report), clips(report), machine(report), pose(report), issues(report)];
     blocks.retain(|lines| !lines.is_empty());
     blocks.iter().map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
 }
@@ -104,6 +104,14 @@ fn clips(report: &Report) -> Vec<String> {
         ]
     };
     table("animations", report.animations.iter().map(row).collect())
+}
+
+fn machine(report: &Report) -> Vec<String> {
+    let Some(machine) = &report.machine else { return Vec::new() };
+    let lists = [("states", &machine.states), ("parameters", &machine.parameters), ("triggers", &machine.triggers)];
+    let rows =
+        lists.into_iter().filter(|(_, names)| !names.is_empty()).map(|(what, names)| [what.into(), names.join(", ")]);
+    table(&format!("machine, from {}", machine.start), rows.collect())
 }
 
 fn pose(report: &Report) -> Vec<String> {

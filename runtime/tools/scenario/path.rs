@@ -31,6 +31,7 @@ type Reader = fn(&mut World, EntityRef) -> Value;
 const PATHS: &[(&str, Kind, Reader)] = &[
     ("anim", Kind::Name, |world, entity| json!(clip(world, entity))),
     ("anim_done", Kind::Flag, |world, entity| world.animator(entity).is_done().into()),
+    ("anim_state", Kind::Name, |world, entity| world.anim_state(entity).map(|name| &**name).into()),
     ("anim_time", Kind::Number, |world, entity| world.animator(entity).time().into()),
     ("position", Kind::Vector, |world, entity| vector(world.entities[entity].transform().position)),
     ("world_position", Kind::Vector, |world, entity| vector(world.world_position(entity))),
@@ -128,7 +129,7 @@ impl FromStr for Path {
 impl Path {
     /// Whether a failure is better understood with the ticks at which the clip changed.
     pub fn is_about_clips(&self) -> bool {
-        matches!(self.text.trim_start_matches("state."), "anim" | "anim_done" | "anim_time")
+        matches!(self.text.trim_start_matches("state."), "anim" | "anim_done" | "anim_state" | "anim_time")
     }
 
     /// What a string that it is compared with names.
@@ -137,6 +138,7 @@ impl Path {
             ("parts", Some((part, variant))) => return vec![(Category::Part, part), (Category::Variant, variant)],
             ("parts", None) => Category::Part,
             ("anim", _) => Category::Clip,
+            ("anim_state", _) => Category::State,
             ("tags", _) => Category::Tag,
             ("kind", _) => Category::Kind,
             ("model", _) => Category::Model,
@@ -181,7 +183,7 @@ fn state(game: &Game, entity: EntityRef, keys: &[String]) -> Result<Value, Strin
     let at = |keys| game.script.state(entity, keys).map_err(|faults| faults.to_string());
     match (at(&keys)?, &keys[..]) {
         (Some(value), _) => Ok(value),
-        (None, [name @ ("anim" | "anim_done")]) => name.parse::<Path>()?.read(game, entity),
+        (None, [name @ ("anim" | "anim_done" | "anim_state")]) => name.parse::<Path>()?.read(game, entity),
         (None, _) => {
             let is_there = |depth: &usize| !matches!(at(&keys[..*depth]), Ok(None));
             let depth = (1..keys.len()).take_while(is_there).count();

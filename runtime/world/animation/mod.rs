@@ -5,6 +5,7 @@
 
 mod aims;
 mod events;
+mod machines;
 mod poses;
 mod steps;
 mod support;
@@ -46,6 +47,8 @@ struct Character {
     /// Where it was at the last step 5, if it counts strides.
     stride_origin: Option<Box<Anchor>>,
     contacts: Option<Box<Contacts>>,
+    /// Its index among the machines, if its model has one.
+    machine: Option<u32>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -62,6 +65,7 @@ pub struct Animation {
     /// How many poses are waiting for others.
     nesting: usize,
     events: events::Events,
+    machines: machines::Machines,
     /// Kept between ticks for their memory.
     queue: Vec<(usize, EntityRef)>,
     names: Vec<Name>,
@@ -84,6 +88,7 @@ impl World {
                 radius: radius(body.figure.as_deref()),
                 stride_origin: None,
                 contacts: None,
+                machine: None,
             });
             body.character = Some(index as u32);
             index
@@ -96,10 +101,12 @@ impl World {
         self.stop_watching(entity);
         self.animation.tracked.remove(&entity);
         self.animation.events.forget(entity);
+        self.remove_machine(index);
         self.animation.crowd.swap_remove(index);
         self.animation.characters.swap_remove(index);
         if let Some(moved) = self.animation.characters.get(index) {
             self.entities[moved.entity].character = Some(index as u32);
+            moved.machine.into_iter().for_each(|machine| self.animation.machines.move_character(machine, index));
         }
     }
 
@@ -134,11 +141,13 @@ impl World {
     /// Changes what the entity shows. It keeps the clip, layers, poses and riders that the new rig has names for.
     pub fn set_figure(&mut self, entity: EntityRef, figure: Option<Arc<Figure>>) {
         let rig = figure.as_ref().map_or(UNANIMATED.rig(), |figure| &figure.rig).clone();
+        let has_machine = figure.as_ref().is_some_and(|figure| figure.model.machine.is_some());
         self.entities[entity].figure = figure;
-        if self.character(entity).is_some() || !rig.skeleton.is_empty() {
+        if self.character(entity).is_some() || !rig.skeleton.is_empty() || has_machine {
             let index = self.ensure_character(entity);
             self.animation.characters[index].radius = radius(self.entities[entity].figure.as_deref());
             self.change_aims(entity, |animator| animator.set_rig(rig.clone()));
+            self.fit_machine(index);
             self.track(index);
         }
         let has_lost_its_bone =
@@ -167,16 +176,18 @@ impl World {
         find_clip(self.rig(entity)?, name).cloned()
     }
 
-    /// Starts a clip over, or the rest pose.
+    /// Starts a clip over, or the rest pose, and suspends its machine.
     pub fn play(&mut self, entity: EntityRef, name: Option<&str>, play: Play) -> Result<(), String> {
         let clip = name.map(|name| self.clip_named(entity, name)).transpose()?;
+        self.suspend_machine(entity);
         self.animate(entity, |animator| animator.play(clip.as_ref(), play));
         Ok(())
     }
 
-    /// Starts a clip unless it is the one that is playing.
+    /// Starts a clip unless it is the one that is playing. Either way its machine is suspended.
     pub fn set_anim(&mut self, entity: EntityRef, name: Option<&str>) -> Result<(), String> {
         if self.animator(entity).name().map(|own| composed(own)) == name.map(composed) {
+            self.suspend_machine(entity);
             Ok(())
         } else {
             self.play(entity, name, Play::default())

@@ -11,7 +11,7 @@ use crate::world::{EntityRef, Transform, Transforms, World};
 const SORTED_DEPTH: usize = 64;
 
 impl World {
-    /// Step 2: clocks and fades advance, events fire, and root motion moves entities.
+    /// Step 2: clocks and fades advance, events fire, root motion moves entities, and machines change state.
     pub fn advance_animation(&mut self) {
         let (seconds, animation) = (self.clock.dt(), &mut self.animation);
         animation.events.begin_tick();
@@ -23,6 +23,7 @@ impl World {
             queue.drain(..).for_each(|(index, entity)| self.advance_character(entity, index, seconds));
             self.animation.queue = queue;
         }
+        self.step_machines(seconds);
         self.trace_events();
     }
 

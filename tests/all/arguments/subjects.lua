@@ -25,6 +25,10 @@ local FIGURE = {
     { shape = "box", size = { 0.5, 1, 0.5 }, name = "body", variant = "stout", bone = "tail" },
   },
   animations = { go = clip { root_motion = "hips" }, walk = clip { loop = true, stride = 1 } },
+  machine = { start = "rest", states = {
+    rest = { anim = "walk", blend = "pace", to = { { state = "leave", on = "push", ["if"] = "pace >= 0" } } },
+    leave = { anim = "go", to = { { state = "rest", on = "end" } } },
+  } },
 }
 local HAT = { slot = "head", parts = { BOX } }
 
@@ -54,6 +58,7 @@ local NAMED = {
   ["data.name"] = "api", ["load.name"] = "main", ["image.name"] = "dot", ["set_part.name"] = "body",
   ["music.name"] = "beep", ["curve.name"] = "plant", ["in_event.name"] = "step", ["add_skin.name"] = "hat",
   ["remove_skin.name"] = "hat", ["remove.name"] = "spare", ["info.name"] = "figure",
+  ["Entity.set.name"] = "pace", ["trigger.name"] = "push", anim_state = "rest",
   ["morph.name"] = "wide", ["morph_weight.name"] = "wide",
   ["add_layer.options"] = { anim = "walk" },
   ["Entity.play.name"] = "go", ["sound.play.name"] = "beep", ["mesh.model.model"] = FIGURE,

@@ -1,5 +1,6 @@
 //! Sheets: many labelled pictures of one model in one image.
 
+mod machine;
 mod onion;
 mod skeleton;
 mod stage;
@@ -35,6 +36,8 @@ pub enum Sheet {
     Onion,
     /// The model in each skin that fits it
     Skins,
+    /// The graph of its state machine
+    Machine,
 }
 
 impl Sheet {
@@ -56,6 +59,7 @@ impl Inspection {
                 None => onion::sheet(stage, &self.figure, &Vec::from_iter(self.figure.rig.clips().iter().cloned())),
             },
             Sheet::Skins => self.skins(stage),
+            Sheet::Machine => machine::sheet(stage, self),
         }
     }
 
