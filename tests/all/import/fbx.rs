@@ -118,6 +118,18 @@ fn blend_shapes_are_morphs_with_their_weights_and_keys() {
 }
 
 #[test]
+fn a_blend_shape_follows_the_property_that_drives_it() {
+    let mut file = Fbx::new();
+    let node = file.node(0, "head", &[]);
+    let mesh = file.polygon(node, &CORNER, vec![properties(&[("smile", &[0.])])]);
+    let smile = file.blend_shape(mesh, "smile", 0.0, 1, [2., 0., 0.]);
+    file.drive((mesh, "smile"), (smile, "DeformPercent"));
+    let layer = file.take("grin", 0.0, 1.0);
+    file.key(layer, (mesh, "smile", "smile"), &[(0.0, 0.0), (1.0, 100.0)]);
+    assert_plays(&file.cart(), "grin", "e:morph_weight('smile')", &[(0.25, &[0.25])]);
+}
+
+#[test]
 fn a_hidden_mesh_is_not_drawn_unless_all_are_hidden() {
     let mut file = arm(true);
     let group = file.node(0, "targets", &[("Visibility", &[0.])]);

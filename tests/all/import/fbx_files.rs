@@ -92,6 +92,12 @@ impl Fbx {
         child
     }
 
+    /// Makes one object's property drive another's.
+    pub fn drive(&mut self, (driver, from): (i64, &str), (driven, to): (i64, &str)) {
+        let fields = vec![text("PP"), Field::Id(driver), text(from), Field::Id(driven), text(to)];
+        self.connections.push(Record("C", fields, Vec::new()));
+    }
+
     pub fn add_to(&mut self, parent: i64, class: &'static str, name: &str, kind: &str, records: Vec<Record>) -> i64 {
         let id = self.add(class, name, kind, records);
         self.connect(id, parent, "")

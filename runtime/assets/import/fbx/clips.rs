@@ -15,6 +15,8 @@ use crate::assets::import::{channel, unique_names};
 const KEYS_A_SECOND: f64 = 60.0;
 /// And at most this many between two of the file's keys.
 const KEYS_A_SPAN: usize = 128;
+/// The property of a blend channel.
+const WEIGHT: &str = "DeformPercent";
 
 /// The keys of blend channels, by `element_id`.
 type Weights = BTreeMap<u32, Vec<Key<f32>>>;
@@ -99,7 +101,7 @@ fn clip(
     tracks.retain(|track| track.channels().next().is_some());
     tracks.sort_by_key(|track| track.bone);
     let clip = ClipData { ending: Ending::Loop, ..ClipData { tracks, ..ClipData::default() }.cut(start, end) };
-    Ok((clip, keyed_weights(&baked, [start, end], budget, omissions)?))
+    Ok((clip, keyed_weights(&baked, scene, [start, end], budget, omissions)?))
 }
 
 fn track(node: &BakedNode, bone: usize, rest: &Transform) -> Outcome<Track> {
@@ -126,19 +128,31 @@ fn moving(keys: impl Iterator<Item = Outcome<(f64, Vec4)>>, rest: Vec4) -> Outco
 
 fn keyed_weights(
     baked: &BakedAnim,
+    scene: &Scene,
     [start, end]: [f64; 2],
     budget: &mut Budget,
     omissions: &mut Omissions,
 ) -> Outcome<Weights> {
-    let mut all = Weights::new();
+    let mut keyed = BTreeMap::new();
     for element in &baked.elements {
         for property in element.props.iter().filter(|property| !property.keys.is_empty()) {
             budget.spend::<BakedVec3>(property.keys.len())?;
-            if property.name == "DeformPercent" {
-                all.insert(element.element_id, weights(&property.keys, start, end)?);
-            } else if property.name == "Visibility" && !property.constant_value {
+            keyed.insert((element.element_id, &*property.name), &*property.keys);
+            if property.name == "Visibility" && !property.constant_value {
                 omissions.insert("the animation of visibility is ignored".into());
             }
+        }
+    }
+    let mut all = Weights::new();
+    for channel in scene.blend_channels.iter().map(|channel| &channel.element) {
+        // Before FBX 2011 the keys are on a property of the mesh, which drives the channel's.
+        let drivers = channel.connections_dst.iter().filter(|link| link.dst_prop == WEIGHT);
+        let mut sources =
+            drivers.map(|link| (link.src.element_id, &*link.src_prop)).chain([(channel.element_id, WEIGHT)]);
+        let keys = sources.find_map(|source| keyed.get(&source));
+        budget.spend::<Key<f32>>(keys.map_or(1, |keys| keys.len()))?;
+        if let Some(keys) = keys {
+            all.insert(channel.element_id, weights(keys, start, end)?);
         }
     }
     Ok(all)
