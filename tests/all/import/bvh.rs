@@ -31,6 +31,9 @@ fn a_root_that_would_stand_in_the_floor_adds_its_positions_to_its_offset() {
     let take = |rows| capture(rows).replace("OFFSET 0 5 0", "OFFSET 1 2 0");
     let hips = "e:bone_position('hips')";
     assert_plays(&cart(&take(&["0 0 0 0 0 0 0 0 0", "3 -0.25 0 0 0 0 45 0 0"])), "m", hips, &[(0.5, &[4., 1.75, 0.])]);
+    let z_up =
+        take(&["0 0 0 0 0 0 0 0 0"]).replace("OFFSET 1 2 0", "OFFSET 1 0 2").replace("OFFSET 0 -1 0", "OFFSET 0 0 -1");
+    assert_plays(&cart(&z_up), "m", hips, &[(0., &[1., 0., 2.])]);
     // This one lies on the floor, as low as the other.
     assert_plays(&cart(&take(&["0 0.1 0 90 0 0 0 0 0", "3 0.1 0 90 0 0 0 0 0"])), "m", hips, &[(0.5, &[3., 0.1, 0.])]);
 }

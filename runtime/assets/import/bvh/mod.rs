@@ -31,7 +31,7 @@ pub fn read(path: &str, bytes: &[u8], warnings: &mut Vec<Fault>) -> Result<Model
     let skeleton = stood(&joints);
     let adds = positions_add(&joints, &motion);
     let mut tracks: Vec<_> = joints.iter().enumerate().map(|(bone, joint)| track(bone, joint, &motion, adds)).collect();
-    if !adds && root_is_relative(&joints, &tracks, &skeleton, &motion) {
+    if !adds && [1, 2].into_iter().any(|up| root_is_relative(&joints, &tracks, &skeleton, &motion, up)) {
         tracks[0] = track(0, &joints[0], &motion, true);
     }
     tracks.retain(|track| track.channels().next().is_some());
@@ -74,31 +74,33 @@ fn positions_add(joints: &[Joint], motion: &Motion) -> bool {
 }
 
 /// Whether the root's offset is about its height, and its positions as they stand sink the figure by that much.
-fn root_is_relative(joints: &[Joint], tracks: &[Track], skeleton: &Skeleton, motion: &Motion) -> bool {
-    let (height, standing) = (joints[0].offset.y, skeleton.bones()[0].rest.translation.y);
-    let has_height = joints[0].channels.iter().any(|channel| channel.kind == Kind::Position && channel.axis == 1);
-    if !has_height || motion.frames == 0 || height <= 0.0 {
+/// `up` is the axis to try: MakeHuman writes such files with +Z up.
+fn root_is_relative(joints: &[Joint], tracks: &[Track], skeleton: &Skeleton, motion: &Motion, up: usize) -> bool {
+    let lowest = |matrices: &[Affine3A]| {
+        let ends = joints.iter().zip(matrices).flat_map(|(joint, matrix)| {
+            joint.ends.iter().take(8).chain([&Vec3::ZERO]).map(move |&end| matrix.transform_point3(end)[up])
+        });
+        ends.fold(f32::INFINITY, f32::min)
+    };
+    let (height, rest) = (joints[0].offset[up], skeleton.rest_matrices());
+    let is_about_height = |length: f32| (length - height).abs() < 0.5 * height;
+    let is_moved = joints[0].channels.iter().any(|channel| channel.kind == Kind::Position && channel.axis == up);
+    if !is_moved || motion.frames == 0 || !is_about_height(rest[0].translation[up] - lowest(rest)) {
         return false;
     }
-    let lowest_in = |frame: usize| {
+    let depth_in = |frame: usize| {
         let mut matrices: Vec<Affine3A> = Vec::new();
         for (joint, track) in joints.iter().zip(tracks) {
             let above = joint.parent.map_or(Affine3A::IDENTITY, |parent| matrices[parent]);
             matrices.push(above * track.at(skeleton, motion.time(frame)).affine());
         }
-        let heights = joints.iter().zip(&matrices).flat_map(|(joint, matrix)| {
-            joint.ends.iter().take(8).chain([&Vec3::ZERO]).map(move |&end| matrix.transform_point3(end).y)
-        });
-        heights.fold(f32::INFINITY, f32::min)
+        -lowest(&matrices)
     };
-    let mut lowest: Vec<f32> = (0..motion.frames).step_by(motion.frames.div_ceil(32)).map(lowest_in).collect();
-    lowest.sort_by(f32::total_cmp);
-    let usual = lowest[lowest.len() / 2];
-    // A capture with +Z up has no legs along Y, and may well walk towards -Y.
-    let depth =
-        skeleton.rest_matrices().iter().map(|it| (it.translation.z - joints[0].offset.z).abs()).fold(0.0, f32::max);
-    let is_upright = 2.0 * standing > depth || (height - standing).abs() < 0.25 * height;
-    is_upright && height > 0.5 * standing && (usual + height).abs() < 0.5 * height
+    let mut depths: Vec<f32> = (0..motion.frames).step_by(motion.frames.div_ceil(32)).map(depth_in).collect();
+    depths.sort_by(f32::total_cmp);
+    // Where +Y is up, a walk may pass any z, so only one that keeps to the depth throughout counts there.
+    let judged = if up == 1 { &depths[depths.len() / 2..][..1] } else { &depths };
+    judged.iter().all(|&depth| is_about_height(depth))
 }
 
 fn track(bone: usize, joint: &Joint, motion: &Motion, adds: bool) -> Track {
