@@ -22,14 +22,14 @@ impl HeldWeights {
 }
 
 impl World {
-    /// False when [`Self::morph_weights`] is sure to be empty: nothing is held, no default is set, and no clip that
-    /// it plays or fades from keys a morph.
+    /// False when [`Self::morph_weights`] is sure to be empty: no weight but 0 is held, no default is set, and no clip
+    /// that it plays or fades from keys a morph.
     #[inline]
     pub fn may_morph(&self, entity: EntityRef) -> bool {
         let body = &self.entities[entity];
         body.figure.as_ref().is_some_and(|figure| {
             !figure.morphs.is_empty()
-                && (!body.held_weights.0.is_empty()
+                && (body.held_weights.0.iter().any(|(_, weight)| *weight != 0.0)
                     || !figure.default_weights.is_empty()
                     || self.animator(entity).keyed_morphs().next().is_some())
         })

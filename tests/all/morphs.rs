@@ -201,6 +201,14 @@ fn slips_are_named() {
 }
 
 #[test]
+fn a_file_may_key_a_morph_that_a_script_makes() {
+    let cart = cart_of(with(block(), json!({"animations": {"on": holding(&[("grin", 1.0)])}})));
+    cart.console(&["check", "--strict"]).fails_with(&["ANIM_MORPH_UNKNOWN"]);
+    let script = "mesh.skin('face', {parts = {{shape = 'sphere', radius = 1, morphs = {grin = {radius = 2}}}}})";
+    cart.with("main.lua", script).console(&["check", "--strict"]).passes();
+}
+
+#[test]
 fn a_scenario_reads_a_weight() {
     let cart = cart_of(block()).with("main.lua", "scene.spawn{name = 'e', model = 'm', anim = 'swell'}");
     let run = |path: &str, value: f64| {

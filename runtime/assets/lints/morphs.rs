@@ -25,7 +25,10 @@ pub fn unknown(subject: &Subject) -> Vec<Fault> {
         return Vec::new();
     }
     let known: BTreeSet<&str> = subject.library.names(Category::Morph).collect();
-    let unknown = strays.filter(|(_, name, _)| !known.contains(&*composed(name))).take(super::MOST_ALIKE);
+    // A file's keys may also be for a morph that a script will make. A script's own keys would vouch for themselves.
+    let may_come = |name: &str, keys: Written| keys.is_in_file() && subject.library.may_define(Category::Morph, name);
+    let is_unknown = |&(_, name, keys): &(_, &str, Written)| !known.contains(&*composed(name)) && !may_come(name, keys);
+    let unknown = strays.filter(is_unknown).take(super::MOST_ALIKE);
     let fault = |(_, name, keys): (_, &str, Written)| {
         keys.fault(format!("no model or skin has a morph {name:?}{}", suggest(name, &known)))
     };

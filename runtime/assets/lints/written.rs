@@ -47,6 +47,11 @@ impl<'a> Written<'a> {
         self.value?.text()
     }
 
+    /// And not in a script's table.
+    pub fn is_in_file(self) -> bool {
+        self.origin.document.as_ref().is_some_and(|document| document.file().is_some())
+    }
+
     pub fn number(self) -> Option<f64> {
         self.value?.to_json().as_f64()
     }
