@@ -25,7 +25,7 @@ local outcry
 
 local function boop()
   button:trigger("boop")
-  particles.burst({ count = 24, speed = { 1, 2.2 }, drag = 2.5, gravity = 0.6, size = { 0.06, 0 }, color = "#fff3c4" },
+  particles.burst({ count = 40, speed = { 2, 3.5 }, drag = 2.5, gravity = 0.6, size = { 0.06, 0 }, color = "#fff3c4" },
     button.x, 1.3, 0)
   if outcry then outcry:stop() end
   outcry = dialogue.play({ { speaker = "button", text = "Ooh! My spores!", seconds = 1.3 } },
@@ -38,7 +38,7 @@ local function walk()
   button:set("speed", math.abs(x - button.x) / engine.dt)
   button.x = x
   local _, yaw = button:rotation()
-  button:set_rotation(0, yaw + (way * 50 - yaw) * 0.15, 0)
+  button:set_rotation(0, yaw + (way * 35 - yaw) * 0.15, 0)
 end
 
 local last_letter
