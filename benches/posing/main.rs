@@ -3,6 +3,7 @@
 //! Every figure is the best of several runs, taken in turn with those that it is compared to, and each run gives its
 //! median tick. That keeps ratios steady on a machine that is doing other things too.
 
+mod machines;
 mod rigs;
 #[path = "../runs.rs"]
 mod runs;
@@ -39,6 +40,7 @@ enum Part {
     Yardstick,
     Threads,
     Crowds,
+    Machines,
 }
 
 const YARDSTICK: usize = 1000;
@@ -196,5 +198,8 @@ fn main() {
     }
     if is_wanted(Part::Crowds) {
         crowds(arguments.rounds);
+    }
+    if is_wanted(Part::Machines) {
+        machines::run(arguments.rounds);
     }
 }

@@ -114,10 +114,14 @@ impl Operator {
     }
 
     fn apply(self, [left, right]: &[Expression; 2], values: &[f64]) -> f64 {
-        let (left, right) = (left.value(values), right.value(values));
+        let left = left.value(values);
+        let right = match self {
+            Self::Or if left != 0.0 => return 1.0,
+            Self::And if left == 0.0 => return 0.0,
+            _ => right.value(values),
+        };
         match self {
-            Self::Or => (left != 0.0 || right != 0.0).into(),
-            Self::And => (left != 0.0 && right != 0.0).into(),
+            Self::Or | Self::And => (right != 0.0).into(),
             Self::Less => (left < right).into(),
             Self::AtMost => (left <= right).into(),
             Self::Greater => (left > right).into(),

@@ -109,7 +109,7 @@ impl Instance {
         next
     }
 
-    #[inline]
+    #[inline(always)]
     fn holds(&self, way: &Transition, animator: &Animator) -> bool {
         let has_come = match way.on {
             On::Nothing => true,

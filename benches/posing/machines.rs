@@ -1,8 +1,8 @@
-//! What a state machine adds to the animation step of a tick: `cargo bench --bench machines`.
+//! What a state machine adds to the animation step of a tick.
 
 use std::process::Command;
 
-mod runs;
+use crate::runs;
 
 const CHARACTERS: usize = 10_000;
 
@@ -36,13 +36,13 @@ fn time(has_machine: bool, clip: &str, sets: bool) -> f64 {
     report["ms"]["animation"]["median"].as_f64().expect("a median") * 1e6 / CHARACTERS as f64
 }
 
-fn main() {
-    println!("| ns for one character and tick | with a machine | without | ratio |\n|---|--:|--:|--:|");
+pub fn run(rounds: usize) {
+    println!("\n| ns for one character and tick | with a machine | without | ratio |\n|---|--:|--:|--:|");
     for (what, clip, sets) in [
         ("nothing changes", "idle", false),
         ("a parameter changes in every tick", "idle", true),
         ("it waits for its clip's end", "swing", false),
     ] {
-        runs::compare(7, what, [Box::new(|| time(true, clip, sets)), Box::new(|| time(false, clip, sets))]);
+        runs::compare(rounds, what, [Box::new(|| time(true, clip, sets)), Box::new(|| time(false, clip, sets))]);
     }
 }
