@@ -54,7 +54,7 @@ impl Grid {
 
     /// The rectangle that starts at this face of a voxel, unless that is hidden or covered.
     fn grow(&mut self, start: IVec3, direction: usize, palette: &Palette) -> Option<Face> {
-        let (axis, is_positive, bit) = (direction / 2, direction % 2 == 0, 1 << direction);
+        let (axis, is_positive, bit) = (direction / 2, direction.is_multiple_of(2), 1 << direction);
         let [out, u, v] = [axis, axis + 1, axis + 2].map(|axis| IVec3::AXES[axis % 3]);
         let normal = if is_positive { out } else { -out };
         let color = self.colors[cell(start)?];
