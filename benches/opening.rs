@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 const BONES: usize = 41;
 const CLIPS: usize = 76;
-const KEYS: usize = 30;
+const KEYS: usize = 11;
 const TRIANGLES: usize = 7000;
 
 #[derive(Default)]
