@@ -14,6 +14,7 @@ local clips = {}
 ---@field travel? table[] of a generated clip: the entity's places along it, each with its time `t`
 ---@field plan? locomotion.Plan of a generated clip
 ---@field joins? string of a turn: the foot event at which the walk takes over
+---@field marks? table[] of the model's own: all of its events
 ---@field stride? boolean of the walk: whether it follows the entity, where root motion would move it
 ---@field events? {t: number, name: string}[] of the walk: its foot events, in order
 
@@ -22,6 +23,8 @@ local clips = {}
 ---@field scale number of the first entity to walk with it
 ---@field body locomotion.Body
 ---@field clips table<string, locomotion.Clip> by name, without the prefix
+---@field run? ClipReport the model's own run
+---@field paces? locomotion.Pace[] what steering plays, once it has been steered
 
 local PREFIX = "loco_"
 --- An additive clip that turns the head from right to left, one degree to a second.
@@ -59,11 +62,12 @@ local function check_own(body, name, report)
   need(has(report.curves, left) and has(report.curves, right), ("the curves %q and %q"):format(left, right) .. found)
   if name == "idle" then return end
   need(report.length > 0, "a length")
-  if name == "walk" then
+  if name == "walk" or name == "run" then
     need(report.loop, "\"loop\": true")
     need(report.stride or report.root_motion, "a \"stride\" or \"root_motion\"")
-    for _, phase in ipairs(plans.PHASES) do
-      need(has(report.events, phase), "the events " .. table.concat(plans.PHASES, ", ") .. found)
+    local phases = name == "walk" and plans.PHASES or {"contact_l", "contact_r"}
+    for _, phase in ipairs(phases) do
+      need(has(report.events, phase), "the events " .. table.concat(phases, ", ") .. found)
     end
   else
     need(report.root_motion, "\"root_motion\"")
@@ -81,9 +85,9 @@ local function foot_events(events)
 end
 
 --- Measures one of the model's own clips on an unseen entity.
-local function measure(set, name, report)
+local function measure(set, report)
   local clip = {name = report.name, length = report.length, own = true, distance = report.stride or 0,
-    stride = report.stride ~= nil, events = foot_events(report.events)}
+    stride = report.stride ~= nil, events = foot_events(report.events), marks = report.events}
   if not report.root_motion then return clip end
   -- A cut has the tracks without the root motion, so its travel shows in its pose.
   mesh.animation(set.model, PROBE, {from = report.name})
@@ -99,7 +103,7 @@ local function measure(set, name, report)
   local is_left_ahead = joint(clip.name, clip.length, left).z > joint(clip.name, clip.length, right).z
   clip.joins = is_left_ahead and "contact_l" or "contact_r"
   probe:despawn()
-  if name == "walk" and clip.distance < 0.01 * set.body.leg then
+  if report.loop and clip.distance < 0.01 * set.body.leg then
     error(("its clip %q walks on the spot; give it a \"stride\" in place of \"root_motion\""):format(clip.name), 0)
   end
   return clip
@@ -131,12 +135,13 @@ local function build(model, scale)
   local report = mesh.info(model)
   local set, own = {model = model, scale = scale, body = read_body(report), clips = {}}, {}
   for _, clip in ipairs(report.animations) do own[clip.name] = clip end
+  set.run = own[PREFIX .. "run"]
   -- All that can fail comes first, so that a faulty model is left without half a set.
   each_clip(function(name)
     local clip = own[PREFIX .. name]
     if clip then
       check_own(set.body, name, clip)
-      set.clips[name] = measure(set, name, clip)
+      set.clips[name] = measure(set, clip)
     end
   end)
   each_clip(function(name, plan, ...)
@@ -146,6 +151,18 @@ local function build(model, scale)
   clips.prepare(set, set.clips.walk)
   mesh.animation(model, clips.GLANCE, glance(set.body.head))
   return set
+end
+
+--- The model's own run, if it has one. Only steering plays it, so only steering minds its faults.
+---@param set locomotion.Set
+---@return locomotion.Clip?
+function clips.own_run(set)
+  if not set.run then return nil end
+  local is_sound, clip = pcall(function()
+    check_own(set.body, "run", set.run)
+    return measure(set, set.run)
+  end)
+  return is_sound and clip or error(("the model %q cannot run: %s"):format(set.model, tostring(clip)), 0)
 end
 
 --- The set for an entity's model. It is made anew if the model has been replaced since.

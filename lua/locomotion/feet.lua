@@ -1,18 +1,19 @@
 -- What a foot does during a step: the heel peels, the toe leaves, it swings, the heel strikes and it rolls flat.
+local gaits = require("locomotion.gaits")
 local space = require("locomotion.space")
 
 local feet = {}
 
-local sin, cos, rad, smooth = math.sin, math.cos, math.rad, space.smooth
+local sin, smooth = math.sin, space.smooth
 
 --- `peel` and `fade` are seconds; `push` and `strike` are degrees of pitch; `arc` is in legs. The lock holds for
 --- `held` of the peel, so that the sole is clear of the floor before a warp can move it.
-local BRISK = {peel = 0.19, held = 0.52, fade = 0.16, push = 32, strike = 14, arc = 0.045}
+local BRISK = {peel = 0.27, held = 0.43, fade = 0.11, push = gaits.PUSH, strike = gaits.STRIKE}
 local CAREFUL = {peel = 0.1, held = 0.9, fade = 0.25, push = 15, strike = 3, arc = 0.06}
---- In legs: from the sole to the toe, and the least height of a swinging sole.
-local TOE, CLEARANCE = 0.16, 0.008
+--- In legs: the least height of a swinging sole.
+local CLEARANCE = 0.008
 --- The seconds in which a landed foot rolls flat, and in which it crosses the clearance.
-local FLATTEN, TOUCH = 0.1, 0.002
+local FLATTEN, TOUCH = 0.1, 0.0002
 
 --- Eases in and out like `smooth`, but holds a lower top speed in between.
 local function glide(u)
@@ -26,11 +27,10 @@ local function strike(step) return step.strikes and BRISK.strike or style(step).
 
 local function release(step) return step.lift - style(step).peel * (1 - style(step).held) end
 
---- A foot's place, its sole's height and advance over that, its pitch, and how far it is into the air, from 0 to 1.
+--- A foot's place, its height over that in legs, its pitch, and how far it is into the air, from 0 to 1.
 ---@param plan locomotion.Plan
----@param leg number
----@return locomotion.Place place, number height, number advance, number pitch, number airborne
-function feet.at(plan, side, t, leg)
+---@return locomotion.Place place, number height, number pitch, number airborne
+function feet.at(plan, side, t)
   local landed, step
   for _, own in ipairs(plan.steps) do
     if own.side == side then
@@ -47,13 +47,18 @@ function feet.at(plan, side, t, leg)
     local u, how = (t - step.lift) / (step.land - step.lift), style(step)
     local to = step.aimed and space.between(step.aimed, step.to, smooth(t / step.land)) or step.to
     place, airborne = space.between(place, to, glide(u)), sin(math.pi * u)
-    pitch = space.mix(how.push, -strike(step), smooth(u)) + 0.25 * how.push * sin(math.pi * math.min(1, 2 * u)) ^ 2
-    height = (how.arc * airborne + CLEARANCE * u) * leg
+    if step.brisk then
+      local _
+      _, height, pitch = gaits.walk.swing(u, 1)
+    else
+      pitch = space.mix(how.push, -strike(step), smooth(u)) + 0.25 * how.push * sin(math.pi * math.min(1, 2 * u)) ^ 2
+      height = how.arc * airborne
+    end
+    height = height + CLEARANCE * u
   elseif step then
     pitch = pitch + style(step).push * math.max(0, 1 - (step.lift - t) / style(step).peel) ^ 2
   end
-  local raised = rad(math.max(0, pitch))
-  return place, height + TOE * leg * sin(raised), TOE * leg * (1 - cos(raised)), pitch, airborne
+  return place, height, pitch, airborne
 end
 
 --- The keys of a foot's plant curve.
@@ -73,8 +78,13 @@ function feet.curve(plan, side, metres)
   end
   for _, step in ipairs(plan.steps) do
     if step.side == side then
-      add(release(step), loose, "step")
-      add(release(step) + style(step).fade, 0, "smooth")
+      local from, fade = release(step), style(step).fade
+      add(from, loose, "step")
+      -- A clip may begin or end in mid-fade.
+      for _, edge in ipairs({0, plan.length}) do
+        if from < edge - 1e-9 and edge < from + fade - 1e-9 then add(edge, loose * (1 - (edge - from) / fade)) end
+      end
+      add(from + fade, 0)
       add(step.land, 1, "step")
     end
   end

@@ -1,20 +1,23 @@
--- Click to move, for any biped with `feet`: sidesteps, turns, a walk and stops that arrive exactly and never slide.
+-- Moves any biped with `feet`, to a place exactly or by a stick, with no sliding.
 local Move = require("locomotion.move")
 local Route = require("locomotion.route")
+local Steering = require("locomotion.steering")
 local clips = require("locomotion.clips")
+local pose = require("locomotion.pose")
 local states = require("locomotion.states")
 
 local locomotion = {}
 
 ---@class locomotion.Walker
 ---@field entity Entity
----@field state "idle"|"sidestep"|"turn"|"walk"|"stop"
+---@field state "idle"|"sidestep"|"turn"|"walk"|"run"|"stop"
 ---@field speed number metres a second; it can be changed at any time
----@field phase string the kind of clip that it plays
+---@field phase string the kind of clip that it plays, or "steer"
 ---@field set locomotion.Set
 ---@field route? locomotion.Route
 ---@field move? locomotion.Move
----@field playing string the clip that it last started
+---@field steering? locomotion.Steering
+---@field playing? string the clip that it last started
 ---@field wait number the seconds until it has faded from a clip of the cart's to standing
 ---@field gaze number the degrees that its head is turned toward an order
 ---@field glance? Layer the layer that turns the head, while it is turned
@@ -24,11 +27,15 @@ local locomotion = {}
 ---@field blocked number the seconds for which a solid has held it back
 ---@field coasting? {left: number, fade: number, yaw: number} the fade from a stride into a stop of the model's own
 ---@field left_at locomotion.Place where the last tick left the entity
+---@field vx number how fast that tick moved it, unless it was steered
+---@field vz number
 local Walker = {}
 Walker.__index = Walker
 
 --- Farther than this, a step is too small for a position to show.
 local FARTHEST = 1e9
+--- Metres a second: faster than this is a mistake, and slower than that is a stick at rest.
+local FASTEST, SLOWEST = 1000, 1e-4
 local FADE_IN = 0.25
 
 local function shown(value)
@@ -68,13 +75,23 @@ local function fit(walker)
   check_entity(entity)
   local set = clips.of(entity)
   if set == walker.set then return end
+  local turned = walker.set and walker.set.body.turned
+  -- The new model may lack that bone.
+  if turned then pcall(entity.pose, entity, turned.name) end
   walker.set, walker.glance = set, nil
+  pose.face_ahead(entity, set.body)
   states.rest(walker, entity.anim and FADE_IN or 0)
+end
+
+local function let_go_of_stick(walker)
+  local steering = walker.steering
+  if steering then steering.wish_x, steering.wish_z = 0, 0 end
 end
 
 local function order(walker, points, yaw)
   if yaw ~= nil then number(yaw, "yaw") end
   fit(walker)
+  let_go_of_stick(walker)
   local old, goal = walker.route, points[#points]
   local is_repeat = old and #points == 1 and old.next == #old.points and old.yaw == yaw
   if is_repeat and old.goal.x == goal.x and old.goal.z == goal.z then return end
@@ -113,7 +130,7 @@ function locomotion.new(entity, options)
     fit(walker)
   end)
   walker.speed = options and options.speed or states.easy_speed(walker)
-  entity.foot_lock = true
+  if walker.set.body.has_feet then entity.foot_lock = true end
   return walker
 end
 
@@ -123,6 +140,8 @@ function Walker:prepare()
     check_walker(self, "prepare")
     fit(self)
     for _, clip in pairs(self.set.clips) do clips.prepare(self.set, clip) end
+    -- A run of the model's own may be unfit to steer with, which is no fault in a cart that never steers.
+    if not self.set.run then Steering.prepare(self) end
   end)
 end
 
@@ -147,24 +166,52 @@ function Walker:follow(path, yaw)
   end)
 end
 
+local function check_velocity(value, what)
+  if type(value) == "number" and math.abs(value) <= FASTEST then return end
+  error(("%s must be a number of metres a second within %d of 0, not %s"):format(what, FASTEST, shown(value)), 0)
+end
+
+local function steer(walker, vx, vz)
+  check_walker(walker, "steer")
+  check_velocity(vx, "vx")
+  check_velocity(vz, "vz")
+  local is_at_rest = math.abs(vx) + math.abs(vz) < SLOWEST
+  if is_at_rest or walker.phase == "steer" then
+    check_entity(walker.entity)
+  else
+    fit(walker)
+    Steering.prepare(walker)
+  end
+  walker.steering = walker.steering or Steering.new(walker)
+  if is_at_rest then return let_go_of_stick(walker) end
+  walker.route, walker.steering.wish_x, walker.steering.wish_z = nil, vx, vz
+end
+
+--- Makes it go at a velocity until its next order. At 0, 0 it stops, unless it is on its way to a place.
+---@param vx number metres a second
+---@param vz number
+function Walker:steer(vx, vz) checked("walker:steer", steer, self, vx, vz) end
+
 --- Drops its order. It comes to rest as soon as its feet allow.
 function Walker:stop()
   checked("walker:stop", check_walker, self, "stop")
   self.route = nil
+  let_go_of_stick(self)
 end
 
 --- Whether it is moving, or has an order that it is about to start on.
 ---@return boolean
 function Walker:is_busy()
   checked("walker:is_busy", check_walker, self, "is_busy")
-  return self.state ~= "idle" or self.route ~= nil
+  return self.state ~= "idle" or self.route ~= nil or self.steering ~= nil and self.steering:has_wish()
 end
 
 local function check_update(walker)
   check_walker(walker, "update")
   check_speed(walker.speed)
   local entity = walker.entity
-  if not entity.alive or walker.phase == "idle" and not walker.route then return end
+  local is_steered = walker.steering and walker.steering:is_at_work()
+  if not entity.alive or walker.phase == "idle" and not walker.route and not is_steered then return end
   -- A new model has none of the clips, so the one that was playing is gone.
   if entity.model ~= walker.set.model or not entity.anim then fit(walker) else check_entity(entity) end
 end
@@ -173,8 +220,8 @@ end
 function Walker:update()
   checked("walker:update", check_update, self)
   if not self.entity.alive then
-    self.state, self.phase, self.route, self.move = "idle", "idle", nil, nil
-  elseif engine.dt > 0 then
+    self.state, self.phase, self.route, self.move, self.steering = "idle", "idle", nil, nil, nil
+  elseif engine.dt > 0 and not (self.steering and self.steering:update()) then
     states.update(self)
   end
 end

@@ -28,8 +28,10 @@ local place, between = space.place, space.between
 local CYCLE, TOE_OFF, PASSING = 0.95, 0.1, 0.28
 --- In legs: a step of the walk, and a sidestep.
 local STEP, SIDESTEP = 0.68, 0.78
+--- In steps: how far ahead of the body a walking foot lands.
+local AHEAD = 0.42
 --- In steps: how far past the planted foot a stop ends. They differ so that one of them is always near.
-local STOPS = {contact = 0.35, passing = 0.8}
+local STOPS = {contact = 0.43, passing = 0.88}
 --- Seconds: to shift the weight, for the shortest careful step, on both feet between steps, and to come to rest.
 local WIND_UP, SWING, BOTH, SETTLE = 0.14, 0.25, 0.05, 0.14
 local BREATH = 3.6
@@ -168,7 +170,7 @@ end
 ---@return locomotion.Plan
 function plans.walk(body)
   local steps, step, speed = {}, STEP * body.leg, place(0, plans.speed(body), 0)
-  for i = 0, 3 do steps[i + 1] = walking_step(body, i % 2 == 0 and "l" or "r", i * CYCLE / 2, (i + 0.5) * step) end
+  for i = 0, 3 do steps[i + 1] = walking_step(body, i % 2 == 0 and "l" or "r", i * CYCLE / 2, (i + AHEAD) * step) end
   local knots = {knot(0, ORIGIN, speed), knot(CYCLE, place(0, 2 * step, 0), speed)}
   return {length = CYCLE, loop = true, steps = steps, knots = knots, aimed = 0}
 end
@@ -195,7 +197,7 @@ function plans.turn(body, direction)
   stride.strikes, next_step.from, next_step.to = true, planted, on_track(body, inner, opening + 2 * step, yaw)
   steps[#steps + 1] = next_step
   local speed_x, speed_z = space.turn(yaw, 0, plans.speed(body))
-  local ending = space.from(place(0, 0, yaw), 0, opening + step / 2, 0)
+  local ending = space.from(place(0, 0, yaw), 0, opening + (1 - AHEAD) * step, 0)
   knots[#knots + 1] = knot(stride.land, ending, place(speed_x, speed_z, 0))
   return {length = stride.land, steps = steps, knots = join(knots), aimed = stride.land}, "contact_" .. stride.side
 end
@@ -205,7 +207,7 @@ end
 function plans.stop(body, phase, facing)
   local kind, side = phase:match("(%a+)_(%a)")
   local since, step = plans.phase_time(kind), STEP * body.leg
-  local ahead = step / 2 - since * plans.speed(body)
+  local ahead = AHEAD * step - since * plans.speed(body)
   local planted = walking_step(body, side, -since, ahead)
   local swinging = walking_step(body, OTHER[side], CYCLE / 2 - since, ahead + step)
   local work = footwork(body, {swinging.side}, planted.to, place(0, ahead + STOPS[kind] * step, space.wrap(facing)))

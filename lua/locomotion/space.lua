@@ -3,7 +3,10 @@ local space = {}
 
 local sin, cos, rad, deg, atan, sqrt = math.sin, math.cos, math.rad, math.deg, math.atan, math.sqrt
 
----@alias locomotion.Place {x: number, z: number, yaw: number}
+---@class locomotion.Place
+---@field x number
+---@field z number
+---@field yaw number
 
 ---@return number
 function space.clamp(value, low, high) return value < low and low or value > high and high or value end
@@ -14,9 +17,12 @@ function space.mix(a, b, part) return a + (b - a) * part end
 --- From 0 to 1, easing in and out.
 ---@return number
 function space.smooth(part)
-  part = space.clamp(part, 0, 1)
-  return part * part * (3 - 2 * part)
+  return part <= 0 and 0 or part >= 1 and 1 or part * part * (3 - 2 * part)
 end
+
+--- Moves a value through one tick toward another, most of the way in `seconds`.
+---@return number
+function space.ease(value, wanted, seconds) return wanted + (value - wanted) * math.exp(-engine.dt / seconds) end
 
 --- The same angle, from -180 to 180.
 ---@return number
@@ -69,17 +75,16 @@ end
 function space.from_angles(x, y, z)
   x, y, z = rad(x) / 2, rad(y) / 2, rad(z) / 2
   local sx, cx, sy, cy = sin(x), cos(x), sin(y), cos(y)
+  if z == 0 then return cy * sx, sy * cx, -sy * sx, cy * cx end
   return space.times(cy * sx, sy * cx, -sy * sx, cy * cx, 0, 0, sin(z), cos(z))
 end
 
 --- As a key's `rotation_deg`.
----@return number[]
+---@return number, number, number
 function space.to_angles(x, y, z, w)
-  return {
-    deg(math.asin(space.clamp(2 * (w * x - y * z), -1, 1))),
+  return deg(math.asin(space.clamp(2 * (w * x - y * z), -1, 1))),
     deg(atan(2 * (x * z + w * y), 1 - 2 * (x * x + y * y))),
-    deg(atan(2 * (x * y + w * z), 1 - 2 * (x * x + z * z))),
-  }
+    deg(atan(2 * (x * y + w * z), 1 - 2 * (x * x + z * z)))
 end
 
 --- The shortest rotation that points a bone that hangs straight down along a vector.

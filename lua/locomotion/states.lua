@@ -180,7 +180,7 @@ local function passed_event(walker)
   return is_new and last or nil, since
 end
 
-local function steer(walker, at)
+local function walk_on(walker, at)
   local entity, route, radius = walker.entity, walker.route, RADIUS * leg(walker)
   local astray = 0
   if route then
@@ -190,7 +190,7 @@ local function steer(walker, at)
     if abs(astray) > ABOUT_TURN and not route.begun then astray = 0 end
   end
   local wanted = walking_rate(walker) * space.mix(1, 0.65, space.smooth(abs(astray) / 50))
-  entity.anim_speed = space.mix(wanted, entity.anim_speed, math.exp(-engine.dt / 0.12))
+  entity.anim_speed = space.ease(entity.anim_speed, wanted, 0.12)
   local distance = entity.anim_speed * clip_speed(walker) * engine.dt
   local most = math.deg(distance / radius)
   at.yaw = at.yaw + clamp(astray * (1 - math.exp(-distance / (0.3 * radius))), -most, most)
@@ -208,7 +208,7 @@ local function walk(walker)
   local at, index, since = Move.place_of(entity), passed_event(walker)
   local clip, goal
   if index then clip, goal = choose_stop(walker, at, index, since) end
-  if not clip then return steer(walker, at) end
+  if not clip then return walk_on(walker, at) end
   local fade = ((clip.own or loop.own) and JOIN or SEAM) / entity.anim_speed
   begin(walker, "stop", clip, goal, fade, math.min(since, clip.length / 4))
   -- A stride's clock has yet to move in this tick, so the stop moves for it.
@@ -253,16 +253,20 @@ local function pace(walker)
   walker.entity.anim_speed = rate
 end
 
+--- The degrees from its facing to where its order leads.
+local function way_ahead(walker)
+  local route = walker.route
+  if not route or walker.phase ~= "walk" and route.begun then return 0 end
+  local at = Move.place_of(walker.entity)
+  return route:left(at) > NEAR and wrap(space.bearing(at, route:target()) - at.yaw) or 0
+end
+
 --- Turns the head to where it is going, which answers an order at once even when the feet cannot.
-local function glance(walker)
-  local entity, route, wanted = walker.entity, walker.route, 0
-  if route and (walker.phase == "walk" or not route.begun) then
-    local at = Move.place_of(entity)
-    if route:left(at) > NEAR then
-      wanted = clamp(wrap(space.bearing(at, route:target()) - at.yaw), -50, 50)
-    end
-  end
-  walker.gaze = space.mix(wanted, walker.gaze, math.exp(-engine.dt / 0.12))
+---@param walker locomotion.Walker
+---@param degrees number
+function states.glance(walker, degrees)
+  local entity = walker.entity
+  walker.gaze = space.ease(walker.gaze, clamp(degrees, -50, 50), 0.12)
   if abs(walker.gaze) > 0.1 then
     walker.glance = walker.glance or entity:add_layer("locomotion", {anim = clips.GLANCE, additive = true})
     walker.glance.anim_time = clips.GLANCE_DEG + walker.gaze
@@ -308,8 +312,11 @@ function states.update(walker)
   if walker.phase == "idle" then stand(walker) elseif walker.phase == "walk" then walk(walker) else carry_on(walker) end
   if walker.phase == "stop" and walker.coasting then coast(walker) end
   if walker.move then pace(walker) end
-  glance(walker)
-  walker.left_at, walker.state = Move.place_of(entity), walker.phase
+  states.glance(walker, way_ahead(walker))
+  local at = Move.place_of(entity)
+  local before = walker.left_at or at
+  walker.vx, walker.vz = (at.x - before.x) / engine.dt, (at.z - before.z) / engine.dt
+  walker.left_at, walker.state = at, walker.phase
   -- "idle" always means that it has arrived, so getting ready for a move counts as that move.
   if walker.phase == "idle" and walker.route then
     walker.state = is_near(walker, walker.left_at) and "sidestep" or "turn"

@@ -32,7 +32,7 @@ fn the_whole_set_has_events_curves_and_root_motion() {
                     local kind = clip.name:match('loco_(%a+)')
                     count[kind] = (count[kind] or 0) + 1
                     assert(kind == 'glance' or #clip.curves == 2, clip.name)
-                    assert(clip.root_motion == 'hips' or clip.loop or kind == 'glance', clip.name)
+                    assert(clip.root_motion == 'hips' or clip.loop or kind == 'glance' or kind == 'steer', clip.name)
                     assert(kind ~= 'walk' or #clip.events == 4 and clip.stride)
                   end
                   print(count.sidestep, count.turn, count.walk, count.stop)";
@@ -41,7 +41,7 @@ fn the_whole_set_has_events_curves_and_root_motion() {
 
 #[test]
 fn a_models_own_clips_are_played_in_place_of_generated_ones() {
-    for wanted in ["name:find('stop') or name:find('sidestep')", "name:find('walk') or name:find('turn')"] {
+    for wanted in ["name:find('stop') or name:find('sidestep')", "name == 'loco_walk' or name:find('turn')"] {
         trips(&cart(&with_own(wanted)), 12).iter().for_each(|trip| trip.is_sound(1.2));
     }
 }

@@ -1,4 +1,5 @@
--- Makes a box biped whose hips are `height` above the floor. `without` is a set of "arms", "head" and "hips".
+-- Makes a box biped whose hips are `height` above the floor. `without` is a set of "arms", "head" and "hips",
+-- and of "ankles", without which its feet hang on nothing.
 return function(name, height, without, animations)
   without = without or {}
   local k, bones, parts, feet = height / 0.9, {}, {}, {}
@@ -17,7 +18,8 @@ return function(name, height, without, animations)
     local sign = side == "l" and 1 or -1
     bone("thigh_" .. side, "hips", 0.11 * sign, 0.9, {0.13, 0.42, 0.14}, {-0.21, 0})
     bone("shin_" .. side, "thigh_" .. side, 0.11 * sign, 0.48, {0.1, 0.4, 0.11}, {-0.2, 0})
-    bone("foot_" .. side, "shin_" .. side, 0.11 * sign, 0.08, {0.1, 0.08, 0.24}, {-0.04, 0.05})
+    local above = not without.ankles and "shin_" .. side or nil
+    bone("foot_" .. side, above, 0.11 * sign, 0.08, {0.1, 0.08, 0.24}, {-0.04, 0.05})
     feet[#feet + 1] = {bone = "foot_" .. side, sole = {0, -0.08 * k, 0}, curve = "plant_" .. side}
     if not (without.arms or without.head) then
       bone("arm_" .. side, "chest", 0.24 * sign, 1.42, {0.08, 0.3, 0.09}, {-0.14, 0})

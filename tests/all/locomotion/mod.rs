@@ -1,10 +1,14 @@
-//! Click to move, measured from the bones alone. `trial.lua` watches the walkers and `figure.lua` makes them.
+//! Walkers, measured from their bones alone. `figure.lua` makes them, `trial.lua` sends them to places and
+//! `stick.lua` steers them.
 
 mod clips;
+mod gait;
 mod mistakes;
+mod steering;
 mod trips;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::support::Cart;
 
@@ -22,7 +26,7 @@ struct Trip {
     /// By soles within 2 mm of the floor.
     slid: f64,
     sunk: f64,
-    /// The highest that the lower sole was.
+    /// The highest that the lower sole was. A heel is up before the other foot lands.
     air: f64,
     /// Between the soles at the end.
     stance: f64,
@@ -43,25 +47,31 @@ impl Trip {
     fn is_sound(&self, size: f64) {
         self.arrives();
         assert!(self.slid < 0.01 + 0.01 * self.way, "it slides: {self:#?}");
-        assert!(self.sunk < 0.005 * size && self.air < 0.01 * size, "it leaves the floor: {self:#?}");
+        assert!(self.sunk < 0.005 * size && self.air < 0.02 * size, "it leaves the floor: {self:#?}");
         assert!(self.hip < 3.0 * size && self.knee.max(self.foot) < 7.0 * size, "it pops: {self:#?}");
     }
 }
 
 fn cart(main: &str) -> Cart {
     Cart::new(&format!(
-        "figure, trial, locomotion = require('figure'), require('trial'), require('locomotion')\n{main}"
+        "figure, trial, stick, locomotion = require('figure'), require('trial'), require('stick'), require('locomotion')\n{main}"
     ))
     .with("figure.lua", include_str!("figure.lua"))
+    .with("stick.lua", include_str!("stick.lua"))
     .with("trial.lua", include_str!("trial.lua"))
 }
 
 #[track_caller]
 fn trips(cart: &Cart, count: usize) -> Vec<Trip> {
+    printed(cart, count)
+}
+
+#[track_caller]
+fn printed<T: DeserializeOwned>(cart: &Cart, count: usize) -> Vec<T> {
     let read = |line: &String| serde_json::from_str(line).unwrap_or_else(|error| panic!("{error}: {line}"));
-    let trips: Vec<Trip> = cart.run(100_000).lines().iter().map(read).collect();
-    assert_eq!(trips.len(), count);
-    trips
+    let all: Vec<T> = cart.run(100_000).lines().iter().map(read).collect();
+    assert_eq!(all.len(), count);
+    all
 }
 
 /// A cart in which one figure of the usual size walks at 1.2 m/s; `script` has its `walker` and entity `e`.

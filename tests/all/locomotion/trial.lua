@@ -7,6 +7,8 @@ local function apart(a, b, flat)
   return math.sqrt((a[1] - b[1]) ^ 2 + (flat and 0 or a[2] - b[2]) ^ 2 + (a[3] - b[3]) ^ 2)
 end
 
+trial.apart = apart
+
 local function look(e, ankle)
   return {
     at = {e:position()}, hip = {e:bone_position("thigh_l")},
@@ -70,6 +72,7 @@ function trial.start(fields, height, options, script)
   local walker = locomotion.new(scene.spawn(fields), options)
   walker.entity.state.ankle = 0.08 * height / 0.9
   running[#running + 1] = coroutine.create(function() script(walker) end)
+  return walker
 end
 
 local function resume()
