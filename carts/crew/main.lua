@@ -4,6 +4,7 @@ local colony = require("colony")
 local jobs = require("jobs")
 local panel = require("panel")
 local track = require("track")
+local yard = require("yard")
 require("drone")
 require("invariants")
 require("seam")
@@ -29,6 +30,7 @@ end
 
 function game.update()
   if input.pressed("start") then scene.load(scene.name() == "main" and "track" or "main") end
+  if scene.name() == "track" and input.pressed("a") then scene.load("yard") end
   if scene.name() ~= "main" then return end
 
   local step = (input.pressed("right") and 1 or 0) - (input.pressed("left") and 1 or 0)
@@ -56,8 +58,11 @@ function game.draw()
   if scene.name() == "main" then
     panel.miner(chosen_miner())
     panel.controls("←→: miner   Z: zoom   X: servos   ↓: heater   Enter: test track")
-  else
+  elseif scene.name() == "track" then
     track.draw()
-    panel.controls("How far planted boots slide   Enter: colony")
+    panel.controls("How far planted boots slide   Z: steer a miner   Enter: colony")
+  else
+    yard.draw()
+    panel.controls("Stick or arrows: steer   Hold Z: run   Enter: colony")
   end
 end
