@@ -34,6 +34,8 @@ struct Block {
 #[derive(Clone, Debug)]
 pub struct Crowd {
     animators: Vec<Animator>,
+    /// For each character, a number that changes with all but the steady passing of time.
+    revisions: Vec<u32>,
     blocks: Vec<Block>,
     /// How many threads may work, the caller's included.
     pub threads: usize,
@@ -42,7 +44,7 @@ pub struct Crowd {
 impl Default for Crowd {
     fn default() -> Self {
         static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-        Self { animators: Vec::new(), blocks: Vec::new(), threads: *CORES }
+        Self { animators: Vec::new(), revisions: Vec::new(), blocks: Vec::new(), threads: *CORES }
     }
 }
 
@@ -58,6 +60,7 @@ impl Index<usize> for Crowd {
 impl Crowd {
     pub fn push(&mut self, animator: Animator) -> usize {
         self.animators.push(animator);
+        self.revisions.push(0);
         self.blocks.resize_with(self.animators.len().div_ceil(BLOCK), Block::default);
         self.change(self.animators.len() - 1);
         self.animators.len() - 1
@@ -66,6 +69,7 @@ impl Crowd {
     /// The last character takes its index.
     pub fn swap_remove(&mut self, index: usize) {
         self.animators.swap_remove(index);
+        self.revisions.swap_remove(index);
         let block = &mut self.blocks[index / BLOCK];
         (block.is_awake, block.has_unposed) = (true, true);
         self.blocks.truncate(self.animators.len().div_ceil(BLOCK));
@@ -74,7 +78,13 @@ impl Crowd {
     #[inline]
     pub fn change(&mut self, index: usize) -> &mut Animator {
         self.blocks[index / BLOCK].is_awake = true;
+        self.revisions[index] = self.revisions[index].wrapping_add(1);
         self.posing(index)
+    }
+
+    /// While a character's stays the same, its [`Animator::clip_clocks`] go on as they were.
+    pub fn revisions(&self) -> &[u32] {
+        &self.revisions
     }
 
     /// For a change that cannot set a clock going.

@@ -1,6 +1,7 @@
 //! Skeletons, clips, playback and posing: arithmetic and nothing else.
 
 mod animator;
+mod bake;
 mod blend;
 mod clip;
 mod clip_set;
@@ -22,7 +23,8 @@ mod tests;
 mod transform;
 mod travel;
 
-pub use animator::{Animator, Play, Surroundings, Tweak};
+pub use animator::{Animator, MOST_CLIP_CLOCKS, Play, Surroundings, Tweak};
+pub use bake::BakedClip;
 pub use blend::Blend;
 pub use clip::{Clip, ClipData, Curve, Ending, Event, Stride, Swap, find_morph, shared_morph_name};
 pub use crowd::{Crowd, PoseJob, pose_many};

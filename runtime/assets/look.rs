@@ -6,7 +6,7 @@ use super::effects::Effect;
 use super::material::{Material, MaterialRef};
 use super::particles::Particles;
 use crate::source::types::*;
-use crate::source::{Fields, Node, Object, fields, schema};
+use crate::source::{Data, Fields, Node, Object, fields, schema};
 
 fields! {
     pub struct LookFields {
@@ -22,10 +22,45 @@ fields! {
         opacity: f32 = within(0.0, 1.0), default 1.0;
         /// Scales its materials' emissive colour.
         glow: f32 = non_negative(), default 1.0;
+        /// Mixed in after lighting, by its alpha.
+        flash: Color = color();
+        /// A line round it: a colour, or a colour and a width.
+        outline: Outline = custom(Outline::read, Outline::schema);
         /// The radius of a contact shadow.
         shadow: f32 = non_negative(), default 0.0;
         /// Scales the rate of its particles.
         particle_rate: f32 = non_negative(), default 1.0;
+    }
+
+    struct OutlineFields {
+        /// The line's colour.
+        color: Color = color(), default Color::rgb(0);
+        /// In the frame's pixels.
+        width: f32 = within(0.0, Outline::MOST_WIDTH), default 1.0;
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outline {
+    pub color: Color,
+    /// In the frame's pixels.
+    pub width: f32,
+}
+
+impl Outline {
+    const MOST_WIDTH: f64 = 16.0;
+
+    pub fn read(node: Node) -> Option<Self> {
+        match node.data() {
+            Data::Text(_) | Data::Integer(_) | Data::Float(_) | Data::Bool(_) => {
+                Some(Self { color: Color::read(node)?, width: OutlineFields::default().width() })
+            }
+            _ => OutlineFields::read(node).map(|fields| Self { color: fields.color(), width: fields.width() }),
+        }
+    }
+
+    fn schema() -> serde_json::Value {
+        schema::either([color().schema(), OutlineFields::schema()])
     }
 }
 
@@ -38,6 +73,8 @@ pub struct LookSpec {
     pub layer: i32,
     pub opacity: f32,
     pub glow: f32,
+    pub flash: Option<Color>,
+    pub outline: Option<Outline>,
     pub shadow: f32,
     pub particle_rate: f32,
     pub effect: Option<Box<Effect>>,
@@ -68,6 +105,8 @@ impl LookSpec {
             layer: fields.layer(),
             opacity: fields.opacity(),
             glow: fields.glow(),
+            flash: fields.flash(),
+            outline: fields.outline(),
             shadow: fields.shadow(),
             particle_rate: fields.particle_rate(),
             effect: None,

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::catalog::Catalog;
 use super::color::{Color, color};
-use super::texture::Texture;
+use super::texture::{Map, Texture};
 use crate::source::types::*;
 use crate::source::{Data, Fields, Node, fields, is_same_name, limits, nearest, schema};
 
@@ -23,6 +23,12 @@ fields! {
         fog: bool = flag(), default true;
         /// Light of its own, times the entity's glow.
         emissive: Color = or_blank(color()), default Color::rgb(0);
+        /// Under physical lighting: 0 is a mirror, and 1 is chalk.
+        roughness: f32 = within(0.0, 1.0), default Finish::USUAL_ROUGHNESS;
+        /// Under physical lighting: 1 for bare metal.
+        metallic: f32 = within(0.0, 1.0), default 0.0;
+        /// The name of a normal map, with green pointing up the picture. Plain lighting ignores it.
+        normal: Located<'a, &'a str> = or_blank(name().located());
         /// What alpha does.
         alpha: Alpha = or_blank(choice(ALPHAS)), default Alpha::Opaque;
         /// For cutout, the alpha below which nothing is drawn.
@@ -94,6 +100,39 @@ pub struct Material {
     pub wrap: [Wrap; 2],
     /// The texture's columns and rows of frames.
     pub grid: [u32; 2],
+    pub finish: Finish,
+}
+
+/// The part of a material that plain lighting ignores. Its maps lie as the material's texture does.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finish {
+    pub roughness: f32,
+    pub metallic: f32,
+    /// Scales the roughness by its green, and `metallic` by its blue.
+    pub metal_rough_map: Option<Arc<Map>>,
+    /// In tangent space, with what its slopes are scaled by.
+    pub normal_map: Option<(Arc<Map>, f32)>,
+    /// With the colour that it multiplies, which then stands for the material's `emissive`.
+    pub emissive_map: Option<(Arc<Map>, Vec3)>,
+    /// Scales the ambient light by its red.
+    pub occlusion_map: Option<Arc<Map>>,
+}
+
+impl Finish {
+    const USUAL_ROUGHNESS: f32 = 0.8;
+}
+
+impl Default for Finish {
+    fn default() -> Self {
+        Self {
+            roughness: Self::USUAL_ROUGHNESS,
+            metallic: 0.0,
+            metal_rough_map: None,
+            normal_map: None,
+            emissive_map: None,
+            occlusion_map: None,
+        }
+    }
 }
 
 impl Default for Material {
@@ -118,6 +157,7 @@ impl Material {
             mipmaps: true,
             wrap: [Wrap::Repeat; 2],
             grid: [1, 1],
+            finish: Finish::default(),
         }
     }
 
@@ -127,9 +167,10 @@ impl Material {
         if let Some(node) = fields.cutoff.filter(|_| fields.alpha.is_none()) {
             node.warn("FIELD_UNUSED", "this changes nothing without \"alpha\": \"cutout\"; add that, or remove this");
         }
+        let find = |(name, node): Located<&str>| node.accept(textures.get(name)).cloned();
         Some(Self {
             albedo: fields.albedo(),
-            texture: fields.texture().and_then(|(name, node)| node.accept(textures.get(name)).cloned()),
+            texture: fields.texture().and_then(find),
             unlit: fields.unlit(),
             fog: fields.fog(),
             emissive: fields.emissive().to_vec3(),
@@ -140,6 +181,12 @@ impl Material {
             two_sided: !fields.cull(),
             filter: fields.filter(),
             grid: fields.grid(),
+            finish: Finish {
+                roughness: fields.roughness(),
+                metallic: fields.metallic(),
+                normal_map: fields.normal().and_then(find).map(|map| (Map::of(map), 1.0)),
+                ..Finish::default()
+            },
             ..Self::default()
         })
     }

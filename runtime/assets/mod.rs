@@ -12,6 +12,7 @@ pub mod import;
 #[path = "import/absent.rs"]
 pub mod import;
 pub mod library;
+pub mod light;
 pub mod lints;
 pub mod look;
 pub mod manifest;
@@ -19,6 +20,7 @@ pub mod material;
 pub mod model;
 pub mod over_life;
 pub mod particles;
+pub mod picture;
 pub mod report;
 pub mod retarget;
 pub mod rig;
@@ -37,7 +39,7 @@ pub use figure::Figure;
 pub use library::Library;
 
 /// A number that nothing else in this process has had.
-fn fresh_id() -> u64 {
+pub fn fresh_id() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(1);
     NEXT.fetch_add(1, Ordering::Relaxed)
 }

@@ -1,6 +1,7 @@
 //! Pictures that materials and the HUD draw with.
 
 use std::io::Cursor;
+use std::sync::{Arc, OnceLock};
 
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage, imageops};
@@ -34,21 +35,58 @@ impl Texture {
     }
 
     fn read(bytes: &[u8], is_upright: bool) -> Result<Self, String> {
-        let damaged =
-            |cause: &dyn std::fmt::Display| format!("this picture cannot be read ({cause}); save it again as a PNG");
-        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|cause| damaged(&cause))?;
-        let mut decoder = reader.into_decoder().map_err(|cause| damaged(&cause))?;
-        let (width, height) = decoder.dimensions();
-        if width.max(height) > limits::IMAGE_SIDE || width.min(height) == 0 {
-            let most = limits::IMAGE_SIDE;
-            return Err(format!(
-                "this picture is {width} × {height}, and the limit for a texture's side is {most}; shrink it"
-            ));
-        }
+        let mut decoder = open(bytes)?;
         let orientation = is_upright.then(|| decoder.orientation().ok()).flatten();
         let image = DynamicImage::from_decoder(decoder).map_err(|cause| damaged(&cause))?.into_rgba8();
         Ok(Self::new(turned(image, orientation.map_or(1, Orientation::to_exif))))
     }
+}
+
+/// A picture that only some kinds of lighting read, and that is therefore decoded when it is first drawn.
+#[derive(Debug)]
+pub struct Map {
+    bytes: Vec<u8>,
+    /// `None` if its pixels turn out to be damaged.
+    decoded: OnceLock<Option<Arc<Texture>>>,
+}
+
+impl Map {
+    /// With the bytes that it will take. Only its header is read.
+    pub fn new(bytes: &[u8]) -> Result<(Arc<Self>, usize), String> {
+        let (width, height) = open(bytes)?.dimensions();
+        Ok((Arc::new(Self { bytes: bytes.into(), decoded: OnceLock::new() }), 4 * width as usize * height as usize))
+    }
+
+    pub fn of(texture: Arc<Texture>) -> Arc<Self> {
+        Arc::new(Self { bytes: Vec::new(), decoded: Some(texture).into() })
+    }
+
+    pub fn texture(&self) -> Option<&Arc<Texture>> {
+        self.decoded.get_or_init(|| Texture::decode(&self.bytes).ok().map(Arc::new)).as_ref()
+    }
+}
+
+impl PartialEq for Map {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+fn damaged(cause: &dyn std::fmt::Display) -> String {
+    format!("this picture cannot be read ({cause}); save it again as a PNG")
+}
+
+fn open(bytes: &[u8]) -> Result<impl ImageDecoder, String> {
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|cause| damaged(&cause))?;
+    let decoder = reader.into_decoder().map_err(|cause| damaged(&cause))?;
+    let (width, height) = decoder.dimensions();
+    if width.max(height) > limits::IMAGE_SIDE || width.min(height) == 0 {
+        let most = limits::IMAGE_SIDE;
+        return Err(format!(
+            "this picture is {width} × {height}, and the limit for a texture's side is {most}; shrink it"
+        ));
+    }
+    Ok(decoder)
 }
 
 /// The decoder fills in what such a file lacks with grey. The segments before the pixels may hold a whole thumbnail.

@@ -1,8 +1,10 @@
-//! How a scene is seen: its camera, sun, fog and background.
+//! How a scene is seen: its camera, and the environment round it.
 
 use glam::Vec3;
 
-use super::color::{Color, color};
+use super::color::Color;
+use super::light::{Background, Fog, Sun};
+use super::picture::Picture;
 use crate::source::types::*;
 use crate::source::{Fields, Node, Object, fields};
 
@@ -11,12 +13,14 @@ fields! {
     pub struct ViewFields {
         /// Default: one that frames what exists at tick 0.
         camera: CameraSpec = custom(CameraSpec::read, CameraFields::schema), default CameraSpec::default();
-        /// The sun.
-        light: Sun = custom(Sun::read, SunFields::schema), default SunFields::default().into();
+        /// The sun, or the name of a ready light.
+        light: Sun = custom(Sun::read, Sun::schema), default Sun::default();
         /// Fades what is far away.
-        fog: Fog = custom(Fog::read, FogFields::schema);
-        /// The colour behind everything.
-        background: Color = color(), default Color::rgb(0x202830);
+        fog: Fog = custom(Fog::read, Fog::schema);
+        /// The colour behind everything, or a sky's colours from overhead down to the horizon.
+        background: Background = Background::field(), default Color::rgb(0x202830).into();
+        /// The kind of lighting, anti-aliasing and effects.
+        picture: Picture = custom(Picture::read, Picture::schema);
     }
 
     pub struct CameraFields {
@@ -34,28 +38,6 @@ fields! {
         position: Vec3 = vec3();
         /// What it faces.
         look_at: Vec3 = vec3();
-    }
-
-    struct SunFields {
-        /// The way the light travels.
-        direction: Vec3 = direction(), default Vec3::new(-0.4, -1.0, -0.3);
-        /// The light on a surface that faces it.
-        color: Color = color(), default Color::WHITE;
-        /// The light on every surface.
-        ambient: Color = color(), default Color::rgb(0x404040);
-        /// Whether it casts shadows.
-        shadows: bool = flag(), default false;
-        /// How far from the camera shadows are drawn.
-        shadow_distance: f32 = positive();
-    }
-
-    struct FogFields {
-        /// Default: the background.
-        color: Color = color();
-        /// The depth at which it starts.
-        near: f32 = number(), default 0.0;
-        /// The depth at which it hides everything.
-        far: f32 = positive();
     }
 }
 
@@ -151,12 +133,14 @@ impl CameraSpec {
     }
 }
 
-/// What surrounds everything in a scene.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What surrounds everything in a scene, and how it is drawn.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Environment {
-    pub background: Color,
+    pub background: Background,
     pub sun: Sun,
     pub fog: Option<Fog>,
+    /// Once a scene sets it, even to the defaults, it gets cascaded shadows and simplified meshes.
+    pub picture: Option<Picture>,
 }
 
 impl Default for Environment {
@@ -167,42 +151,7 @@ impl Default for Environment {
 
 impl From<ViewFields<'_>> for Environment {
     fn from(fields: ViewFields) -> Self {
-        Self { background: fields.background(), sun: fields.light(), fog: fields.fog() }
-    }
-}
-
-/// A scene's `light`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sun {
-    /// The way that the light travels, as it was written: of any length but zero.
-    pub direction: Vec3,
-    pub color: Color,
-    pub ambient: Color,
-    pub shadows: bool,
-    /// How far from the camera shadows reach; `None` goes by the distance to the camera's target.
-    pub shadow_distance: Option<f32>,
-}
-
-impl From<SunFields<'_>> for Sun {
-    fn from(fields: SunFields) -> Self {
-        Self {
-            direction: fields.direction(),
-            color: fields.color(),
-            ambient: fields.ambient(),
-            shadows: fields.shadows(),
-            shadow_distance: fields.shadow_distance(),
-        }
-    }
-}
-
-impl Sun {
-    pub fn read(node: Node) -> Option<Self> {
-        SunFields::read(node).map(Self::from)
-    }
-
-    /// The unit vector from any surface to the sun.
-    pub fn toward(self) -> Vec3 {
-        -unit(self.direction)
+        Self { background: fields.background(), sun: fields.light(), fog: fields.fog(), picture: fields.picture() }
     }
 }
 
@@ -216,25 +165,4 @@ pub fn direction<'a>() -> impl Type<'a, Vec3> {
 /// Normalises a direction of any size that an `f32` can hold.
 pub fn unit(direction: Vec3) -> Vec3 {
     direction.as_dvec3().normalize_or_zero().as_vec3()
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Fog {
-    /// `None` is the background's.
-    pub color: Option<Color>,
-    /// The depths at which it starts, and at which it hides everything.
-    pub near: f32,
-    pub far: f32,
-}
-
-impl Fog {
-    pub fn read(node: Node) -> Option<Self> {
-        let fields = FogFields::read(node)?;
-        let near = fields.near();
-        let fog = Self { color: fields.color(), near, far: fields.far().unwrap_or(near.max(0.0) + 50.0) };
-        if fog.far <= fog.near {
-            return node.fail(format!("the fog's far ({}) must be above its near ({})", fog.far, fog.near));
-        }
-        Some(fog)
-    }
 }

@@ -56,10 +56,12 @@ pub fn run(Arguments { cart, ticks, threads, no_render, seed, scene, json }: Arg
 }
 
 fn print(Report { ms, triangles, bones, draw_calls, ticks, threads, adapter }: &Report) {
-    let Times { tick, script, animation, world, render } = ms;
+    let Times { tick, script, animation, world, render, prepare, gpu } = ms;
     output::result(format!("{:<12}{:>10}{:>10}{:>10}", "ms a tick", "median", "p99", "worst"));
-    let rows = [("script", script), ("animation", animation), ("world", world), ("render", render), ("tick", tick)];
-    for (name, Spread { median, p99, worst }) in rows.into_iter().filter(|row| row.0 != "render" || adapter.is_some()) {
+    let drawing =
+        [("render", render), ("  prepare", prepare), ("  gpu", gpu)].into_iter().filter(|_| adapter.is_some());
+    let rows = [("script", script), ("animation", animation), ("world", world)].into_iter().chain(drawing);
+    for (name, Spread { median, p99, worst }) in rows.chain([("tick", tick)]) {
         output::result(format!("{name:<12}{median:>10.3}{p99:>10.3}{worst:>10.3}"));
     }
     let counts =

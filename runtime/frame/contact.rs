@@ -2,13 +2,14 @@
 
 use glam::Vec3;
 
+use super::crowd::Members;
 use super::cull::Candidate;
 use super::transform_cache::WorldView;
-use super::{ContactShadow, Frame};
+use super::{Caster, ContactShadow, Frame};
 use crate::mesh::Aabb;
 use crate::world::camera::Frustum;
 use crate::world::solids::{Ray, Tree, TriangleMeshes};
-use crate::world::{EntityRef, Transforms};
+use crate::world::{EntityRef, Inherited, Transforms};
 
 /// The opaque bodies without bones, which stop a shadow.
 struct Floors<'a> {
@@ -21,52 +22,73 @@ struct Floors<'a> {
 pub fn add_shadows(
     frame: &mut Frame,
     view: &mut WorldView,
-    candidates: &[Candidate],
+    (candidates, crowd): (&[Candidate], &Members),
     frustum: &Frustum,
     meshes: &mut TriangleMeshes,
 ) {
     let entities = &view.world.entities;
-    if candidates.iter().all(|candidate| entities[candidate.entity].look.shadow == 0.0) {
+    let has_none = |candidate: &Candidate| entities[candidate.entity].look.shadow == 0.0;
+    if candidates.iter().all(has_none) && crowd.shadow_casters().next().is_none() {
         return;
     }
-    let mut next_body = 0;
-    let (mut casters, mut floor_bodies) = (Vec::new(), Vec::new());
+    let (mut shadows, mut floor_bodies, mut next_body) = (Vec::new(), Vec::new(), 0);
+    let mut add = |view: &mut WorldView, entity, inherited, bounds, caster| {
+        let shadow = shadow_of(view, entity, inherited, bounds, caster);
+        if shadow.position.is_finite() && frustum.touches(shadow.bounds()) {
+            shadows.push((shadow, entity));
+        }
+    };
     for candidate @ &Candidate { entity, inherited, .. } in candidates {
         let body = frame.bodies.get(next_body).filter(|body| body.identity.entity == entity.id);
-        if entities[entity].look.shadow != 0.0 {
+        if !has_none(candidate) {
             let bounds = body.map_or_else(|| view.bounds(entity), |body| body.bounds);
-            let shadow = shadow_of(view, candidate, bounds, body.map(|_| next_body));
-            if shadow.position.is_finite() && frustum.touches(shadow.bounds()) {
-                frame.contact_shadows.push(shadow);
-                casters.push(entity);
-            }
+            add(view, entity, inherited, bounds, body.map(|_| Caster::Body(next_body)));
         } else if let Some(body) = body.filter(|body| body.bones.is_empty() && inherited.opacity == 1.0) {
             floor_bodies.push((entity, body.bounds));
         }
         next_body += usize::from(body.is_some());
     }
+    for (entity, record) in crowd.shadow_casters() {
+        let (inherited, bounds) = (Inherited::along_chain(entities, entity), bounds_at_rest(view, entity));
+        add(view, entity, inherited.unwrap_or(Inherited::ROOT), bounds, Some(Caster::Member(record)));
+    }
+
+    // On level ground nothing lies deep enough to be worth the rays.
     let lowest = frame.lowest();
-    let mut floors = None;
-    for (shadow, caster) in frame.contact_shadows.iter_mut().zip(casters) {
-        // On level ground nothing lies deep enough to be worth the rays.
-        if shadow.position.y - shadow.spill() > lowest {
-            let floors = floors.get_or_insert_with(|| Floors::new(&floor_bodies));
-            shadow.depth = floors.depth_of(shadow, caster, view, meshes);
+    let is_high = |shadow: &ContactShadow| shadow.position.y - shadow.spill() > lowest;
+    let high = shadows.iter().filter(|(shadow, _)| is_high(shadow)).map(|(shadow, _)| shadow.bounds());
+    if let Some(reached) = high.reduce(Aabb::union) {
+        floor_bodies.extend(crowd.props_near(reached).map(|prop| (prop, bounds_at_rest(view, prop))));
+        let floors = Floors::new(&floor_bodies);
+        for (shadow, caster) in shadows.iter_mut().filter(|(shadow, _)| is_high(shadow)) {
+            shadow.depth = floors.depth_of(shadow, *caster, view, meshes);
         }
     }
+    frame.contact_shadows.extend(shadows.into_iter().map(|(shadow, _)| shadow));
 }
 
-fn shadow_of(view: &mut WorldView, caster: &Candidate, bounds: Aabb, body: Option<usize>) -> ContactShadow {
-    let Candidate { entity, inherited, .. } = *caster;
+fn bounds_at_rest(view: &mut WorldView, entity: EntityRef) -> Aabb {
+    let figure = view.world.entities[entity].figure.as_ref();
+    figure.map_or(Aabb::EMPTY, |figure| figure.model.bounds).transformed(&view.matrix(entity))
+}
+
+fn shadow_of(
+    view: &mut WorldView,
+    entity: EntityRef,
+    inherited: Inherited,
+    bounds: Aabb,
+    caster: Option<Caster>,
+) -> ContactShadow {
     let radius = view.world.entities[entity].look.shadow;
     ContactShadow {
         identity: inherited.identity(entity),
         position: Vec3::from(view.matrix(entity).translation).with_y(bounds.min.y),
+        moved: Vec3::ZERO,
         headroom: 0.02 + (bounds.size().y / 2.0).min(radius),
         depth: ContactShadow::reach_of(radius),
         radius,
         opacity: inherited.opacity,
-        body,
+        caster,
     }
 }
 

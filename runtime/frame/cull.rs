@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::crowd::Members;
 use super::transform_cache::WorldView;
 use super::{ContactShadow, Frame};
 use crate::mesh::Aabb;
@@ -23,6 +24,9 @@ pub struct Candidate {
     pub inherited: Inherited,
     /// False when only the contact shadow may be.
     pub may_show: bool,
+    /// How far from the camera its nearest point is at least, and the most that it enlarges its model.
+    pub distance: f32,
+    pub scale: f32,
 }
 
 /// The entities that were in view when they were last drawn: by slot, the id of each.
@@ -40,9 +44,9 @@ struct SpaceBounds {
 }
 
 impl Culler {
-    pub fn new(frame: &Frame) -> Self {
-        let (camera, aspect) = (frame.camera, frame.aspect());
-        let shadow_volume = frame.shadow_distance().map(|distance| {
+    pub fn new(frame: &Frame, &camera: &Camera) -> Self {
+        let aspect = frame.aspect();
+        let shadow_volume = frame.shadow_distance(&camera).map(|distance| {
             let shaded = Camera { far: distance.max(camera.near * 2.0), ..camera };
             (Frustum::new(&shaded, aspect), -frame.environment.sun.toward())
         });
@@ -53,11 +57,13 @@ impl Culler {
         self.shadow_volume.is_some_and(|(shaded, light)| shaded.touches_swept(bounds, light))
     }
 
-    /// Parents come before their children.
-    pub fn candidates(&self, view: &mut WorldView, last_visible: &LastVisible) -> Vec<Candidate> {
+    /// Those that the crowd doesn't draw. Parents come before their children.
+    pub fn candidates(&self, view: &mut WorldView, last_visible: &LastVisible, crowd: &Members) -> Vec<Candidate> {
         let world = view.world;
         let (mut found, mut pending) = (Vec::new(), Vec::new());
-        for (root, _) in world.entities.iter().filter(|(_, own)| own.parent().is_none()) {
+        let all_roots =
+            || world.entities.iter().filter(|(_, own)| own.parent().is_none()).map(|(root, _)| root).collect();
+        for root in crowd.other_roots().map_or_else(all_roots, Vec::from_iter) {
             pending.push((root, Inherited::ROOT, SpaceBounds::WORLD));
             while let Some((entity, above, parent_space)) = pending.pop() {
                 let Some(own) = world.entities.get(entity) else { continue };
@@ -67,9 +73,13 @@ impl Culler {
                 let may_show = self.is_within_draw_distance(own, space)
                     && (last_visible.contains(entity) || self.may_see(bones.center, bones.radius));
                 if may_show || self.may_see_contact_shadow(own, bones) {
-                    found.push(Candidate { entity, inherited, may_show });
+                    let distance = self.eye.distance(bones.center) - bones.radius;
+                    found.push(Candidate { entity, inherited, may_show, distance, scale: space.max_scale });
                 }
-                for &child in own.children().iter().rev() {
+                if crowd.draws_all_children(entity, own.children().len()) {
+                    continue;
+                }
+                for &child in own.children().iter().rev().filter(|&&child| !crowd.draws(child)) {
                     let is_rider = world.entities[child].bone().is_some();
                     pending.push((child, inherited, if is_rider { bones } else { space }));
                 }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use crate::assets::catalog::Catalog;
 use crate::assets::color::Color;
 use crate::assets::figure::{Figure, Piece, Shown};
-use crate::assets::material::{Alpha, Material, MaterialRef};
+use crate::assets::fresh_id;
+use crate::assets::material::{Alpha, Finish, Material, MaterialRef};
+use crate::assets::model::Geometry;
 use crate::world::PartLook;
 
 fn restyle(look: &PartLook, material: Material) -> Material {
@@ -15,6 +17,10 @@ fn restyle(look: &PartLook, material: Material) -> Material {
         albedo: look.color.map_or(material.albedo, see_through),
         alpha: if lets_through { Alpha::Blend } else { material.alpha },
         emissive: material.emissive * look.glow,
+        finish: Finish {
+            emissive_map: material.finish.emissive_map.map(|(map, color)| (map, color * look.glow)),
+            ..material.finish
+        },
         ..material
     }
 }
@@ -23,6 +29,8 @@ fn restyle(look: &PartLook, material: Material) -> Material {
 #[derive(Clone, Copy, Default)]
 pub struct DrawableOptions<'a> {
     pub distance: f32,
+    /// How far it is simplified. Only a [`DrawableCache`](super::drawable_cache::DrawableCache) heeds that.
+    pub level: u8,
     pub variants: &'a [usize],
     /// For the parts that have none.
     pub material: Option<&'a MaterialRef>,
@@ -31,9 +39,12 @@ pub struct DrawableOptions<'a> {
 
 #[derive(Debug)]
 pub struct Drawable {
+    /// Never used twice in a process.
+    pub id: u64,
     pub figure: Arc<Figure>,
     distance: f32,
-    joint_count: usize,
+    /// For each piece, its geometry or a simplified one with the same sections.
+    pub geometries: Vec<Arc<Geometry>>,
     /// What is on show, in order.
     pub submeshes: Vec<Submesh>,
 }
@@ -60,7 +71,7 @@ impl Drawable {
             options.parts.iter().find(|look| shown.part.is_some_and(|part| figure.parts[part].name == look.name))
         };
         let mut submeshes = Vec::new();
-        for (piece, Piece { geometry, shown, .. }) in figure.pieces_at(options.distance).iter().enumerate() {
+        for (piece, Piece { shown, .. }) in figure.pieces_at(options.distance).iter().enumerate() {
             for shown in shown.iter().filter(|shown| !shown.indices.is_empty() && shown.is_on(options.variants)) {
                 let material =
                     shown.material.as_ref().or(options.material).map_or_else(Material::default, &mut resolve);
@@ -69,16 +80,11 @@ impl Drawable {
                     Some(look) => restyle(look, material),
                     None => material,
                 };
-                let section = geometry.sections.partition_point(|section| section.indices.end <= shown.indices.start);
-                submeshes.push(Submesh { piece, section, material });
+                submeshes.push(Submesh { piece, section: shown.section, material });
             }
         }
-        let joint_count = figure.pieces_at(options.distance).iter().map(|piece| piece.joints.len()).sum();
-        Self { figure: figure.clone(), distance: options.distance, joint_count, submeshes }
-    }
-
-    pub fn joint_count(&self) -> usize {
-        self.joint_count
+        let geometries = figure.pieces_at(options.distance).iter().map(|piece| piece.geometry.clone()).collect();
+        Self { id: fresh_id(), figure: figure.clone(), distance: options.distance, geometries, submeshes }
     }
 
     pub fn pieces(&self) -> &[Piece] {

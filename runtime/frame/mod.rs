@@ -1,13 +1,17 @@
 //! All that one picture shows. It owns what it needs, so it can outlive its tick, and is read from a world by a
 //! [`FrameBuilder`] or, for sheets and the editor, put together by hand.
 
+mod bounds;
 mod builder;
+mod cascades;
 mod contact;
+mod crowd;
 mod cull;
 mod drawable;
 mod drawable_cache;
-mod interpolate;
-mod joints;
+mod motion;
+mod record;
+mod simplify;
 #[cfg(test)]
 mod tests;
 mod transform_cache;
@@ -15,16 +19,23 @@ mod transform_cache;
 use std::ops::Range;
 use std::sync::Arc;
 
+use bytemuck::Zeroable;
 use glam::{Affine3A, Vec3};
 
+pub use bounds::Mirrored;
 pub use builder::FrameBuilder;
+pub use cascades::{Cascade, MOST_CASCADES, next_step};
+pub use crowd::{Crowd, Group, Groups, Records};
 pub use drawable::{Drawable, DrawableOptions, Submesh};
-pub use joints::Mirrored;
+pub use motion::Motion;
+pub use record::{Pose, Record};
 
 use crate::anim::BoneMatrix;
 use crate::assets::color::Color;
+use crate::assets::look::{LookSpec, Outline};
 use crate::assets::view::Environment;
 use crate::mesh::Aabb;
+use crate::world::Inherited;
 use crate::world::camera::{Camera, aspect};
 use crate::world::hud::Hud;
 pub use crate::world::{Identity, Ribbon, Sprite};
@@ -32,16 +43,25 @@ pub use crate::world::{Identity, Ribbon, Sprite};
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
     pub size: [u32; 2],
-    /// Counts the scenes that have been entered.
-    pub scene: u64,
+    /// Counts its builder's frames from 1.
+    pub number: u32,
+    /// In seconds of game time: its tick's, and how long after the tick before that is.
+    pub time: f64,
+    pub dt: f64,
+    /// `None` if it can't be shown between ticks.
+    pub before: Option<Arc<motion::Before>>,
+    /// The part of the last tick that the GPU takes back.
+    pub rewind: f32,
     pub camera: Camera,
     pub environment: Environment,
+    /// Those that the GPU poses. They are not among the bodies.
+    pub crowd: Option<Crowd>,
     pub drawables: Vec<Arc<Drawable>>,
     pub bodies: Vec<Body>,
     /// Every body's bones, in its model's space.
     pub bones: Vec<BoneMatrix>,
-    /// For every joint of every body's pieces, what takes a vertex to the world.
-    pub joints: Vec<BoneMatrix>,
+    /// Every body's morph weights, each with its index in the figure's, in that order.
+    pub weights: Vec<(usize, f32)>,
     pub lamps: Vec<Lamp>,
     pub contact_shadows: Vec<ContactShadow>,
     pub sprites: Vec<Sprite>,
@@ -50,18 +70,20 @@ pub struct Frame {
     pub hud: Hud,
 }
 
-/// A figure in a place and a pose.
+/// A figure in a place, and in a pose that the processor has made.
 #[derive(Clone, Debug)]
 pub struct Body {
     pub identity: Identity,
     /// An index into the frame's drawables.
     pub drawable: usize,
     pub matrix: Affine3A,
+    pub motion: Motion,
+    /// Whether it, or a bone of it, was elsewhere in the tick before.
+    pub has_moved: bool,
     /// The id of its parent, and the bone that it rides.
     pub mount: Option<(u64, Option<usize>)>,
     pub bones: Range<usize>,
-    /// Where its joints start.
-    pub joints: usize,
+    pub weights: Range<usize>,
     /// In the world, as posed.
     pub bounds: Aabb,
     pub mirrored: Mirrored,
@@ -73,18 +95,46 @@ pub struct Body {
 /// What a body has for itself, on top of the drawable that it shares.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct InstanceParams {
-    pub tint: Vec3,
+    /// Opaque: its alpha is in `opacity`.
+    pub tint: Color,
     pub opacity: f32,
     /// Bodies that share this fade as one solid thing, so that none shows through another.
     pub fades_with: u64,
     pub glow: f32,
     pub frame: i32,
     pub layer: i32,
+    pub flash: Option<Color>,
+    pub outline: Option<Outline>,
 }
 
 impl Default for InstanceParams {
     fn default() -> Self {
-        Self { tint: Vec3::ONE, opacity: 1.0, fades_with: 0, glow: 1.0, frame: 0, layer: 0 }
+        Self::of(&LookSpec::default(), Inherited::ROOT)
+    }
+}
+
+impl InstanceParams {
+    fn of(look: &LookSpec, inherited: Inherited) -> Self {
+        Self {
+            tint: look.color.with_alpha(255),
+            opacity: inherited.opacity * (f32::from(look.color.0[3]) / 255.0),
+            fades_with: inherited.fades_with,
+            glow: look.glow,
+            frame: look.frame,
+            layer: look.layer,
+            flash: look.flash,
+            outline: look.outline,
+        }
+    }
+
+    /// Whether it changes the colour of a material that has no glow.
+    pub fn is_painted(&self) -> bool {
+        self.tint != Color::WHITE || self.opacity < 1.0 || self.flash.is_some()
+    }
+
+    /// 0 for none.
+    pub fn outline_width(&self) -> f32 {
+        self.outline.map_or(0.0, |outline| outline.width)
     }
 }
 
@@ -92,6 +142,8 @@ impl Default for InstanceParams {
 pub struct Lamp {
     pub identity: Identity,
     pub position: Vec3,
+    /// In the last tick.
+    pub moved: Vec3,
     pub radius: f32,
     /// Times its intensity.
     pub color: Vec3,
@@ -102,14 +154,24 @@ pub struct ContactShadow {
     pub identity: Identity,
     /// The middle of the caster's underside.
     pub position: Vec3,
+    /// In the last tick.
+    pub moved: Vec3,
     /// No level surface higher than this above `position` is shaded.
     pub headroom: f32,
     /// Nor any lower than this below it, which is a little past the first floor.
     pub depth: f32,
     pub radius: f32,
     pub opacity: f32,
-    /// The body that casts it, and so is spared.
-    pub body: Option<usize>,
+    /// What casts it, and so is spared.
+    pub caster: Option<Caster>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Caster {
+    /// An index into the frame's bodies.
+    Body(usize),
+    /// The number of a record of the crowd.
+    Member(u32),
 }
 
 impl ContactShadow {
@@ -151,27 +213,26 @@ impl Frame {
 
     /// The height of the lowest thing drawn.
     pub fn lowest(&self) -> f32 {
-        self.bodies.iter().map(|body| body.bounds.min.y).fold(f32::INFINITY, f32::min)
+        let crowd = self.crowd.as_ref().map_or(f32::INFINITY, |crowd| crowd.groups.lowest);
+        self.bodies.iter().map(|body| body.bounds.min.y).fold(crowd, f32::min)
     }
 
     pub fn aspect(&self) -> f32 {
         aspect(self.size)
     }
 
-    /// How far from the camera the sun's shadows reach, if it casts any.
-    pub fn shadow_distance(&self) -> Option<f32> {
-        let (sun, camera) = (self.environment.sun, self.camera);
-        let usual = if camera.ortho { camera.far } else { (4.0 * camera.position.distance(camera.target)).max(30.0) };
-        let unfogged = self.environment.fog.map_or(f32::INFINITY, |fog| fog.far * 1.2);
-        sun.shadows.then(|| sun.shadow_distance.unwrap_or(usual).min(unfogged).min(camera.far * 1.2))
-    }
-
-    /// Adds a figure with its bones in the model's space.
-    pub fn add_figure(&mut self, drawable: Drawable, matrix: Affine3A, bones: &[Affine3A], params: InstanceParams) {
+    /// Adds a figure with its bones in the model's space, and the weights of its morphs.
+    pub fn add_figure(&mut self, drawable: Drawable, matrix: Affine3A, bones: &[Affine3A], weights: &[(usize, f32)]) {
         self.drawables.push(Arc::new(drawable));
         self.bones.extend(bones.iter().copied().map(BoneMatrix::from));
-        self.add_body(self.drawables.len() - 1, matrix, self.bones.len() - bones.len(), params);
-        self.place_joints(self.bodies.len() - 1);
+        self.add_body(
+            self.drawables.len() - 1,
+            matrix,
+            self.bones.len() - bones.len(),
+            weights,
+            InstanceParams::default(),
+        );
+        self.measure_bodies(self.bodies.len() - 1);
     }
 
     /// Adds the twelve edges of a box.
@@ -183,15 +244,25 @@ impl Frame {
         }
     }
 
-    /// Its bones are the frame's last, from `first_bone` on. Its joints are still to be placed.
-    fn add_body(&mut self, drawable: usize, matrix: Affine3A, first_bone: usize, params: InstanceParams) -> &mut Body {
+    /// Its bones are the frame's last, from `first_bone` on. It is still to be measured.
+    fn add_body(
+        &mut self,
+        drawable: usize,
+        matrix: Affine3A,
+        first_bone: usize,
+        weights: &[(usize, f32)],
+        params: InstanceParams,
+    ) -> &mut Body {
+        self.weights.extend_from_slice(weights);
         self.bodies.push_mut(Body {
             identity: Identity::default(),
             drawable,
             matrix,
+            motion: Motion::zeroed(),
+            has_moved: false,
             mount: None,
             bones: first_bone..self.bones.len(),
-            joints: 0,
+            weights: self.weights.len() - weights.len()..self.weights.len(),
             bounds: Aabb::default(),
             mirrored: Mirrored::None,
             seen: true,

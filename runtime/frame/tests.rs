@@ -8,6 +8,11 @@ fn bare(size: [u32; 2]) -> Frame {
     Frame::new(size, Camera::default())
 }
 
+fn between(before: &Frame, mut after: Frame, part: f32) -> Frame {
+    after.follow(before, &Default::default());
+    after.between_ticks(part)
+}
+
 #[test]
 fn a_matrix_between_two_turns_at_an_even_pace_and_keeps_its_size() {
     let mut rng = fastrand::Rng::with_seed(7);
@@ -23,17 +28,20 @@ fn a_matrix_between_two_turns_at_an_even_pace_and_keeps_its_size() {
                 step * time,
             )
         };
-        assert!(interpolate::matrix_between(&at(0.0), &at(1.0), part).abs_diff_eq(at(part), 0.01), "{angle} radians");
+        assert!(
+            Motion::between(&at(0.0), &at(1.0), 1).at(&at(1.0), part).abs_diff_eq(at(part), 0.01),
+            "{angle} radians"
+        );
     }
 }
 
 #[test]
 fn the_camera_glides_over_a_step_but_not_over_a_cut() {
-    let moved = |by: Vec3, scene: u64| {
+    let moved = |by: Vec3| {
         let camera = Camera { position: Camera::default().position + by, target: Vec3::Y + by, ..Camera::default() };
-        Frame::between(&bare([4, 4]), &Frame { camera, scene, ..bare([4, 4]) }, 0.25).camera.position.x
+        between(&bare([4, 4]), Frame { camera, ..bare([4, 4]) }, 0.25).camera.position.x
     };
-    assert_eq!([moved(Vec3::X, 0), moved(Vec3::X * 50.0, 0), moved(Vec3::X, 1)], [0.25, 50.0, 1.0]);
+    assert_eq!([moved(Vec3::X), moved(Vec3::X * 50.0)], [0.25, 50.0]);
 }
 
 #[test]
@@ -41,6 +49,7 @@ fn lamps_particles_and_the_heads_of_trails_are_taken_back_along_their_way() {
     let lamp = |x: f32, jumps| Lamp {
         identity: Identity { entity: 1, jumps, effect: 0 },
         position: Vec3::X * x,
+        moved: Vec3::ZERO,
         radius: 1.0,
         color: Vec3::ONE,
     };
@@ -53,7 +62,7 @@ fn lamps_particles_and_the_heads_of_trails_are_taken_back_along_their_way() {
     let after =
         Frame { lamps: vec![lamp(8.0, 0), lamp(8.0, 1)], sprites: vec![sprite], ribbons: vec![ribbon], ..bare([4, 4]) };
 
-    let Frame { lamps, sprites, ribbons, .. } = Frame::between(&before, &after, 0.25);
+    let Frame { lamps, sprites, ribbons, .. } = between(&before, after, 0.25);
     assert_eq!([lamps[0].position.x, lamps[1].position.x, sprites[0].position.x], [5.0, 8.0, 5.0]);
     assert_eq!(ribbons[0].points.iter().map(|point| point.position.x).collect::<Vec<_>>(), [5.0, 4.0, 2.0]);
 }

@@ -114,7 +114,7 @@ impl WorldView<'_> {
         }
     }
 
-    fn local_matrix(&mut self, entity: EntityRef) -> Affine3A {
+    pub fn local_matrix(&mut self, entity: EntityRef) -> Affine3A {
         let transform = self.world.entities[entity].transform();
         match &mut self.cache.local_matrices[entity.slot as usize] {
             Some((known, matrix)) if bytemuck::bytes_of(known) == bytemuck::bytes_of(transform) => *matrix,

@@ -34,14 +34,14 @@ impl Game {
         self.script.world_mut()
     }
 
-    /// What the camera sees now.
+    /// What the camera sees now. While an earlier frame is held, a crowd that has changed must be copied.
     pub fn frame(&self) -> Frame {
-        self.frame_timed(|_| {})
+        self.frames.borrow_mut().build(&self.world())
     }
 
-    /// [`Self::frame`], which tells `is_posing` when posing begins and ends.
-    pub fn frame_timed(&self, is_posing: impl FnMut(bool)) -> Frame {
-        self.frames.borrow_mut().build(&self.world(), is_posing)
+    /// From now on, a frame that follows one of the tick before can be shown [between them](Frame::between_ticks).
+    pub fn interpolate_frames(&self) {
+        self.frames.borrow_mut().is_interpolated = true;
     }
 
     /// Whether the cart has called `engine.quit`, or nobody reads what it prints any more.

@@ -68,8 +68,8 @@ fn play(lua: &str) -> Game {
 
 /// All that moves in a picture. A float is written with enough digits to tell it from every other.
 fn describe(frame: &Frame) -> String {
-    let Frame { camera, bodies, bones, joints, lamps, contact_shadows, sprites, ribbons, .. } = frame;
-    format!("{:?}", (camera, bodies, bones, joints, lamps, contact_shadows, sprites, ribbons))
+    let Frame { camera, bodies, bones, lamps, contact_shadows, sprites, ribbons, .. } = frame;
+    format!("{:?}", (camera, bodies, bones, lamps, contact_shadows, sprites, ribbons))
 }
 
 /// The frame of a copy that has computed every matrix and pose itself, so that the builder computes none.
@@ -79,7 +79,7 @@ fn frame_posed_by_world(world: &World) -> String {
         world.matrix(entity);
         world.bones(entity);
     }
-    let frame = builder.build(&world, |_| {});
+    let frame = builder.build(&world);
     assert_eq!(builder.posed_count(), 0);
     describe(&frame)
 }
@@ -122,7 +122,7 @@ fn a_builder_does_not_show_the_pose_of_one_clone_in_the_frame_of_another() {
     for seconds in [0.05, 0.15] {
         let mut world = game.world().clone();
         world.animate(world.entities.find("statue").unwrap(), |animator| animator.seek(seconds));
-        assert_eq!(describe(&builder.build(&world, |_| {})), frame_posed_by_world(&world));
+        assert_eq!(describe(&builder.build(&world)), frame_posed_by_world(&world));
     }
 }
 
@@ -145,7 +145,7 @@ fn a_frame_poses_only_the_characters_that_are_in_view_and_have_changed() {
     // The one that stands still is posed once.
     for posed in [3, 2, 2] {
         game.tick().unwrap();
-        assert_eq!(builder.build(&game.world(), |_| {}).bodies.len(), 3);
+        assert_eq!(builder.build(&game.world()).bodies.len(), 3);
         assert_eq!(builder.posed_count(), posed);
     }
 }

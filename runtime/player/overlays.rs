@@ -11,6 +11,8 @@ use crate::game::{Game, Stage};
 use crate::platform::bindings::{COMMANDS, KeyUse};
 use crate::platform::{Settings, storage};
 use crate::render::Stats;
+use crate::world::Inherited;
+use crate::world::camera::Frustum;
 use crate::world::hud::Align;
 use crate::world::input::{Button, Player};
 use crate::world::{Transforms, World};
@@ -29,7 +31,7 @@ pub fn keys(canvas: &mut Canvas, settings: &Settings) {
     notices::key_screen(canvas, &lists, &footnote.unwrap_or_default());
 }
 
-/// Adds each skeleton as the frame shows it, and the box by which each entity touches others.
+/// Adds each skeleton that is in view, and the box by which each entity touches others.
 pub fn add_bones_and_hitboxes(frame: &mut Frame, world: &mut World) {
     for entity in world.entities.refs() {
         if let Some(bounds) = world.local_box(entity) {
@@ -37,12 +39,22 @@ pub fn add_bones_and_hitboxes(frame: &mut Frame, world: &mut World) {
             frame.add_box(bounds, &world.matrix(entity), color);
         }
     }
-    for body in frame.bodies.iter().filter(|body| body.seen) {
-        let joint = |bone: usize| {
-            body.matrix.transform_point3(frame.bones[body.bones.start + bone].affine().translation.into())
-        };
-        let arm = body.bounds.size().max_element() / 70.0;
-        for (index, bone) in frame.drawables[body.drawable].figure.rig.skeleton.bones().iter().enumerate() {
+    let frustum = Frustum::new(&frame.camera, frame.aspect());
+    for entity in world.entities.refs() {
+        let is_shown = Inherited::along_chain(&world.entities, entity).is_some();
+        let Some(figure) = world.entities[entity].figure.clone().filter(|_| is_shown) else { continue };
+        let matrix = world.matrix(entity);
+        let scale = (0..3).map(|axis| matrix.matrix3.col(axis).length()).fold(0.0, f32::max);
+        if world
+            .pose_radius(entity)
+            .is_some_and(|radius| !frustum.touches_ball(matrix.translation.into(), scale * radius))
+        {
+            continue;
+        }
+        let bones = world.bones(entity);
+        let joint = |bone: usize| matrix.transform_point3(bones[bone].affine().translation.into());
+        let arm = scale * figure.model.bounds.size().max_element() / 70.0;
+        for (index, bone) in figure.rig.skeleton.bones().iter().enumerate() {
             let at = joint(index);
             let limb = bone.parent.map(|parent| (joint(parent), at, ACCENT));
             let cross = Vec3::AXES.map(|axis| (at - axis * arm, at + axis * arm, Color::WHITE));

@@ -1,4 +1,4 @@
-//! A session as a window shows it: its last two frames, its last seconds, and the fault that ended it.
+//! A session as a window shows it: its latest frame, its last seconds, and the fault that ended it.
 
 use std::sync::Arc;
 
@@ -23,16 +23,15 @@ pub struct Run<'a> {
     pub timings: Timings,
     pub recent: RecentFrames,
     pace: Pace,
-    /// The newest frame and its tick, and the frame of the tick before if that was made.
-    latest: (u64, Arc<Frame>),
-    before: Option<Arc<Frame>>,
+    latest: Arc<Frame>,
 }
 
 impl<'a> Run<'a> {
     /// Plays tick 0.
     pub fn begin(session: Session<'a>, front: &mut Frontend) -> Self {
         let (timings, recent, pace, latest) = Default::default();
-        let mut run = Self { session, fault: None, timings, recent, pace, latest, before: None };
+        let mut run = Self { session, fault: None, timings, recent, pace, latest };
+        run.session.game.interpolate_frames();
         let outcome = run.session.load();
         match run.session.is_replaying() {
             true => run.session.game.world_mut().input.wants_menu = false,
@@ -89,9 +88,9 @@ impl<'a> Run<'a> {
 
     /// What to show now: while the game moves, a moment between its last two ticks.
     pub fn frame(&self, is_moving: bool) -> Arc<Frame> {
-        match self.before.as_ref().filter(|_| is_moving && self.fault.is_none()) {
-            Some(before) => Arc::new(Frame::between(before, &self.latest.1, self.pace.between_ticks())),
-            None => self.latest.1.clone(),
+        match is_moving && self.fault.is_none() {
+            true => Arc::new(self.latest.between_ticks(self.pace.between_ticks())),
+            false => self.latest.clone(),
         }
     }
 
@@ -139,13 +138,12 @@ impl<'a> Run<'a> {
     }
 
     fn take_frame(&mut self) {
-        let frame = Arc::new(self.session.game.frame());
-        let world = self.session.game.world();
-        let tick = world.clock.tick;
+        // Let go first, so that the crowd is changed in place.
+        self.latest = Arc::default();
+        self.latest = Arc::new(self.session.game.frame());
+        let clock = &self.session.game.world().clock;
         if crate::platform::HAS_FILES && !self.session.plan.is_released {
-            self.recent.keep(tick as f64 / f64::from(world.clock.rate), &frame);
+            self.recent.keep(clock.tick as f64 / f64::from(clock.rate), &self.latest);
         }
-        let (last_tick, last) = std::mem::replace(&mut self.latest, (tick, frame));
-        self.before = (last_tick + 1 == tick).then_some(last);
     }
 }

@@ -5,9 +5,10 @@ use std::ops::Range;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::batches::{Batch, Draw, Instance};
+use super::buckets::{Draw, Instance};
 use super::flat::{Billboarder, Corner};
-use super::pipelines::{MeshPass, Pipeline};
+use super::pipelines::{MeshPass, Program};
+use super::runs::Batch;
 use crate::frame::{Body, Frame};
 
 /// A fading thing takes draws of its own to hide its inner surfaces. More than this many are just blended, in batches.
@@ -16,7 +17,7 @@ const MOST_SOLID_FADES: usize = 128;
 pub enum Step {
     Mesh(Draw),
     /// A range of the draw list's corners.
-    Flat(Pipeline, Range<u32>),
+    Flat(Program, Range<u32>),
 }
 
 pub enum Blended {
@@ -105,31 +106,37 @@ pub fn steps(mut sorter: BlendSorter, instances: &mut Vec<Instance>, corners: &m
                 instances.push(instance);
                 let end = instances.len() as u32;
                 match steps.last_mut() {
-                    Some(Step::Mesh(draw)) if draw.batch == batch => draw.instances.end = end,
-                    _ => steps.push(Step::Mesh(Draw { batch, instances: end - 1..end })),
+                    Some(Step::Mesh(draw)) if draw.batch == batch => {
+                        draw.instances.end = end;
+                        draw.is_morphed |= instance.weights != 0;
+                    }
+                    _ => {
+                        let is_morphed = instance.weights != 0;
+                        steps.push(Step::Mesh(Draw { batch, instances: end - 1..end, is_lean: false, is_morphed }));
+                    }
                 }
             }
             Blended::Sprite(number) => {
-                add_flat(&mut steps, corners, Pipeline::Triangles, &billboarder.sprite(&frame.sprites[number]))
+                add_flat(&mut steps, corners, Program::Triangles, &billboarder.sprite(&frame.sprites[number]))
             }
             Blended::Stretch(number, first) => {
-                add_flat(&mut steps, corners, Pipeline::Triangles, &billboarder.stretch(&frame.ribbons[number], first));
+                add_flat(&mut steps, corners, Program::Triangles, &billboarder.stretch(&frame.ribbons[number], first));
             }
         }
     }
     for on_top in [false, true] {
         for line in frame.lines.iter().filter(|line| line.on_top == on_top) {
-            add_flat(&mut steps, corners, Pipeline::Lines { on_top }, &Corner::line(line));
+            add_flat(&mut steps, corners, Program::Lines { on_top }, &Corner::line(line));
         }
     }
     steps
 }
 
-fn add_flat(steps: &mut Vec<Step>, corners: &mut Vec<Corner>, pipeline: Pipeline, more: &[Corner]) {
+fn add_flat(steps: &mut Vec<Step>, corners: &mut Vec<Corner>, program: Program, more: &[Corner]) {
     let first = corners.len() as u32;
     corners.extend_from_slice(more);
     match steps.last_mut() {
-        Some(Step::Flat(last, range)) if *last == pipeline => range.end = corners.len() as u32,
-        _ => steps.push(Step::Flat(pipeline, first..corners.len() as u32)),
+        Some(Step::Flat(last, range)) if *last == program => range.end = corners.len() as u32,
+        _ => steps.push(Step::Flat(program, first..corners.len() as u32)),
     }
 }

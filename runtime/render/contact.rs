@@ -1,9 +1,9 @@
 //! The part of the screen that each contact shadow can touch.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec2, Vec4Swizzles};
 
-use crate::frame::Frame;
+use super::rectangle::Rectangle;
+use crate::frame::{Caster, Frame};
 use crate::mesh::Aabb;
 
 /// How much light a shadow takes away right under its caster.
@@ -13,13 +13,14 @@ const DARKNESS: f32 = 0.5;
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Patch {
-    rectangle: [Vec2; 2],
+    pub rectangle: Rectangle,
     disc: [f32; 4],
     fade: [f32; 4],
-    body: u32,
+    caster: u32,
 }
 
-pub fn patches(frame: &Frame) -> Vec<Patch> {
+/// `first_body` is the number of the record of the frame's first body.
+pub fn patches(frame: &Frame, first_body: u32) -> Vec<Patch> {
     if frame.contact_shadows.is_empty() {
         return Vec::new();
     }
@@ -29,25 +30,18 @@ pub fn patches(frame: &Frame) -> Vec<Patch> {
     let patches = frame.contact_shadows.iter().filter_map(|shadow| {
         let bounds = shadow.bounds();
         Some(Patch {
-            rectangle: on_screen(Aabb::new(bounds.min.with_y(bounds.min.y.max(floor)), bounds.max), &clip_from_world)?,
+            rectangle: Rectangle::around(
+                Aabb::new(bounds.min.with_y(bounds.min.y.max(floor)), bounds.max),
+                &clip_from_world,
+            )?,
             disc: shadow.position.extend(shadow.radius).into(),
             fade: [DARKNESS * shadow.opacity, shadow.reach(), shadow.position.y + shadow.headroom, bounds.min.y],
-            body: shadow.body.map_or(u32::MAX, |body| body as u32),
+            caster: match shadow.caster {
+                Some(Caster::Body(body)) => first_body + body as u32,
+                Some(Caster::Member(record)) => record,
+                None => u32::MAX,
+            },
         })
     });
     patches.collect()
-}
-
-/// The lowest and highest corners of a box's picture in clip space.
-fn on_screen(bounds: Aabb, clip_from_world: &Mat4) -> Option<[Vec2; 2]> {
-    let corners = bounds.corners().map(|corner| *clip_from_world * corner.extend(1.0));
-    if bounds.is_empty() {
-        return None;
-    } else if corners.iter().any(|corner| corner.w <= 1e-6 || !corner.is_finite()) {
-        return Some([Vec2::NEG_ONE, Vec2::ONE]);
-    }
-    let points = corners.map(|corner| corner.xy() / corner.w);
-    let (low, high) =
-        (points.into_iter().fold(Vec2::ONE, Vec2::min), points.into_iter().fold(Vec2::NEG_ONE, Vec2::max));
-    Some([low.max(Vec2::NEG_ONE), high.min(Vec2::ONE)]).filter(|[low, high]| low.cmplt(*high).all())
 }

@@ -153,10 +153,11 @@ impl Gpu {
         buffer
     }
 
+    /// With a number of mipmap levels, and of samples in a pixel.
     pub fn texture(
         &self,
         size: [u32; 2],
-        levels: u32,
+        [levels, samples]: [u32; 2],
         format: wgpu::TextureFormat,
         usage: wgpu::TextureUsages,
     ) -> wgpu::TextureView {
@@ -164,7 +165,7 @@ impl Gpu {
             label: None,
             size: extent(size),
             mip_level_count: levels,
-            sample_count: 1,
+            sample_count: samples,
             dimension: wgpu::TextureDimension::D2,
             format,
             usage,
@@ -176,13 +177,27 @@ impl Gpu {
 
     /// A texture that shaders read and [`Gpu::write`] fills.
     pub fn input_texture(&self, size: [u32; 2], levels: u32, format: wgpu::TextureFormat) -> wgpu::TextureView {
-        self.texture(size, levels, format, wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST)
+        self.texture(size, [levels, 1], format, wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST)
     }
 
     /// Fills the top left of one level with whole rows of `bytes`.
     pub fn write(&self, view: &wgpu::TextureView, level: u32, size: [u32; 2], bytes: &[u8]) {
         let target = wgpu::TexelCopyTextureInfo { mip_level: level, ..view.texture().as_image_copy() };
         self.queue.write_texture(target, bytes, rows_of((bytes.len() / size[1] as usize) as u32), extent(size));
+    }
+
+    /// Fills a texture of 16-byte texels row by row, from the row `first` on.
+    pub fn write_rows(&self, view: &wgpu::TextureView, first: u32, texels: &[[u32; 4]]) {
+        let width = view.texture().width();
+        let (whole, rest) = texels.split_at(texels.len() - texels.len() % width as usize);
+        let rows = whole.len() as u32 / width;
+        for (y, size, texels) in [(first, [width, rows], whole), (first + rows, [rest.len() as u32, 1], rest)] {
+            if !texels.is_empty() {
+                let origin = wgpu::Origin3d { x: 0, y, z: 0 };
+                let target = wgpu::TexelCopyTextureInfo { origin, ..view.texture().as_image_copy() };
+                self.queue.write_texture(target, bytemuck::cast_slice(texels), rows_of(16 * size[0]), extent(size));
+            }
+        }
     }
 
     pub fn bind(&self, layout: &wgpu::BindGroupLayout, resources: &[wgpu::BindingResource]) -> wgpu::BindGroup {

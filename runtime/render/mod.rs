@@ -1,21 +1,27 @@
 //! The wgpu renderer: a frame's description in, pixels out.
 //!
-//! A mesh is uploaded once. Each frame uploads one table of matrices and materials, and one list of instances, then
-//! draws the sun's shadow map, the opaque batches, contact shadows, and whatever is blended from back to front.
+//! Meshes, textures and the crowd's records are uploaded once. For each frame, `draw_list.rs` makes a table of numbers
+//! and a list of instances, and `passes/` draws them.
 
-mod batches;
 mod blended;
+mod buckets;
 mod buffers;
 mod contact;
+mod draw_list;
 mod flat;
 mod gpu;
+mod images;
+mod lamps;
+mod meshes;
 mod passes;
-mod pipeline_spec;
 mod pipelines;
 mod quiet;
+mod rectangle;
+mod runs;
 mod screen;
-mod store;
+mod shadow_cache;
 mod sun;
+mod table;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -29,12 +35,17 @@ pub use screen::{Layers, Overlay, Screen, Window};
 pub use viewport::Viewport;
 
 use crate::frame::Frame;
-use batches::DrawList;
 use buffers::FrameBuffers;
+use draw_list::DrawList;
 use gpu::Gpu;
+use images::Images;
+use meshes::Meshes;
+use passes::Recorder;
 use pipelines::Pipelines;
-use store::GpuAssets;
+use runs::RunMaker;
+use sun::ShadowMaps;
 use targets::Targets;
+use uniforms::Scene;
 
 /// The work that one frame was.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,7 +59,8 @@ pub struct Stats {
 pub struct Renderer {
     gpu: Gpu,
     pipelines: Pipelines,
-    store: GpuAssets,
+    meshes: Meshes,
+    images: Images,
     buffers: FrameBuffers,
     targets: Targets,
     draw_list: DrawList,
@@ -69,12 +81,11 @@ impl Renderer {
     }
 
     fn on(gpu: Gpu) -> Self {
-        let pipelines = Pipelines::new(&gpu);
-        let buffers = FrameBuffers::new(&gpu, &pipelines.layouts);
         Self {
-            pipelines,
-            buffers,
-            store: GpuAssets::default(),
+            pipelines: Pipelines::new(&gpu),
+            buffers: FrameBuffers::new(&gpu),
+            meshes: Meshes::default(),
+            images: Images::default(),
             targets: Targets::default(),
             draw_list: DrawList::default(),
             gpu,
@@ -89,22 +100,51 @@ impl Renderer {
 
     /// Starts drawing all of a frame but its HUD, and doesn't wait for the GPU.
     pub fn draw(&mut self, frame: &Frame) -> Result<Stats, RenderError> {
-        self.gpu.check()?;
-        self.gpu.check_size(frame.size)?;
-        self.store.forget_unused();
-        let sun = sun::SunView::fit(frame);
-        self.draw_list.build(frame, sun.as_ref(), &mut self.store, &self.gpu);
-        self.buffers.upload(
-            &self.gpu,
-            &self.pipelines.layouts,
-            &uniforms::Scene::new(frame, sun.as_ref()),
-            &mut self.draw_list,
-        )?;
-        self.gpu.check()?;
-        let draw_calls = self.encode(frame, sun.as_ref());
-        self.gpu.check()?;
-        let bones = frame.bodies.iter().map(|body| body.bones.len()).sum();
-        Ok(Stats { draw_calls, triangles: self.draw_list.triangles, bones })
+        let Self { gpu, pipelines, meshes, images, buffers, targets, draw_list: list } = self;
+        gpu.check()?;
+        gpu.check_size(frame.size)?;
+        meshes.forget_unused();
+        images.forget_unused();
+        targets.forget_unused();
+        let (picture, largest) =
+            (&frame.environment.picture.clone().unwrap_or_default(), gpu.limits.max_texture_dimension_2d);
+        let shadows = ShadowMaps::fit(frame, largest);
+        let shadows = shadows.as_ref();
+
+        let layouts = &pipelines.layouts;
+        let built = list.build(frame, shadows, &mut RunMaker { gpu, meshes, images, picture }, layouts);
+        if let Err(error) = built.and_then(|()| buffers.upload(gpu, layouts, list, frame.crowd.as_ref())) {
+            // Neither may count on what this frame was to leave behind.
+            (*list, *buffers) = (DrawList::default(), FrameBuffers::new(gpu));
+            return Err(error);
+        }
+        let surface_scale = uniforms::surface_scale(list, picture, frame.size, largest);
+        let from_sun = shadows.iter().flat_map(|all| {
+            all.maps.iter().map(|(_, map)| map.as_ref().map_or(glam::Mat4::ZERO, |map| all.clip_from_world(map)))
+        });
+        let views = [frame.camera.clip_from_world(frame.aspect())].into_iter().chain(from_sun);
+        buffers.upload_view(gpu, &Scene::new(frame, picture, list, shadows, surface_scale), views);
+        gpu.check()?;
+
+        let groups = buffers.groups(gpu, layouts);
+        let recorder = Recorder {
+            gpu,
+            pipelines,
+            meshes,
+            images,
+            targets,
+            buffers,
+            groups,
+            frame,
+            picture,
+            list,
+            shadows,
+            surface_scale,
+            calls: 0,
+        };
+        let draw_calls = recorder.submit();
+        gpu.check()?;
+        Ok(Stats { draw_calls, triangles: list.draws.triangles, bones: list.draws.bones })
     }
 
     /// Waits until all that was drawn is done.
@@ -115,7 +155,7 @@ impl Renderer {
     /// A frame's pixels, HUD included.
     pub fn picture(&mut self, frame: &Frame) -> Result<RgbaImage, RenderError> {
         self.draw(frame)?;
-        let mut picture = self.gpu.read(self.targets.color(&self.gpu, frame.size).texture())?;
+        let mut picture = self.gpu.read(self.targets.picture(&self.gpu, frame.size).texture())?;
         frame.hud.paint(&mut picture);
         Ok(picture)
     }

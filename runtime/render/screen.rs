@@ -7,9 +7,9 @@ use image::RgbaImage;
 use wgpu::{BindingResource, CurrentSurfaceTexture, TextureView};
 
 use super::gpu::{self, Gpu, RenderError};
-use super::pipelines::{COLOR, Pipeline};
-use super::{Renderer, Stats, Viewport, passes, store, targets};
-use crate::assets::material::{Filter, Wrap};
+use super::passes::Attachment;
+use super::pipelines::{COLOR, Features, Program};
+use super::{Renderer, Stats, Viewport, images, passes, targets};
 use crate::frame::Frame;
 use crate::world::hud::Hud;
 
@@ -159,7 +159,7 @@ pub(super) struct Scaler {
 
 impl Scaler {
     pub fn new(gpu: &Gpu) -> Self {
-        let sampler = store::sampler(gpu, Filter::Linear, [Wrap::Clamp; 2]);
+        let sampler = images::smooth_sampler(gpu);
         Self { blank: gpu.input_texture([1, 1], 1, COLOR), sampler, painted: [None, None] }
     }
 
@@ -172,7 +172,7 @@ impl Scaler {
         let Layers { window, frame, place, overlay } = layers;
         let stats = renderer.draw(frame)?;
         let Renderer { gpu, pipelines, targets, .. } = renderer;
-        let (picture, hud) = (targets.color(gpu, frame.size), self.paint(gpu, 0, &frame.hud, frame.size));
+        let (picture, hud) = (targets.picture(gpu, frame.size), self.paint(gpu, 0, &frame.hud, frame.size));
         let mut quads = vec![(picture, hud, uvec2(place.x, place.y), uvec2(place.width, place.height))];
         if let Some(Overlay { hud, size, scale }) =
             overlay.filter(|overlay| !overlay.hud.is_empty() && gpu.check_size(overlay.size).is_ok())
@@ -185,13 +185,15 @@ impl Scaler {
         let largest = glam::Vec2::splat(gpu.limits.max_texture_dimension_2d as f32);
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut pass = passes::begin(&mut encoder, &[(target, wgpu::LoadOp::Clear(wgpu::Color::BLACK))], None);
-        pass.set_pipeline(pipelines.get(gpu, Pipeline::Window(target.texture().format())));
+        let mut pass = passes::begin(&mut encoder, &[Attachment::cleared(target, wgpu::Color::BLACK)], None);
+        let format = target.texture().format();
+        let features = Features::SRGB_SURFACE.when(format.has_srgb_suffix());
+        pass.set_pipeline(pipelines.get(gpu, Program::Window(format), features));
         for (picture, hud, corner, size) in quads {
             let (corner, size) = (corner.as_vec2() * shrink, (size.as_vec2() * shrink).min(largest));
             let sampler = BindingResource::Sampler(&self.sampler);
             let resources = [BindingResource::TextureView(&picture), BindingResource::TextureView(&hud), sampler];
-            pass.set_bind_group(0, &gpu.bind(&pipelines.layouts.window, &resources), &[]);
+            pass.set_bind_group(0, &gpu.bind(&pipelines.layouts.two_images, &resources), &[]);
             pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
             pass.draw(0..4, 0..1);
         }

@@ -1,62 +1,121 @@
-//! Fits the sun's shadow map to the shadows that can be seen.
+//! Fits the sun's shadow maps to the shadows that can be seen.
 
-use glam::{Affine3A, Mat3, Mat4, Vec2, Vec3};
+use glam::{Affine3A, Mat3, Mat4, UVec2, Vec3};
+use smallvec::SmallVec;
 
-use crate::frame::{Body, Frame};
+use crate::frame::{Body, Cascade, Frame, MOST_CASCADES, next_step};
 use crate::mesh::Aabb;
 use crate::world::camera::Axes;
 
 /// Texels left free around the casters, for the filter and for snapping.
 const BORDER: f32 = 6.0;
+/// A map's edges lie on a grid of this many texels, so that it stays as it is while the camera moves a little.
+const GRID: f32 = 128.0;
+/// The most texels along a cascade's side.
+const CASCADE_SIDE: u32 = 2048;
 
-pub struct SunView {
-    pub shadow_from_world: Mat4,
-    /// The map's size in texels, and a texel's side in metres.
+/// A map for each cascade, side by side in one atlas.
+pub struct ShadowMaps {
+    /// Into the light's space, where it travels along +Z.
+    pub turn: Affine3A,
+    /// Each cascade's far end, and its map if any shadow falls there.
+    pub maps: SmallVec<[(f32, Option<ShadowMap>); MOST_CASCADES]>,
     pub size: [u32; 2],
-    pub texel: f32,
-    /// Metres from depth 0 to depth 1.
-    pub depth_range: f32,
     pub distance: f32,
     floor: f32,
 }
 
-impl SunView {
-    /// `None` when no shadow can be seen.
-    pub fn fit(frame: &Frame) -> Option<Self> {
-        let distance = frame.shadow_distance()?;
+#[derive(Clone, Copy, PartialEq)]
+pub struct ShadowMap {
+    /// From the light's space to the map's clip space: `(point - origin) * scale`.
+    pub origin: Vec3,
+    pub scale: Vec3,
+    /// In the atlas, in texels.
+    pub corner: UVec2,
+    pub size: UVec2,
+    /// A texel's side in metres.
+    pub texel: f32,
+}
+
+impl ShadowMaps {
+    /// `None` when no shadow can be seen. No side of a texture may pass `largest`.
+    pub fn fit(frame: &Frame, largest: u32) -> Option<Self> {
+        let distance = frame.shadow_distance(&frame.camera)?;
         let axes = Axes::looking(frame.environment.sun.direction.as_dvec3());
         let turn = Affine3A::from_mat3(Mat3::from_cols(axes.right, axes.up, axes.forward).transpose());
-        let is_sky =
-            |body: &&Body| frame.drawables[body.drawable].submeshes.iter().all(|submesh| !submesh.material.fog);
-        let bodies = || frame.bodies.iter().filter(|body| !is_sky(body));
+        let bodies = || frame.bodies.iter().filter(|body| !is_sky(frame, body));
+        let crowd = frame.crowd.as_ref().map(|crowd| &*crowd.groups);
         let seen = bodies().filter(|body| body.seen).fold(Aabb::EMPTY, |all, body| all.union(body.bounds));
-        let floor = seen.min.y;
-        let casters = bodies().filter(|body| !is_floor(body, floor));
-        let casters = casters.fold(Aabb::EMPTY, |all, body| all.union(body.bounds.transformed(&turn)));
-        let view = Aabb::around(view_between(frame, distance, seen).map(|point| turn.transform_point3(point)));
-        let receivers = seen.transformed(&turn);
-        let low = casters.min.max(view.min).max(receivers.min).with_z(casters.min.z);
-        let high = casters.max.min(view.max).min(receivers.max).with_z(view.max.z.min(receivers.max.z));
-        let extent = high - low;
+        let floor = crowd.map_or(seen.min.y, |crowd| seen.min.y.min(crowd.lowest + 0.01));
+        let seen = crowd.map_or(seen, |crowd| seen.union(crowd.seen));
+        let casters = bodies().filter(|body| !is_floor(body, floor)).map(|body| body.bounds);
+        let casters: Vec<Aabb> =
+            casters.chain(crowd.map(|crowd| crowd.bounds)).map(|own| own.transformed(&turn)).collect();
+
+        let side = CASCADE_SIDE.min(largest / 2);
+        let fit = |cascade: &Cascade| {
+            let depths = [cascade.near.max(frame.camera.near), cascade.far.min(distance)];
+            let view = Aabb::around(view_between(frame, depths, seen).map(|point| turn.transform_point3(point)));
+            let receivers = seen.transformed(&turn);
+            let wanted = Aabb::new(view.min.max(receivers.min).with_z(f32::NEG_INFINITY), view.max.min(receivers.max));
+            let is_whole = cascade.radius.is_infinite();
+            let near = casters.iter().filter(|caster| is_whole || caster.overlaps(wanted));
+            let casters = near.fold(Aabb::EMPTY, |all, &caster| all.union(caster));
+            let bounds = Aabb::new(casters.min.max(wanted.min), casters.max.min(wanted.max).with_z(wanted.max.z));
+            let texel = match is_whole {
+                true => whole_texel(frame, (bounds.max - bounds.min).truncate().max_element(), largest),
+                false => cascade_texel(frame, cascade, side),
+            };
+            (cascade.far, ShadowMap::around(bounds, texel).filter(|_| depths[0] < depths[1]))
+        };
+        let mut maps: SmallVec<[_; MOST_CASCADES]> = frame.cascades(&frame.camera).iter().map(fit).collect();
+        let mut size = maps.iter().find_map(|(_, map)| *map)?.size;
+        if maps.len() > 1 {
+            size = UVec2::splat(2 * side);
+            for (number, map) in (0..).zip(&mut maps).filter_map(|(number, (_, map))| Some((number, map.as_mut()?))) {
+                map.corner = UVec2::new(number % 2, number / 2) * side;
+                map.size = map.size.min(UVec2::splat(side));
+            }
+        }
+        Some(Self { turn, maps, size: size.into(), distance, floor })
+    }
+
+    /// In the light's space, if the body casts a shadow.
+    pub fn caster_bounds(&self, frame: &Frame, body: &Body) -> Option<Aabb> {
+        // What swings between two ticks can leave the box round both.
+        let margin = if body.has_moved { 0.25 * body.bounds.size().max_element() } else { 0.0 };
+        let bounds = Aabb::new(body.bounds.min - margin, body.bounds.max + margin);
+        (!is_floor(body, self.floor) && !is_sky(frame, body)).then(|| bounds.transformed(&self.turn))
+    }
+
+    pub fn clip_from_world(&self, map: &ShadowMap) -> Mat4 {
+        Mat4::from_scale(map.scale) * Mat4::from_translation(-map.origin) * Mat4::from(self.turn)
+    }
+}
+
+impl ShadowMap {
+    /// `bounds` is in the light's space.
+    fn around(bounds: Aabb, texel: f32) -> Option<Self> {
+        let extent = bounds.max - bounds.min;
         if !(extent.is_finite() && extent.min_element() >= 0.0) {
             return None;
         }
-
-        let texel = texel(frame, extent.x.max(extent.y));
-        let size =
-            (extent.truncate() / texel + 2.0 * BORDER).to_array().map(|side| (side as u32).next_multiple_of(128));
         // Whole texels that stay put in the world keep edges from crawling as the camera moves.
-        let center = (low.midpoint(high).truncate() / texel).round() * texel;
-        let depth_range = extent.z + 4.0 * BORDER * texel;
-        let scale = (2.0 / (Vec2::from(size.map(|side| side as f32)) * texel)).extend(1.0 / depth_range);
-        let origin = center.extend(low.z - 2.0 * BORDER * texel);
-        let shadow_from_world = Mat4::from_scale(scale) * Mat4::from_translation(-origin) * Mat4::from(turn);
-        Some(Self { shadow_from_world, size, texel, depth_range, distance, floor })
+        let border = Vec3::new(BORDER, BORDER, 2.0 * BORDER);
+        let low = ((bounds.min / texel - border) / GRID).floor() * GRID;
+        let texels = (((bounds.max / texel + border) / GRID).ceil() * GRID - low).max(Vec3::splat(GRID));
+        Some(Self {
+            origin: (low + texels.with_z(0.0) / 2.0) * texel,
+            scale: Vec3::new(2.0, 2.0, 1.0) / (texels * texel),
+            corner: UVec2::ZERO,
+            size: texels.truncate().as_uvec2(),
+            texel,
+        })
     }
+}
 
-    pub fn takes(&self, body: &Body) -> bool {
-        !is_floor(body, self.floor)
-    }
+fn is_sky(frame: &Frame, body: &Body) -> bool {
+    frame.drawables[body.drawable].submeshes.iter().all(|submesh| !submesh.material.fog)
 }
 
 /// A level sheet under everything shades nothing, and leaving it out gives the map to what does.
@@ -64,19 +123,27 @@ fn is_floor(body: &Body, floor: f32) -> bool {
     body.bounds.max.y <= floor
 }
 
-/// Two texels to a pixel at the camera's target, or else as fine as the largest map allows.
-fn texel(frame: &Frame, extent: f32) -> f32 {
-    let camera = frame.camera;
-    let largest: u32 = if frame.size[1] > 720 { 4096 } else { 2048 };
-    let pixel = 2.0 * camera.half_view(camera.position.distance(camera.target), 1.0).y / frame.size[1] as f32;
-    let wanted = (pixel * 0.4).max(extent / (largest as f32 - 2.0 * BORDER)).max(1e-6);
-    // In steps, so that it seldom changes.
-    libm::exp2f((libm::log2f(wanted) * 2.0).ceil() / 2.0)
+fn pixel_at(frame: &Frame, depth: f32) -> f32 {
+    2.0 * frame.camera.half_view(depth, 1.0).y / frame.size[1] as f32
 }
 
-/// The corners of the part of the view that is within `distance`, and between the heights of `bounds`.
-fn view_between(frame: &Frame, distance: f32, bounds: Aabb) -> impl Iterator<Item = Vec3> {
-    let [near, far] = [frame.camera.near, distance].map(|depth| frame.camera.corners_at(depth, frame.aspect()));
+/// Two texels to a pixel at the camera's target, or else as fine as the largest map allows.
+fn whole_texel(frame: &Frame, extent: f32, largest: u32) -> f32 {
+    let largest = (largest - GRID as u32).min(if frame.size[1] > 720 { 4096 } else { 2048 });
+    let pixel = pixel_at(frame, frame.camera.position.distance(frame.camera.target));
+    // In steps, so that it seldom changes.
+    next_step((pixel * 0.4).max(extent / (largest as f32 - 2.0 * BORDER)).max(1e-6), 2.0)
+}
+
+/// It depends on neither where the camera is nor what it sees.
+fn cascade_texel(frame: &Frame, cascade: &Cascade, side: u32) -> f32 {
+    next_step(0.4 * pixel_at(frame, cascade.far / 2.0), 2.0)
+        .max(2.0 * cascade.radius / (side as f32 - GRID - 3.0 * BORDER))
+}
+
+/// The corners of the part of the view that is between two depths, and between the heights of `bounds`.
+fn view_between(frame: &Frame, depths: [f32; 2], bounds: Aabb) -> impl Iterator<Item = Vec3> {
+    let [near, far] = depths.map(|depth| frame.camera.corners_at(depth, frame.aspect()));
     let edges =
         (0..4).flat_map(move |at| [(near[at], far[at]), (near[at], near[(at + 1) % 4]), (far[at], far[(at + 1) % 4])]);
     let inside = edges.filter(move |(a, b)| a.y.max(b.y) >= bounds.min.y && a.y.min(b.y) <= bounds.max.y);

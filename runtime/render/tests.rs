@@ -44,8 +44,8 @@ fn a_crowd_takes_as_many_draws_as_one_of_it_however_it_is_coloured() {
               scene.spawn{{model = 'arm', anim = 'spin', material = i, color = i, shadow = 0.2}}.anim_time = i / 997
             end"
         );
-        // The shadow map, the models, and the contact shadows.
-        assert_eq!(stats(&mut renderer, &crowd), Stats { draw_calls: 3, triangles: 24 * count, bones: 2 * count });
+        // The shadow map, the surfaces that take contact shadows, the models, and the contact shadows.
+        assert_eq!(stats(&mut renderer, &crowd), Stats { draw_calls: 4, triangles: 24 * count, bones: 2 * count });
     }
 }
 
@@ -76,7 +76,7 @@ fn replacing_models_over_and_over_leaves_the_gpu_holding_only_what_is_shown() {
         game.tick().unwrap();
         let frame = game.frame();
         assert_eq!(renderer.draw(&frame).unwrap().draw_calls, 3);
-        assert_eq!(renderer.store.counts(), (3, 0), "in tick {tick}");
+        assert_eq!((renderer.meshes.count(), renderer.images.count()), (3, 0), "in tick {tick}");
     }
 }
 
@@ -88,7 +88,7 @@ fn a_replaced_material_shows_in_the_next_frame_and_its_texture_is_freed() {
         let cloth = Material { texture: Some(Arc::new(texture)), ..Material::default() };
         game.world_mut().library.materials.generate("cloth", Arc::new(cloth));
         let picture = renderer.picture(&game.frame()).unwrap();
-        assert_eq!((picture[(160, 145)].0, renderer.store.counts()), (color, (1, 1)));
+        assert_eq!((picture[(160, 145)].0, (renderer.meshes.count(), renderer.images.count())), (color, (1, 1)));
     }
 }
 
@@ -99,9 +99,10 @@ fn between_two_ticks_a_limb_is_halfway_round_as_long_as_ever_and_still_holds_its
         scene.spawn{model = 'arm', parent = e, bone = 'lower', position = {0, -0.6, 0}, scale = 0.4, material = '#0f0'}
         function game.update() e.x = -0.4 end",
     );
-    let before = game.frame();
+    game.interpolate_frames();
+    game.frame();
     game.tick().unwrap();
-    let between = Frame::between(&before, &game.frame(), 0.5);
+    let between = game.frame().between_ticks(0.5);
     let picture = Renderer::headless().unwrap().picture(&between).unwrap();
     // From the shoulder at x = -0.2, down and to the right.
     let along = |metres: f32| picture[(140 + (metres * 70.71) as u32, 120 + (metres * 70.71) as u32)].0;
@@ -112,14 +113,14 @@ fn between_two_ticks_a_limb_is_halfway_round_as_long_as_ever_and_still_holds_its
 #[test]
 fn a_scaled_frame_has_its_hud_on_top_and_blends_only_the_pixels_that_a_seam_runs_through() {
     let mut frame = Frame::new([4, 2], Default::default());
-    frame.environment.background = Color::rgb(0x336699);
+    frame.environment.background = Color::rgb(0x336699).into();
     frame.hud.rect(3.0, 1.0, 1.0, 1.0, Color::WHITE);
     let mut renderer = Renderer::headless().unwrap();
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
     let formats = [pipelines::COLOR, wgpu::TextureFormat::Rgba8UnormSrgb];
     // At 3 times its size, and at 3.5, where the white begins half way through column 10 and row 3.
     for (format, size) in formats.into_iter().flat_map(|format| [(format, [16, 6]), (format, [14, 7])]) {
-        let window = renderer.gpu.texture(size, 1, format, usage);
+        let window = renderer.gpu.texture(size, [1, 1], format, usage);
         let layers = Layers { window: size, frame: &frame, place: Viewport::fit([4, 2], size), overlay: None };
         Scaler::new(&renderer.gpu).draw(&mut renderer, layers, &window).unwrap();
         for (x, y, pixel) in renderer.gpu.read(window.texture()).unwrap().enumerate_pixels() {

@@ -34,7 +34,12 @@ pub struct Times {
     pub script: Spread,
     pub animation: Spread,
     pub world: Spread,
+    /// The sum of the two below.
     pub render: Spread,
+    /// The processor's share of a frame, as a window would draw it.
+    pub prepare: Spread,
+    /// The wait until that is drawn.
+    pub gpu: Spread,
 }
 
 /// The counts are those of the last tick.
@@ -55,12 +60,13 @@ enum Work {
     Script,
     Animation,
     World,
-    Render,
+    Prepare,
+    Gpu,
 }
 
 /// Shares one tick's time out among the kinds of work.
 struct Stopwatch {
-    nanoseconds: [u64; 4],
+    nanoseconds: [u64; 5],
     running: (Work, Instant),
 }
 
@@ -79,7 +85,8 @@ pub fn measure(
     mut renderer: Option<Renderer>,
     after_tick: impl Fn(),
 ) -> Result<Report, Failure> {
-    let start = || Stopwatch { nanoseconds: [0; 4], running: (Work::World, Instant::now()) };
+    let start = || Stopwatch { nanoseconds: [0; 5], running: (Work::World, Instant::now()) };
+    game.interpolate_frames();
     // Tick 0 uploads the meshes and compiles the clips, which no later tick has to do.
     let (mut stats, mut samples) = (show(game, &mut renderer, &mut start())?, Vec::new());
     while (samples.len() as u64) < ticks && !game.has_quit() {
@@ -96,11 +103,12 @@ pub fn measure(
         after_tick();
     }
     let Stats { triangles, bones, draw_calls } = stats.unwrap_or_else(|| count_all(&game.world()));
-    let spread = |pick: &dyn Fn(&[u64; 4]) -> u64| Spread::of(samples.iter().map(|sample| pick(sample) as f64 / 1e6));
-    let [script, animation, world, render] =
-        [Work::Script, Work::Animation, Work::World, Work::Render].map(|work| spread(&|sample| sample[work as usize]));
+    let spread = |pick: &dyn Fn(&[u64; 5]) -> u64| Spread::of(samples.iter().map(|sample| pick(sample) as f64 / 1e6));
+    let works = [Work::Script, Work::Animation, Work::World, Work::Prepare, Work::Gpu];
+    let [script, animation, world, prepare, gpu] = works.map(|work| spread(&|sample| sample[work as usize]));
+    let render = spread(&|sample| sample[Work::Prepare as usize] + sample[Work::Gpu as usize]);
     Ok(Report {
-        ms: Times { tick: spread(&|sample| sample.iter().sum()), script, animation, world, render },
+        ms: Times { tick: spread(&|sample| sample.iter().sum()), script, animation, world, render, prepare, gpu },
         triangles,
         bones,
         draw_calls,
@@ -116,9 +124,9 @@ fn show(game: &Game, renderer: &mut Option<Renderer>, watch: &mut Stopwatch) -> 
         game.world_mut().pose_all();
         return Ok(None);
     };
-    watch.turn_to(Work::Render);
-    let frame = game.frame_timed(|is_posing| watch.turn_to(if is_posing { Work::Animation } else { Work::Render }));
-    let stats = renderer.draw(&frame)?;
+    watch.turn_to(Work::Prepare);
+    let stats = renderer.draw(&game.frame().between_ticks(0.5))?;
+    watch.turn_to(Work::Gpu);
     renderer.finish()?;
     Ok(Some(stats))
 }

@@ -48,6 +48,8 @@ impl Groups {
 #[derive(Clone, Debug, Default)]
 pub struct Entities {
     slots: Vec<Option<Entity>>,
+    /// For each slot, a number that changes whenever what is in it may have.
+    revisions: Vec<u32>,
     free_slots: Vec<u32>,
     /// By id. Entities that have gone are swept out now and then.
     order: Vec<EntityRef>,
@@ -156,6 +158,23 @@ impl Entities {
         self.slots.len()
     }
 
+    /// The living entity in a slot.
+    pub fn in_slot(&self, slot: usize) -> Option<(EntityRef, &Entity)> {
+        let body = self.slots[slot].as_ref().filter(|body| body.alive)?;
+        Some((EntityRef { id: body.id, slot: slot as u32 }, body))
+    }
+
+    /// By slot. With a copy of these, a cache outside the world can find what has changed since.
+    pub fn revisions(&self) -> &[u32] {
+        &self.revisions
+    }
+
+    #[inline]
+    fn note_change(&mut self, entity: EntityRef) {
+        let revision = &mut self.revisions[entity.slot as usize];
+        *revision = revision.wrapping_add(1);
+    }
+
     pub(super) fn shared_kind(&mut self, kind: &str) -> Arc<str> {
         self.kinds.get(kind).cloned().unwrap_or_else(|| {
             let kind = Arc::<str>::from(kind);
@@ -172,6 +191,7 @@ impl Entities {
     pub(super) fn insert(&mut self, mut body: Entity) -> EntityRef {
         let slot = self.free_slots.pop().unwrap_or_else(|| {
             self.slots.push(None);
+            self.revisions.push(0);
             self.slots.len() as u32 - 1
         });
         self.last_id += 1;
@@ -179,6 +199,7 @@ impl Entities {
         body.id = entity.id;
         body.name = body.name.map(|name| self.names.join(&name, entity));
         self.slots[slot as usize] = Some(body);
+        self.note_change(entity);
         self.order.push(entity);
         self.living += 1;
         entity
@@ -194,6 +215,7 @@ impl Entities {
         body.name.iter().for_each(|name| self.names.leave(name, entity));
         body.tags.iter().for_each(|tag| self.tags.leave(tag, entity));
         self.living -= 1;
+        self.note_change(entity);
         true
     }
 
@@ -221,6 +243,7 @@ impl Index<EntityRef> for Entities {
 impl IndexMut<EntityRef> for Entities {
     #[inline]
     fn index_mut(&mut self, entity: EntityRef) -> &mut Entity {
+        self.note_change(entity);
         self.slots[entity.slot as usize].as_mut().filter(|body| body.id == entity.id).expect(GONE)
     }
 }

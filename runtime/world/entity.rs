@@ -64,6 +64,8 @@ pub struct Entity {
     pub(super) stale: bool,
     /// Some pose was built from its matrix, and must go stale with it.
     pub(super) is_watched: bool,
+    /// It counts strides, and step 5 will pass it by unless it moves.
+    pub(super) is_resting: bool,
     /// Its index in the crowd, if it has an animator.
     pub(super) character: Option<u32>,
     pub(super) hitbox: Option<Aabb>,
@@ -92,6 +94,7 @@ impl Entity {
             matrix: Affine3A::IDENTITY,
             stale: true,
             is_watched: false,
+            is_resting: false,
             character: None,
             hitbox: None,
             collider: Collider::Box,

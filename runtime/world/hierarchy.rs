@@ -44,6 +44,9 @@ impl World {
     /// Notes that the entity has moved, with all that is below it.
     #[inline]
     pub fn touch(&mut self, entity: EntityRef) {
+        if self.entities[entity].is_resting {
+            self.wake_strider(entity);
+        }
         if !self.entities[entity].stale {
             self.spread_staleness(entity);
         }

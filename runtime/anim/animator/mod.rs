@@ -2,6 +2,7 @@
 //!
 //! Most characters only play clips. They have no [`Motion`], and [`Crowd`](super::Crowd) poses them in batches.
 
+mod clip_clocks;
 mod clock;
 mod motion;
 mod posing;
@@ -12,6 +13,7 @@ use glam::Vec2;
 
 use super::playback::{Base, Cursor, Rebinding};
 use super::{BoneMatrix, Clip, Ending, Name, Rig};
+pub use clip_clocks::MOST_CLIP_CLOCKS;
 pub use clock::ClockStep;
 use motion::Motion;
 pub use motion::Tweak;

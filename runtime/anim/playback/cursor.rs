@@ -259,6 +259,20 @@ impl Cursor {
         (0..).map_while(|index| self.share(index))
     }
 
+    /// The seconds by which one of its clips moves on in a second, at the character's `speed`.
+    pub fn rate_of(&self, share: &Share, speed: f64) -> f64 {
+        if self.is_at_end(speed < 0.0) {
+            return 0.0;
+        }
+        let (own, other) = self.steps(Progress::Seconds(speed));
+        let follows_other = self.mix.as_ref().is_some_and(|mix| mix.other_phase_of(share.clip).is_some());
+        share.unit * if follows_other { other } else { own }
+    }
+
+    pub fn loops(&self) -> bool {
+        self.loops
+    }
+
     /// The clip whose events and swaps count, and the seconds of it in one unit of time. A tie goes to the first.
     #[inline]
     pub(super) fn heaviest(&self) -> Option<(&Clip, f64)> {

@@ -114,6 +114,11 @@ impl<Playing, Snapshot> Crossfades<Playing, Snapshot> {
         links.zip([1.0].into_iter().chain(self.older.iter().map(Fading::weight)))
     }
 
+    /// For each of [`Self::links`], how much its weight grows in a second.
+    pub fn fade_rates(&self) -> impl Iterator<Item = f64> {
+        [0.0].into_iter().chain(self.older.iter().map(|fading| 1.0 / fading.seconds))
+    }
+
     /// What the current source is fading from, and the current one's weight, if that is all there is.
     #[inline]
     pub fn only_fade(&self) -> Option<(&Playing, f32)> {

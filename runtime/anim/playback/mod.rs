@@ -17,6 +17,7 @@ use glam::Vec2;
 use super::{Name, Rig, Transform};
 pub use base::Base;
 pub use cursor::{Cursor, Progress, Sweep};
+pub use fades::Link;
 pub use layer::{BoneEffect, Layer, LayerSpec, Overlay};
 pub use marks::MOST_PASSES;
 pub use sampling::Sampling;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::assets::catalog::Catalog;
-use crate::assets::texture::Texture;
+use crate::assets::texture::{Map, Texture};
 use crate::source::kinds::TEXTURES;
 use crate::source::{Files, composed, extension, limits, resolve};
 
@@ -59,12 +59,24 @@ impl<'a> Pictures<'a> {
 
     /// One that the file holds.
     pub fn embedded(&mut self, bytes: &[u8]) -> Result<Arc<Texture>, String> {
-        if self.pixel_bytes > limits::UNPACKED_BYTES {
-            return Err("the file's pictures unpack to more than the limit of 1 GiB; shrink them".into());
-        }
+        self.check_room()?;
         let texture = Texture::decode(bytes)?;
         self.pixel_bytes += texture.image.len();
         Ok(Arc::new(texture))
+    }
+
+    pub fn embedded_map(&mut self, bytes: &[u8]) -> Result<Arc<Map>, String> {
+        self.check_room()?;
+        let (map, size) = Map::new(bytes)?;
+        self.pixel_bytes += size;
+        Ok(map)
+    }
+
+    fn check_room(&self) -> Result<(), String> {
+        match self.pixel_bytes > limits::UNPACKED_BYTES {
+            true => Err("the file's pictures unpack to more than the limit of 1 GiB; shrink them".into()),
+            false => Ok(()),
+        }
     }
 
     /// One that the file names. The error is a whole warning: such pictures often stay on their author's disk.

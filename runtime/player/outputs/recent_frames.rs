@@ -18,6 +18,8 @@ const SECONDS: f64 = 5.0;
 const LEAST_GAP: f64 = 0.033;
 /// Matrices, particles and marks in all the frames kept: about 128 MiB. A great crowd gets a shorter GIF.
 const MOST_WEIGHT: usize = 2_000_000;
+/// A frame that is kept has its crowd copied, which past this weight would make the window stutter.
+const HEAVIEST: usize = MOST_WEIGHT / 16;
 
 #[derive(Clone, Default)]
 pub struct RecentFrames {
@@ -27,12 +29,16 @@ pub struct RecentFrames {
 }
 
 fn weight(frame: &Frame) -> usize {
-    frame.bones.len() + frame.joints.len() + 3 * frame.bodies.len() + frame.sprites.len() + frame.hud.weight()
+    let records = frame.crowd.as_ref().map_or(0, |crowd| crowd.records.all.len());
+    3 * frame.bones.len() + 4 * (frame.bodies.len() + records) + frame.sprites.len() + frame.hud.weight()
 }
 
 impl RecentFrames {
     pub fn keep(&mut self, time: f64, frame: &Arc<Frame>) {
         if self.frames.back().is_some_and(|(last, _)| time - last < LEAST_GAP) {
+            return;
+        } else if weight(frame) > HEAVIEST {
+            *self = Self::default();
             return;
         }
         self.weight += weight(frame);
@@ -41,6 +47,14 @@ impl RecentFrames {
             && let Some((_, old)) = self.frames.pop_front_if(|it| time - it.0 >= SECONDS || self.weight > MOST_WEIGHT)
         {
             self.weight -= weight(&old);
+        }
+    }
+
+    /// These, or if none could be kept, just that one.
+    pub fn or(&self, latest: &Arc<Frame>) -> Self {
+        match self.frames.is_empty() {
+            true => Self { frames: [(0.0, latest.clone())].into(), weight: weight(latest) },
+            false => self.clone(),
         }
     }
 }
@@ -119,7 +133,8 @@ mod tests {
 
     #[test]
     fn heavy_frames_are_kept_for_less_long() {
-        let frame = Frame { bones: vec![glam::Affine3A::IDENTITY.into(); MOST_WEIGHT / 20], ..Frame::default() };
-        assert_eq!(kept_after_a_minute(60, frame), 20);
+        let frame =
+            |weight: usize| Frame { bones: vec![glam::Affine3A::IDENTITY.into(); weight / 3], ..Frame::default() };
+        assert_eq!([MOST_WEIGHT / 20, MOST_WEIGHT / 10].map(|weight| kept_after_a_minute(60, frame(weight))), [20, 0]);
     }
 }

@@ -46,7 +46,7 @@ impl Playing<'_> {
                 front.tell_saved(&path, run.session.save_recording(&path));
             }
             Command::Screenshot => front.screenshot(&frame, &path("png")),
-            _ => front.begin_gif(&run.recent, path("gif")),
+            _ => front.begin_gif(&run.recent.or(&frame), path("gif")),
         }
     }
 

@@ -1,5 +1,7 @@
 // Unlit triangles that come ready in world space: particles, trails and overlay lines.
 
+@group(0) @binding(2) var<uniform> clip_from_world: mat4x4f;
+
 struct Corner {
     @location(0) position: vec3f,
     // Multiplied by alpha; light that only adds has an alpha of 0.
@@ -17,12 +19,14 @@ struct Spot {
 @vertex
 fn place(c: Corner) -> Spot {
     let fog = fog_at(depth_of(c.position)) * c.shape.w;
-    let color = vec4(mix(c.color.rgb, scene.fog * c.color.a, fog), c.color.a);
-    return Spot(scene.clip_from_world * vec4(c.position, 1.0), color, c.shape.xyz);
+    let color = vec4(mix(c.color.rgb * scene.gain, fog_color(c.position) * c.color.a, fog), c.color.a);
+    return Spot(clip_from_world * vec4(c.position, 1.0), color, c.shape.xyz);
 }
 
 @fragment
-fn fill(s: Spot) -> @location(0) vec4f {
+fn fill(s: Spot) -> Painted {
     let inside = saturate((1.0 - length(s.shape.xy)) / max(s.shape.z, 1e-4));
-    return s.color * select(smoothstep(0.0, 1.0, inside), 1.0, s.shape.z < 0.0);
+    let color = s.color * select(smoothstep(0.0, 1.0, inside), 1.0, s.shape.z < 0.0);
+    // Light that only adds glows.
+    return painted(color, color.rgb * select(0.0, 0.6, s.color.a == 0.0));
 }

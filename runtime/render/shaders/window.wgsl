@@ -1,8 +1,5 @@
 // Lays the HUD over the picture, and scales both into a window.
 
-// The surface encodes what it is given, so it is given colours that come out unchanged.
-override SRGB_SURFACE: bool;
-
 @group(0) @binding(0) var picture: texture_2d<f32>;
 @group(0) @binding(1) var hud: texture_2d<f32>;
 @group(0) @binding(2) var scaling: sampler;
@@ -13,7 +10,7 @@ struct Spot {
 }
 
 @vertex
-fn cover(@builtin(vertex_index) corner: u32) -> Spot {
+fn place(@builtin(vertex_index) corner: u32) -> Spot {
     let uv = vec2(f32(corner & 1u), f32(corner >> 1u));
     return Spot(vec4(uv * vec2(2.0, -2.0) + vec2(-1.0, 1.0), 0.0, 1.0), uv);
 }
@@ -34,6 +31,7 @@ fn fill(s: Spot) -> @location(0) vec4f {
     let uv = sharpened(s.uv);
     let over = textureSample(hud, scaling, uv);
     let color = textureSample(picture, scaling, uv) * (1.0 - over.a) + over;
+    // Such a surface encodes what it is given, so it is given colours that come out unchanged.
     if SRGB_SURFACE {
         let curved = pow((color.rgb + 0.055) / 1.055, vec3(2.4));
         return vec4(select(curved, color.rgb / 12.92, color.rgb <= vec3(0.04045)), color.a);

@@ -1,5 +1,5 @@
-//! The sun, the fog, point lights and trails. Each is set as a whole from a table, as a scene gives it, and is read
-//! as an object whose fields are live: `e.light.intensity = 2` changes the light.
+//! The picture, the sun, the fog, outlines, point lights and trails. Each is set as a whole from a table, as a scene
+//! gives it, and is read as an object whose fields are live: `e.light.intensity = 2` changes the light.
 
 use std::sync::Arc;
 
@@ -8,33 +8,63 @@ use serde_json::{Value as Json, json};
 
 use super::looks::{colors, triple};
 use super::{Call, Item, Outcome, done};
+use crate::assets::color::Color;
 use crate::assets::effects::{PointLight, Trail};
-use crate::assets::view::{Environment, Fog, Sun};
+use crate::assets::light::{Background, Fog, Sun};
+use crate::assets::look::Outline;
+use crate::assets::picture::{LIGHTINGS, Picture};
 use crate::script::handles::Object;
 use crate::script::tables;
 use crate::source::{Faults, Node, as_written};
 use crate::world::{EntityRef, World};
 
 pub const ITEMS: &[Item] = &[
+    Item::alias(
+        "PictureFields",
+        "{lighting?: \"plain\"|\"physical\"|\"toon\", smooth?: boolean, bloom?: number, exposure?: number, vignette?: number, palette?: Color[], dither?: number}",
+        "A scene's `picture`.",
+    ),
+    whole::<Picture>(
+        "scene.picture",
+        "Picture|PictureFields",
+        "The kind of lighting, and the effects on the whole frame. A table replaces it, with defaults for what it leaves out.",
+    ),
+    field::<Picture>("Picture.lighting", "\"plain\"|\"physical\"|\"toon\"", "How surfaces are lit."),
+    field::<Picture>("Picture.smooth", "boolean", "Whether edges, cut-outs and distant textures are anti-aliased."),
+    field::<Picture>("Picture.bloom", "number", "How much what glows spills over its edge."),
+    field::<Picture>("Picture.exposure", "number", "Scales all light: 2 is twice as much."),
+    field::<Picture>("Picture.vignette", "number", "Darkens the corners, from 0 to 1."),
+    field::<Picture>("Picture.palette", "Color[]?", "The colours that the 3D picture is reduced to."),
+    field::<Picture>("Picture.dither", "number", "How far a pattern mixes the palette's colours, from 0 to 1."),
     Item::field(
         "scene.background",
-        "Color",
-        "The colour behind everything.",
-        |call| call.reply(call.world.scene.environment.background.to_string()),
+        "Color|Color[]",
+        "The colour behind everything, or a sky's colours from overhead down to the horizon.",
+        |call| match call.world.scene.environment.background.colors() {
+            [only] => call.reply(only.to_string()),
+            colors => call.reply_json(&color_list(colors)),
+        },
         |call| {
-            call.world.scene.environment.background = call.color()?;
+            call.world.scene.environment.background = call.read(Background::read)?;
             done()
         },
     ),
     Item::alias(
         "SunFields",
-        "{direction?: number[], color?: Color, ambient?: Color, shadows?: boolean, shadow_distance?: number}",
+        "{direction?: number[], color?: Color, ambient?: Color, sky?: Color, ground?: Color, intensity?: number, shadows?: boolean, shadow_distance?: number}",
         "A scene's `light`.",
     ),
-    whole::<Sun>("scene.light", "Sun|SunFields", "The sun. A table replaces it, with defaults for what it leaves out."),
+    whole::<Sun>(
+        "scene.light",
+        "Sun|SunFields|\"day\"|\"dusk\"|\"night\"|\"indoor\"",
+        "The sun. A word or a table replaces it, with defaults for what a table leaves out.",
+    ),
     field::<Sun>("Sun.direction", "number[]", "The way that its light travels."),
     field::<Sun>("Sun.color", "Color", "Its light on a surface that faces it."),
     field::<Sun>("Sun.ambient", "Color", "The light that reaches every surface."),
+    field::<Sun>("Sun.sky", "Color?", "The light from above, in place of `ambient`."),
+    field::<Sun>("Sun.ground", "Color?", "The light from below, in place of `ambient`."),
+    field::<Sun>("Sun.intensity", "number", "Under physical lighting, scales the sun and the ambient light."),
     field::<Sun>("Sun.shadows", "boolean", "Whether models cast shadows."),
     field::<Sun>(
         "Sun.shadow_distance",
@@ -46,6 +76,10 @@ pub const ITEMS: &[Item] = &[
     field::<Fog>("Fog.color", "Color?", "What distant things fade to; nil is the background."),
     field::<Fog>("Fog.near", "number", "The depth in metres at which it starts."),
     field::<Fog>("Fog.far", "number", "The depth at which it hides everything."),
+    Item::alias("OutlineFields", "{color?: Color, width?: number}", "An entity's `outline`."),
+    whole::<Outline>("Entity.outline", "Outline|OutlineFields|Color|nil", "The line round it and its skins, or nil."),
+    field::<Outline>("Outline.color", "Color", "The line's colour."),
+    field::<Outline>("Outline.width", "number", "In the frame's pixels, up to 16."),
     Item::alias(
         "PointLightFields",
         "{color?: Color, radius?: number, intensity?: number, offset?: number[]}",
@@ -135,6 +169,60 @@ fn set_field<T: Setting>(call: &mut Call) -> Outcome {
     done()
 }
 
+impl Setting for Picture {
+    const CLASS: &str = "Picture";
+
+    fn of(world: &World, _: Owner) -> Option<Self> {
+        Some(world.scene.environment.picture.clone().unwrap_or_default())
+    }
+
+    fn store(world: &mut World, _: Owner, picture: Option<Self>) {
+        world.scene.environment.picture = picture;
+    }
+
+    fn read(node: Node) -> Option<Self> {
+        Self::read(node)
+    }
+
+    fn fields(&self) -> Json {
+        json!({
+            "lighting": LIGHTINGS.iter().find(|(_, lighting)| *lighting == self.lighting).map(|(name, _)| name),
+            "smooth": self.smooth,
+            "bloom": as_written(self.bloom),
+            "exposure": as_written(self.exposure),
+            "vignette": as_written(self.vignette),
+            "palette": self.palette.as_deref().map(color_list),
+            "dither": as_written(self.dither),
+        })
+    }
+}
+
+fn color_list(colors: &[Color]) -> Json {
+    colors.iter().map(Color::to_string).collect()
+}
+
+impl Setting for Outline {
+    const CLASS: &str = "Outline";
+
+    fn of(world: &World, owner: Owner) -> Option<Self> {
+        world.entities.get(owner?)?.look.outline
+    }
+
+    fn store(world: &mut World, owner: Owner, outline: Option<Self>) {
+        if let Some(entity) = owner {
+            world.entities[entity].look.outline = outline;
+        }
+    }
+
+    fn read(node: Node) -> Option<Self> {
+        Self::read(node)
+    }
+
+    fn fields(&self) -> Json {
+        json!({ "color": self.color.to_string(), "width": as_written(self.width) })
+    }
+}
+
 impl Setting for Sun {
     const CLASS: &str = "Sun";
 
@@ -143,7 +231,7 @@ impl Setting for Sun {
     }
 
     fn store(world: &mut World, _: Owner, sun: Option<Self>) {
-        world.scene.environment.sun = sun.unwrap_or(Environment::default().sun);
+        world.scene.environment.sun = sun.unwrap_or_default();
     }
 
     fn read(node: Node) -> Option<Self> {
@@ -155,6 +243,9 @@ impl Setting for Sun {
             "direction": triple(self.direction),
             "color": self.color.to_string(),
             "ambient": self.ambient.to_string(),
+            "sky": self.sky.map(|color| color.to_string()),
+            "ground": self.ground.map(|color| color.to_string()),
+            "intensity": as_written(self.intensity),
             "shadows": self.shadows,
             "shadow_distance": self.shadow_distance.map(as_written),
         })

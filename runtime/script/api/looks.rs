@@ -57,6 +57,13 @@ pub const ITEMS: &[Item] = &[
         |call| set(call, |call| Ok(call.number()?.max(0.0)), |look| &mut look.glow),
     ),
     Item::field(
+        "Entity.flash",
+        "Color?",
+        "A colour that is mixed in after lighting, by its alpha, as for a hit. Nil ends it.",
+        |call| get(call, |look| look.flash.map(|color| color.to_string())),
+        |call| set(call, |call| call.optional(Call::color), |look| &mut look.flash),
+    ),
+    Item::field(
         "Entity.shadow",
         "number?",
         "The radius of its contact shadow in metres; 0 or nil for none.",

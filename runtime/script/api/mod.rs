@@ -31,7 +31,7 @@ pub const SUBJECTS: &[(&str, &[Item])] = &[
     ("Scenes", scene::ITEMS),
     ("Entities", entity::ITEMS),
     ("Looks and particles", looks::ITEMS),
-    ("Light, fog and trails", light::ITEMS),
+    ("The picture, light, fog and trails", light::ITEMS),
     ("The camera", camera::ITEMS),
     ("The HUD", hud::ITEMS),
     ("Animation", playback::ITEMS),

@@ -12,7 +12,10 @@ use crate::assets::Library;
 use crate::assets::catalog::Catalog;
 use crate::assets::color::Color;
 use crate::assets::figure::{Figure, Worn};
+use crate::assets::light::Sun;
 use crate::assets::manifest::Manifest;
+use crate::assets::picture::{Lighting, Picture};
+use crate::assets::view::Environment;
 use crate::frame::{Frame, Line};
 use crate::game::{Cart, Game, Options};
 use crate::mesh::Aabb;
@@ -105,11 +108,13 @@ impl Preview {
         world.set_camera(orbit.camera());
         let floor = Floor::under(&self.figure);
         let is_above = orbit.camera().position.y > floor.center.y;
-        world.scene.environment.background = Color::rgb(0x222834);
-        let sun = &mut world.scene.environment.sun;
-        (sun.direction, sun.color, sun.ambient) = (orbit.sunlight(), Color::rgb(0xb8b2a4), Color::rgb(0x666c7a));
-        (sun.shadows, sun.shadow_distance) =
-            (true, Some(orbit.camera().position.distance(floor.center) + 2.0 * floor.radius));
+        let shadow_distance = Some(orbit.camera().position.distance(floor.center) + 2.0 * floor.radius);
+        world.scene.environment = Environment {
+            background: Color::rgb(0x222834).into(),
+            sun: Sun { direction: orbit.sunlight(), shadow_distance, ..Sun::STUDIO },
+            fog: None,
+            picture: Some(Picture { lighting: Lighting::Physical, smooth: true, ..Picture::default() }),
+        };
         if let Some(entity) = world.entities.find("floor") {
             world.entities[entity].visible = is_above;
             world.change_transform(entity, |own| {

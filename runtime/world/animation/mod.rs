@@ -56,8 +56,10 @@ pub struct Animation {
     pub crowd: Crowd,
     /// In step with the crowd.
     characters: Vec<Character>,
-    /// The characters that step 5 visits: those with strides, springs, foot locks or ground.
+    /// The characters that step 5 always visits: those with springs, foot locks or ground.
     tracked: BTreeSet<EntityRef>,
+    /// Those that it visits next since they count strides and may have moved.
+    striders: Vec<EntityRef>,
     /// Each target, with a character whose pose has been built from its position.
     watchers: BTreeSet<(EntityRef, EntityRef)>,
     /// Targets whose positions were taken without IK, and whose matrices are yet to be refreshed.
@@ -132,10 +134,24 @@ impl World {
         let (animator, character) = (&crowd[index], &mut characters[index]);
         let has_ground = character.contacts.as_ref().is_some_and(|contacts| contacts.ground.is_some());
         character.stride_origin.take_if(|_| !animator.has_strides());
-        match animator.has_pose_state() || animator.has_strides() || has_ground {
-            true => tracked.insert(character.entity),
-            false => tracked.remove(&character.entity),
+        let entity = character.entity;
+        match animator.has_pose_state() || has_ground {
+            true => tracked.insert(entity),
+            false => tracked.remove(&entity),
         };
+        if animator.has_strides() {
+            self.wake_strider(entity);
+        }
+    }
+
+    pub(super) fn wake_strider(&mut self, entity: EntityRef) {
+        self.entities[entity].is_resting = false;
+        self.animation.striders.push(entity);
+    }
+
+    /// The entity of each index of the crowd.
+    pub fn character_entity(&self, index: usize) -> EntityRef {
+        self.animation.characters[index].entity
     }
 
     /// Changes what the entity shows. It keeps the clip, layers, poses and riders that the new rig has names for.

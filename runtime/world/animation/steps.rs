@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
+use super::Animation;
 use super::support::Underfoot;
 use crate::anim::{Anchor, Animator, Ground, Progress, Stance};
 use crate::world::solids::WalkLimits;
@@ -52,13 +53,22 @@ impl World {
     /// Step 5: strides are counted, and springs and foot locks move on. Other poses wait until they are asked for.
     pub fn settle_animation(&mut self) {
         let mut queue = std::mem::take(&mut self.animation.queue);
-        let with_depth = |&entity: &EntityRef| (self.entities.lineage(entity).take(SORTED_DEPTH).count(), entity);
-        queue.extend(self.animation.tracked.iter().map(with_depth));
+        let (entities, Animation { tracked, striders, .. }) = (&self.entities, &mut self.animation);
+        let with_depth = |entity: EntityRef| (entities.lineage(entity).take(SORTED_DEPTH).count(), entity);
+        let moved = striders.drain(..).filter(|&entity| entities.is_alive(entity));
+        queue.extend(tracked.iter().copied().chain(moved).map(with_depth));
         queue.sort_unstable();
+        queue.dedup();
         for (_, entity) in queue.drain(..) {
             let index = self.ensure_character(entity);
             if self.animation.crowd[index].has_strides() {
                 self.count_stride(entity, index);
+                // What is above it, or under its feet, can move without touching it.
+                match self.entities[entity].parent.is_some() || self.contacts(entity).is_some() {
+                    true => self.animation.striders.push(entity),
+                    false if !self.entities[entity].is_resting => self.entities[entity].is_resting = true,
+                    false => {}
+                }
             }
             let has_ground = self.contacts(entity).is_some_and(|contacts| contacts.ground.is_some());
             if self.animation.crowd[index].has_pose_state() || has_ground && self.animation.crowd[index].is_grounded() {

@@ -169,6 +169,11 @@ impl Frustum {
         !bounds.is_empty() && self.0.iter().all(|&plane| furthest_inside(plane, bounds) >= 0.0)
     }
 
+    /// Whether all of the box is inside.
+    pub fn holds(&self, bounds: Aabb) -> bool {
+        self.0.iter().all(|&plane| furthest_inside(-plane, bounds) <= 0.0)
+    }
+
     /// Whether the box would touch it somewhere on its way along `direction`, as its shadow does.
     pub fn touches_swept(&self, bounds: Aabb, direction: Vec3) -> bool {
         let (mut enters, mut leaves) = (0.0f32, f32::INFINITY);

@@ -22,7 +22,7 @@ pub struct Viewpoint {
 
 impl World {
     pub(super) fn enter_view(&mut self, view: &View) {
-        self.scene.environment = view.environment;
+        self.scene.environment = view.environment.clone();
         self.scene.viewpoint = Viewpoint { open: Some(view.camera), ..Viewpoint::default() };
         self.effects.clear();
         self.scene.count += 1;

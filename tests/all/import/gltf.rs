@@ -149,7 +149,7 @@ fn what_is_left_out_is_named() {
     let weights = file.floats("SCALAR", &[0., 1.]);
     file.clip("smile", (0, "weights"), "LINEAR", &[0., 2.], weights);
     let cart = file.cart();
-    cart.run(0).passes().says(&["m.glb", "lines", "normal textures", "ignored: KHR_lights_punctual"]);
+    cart.run(0).passes().says(&["m.glb", "lines", "map is not drawn", "ignored: KHR_lights_punctual"]);
     let report = report(&cart, "m");
     assert_eq!(each(&report["issues"], "code"), json!(vec!["IMPORT_UNSUPPORTED"; 3]));
     assert_eq!(each(&report["animations"], "length"), json!([2.0]));

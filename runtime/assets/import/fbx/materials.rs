@@ -11,7 +11,7 @@ use crate::assets::catalog::Catalog;
 use crate::assets::color::{Color, to_srgb};
 use crate::assets::import::neighbours::{Pictures, find_picture, not_drawn};
 use crate::assets::material::{Alpha, Material, MaterialRef, Wrap};
-use crate::assets::texture::Texture;
+use crate::assets::texture::{Map, Texture};
 use crate::source::{Files, composed};
 
 /// In a file v runs up.
@@ -88,12 +88,23 @@ impl<'a> Paints<'a> {
             let (uv_set, uv_transform) = (texture.uv_set.to_string(), FLIP * Affine2::from_cols(u, v, offset));
             paint = Paint { material: None, is_textured: true, uv_set, uv_transform };
         }
+        // It lies as the colour's texture does.
+        let normal = file_texture(&maps.normal_map).filter(|_| paint.is_textured);
+        material.finish.normal_map = normal.and_then(|texture| self.map(texture, omissions)).map(|map| (map, 1.0));
         let mut others = written.textures.iter().flat_map(|it| &it.texture.file_textures);
-        if others.any(|other| base.is_none_or(|base| base.file_index != other.file_index)) {
-            omissions.insert("textures other than a material's base colour are ignored".into());
+        if others.any(|other| base.iter().chain(&normal).all(|used| used.file_index != other.file_index)) {
+            omissions.insert("textures other than a material's base colour and normal map are ignored".into());
         }
         let name = composed(&name_or_number(&written.element, written.element.typed_id as usize)).into();
         Ok(Paint { material: Some(MaterialRef::Imported { name, material: Arc::new(material) }), ..paint })
+    }
+
+    fn map(&mut self, texture: &ufbx::Texture, omissions: &mut Omissions) -> Option<Arc<Map>> {
+        let found = match is_embedded(texture) {
+            true => self.pictures.embedded_map(&texture.content).map_err(|why| not_drawn(written_path(texture), why)),
+            false => self.pictures.linked(written_path(texture)).map(Map::of),
+        };
+        found.map_err(|why| omissions.insert(why)).ok()
     }
 
     /// A file often names pictures that stayed on its author's disk, so one that can't be had is only a warning.
@@ -112,7 +123,8 @@ impl<'a> Paints<'a> {
 }
 
 pub fn linked_files<'a>(scene: &Scene, path: &str, files: &'a Files) -> Vec<&'a str> {
-    let textures = scene.materials.iter().filter_map(|material| file_texture(&material.pbr.base_color));
+    let textures =
+        scene.materials.iter().flat_map(|own| [&own.pbr.base_color, &own.pbr.normal_map]).filter_map(file_texture);
     textures.filter(|it| !is_embedded(it)).filter_map(|it| find_picture(written_path(it), path, files)).collect()
 }
 

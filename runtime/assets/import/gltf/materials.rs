@@ -13,9 +13,11 @@ use super::store::Store;
 use super::{Omissions, Outcome, item, known, name_or_number, sound, within};
 use crate::assets::catalog::Catalog;
 use crate::assets::color::{Color, to_srgb};
-use crate::assets::material::{Alpha, Filter, Material, MaterialRef, Wrap};
-use crate::assets::texture::Texture;
+use crate::assets::material::{Alpha, Filter, Finish, Material, MaterialRef, Wrap};
+use crate::assets::texture::{Map, Texture};
 use crate::source::{composed, limits};
+
+const NO_PICTURE: &str = "it has neither a \"uri\" nor a \"bufferView\"";
 
 /// A material, and how the texture coordinates of what wears it are made.
 #[derive(Clone, Default)]
@@ -33,6 +35,7 @@ pub struct Paints<'a> {
     cart_textures: &'a Catalog<Texture>,
     made: FxHashMap<usize, Paint>,
     images: FxHashMap<usize, Arc<Texture>>,
+    maps: FxHashMap<usize, Arc<Map>>,
     pixel_bytes: usize,
 }
 
@@ -50,7 +53,14 @@ impl Paint {
 
 impl<'a> Paints<'a> {
     pub fn new(root: &'a Root, cart_textures: &'a Catalog<Texture>) -> Self {
-        Self { root, cart_textures, made: FxHashMap::default(), images: FxHashMap::default(), pixel_bytes: 0 }
+        Self {
+            root,
+            cart_textures,
+            made: FxHashMap::default(),
+            images: FxHashMap::default(),
+            maps: FxHashMap::default(),
+            pixel_bytes: 0,
+        }
     }
 
     pub fn get(
@@ -61,7 +71,6 @@ impl<'a> Paints<'a> {
     ) -> Outcome<Paint> {
         if !self.made.contains_key(&index.value()) {
             let written = item(&self.root.materials, index, "materials")?;
-            note_omissions(written, omissions);
             let paint = self.paint(written, index.value(), store, omissions).map_err(within("materials", index))?;
             self.made.insert(index.value(), paint);
         }
@@ -82,7 +91,7 @@ impl<'a> Paints<'a> {
         sound(&[&surface.base_color_factor.0[..], &written.emissive_factor.0, &[strength, cutoff]].concat(), "it")?;
         // The factor of an emissive texture is white as a rule, and alone it would wash the whole surface out.
         let is_emissive = written.emissive_texture.is_none() && !is_unlit(written);
-        let emitted = if is_emissive { Vec3::from(written.emissive_factor.0) * strength } else { Vec3::ZERO };
+        let emitted = (Vec3::from(written.emissive_factor.0) * strength).max(Vec3::ZERO).map(to_srgb);
         let (base, mut paint) = (Vec4::from(surface.base_color_factor.0), Paint::default());
         let (alpha, opacity) = match known(&written.alpha_mode, "alphaMode")? {
             AlphaMode::Opaque => (Alpha::Opaque, 1.0),
@@ -92,7 +101,7 @@ impl<'a> Paints<'a> {
         let mut material = Material {
             linear_light: true,
             unlit: is_unlit(written),
-            emissive: emitted.max(Vec3::ZERO).map(to_srgb),
+            emissive: if is_emissive { emitted } else { Vec3::ZERO },
             two_sided: written.double_sided,
             alpha,
             ..Material::lit(Color::from_vec4(base.truncate().map(to_srgb).extend(opacity)))
@@ -101,8 +110,73 @@ impl<'a> Paints<'a> {
             self.attach_texture(info, &mut material, store, omissions)?;
             (paint.uv_set, paint.uv_transform) = coordinates(info)?;
         }
+        if !is_unlit(written) {
+            material.finish = self.finish(written, emitted, &mut paint, store, omissions);
+        }
         let name = composed(&name_or_number(&written.name, index)).into();
         Ok(Paint { material: Some(MaterialRef::Imported { name, material: Arc::new(material) }), ..paint })
+    }
+
+    /// Plain lighting reads none of this, so a map that can't be had is only a warning.
+    fn finish(
+        &mut self,
+        written: &json::Material,
+        emitted: Vec3,
+        paint: &mut Paint,
+        store: &mut Store,
+        omissions: &mut Omissions,
+    ) -> Finish {
+        let surface = &written.pbr_metallic_roughness;
+        let (normal, occlusion) = (written.normal_texture.as_ref(), written.occlusion_texture.as_ref());
+        let with_set = |info: &Info| (info.index, coordinates(info).map_or(info.tex_coord, |(set, _)| set));
+        let used = [
+            surface.metallic_roughness_texture.as_ref().map(with_set),
+            normal.map(|normal| (normal.index, normal.tex_coord)),
+            written.emissive_texture.as_ref().map(with_set),
+            occlusion.filter(|occlusion| occlusion.strength.0 > 0.0).map(|own| (own.index, own.tex_coord)),
+        ];
+        if surface.base_color_texture.is_none() {
+            let first = surface.metallic_roughness_texture.as_ref().or(written.emissive_texture.as_ref());
+            let bare = (used.iter().flatten().next().map_or(0, |&(_, set)| set), Affine2::IDENTITY);
+            (paint.uv_set, paint.uv_transform) = first.and_then(|info| coordinates(info).ok()).unwrap_or(bare);
+        }
+        let [metal_rough_map, normal_map, emissive_map, occlusion_map] = used.map(|used| {
+            let (index, uv_set) = used?;
+            let found = match uv_set == paint.uv_set {
+                true => self.map(index, store).map_err(within("textures", index)),
+                false => Err("it has other texture coordinates than the material's colour".into()),
+            };
+            found.map_err(|why| omissions.insert(format!("a material's map is not drawn: {why}"))).ok()
+        });
+        let part = |factor: f32| if factor.is_finite() { factor.clamp(0.0, 1.0) } else { 1.0 };
+        // The factor of a texture is 1 as a rule, and alone it would make the whole surface metal.
+        let has_lost_its_map = used[0].is_some() && metal_rough_map.is_none();
+        Finish {
+            roughness: part(surface.roughness_factor.0),
+            metallic: if has_lost_its_map { 0.0 } else { part(surface.metallic_factor.0) },
+            metal_rough_map,
+            normal_map: normal_map.zip(normal.map(|normal| normal.scale).filter(|scale| scale.is_finite())),
+            emissive_map: emissive_map.map(|map| (map, emitted)),
+            occlusion_map,
+        }
+    }
+
+    fn map(&mut self, texture: Index<json::Texture>, store: &mut Store) -> Outcome<Arc<Map>> {
+        let source = item(&self.root.textures, texture, "textures")?.source;
+        if !self.maps.contains_key(&source.value()) {
+            let (map, bytes) = match item(&self.root.images, source, "images")? {
+                Image { uri: Some(uri), .. } => match store.locate(uri)?.and_then(|path| self.cart_textures.file(path))
+                {
+                    Some(shared) => (Map::of(shared.clone()), 0),
+                    None => Map::new(&store.fetch(uri)?)?,
+                },
+                Image { buffer_view: Some(view), .. } => Map::new(&store.view(*view)?)?,
+                _ => return Err(NO_PICTURE.into()),
+            };
+            self.count_pixels(bytes)?;
+            self.maps.insert(source.value(), map);
+        }
+        Ok(self.maps[&source.value()].clone())
     }
 
     fn attach_texture(
@@ -153,13 +227,18 @@ impl<'a> Paints<'a> {
                     .map_err(|why| path.map_or(why.clone(), |path| format!("{path}: {why}")))?
             }
             (None, Some(view)) => Texture::decode(&store.view(view)?)?,
-            (None, None) => return Err("it has neither a \"uri\" nor a \"bufferView\"".into()),
+            (None, None) => return Err(NO_PICTURE.into()),
         };
-        self.pixel_bytes += texture.image.len();
+        self.count_pixels(texture.image.len())?;
+        Ok(Arc::new(texture))
+    }
+
+    fn count_pixels(&mut self, bytes: usize) -> Outcome<()> {
+        self.pixel_bytes += bytes;
         if self.pixel_bytes > limits::UNPACKED_BYTES {
             return Err("the file's pictures unpack to more than the limit of 1 GiB; shrink them".into());
         }
-        Ok(Arc::new(texture))
+        Ok(())
     }
 }
 
@@ -185,16 +264,4 @@ fn coordinates(info: &Info) -> Outcome<(u32, Affine2)> {
 
 fn is_unlit(material: &json::Material) -> bool {
     material.extensions.as_ref().is_some_and(|all| all.unlit.is_some())
-}
-
-fn note_omissions(material: &json::Material, omissions: &mut Omissions) {
-    let maps = [
-        ("normal", material.normal_texture.is_some()),
-        ("occlusion", material.occlusion_texture.is_some()),
-        ("emissive", material.emissive_texture.is_some()),
-        ("metallic-roughness", material.pbr_metallic_roughness.metallic_roughness_texture.is_some()),
-    ];
-    for (kind, _) in maps.into_iter().filter(|(_, is_given)| *is_given && !is_unlit(material)) {
-        omissions.insert(format!("{kind} textures are ignored: only the base colour's is drawn"));
-    }
 }

@@ -9,8 +9,11 @@ use super::Drawn;
 use crate::anim::Clip;
 use crate::assets::color::Color;
 use crate::assets::figure::MorphWeights;
+use crate::assets::light::Sun;
+use crate::assets::picture::{Lighting, Picture};
+use crate::assets::view::Environment;
 use crate::assets::{Figure, Library};
-use crate::frame::{Drawable, DrawableOptions, Frame, InstanceParams, Line};
+use crate::frame::{Drawable, DrawableOptions, Frame, Line};
 use crate::mesh::Aabb;
 use crate::render::Renderer;
 use crate::world::camera::Camera;
@@ -143,18 +146,22 @@ impl SheetScene<'_> {
 
     fn large(&mut self, view: &View, actor: Option<&Actor>) -> Drawn {
         let mut frame = Frame::new(view.size.map(|side| side * OVERSAMPLING), view.camera);
-        let (axes, sun) = (view.camera.axes(), &mut frame.environment.sun);
-        sun.direction = 0.8 * axes.forward + 0.4 * axes.right - 0.5 * Vec3::Y;
-        (sun.color, sun.ambient) = (Color::rgb(0xaca69c), Color::rgb(0x60656f));
-        frame.environment.background = BACKGROUND;
+        let axes = view.camera.axes();
+        let direction = 0.8 * axes.forward + 0.4 * axes.right - 0.5 * Vec3::Y;
+        frame.environment = Environment {
+            background: BACKGROUND.into(),
+            sun: Sun { direction, shadows: false, ..Sun::STUDIO },
+            fog: None,
+            picture: Some(Picture { lighting: Lighting::Physical, ..Picture::default() }),
+        };
         frame.lines = view.floor();
-        if let Some(Actor { figure, bones, variants, place, .. }) = actor {
+        if let Some(Actor { figure, bones, variants, weights, place }) = actor {
             let drawable = Drawable::new(
                 figure,
                 DrawableOptions { variants, ..DrawableOptions::default() },
                 &self.library.materials,
             );
-            frame.add_figure(drawable, *place, bones, InstanceParams::default());
+            frame.add_figure(drawable, *place, bones, weights);
         }
         self.renderer.picture(&frame)
     }

@@ -1,0 +1,222 @@
+//! Culls the crowd by pages and by each member's radius, and sorts what is left by look and level of detail.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::looks::{Look, Looks};
+use super::pages::{Anchor, PAGE, Page, Pages};
+use crate::assets::catalog::Catalog;
+use crate::assets::material::Material;
+use crate::frame::cull::Culler;
+use crate::frame::drawable_cache::DrawableCache;
+use crate::frame::simplify::Detail;
+use crate::frame::{Cascade, Drawable, Frame, MOST_CASCADES, Mirrored};
+use crate::mesh::Aabb;
+use crate::world::camera::Camera;
+
+/// Members that are drawn alike, in the same passes.
+#[derive(Debug)]
+pub struct Group {
+    pub drawable: Arc<Drawable>,
+    pub mirrored: Mirrored,
+    /// False when only their shadows can be in view.
+    pub seen: bool,
+    /// A bit for each cascade that they may shade.
+    pub cascades: u8,
+    /// See [`InstanceParams::is_painted`](crate::frame::InstanceParams::is_painted).
+    pub is_painted: bool,
+    pub outline_width: u8,
+    /// The numbers of their records.
+    pub members: Vec<u32>,
+}
+
+#[derive(Debug)]
+pub struct Groups {
+    pub all: Vec<Group>,
+    /// In the world: round those that are seen, and round all.
+    pub seen: Aabb,
+    pub bounds: Aabb,
+    /// The height of the lowest underside, at rest.
+    pub lowest: f32,
+}
+
+/// All of a frame that the groups depend on.
+#[derive(PartialEq)]
+struct View {
+    cameras: [Camera; 2],
+    size: [u32; 2],
+    shadows: Option<(f32, Vec3)>,
+    has_picture: bool,
+}
+
+#[derive(Default)]
+pub struct Grouper {
+    last: Option<(View, Arc<Groups>)>,
+}
+
+/// The members, their looks, and what makes drawables of those.
+pub type Sources<'a> = (&'a Pages, &'a Looks, &'a mut DrawableCache, &'a Catalog<Material>);
+
+impl Grouper {
+    /// `is_simplified` is asked of a geometry's id.
+    pub fn groups(
+        &mut self,
+        frame: &Frame,
+        before: Camera,
+        has_changed: bool,
+        sources: Sources,
+        is_simplified: impl Fn(u64) -> bool,
+    ) -> Arc<Groups> {
+        let view = View {
+            cameras: [frame.camera, before],
+            size: frame.size,
+            shadows: frame.shadow_distance(&frame.camera).map(|distance| (distance, frame.environment.sun.direction)),
+            has_picture: frame.environment.picture.is_some(),
+        };
+        self.last.take_if(|(last, _)| has_changed || *last != view);
+        let make = || {
+            let mut sorter = Sorter::new(frame, view.cameras, sources, &is_simplified);
+            (0..).step_by(PAGE).zip(&sorter.pages.pages).for_each(|(first, page)| sorter.add_page(first, page));
+            (view, Arc::new(sorter.groups))
+        };
+        self.last.get_or_insert_with(make).1.clone()
+    }
+}
+
+/// What tells groups apart.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key {
+    look: u32,
+    /// Of the model's own, or of the simplified ones.
+    level: u8,
+    seen: bool,
+    cascades: u8,
+    is_mirror: bool,
+}
+
+struct Sorter<'a> {
+    pages: &'a Pages,
+    looks: &'a Looks,
+    drawables: &'a mut DrawableCache,
+    materials: &'a Catalog<Material>,
+    is_simplified: &'a dyn Fn(u64) -> bool,
+    /// For this tick's camera and, if it has moved, the last's: what is shown lies between.
+    cullers: SmallVec<[(Culler, SmallVec<[Cascade; MOST_CASCADES]>); 2]>,
+    eye: Vec3,
+    light: Vec3,
+    detail: Detail,
+    numbers: FxHashMap<Key, usize>,
+    groups: Groups,
+}
+
+impl<'a> Sorter<'a> {
+    fn new(
+        frame: &Frame,
+        cameras: [Camera; 2],
+        (pages, looks, drawables, materials): Sources<'a>,
+        is_simplified: &'a dyn Fn(u64) -> bool,
+    ) -> Self {
+        let cameras = &cameras[..if cameras[0] == cameras[1] { 1 } else { 2 }];
+        Self {
+            pages,
+            looks,
+            drawables,
+            materials,
+            is_simplified,
+            cullers: cameras.iter().map(|camera| (Culler::new(frame, camera), frame.cascades(camera))).collect(),
+            eye: frame.camera.position,
+            light: frame.environment.sun.toward(),
+            detail: Detail::new(frame),
+            numbers: FxHashMap::default(),
+            groups: Groups { all: Vec::new(), seen: Aabb::EMPTY, bounds: Aabb::EMPTY, lowest: f32::INFINITY },
+        }
+    }
+
+    fn add_page(&mut self, first: u32, page: &Page) {
+        let Anchor { matrix, before, is_drawn, .. } = self.pages.anchors[page.anchor];
+        let bounds = page.bounds.transformed(&matrix).union(page.bounds.transformed(&before));
+        if !(is_drawn && bounds.is_finite()) {
+            return;
+        }
+        let cascades = self.cascades_shaded_by(bounds);
+        let may_be_seen = self.cullers.iter().any(|(culler, _)| culler.frustum.touches(bounds));
+        let is_all_seen = self.cullers[0].0.frustum.holds(bounds);
+        if !may_be_seen && cascades == 0 {
+            return;
+        }
+        self.groups.bounds = self.groups.bounds.union(bounds);
+        if may_be_seen {
+            self.groups.seen = self.groups.seen.union(bounds);
+        }
+        let undersides = Aabb::new(page.bounds.min.with_y(page.lowest), page.bounds.max);
+        self.groups.lowest = self.groups.lowest.min(undersides.transformed(&matrix).min.y);
+
+        let scale = (0..3).map(|axis| matrix.matrix3.col(axis).length()).fold(0.0, f32::max);
+        let is_mirror = matrix.matrix3.determinant() < 0.0;
+        let mut recent: Option<(Key, usize)> = None;
+        // Of the last member's look: its size if it is simplified, and whether it goes by distance otherwise.
+        let mut known = (u32::MAX, None, false);
+        for (place, member) in page.members() {
+            let position = if page.anchor == 0 { member.position } else { matrix.transform_point3(member.position) };
+            let seen = is_all_seen
+                || may_be_seen && {
+                    let carried = before.transform_point3(member.position).distance(position);
+                    let reach = scale * (member.radius + member.travel) + carried;
+                    self.cullers.iter().any(|(culler, _)| culler.frustum.touches_ball(position, reach))
+                };
+            if known.0 != member.look {
+                let Look { figure, size, .. } = &self.looks[member.look];
+                let size = size.filter(|_| (self.is_simplified)(figure.model.geometry.id));
+                known = (member.look, size, !figure.model.lod.is_empty() || figure.model.draw_distance.is_some());
+            }
+            let distance = self.eye.distance(position);
+            let mut level = known
+                .1
+                .map_or(0, |size| self.detail.level(distance - scale * member.radius, size * scale * member.scale));
+            if known.2 {
+                let model = &self.looks[member.look].figure.model;
+                level += model.lod.iter().filter(|level| distance >= level.distance).count() as u8;
+                if model.draw_distance.is_some_and(|farthest| distance > farthest) {
+                    continue;
+                }
+            }
+            if seen || cascades != 0 {
+                let key = Key { look: member.look, level, seen, cascades, is_mirror };
+                let number = match recent {
+                    Some((last, number)) if last == key => number,
+                    _ => recent.insert((key, self.group(key, distance))).1,
+                };
+                self.groups.all[number].members.push(first + place as u32);
+            }
+        }
+    }
+
+    fn cascades_shaded_by(&self, bounds: Aabb) -> u8 {
+        let (center, radius) = (bounds.center(), bounds.size().length() / 2.0);
+        let views = self.cullers.iter().filter(|(culler, _)| culler.may_see_shadow_of(bounds));
+        let shaded = views.flat_map(|(_, cascades)| cascades.iter().enumerate());
+        let shaded = shaded.filter(|(_, cascade)| cascade.may_be_shaded_by(center, radius, self.light));
+        shaded.fold(0, |bits, (number, _)| bits | 1 << number)
+    }
+
+    /// `distance` is that of any of its members.
+    fn group(&mut self, key: Key, distance: f32) -> usize {
+        *self.numbers.entry(key).or_insert_with(|| {
+            let look = &self.looks[key.look];
+            let options = look.options(distance, if look.size.is_some() { key.level } else { 0 });
+            self.groups.all.push(Group {
+                drawable: self.drawables.get(&look.figure, options, self.materials),
+                mirrored: look.mirrored.under(look.traits.is_mirror != key.is_mirror),
+                seen: key.seen,
+                cascades: key.cascades,
+                is_painted: look.traits.is_painted,
+                outline_width: look.traits.outline_width,
+                members: Vec::new(),
+            });
+            self.groups.all.len() - 1
+        })
+    }
+}
