@@ -220,3 +220,19 @@ fn a_scenario_reads_a_weight() {
     run("morphs.wide", 0.6).fails_with(&["0.5"]);
     run("morphs.wdie", 0.0).fails_with(&["did you mean \"wide\""]);
 }
+
+#[test]
+fn a_morph_is_drawn_lit_and_shadowed_like_the_shape_itself() {
+    // The part itself is far out of view.
+    let shape = json!({"size": [2, 1, 1], "position": [0, 1.2, 0], "rotation_deg": [0, 30, 20]});
+    let morphing = cube(1.0, json!({"position": [30, 0, 0], "morphs": {"here": shape}}));
+    let draw = |part: Value, lua: &str| {
+        let stage = "camera.set{position = {0, 3, 6}, target = {0, 0.5, 0}} scene.light = {shadows = true}
+            mesh.model('floor', {parts = {{shape = 'plane', size = {9, 9}, material = '#888'}}})
+            scene.spawn{model = 'floor'} local e = scene.spawn{model = 'm'}";
+        cart_of(model(json!([part]), json!({}))).with("main.lua", format!("{stage} {lua}")).render(1)
+    };
+    let plain = draw(cube(1.0, shape), "");
+    assert!(unlike_pixels(&draw(morphing.clone(), "e:morph('here', 1)"), &plain) < 200);
+    assert!(unlike_pixels(&draw(morphing, ""), &plain) > 2000);
+}

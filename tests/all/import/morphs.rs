@@ -6,6 +6,7 @@ use super::files::*;
 use super::{assert_plays, report};
 use crate::support::Cart;
 use crate::support::json::each;
+use crate::support::rigs::unlike_pixels;
 
 /// Moves the second corner of [`CORNER`] 2 along X, and the third 4 along Y.
 const OUT: [f32; 9] = [0., 0., 0., 2., 0., 0., 0., 0., 0.];
@@ -118,4 +119,28 @@ fn keys_for_too_few_targets_are_refused() {
     let mut file = face();
     add_clip(&mut file, "short", "LINEAR", &[0., 1.], &[0., 1.]);
     file.cart().run(0).fails_with(&["m.glb", "animations[0]", "2 keys need 4 values"]);
+}
+
+#[test]
+fn a_target_turns_given_normals_and_flat_ones() {
+    let draw = |file: &Gltf, lua: &str| {
+        let stage = "camera.set{position = {0.5, 0.5, 2}, target = {0.5, 0.5, 0}}
+            scene.light = {direction = {0, -1, -0.3}, color = '#aaa'} local e = scene.spawn{model = 'm'}";
+        file.cart().with("main.lua", format!("{stage} {lua}")).render(1)
+    };
+    let (leaning, lean) = ([0., 0., 0., 1., 0., 0., 0., 1., -1.], [0., 0., 0., 0., 0., 0., 0., 0., -1.]);
+    for has_normals in [false, true] {
+        let (mut morphing, mut plain) = (Gltf::prop(), Gltf::prop());
+        let (mut own, mut other) = (json!({"targets": [{"POSITION": morphing.floats("VEC3", &lean)}]}), json!({}));
+        if has_normals {
+            own["attributes"]["NORMAL"] = morphing.floats("VEC3", &[0., 0., 1.].repeat(3)).into();
+            own["targets"][0]["NORMAL"] = morphing.floats("VEC3", &[0., 1., -1.].repeat(3)).into();
+            other["attributes"]["NORMAL"] = plain.floats("VEC3", &[0., 1., 0.].repeat(3)).into();
+        }
+        morphing.mesh(&CORNER, own);
+        plain.mesh(&leaning, other);
+        let plain = draw(&plain, "");
+        assert!(unlike_pixels(&draw(&morphing, "e:morph('#0', 1)"), &plain) < 20, "with normals: {has_normals}");
+        assert!(unlike_pixels(&draw(&morphing, ""), &plain) > 2000);
+    }
 }

@@ -60,6 +60,11 @@ pub fn flat_on(cart: Cart, entities: Value) -> Cart {
     cart.with_json("main.json", scene)
 }
 
+/// How many pixels of two frames plainly differ.
+pub fn unlike_pixels(a: &image::RgbImage, b: &image::RgbImage) -> usize {
+    a.pixels().zip(b.pixels()).filter(|(a, b)| a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > 3)).count()
+}
+
 /// The colour at a point of a [`flat_on`] frame.
 pub fn seen(frame: &image::RgbImage, x: f64, y: f64) -> u32 {
     let [red, green, blue] = frame[((160.0 + 50.0 * x) as u32, (120.0 - 50.0 * y) as u32)].0;
