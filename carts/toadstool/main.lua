@@ -9,6 +9,7 @@ local VOICE = { smile = 76, laugh = 81, sad = 67, cross = 64, gasp = 86 }
 
 local button = assert(scene.find("button"))
 button:add_skin("face")
+button.outline = "#5a3438"
 
 -- Each line's cue is a mood, which is a clip of the face.
 local mood = "smile"
