@@ -50,7 +50,7 @@
 ---@alias ReachOptions {weight?: number, chain?: integer, pole?: number[], rotation?: number[]}
 
 ---What there is to know of a model. Positions are after the pivot.
----@alias ModelReport {model: string, skins: string[], triangles: integer, aabb: number[][], volume: number, watertight: boolean, parts: table[], bones: BoneReport[], feet: FootReport[], animations: ClipReport[], morphs: string[], machine?: MachineReport, issues: table[]}
+---@alias ModelReport {model: string, skins: string[], triangles: integer, aabb: number[][], volume: number, watertight: boolean, parts: table[], bones: BoneReport[], humanoid?: table<string, string>, feet: FootReport[], animations: ClipReport[], morphs: string[], machine?: MachineReport, issues: table[]}
 
 ---A bone at rest, and the parts that it moves, counted from 0.
 ---@alias BoneReport {name: string, parent?: string, position: number[], parts: integer[]}

@@ -98,6 +98,25 @@ impl ClipData {
         if let Ending::Next(next) = &self.ending { Some(next) } else { None }
     }
 
+    /// Whether its keys are poses from a file, and not turns from rest that an author wrote.
+    pub fn is_imported(&self) -> bool {
+        self.tracks.iter().flat_map(Track::channels).any(|channel| matches!(channel, Channel::Sampled(_)))
+    }
+
+    pub fn without_tracks(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            ending: self.ending.clone(),
+            tracks: Vec::new(),
+            events: self.events.clone(),
+            curves: self.curves.clone(),
+            morphs: self.morphs.clone(),
+            swaps: self.swaps.clone(),
+            blend: self.blend.clone(),
+            ..*self
+        }
+    }
+
     /// The movement from `start` to `end` as a clip of its own, with none of this one's marks.
     pub fn cut(&self, start: f64, end: f64) -> Self {
         let mut tracks = self.tracks.clone();
@@ -143,6 +162,8 @@ pub struct Clip {
     pub members: Vec<Arc<Clip>>,
     /// Compiled when it is first played: a library has many clips that a game never plays.
     program: OnceLock<Program>,
+    /// A curve for each foot, found when one is first asked for.
+    pub(super) footsteps: OnceLock<Vec<Vec<Key<f32>>>>,
 }
 
 impl Deref for Clip {
@@ -163,7 +184,7 @@ impl Clip {
         data.morphs.sort_by(|a, b| a.name.cmp(&b.name));
         data.events.sort_by(|a, b| a.t.total_cmp(&b.t));
         let travel = data.root_motion.map(|bone| Travel::new(&data, bone, skeleton));
-        Self { data, travel, members, program: OnceLock::new() }
+        Self { data, travel, members, program: OnceLock::new(), footsteps: OnceLock::new() }
     }
 
     /// `skeleton` is the one that it was made for, or one that starts with the same bones.

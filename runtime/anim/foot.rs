@@ -38,6 +38,14 @@ impl Limb {
         (!carries(upper, end) && !carries(end, middle)).then_some(Self { upper, middle, end, tip: Some(tip) })
     }
 
+    /// The one of these bones, which may have twist bones between them. `None` unless the first carries the second.
+    pub fn of(skeleton: &Skeleton, [upper, middle, end]: [usize; 3]) -> Option<Self> {
+        let carries = |top: usize, bone: usize| skeleton.lineage(bone).any(|above| above == top);
+        let tip = skeleton.axes(middle).inward * (joint(skeleton, end) - joint(skeleton, middle));
+        let tip = (skeleton.bones()[end].parent != Some(middle)).then_some(tip);
+        (carries(upper, middle) && !carries(end, middle)).then_some(Self { upper, middle, end, tip })
+    }
+
     pub fn bones(&self) -> [usize; 3] {
         [self.upper, self.middle, self.end]
     }

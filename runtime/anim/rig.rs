@@ -9,14 +9,19 @@ use super::clip_set::{ClipList, ClipSet};
 use super::extent::{self, Extent};
 use super::foot::{Foot, Limb};
 use super::posture::natural_hinge;
-use super::roles::StatedRoles;
+use super::roles::{Humanoid, StatedRoles};
 use super::skeleton::Skeleton;
 
 #[derive(Clone, Debug, Default)]
 pub struct Rig {
     pub skeleton: Arc<Skeleton>,
     pub feet: Vec<Foot>,
+    /// Whether the feet are a humanoid's, and no model declares them.
+    pub has_found_feet: bool,
+    /// Whether a clip that lacks a foot's curve has it found from its motion.
+    pub finds_footsteps: bool,
     pub stated_roles: Arc<StatedRoles>,
+    pub humanoid: Option<Arc<Humanoid>>,
     clips: ClipSet,
     analysis: OnceLock<Analysis>,
 }
@@ -51,8 +56,20 @@ impl Rig {
 
     /// This rig's clips and feet on a skeleton that starts with the same bones, as a skin's does.
     pub fn with_skeleton(&self, skeleton: Arc<Skeleton>) -> Self {
-        let (feet, stated_roles) = (self.feet.clone(), self.stated_roles.clone());
-        Self { skeleton, feet, stated_roles, clips: self.clips.clone(), analysis: OnceLock::new() }
+        Self {
+            skeleton,
+            feet: self.feet.clone(),
+            stated_roles: self.stated_roles.clone(),
+            humanoid: self.humanoid.clone(),
+            clips: self.clips.clone(),
+            analysis: OnceLock::new(),
+            ..*self
+        }
+    }
+
+    /// The feet that its model declares.
+    pub fn written_feet(&self) -> &[Foot] {
+        if self.has_found_feet { &[] } else { &self.feet }
     }
 
     /// In the order in which they were first given.
@@ -116,11 +133,9 @@ impl Rig {
 
     /// `end` and the bones that IK can turn to move it, upward. A foot that hangs on the root has just its leg.
     pub fn chain(&self, end: usize) -> impl Iterator<Item = usize> {
-        let (first, most) = match self.limb(end).filter(|limb| limb.tip.is_some()) {
-            Some(leg) => (Some(leg.middle), 2),
-            None => (self.skeleton.bones()[end].parent, usize::MAX),
-        };
-        [end].into_iter().chain(first.into_iter().flat_map(|bone| self.skeleton.lineage(bone)).take(most))
+        let leg = self.limb(end).filter(|limb| limb.tip.is_some());
+        let above = self.skeleton.lineage(end).skip(1).filter(move |_| leg.is_none());
+        [end].into_iter().chain(leg.into_iter().flat_map(|leg| [leg.middle, leg.upper])).chain(above)
     }
 
     pub(super) fn hinge(&self, end: usize) -> Vec3 {

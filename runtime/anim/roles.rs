@@ -75,6 +75,22 @@ impl Role {
             .chain(Side::BOTH.into_iter().flat_map(fingers))
     }
 
+    /// The same role on the other side.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Hips | Self::Spine | Self::Chest | Self::Neck | Self::Head => self,
+            Self::Shoulder(side) => Self::Shoulder(side.other()),
+            Self::UpperArm(side) => Self::UpperArm(side.other()),
+            Self::LowerArm(side) => Self::LowerArm(side.other()),
+            Self::Hand(side) => Self::Hand(side.other()),
+            Self::UpperLeg(side) => Self::UpperLeg(side.other()),
+            Self::LowerLeg(side) => Self::LowerLeg(side.other()),
+            Self::Foot(side) => Self::Foot(side.other()),
+            Self::Toes(side) => Self::Toes(side.other()),
+            Self::Finger(side, finger, joint) => Self::Finger(side.other(), finger, joint),
+        }
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Self::all().find(|role| role.to_string() == name)
     }
@@ -108,3 +124,42 @@ impl fmt::Display for Role {
 /// The roles that a file or a model gives its bones, which count before any that are found. `None` says that no
 /// bone has the role.
 pub type StatedRoles = BTreeMap<Role, Option<usize>>;
+
+/// The bone of each role that a skeleton has. No bone has two.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Humanoid(BTreeMap<Role, usize>);
+
+impl Humanoid {
+    /// Of two entries with one role or one bone, the first counts. `None` without hips and two upper legs.
+    pub fn new(entries: impl IntoIterator<Item = (Role, usize)>) -> Option<Self> {
+        let mut bones = BTreeMap::new();
+        for (role, bone) in entries {
+            if !bones.values().any(|&taken| taken == bone) {
+                bones.entry(role).or_insert(bone);
+            }
+        }
+        let needed = [Role::Hips, Role::UpperLeg(Side::Left), Role::UpperLeg(Side::Right)];
+        needed.iter().all(|role| bones.contains_key(role)).then_some(Self(bones))
+    }
+
+    pub fn bone(&self, role: Role) -> Option<usize> {
+        self.0.get(&role).copied()
+    }
+
+    pub fn role(&self, bone: usize) -> Option<Role> {
+        self.iter().find(|(_, own)| *own == bone).map(|(role, _)| role)
+    }
+
+    pub fn hips(&self) -> usize {
+        self.0[&Role::Hips]
+    }
+
+    pub fn thigh(&self, side: Side) -> usize {
+        self.0[&Role::UpperLeg(side)]
+    }
+
+    /// In the order of the roles.
+    pub fn iter(&self) -> impl Iterator<Item = (Role, usize)> {
+        self.0.iter().map(|(role, bone)| (*role, *bone))
+    }
+}

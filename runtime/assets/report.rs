@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::Figure;
 use super::figure::{Piece, Shown, weight_of};
 use crate::anim::machine::Machine;
-use crate::anim::{Clip, Foot, Name, Rig};
+use crate::anim::{Clip, Foot, Name, Rig, Role};
 use crate::mesh::{Aabb, Seal, seal, signed_volume};
 use crate::source::{Fault, Faults, as_written};
 
@@ -26,6 +26,9 @@ pub struct Report {
     pub watertight: bool,
     pub parts: Vec<PartReport>,
     pub bones: Vec<BoneReport>,
+    /// From roles to bones.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub humanoid: Option<BTreeMap<String, String>>,
     pub feet: Vec<FootReport>,
     pub animations: Vec<ClipReport>,
     pub morphs: Vec<String>,
@@ -139,6 +142,7 @@ impl Report {
             watertight: parts.iter().all(|part| part.watertight),
             bones: bones(&figure.rig, &rest, &parts),
             parts,
+            humanoid: roles(&figure.rig),
             feet: figure.rig.feet.iter().map(|foot| FootReport::new(foot, &figure.rig)).collect(),
             animations: figure.rig.clips().iter().map(|clip| ClipReport::new(clip, &figure.rig)).collect(),
             morphs: figure.morphs.iter().map(ToString::to_string).collect(),
@@ -209,6 +213,11 @@ fn bones(rig: &Rig, rest: &[Affine3A], parts: &[PartReport]) -> Vec<BoneReport> 
     }
     reports.iter_mut().for_each(|bone| bone.parts.dedup());
     reports
+}
+
+fn roles(rig: &Rig) -> Option<BTreeMap<String, String>> {
+    let named = |(role, bone): (Role, usize)| (role.to_string(), rig.skeleton.bones()[bone].name.to_string());
+    Some(rig.humanoid.as_ref()?.iter().map(named).collect())
 }
 
 impl ClipReport {

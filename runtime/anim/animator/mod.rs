@@ -177,7 +177,7 @@ impl Animator {
     }
 
     pub fn curve(&self, name: &str) -> f32 {
-        motion::curve(&self.base, self.layers(), name)
+        motion::curve(&self.rig, &self.base, self.layers(), name)
     }
 
     /// Its bones as they were last posed, in the model's space.

@@ -6,7 +6,7 @@ use super::{Animator, Workspace};
 use crate::anim::clip::Scalar;
 use crate::anim::playback::{Base, Layer, LayerSpec, Overlay, Rebinding, Warp};
 use crate::anim::posture::{Aim, Footing, Springs};
-use crate::anim::{Name, Transform, from_degrees};
+use crate::anim::{Name, Rig, Transform, from_degrees};
 
 /// One channel of a bone, set on top of the clips and about the model's axes. `None` takes it back.
 #[derive(Clone, Copy, Debug)]
@@ -46,8 +46,13 @@ impl Motion {
     }
 }
 
-pub(super) fn curve(base: &Base, layers: &[Layer], name: &str) -> f32 {
-    scalar(base, layers, Scalar::Curve, name, 0.0)
+pub(super) fn curve(rig: &Rig, base: &Base, layers: &[Layer], name: &str) -> f32 {
+    let foot = || rig.feet.iter().position(|foot| foot.curve.as_deref() == Some(name));
+    let Some(foot) = rig.finds_footsteps.then(foot).flatten() else {
+        return scalar(base, layers, Scalar::Curve, name, 0.0);
+    };
+    let planted = base.curve_or(name, |clip, time| clip.footstep(rig, foot, time));
+    layers.iter().fold(planted, |below, layer| layer.scalar(Scalar::Curve, name, below))
 }
 
 fn scalar(base: &Base, layers: &[Layer], kind: Scalar, name: &str, default: f32) -> f32 {

@@ -9,7 +9,7 @@ use super::sampling::{Sampling, mix};
 use super::scalars::{self, FrozenScalars, NO_EFFECT, ScalarEffect};
 use crate::anim::clip::Scalar;
 use crate::anim::kernel::Pair;
-use crate::anim::{Name, Step, Transform};
+use crate::anim::{Clip, Name, Step, Transform};
 
 /// A mix of clips that has stopped moving.
 #[derive(Clone, Debug, Default)]
@@ -95,6 +95,16 @@ impl Base {
         self.links().fold(0.0, |below, (link, weight)| {
             let effect = link.scalar(kind, name);
             below + (default * effect.x + effect.y - below) * weight
+        })
+    }
+
+    /// A curve, which `unkeyed` gives for a clip that doesn't key it, at a time.
+    pub fn curve_or(&self, name: &str, unkeyed: impl Fn(&Clip, f64) -> f32) -> f32 {
+        self.links().fold(0.0, |below, (link, weight)| {
+            let Link::Live(cursor) = link else { return below + (link.scalar(Scalar::Curve, name).y - below) * weight };
+            let of_clip = |clip: &Clip, time: f64| clip.curve(name, time).unwrap_or_else(|| unkeyed(clip, time));
+            let value: f32 = cursor.shares().map(|share| of_clip(share.clip, share.seconds) * share.weight).sum();
+            below + (value - below) * weight
         })
     }
 

@@ -7,7 +7,7 @@
 //! in every direction: there is always one in which the middle joint spins round. Swinging by way of the centre of the
 //! limb's range puts that one opposite the centre, where the limb can't go.
 
-use glam::{Quat, Vec3};
+use glam::{Mat3A, Quat, Vec3};
 
 use super::PoseBuffer;
 use crate::anim::transform::{arc, basis, direction, inverse, perpendicular};
@@ -29,11 +29,11 @@ pub enum Swivel {
     Least,
 }
 
-/// The axis about which the limb that ends at `end` bends, in its upper bone's frame: as it is bent at rest, else as
+/// The axis about which the limb that ends at `end` bends, in its middle bone's parent's frame: as it is bent at rest, else as
 /// the rig's clips bend it, else as a knee for a foot or a leg, and as an elbow for anything else.
 pub fn natural_hinge(rig: &Rig, end: usize) -> Vec3 {
     let skeleton = &*rig.skeleton;
-    let Some(Limb { upper, middle, tip, .. }) = rig.limb(end) else { return Vec3::X };
+    let Some(Limb { middle, tip, .. }) = rig.limb(end) else { return Vec3::X };
     let tip = tip.unwrap_or(skeleton.bones()[end].rest.translation);
     let bend = |posed: Transform| {
         posed.translation.normalize_or_zero().cross(posed.affine().transform_vector3(tip).normalize_or_zero())
@@ -51,7 +51,7 @@ pub fn natural_hinge(rig: &Rig, end: usize) -> Vec3 {
     if hinge.length() > SLIGHT * SLIGHT && (bend(rest).length() > SLIGHT || usual != Vec3::ZERO) {
         return hinge.normalize();
     }
-    let inward = skeleton.axes(upper).inward;
+    let inward = skeleton.parent_axes(middle).inward;
     let Some(along) = direction(rest.translation) else { return Vec3::X };
     let outward =
         |wish: Vec3| direction(inward * wish).map(|wish| wish.cross(along)).filter(|hinge| hinge.length() > 0.3);
@@ -68,7 +68,7 @@ fn is_foot(rig: &Rig, bone: usize) -> bool {
 /// tail, ranges round its direction at rest.
 pub fn centre_of_range(rig: &Rig, Limb { upper, middle, end, .. }: Limb) -> Vec3 {
     let skeleton = &*rig.skeleton;
-    let outward = inverse(skeleton.axes(upper).inward).unwrap_or_default();
+    let outward = inverse(skeleton.parent_axes(middle).inward).unwrap_or_default();
     let in_model = |vector: Vec3| direction(outward * vector).unwrap_or(Vec3::ZERO);
     let bone = skeleton.bones()[middle].rest.translation;
     let (rest, joint_points) = (in_model(bone), in_model(bone.cross(rig.hinge(end))));
@@ -118,10 +118,18 @@ impl PoseBuffer<'_> {
     /// Works in the frame that the upper bone moves in, with its joint as the origin.
     fn bend(&mut self, limb: Limb, hinge: Vec3, target: Vec3, swivel: Swivel) -> Option<Quat> {
         let Limb { upper, middle, end, tip } = limb;
+        // Twist bones between the two count as a part of the upper one.
+        let (mut joint, mut twist) = (self.locals[middle].translation, None::<(Mat3A, Quat)>);
+        for bone in self.skeleton.lineage(middle).skip(1).take_while(|&bone| bone != upper) {
+            let (local, (matrix, turn)) = (self.local(bone), twist.unwrap_or_default());
+            joint = local.transform_point3(joint);
+            twist = Some((local.matrix3 * matrix, self.locals[bone].rotation * turn));
+        }
+        let twisted = |frame: Mat3A| twist.map_or(frame, |(matrix, _)| frame * matrix);
         let (frame, turn) = (self.local(upper).matrix3, self.locals[upper].rotation);
-        let joint = self.locals[middle].translation;
+        let turn = twist.map_or(turn, |(_, twist)| turn * twist);
         let forearm = self.local(middle).transform_vector3(tip.unwrap_or(self.locals[end].translation));
-        let (first, second) = (frame * joint, frame * forearm);
+        let (first, second) = (frame * joint, twisted(frame) * forearm);
         let hinge = turn * hinge;
         let Some((u, v)) = direction(first).zip(direction(second)) else {
             let swing = arc(direction(first + second)?, direction(target)?, hinge);
@@ -144,7 +152,7 @@ impl PoseBuffer<'_> {
         let [ahead, aside, distance] = triangle(lengths).map(|length| length as f32);
         let elbow = toward * ahead + toward.cross(new_normal) * aside;
         self.turn(upper, basis(elbow, new_normal)? * basis(first, normal)?.conjugate());
-        let wanted = inverse(self.local(upper).matrix3)? * (toward * distance - elbow);
+        let wanted = inverse(twisted(self.local(upper).matrix3))? * (toward * distance - elbow);
         let own_normal = turn.conjugate() * normal;
         self.turn(middle, basis(wanted, own_normal)? * basis(forearm, own_normal)?.conjugate());
         Some(swing)

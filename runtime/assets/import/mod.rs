@@ -12,10 +12,13 @@ mod sounds;
 mod targets;
 mod vox;
 
+use std::sync::Arc;
+
 use glam::Vec4;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalog::Catalog;
+use super::humanoid::recognise;
 use super::model::{Model, Origin};
 use super::texture::Texture;
 use crate::anim::{Channel, Interpolation, Name, Sampler};
@@ -42,7 +45,8 @@ pub fn read(path: &str, files: &Files, textures: &Catalog<Texture>, faults: &mut
         return None;
     }
     faults.add(Faults(warnings.clone()));
-    Some(Model { origin: Origin { document: None, place: Some(Place::file(path)), warnings }, ..model })
+    let rig = recognise(Arc::unwrap_or_clone(model.rig), Some(&model.geometry), true).into();
+    Some(Model { rig, origin: Origin { document: None, place: Some(Place::file(path)), warnings }, ..model })
 }
 
 /// The files of the cart that this one refers to, and that are packed with it.

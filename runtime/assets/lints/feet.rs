@@ -35,7 +35,7 @@ fn floor_slack(rig: &Rig, foot: &Foot) -> f32 {
 /// A borrowed clip counts too, since it moves other legs here than where it was written. Blends have their members.
 fn walked_clips<'a>(subject: &'a Subject) -> impl Iterator<Item = (&'a Clip, Written<'a>)> {
     let rig = &subject.figure.rig;
-    let clips = rig.clips().iter().filter(|clip| clip.blend.is_none() && !rig.feet.is_empty());
+    let clips = rig.clips().iter().filter(|clip| clip.blend.is_none() && !rig.written_feet().is_empty());
     clips.filter_map(|clip| Some((&**clip, subject.written_clip(clip).or(subject.written().field("animations_from"))?)))
 }
 

@@ -69,6 +69,14 @@ impl Origin {
         })
     }
 
+    /// The file that it was imported or adapted from.
+    pub fn imported_file(&self) -> Option<&str> {
+        match &self.document {
+            Some(document) => document.root.get("source")?.text(),
+            None => self.place.as_ref().map(|place| &*place.file),
+        }
+    }
+
     pub fn placed(&self, fault: Fault) -> Fault {
         Fault { place: fault.place.or_else(|| self.place.clone()), ..fault }
     }

@@ -11,7 +11,7 @@ use super::shape::AXES;
 use super::{Binding, Bindings, Geometry, Joint, Lod, LodMesh, Model, Origin};
 use crate::anim::{Rig, Skeleton};
 use crate::assets::catalog::Catalog;
-use crate::assets::humanoid::{read_roles, roles_schema};
+use crate::assets::humanoid::{read_roles, recognise, roles_schema};
 use crate::assets::material::Material;
 use crate::assets::rig::{
     BoneFields, FootFields, MachineFields, Scope, clips_schema, read_clips, read_feet, read_machine, read_skeleton,
@@ -19,7 +19,7 @@ use crate::assets::rig::{
 use crate::assets::{Library, retarget};
 use crate::mesh::Aabb;
 use crate::source::types::*;
-use crate::source::{Document, Faults, Fields, Named, Node, Object, Table, fields, schema};
+use crate::source::{Data, Document, Faults, Fields, Named, Node, Object, Table, fields, schema};
 
 fields! {
     pub struct ModelFields("model/1") {
@@ -35,7 +35,7 @@ fields! {
         smooth_angle_deg: f32 = smooth_angle(), default SMOOTH_ANGLE_DEG;
         /// Parents first.
         bones: Node<'a> = raw(|| schema::list(BoneFields::schema()));
-        /// For grounding, foot locks and locomotion.
+        /// For grounding, foot locks and locomotion. Default: a humanoid's.
         feet: Node<'a> = raw(|| schema::list(FootFields::schema()));
         /// From roles to bones, where those that are found are wrong.
         humanoid: Node<'a> = raw(roles_schema);
@@ -158,10 +158,16 @@ fn build_model(fields: &ModelFields, levels: Vec<(f32, Option<Named>)>, library:
     Some(Model { lod: build_levels(levels, &parts, &model.geometry, coarser)?, ..model })
 }
 
-/// `rig` with the clips that it borrows and lacks, then those written here, which may name any of them.
+/// `rig` with its roles, the clips that it borrows and lacks, then those written here, which may name any of them.
 pub(super) fn add_clips(fields: &ModelFields, rig: Rig, geometry: Option<&Geometry>, models: &Catalog<Model>) -> Rig {
-    let borrowed = fields.animations_from().and_then(|node| retarget::borrow(node, &rig, geometry, models));
-    let rig = rig.with_clips(borrowed.into_iter().flatten().filter(|clip| rig.clip(&clip.name).is_none()));
+    let (mut rig, written) =
+        (recognise(rig, geometry, fields.feet.is_none()), fields.animations.map(|node| node.value));
+    // A model that keys its feet's curves says by itself when they are down.
+    let clips = if let Some(Data::Object(clips)) = fields.animations.map(Node::data) { &clips[..] } else { &[] };
+    let keys = |name: &str| clips.iter().any(|clip| clip.value.get("curves").is_some_and(|it| it.get(name).is_some()));
+    rig.finds_footsteps &= !rig.feet.iter().filter_map(|foot| foot.curve.as_deref()).any(keys);
+    let borrowed = fields.animations_from().and_then(|node| retarget::borrow(node, &rig, geometry, written, models));
+    let rig = rig.with_clips(borrowed.unwrap_or_default());
     rig.with_clips(fields.animations().and_then(|node| read_clips(node, Scope::of(&rig))).unwrap_or_default())
 }
 

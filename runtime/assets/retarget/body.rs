@@ -79,7 +79,7 @@ impl<'a> Body<'a> {
             let is_low = self.joint(foot).y - self.bounds.min.y < 0.5 * self.span(shin, foot).length();
             comes_down(thigh, shin) && comes_down(shin, foot) && is_low
         };
-        self.rig.feet.iter().any(|foot| foot.bone == bone) || self.skeleton().limb(bone).is_some_and(stands)
+        self.rig.written_feet().iter().any(|foot| foot.bone == bone) || self.skeleton().limb(bone).is_some_and(stands)
     }
 
     /// Whether `next` sticks out of the side of `bone`, as an arm does of a chest, and so says nothing of its direction.

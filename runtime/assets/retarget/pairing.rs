@@ -8,7 +8,7 @@ use super::body::Body;
 use crate::anim::{Skeleton, arc};
 
 /// How much better, in summed cosines, a quarter or half turn must fit before the source counts as facing elsewhere.
-const CLEARLY_BETTER: f32 = 0.7;
+const CLEARLY_BETTER: f32 = 1.4;
 /// A bone that rises this steeply from its parent is a chest or a head.
 const UPRIGHT: f32 = 0.7;
 
@@ -21,29 +21,38 @@ pub struct Pairing<'a> {
     pub leaders: Vec<Option<usize>>,
     /// For each own bone, the turn about the model's axes that lays it as its partner lies at rest.
     pub alignments: Vec<Quat>,
+    /// By own bone.
+    pub follows: Vec<Follows>,
     /// Own size over the source's.
     pub ratio: f32,
     /// The hips, and how far up they go for the aligned legs to reach the floor as they do at rest.
     pub lift: Option<(usize, f32)>,
 }
 
+/// What a bone takes from its partner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Follows {
+    Wholly,
+    /// Its turns, and the offsets and scales that are surely meant. An exporter's others are the lender's proportions.
+    Turns,
+    /// Just those offsets and scales, since its turns are baked.
+    Baked,
+}
+
 impl<'a> Pairing<'a> {
-    /// Without `aligns`, each rig keeps its own rest pose, and only the movement is taken over.
-    pub fn new(own: &Body<'a>, source: &Body<'a>, partners: Vec<Option<usize>>, aligns: bool) -> Self {
+    /// For two rigs of one size, each keeping its own rest pose.
+    pub fn plain(own: &'a Skeleton, source: &'a Skeleton, partners: Vec<Option<usize>>) -> Self {
         let mut leaders: Vec<Option<usize>> = Vec::new();
-        for bone in own.skeleton().bones() {
+        for bone in own.bones() {
             leaders.push(bone.parent.and_then(|parent| partners[parent].map_or(leaders[parent], |_| Some(parent))));
         }
-        let alignments = vec![Quat::IDENTITY; partners.len()];
-        let mut pairing = Self {
-            own: own.skeleton(),
-            source: source.skeleton(),
-            partners,
-            leaders,
-            alignments,
-            ratio: 1.0,
-            lift: None,
-        };
+        let (alignments, follows) = (vec![Quat::IDENTITY; own.len()], vec![Follows::Wholly; own.len()]);
+        Self { own, source, partners, leaders, alignments, follows, ratio: 1.0, lift: None }
+    }
+
+    /// Without `aligns`, each rig keeps its own rest pose, and only the movement is taken over.
+    pub fn new(own: &Body<'a>, source: &Body<'a>, partners: Vec<Option<usize>>, aligns: bool) -> Self {
+        let mut pairing = Self::plain(own.skeleton(), source.skeleton(), partners);
         if aligns {
             pairing.align(own, source);
         }
@@ -58,7 +67,7 @@ impl<'a> Pairing<'a> {
         follower.or_else(|| self.partners.iter().position(|partner| partner.is_some_and(|partner| below[partner])))
     }
 
-    fn paired(&self) -> impl Iterator<Item = (usize, usize)> {
+    pub fn paired(&self) -> impl Iterator<Item = (usize, usize)> {
         self.partners.iter().enumerate().filter_map(|(bone, partner)| Some((bone, (*partner)?)))
     }
 
@@ -73,20 +82,31 @@ impl<'a> Pairing<'a> {
         // Where the body first branches are its hips. They and all above them only say which way it faces.
         let hips = self.paired().find(|&(bone, _)| followers[bone].len() > 1);
         let facing = hips.map_or(Quat::IDENTITY, |hips| {
-            best_facing(&followers[hips.0].iter().filter_map(|&next| ways(hips, next)).collect::<Vec<_>>())
+            // A thigh may start above the hips or below them, but the end of its leg is always below.
+            let end =
+                |first| std::iter::successors(Some(first), |last: &(usize, usize)| followers[last.0].first().copied());
+            let both = |&next| [Some(next), end(next).last()];
+            let all = followers[hips.0].iter().flat_map(both).flatten();
+            best_facing(&all.filter_map(|next| ways(hips, next)).collect::<Vec<_>>())
         });
         let trunk: Vec<usize> = hips.iter().flat_map(|hips| self.own.lineage(hips.0)).collect();
         for (bone, partner) in self.paired().collect::<Vec<_>>() {
             let leader = self.leaders[bone];
+            let is_upright = |leader: &usize| own.direction(*leader, bone).is_some_and(|way| way.y > UPRIGHT);
             let limb = match followers[bone][..] {
                 _ if trunk.contains(&bone) => None,
                 [(next, _)] if own.is_offshoot(bone, next) => None,
                 [next] => ways((bone, partner), next),
+                // What stands on top of a chain is a head. A hat or a jaw on the lender's says nothing of where it points.
+                [] if leader.as_ref().is_some_and(is_upright)
+                    && own.pointing(bone).is_some_and(|way| way.y > UPRIGHT) =>
+                {
+                    None
+                }
                 [] => own.pointing_as_limb(bone).zip(source.pointing(partner)),
                 _ => None,
             };
             // A hand lies as its arm does, and a limb keeps its twist. A head is level however its neck leans.
-            let is_upright = |leader: &usize| own.direction(*leader, bone).is_some_and(|way| way.y > UPRIGHT);
             let carried = leader.filter(|leader| !is_upright(leader)).map_or(facing, |leader| self.alignments[leader]);
             let turn = limb.map_or(Quat::IDENTITY, |(from, to)| arc(carried * from, to, Vec3::Z));
             self.alignments[bone] = (turn * carried).normalize();
@@ -121,7 +141,7 @@ impl<'a> Pairing<'a> {
             let thigh = self.leaders[shin]?;
             Some(([thigh, shin, foot], [self.partners[thigh]?, self.partners[shin]?, partner]))
         };
-        let declares = |body: &Body, bone: usize| body.rig.feet.iter().any(|foot| foot.bone == bone);
+        let declares = |body: &Body, bone: usize| body.rig.written_feet().iter().any(|foot| foot.bone == bone);
         let is_declared = |&(bone, partner): &(usize, usize)| declares(own, bone) || declares(source, partner);
         let mut feet: Vec<_> = self.paired().filter(is_declared).collect();
         if feet.is_empty() {

@@ -5,22 +5,46 @@
 
 use glam::{Mat3A, Quat, Vec3, Vec4};
 
-use super::pairing::Pairing;
+use super::pairing::{Follows, Pairing};
 use super::resample::{Quantity, resample};
-use crate::anim::{Channel, Clip, Key, Sampler, Track};
+use crate::anim::{Channel, Key, Sampler, Skeleton, Track};
 
-/// `traveller` is the own bone that has the clip's root motion. Bones that don't hang on it follow the clip in place.
-pub fn retarget(clip: &Clip, pairing: &Pairing, traveller: Option<usize>) -> Vec<Track> {
-    let (mut as_written, mut in_place) = (vec![None; pairing.source.len()], vec![None; pairing.source.len()]);
-    for (written, stilled) in clip.tracks.iter().zip(clip.tracks_in_place()) {
-        (as_written[written.bone], in_place[written.bone]) = (Some(written), Some(stilled));
-    }
-    let travels = pairing.own.below(traveller);
+/// With a place for each bone.
+pub fn by_bone<'a>(tracks: impl IntoIterator<Item = &'a Track>, skeleton: &Skeleton) -> Vec<Option<&'a Track>> {
+    let mut places = vec![None; skeleton.len()];
+    tracks.into_iter().for_each(|track| places[track.bone] = Some(track));
+    places
+}
+
+/// Those that have a channel.
+pub fn keyed(mut tracks: Vec<Track>) -> Vec<Track> {
+    tracks.retain(|track| track.channels().next().is_some());
+    tracks
+}
+
+/// A track for each own bone. `source` gives the tracks that it follows, [`by_bone`].
+pub fn retarget<'a>(
+    pairing: &'a Pairing,
+    source: impl Fn(usize) -> &'a [Option<&'a Track>],
+    length: f64,
+) -> Vec<Track> {
     let track = |bone: usize| {
-        let link = Link::new(bone, pairing, if travels[bone] { &as_written } else { &in_place }, clip.length)?;
-        Some(Track { bone, position: link.position(), rotation: link.rotation(), scale: link.scale() })
+        let (link, follows) = (Link::new(bone, pairing, source(bone), length)?, pairing.follows[bone]);
+        let is_whole = follows == Follows::Wholly;
+        Some(Track {
+            bone,
+            position: (is_whole || link.has_written_offsets()).then(|| link.position()).flatten(),
+            rotation: (follows != Follows::Baked).then(|| link.rotation()).flatten(),
+            scale: (is_whole || link.has_meant_scales()).then(|| link.scale()).flatten(),
+        })
     };
-    (0..pairing.own.len()).filter_map(track).filter(|track| track.channels().next().is_some()).collect()
+    (0..pairing.own.len()).map(|bone| track(bone).unwrap_or(Track { bone, ..Track::default() })).collect()
+}
+
+/// A bone's rotation in its parent's frame, as a turn from rest about the model's axes.
+pub fn turn_from_rest(skeleton: &Skeleton, bone: usize, rotation: Quat) -> Quat {
+    let axes = skeleton.parent_axes(bone).turn;
+    axes * rotation * skeleton.bones()[bone].rest.rotation.conjugate() * axes.conjugate()
 }
 
 /// One own bone, and the source's tracks on the way from its leader's partner to its own.
@@ -60,10 +84,24 @@ impl<'a> Link<'a> {
         Some(Self { pairing, bone, partner, length, up, down, is_direct, unalign })
     }
 
-    /// A source bone's rotation in its parent's frame, as a turn from rest about the model's axes.
+    fn has_written_offsets(&self) -> bool {
+        let is_written = |track: &&Track| matches!(track.position, Some(Channel::Keyed(_)));
+        self.pairing.leaders[self.bone].is_some() && self.down.iter().any(is_written)
+    }
+
+    /// Whether they are written, or grow or shrink the bone evenly, unlike a rig's stretching limbs.
+    fn has_meant_scales(&self) -> bool {
+        channels(&self.down, |track| &track.scale).into_iter().any(|(bone, channel)| {
+            let Channel::Sampled(sampler) = channel else { return true };
+            let rest = self.pairing.source.bones()[bone].rest.scale;
+            let factors = || sampler.times.iter().map(|&time| sampler.vector_at(time) / rest);
+            factors().any(|factor| (factor.x - 1.0).abs() > 0.01)
+                && factors().all(|factor| factor.max_element() - factor.min_element() < 0.01)
+        })
+    }
+
     fn turn(&self, bone: usize, rotation: Quat) -> Quat {
-        let (source, axes) = (self.pairing.source, self.pairing.source.parent_axes(bone).turn);
-        axes * rotation * source.bones()[bone].rest.rotation.conjugate() * axes.conjugate()
+        turn_from_rest(self.pairing.source, bone, rotation)
     }
 
     fn turn_at(&self, track: &Track, time: f64) -> Quat {

@@ -6,11 +6,11 @@ use glam::Vec2;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
-use super::footsteps;
 use super::keys::{CURVE_KEY, SWAP_KEY, TRACK_KEY, TimeFields, Times};
 use super::keys::{keys_schema, read_curves, read_swaps, read_tracks, scalar, seconds};
 use super::names::{Scope, find_clip, no_clip};
-use crate::anim::{Blend, Channel, ClipData, Ending, Event, INSTANT, Name, Stride, find_morph};
+use crate::anim::{Blend, ClipData, Ending, Event, INSTANT, Name, Stride, find_morph, mark_footsteps};
+use crate::assets::retarget::mirror;
 use crate::source::types::*;
 use crate::source::{Data, Fields, Node, Object, Table, composed, fields, is_same_name, limits, schema, short};
 
@@ -54,6 +54,10 @@ fields! {
         end: Located<'a, f64> = seconds().located();
         /// Makes a cut of an imported clip end in the pose that it starts in.
         seamless: bool = flag(), default false;
+        /// Swaps left and right.
+        mirror: bool = flag(), default false;
+        /// How many times as fast it plays.
+        speed: f64 = double_within(0.001, 1000.0), default 1.0;
     }
 
     struct EventFields {
@@ -90,7 +94,19 @@ pub fn read_clips(node: Node, scope: Scope) -> Option<Vec<ClipData>> {
 pub(super) fn read_named(clips: &[(&str, Node)], scope: Scope) -> Option<Vec<ClipData>> {
     let siblings = clips.iter().map(|(name, node)| (composed(name), node.value.get("blend").is_some())).collect();
     let reader = ClipReader { scope, clips, siblings };
-    Some(clips.iter().filter_map(|(name, node)| reader.clip(name, *node)).collect())
+    // A mirrored or sped-up copy of a clip beside it waits for that one.
+    let waits =
+        |(name, node): &(&str, Node)| varied_from(*node).is_some_and(|from| from != *name && reader.is_sibling(from));
+    let mut read: Vec<_> =
+        clips.iter().map(|clip| if waits(clip) { None } else { reader.clip(clip.0, clip.1) }).collect();
+    if clips.iter().any(waits) {
+        let rig = scope.rig.map(|rig| rig.with_clips(read.iter().flatten().cloned()));
+        let later = ClipReader { scope: Scope { rig: rig.as_ref() }, clips, siblings: reader.siblings.clone() };
+        for (place, (name, node)) in read.iter_mut().zip(clips).filter(|(_, clip)| waits(clip)) {
+            *place = later.clip(name, *node);
+        }
+    }
+    Some(read.into_iter().flatten().collect())
 }
 
 struct ClipReader<'a> {
@@ -134,11 +150,12 @@ impl ClipReader<'_> {
             if let Some(mut piece) = self.cut(&cut) {
                 piece.morphs.iter_mut().filter(|_| cut.seamless()).for_each(|morph| morph.close_seam(piece.length));
                 (clip.tracks, clip.morphs, times.length) = (piece.tracks, piece.morphs, Some(piece.length));
+                (clip.events, clip.curves, clip.swaps) = (piece.events, piece.curves, piece.swaps);
             }
         } else {
             refuse(object, CutFields::TABLE.names, "only a clip cut \"from\" another has");
             let replaced = self.scope.rig.and_then(|rig| rig.clip(name));
-            if fields.tracks.is_none() && replaced.is_some_and(|clip| is_imported(clip)) {
+            if fields.tracks.is_none() && replaced.is_some_and(|clip| clip.is_imported()) {
                 let mend = format!("to keep it, add \"from\": {name:?}; to drop it, add \"tracks\": {{}}");
                 node.warn(
                     "ANIM_EMPTIED",
@@ -155,17 +172,17 @@ impl ClipReader<'_> {
 
     /// Curves, morphs, swaps and events, which with the tracks decide the length; and root motion.
     fn read_timeline(&self, fields: &ClipFields, mut times: Times, clip: &mut ClipData) {
-        clip.curves = fields.curves().and_then(|node| read_curves(node, &mut times)).unwrap_or_default();
+        overwrite(&mut clip.curves, fields.curves().and_then(|node| read_curves(node, &mut times)), |it| &it.name);
         let mut morphs = fields.morphs().and_then(|node| read_curves(node, &mut times)).unwrap_or_default();
         morphs.iter_mut().for_each(|morph| morph.name = composed(&morph.name).into());
         // A cut keeps its source's keys for the other morphs.
         clip.morphs
             .retain(|kept| find_morph(&kept.name, |name| morphs.iter().find(|own| *own.name == *name)).is_none());
         clip.morphs.append(&mut morphs);
-        clip.swaps = fields.swaps().and_then(|node| read_swaps(node, &mut times)).unwrap_or_default();
+        overwrite(&mut clip.swaps, fields.swaps().and_then(|node| read_swaps(node, &mut times)), |it| &it.part);
         times.length = times.length.or(Some(times.latest).filter(|&latest| latest > 0.0));
-        clip.events =
-            fields.events().and_then(|node| node.list(|item| read_event(item, &mut times))).unwrap_or_default();
+        let events = fields.events().and_then(|node| node.list(|item| read_event(item, &mut times)));
+        overwrite(&mut clip.events, events, |event| &event.name);
         clip.length = times.length.unwrap_or(times.latest);
         clip.root_motion = fields.root_motion.and_then(|node| match fields.stride {
             Some(_) => node.fail("\"root_motion\" moves the entity and \"stride\" follows it; keep one of them"),
@@ -176,7 +193,7 @@ impl ClipReader<'_> {
     /// Closes the loop's seam and finds foot contacts, where the clip asks.
     fn post_process(&self, fields: &ClipFields, cut: &CutFields, clip: &mut ClipData) {
         match self.scope.rig.zip(cut.seamless.filter(|_| cut.seamless())) {
-            Some((_, node)) if !clip.tracks.is_empty() && !is_imported(clip) => {
+            Some((_, node)) if !clip.tracks.is_empty() && !clip.is_imported() => {
                 node.error("only an imported clip can be made seamless; end this one's tracks on their first keys")
             }
             Some((rig, _)) => clip.close_seam(&rig.skeleton),
@@ -186,7 +203,7 @@ impl ClipReader<'_> {
             Some((rig, node)) if rig.feet.is_empty() => {
                 node.error("footsteps are found from the model's \"feet\"; declare them")
             }
-            Some((rig, _)) => footsteps::mark(clip, rig),
+            Some((rig, _)) => mark_footsteps(clip, rig),
             None => {}
         }
     }
@@ -218,6 +235,7 @@ impl ClipReader<'_> {
     }
 
     fn cut(&self, fields: &CutFields) -> Option<ClipData> {
+        let (is_mirrored, speed) = (fields.mirror(), fields.speed());
         let (name, from) = fields.from()?;
         if self.is_sibling(name) && self.scope.rig.is_some_and(|rig| rig.clip(name).is_none()) {
             return from.fail(format!("{name:?} is written beside this clip; \"from\" cuts an imported or borrowed one, and in mesh.animation any"));
@@ -240,7 +258,15 @@ impl ClipReader<'_> {
                 .node?
                 .fail(format!("the cut starts at {start} and ends at {end}; \"start\" must come first"));
         }
-        Some(source?.cut(start, end))
+        if fields.mirror.is_none() && fields.speed.is_none() {
+            return Some(source?.cut(start, end));
+        }
+        let mut copy = source?.cut_with_marks(start, end);
+        if is_mirrored {
+            mirror(&mut copy, self.scope.rig?);
+        }
+        copy.speed_up(speed);
+        Some(copy)
     }
 
     fn blend(&self, own: &str, list: Node) -> Option<Blend> {
@@ -267,9 +293,17 @@ impl ClipReader<'_> {
     }
 }
 
-fn is_imported(clip: &ClipData) -> bool {
-    let mut channels = clip.tracks.iter().flat_map(|track| [&track.position, &track.rotation, &track.scale]);
-    channels.any(|channel| matches!(channel, Some(Channel::Sampled(_))))
+/// Adds what is written to what a clip has from its source, in place of whatever there has the same name.
+fn overwrite<T>(kept: &mut Vec<T>, written: Option<Vec<T>>, name: fn(&T) -> &Name) {
+    let written = written.unwrap_or_default();
+    kept.retain(|old| !written.iter().any(|new| name(new) == name(old)));
+    kept.extend(written);
+}
+
+/// The clip that this one is a mirrored or sped-up copy of.
+fn varied_from<'a>(clip: Node<'a>) -> Option<&'a str> {
+    let is_varied = clip.value.get("mirror").is_some() || clip.value.get("speed").is_some();
+    clip.value.get("from").filter(|_| is_varied)?.text()
 }
 
 fn refuse(clip: Object, keys: &[&str], why: &str) {

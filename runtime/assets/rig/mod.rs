@@ -2,7 +2,6 @@
 
 mod bones;
 mod clips;
-mod footsteps;
 mod keys;
 mod machine;
 mod names;

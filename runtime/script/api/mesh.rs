@@ -37,7 +37,7 @@ pub const ITEMS: &[Item] = &[
     Item::alias(
         "ModelReport",
         "{model: string, skins: string[], triangles: integer, aabb: number[][], volume: number, watertight: boolean, parts: table[], \
-         bones: BoneReport[], feet: FootReport[], animations: ClipReport[], morphs: string[], \
+         bones: BoneReport[], humanoid?: table<string, string>, feet: FootReport[], animations: ClipReport[], morphs: string[], \
          machine?: MachineReport, issues: table[]}",
         "What there is to know of a model. Positions are after the pivot.",
     ),

@@ -78,7 +78,9 @@ fn bones(report: &Report) -> Vec<String> {
     while let Some(((index, bone), indent, is_last)) = pending.pop() {
         let (branch, trunk) = is_last.map_or(("", ""), |is_last| if is_last { ("└ ", "  ") } else { ("├ ", "│ ") });
         let parts = parts_where(report, |part| part.bones.contains(&index));
-        rows.push([format!("{indent}{branch}{}", bone.name), point(bone.position), parts]);
+        let role = report.humanoid.iter().flatten().find(|(_, name)| **name == bone.name);
+        let role = role.map(|(role, _)| format!(" = {role}")).unwrap_or_default();
+        rows.push([format!("{indent}{branch}{}{role}", bone.name), point(bone.position), parts]);
         let indent = if indent.chars().count() < 2 * DEEPEST_INDENT { indent + trunk } else { indent };
         let below = children(Some(&bone.name)).into_iter().rev().enumerate();
         pending.extend(below.map(|(from_end, child)| (child, indent.clone(), Some(from_end == 0))));
@@ -87,7 +89,7 @@ fn bones(report: &Report) -> Vec<String> {
     if !rows.is_empty() && !still.is_empty() {
         rows.push(["(no bone)".into(), String::new(), still]);
     }
-    table("bones", rows)
+    table(if report.humanoid.is_some() { "bones = their roles in a humanoid" } else { "bones" }, rows)
 }
 
 fn clips(report: &Report) -> Vec<String> {

@@ -42,8 +42,8 @@ fn own_clips_come_before_the_first_lenders_and_those_before_the_nexts() {
     let cart = cart.with_json("y.json", chain(&POLE, json!({"animations": clips(&["run", "swim"], 3.)})));
     let listed =
         &report(&cart.with_json("x.json", chain(&POLE, json!({"animations": clips(&["fly"], 4.)}))), "m")["animations"];
-    assert_eq!(each(listed, "name"), json!(["fly", "idle", "run", "swim"]));
-    assert_eq!(each(listed, "length"), json!([4., 1., 2., 3.]));
+    assert_eq!(each(listed, "name"), json!(["fly", "x", "idle", "run", "swim"]));
+    assert_eq!(each(listed, "length"), json!([4., 4., 1., 2., 3.]));
 }
 
 #[test]

@@ -1,11 +1,11 @@
-//! Joints and their names over the model, from the front and from the side.
+//! Joints, their names and their roles over the model, from the front and from the side.
 
 use glam::{Vec2, Vec3};
 use image::{Rgba, RgbaImage, imageops};
 
 use super::Drawn;
 use super::stage::{Actor, Angle, BACKGROUND, SheetScene, View};
-use crate::anim::Skeleton;
+use crate::anim::{Rig, Skeleton};
 use crate::assets::Figure;
 use crate::assets::color::Color;
 use crate::assets::font::{CELL_HEIGHT, CELL_WIDTH};
@@ -16,10 +16,10 @@ const HEIGHT: u32 = 480;
 const ROW: f32 = CELL_HEIGHT as f32 + 2.0;
 /// A longer name loses its start, which in an imported rig is the same for every bone.
 const LONGEST_NAME: usize = 24;
+const ROLE: Color = Color::rgb(0x8ce99a);
 const LEADER: Color = Color::rgb(0x8b98ab).with_alpha(110);
 
 pub fn sheet(stage: &mut SheetScene, figure: &Figure, actor: Actor) -> Drawn {
-    let skeleton = &figure.rig.skeleton;
     let joints: Vec<Vec3> = actor.bones.iter().map(|bone| bone.translation.into()).collect();
     let fit = |yaw| View::fit(actor.points().chain(joints.iter().copied()), Angle(yaw, 6.0), HEIGHT);
     // A little off the side, or the left limbs would hide the right.
@@ -29,7 +29,7 @@ pub fn sheet(stage: &mut SheetScene, figure: &Figure, actor: Actor) -> Drawn {
     for (view, side) in views.iter().zip(["front", "left"]) {
         let pixels = joints.iter().map(|&joint| view.pixel(joint)).collect();
         let label = if joints.is_empty() { format!("{side}: no bones") } else { side.into() };
-        cells.push(Some((label, labelled(&stage.overlay(view, [(&actor, 0.45)])?, skeleton, pixels))));
+        cells.push(Some((label, labelled(&stage.overlay(view, [(&actor, 0.45)])?, &figure.rig, pixels))));
     }
     Ok(contact_sheet(&cells, 2))
 }
@@ -54,8 +54,11 @@ fn name(skeleton: &Skeleton, bone: usize) -> String {
 }
 
 /// The picture between two margins of names, each tied to its joint by a line.
-fn labelled(picture: &RgbaImage, skeleton: &Skeleton, mut joints: Vec<Vec2>) -> RgbaImage {
-    let longest = (0..joints.len()).map(|bone| name(skeleton, bone).chars().count()).max().unwrap_or(0);
+fn labelled(picture: &RgbaImage, rig: &Rig, mut joints: Vec<Vec2>) -> RgbaImage {
+    let skeleton = &*rig.skeleton;
+    let role = |bone: usize| rig.humanoid.as_ref()?.role(bone).map(|role| role.to_string());
+    let width = |bone: usize| name(skeleton, bone).chars().count() + role(bone).map_or(0, |role| role.len() + 1);
+    let longest = (0..joints.len()).map(width).max().unwrap_or(0);
     let (margin, half) = ((longest * CELL_WIDTH + 10) as u32, joints.len().div_ceil(2));
     let height = picture.height().max(((half + 1) as f32 * ROW) as u32);
     let corner = Vec2::new(margin as f32, ((height - picture.height()) / 2) as f32);
@@ -73,7 +76,12 @@ fn labelled(picture: &RgbaImage, skeleton: &Skeleton, mut joints: Vec<Vec2>) -> 
         for (&bone, y) in bones.iter().zip(rows) {
             hud.line(Vec2::new(edge, y), joints[bone], LEADER);
             let style = TextStyle { align, ..TextStyle::plain(side_color(skeleton, bone)) };
-            hud.text(edge + gap, y - CELL_HEIGHT as f32 / 2.0, &name(skeleton, bone), style);
+            let (top, name) = (y - CELL_HEIGHT as f32 / 2.0, name(skeleton, bone));
+            hud.text(edge + gap, top, &name, style);
+            if let Some(role) = role(bone) {
+                let beyond = ((name.chars().count() + 1) * CELL_WIDTH) as f32 * f32::signum(gap);
+                hud.text(edge + gap + beyond, top, &role, TextStyle { align, ..TextStyle::plain(ROLE) });
+            }
         }
     }
     for (bone, parent) in skeleton.bones().iter().enumerate().filter_map(|(at, bone)| Some((at, bone.parent?))) {

@@ -1,10 +1,10 @@
-//! `"footsteps": true`: plant curves and foot events, found from how a clip moves the soles.
+//! Footsteps: plant curves and foot events, found from how a clip moves the soles.
 
 use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::anim::{ClipData, Curve, Ease, Event, Foot, Key, Name, Rig, Track};
+use super::{Clip, ClipData, Curve, Ease, Event, Foot, Key, Name, Rig, Track, value_at};
 
 const SAMPLES_A_SECOND: f64 = 60.0;
 /// Ten minutes at that rate. A longer clip is looked at more coarsely.
@@ -31,8 +31,8 @@ struct Walk {
 }
 
 /// Adds a curve for each foot, and the events of the first left and right feet, except where `clip` has its own.
-pub fn mark(clip: &mut ClipData, rig: &Rig) {
-    let leg = rig.feet.iter().map(|foot| leg_length(rig, foot)).sum::<f32>() / rig.feet.len() as f32;
+pub fn mark_footsteps(clip: &mut ClipData, rig: &Rig) {
+    let leg = leg_length(rig);
     let walk = Walk::of(clip, rig, leg);
     let (ground, written) = (walk.ground_velocity(leg), clip.events.clone());
     let across = |foot: &Foot| rig.skeleton.rest_matrices()[foot.bone].translation.x;
@@ -58,8 +58,22 @@ pub fn mark(clip: &mut ClipData, rig: &Rig) {
     }
 }
 
-fn leg_length(rig: &Rig, foot: &Foot) -> f32 {
-    foot.leg.lengths(&rig.skeleton).iter().sum()
+impl Clip {
+    /// The curve that [`mark_footsteps`] would give one of the rig's feet. They are found when one is first read.
+    pub(super) fn footstep(&self, rig: &Rig, foot: usize, time: f64) -> f32 {
+        let curves = self.footsteps.get_or_init(|| {
+            let leg = leg_length(rig);
+            let walk = Walk::of(self, rig, leg);
+            let ground = walk.ground_velocity(leg);
+            (0..rig.feet.len()).map(|foot| walk.curve(&walk.planted(foot, leg, ground))).collect()
+        });
+        value_at(&curves[foot], time)
+    }
+}
+
+fn leg_length(rig: &Rig) -> f32 {
+    let lengths = rig.feet.iter().map(|foot| foot.leg.lengths(&rig.skeleton).iter().sum::<f32>());
+    lengths.sum::<f32>() / rig.feet.len() as f32
 }
 
 /// The stretches in which `flags` is `wanted`.
@@ -86,10 +100,8 @@ impl Walk {
             let chain: Vec<_> = chain.collect();
             let sole = |time: f64| {
                 let local = |&(bone, track): &(usize, Option<&Track>)| {
-                    skeleton.local_matrix(
-                        bone,
-                        &track.map_or(skeleton.bones()[bone].rest, |track| track.at(skeleton, time)),
-                    )
+                    // Without any skin's scale, since one clip serves all who wear the model.
+                    track.map_or(skeleton.bones()[bone].rest, |track| track.at(skeleton, time)).affine()
                 };
                 rig.sole(foot, chain.iter().rev().map(local).fold(skeleton.base(), |above, local| above * local))
             };
