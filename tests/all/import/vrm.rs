@@ -90,14 +90,25 @@ fn cart(file: &Gltf, main: &str) -> Cart {
 }
 
 #[test]
-fn either_version_faces_forwards() {
+fn either_version_faces_forwards_with_its_roles() {
     for file in [old_avatar(), new_avatar()] {
         let cart = cart(&file, "print(e:bone_position('nose')) print(e:bone_position('d'))");
         assert_near(&cart.run(0).numbers().concat(), &[0., 1.6, 0.1, 0.1, 0.1, 0.], 1e-5);
         let told = report(&cart, "m.vrm");
         assert_bounds(&told, [0., 1., 0., 1., 2., 0.]);
+        assert_eq!(
+            ["hips", "foot_l", "lower_leg_r", "head"].map(|role| told["humanoid"][role].clone()),
+            ["a", "d", "f", "i"]
+        );
         assert_eq!(told["issues"], json!([]));
     }
+}
+
+#[test]
+fn the_files_roles_count_before_any_that_are_found() {
+    let mut file = new_avatar();
+    file.json["extensions"]["VRMC_vrm"]["humanoid"]["humanBones"]["head"]["node"] = 9.into();
+    assert_eq!(report(&cart(&file, ""), "m.vrm")["humanoid"]["head"], "nose");
 }
 
 #[test]
