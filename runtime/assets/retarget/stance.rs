@@ -167,7 +167,9 @@ impl<'a> Stance<'a> {
                 written.map_or_else(|| ankle_height(body, foot, &Pelvis { up, ..pelvis }, is_at_rest), |it| -it.sole.y);
             let toes = humanoid.bone(Role::Toes(side)).map(|toes| body.span(foot, toes).dot(front));
             let ahead = toes.filter(|ahead| *ahead > 0.03 * pelvis.leg);
-            let ahead = ahead.unwrap_or((0.8 * reach_of_parts(body, foot, tip, front)).max(0.15 * pelvis.leg));
+            // A very long shoe may dip, or its tip would lift the other foot off the floor in every step.
+            let shoe = (0.8 * reach_of_parts(body, foot, tip, front)).max(0.15 * pelvis.leg).min(0.25 * pelvis.leg);
+            let ahead = ahead.unwrap_or(shoe);
             soles.extend([0.0, ahead].map(|ahead| Point::on(foot, tip - up * height + front * ahead, pose)));
             ankles.push((Point::joint(foot), height));
         }
