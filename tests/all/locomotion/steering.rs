@@ -301,6 +301,30 @@ fn legs_of_one_bone_walk_on_their_ends() {
 }
 
 #[test]
+fn a_bare_humanoid_that_faces_backwards_is_turned_round() {
+    let cart = cart(
+        "local bones = {{name = 'rig', position = {0, 0, 0}}, {name = 'hips', parent = 'rig', position = {0, 0.9, 0}},
+           {name = 'head', parent = 'hips', position = {0, 1.5, 0}}}
+         for side, x in pairs({l = -0.11, r = 0.11}) do
+           local parent = 'hips'
+           for _, joint in ipairs({{'thigh', 0.9, 0}, {'shin', 0.48, -0.01}, {'foot', 0.08, 0}, {'toes', 0.01, -0.1}}) do
+             bones[#bones + 1] = {name = joint[1] .. '_' .. side, parent = parent, position = {x, joint[2], joint[3]}}
+             parent = bones[#bones].name
+           end
+         end
+         mesh.model('m', {bones = bones, parts = {{shape = 'box', size = {0.4, 1.7, 0.2}, position = {0, 0.85, 0}, bone = 'hips'}}})
+         trial.start({model = 'm'}, 0.9, {speed = 1.2}, function(walker)
+           local e = walker.entity
+           stick.drive(walker, 'turned', 7, function(t)
+             if t == 0 then return walker:go(3, 0, 90) elseif t > 5 then return 3, 0 end
+             if t > 4.9 then assert(math.abs(e.x - 3) < 0.01 and e:bone_position('toes_l') > 3.09, e.x) end
+           end)
+         end)",
+    );
+    drives(&cart, 1)[0].holds(1.0);
+}
+
+#[test]
 fn a_models_own_run_gives_the_stride_the_hips_and_the_upper_body() {
     // 3 m in 0.75 s is 4 m/s. It runs with its hips 20 cm down and its left arm straight ahead.
     for travel in ["stride = 3", "root_motion = 'hips'"] {
