@@ -117,6 +117,17 @@ fn keys_are_borrowed_and_cut() {
 }
 
 #[test]
+fn a_mirrored_and_hurried_clip_swaps_sides_and_keeps_pace() {
+    let morphs = json!({"wink_l": {"size": [2, 1, 1]}, "wink_r": {"size": [1, 2, 1]}});
+    let clips = json!({
+        "left": {"morphs": {"wink_l": keys(&[(0.0, 0.0), (1.0, 1.0)])}},
+        "right": {"from": "left", "mirror": true, "speed": 2},
+    });
+    let cart = cart_of(model(json!([cube(1.0, json!({"morphs": morphs}))]), json!({"animations": clips})));
+    assert_eq!(posed(&cart, "right", "0.25", &[])["morphs"], json!({"wink_l": 0.0, "wink_r": 0.5}));
+}
+
+#[test]
 fn a_mirror_reflects_its_sources_morphs_or_has_its_own() {
     let eye = cube(1.0, json!({"position": [1, 0, 0], "morphs": {"out": {"position": [3, 0, 0]}}}));
     let width = |mirror: Value, morph: &str| {
