@@ -36,22 +36,31 @@ impl Crowd {
 
     /// A copy of a cart that shows just this crowd. Each character `e` idles at its own phase, and `lua` is run on it.
     pub fn cart(self, source: &Path, model: &str, lua: &str) -> TempDir {
+        self.cart_with(source, model, [lua, ""], [320, 240])
+    }
+
+    /// `then` is run once, with the characters in `all`.
+    pub fn cart_with(self, source: &Path, model: &str, [lua, then]: [&str; 2], resolution: [u32; 2]) -> TempDir {
         let folder = tempfile::tempdir().expect("a temporary folder");
         copy(source, folder.path());
         let list = |vector: Vec3| format!("{{{}, {}, {}}}", vector.x, vector.y, vector.z);
         let (eye, target, far) = (list(self.eye()), list(Self::TARGET), self.far());
-        let places: Vec<String> = self.places().map(list).collect();
+        let places = format!("{:?}", self.places().map(<[f32; 3]>::from).collect::<Vec<_>>());
         let main = format!(
             "camera.set{{position = {eye}, target = {target}, fov = {FOV_DEG}, far = {far}}}
-            for i, place in ipairs{{{}}} do
+            local all = {{}}
+            for i, place in ipairs(cart.data('places')) do
               local e = scene.spawn{{model = {model:?}, position = place, anim = 'idle'}}
-              e.anim_time = i * 0.618034
+              all[i], e.anim_time = e, i * 0.618034
               {lua}
-            end",
-            places.join(",")
+            end
+            {then}"
         );
-        let (manifest, scene) = (r#"{"veduta": "cart/1", "scene": "nothing"}"#, r#"{"veduta": "scene/1"}"#);
-        for (file, text) in [("main.lua", main.as_str()), ("cart.json", manifest), ("nothing.json", scene)] {
+        let manifest = format!(r#"{{"veduta": "cart/1", "scene": "nothing", "resolution": {resolution:?}}}"#);
+        let scene = r#"{"veduta": "scene/1"}"#.into();
+        for (file, text) in
+            [("main.lua", main), ("cart.json", manifest), ("nothing.json", scene), ("places.json", places)]
+        {
             std::fs::write(folder.path().join(file), text).expect("a file in the temporary folder");
         }
         folder

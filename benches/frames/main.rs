@@ -17,6 +17,28 @@ use serde_json::Value;
 
 const FRAMES: usize = 9;
 
+/// What is run on each hero, and what is run once.
+const FADING: [&str; 2] = ["if i % 3 == 0 then e:play('walk', 60) e.anim_time = i * 0.7548 end", ""];
+const ORBIT: &str = "function game.late_update()
+    local eye = camera.get().position
+    camera.set{position = {eye[1] + 0.1, eye[2], eye[3]}}
+  end";
+/// A fade lasts 30 ticks, so one in 90 that starts in each tick keeps a third fading.
+const RESTARTING: &str = "local n = 0
+  function game.update()
+    for _ = 1, #all // 90 do
+      n = (n + 38197) % #all
+      all[n + 1]:play(engine.tick % 2 == 0 and 'idle' or 'walk', 0.5)
+    end
+  end";
+const STEERED: &str = "function game.update()
+    for i = 1, #all do
+      local e, angle = all[i], engine.time + i
+      e:move(0.02 * math.sin(angle), 0, 0.02 * math.cos(angle))
+      e:set_rotation(0, math.deg(angle), 0)
+    end
+  end";
+
 #[derive(Parser)]
 struct Arguments {
     /// How many times each case is run
@@ -25,6 +47,12 @@ struct Arguments {
     /// In place of the comparisons, find the largest crowd that holds 60 frames a second
     #[arg(long)]
     largest: bool,
+    /// In place of the comparisons, time the processor's share of great crowds
+    #[arg(long)]
+    great: bool,
+    /// Another build, to time fenlight's frame beside
+    #[arg(long, value_name = "CONSOLE")]
+    beside: Option<PathBuf>,
     /// The binary to time
     #[arg(long, default_value = env!("CARGO_BIN_EXE_console"))]
     console: PathBuf,
@@ -52,6 +80,12 @@ fn figure(report: &Value, pointer: &str) -> f64 {
 
 fn heroes(count: usize, lua: &str) -> tempfile::TempDir {
     Crowd { count }.cart(Path::new("carts/hero"), "hero", lua)
+}
+
+/// At 1280 × 720, with sun shadows.
+fn great_crowd(count: usize, [each, then]: [&str; 2]) -> tempfile::TempDir {
+    let then = format!("scene.picture, scene.light = {{}}, 'day'\n{then}");
+    Crowd { count }.cart_with(Path::new("carts/hero"), "hero", [each, &then], [1280, 720])
 }
 
 fn bare(Dummy { triangles, bones, width, height }: Dummy, count: usize, frames: usize) -> Command {
@@ -96,6 +130,39 @@ impl Arguments {
         }
     }
 
+    fn great_crowds(&self) {
+        println!(
+            "| ns for a hero | tick | prepare | both | ms for the GPU | triangles each |\n|---|--:|--:|--:|--:|--:|"
+        );
+        for (what, count, lua) in [
+            ("100,000, a third in fades", 100_000, FADING),
+            ("the same from a moving camera", 100_000, [FADING[0], ORBIT]),
+            ("100,000, of which Lua starts 1,111 fading in each tick", 100_000, ["", RESTARTING]),
+            ("100,000 still", 100_000, ["e.anim_speed = 0", ""]),
+            ("20,000 that Lua moves and turns in each tick", 20_000, ["e.anim = 'walk'", STEERED]),
+        ] {
+            let cart = great_crowd(count, lua);
+            let reports: Vec<Value> = (0..self.rounds).map(|_| self.report(cart.path(), FRAMES)).collect();
+            let best = |pointer| reports.iter().map(|report| figure(report, pointer)).fold(f64::INFINITY, f64::min);
+            let each = |pointer| best(pointer) * 1e6 / count as f64;
+            let tick: f64 = ["/ms/script/median", "/ms/animation/median", "/ms/world/median"].map(each).iter().sum();
+            let (prepare, gpu, triangles) =
+                (each("/ms/prepare/median"), best("/ms/gpu/median"), each("/triangles") / 1e6);
+            println!("| {what} | {tick:.1} | {prepare:.1} | {:.1} | {gpu:.0} | {triangles:.0} |", tick + prepare);
+        }
+    }
+
+    fn fenlight_beside(&self, other: &Path) {
+        let frame = |console: &Path| -> Case {
+            let console = console.to_owned();
+            Box::new(move || {
+                let report = output(Command::new(&console).args(["bench", "fenlight", "--ticks=60", "--json"]));
+                figure(&serde_json::from_str(&report).expect("a report"), "/ms/render/median")
+            })
+        };
+        compare(self.rounds, "a frame of fenlight; the other build's", [frame(&self.console), frame(other)]);
+    }
+
     fn against_bare(&self) {
         let one = heroes(1, "");
         let (shape, drawn) =
@@ -135,7 +202,8 @@ impl Arguments {
 
     /// To within a twentieth, by the median of whole ticks with their frames.
     fn largest_crowd(&self) {
-        let holds = |count| figure(&self.report(heroes(count, "").path(), 120), "/ms/tick/median") <= 1000.0 / 60.0;
+        let holds =
+            |count| figure(&self.report(great_crowd(count, FADING).path(), 120), "/ms/tick/median") <= 1000.0 / 60.0;
         let mut too_many = (0..20).map(|power| 1 << power).find(|&count| !holds(count)).unwrap_or(1_000_001);
         let mut most = too_many / 2;
         while too_many - most > (most / 20).max(1) {
@@ -154,9 +222,12 @@ fn main() {
     println!("Drawn by {}.\n", arguments.report(heroes(1, "").path(), 1)["adapter"]);
     if arguments.largest {
         return arguments.largest_crowd();
+    } else if arguments.great {
+        return arguments.great_crowds();
     }
     arguments.crowds();
     println!("\n| ms | first | second | ratio |\n|---|--:|--:|--:|");
     arguments.against_bare();
     arguments.outfits();
+    arguments.beside.iter().for_each(|other| arguments.fenlight_beside(other));
 }

@@ -56,7 +56,7 @@ for place, role in ipairs(cart.data("troupe")) do
   local x, z = table.unpack(MARKS[place])
   troupe.actors[place] = scene.spawn {
     name = role.name, kind = "actor", model = "figure", skins = role.skins, anim = "idle", anim_fade = 0.1,
-    position = { x, 0, z }, state = { voice = role.voice, costume = role.skins },
+    position = { x, 0, z }, outline = "#241a34", state = { voice = role.voice, costume = role.skins },
   }
 end
 

@@ -130,6 +130,7 @@ function locomotion.new(entity, options)
     fit(walker)
   end)
   walker.speed = options and options.speed or states.easy_speed(walker)
+  entity.carried = true
   if walker.set.body.has_feet then entity.foot_lock = true end
   return walker
 end

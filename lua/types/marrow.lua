@@ -13,11 +13,17 @@
 ---The fields of a `particles/1` file.
 ---@alias ParticleFields {count?: integer, rate?: number, life?: number|number[], speed?: number|number[], direction?: number[], spread?: number, gravity?: number|number[], drag?: number, radius?: number, size?: number|number[], color?: Color|Color[], shape?: "round"|"soft"|"square", additive?: boolean}
 
+---A scene's `picture`.
+---@alias PictureFields {lighting?: "plain"|"physical"|"toon", smooth?: boolean, bloom?: number, exposure?: number, vignette?: number, palette?: Color[], dither?: number}
+
 ---A scene's `light`.
----@alias SunFields {direction?: number[], color?: Color, ambient?: Color, shadows?: boolean, shadow_distance?: number}
+---@alias SunFields {direction?: number[], color?: Color, ambient?: Color, sky?: Color, ground?: Color, intensity?: number, shadows?: boolean, shadow_distance?: number}
 
 ---A scene's `fog`.
 ---@alias FogFields {color?: Color, near?: number, far?: number}
+
+---An entity's `outline`.
+---@alias OutlineFields {color?: Color, width?: number}
 
 ---An entity's `light`.
 ---@alias PointLightFields {color?: Color, radius?: number, intensity?: number, offset?: number[]}
@@ -133,12 +139,16 @@ function invariant(name, predicate) end
 ---@field opacity number
 ---Scales its materials' `emissive`. It is kept at 0 or more.
 ---@field glow number
+---A colour that is mixed in after lighting, by its alpha, as for a hit. Nil ends it.
+---@field flash Color?
 ---The radius of its contact shadow in metres; 0 or nil for none.
 ---@field shadow number?
 ---What it emits all the time. A table is copied, in and out.
 ---@field particles string|ParticleFields|nil
 ---Scales the rate of its particles, and of its skins'.
 ---@field particle_rate number
+---The line round it and its skins, or nil.
+---@field outline Outline|OutlineFields|Color|nil
 ---The point light that it carries, or nil.
 ---@field light PointLight|PointLightFields|nil
 ---The ribbon that it leaves. Nil lets what is left fade.
@@ -163,6 +173,8 @@ function invariant(name, predicate) end
 ---@field ground string?
 ---Holds each sole in place while its foot's curve is 1.
 ---@field foot_lock boolean
+---Whether it stands on its parent, so that strides and foot locks count there and not in the world.
+---@field carried boolean
 ---The tag of the solids that its root motion slides along.
 ---@field collides string?
 ---The name of its model. A change keeps the skins, clip and riders that still apply.
@@ -414,6 +426,30 @@ local Fog = {}
 ---@field anim_done boolean
 local Layer = {}
 
+---@class Outline
+---The line's colour.
+---@field color Color
+---In the frame's pixels, up to 16.
+---@field width number
+local Outline = {}
+
+---@class Picture
+---How surfaces are lit.
+---@field lighting "plain"|"physical"|"toon"
+---Whether edges, cut-outs and distant textures are anti-aliased.
+---@field smooth boolean
+---How much what glows spills over its edge.
+---@field bloom number
+---Scales all light: 2 is twice as much.
+---@field exposure number
+---Darkens the corners, from 0 to 1.
+---@field vignette number
+---The colours that the 3D picture is reduced to.
+---@field palette Color[]?
+---How far a pattern mixes the palette's colours, from 0 to 1.
+---@field dither number
+local Picture = {}
+
 ---@class PointLight
 ---The colour of its light.
 ---@field color Color
@@ -432,6 +468,12 @@ local PointLight = {}
 ---@field color Color
 ---The light that reaches every surface.
 ---@field ambient Color
+---The light from above, in place of `ambient`.
+---@field sky Color?
+---The light from below, in place of `ambient`.
+---@field ground Color?
+---Under physical lighting, scales the sun and the ambient light.
+---@field intensity number
 ---Whether models cast shadows.
 ---@field shadows boolean
 ---How far from the camera shadows reach; nil leaves it to the console.
@@ -733,10 +775,12 @@ function save.read(slot) end
 function save.delete(slot) end
 
 ---@class marrow.scene
----The colour behind everything.
----@field background Color
----The sun. A table replaces it, with defaults for what it leaves out.
----@field light Sun|SunFields
+---The kind of lighting, and the effects on the whole frame. A table replaces it, with defaults for what it leaves out.
+---@field picture Picture|PictureFields
+---The colour behind everything, or a sky's colours from overhead down to the horizon.
+---@field background Color|Color[]
+---The sun. A word or a table replaces it, with defaults for what a table leaves out.
+---@field light Sun|SunFields|"day"|"dusk"|"night"|"indoor"
 ---The fog, or nil for none.
 ---@field fog Fog|FogFields|nil
 scene = {}

@@ -161,6 +161,15 @@ impl Material {
         }
     }
 
+    pub fn has_textures(&self) -> bool {
+        let Finish { metal_rough_map, normal_map, emissive_map, occlusion_map, .. } = &self.finish;
+        self.texture.is_some()
+            || metal_rough_map.is_some()
+            || normal_map.is_some()
+            || emissive_map.is_some()
+            || occlusion_map.is_some()
+    }
+
     pub fn read(node: Node, textures: &Catalog<Texture>) -> Option<Self> {
         let fields = MaterialFields::read(node)?;
         let cutoff = fields.cutoff();

@@ -66,8 +66,9 @@ impl Maker {
             _ => material.resolve(catalog),
         };
         let mut drawable = Drawable::with_materials(figure, options, resolve);
-        for (geometry, piece) in drawable.geometries.iter_mut().zip(figure.pieces_at(options.distance)) {
-            *geometry = self.simplifier.get(figure, piece, options.level);
+        for (number, piece) in figure.pieces_at(options.distance).iter().enumerate().filter(|_| options.level > 0) {
+            let is_textured = drawable.submeshes.iter().any(|own| own.piece == number && own.material.has_textures());
+            drawable.geometries[number] = self.simplifier.get(figure, piece, options.level, is_textured);
         }
         Arc::new(drawable)
     }

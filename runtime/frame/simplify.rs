@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Weak};
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use optimesh::simplifier::{self, Attributes, SimplifyTarget, VertexData};
 use rustc_hash::FxHashMap;
 
@@ -10,15 +10,18 @@ use super::Frame;
 use crate::anim::Skeleton;
 use crate::assets::Figure;
 use crate::assets::figure::Piece;
-use crate::assets::model::{Geometry, Section};
+use crate::assets::model::{Geometry, Joint, Section};
+use crate::mesh::{Aabb, Vertex};
 
-/// The most that a simplified surface may stray, in pixels.
-const PIXEL_ERROR: f32 = 0.75;
+/// How far a simplified surface strays, in pixels, by the simplifier's estimate. Its worst places stray about twice that.
+const PIXEL_ERROR: f32 = 0.5;
 /// Level 1 strays by this share of the model's size, and each further level by twice as much.
 const FINEST_ERROR: f32 = 1.0 / 768.0;
 /// Beyond it a figure's parts would vanish one by one, though together they show.
 const COARSEST_LEVEL: u32 = 7;
+/// Triangles: of a mesh that is worth simplifying, and of a part that still has some bulk.
 const FEWEST_TRIANGLES: usize = 48;
+const FEWEST_OF_A_PART: usize = 4;
 
 /// Chooses levels for one camera. It goes by distance and not by depth, so that turning changes none.
 #[derive(Clone, Copy)]
@@ -56,8 +59,8 @@ pub fn size(figure: &Figure) -> Option<f32> {
 /// Each level is made when it is first wanted, and kept for as long as its source is.
 #[derive(Default)]
 pub struct Simplifier {
-    /// By the source's id and the bits of the error.
-    made: FxHashMap<(u64, u32), Level>,
+    /// By the source's id, the bits of the error, and whether texture coordinates matter.
+    made: FxHashMap<(u64, u32, bool), Level>,
 }
 
 struct Level {
@@ -68,13 +71,13 @@ struct Level {
 
 impl Simplifier {
     /// It has the piece's own sections and joints, and no morphs.
-    pub fn get(&mut self, figure: &Figure, piece: &Piece, level: u8) -> Arc<Geometry> {
-        if level == 0 || piece.geometry.triangle_count() < FEWEST_TRIANGLES {
+    pub fn get(&mut self, figure: &Figure, piece: &Piece, level: u8, is_textured: bool) -> Arc<Geometry> {
+        if piece.geometry.triangle_count() < FEWEST_TRIANGLES {
             return piece.geometry.clone();
         }
         let error = figure.model.bounds.size().max_element() * FINEST_ERROR * f32::from(1u8 << (level - 1));
-        let made = self.made.entry((piece.geometry.id, error.to_bits())).or_insert_with(|| {
-            let simple = simplify(piece, &figure.rig.skeleton, error);
+        let made = self.made.entry((piece.geometry.id, error.to_bits(), is_textured)).or_insert_with(|| {
+            let simple = simplify(piece, &figure.rig.skeleton, error, is_textured);
             let saves = simple.indices.len() * 5 <= piece.geometry.indices.len() * 4;
             Level { source: Arc::downgrade(&piece.geometry), geometry: saves.then(|| Arc::new(simple)) }
         });
@@ -87,62 +90,73 @@ impl Simplifier {
 }
 
 /// `error` is in the model's space.
-fn simplify(piece: &Piece, skeleton: &Skeleton, error: f32) -> Geometry {
-    // The place in another pose keeps the loops at elbows and knees, which add nothing to the shape at rest.
-    const WEIGHTS: [f32; 12] = [8.0, 8.0, 8.0, 0.1, 0.1, 0.1, 1.0, 1.0, 0.5, 0.5, 0.5, 0.5];
-    const OPTIONS: u32 =
-        simplifier::SIMPLIFY_ERROR_ABSOLUTE | simplifier::SIMPLIFY_PERMISSIVE | simplifier::SIMPLIFY_PRUNE;
+fn simplify(piece: &Piece, skeleton: &Skeleton, error: f32, is_textured: bool) -> Geometry {
     let source = &*piece.geometry;
     let at_rest = source.posed_positions(&piece.joints, skeleton.rest_matrices());
-    let bent = source.posed_positions(&piece.joints, &bent_pose(skeleton));
     let (mut vertices, mut indices, mut sections) = (Vec::new(), Vec::new(), Vec::new());
     let mut numbers = vec![u32::MAX; source.vertices.len()];
     for section in &source.sections {
         let corners = source.triangles(section).as_flattened();
-        let first = corners.iter().min().map_or(0, |&first| first as usize);
-        let used = first..corners.iter().max().map_or(0, |&last| last as usize + 1);
-        let positions = bytemuck::cast_slice(&at_rest[used.clone()]);
-        let extent = simplifier::simplify_scale(positions, used.len(), size_of::<Vec3>()).max(f32::MIN_POSITIVE);
-        // A material that the entity gives may have a texture.
-        let has_texture = !matches!(&section.material, Some(crate::assets::material::MaterialRef::Color(_)));
-        let attributes = used.clone().flat_map(|index| {
-            let vertex = &source.vertices[index];
-            let uv = if has_texture { vertex.uv } else { glam::Vec2::ZERO };
-            let shape = [(bent[index] - bent[first]) / extent, vertex.normal].into_iter().flat_map(<[f32; 3]>::from);
-            shape.chain(uv.to_array()).chain(vertex.color.map(|channel| f32::from(channel) / 255.0))
-        });
-        let local: Vec<u32> = corners.iter().map(|corner| corner - first as u32).collect();
-        let mut kept = vec![0; local.len()];
-        let (count, _) = simplifier::simplify_with_attributes(
-            &mut kept,
-            &local,
-            &VertexData { positions, count: used.len(), stride: size_of::<Vec3>() },
-            &Attributes {
-                data: &attributes.collect::<Vec<f32>>(),
-                stride: size_of_val(&WEIGHTS),
-                weights: &WEIGHTS,
-                count: WEIGHTS.len(),
-            },
-            None,
-            &SimplifyTarget { target_index_count: 0, target_error: error, options: OPTIONS },
-        );
-        let start = indices.len() as u32;
-        for index in kept[..count].iter().map(|&corner| first + corner as usize) {
+        let kept = kept_corners(piece, &at_rest, corners, error, is_textured);
+        let (first_vertex, first_index) = (vertices.len(), indices.len() as u32);
+        for index in kept.iter().map(|&corner| corner as usize) {
             if numbers[index] == u32::MAX {
                 numbers[index] = vertices.len() as u32;
                 vertices.push(source.vertices[index]);
             }
             indices.push(numbers[index]);
         }
-        sections.push(Section { indices: start..indices.len() as u32, ..section.clone() });
+        sections.push(Section { indices: first_index..indices.len() as u32, ..section.clone() });
+
+        // Cutting corners makes a small part thinner, and a distant crowd sparser. It grows back to cover as much.
+        let radius = Aabb::around(kept.iter().map(|&corner| at_rest[corner as usize])).size().length() / 2.0;
+        let growth = (area(&at_rest, corners) / area(&at_rest, &kept)).sqrt().min(1.0 + error / radius);
+        if growth > 1.03 {
+            let center = Aabb::around(corners.iter().map(|&corner| source.vertices[corner as usize].position)).center();
+            vertices[first_vertex..]
+                .iter_mut()
+                .for_each(|vertex| vertex.position = center.lerp(vertex.position, growth));
+        }
     }
     Geometry::new(vertices, indices, sections, source.joints.clone())
 }
 
-/// Every bone turned by about 45°, each its own way.
-fn bent_pose(skeleton: &Skeleton) -> Vec<glam::Affine3A> {
-    let axes = [Vec3::new(0.6, 0.0, 0.5), Vec3::new(0.0, 0.5, -0.6), Vec3::new(-0.6, 0.5, 0.0)];
-    let mut pose: Vec<_> = skeleton.rest_pose().collect();
-    pose.iter_mut().zip(axes.iter().cycle()).for_each(|(bone, &axis)| bone.rotation *= Quat::from_scaled_axis(axis));
-    skeleton.matrices(&pose)
+/// What is left of the corners of one section's triangles.
+fn kept_corners(piece: &Piece, at_rest: &[Vec3], corners: &[u32], error: f32, is_textured: bool) -> Vec<u32> {
+    let Some((&first, &last)) = corners.iter().min().zip(corners.iter().max()) else { return Vec::new() };
+    let used = first as usize..last as usize + 1;
+    // What is kept beside the shape: the skinning, the normal, the texture's coordinates and the colour.
+    let weights = [[1.0; 4].as_slice(), &[0.1; 3], &[f32::from(is_textured); 2], &[0.5; 4]].concat();
+    let attributes = piece.geometry.vertices[used.clone()].iter().flat_map(|vertex| {
+        let shape = skinning(vertex, &piece.joints).into_iter().chain(vertex.normal.to_array());
+        shape.chain(vertex.uv.to_array()).chain(vertex.color.map(|channel| f32::from(channel) / 255.0))
+    });
+    let (data, positions) = (&attributes.collect::<Vec<f32>>(), bytemuck::cast_slice(&at_rest[used.clone()]));
+    let vertices = VertexData { positions, count: used.len(), stride: size_of::<Vec3>() };
+    let attributes = Attributes { data, stride: size_of_val(&*weights), weights: &weights, count: weights.len() };
+    let local: Vec<u32> = corners.iter().map(|corner| corner - first).collect();
+
+    // A part may vanish only if it is no longer than the error.
+    let may_vanish = Aabb::around(at_rest[used].iter().copied()).size().max_element() <= error;
+    let options = simplifier::SIMPLIFY_ERROR_ABSOLUTE | simplifier::SIMPLIFY_PERMISSIVE;
+    let target_index_count = local.len().min(3 * FEWEST_OF_A_PART);
+    let target = SimplifyTarget { target_index_count, target_error: error, options };
+    let mut kept = vec![0; local.len()];
+    let (count, _) = simplifier::simplify_with_attributes(&mut kept, &local, &vertices, &attributes, None, &target);
+    kept[..if may_vanish { 0 } else { count }].iter().map(|corner| corner + first).collect()
+}
+
+fn area(positions: &[Vec3], corners: &[u32]) -> f32 {
+    let triangles = corners.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|corner| positions[corner as usize]));
+    triangles.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
+}
+
+/// A direction for each bone, mixed by the vertex's weights, and how evenly those are shared. Both change only across
+/// a joint, and so keep the loops at elbows and knees, which add nothing to the shape at rest.
+fn skinning(vertex: &Vertex, joints: &[Joint]) -> [f32; 4] {
+    let direction = |bone: usize| (Vec3::new(0.819, 0.671, 0.55) * bone as f32).fract() * 2.0 - 1.0;
+    let share = |(joint, weight): (usize, f32)| {
+        direction(joints[joint].bone.map_or(0, |bone| bone + 1)).extend(weight) * weight
+    };
+    vertex.influences().map(share).sum::<glam::Vec4>().into()
 }

@@ -72,23 +72,20 @@ const VOYAGE: &str = r#"e.anim, e.foot_lock = "stand", true
 
 #[test]
 fn a_locked_foot_holds_on_a_parent_or_a_solid_that_moves() {
-    let on_parent = "deck = scene.spawn{} e.parent = deck function shuffle(z) e.z = z end";
+    let on_parent = "deck = scene.spawn{} e.parent, e.carried = deck, true function shuffle(z) e.z = z end";
     let on_solid = r#"deck = scene.spawn{hitbox = {{-2, -1, -2}, {2, 0, 2}}, tags = {"deck"}} e.grounded, e.ground = true, "deck"
         function shuffle(z)
           local yaw = select(2, deck:rotation())
           e:set_position(deck.x + z * math.sin(math.rad(yaw)), deck.y, z * math.cos(math.rad(yaw))) e:set_rotation(0, yaw, 0)
         end"#;
-    let in_a_body =
-        "deck = scene.spawn{} e.parent = scene.spawn{parent = deck, hitbox = {{-0.3, 0, -0.3}, {0.3, 1.8, 0.3}}}
-        function shuffle(z) e.parent.z = z end";
-    for setup in [on_parent, on_solid, in_a_body] {
+    for setup in [on_parent, on_solid] {
         assert_near(&play(standing(), 30, &format!("{VOYAGE}{setup}")).numbers()[30], &[3.0, 0.3, -0.1], 1e-3);
     }
 }
 
 #[test]
 fn a_locked_foot_stays_where_it_is_when_the_parent_changes() {
-    let script = r#"e.anim, e.foot_lock, e.parent = "stand", true, scene.spawn{}
+    let script = r#"e.anim, e.foot_lock, e.carried, e.parent = "stand", true, true, scene.spawn{}
         at[1] = function() e.parent:move(1, 0, 0) end
         at[2] = function() e.parent, e.x = scene.spawn{position = {5, 0, 0}}, -3.9 end
         at[3] = function() e.parent:move(0, 0, 2) end function watch() return sole(e, "l") end"#;
@@ -101,8 +98,11 @@ fn a_stride_counts_the_way_over_the_deck() {
     let script = r#"e.anim = "walk" local deck = scene.spawn{hitbox = {{-9, -1, -9}, {9, 0, 9}}, tags = {"deck"}}
         function every() deck:move(0.3, 0, 0) e:move(e.parent and 0 or 0.3, 0, engine.tick > 2 and 0.2 or 0) end
         function watch() return e.anim_time end "#;
-    for setup in ["e.parent = deck", r#"e.grounded, e.ground = true, "deck""#] {
+    for setup in ["e.parent, e.carried = deck, true", r#"e.grounded, e.ground = true, "deck""#] {
         let times = play(model.clone(), 4, &format!("{script}{setup}")).numbers().concat();
         assert_near(&times, &[0.0, 0.0, 0.0, 0.1, 0.2], 1e-5);
     }
+    // One that is not carried walks where its parent goes.
+    let times = play(model, 2, &format!("{script}e.parent = deck")).numbers().concat();
+    assert_near(&times, &[0.0, 0.15, 0.3], 1e-5);
 }

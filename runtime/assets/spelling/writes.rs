@@ -6,7 +6,8 @@ use crate::assets::view::{CAMERA_SET_FIELDS, CameraFields};
 use crate::source::{Fault, Fields, Files};
 
 /// The fields, of any of the console's objects, that read as a fresh table.
-pub const COPIED_FIELDS: [&str; 7] = ["direction", "offset", "axis", "color", "hitbox", "anim_blend", "particles"];
+pub const COPIED_FIELDS: [&str; 9] =
+    ["direction", "offset", "axis", "color", "hitbox", "anim_blend", "particles", "palette", "background"];
 /// The console's modules that have only functions. A cart may keep values of its own in them.
 const PLAIN_MODULES: [&str; 9] = ["camera", "cart", "hud", "input", "mesh", "nav", "particles", "save", "sound"];
 

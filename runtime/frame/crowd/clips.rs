@@ -70,7 +70,7 @@ impl Clips {
             let loops = clock.loops && length > 0.0;
             let start = clock.seconds - clock.rate * times.elapsed;
             pose.clips[lane] = self.address(animator.rig(), clock.clip)? | if loops { Pose::LOOPS } else { 0 };
-            pose.starts[lane] = if loops { start.rem_euclid(length) } else { start } as f32;
+            pose.starts[lane] = if loops { less_whole_laps(start, length) } else { start } as f32;
             pose.rates[lane] = clock.rate as f32;
             if let Some((weight, rate)) = clock.fade.map(|(weight, rate)| (weight, rate.min(FASTEST_FADE))) {
                 pose.clips[lane] |= Pose::ENDS_BLEND;
@@ -82,10 +82,10 @@ impl Clips {
             let jump = before.filter(|before| before.clips[lane] == pose.clips[lane]).map_or(0.0, |before| {
                 let then = f64::from(before.starts[lane]) + f64::from(before.rates[lane]) * times.elapsed_before;
                 let jump = clock.seconds - clock.rate * times.dt - if loops { then } else { then.clamp(0.0, length) };
-                (if loops { jump - (jump / length).round() * length } else { jump }) as f32 / Pose::LONGEST_JUMP
+                (if loops { less_whole_laps(jump, length) } else { jump }) as f32 / Pose::LONGEST_JUMP
             });
             let jump = if jump.abs() <= 1.0 { jump } else { 0.0 };
-            pose.shares_and_jumps[lane] = [clock.share, jump].map(|part| (part * f32::from(i16::MAX)).round() as i16);
+            pose.shares_and_jumps[lane] = [clock.share, jump].map(|part| (part * f32::from(i16::MAX)) as i16);
         }
         Some(pose)
     }
@@ -128,4 +128,10 @@ impl Clips {
         self.id = fresh_id();
         Some(address)
     }
+}
+
+/// Within half a lap of 0. A cast is much quicker than `round` or `%`, which are calls on most processors.
+fn less_whole_laps(seconds: f64, length: f64) -> f64 {
+    let laps = seconds / length;
+    seconds - (laps + 0.5f64.copysign(laps)) as i64 as f64 * length
 }

@@ -12,9 +12,11 @@ use super::groups::Grouper;
 use super::looks::{Looks, Traits};
 use super::pages::{Member, PAGE, Page, Pages};
 use crate::frame::drawable_cache::DrawableCache;
+use crate::frame::motion::by_identity;
 use crate::frame::transform_cache::WorldView;
 use crate::frame::{Body, DrawableOptions, Frame, Identity, InstanceParams, Motion, Pose, Record};
 use crate::mesh::Aabb;
+use crate::world::camera::Camera;
 use crate::world::{Entity, EntityRef, Inherited, World};
 
 /// With fewer characters than this, posing them is cheaper than baking their clips.
@@ -55,12 +57,12 @@ pub struct Members {
 }
 
 /// What a round of changes works with.
-pub struct Context<'a, 'b> {
-    pub view: &'a mut WorldView<'b>,
-    pub drawables: &'a mut DrawableCache,
-    pub frame: u32,
+struct Context<'a, 'b> {
+    view: &'a mut WorldView<'b>,
+    drawables: &'a mut DrawableCache,
+    frame: u32,
     /// The bodies of the tick before, if the frame is to follow it.
-    pub earlier: Option<&'a FxHashMap<Identity, &'a Body>>,
+    earlier: Option<&'a FxHashMap<Identity, &'a Body>>,
 }
 
 impl Members {
@@ -84,7 +86,7 @@ impl Members {
         if self.count_models(world, &changed) {
             changed = (0..self.slots.len()).collect();
         }
-        let earlier = earlier.map(|bodies| crate::frame::motion::by_identity(bodies, |body| body.identity));
+        let earlier = earlier.map(|bodies| by_identity(bodies, |body| body.identity));
         let mut context = Context { view, drawables, frame, earlier: earlier.as_ref() };
         changed.into_iter().for_each(|slot| self.update(slot, &mut context));
         self.pages.settle(view, earlier.map(|_| frame));
@@ -95,7 +97,7 @@ impl Members {
     pub fn show(
         &mut self,
         frame: &Frame,
-        before: crate::world::camera::Camera,
+        before: Camera,
         drawables: &mut DrawableCache,
         world: &World,
     ) -> Option<Crowd> {
@@ -103,9 +105,7 @@ impl Members {
             return None;
         }
         let has_changed = std::mem::take(&mut self.pages.has_changed);
-        let is_simplified = |geometry| {
-            frame.environment.picture.is_some() || self.alike.get(&geometry).is_some_and(|&count| count > MANY_ALIKE)
-        };
+        let is_simplified = |geometry| frame.environment.picture.is_some() || is_many(&self.alike, geometry);
         let sources = (&self.pages, &self.looks, drawables, &world.library.materials);
         Some(Crowd {
             groups: self.grouper.groups(frame, before, has_changed, sources, is_simplified),
@@ -130,7 +130,7 @@ impl Members {
     }
 
     pub fn is_one_of_many(&self, geometry: u64) -> bool {
-        self.alike.get(&geometry).is_some_and(|&count| count > MANY_ALIKE)
+        is_many(&self.alike, geometry)
     }
 
     /// The members that have contact shadows, each with the number of its record.
@@ -322,6 +322,10 @@ impl Members {
         }
         Some(place)
     }
+}
+
+fn is_many(alike: &FxHashMap<u64, usize>, geometry: u64) -> bool {
+    alike.get(&geometry).is_some_and(|&count| count > MANY_ALIKE)
 }
 
 /// Makes `known` a copy of `now`, and names each index at which it was not.

@@ -16,7 +16,7 @@ use crate::world::{EntityRef, Inherited, Transforms};
 /// As in `joints.wgsl`, with `EPOCH`.
 pub const PAGE: usize = 64;
 /// A record's clocks count from a whole second that is at most this long ago, so that an `f32` holds them.
-const EPOCH: u64 = 32;
+const EPOCH: i64 = 32;
 
 /// In its anchor's space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,7 +57,8 @@ impl Page {
 
     /// Pages take turns, so that few records are rewritten in any one tick.
     pub fn epoch_at(number: usize, time: f64) -> f64 {
-        time.floor() - ((time as u64).wrapping_add(number as u64) % EPOCH) as f64
+        let second = time as i64;
+        (second - second.wrapping_add(number as i64).rem_euclid(EPOCH)) as f64
     }
 }
 

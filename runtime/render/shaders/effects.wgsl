@@ -46,7 +46,7 @@ fn dithered(color: vec3f, pixel: vec2u) -> vec3f {
 fn fill(c: Covered) -> @location(0) vec4f {
     var color = textureLoad(picture, vec2u(c.pixel.xy), 0).rgb;
 #if GLOW
-    let spill = textureSampleLevel(glow, smoothly, c.clip * vec2(0.5, -0.5) + 0.5, 0.0).rgb * (GLOW_RANGE * scene.bloom);
+    let spill = textureSampleLevel(glow, smoothly, c.clip * vec2(0.5, -0.5) + 0.5, 0.0).rgb * (1.6 * GLOW_RANGE * scene.bloom);
     // Squeezed as a whole, it keeps its hue however strong it is.
     color += (1.0 - color) * spill / (1.0 + 0.8 * largest(spill));
 #endif

@@ -52,18 +52,19 @@ fn reflectance(p: Point, view: vec3f, light: vec3f, head_on: vec3f) -> vec3f {
     return (p.albedo * (1.0 - p.metallic) + fresnel * (spread * spread * masking)) * cos_light;
 }
 
-// The sky over a ground, blurred by the roughness until it is the ambient light.
+// The sky over a sunlit ground, blurred by the roughness until it is the ambient light.
 fn surroundings(direction: vec3f, roughness: f32) -> vec3f {
     var sky = scene.above * mix(1.9, 0.85, sqrt(saturate(direction.y)));
 #if SKY
-    sky = to_linear(sky_toward(direction));
+    sky = to_linear(sky_toward(direction)) + 0.6 * scene.above;
 #endif
     // With the same light from all round, there is no horizon to see.
     if !SKY && all(scene.above == scene.below) {
         sky = scene.above;
     }
     let blur = 0.02 + roughness * roughness * 1.5;
-    let sharp = mix(scene.below, sky, smoothstep(-blur, blur, direction.y));
+    let ground = scene.below + scene.sun * (0.18 * saturate(scene.to_sun.y) * (1.0 + direction.y));
+    let sharp = mix(ground, sky, smoothstep(-blur, blur, direction.y));
     return mix(sharp, ambient(direction.y), roughness * roughness);
 }
 

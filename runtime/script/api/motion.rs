@@ -76,6 +76,20 @@ pub const ITEMS: &[Item] = &[
         |call| switch_feet(call, Animator::set_foot_lock),
     ),
     Item::field(
+        "Entity.carried",
+        "boolean",
+        "Whether it stands on its parent, so that strides and foot locks count there and not in the world.",
+        |call| {
+            let entity = call.entity()?;
+            call.reply(call.world.contacts(entity).is_some_and(|contacts| contacts.is_carried))
+        },
+        |call| {
+            let (entity, is_carried) = (call.entity()?, call.boolean()?);
+            call.world.change_contacts(entity, |contacts| contacts.is_carried = is_carried);
+            done()
+        },
+    ),
+    Item::field(
         "Entity.collides",
         "string?",
         "The tag of the solids that its root motion slides along.",

@@ -29,13 +29,15 @@ fn placeholder_animator() -> Animator {
     Animator::new(UNANIMATED.rig().clone())
 }
 
-/// The tags of the solids that a character deals with.
+/// What a character stands on and runs into.
 #[derive(Clone, Debug, Default)]
 pub struct Contacts {
-    /// Its feet stand on these.
+    /// The tag of the solids that its feet stand on.
     pub ground: Option<Arc<str>>,
-    /// Its root motion slides along these.
+    /// The tag of those that its root motion slides along.
     pub collides: Option<Arc<str>>,
+    /// It stands on its parent. Otherwise a parent that moves walks it over the ground.
+    pub is_carried: bool,
 }
 
 /// What the world keeps of an animated entity, beside its [`Animator`].

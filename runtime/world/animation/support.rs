@@ -1,6 +1,6 @@
 //! What a character stands on. Its strides and foot locks count in the frame of that, so they hold on a deck that moves.
 //!
-//! It is the solid underfoot, for a character that is grounded on solids; else its parent; else the world.
+//! It is the solid underfoot, for a character that is grounded on solids; else its parent, if it is `carried`; else the world.
 
 use glam::{DAffine3, DVec3};
 
@@ -16,17 +16,6 @@ pub(super) struct Underfoot<'a> {
 impl Underfoot<'_> {
     fn tag(&self) -> Option<&str> {
         self.world.contacts(self.entity)?.ground.as_deref()
-    }
-
-    /// Whether the entity's parent is the character's own body: it shows nothing, and its hitbox is around the
-    /// character, not under it. Such a parent walks over the ground, and the feet with it.
-    fn is_moved_by_parent(&self, entity: EntityRef) -> bool {
-        let own = &self.world.entities[entity];
-        let parent = own.parent.map(|parent| &self.world.entities[parent]).filter(|parent| parent.figure.is_none());
-        parent.and_then(|parent| parent.hitbox).is_some_and(|hitbox| {
-            let feet = own.transform.position.y as f32;
-            hitbox.center().y > feet && hitbox.size().y >= hitbox.size().x.max(hitbox.size().z)
-        })
     }
 
     /// What is under the middle of a character that is `size` across.
@@ -50,10 +39,10 @@ impl Ground for Underfoot<'_> {
     }
 
     fn parent(&self) -> Option<Support> {
-        let child = self.world.entities.lineage(self.entity).find(|&link| !self.is_moved_by_parent(link))?;
-        let parent = self.world.entities[child].parent?;
+        let is_carried = self.world.contacts(self.entity).is_some_and(|contacts| contacts.is_carried);
+        let parent = self.world.entities[self.entity].parent.filter(|_| is_carried)?;
         // Computed afresh, since a frame doesn't share the world's cache of matrices.
-        let matrix = self.world.matrix_without_ik(parent) * self.world.socket_without_ik(child);
+        let matrix = self.world.matrix_without_ik(parent) * self.world.socket_without_ik(self.entity);
         Some(Support { carrier: Carrier::Parent(parent.id), matrix: matrix.as_daffine3() })
     }
 

@@ -3,8 +3,10 @@
 mod camera;
 mod command;
 mod effects;
+mod finishing;
 mod hud;
 mod light;
+mod lighting;
 mod poses;
 mod surfaces;
 

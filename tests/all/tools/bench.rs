@@ -10,6 +10,13 @@ fn it_reports_each_kind_of_work_and_the_counts() {
         let report = ran.json();
         assert_eq!([&report["triangles"], &report["bones"], &report["ticks"]], [10 * 12, 10 * 2, 5]);
         assert_eq!((report["draw_calls"] != 0, report["ms"]["render"]["worst"] != 0.0), (draws, draws));
+        let [render, prepare, gpu] =
+            ["render", "prepare", "gpu"].map(|work| report["ms"][work]["worst"].as_f64().unwrap());
+        assert!(
+            (prepare > 0.0, gpu > 0.0) == (draws, draws)
+                && prepare.max(gpu) <= render
+                && render <= prepare + gpu + 1e-9
+        );
         for work in ["tick", "script", "animation", "world"] {
             let [median, p99, worst] =
                 ["median", "p99", "worst"].map(|figure| report["ms"][work][figure].as_f64().unwrap());

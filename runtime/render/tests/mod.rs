@@ -1,5 +1,7 @@
 //! What pixels alone don't show: how many draws a frame takes, what stays on the GPU, and what a lost device does.
 
+mod history;
+
 use std::sync::Arc;
 
 use super::screen::Scaler;
