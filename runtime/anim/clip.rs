@@ -20,6 +20,12 @@ pub enum Ending {
     Next(Name),
 }
 
+impl Ending {
+    pub fn loop_if(loops: bool) -> Self {
+        if loops { Self::Loop } else { Self::Hold }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
     pub t: f64,

@@ -26,13 +26,13 @@ impl ClipData {
 
     /// `speed` is above 0.
     pub fn speed_up(&mut self, speed: f64) {
-        fn hurry<T>(keys: &mut [Key<T>], speed: f64) {
+        fn scale_times<T>(keys: &mut [Key<T>], speed: f64) {
             keys.iter_mut().for_each(|key| key.t /= speed);
         }
         self.length /= speed;
         for channel in self.tracks.iter_mut().flat_map(Track::channels_mut) {
             match channel {
-                Channel::Keyed(keys) => hurry(keys, speed),
+                Channel::Keyed(keys) => scale_times(keys, speed),
                 Channel::Sampled(sampler) => {
                     sampler.times.iter_mut().for_each(|t| *t /= speed);
                     for index in 0..sampler.values.len() {
@@ -42,7 +42,7 @@ impl ClipData {
                 }
             }
         }
-        self.curves.iter_mut().chain(&mut self.morphs).for_each(|curve| hurry(&mut curve.keys, speed));
+        self.curves.iter_mut().chain(&mut self.morphs).for_each(|curve| scale_times(&mut curve.keys, speed));
         self.swaps.iter_mut().flat_map(|swap| &mut swap.keys).for_each(|(t, _)| *t /= speed);
         for event in &mut self.events {
             (event.t, event.until) = (event.t / speed, event.until.map(|until| until / speed));

@@ -165,6 +165,17 @@ fn a_skins_clip_plays_in_its_state_and_a_new_machine_takes_over_by_name() {
 }
 
 #[test]
+fn a_machine_starts_again_after_a_model_with_none_unless_the_cart_has_chosen_a_clip() {
+    let changes = |between: &str| {
+        let script = format!(
+            r#"{CHANGES} at[1] = function() e.model = "plain" {between} end at[2] = function() e.model = "m" end"#
+        );
+        changes_in(staged(fighter(), &script).with_json("plain.json", arm(json!({"idle": held(0.0)}))), 3)
+    };
+    assert_eq!([changes(""), changes("e:play('idle')")], ["0:idle 1:nil 2:idle", "0:idle 1:nil"]);
+}
+
+#[test]
 fn machines_keep_to_their_own_entities_as_others_come_and_go() {
     let script = r#"local all = {}
         for i = 1, 40 do all[i] = scene.spawn{model = i % 3 == 0 and "plain" or "m"} end

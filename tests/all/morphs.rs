@@ -88,6 +88,9 @@ fn a_layer_changes_only_the_morphs_that_it_keys() {
     assert_near(&layered("anim = 'half', weight = 0.5, mask = {'b'}"), &[0.75, 1.0], 1e-6);
     assert_near(&layered("anim = 'half', weight = 0.5, additive = true"), &[1.25, 1.0], 1e-6);
     assert_near(&layered("anim = 'half', fade = 2"), &[0.875, 1.0], 1e-6);
+    // Three quarters of the blend key nothing, and leave 0.5 and 0 as they are.
+    let blended = weights(0, "e.anim = 'half' e.anim_blend = 0.25 e:add_layer('face', {anim = 'mix'})");
+    assert_near(&blended[0], &[0.625, 0.25], 1e-6);
 }
 
 #[test]
@@ -117,14 +120,17 @@ fn keys_are_borrowed_and_cut() {
 }
 
 #[test]
-fn a_mirrored_and_hurried_clip_swaps_sides_and_keeps_pace() {
+fn a_copy_of_a_copy_is_mirrored_and_faster() {
     let morphs = json!({"wink_l": {"size": [2, 1, 1]}, "wink_r": {"size": [1, 2, 1]}});
     let clips = json!({
         "left": {"morphs": {"wink_l": keys(&[(0.0, 0.0), (1.0, 1.0)])}},
-        "right": {"from": "left", "mirror": true, "speed": 2},
+        "fast": {"from": "right", "speed": 2},
+        "right": {"from": "left", "mirror": true},
     });
     let cart = cart_of(model(json!([cube(1.0, json!({"morphs": morphs}))]), json!({"animations": clips})));
-    assert_eq!(posed(&cart, "right", "0.25", &[])["morphs"], json!({"wink_l": 0.0, "wink_r": 0.5}));
+    assert_eq!(posed(&cart, "fast", "0.25", &[])["morphs"], json!({"wink_l": 0.0, "wink_r": 0.5}));
+    let ring = json!({"a": {"from": "b", "speed": 2}, "b": {"from": "a", "mirror": true}});
+    cart_of(with(block(), json!({"animations": ring}))).run(0).fails_with(&["animations.a.from", "animations.b.from"]);
 }
 
 #[test]

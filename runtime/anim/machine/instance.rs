@@ -60,7 +60,9 @@ impl Instance {
 
     /// `None` suspends it.
     pub fn set_state(&mut self, state: Option<usize>) {
-        let follows_clock = |way: &Transition| way.on == On::End || way.on == On::Nothing && way.during.is_some();
+        let follows_clock = |transition: &Transition| {
+            transition.on == On::End || transition.on == On::Nothing && transition.during.is_some()
+        };
         self.follows_clock = state.is_some_and(|state| self.machine.transitions_from(state).any(follows_clock));
         self.state = state;
     }
@@ -76,7 +78,7 @@ impl Instance {
     }
 
     /// A clip's event, which counts for the next step alone.
-    pub fn hear(&mut self, signal: usize) {
+    pub fn raise_event(&mut self, signal: usize) {
         self.raise(signal, 0.0);
     }
 
@@ -87,7 +89,7 @@ impl Instance {
         }
     }
 
-    /// Whether a step could take a transition although nothing is set, triggered or heard before it.
+    /// Whether a step could take a transition although nothing is set or raised before it.
     #[inline]
     pub fn is_waiting(&self) -> bool {
         self.follows_clock || !self.pending.is_empty()
@@ -96,10 +98,11 @@ impl Instance {
     /// A tick of `seconds`. Gives the state to enter and the fade, if a transition holds, and uses up its signal.
     #[inline]
     pub fn step(&mut self, seconds: f64, animator: &Animator) -> Option<(usize, Option<f64>)> {
-        let taken =
-            self.state.and_then(|state| self.machine.transitions_from(state).find(|way| self.holds(way, animator)));
-        let used = taken.map(|way| way.on);
-        let next = taken.map(|way| (way.target, way.fade.or(self.machine.fade)));
+        let taken = self
+            .state
+            .and_then(|state| self.machine.transitions_from(state).find(|transition| self.holds(transition, animator)));
+        let used = taken.map(|transition| transition.on);
+        let next = taken.map(|transition| (transition.target, transition.fade.or(self.machine.fade)));
         if !self.pending.is_empty() {
             self.pending.retain_mut(|pending| {
                 pending.seconds_left -= seconds;
@@ -110,15 +113,15 @@ impl Instance {
     }
 
     #[inline(always)]
-    fn holds(&self, way: &Transition, animator: &Animator) -> bool {
-        let has_come = match way.on {
+    fn holds(&self, transition: &Transition, animator: &Animator) -> bool {
+        let has_come = match transition.on {
             On::Nothing => true,
             On::End => animator.is_done(),
             On::Signal(signal) => self.pending.iter().any(|pending| pending.signal == signal),
         };
         has_come
-            && way.condition.as_ref().is_none_or(|(condition, _)| condition.is_true(&self.values))
-            && way.during.as_ref().is_none_or(|window| animator.is_in_event(window))
+            && transition.condition.as_ref().is_none_or(|(condition, _)| condition.is_true(&self.values))
+            && transition.during.as_ref().is_none_or(|window| animator.is_in_event(window))
     }
 
     /// The place in a blend that its state asks for, and whether that is in a plane.

@@ -87,7 +87,9 @@ impl Machine {
     pub fn transitions_from(&self, state: usize) -> impl Iterator<Item = &Transition> {
         let own = &self.states[state];
         let any = if own.is_final { &[] } else { &self.any[..] };
-        any.iter().filter(move |way| way.target != state || way.on != On::Nothing).chain(&own.transitions)
+        any.iter()
+            .filter(move |transition| transition.target != state || transition.on != On::Nothing)
+            .chain(&own.transitions)
     }
 }
 
@@ -95,9 +97,10 @@ impl State {
     /// What replaces the ending of its clip. A state that waits for the end must come to one, also with an imported
     /// clip, which loops. Where the end is a way out only now and then, a loop is left to go on.
     pub fn forced_ending(&self, clip: &Clip) -> Option<Ending> {
-        let mut ends = self.transitions.iter().filter(|way| way.on == On::End);
-        let holds = ends.any(|way| !clip.loops() || way.condition.is_none() && way.during.is_none());
-        self.loops.or(holds.then_some(false)).map(|loops| if loops { Ending::Loop } else { Ending::Hold })
+        let mut ends = self.transitions.iter().filter(|transition| transition.on == On::End);
+        let holds =
+            ends.any(|transition| !clip.loops() || transition.condition.is_none() && transition.during.is_none());
+        self.loops.or(holds.then_some(false)).map(Ending::loop_if)
     }
 
     /// How its clip ends in it.

@@ -49,7 +49,7 @@ pub struct Overlay {
 
 impl Overlay {
     fn new(LayerSpec { clip, mask, weight, additive, loops, speed }: LayerSpec, blend: Vec2) -> Self {
-        let ending = loops.map(|loops| if loops { Ending::Loop } else { Ending::Hold });
+        let ending = loops.map(Ending::loop_if);
         let mut cursor = Cursor::new(Some(&clip), ending.as_ref(), blend);
         if speed < 0.0 {
             cursor.start_from_end();
@@ -135,8 +135,8 @@ impl<'a> Link<'a, Overlay, FrozenLayer> {
     fn scalar(&self, kind: Scalar, name: &str) -> ScalarEffect {
         match self {
             Link::Live(Overlay { cursor, weight, additive, .. }) => {
-                let kept = if *additive { 1.0 } else { 1.0 - weight };
-                cursor.scalar(kind, name).map(|own| Vec2::new(kept, own.y * weight))
+                let kept = |own: ScalarEffect| if *additive { 1.0 } else { 1.0 - weight * (1.0 - own.x) };
+                cursor.scalar(kind, name).map(|own| Vec2::new(kept(own), own.y * weight))
             }
             Link::Frozen(frozen) => frozen.scalars.get(kind, name),
         }

@@ -13,6 +13,8 @@ use crate::anim::transform::{arc, basis, direction, perpendicular};
 
 /// Radians. A smaller bow doesn't say which way a chain bends.
 const SLIGHT: f64 = 0.05;
+/// Radians. A chain that is bowed this far curls on in its own plane, and a straighter one more as it naturally bends.
+const DECIDED_BOW: f64 = 1.0;
 /// The most radians that a bone turns between two tries at the curl, and the most tries.
 const STEP: f64 = 0.4;
 const MOST_STEPS: usize = 32;
@@ -60,13 +62,13 @@ impl Shape {
     }
 
     /// Mirrors a bow that is against `side`, and bows a straight chain a little, so that a clip which passes through
-    /// straight flips nothing. Gives the unit vector to which it bows then.
+    /// straight flips nothing. Gives its bow then.
     fn bow_toward(&mut self, side: DVec3) -> DVec3 {
         let old = self.bow();
         let sideways = old.reject_from_normalized(side);
         let new = sideways + side * old.dot(side).abs().max(SLIGHT - sideways.length());
         self.links.iter_mut().for_each(|link| link.lean += (new - old) * link.share);
-        new.normalize_or(side)
+        new
     }
 
     /// Each bone from its joint to the next, and the rate at which that changes with `curl`. At 0 the chain is
@@ -167,7 +169,10 @@ impl PoseBuffer<'_> {
         let mut shape = Shape::of(&joints)?;
         let (chord, frame) = (shape.chord.as_vec3(), self.local(top).matrix3);
         let hinge = perpendicular(frame * hinge * frame.determinant().signum(), chord);
-        let side = shape.bow_toward(chord.cross(hinge).as_dvec3().normalize());
+        let natural = chord.cross(hinge).as_dvec3().normalize();
+        let bow = shape.bow_toward(natural);
+        // The bow's own direction turns half round in the moment in which a wag passes through straight.
+        let side = (bow + natural * (DECIDED_BOW - bow.length()).max(0.0)).normalize_or(natural);
 
         let target = inward.transform_point3(target);
         let curl = shape.curl_for(target.as_dvec3().length(), side);
@@ -175,8 +180,9 @@ impl PoseBuffer<'_> {
         let along = direction(curled.iter().sum()).unwrap_or(chord);
         let toward = direction(target).unwrap_or(along);
         let pole = pole.and_then(|pole| direction(inward.transform_point3(pole)));
+        let bowed = (bow * curl.max(1.0) + side * (curl - 1.0).max(0.0)).normalize_or(side);
         let swing = match pole.filter(|pole| pole.cross(toward).length() > 1e-4) {
-            Some(pole) => basis(toward, pole)? * basis(along, side.as_vec3())?.conjugate(),
+            Some(pole) => basis(toward, pole)? * basis(along, bowed.as_vec3())?.conjugate(),
             None => arc(along, toward, hinge),
         };
 

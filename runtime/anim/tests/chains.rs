@@ -112,6 +112,24 @@ fn a_chain_never_pops_as_its_target_or_its_pose_moves() {
 }
 
 #[test]
+fn a_wag_through_straight_moves_a_curled_chain_no_faster_than_a_free_one() {
+    for axis in [Vec3::X, Vec3::Y, Vec3::new(0.6, 0.8, 0.0)] {
+        let fastest = |weight: f32| {
+            let mut animator =
+                chain([Transform::IDENTITY; 2].into_iter().chain([Transform::at(Vec3::Z * 0.2); 7]), None);
+            let wagged = |tick: u8| {
+                let wag = axis * 10.0 * (f32::from(tick) / 15.0 - 1.0);
+                (1..8).for_each(|bone| animator.tweak(bone, Tweak::Degrees(Some(wag))));
+                joints(&reach(&mut animator, Vec3::new(0.0, 0.3, 0.8), None, weight))
+            };
+            let poses: Vec<_> = (0..=30).map(wagged).collect();
+            poses.windows(2).map(|pair| farthest(&pair[0], &pair[1])).fold(0.0, f32::max)
+        };
+        assert!(fastest(1.0) < fastest(0.0), "{axis}: {} against {}", fastest(1.0), fastest(0.0));
+    }
+}
+
+#[test]
 fn a_chain_that_is_mirrored_or_scaled_unevenly_still_arrives_and_none_gives_nan() {
     for_seeds(60, |rng| {
         let mut animator = tail(rng, 4, 25.0);

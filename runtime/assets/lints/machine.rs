@@ -17,7 +17,9 @@ fn states<'a>(subject: &'a Subject, machine: &'a Machine) -> impl Iterator<Item 
 /// The transitions that get their turn in a state.
 fn tried(machine: &Machine, state: usize) -> impl Iterator<Item = &Transition> {
     let mut is_open = true;
-    machine.transitions_from(state).take_while(move |way| std::mem::replace(&mut is_open, !way.is_unconditional()))
+    machine
+        .transitions_from(state)
+        .take_while(move |transition| std::mem::replace(&mut is_open, !transition.is_unconditional()))
 }
 
 pub fn unreachable(subject: &Subject) -> Vec<Fault> {
@@ -27,7 +29,8 @@ pub fn unreachable(subject: &Subject) -> Vec<Fault> {
     let mut pending: Vec<usize> = (0..machine.states.len()).filter(is_root).collect();
     let mut reached = BTreeSet::from_iter(pending.iter().copied());
     while let Some(state) = pending.pop() {
-        pending.extend(tried(machine, state).map(|way| way.target).filter(|&target| reached.insert(target)));
+        pending
+            .extend(tried(machine, state).map(|transition| transition.target).filter(|&target| reached.insert(target)));
     }
     let fault = |(_, state, written): (usize, &State, Written)| {
         let (name, start) = (&state.name, &machine.states[machine.start].name);
@@ -42,7 +45,7 @@ pub fn dead_ends(subject: &Subject) -> Vec<Fault> {
         return Vec::new();
     };
     let is_stuck = |(index, state, _): &(usize, &State, Written)| {
-        !state.is_final && tried(machine, *index).all(|way| way.target == *index)
+        !state.is_final && tried(machine, *index).all(|transition| transition.target == *index)
     };
     let fault = |(_, state, written): (usize, &State, Written)| {
         let mend = "give it a \"to\", or \"final\": true if it is meant to last";
@@ -103,18 +106,19 @@ pub fn unknown_events(subject: &Subject) -> Vec<Fault> {
     let of_any = (None, &machine.any, subject.written().nearest("machine").nearest("any"));
     let mut faults = Vec::new();
     for (state, transitions, written) in of_states.chain([of_any]) {
-        for (way, written) in transitions.iter().zip(written.items()) {
+        for (transition, written) in transitions.iter().zip(written.items()) {
             if faults.len() >= MOST_ALIKE {
                 return faults;
             }
-            let on = match way.on {
+            let on = match transition.on {
                 On::Nothing => None,
                 On::End => state.and_then(end),
                 On::Signal(index) => signal(&machine.signals[index]),
             };
             faults.extend(on.map(|message| written.nearest("on").fault(message)));
-            faults
-                .extend(way.during.as_deref().and_then(window).map(|message| written.nearest("during").fault(message)));
+            faults.extend(
+                transition.during.as_deref().and_then(window).map(|message| written.nearest("during").fault(message)),
+            );
         }
     }
     faults

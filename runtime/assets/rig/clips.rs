@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use glam::Vec2;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 
 use super::keys::{CURVE_KEY, SWAP_KEY, TRACK_KEY, TimeFields, Times};
 use super::keys::{keys_schema, read_curves, read_swaps, read_tracks, scalar, seconds};
 use super::names::{Scope, find_clip, no_clip};
-use crate::anim::{Blend, ClipData, Ending, Event, INSTANT, Name, Stride, find_morph, mark_footsteps};
+use crate::anim::{Blend, ClipData, Ending, Event, INSTANT, Name, Rig, Stride, find_morph, mark_footsteps};
 use crate::assets::retarget::mirror;
 use crate::source::types::*;
 use crate::source::{Data, Fields, Node, Object, Table, composed, fields, is_same_name, limits, schema, short};
@@ -93,18 +93,26 @@ pub fn read_clips(node: Node, scope: Scope) -> Option<Vec<ClipData>> {
 
 pub(super) fn read_named(clips: &[(&str, Node)], scope: Scope) -> Option<Vec<ClipData>> {
     let siblings = clips.iter().map(|(name, node)| (composed(name), node.value.get("blend").is_some())).collect();
-    let reader = ClipReader { scope, clips, siblings };
-    // A mirrored or sped-up copy of a clip beside it waits for that one.
-    let waits =
-        |(name, node): &(&str, Node)| varied_from(*node).is_some_and(|from| from != *name && reader.is_sibling(from));
-    let mut read: Vec<_> =
-        clips.iter().map(|clip| if waits(clip) { None } else { reader.clip(clip.0, clip.1) }).collect();
-    if clips.iter().any(waits) {
-        let rig = scope.rig.map(|rig| rig.with_clips(read.iter().flatten().cloned()));
-        let later = ClipReader { scope: Scope { rig: rig.as_ref() }, clips, siblings: reader.siblings.clone() };
-        for (place, (name, node)) in read.iter_mut().zip(clips).filter(|(_, clip)| waits(clip)) {
-            *place = later.clip(name, *node);
+    let (mut read, mut unread) = (vec![None; clips.len()], Vec::from_iter(0..clips.len()));
+    let mut grown: Option<Rig> = None;
+    // A mirrored or sped-up copy of a clip beside it waits for that one, which may be such a copy too.
+    while !unread.is_empty() {
+        let names: FxHashSet<_> = unread.iter().map(|&at| composed(clips[at].0)).collect();
+        let is_ready = |&at: &usize| {
+            let (name, node) = clips[at];
+            varied_from(node).is_none_or(|from| is_same_name(from, name) || !names.contains(&*composed(from)))
+        };
+        let (mut ready, mut waiting): (Vec<usize>, Vec<usize>) = unread.into_iter().partition(is_ready);
+        // Those that wait for each other are read as they are, which reports them.
+        if ready.is_empty() {
+            std::mem::swap(&mut ready, &mut waiting);
         }
+        let rig = grown.as_ref().or(scope.rig);
+        let reader = ClipReader { scope: Scope { rig }, clips, siblings: &siblings };
+        ready.iter().for_each(|&at| read[at] = reader.clip(clips[at].0, clips[at].1));
+        let new = ready.iter().filter_map(|&at| read[at].clone());
+        grown = rig.filter(|_| !waiting.is_empty()).map(|rig| rig.with_clips(new));
+        unread = waiting;
     }
     Some(read.into_iter().flatten().collect())
 }
@@ -113,7 +121,7 @@ struct ClipReader<'a> {
     scope: Scope<'a>,
     clips: &'a [(&'a str, Node<'a>)],
     /// The clips being read, and whether each is a blend.
-    siblings: FxHashMap<Cow<'a, str>, bool>,
+    siblings: &'a FxHashMap<Cow<'a, str>, bool>,
 }
 
 impl ClipReader<'_> {
@@ -214,7 +222,7 @@ impl ClipReader<'_> {
             true => node.fail("a loop never ends, so it has no \"next\"; keep one of them"),
             false => self.other_clip(fields.next()?).map(|(name, _)| name),
         });
-        next.map_or(if loops { Ending::Loop } else { Ending::Hold }, Ending::Next)
+        next.map_or(Ending::loop_if(loops), Ending::Next)
     }
 
     fn is_sibling(&self, name: &str) -> bool {

@@ -184,7 +184,7 @@ fn read_play(node: Node, rig: &Rig) -> Option<Play> {
         Some(true) => node.fail("a loop never ends, so it has no `next`; keep one of them"),
         _ => node.accept(find_clip(rig, node.name()?)).map(|clip| Ending::Next(clip.name.clone())),
     });
-    let ending = next.or(loops.map(|loops| if loops { Ending::Loop } else { Ending::Hold }));
+    let ending = next.or(loops.map(Ending::loop_if));
     Some(Play { fade: fields.optional("fade", read_fade), ending })
 }
 

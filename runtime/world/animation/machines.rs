@@ -3,6 +3,7 @@
 //! Step 2 visits only those for which something has happened, and one that takes no transition and keeps its blend
 //! changes neither its entity nor its animator.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::anim::machine::{Instance, Machine};
@@ -17,6 +18,8 @@ pub struct Machines {
     /// In step with `instances`: each one's index in the crowd, and whether step 2 is to visit it.
     characters: Vec<u32>,
     due: Vec<bool>,
+    /// Those whose machine was running when they got a model with none, and that still play its choice of clip.
+    pub(super) interrupted: BTreeSet<EntityRef>,
 }
 
 impl Machines {
@@ -109,6 +112,8 @@ impl World {
     pub(super) fn suspend_machine(&mut self, entity: EntityRef) {
         if let Some(index) = self.machine_index(entity) {
             self.animation.machines.instances[index].set_state(None);
+        } else if !self.animation.machines.interrupted.is_empty() {
+            self.animation.machines.interrupted.remove(&entity);
         }
     }
 
@@ -118,12 +123,15 @@ impl World {
         let entity = self.animation.characters[character].entity;
         let Some(machine) = self.entities[entity].figure.as_ref().and_then(|figure| figure.model.machine.clone())
         else {
+            if self.anim_state(entity).is_some() {
+                self.animation.machines.interrupted.insert(entity);
+            }
             return self.remove_machine(character);
         };
         let Some(index) = self.machine_index(entity) else {
             let index = self.animation.machines.push(Instance::new(machine.clone()), character);
             self.animation.characters[character].machine = Some(index as u32);
-            if self.animator(entity).name().is_none() {
+            if self.animation.machines.interrupted.remove(&entity) || self.animator(entity).name().is_none() {
                 self.enter_state(index, machine.start, Some(0.0));
             }
             return;
@@ -154,13 +162,13 @@ impl World {
         }
     }
 
-    /// The end of step 2: each machine hears this tick's events, and takes a transition if one holds. In a pause they
+    /// The end of step 2: each machine is given this tick's events, and takes a transition if one holds. In a pause they
     /// wait, and so do their triggers.
     pub(super) fn step_machines(&mut self, seconds: f64) {
         if self.animation.machines.instances.is_empty() {
             return;
         }
-        self.hear_events();
+        self.pass_events_to_machines();
         if seconds == 0.0 {
             return;
         }
@@ -179,14 +187,14 @@ impl World {
         }
     }
 
-    fn hear_events(&mut self) {
+    fn pass_events_to_machines(&mut self) {
         for at in 0..self.animation.events.fired.len() {
             let (entity, name) = &self.animation.events.fired[at];
             if let Some(index) = self.entities.get(*entity).and_then(|_| self.machine_index(*entity))
                 && let instance = &self.animation.machines.instances[index]
                 && let Some(signal) = instance.state().and(instance.machine().signal(name))
             {
-                self.animation.machines.change(index).hear(signal);
+                self.animation.machines.change(index).raise_event(signal);
             }
         }
     }

@@ -105,6 +105,7 @@ impl World {
         self.stop_watching(entity);
         self.animation.tracked.remove(&entity);
         self.animation.events.forget(entity);
+        self.animation.machines.interrupted.remove(&entity);
         self.remove_machine(index);
         self.animation.crowd.swap_remove(index);
         self.animation.characters.swap_remove(index);

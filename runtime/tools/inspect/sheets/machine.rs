@@ -71,25 +71,25 @@ struct Row {
 }
 
 impl Row {
-    fn new(machine: &Machine, way: &Transition) -> Self {
-        let on = match way.on {
+    fn new(machine: &Machine, transition: &Transition) -> Self {
+        let on = match transition.on {
             On::Nothing => None,
             On::End => Some("end".into()),
             On::Signal(signal) => Some(shortened(&machine.signals[signal], LONGEST_NAME)),
         };
         let clauses = [
             ("on ", on),
-            ("during ", way.during.as_ref().map(|window| shortened(window, LONGEST_NAME))),
-            ("if ", way.condition.as_ref().map(|(_, text)| shortened(text, LONGEST_CONDITION))),
-            ("", way.is_unconditional().then(|| "at once".into())),
-            ("fade ", way.fade.map(|seconds| format!("{} s", short(seconds)))),
+            ("during ", transition.during.as_ref().map(|window| shortened(window, LONGEST_NAME))),
+            ("if ", transition.condition.as_ref().map(|(_, text)| shortened(text, LONGEST_CONDITION))),
+            ("", transition.is_unconditional().then(|| "at once".into())),
+            ("fade ", transition.fade.map(|seconds| format!("{} s", short(seconds)))),
         ];
         let pieces = |(word, text): (&str, Option<String>)| Some([(word.to_owned(), FAINT), (text? + " ", TEXT)]);
-        let name = shortened(&machine.states[way.target].name, LONGEST_NAME);
+        let name = shortened(&machine.states[transition.target].name, LONGEST_NAME);
         Self {
             label: clauses.into_iter().filter_map(pieces).flatten().collect(),
-            destination: vec![(format!("→ {name}"), color_of(way.target))],
-            target: Some(way.target),
+            destination: vec![(format!("→ {name}"), color_of(transition.target))],
+            target: Some(transition.target),
         }
     }
 }
@@ -109,7 +109,8 @@ struct Card {
 impl Card {
     fn new(machine: &Machine, rig: &Rig, state: Option<usize>, column: usize) -> Self {
         let transitions = state.map_or(&machine.any, |state| &machine.states[state].transitions);
-        let mut rows: Vec<Row> = transitions.iter().take(MOST_ROWS).map(|way| Row::new(machine, way)).collect();
+        let mut rows: Vec<Row> =
+            transitions.iter().take(MOST_ROWS).map(|transition| Row::new(machine, transition)).collect();
         if transitions.len() > MOST_ROWS {
             let label = vec![(format!("and {} more", transitions.len() - MOST_ROWS), FAINT)];
             rows.push(Row { label, destination: Line::new(), target: None });
@@ -201,7 +202,7 @@ fn cards(machine: &Machine, rig: &Rig) -> Vec<Card> {
         card.header.extend((!is_reached).then(|| vec![("no way from the start".into(), WARNING)]));
         let (transitions, column) =
             (card.state.map_or(&machine.any, |own| &machine.states[own].transitions), card.column);
-        let targets = transitions.iter().map(|way| way.target).filter(|&target| placed.insert(target));
+        let targets = transitions.iter().map(|transition| transition.target).filter(|&target| placed.insert(target));
         cards.extend(targets.map(|target| Card::new(machine, rig, Some(target), column + 1)));
     }
     cards.truncate(MOST_CARDS);
