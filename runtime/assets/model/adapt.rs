@@ -1,11 +1,11 @@
-//! A `model/1` with `source`: a glTF or BVH file, scaled, turned and given what such files can't say.
+//! A `model/1` with `source`: an imported file, scaled, turned and given what such files can't say.
 
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
 use super::read::{ModelFields, add_clips};
-use super::{Geometry, Model};
+use super::{Geometry, Joint, Model};
 use crate::anim::{Bone, Rig, Skeleton, from_degrees};
 use crate::assets::catalog::Catalog;
 use crate::assets::humanoid::read_roles;
@@ -69,12 +69,13 @@ pub fn adapt(
         place_on_floor(&mut bones, base, &file.geometry);
     }
     let shift = pivot.shift(bounds(&bones, base, &file.geometry));
-    let skeleton = adapt_bones(fields.bones(), Skeleton::new(bones, Affine3A::from_translation(shift) * base));
+    let base = Affine3A::from_translation(shift) * base;
+    let (skeleton, geometry) = (adapt_bones(fields.bones(), Skeleton::new(bones, base)), placed(&file.geometry, base));
     let feet = fields.feet().and_then(|node| read_feet(node, &skeleton)).unwrap_or_default();
     let roles = read_roles(fields.humanoid(), &skeleton, (*file.rig.stated_roles).clone());
     let rig = Rig::new(skeleton, feet, file.rig.clips().iter().map(|clip| clip.data().clone())).with_roles(roles);
-    let rig = add_clips(fields, rig, Some(&file.geometry), models);
-    Some(Model { origin: file.origin.clone(), ..Model::new(rig, Arc::clone(&file.geometry)) })
+    let rig = add_clips(fields, rig, Some(&geometry), models);
+    Some(Model { origin: file.origin.clone(), ..Model::new(rig, geometry) })
 }
 
 fn refuse_zero_scale(factor: f32, node: Node) -> Option<f32> {
@@ -86,7 +87,28 @@ fn refuse_zero_scale(factor: f32, node: Node) -> Option<f32> {
 }
 
 fn bounds(bones: &[Bone], base: Affine3A, geometry: &Geometry) -> Aabb {
-    Aabb::around(geometry.posed_positions(&geometry.joints, Skeleton::new(bones.to_vec(), base).rest_matrices()))
+    let skeleton = Skeleton::new(bones.to_vec(), base);
+    Aabb::around(geometry.posed_positions(&placed_joints(geometry, base), skeleton.rest_matrices()))
+}
+
+/// A skeleton's base moves only its bones, so a joint that has no bone takes the base itself.
+fn placed_joints(geometry: &Geometry, base: Affine3A) -> Vec<Joint> {
+    let place = |joint: &Joint| match joint.bone {
+        Some(_) => *joint,
+        None => Joint { inverse_bind: base * joint.inverse_bind, ..*joint },
+    };
+    geometry.joints.iter().map(place).collect()
+}
+
+/// The file's own geometry, unless some of its vertices follow no bone and have to move.
+fn placed(geometry: &Arc<Geometry>, base: Affine3A) -> Arc<Geometry> {
+    let has_boneless = geometry.joints.iter().any(|joint| joint.bone.is_none() && !joint.bounds.is_empty());
+    if !has_boneless || base == Affine3A::IDENTITY {
+        return geometry.clone();
+    }
+    let Geometry { vertices, indices, sections, morphs, .. } = &**geometry;
+    let copy = Geometry::new(vertices.clone(), indices.clone(), sections.clone(), placed_joints(geometry, base));
+    Arc::new(copy.with_morphs(morphs.clone()))
 }
 
 /// A capture was stood up along its own Y. When that is not up after all, it goes on the floor over the origin.

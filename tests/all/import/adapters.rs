@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::files::{arm, capture, model};
+use super::surfaces::{BLACK, WHITE, seen_in_white_light};
 use super::{assert_plays, report};
 use crate::support::json::{each, numbers};
 use crate::support::{Cart, assert_near};
@@ -157,4 +158,21 @@ fn what_an_adapter_says_in_vain_is_reported() {
     adapted(json!({"animations": {"a": keyed, "b": {"from": "a"}}})).run(0).fails_with(&["written beside this clip"]);
     let cut = "mesh.animation('m', 'b', {from = 'a', seamless = true})";
     adapted(json!({"animations": {"a": keyed}})).with("main.lua", cut).run(0).fails_with(&["only an imported clip"]);
+}
+
+#[test]
+fn a_mesh_with_no_bones_is_scaled_turned_and_pivoted_too() {
+    let tile = "v 0 0 0\nv 0 0 -200\nv 100 0 -200\nv 100 0 0\nf 4 3 2 1";
+    let cube = json!({"from": [0, 0, -3200], "to": [1600, 0, 0]});
+    let project = json!({"meta": {"format_version": "4.5"}, "elements": [cube]}).to_string();
+    for (file, text, mirror) in [("m.obj", tile, 1.), ("m.obj", tile, -1.), ("m.bbmodel", &project, 1.)] {
+        let fields =
+            json!({"scale": [0.01 * mirror, 0.01, 0.01], "rotation_deg": [90, 0, 0], "pivot": "bottom-center"});
+        let cart =
+            || Cart::new("").with(file, text).with_json("m.json", model(json!({"source": file}), fields.clone()));
+        assert_near(&numbers(&report(&cart(), "m")["aabb"]), &[-0.5, 0., 0., 0.5, 2., 0.], 1e-4);
+        assert_eq!(seen_in_white_light(cart(), [(-0.4, 1.9), (0.6, 1.), (0., 2.1)]), [WHITE, BLACK, BLACK], "{file}");
+        let ray = "e.collider = 'mesh' distance = select(2, scene.raycast(-0.4, 1.9, 9, 0, 0, -1))";
+        assert_near(&printed(cart(), ray, 0, "distance"), &[9.], 1e-3);
+    }
 }
