@@ -6,7 +6,7 @@ use glam::{Affine3A, BVec3, DMat3, DVec3, EulerRot, Quat, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::outline::Outline;
-use super::textures::{Paint, Paints};
+use super::textures::{FaceMaterial, Materials};
 use super::{UNIT, field, flag, number, rotation, text, three_numbers, vector};
 use crate::assets::import::parts::{Parts, check_triangles};
 use crate::assets::model::{Geometry, Joint};
@@ -28,23 +28,23 @@ const LEAST_THICKNESS: f32 = 0.01;
 /// A face's coordinates stop this far inside its edges, so that the texels beyond them never show.
 const INSET: f32 = 1.0 / 128.0;
 
-/// An element's faces, by the number of their paint.
-type Painted = BTreeMap<usize, (Paint, Vec<Vec<Corner>>)>;
+/// An element's faces, by the number of their material.
+type FacesByMaterial = BTreeMap<usize, (FaceMaterial, Vec<Vec<Corner>>)>;
 
 struct Shape {
     /// From its origin.
     points: Polygons,
-    faces: Painted,
+    faces: FacesByMaterial,
     turn: Affine3A,
 }
 
-pub fn geometry(outline: &Outline, paints: &mut Paints) -> Option<Geometry> {
+pub fn geometry(outline: &Outline, materials: &mut Materials) -> Option<Geometry> {
     let (mut parts, weights, rest) = (Parts::default(), weights(outline), outline.skeleton.rest_matrices());
     for &(element, bone) in &outline.shapes {
         let origin = vector(element, "origin").unwrap_or_default();
         let Shape { mut points, faces, turn } = match text(element, "type") {
-            Some("mesh") => mesh(element, paints, &weights)?,
-            _ => cube(element, origin, paints)?,
+            Some("mesh") => mesh(element, materials, &weights)?,
+            _ => cube(element, origin, materials)?,
         };
         let (above, base) =
             bone.map_or((Affine3A::IDENTITY, Vec3::ZERO), |bone| (rest[bone], outline.pivots[bone].origin));
@@ -56,13 +56,13 @@ pub fn geometry(outline: &Outline, paints: &mut Paints) -> Option<Geometry> {
         let group = bone.filter(|&bone| text(outline.pivots[bone].written, "type") != Some("armature"));
         let name =
             group.map(|bone| outline.skeleton.bones()[bone].name.clone()).or(text(element, "name").map(Into::into));
-        for (paint, faces) in faces.into_values() {
+        for (material, faces) in faces.into_values() {
             let mut polygons = with_faces(&points, faces);
             if text(element, "shading") == Some("smooth") {
                 shade(&mut polygons, DMat3::from_cols_array(&placement.matrix3.to_cols_array().map(f64::from)), 180.0);
             }
             let surface = Surface::new(&polygons, placement.as_daffine3());
-            element.node.accept(parts.add(name.as_ref(), (paint.number, paint.material.as_ref()), surface))?;
+            element.node.accept(parts.add(name.as_ref(), (material.number, material.material.as_ref()), surface))?;
         }
     }
     let bound = rest.iter().enumerate().map(|(bone, rest)| Joint::new(Some(bone), rest.inverse()));
@@ -97,7 +97,7 @@ fn weights<'a>(outline: &Outline<'a>) -> FxHashMap<&'a str, Weights> {
     weights
 }
 
-fn cube(cube: Object, origin: Vec3, paints: &mut Paints) -> Option<Shape> {
+fn cube(cube: Object, origin: Vec3, materials: &mut Materials) -> Option<Shape> {
     let (from, to) = (cube.required("from", three_numbers)?, cube.required("to", three_numbers)?);
     let inflate = field(cube, "inflate").and_then(number).unwrap_or(0.0);
     let size = (to - from + 2.0 * inflate) * vector(cube, "stretch").unwrap_or(Vec3::ONE);
@@ -106,18 +106,18 @@ fn cube(cube: Object, origin: Vec3, paints: &mut Paints) -> Option<Shape> {
     let is_high = |corner: u32| BVec3::new(corner & 4 != 0, corner & 2 != 0, corner & 1 != 0);
     let points = Polygons::new((0..8).map(|corner| (middle + Vec3::select(is_high(corner), half, -half)).as_dvec3()));
 
-    let (written, mut faces) = (field(cube, "faces").and_then(Node::map), Painted::new());
+    let (written, mut faces) = (field(cube, "faces").and_then(Node::map), FacesByMaterial::new());
     for (side, corners) in FACES {
         let face = written.and_then(|faces| field(faces, side)).and_then(Node::map);
         let has_area = !(is_high(corners[0] ^ corners[2]) & is_flat).any();
         // A cube that lists no faces has them all, bare.
         let Some(face) = face.or(written.is_none().then_some(cube)).filter(|_| has_area) else { continue };
-        let Some(paint) = paints.of_face(face) else { continue };
+        let Some(material) = materials.of_face(face) else { continue };
         let [left, top, right, bottom] =
             field(face, "uv").and_then(|uv| uv.array("numbers", number)).unwrap_or_default();
         let (near, far) = (Vec2::new(left, top), Vec2::new(right, bottom));
         let inset = (far - near).clamp(Vec2::splat(-INSET), Vec2::splat(INSET));
-        let (near, far) = ((near + inset) / paint.size, (far - inset) / paint.size);
+        let (near, far) = ((near + inset) / material.size, (far - inset) / material.size);
         let mut uvs = [near, near.with_y(far.y), far, far.with_y(near.y)];
         let turns = written
             .and(field(face, "rotation"))
@@ -125,7 +125,7 @@ fn cube(cube: Object, origin: Vec3, paints: &mut Paints) -> Option<Shape> {
             .map_or(0.0, |degrees| degrees.rem_euclid(360.0) / 90.0);
         uvs.rotate_left(turns.round() as usize % 4);
         let corners = corners.into_iter().zip(uvs).map(|(point, uv)| Corner { uv, ..point.into() }).collect();
-        faces.entry(paint.number).or_insert((paint, Vec::new())).1.push(corners);
+        faces.entry(material.number).or_insert((material, Vec::new())).1.push(corners);
     }
 
     let degrees = vector(cube, "rotation").unwrap_or_default();
@@ -138,7 +138,7 @@ fn cube(cube: Object, origin: Vec3, paints: &mut Paints) -> Option<Shape> {
     Some(Shape { points, faces, turn: Affine3A::from_scale_rotation_translation(scale, rotation(degrees), Vec3::ZERO) })
 }
 
-fn mesh(mesh: Object, paints: &mut Paints, weights: &FxHashMap<&str, Weights>) -> Option<Shape> {
+fn mesh(mesh: Object, materials: &mut Materials, weights: &FxHashMap<&str, Weights>) -> Option<Shape> {
     let (vertices, written) = (mesh.required("vertices", Node::map)?, mesh.required("faces", Node::map)?);
     mesh.node.accept(check_triangles(written.entries().len()))?;
     let positions: Option<Vec<_>> = vertices.entries().map(|(_, node)| Some(three_numbers(node)?.as_dvec3())).collect();
@@ -149,23 +149,23 @@ fn mesh(mesh: Object, paints: &mut Paints, weights: &FxHashMap<&str, Weights>) -
         point.weights = weights.get(&*format!("{id}:{key}")).or(weights.get(key)).cloned().unwrap_or_default();
     }
 
-    let mut faces = Painted::new();
+    let mut faces = FacesByMaterial::new();
     for (_, face) in written.entries() {
         let face = face.map()?;
-        let Some(paint) = paints.of_face(face) else { continue };
+        let Some(material) = materials.of_face(face) else { continue };
         let uvs: FxHashMap<_, _> =
             field(face, "uv").and_then(Node::map).into_iter().flat_map(Object::entries).collect();
         let corner = |node: Node| {
             let key = node.text()?;
             let point = numbers.get(key).copied().or_else(|| node.fail("the mesh has no vertex of this name"))?;
             let uv = uvs.get(key).and_then(|uv| uv.array("numbers", number)).map_or(Vec2::ZERO, Vec2::from_array);
-            Some(Corner { uv: uv / paint.size, ..point.into() })
+            Some(Corner { uv: uv / material.size, ..point.into() })
         };
         let mut corners = face.required("vertices", |list| list.list(corner))?;
         if let Ok(quad) = <&mut [Corner; 4]>::try_from(&mut corners[..]) {
             *quad = round_the_outline(*quad, |corner| points.points[corner.point as usize].position);
         }
-        faces.entry(paint.number).or_insert((paint, Vec::new())).1.push(corners);
+        faces.entry(material.number).or_insert((material, Vec::new())).1.push(corners);
     }
     let [x, y, z] = vector(mesh, "rotation").unwrap_or_default().to_array().map(|angle| (angle % 360.0).to_radians());
     Some(Shape { points, faces, turn: Affine3A::from_quat(Quat::from_euler(EulerRot::XYZ, x, y, z)) })

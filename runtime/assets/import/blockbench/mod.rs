@@ -15,7 +15,7 @@ use crate::assets::model::Model;
 use crate::assets::texture::Texture;
 use crate::source::{Data, Document, Fault, Faults, Files, Node, Object, limits};
 use outline::Outline;
-use textures::Paints;
+use textures::Materials;
 
 /// One of its units, in metres.
 const UNIT: f32 = 1.0 / 16.0;
@@ -38,8 +38,8 @@ pub fn read(
         };
         let root = root.map()?;
         let outline = Outline::read(root)?;
-        let mut paints = Paints::new(root, meta, Pictures::new(path, files, textures));
-        let geometry = elements::geometry(&outline, &mut paints)?;
+        let mut materials = Materials::new(root, meta, Pictures::new(path, files, textures));
+        let geometry = elements::geometry(&outline, &mut materials)?;
         let clips = clips::read(root, meta, &outline)?;
         Some(Model::new(Rig::new(outline.skeleton, Vec::new(), clips), geometry))
     });

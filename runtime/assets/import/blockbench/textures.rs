@@ -15,7 +15,7 @@ use crate::source::{Data, Files, Node, Object, composed};
 const OWN_UV_SIZE: [&str; 4] = ["free", "image", "optifine_entity", "optifine_part"];
 
 #[derive(Clone)]
-pub struct Paint {
+pub struct FaceMaterial {
     /// The same for all that wear one material.
     pub number: usize,
     pub material: Option<MaterialRef>,
@@ -23,15 +23,15 @@ pub struct Paint {
     pub size: Vec2,
 }
 
-pub struct Paints<'a, 'f> {
+pub struct Materials<'a, 'f> {
     /// Each is made when a face first wears it.
-    textures: Vec<(Object<'a>, Option<Paint>)>,
+    textures: Vec<(Object<'a>, Option<FaceMaterial>)>,
     pictures: Pictures<'f>,
     resolution: Option<Vec2>,
     has_own_sizes: bool,
 }
 
-impl<'a, 'f> Paints<'a, 'f> {
+impl<'a, 'f> Materials<'a, 'f> {
     pub fn new(root: Object<'a>, meta: Object, pictures: Pictures<'f>) -> Self {
         Self {
             textures: objects(root, "textures").map(|texture| (texture, None)).collect(),
@@ -42,22 +42,23 @@ impl<'a, 'f> Paints<'a, 'f> {
     }
 
     /// `None` for a face that is switched off.
-    pub fn of_face(&mut self, face: Object) -> Option<Paint> {
+    pub fn of_face(&mut self, face: Object) -> Option<FaceMaterial> {
         let number = match face.get("texture").map(Node::data) {
             Some(Data::Null) => return None,
             Some(Data::Integer(number)) => usize::try_from(*number).ok(),
             Some(Data::Text(id)) => self.textures.iter().take(256).position(|(it, _)| text(*it, "uuid") == Some(id)),
             _ => None,
         };
-        let bare = Paint { number: usize::MAX, material: None, size: self.resolution.unwrap_or(Vec2::splat(16.0)) };
+        let bare =
+            FaceMaterial { number: usize::MAX, material: None, size: self.resolution.unwrap_or(Vec2::splat(16.0)) };
         let Some(number) = number.filter(|&number| number < self.textures.len()) else { return Some(bare) };
         if self.textures[number].1.is_none() {
-            self.textures[number].1 = Some(self.paint(number, bare.size).unwrap_or(bare));
+            self.textures[number].1 = Some(self.make(number, bare.size).unwrap_or(bare));
         }
         self.textures[number].1.clone()
     }
 
-    fn paint(&mut self, number: usize, default_size: Vec2) -> Option<Paint> {
+    fn make(&mut self, number: usize, default_size: Vec2) -> Option<FaceMaterial> {
         let written = self.textures[number].0;
         let picture = match embedded(written) {
             Some(data) => {
@@ -86,7 +87,11 @@ impl<'a, 'f> Paints<'a, 'f> {
             ..Material::default()
         };
         let name = text(written, "name").map_or(format!("#{number}"), |name| composed(stem(name)).into()).into();
-        Some(Paint { number, material: Some(MaterialRef::Imported { name, material: Arc::new(material) }), size })
+        Some(FaceMaterial {
+            number,
+            material: Some(MaterialRef::Imported { name, material: Arc::new(material) }),
+            size,
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 use dot_vox::Voxel;
 use glam::{IVec3, Vec3};
 
-use super::{Matter, Palette};
+use super::{MaterialKind, Palette};
 use crate::source::limits;
 
 const SIDE: i32 = 256;
@@ -58,7 +58,7 @@ impl Grid {
         let [out, u, v] = [axis, axis + 1, axis + 2].map(|axis| IVec3::AXES[axis % 3]);
         let normal = if is_positive { out } else { -out };
         let color = self.colors[cell(start)?];
-        let is_glass = |color: u8| palette[usize::from(color - 1)].1 == Matter::Glass;
+        let is_glass = |color: u8| palette[usize::from(color - 1)].1 == MaterialKind::Glass;
         let is_open = |at: IVec3| {
             let beyond = cell(at + normal).map_or(0, |cell| self.colors[cell]);
             (beyond == 0 || is_glass(beyond) && !is_glass(color))

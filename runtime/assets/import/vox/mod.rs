@@ -26,14 +26,14 @@ const MOST_CHUNKS: usize = 1 << 18;
 
 /// What a colour of the palette is made of.
 #[derive(Clone, Copy, PartialEq)]
-enum Matter {
+enum MaterialKind {
     Plain,
     Glass,
-    Glowing,
+    Emissive,
 }
 
 /// By the index that a voxel holds.
-type Palette = [(Color, Matter); 256];
+type Palette = [(Color, MaterialKind); 256];
 
 pub fn read(path: &str, bytes: &[u8], warnings: &mut Vec<Fault>) -> Result<Model, Fault> {
     let read = || {
@@ -90,17 +90,17 @@ fn chunk(bytes: &[u8]) -> Option<Chunk<'_>> {
 fn palette(file: &DotVoxData) -> Palette {
     let mut palette: Palette = std::array::from_fn(|index| {
         let color = file.palette.get(index).or(DEFAULT_PALETTE.get(index));
-        (color.map_or(Color::WHITE, |color| Color([color.r, color.g, color.b, 255])), Matter::Plain)
+        (color.map_or(Color::WHITE, |color| Color([color.r, color.g, color.b, 255])), MaterialKind::Plain)
     });
     for material in &file.materials {
-        let Some((color, matter)) = palette.get_mut((material.id as usize).wrapping_sub(1)) else { continue };
+        let Some((color, kind)) = palette.get_mut((material.id as usize).wrapping_sub(1)) else { continue };
         let share = |share: Option<f32>| share.or(material.weight()).filter(|&share| share > 0.0);
         match (material.material_type(), share(material.transparency()), share(material.emission())) {
             (Some("_glass" | "_blend"), Some(clear), _) => {
                 // Clear glass shows by what it reflects, so a little of its colour stays.
-                (*color, *matter) = (color.with_alpha((255.0 * (1.0 - clear).max(0.2)) as u8), Matter::Glass);
+                (*color, *kind) = (color.with_alpha((255.0 * (1.0 - clear).max(0.2)) as u8), MaterialKind::Glass);
             }
-            (Some("_emit"), _, Some(_)) => *matter = Matter::Glowing,
+            (Some("_emit"), _, Some(_)) => *kind = MaterialKind::Emissive,
             _ => {}
         }
     }
@@ -110,9 +110,9 @@ fn palette(file: &DotVoxData) -> Palette {
 fn model(file: &DotVoxData, instances: &[Instance]) -> Result<Model, String> {
     let named = |name: &str, material| Some(MaterialRef::Imported { name: name.into(), material: Arc::new(material) });
     let materials = [
-        (Matter::Plain, None),
-        (Matter::Glass, named("glass", Material { alpha: Alpha::Blend, ..Material::default() })),
-        (Matter::Glowing, named("emit", Material { unlit: true, ..Material::default() })),
+        (MaterialKind::Plain, None),
+        (MaterialKind::Glass, named("glass", Material { alpha: Alpha::Blend, ..Material::default() })),
+        (MaterialKind::Emissive, named("emit", Material { unlit: true, ..Material::default() })),
     ];
     let (palette, mut grid, mut parts) = (palette(file), Grid::default(), Parts::default());
     let mut faces: FxHashMap<usize, Vec<Face>> = FxHashMap::default();
@@ -120,9 +120,9 @@ fn model(file: &DotVoxData, instances: &[Instance]) -> Result<Model, String> {
         let faces =
             faces.entry(instance.model).or_insert_with(|| grid.faces(&file.models[instance.model].voxels, &palette));
         check_triangles(2 * faces.len())?;
-        for (number, (matter, material)) in materials.iter().enumerate() {
-            let of_matter = faces.iter().filter(|face| palette[usize::from(face.color)].1 == *matter);
-            parts.add(instance.name.as_ref(), (number, material.as_ref()), surface(of_matter, instance, &palette))?;
+        for (number, (kind, material)) in materials.iter().enumerate() {
+            let of_kind = faces.iter().filter(|face| palette[usize::from(face.color)].1 == *kind);
+            parts.add(instance.name.as_ref(), (number, material.as_ref()), surface(of_kind, instance, &palette))?;
         }
     }
     if parts.is_empty() {
