@@ -15,7 +15,7 @@ fields! {
     pub struct MaterialFields("material/1") {
         /// The surface's colour.
         albedo: Color = or_blank(color()), default Color::WHITE;
-        /// A PNG's name.
+        /// A picture's name.
         texture: Located<'a, &'a str> = or_blank(name().located());
         /// Ignores light.
         unlit: bool = flag(), default false;

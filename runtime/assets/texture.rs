@@ -28,9 +28,7 @@ impl Texture {
 
     /// As [`Self::decode`], but turned as its EXIF data says, which is how a viewer shows a photo.
     pub fn decode_upright(bytes: &[u8]) -> Result<Self, String> {
-        if is_cut_jpeg(bytes) {
-            return Err("this picture cannot be read (it is cut short); copy or save it again".into());
-        }
+        refuse_cut_short(bytes)?;
         Self::read(bytes, true)
     }
 
@@ -78,6 +76,7 @@ fn damaged(cause: &dyn std::fmt::Display) -> String {
 
 fn open(bytes: &[u8]) -> Result<impl ImageDecoder, String> {
     let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|cause| damaged(&cause))?;
+    reader.format().ok_or_else(|| damaged(&"it is no PNG, JPEG or WebP"))?;
     let decoder = reader.into_decoder().map_err(|cause| damaged(&cause))?;
     let (width, height) = decoder.dimensions();
     if width.max(height) > limits::IMAGE_SIDE || width.min(height) == 0 {
@@ -89,11 +88,23 @@ fn open(bytes: &[u8]) -> Result<impl ImageDecoder, String> {
     Ok(decoder)
 }
 
-/// The decoder fills in what such a file lacks with grey. The segments before the pixels may hold a whole thumbnail.
-fn is_cut_jpeg(bytes: &[u8]) -> bool {
+/// The decoders of JPEG and WebP make up the pixels that such a file lacks.
+pub fn refuse_cut_short(bytes: &[u8]) -> Result<(), String> {
+    let is_cut = match bytes {
+        [b'R', b'I', b'F', b'F', a, b, c, d, rest @ ..] => {
+            // The length counts a byte of padding, which may be missing.
+            rest.len() + 1 < u32::from_le_bytes([*a, *b, *c, *d]) as usize
+        }
+        [0xff, 0xd8, segments @ ..] => is_cut_jpeg(segments),
+        _ => false,
+    };
+    if is_cut { Err("this picture cannot be read (it is cut short); copy or save it again".into()) } else { Ok(()) }
+}
+
+/// The segments before the pixels may hold a whole thumbnail.
+fn is_cut_jpeg(mut rest: &[u8]) -> bool {
     const START_OF_SCAN: u8 = 0xda;
     const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
-    let Some(mut rest) = bytes.strip_prefix(&[0xff, 0xd8]) else { return false };
     while let [0xff, marker, high, low, ..] = *rest
         && !matches!(marker, START_OF_SCAN | 0xff)
     {

@@ -178,6 +178,19 @@ impl Files {
         bytes.map(Cow::Owned).map_err(|message| Fault::in_file(path, message))
     }
 
+    /// A picture, sound or model. What a failed copy or clone leaves in its place is refused.
+    pub fn read_asset(&self, path: &str) -> Result<Cow<'_, [u8]>, Fault> {
+        let bytes = self.read(path)?;
+        let why = match &*bytes {
+            [] => "the file is empty; export it again",
+            text if text.starts_with(b"version https://git-lfs") => {
+                "this is a Git LFS pointer, not the file itself; fetch the file with `git lfs pull`"
+            }
+            _ => return Ok(bytes),
+        };
+        Err(Fault::in_file(path, why))
+    }
+
     /// For searching: what isn't UTF-8 becomes U+FFFD.
     pub fn read_text(&self, path: &str) -> Result<String, Fault> {
         Ok(String::from_utf8_lossy(&super::without_mark(&self.read(path)?)).into())

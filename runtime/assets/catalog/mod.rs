@@ -126,7 +126,7 @@ impl<T> Catalog<T> {
     }
 
     /// Reads a deferred file and makes it one like the others, unless it is faulty and `even_if_faulty` is false.
-    pub fn settle(&mut self, path: &str, even_if_faulty: bool, faults: &mut Faults) -> bool {
+    pub fn load_deferred(&mut self, path: &str, even_if_faulty: bool, faults: &mut Faults) -> bool {
         let outcome = self.deferred.get(path).map(|file| file.read(path).clone());
         let Some((asset, found)) = outcome.filter(|(asset, _)| asset.is_some() || even_if_faulty) else { return false };
         faults.add(found);
@@ -141,9 +141,9 @@ impl<T> Catalog<T> {
         std::mem::take(self.used.get_mut())
     }
 
-    /// Settles those of [`Self::take_used`] that are sound, and gives their paths.
-    pub fn settle_used(&mut self, warnings: &mut Faults) -> Vec<String> {
-        self.take_used().into_iter().filter(|path| self.settle(path, false, warnings)).collect()
+    /// Loads those of [`Self::take_used`] that are sound, and gives their paths.
+    pub fn load_used(&mut self, warnings: &mut Faults) -> Vec<String> {
+        self.take_used().into_iter().filter(|path| self.load_deferred(path, false, warnings)).collect()
     }
 
     /// Takes over what was generated in an earlier catalog.

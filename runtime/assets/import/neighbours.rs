@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::assets::catalog::Catalog;
-use crate::assets::texture::{Map, Texture};
+use crate::assets::texture::{Map, Texture, refuse_cut_short};
 use crate::source::kinds::TEXTURES;
 use crate::source::{Files, composed, extension, limits, resolve};
 
@@ -87,8 +87,8 @@ impl<'a> Pictures<'a> {
             return Ok(shared.clone());
         }
         if !self.decoded.contains_key(path) {
-            let bytes = self.files.read(path).map_err(|fault| fault.message);
-            let picture = bytes.and_then(|bytes| self.embedded(&bytes));
+            let bytes = self.files.read_asset(path).map_err(|fault| fault.message);
+            let picture = bytes.and_then(|bytes| refuse_cut_short(&bytes).and_then(|()| self.embedded(&bytes)));
             self.decoded.insert(path, picture);
         }
         self.decoded[path].clone().map_err(|why| not_drawn(written, format!("{path}: {why}")))

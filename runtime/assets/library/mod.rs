@@ -1,13 +1,13 @@
 //! All of a cart's assets, compiled.
 
 mod named;
+mod sources;
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::catalog::{Catalog, Reader};
-use super::manifest;
+use super::catalog::Catalog;
 use super::material::Material;
 use super::model::{self, Model};
 use super::particles::Particles;
@@ -17,7 +17,9 @@ use super::sound::Sound;
 use super::spelling::{NAME_MISSPELT, ScriptIndex};
 use super::texture::Texture;
 use crate::source::kinds::{self, MODELS, SOUNDS, TEXTURES};
-use crate::source::{DataFile, Document, Event, Fault, Faults, Files, JsonFile, Node, Spot, extension, nearest};
+use crate::source::{DataFile, Document, Event, Fault, Faults, Files, Spot, nearest};
+pub use named::reads_data;
+pub use sources::Sources;
 
 /// The `"veduta"` field of each kind of JSON asset.
 pub const FORMATS: [&str; 8] =
@@ -122,7 +124,7 @@ impl Library {
 
     /// Files that look like assets but don't say so. They are data, which is a slip unless a script reads data.
     fn note_unmarked(&mut self, sources: &Sources, faults: &mut Faults) {
-        let reads_data = LazyCell::new(|| sources.files.scripts().any(|script| script.contains("cart.data")));
+        let reads_data = LazyCell::new(|| reads_data(sources.files));
         for (path, data) in &sources.data {
             let (mut keys, mut source) = (Vec::new(), None);
             for (key, spot, value) in data.fields() {
@@ -150,72 +152,9 @@ impl Library {
     }
 }
 
-/// A cart's files, with the JSON ones parsed.
-pub struct Sources<'a> {
-    pub files: &'a Arc<Files>,
-    documents: Vec<(&'a str, Arc<Document>)>,
-    /// The JSON files that are the cart's own data.
-    data: Vec<(&'a str, Arc<DataFile>)>,
-}
-
-impl<'a> Sources<'a> {
-    fn read(files: &'a Arc<Files>, faults: &mut Faults) -> Self {
-        let mut sources = Self { files, documents: Vec::new(), data: Vec::new() };
-        for path in sources.with_extension(&["json"]).filter(|path| Some(*path) != files.find(manifest::FILE)) {
-            let Some(bytes) = faults.keep(files.read(path)) else { continue };
-            match faults.keep(JsonFile::parse(path, &bytes)) {
-                Some(JsonFile::Asset(document)) if faults.keep(check_format(&document)).is_some() => {
-                    sources.documents.push((path, Arc::new(document)))
-                }
-                Some(JsonFile::Data(data)) => sources.data.push((path, Arc::new(data))),
-                _ => {}
-            }
-        }
-        sources
-    }
-
-    pub fn of_format(&self, format: &'static str) -> impl Iterator<Item = (&'a str, &Arc<Document>)> {
-        let all = self.documents.iter().map(|(path, document)| (*path, document));
-        all.filter(move |(_, document)| document.format() == Some(format))
-    }
-
-    /// The reader of a binary asset, whose faults name its file.
-    fn decoder<T: 'static>(&self, decode: fn(&[u8]) -> Result<T, String>) -> Reader<T> {
-        let files = self.files.clone();
-        Arc::new(move |path: &str, faults: &mut Faults| {
-            let asset = files.read(path).and_then(|bytes| decode(&bytes).map_err(|why| Fault::in_file(path, why)));
-            faults.keep(asset).map(Arc::new)
-        })
-    }
-
-    pub fn with_extension(&self, extensions: &'static [&str]) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.files.paths().iter().map(String::as_str).filter(|path| extensions.contains(&extension(path).as_str()))
-    }
-}
-
 /// A field such as `"vedtua": "sound/1"`, which leaves an asset as data.
 fn misspelt_format_key(data: &DataFile, key: &str, spot: Spot, value: &str) -> Option<Fault> {
     FORMATS.contains(&value).then(|| nearest(key, ["veduta"]))??;
     let message = format!("{key:?} does not mark this file as an asset; did you mean \"veduta\"?");
     Some(Fault { path: key.into(), ..data.fault(spot, message) }.lint(NAME_MISSPELT))
-}
-
-fn check_format(document: &Document) -> Result<(), Faults> {
-    let is_known = document.format().is_some_and(|format| FORMATS[1..].contains(&format));
-    if is_known {
-        return Ok(());
-    }
-    document.read(|root| root.map()?.required("veduta", refuse_format))
-}
-
-fn refuse_format(node: Node) -> Option<()> {
-    let format = node.text()?;
-    let kind = |format: &str| format.split_once('/').map(|(kind, _)| kind.to_owned());
-    match FORMATS.iter().find(|known| kind(known) == kind(format)) {
-        Some(known) if *known == format => node.fail("this belongs in cart.json, beside main.lua; move it there"),
-        Some(known) => {
-            node.fail(format!("this console reads {known:?}, not {format:?}; update the console, or write that"))
-        }
-        None => node.choice(&FORMATS.map(|known| (known, ()))),
-    }
 }

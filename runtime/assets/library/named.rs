@@ -29,9 +29,15 @@ impl Library {
         if !(self.textures.has_deferred() || self.sounds.has_deferred() || self.models.has_deferred()) {
             return;
         }
-        let strings = self.strings(files);
+        let mut strings = self.strings(files);
         read_named(&mut self.textures, Use::Texture, &strings, included, faults);
         read_named(&mut self.sounds, Use::Sound, &strings, included, faults);
+        // A character's clips often lie beside it as `walk.fbx` and `idle.fbx`, and a script that plays them means no file.
+        if !files.scripts().any(|script| script.contains("animations_from")) {
+            for clip in self.models.all().flat_map(|model| model.rig.clips().iter()) {
+                strings.remove(&(Use::Unknown, clip.data().name.to_string()));
+            }
+        }
         read_named(&mut self.models, Use::Model, &strings, included, faults);
     }
 
@@ -43,8 +49,8 @@ impl Library {
     /// The warnings of the files that play has had read since the last call.
     pub fn take_late_warnings(&mut self) -> Faults {
         let mut warnings = Faults::default();
-        let (textures, sounds) = (self.textures.settle_used(&mut warnings), self.sounds.settle_used(&mut warnings));
-        for path in [textures, sounds, self.models.settle_used(&mut warnings)].into_iter().flatten() {
+        let (textures, sounds) = (self.textures.load_used(&mut warnings), self.sounds.load_used(&mut warnings));
+        for path in [textures, sounds, self.models.load_used(&mut warnings)].into_iter().flatten() {
             let pattern = serde_json::Value::from(glob::Pattern::escape(&path));
             let message = format!(
                 "this run uses the file, but no string in the cart names it, so `pack` and `export` leave it out; \
@@ -56,19 +62,23 @@ impl Library {
     }
 
     fn strings(&self, files: &Files) -> Strings {
-        let (mut strings, mut reads_data) = (Strings::default(), false);
-        for script in files.scripts() {
-            add_script(&script, &mut strings);
-            reads_data |= script.contains("cart.data");
-        }
+        let mut strings = Strings::default();
+        files.scripts().for_each(|script| add_script(&script, &mut strings));
         let scenes = self.scenes.all().chain(self.faulty_scenes.iter().map(|(_, scene)| scene));
         for entity in scenes.flat_map(|scene| &scene.entities) {
             strings.extend(entity.model.iter().map(|model| (Use::Model, model.name.to_string())));
             entity.state.iter().for_each(|state| add_value(state, &mut strings));
         }
-        self.data.all().filter(|_| reads_data).for_each(|data| add_data(data, &mut strings));
+        if reads_data(files) {
+            self.data.all().for_each(|data| add_data(data, &mut strings));
+        }
         strings
     }
+}
+
+/// Whether a script may read the cart's data files.
+pub fn reads_data(files: &Files) -> bool {
+    files.scripts().any(|script| script.contains("cart.data"))
 }
 
 fn read_named<T>(catalog: &mut Catalog<T>, kind: Use, strings: &Strings, included: &[String], faults: &mut Faults) {
@@ -84,7 +94,7 @@ fn read_named<T>(catalog: &mut Catalog<T>, kind: Use, strings: &Strings, include
     }
     named.extend(catalog.take_used().into_iter().map(|path| (path, true)));
     named.sort();
-    named.into_iter().for_each(|(path, is_certain)| _ = catalog.settle(&path, is_certain, faults));
+    named.into_iter().for_each(|(path, is_certain)| _ = catalog.load_deferred(&path, is_certain, faults));
 }
 
 fn add_script(script: &str, strings: &mut Strings) {
@@ -117,7 +127,9 @@ fn use_after(before: &[Token]) -> Option<Use> {
         },
         [.., Name("scene"), Symbol("."), Name("find" | "tagged" | "load")]
         | [.., Symbol(":"), Name("add_tag" | "has_tag" | "remove_tag")]
-        | [.., Name("require")] => return None,
+        | [.., Name("input" | "save"), Symbol("."), Name(_)]
+        | [.., Symbol("==" | "~=")]
+        | [.., Name("require" | "print" | "trace")] => return None,
         _ => Use::Unknown,
     })
 }

@@ -66,7 +66,7 @@ impl Inspection {
         _ = library.models.get(key);
         for path in library.models.take_used() {
             let mut found = Faults::default();
-            library.models.settle(&path, true, &mut found);
+            library.models.load_deferred(&path, true, &mut found);
             errors.add(found.split().0);
         }
         if file.is_some() && !library.models.knows(key) && errors_in(key, &errors).is_none() {
@@ -117,6 +117,10 @@ pub fn locate(request: &Request) -> Result<(Files, Option<String>), OpenError> {
             Err(OpenError::Missing(_)) if built_in::carts().any(|cart| cart == name) => {
                 Ok((Files::open(Path::new(name))?, None))
             }
+            Err(OpenError::Missing(_)) if Path::new(name).is_file() => Err(OpenError::Missing(format!(
+                "the console reads no model from {name}; convert it to {}",
+                MODELS.listed()
+            ))),
             Err(OpenError::Missing(_)) => Err(OpenError::Missing(format!(
                 "there is no model file {name:?}, and this folder is not a cart; name a file, or add --cart CART"
             ))),

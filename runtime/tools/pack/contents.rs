@@ -7,7 +7,7 @@ use std::path::Path;
 
 use clap::ValueEnum;
 
-use crate::assets::{import, stamp};
+use crate::assets::{import, library, stamp};
 use crate::game::Cart;
 use crate::player::outputs::takes;
 use crate::source::{Files, composed, extension, kinds};
@@ -124,7 +124,7 @@ impl Strings {
         Self {
             in_scripts: Self::quoted(scripts),
             in_json: Self::quoted(json.filter_map(|path| files.read_text(path).ok())),
-            reads_data: files.scripts().any(|script| script.contains("cart.data")),
+            reads_data: library::reads_data(files),
         }
     }
 

@@ -32,10 +32,11 @@ fn loops_have_no_gap_whatever_tags_they_carry() {
     let id3v2 = [&b"ID3\x03\0\0\0\0\0\x78"[..], &false_frames, &[0; 9]].concat();
     let id3v1 = [&b"TAG"[..], &false_frames, &[0; 5]].concat();
     assert!(worst_error(&looped("hum.flac", &sample("flac"))) <= 1.);
-    assert!(worst_error(&looped("hum.FLAC", &[id3v2.clone(), sample("flac")].concat())) <= 1.);
+    assert!(worst_error(&looped("hum.FLAC", &[id3v2.clone(), sample("flac"), id3v1.clone()].concat())) <= 1.);
     let plain = looped("hum.mp3", &sample("mp3"));
     assert!(worst_error(&plain) < 1600., "{}", worst_error(&plain));
     assert_eq!(looped("hum.mp3", &[id3v2, sample("mp3"), id3v1].concat()), plain);
+    assert_eq!(looped("hum.mp3", &[vec![0; 5000], sample("mp3")].concat()), plain);
     let untold = looped("hum.mp3", &sample("mp3")[INFO_FRAME..]);
     assert!(untold.windows(60).all(|half_cycle| half_cycle.iter().any(|sample| sample.abs() > 4000)));
 }
@@ -83,9 +84,23 @@ fn a_photo_is_turned_as_its_exif_data_says() {
 fn a_picture_that_is_cut_short_is_refused() {
     for (file, format) in [("photo.jpg", ImageFormat::Jpeg), ("photo.webp", ImageFormat::WebP)] {
         let whole = picture(format);
-        for length in [3, whole.len() / 2, whole.len() * 9 / 10] {
+        for length in [3, whole.len() / 2, whole.len() * 9 / 10, whole.len() - 2] {
             let cart = Cart::new("function game.draw() hud.image(0, 0, 'photo') end").with(file, &whole[..length]);
             cart.run(0).fails_with(&[file, "cannot be read"]);
+        }
+    }
+}
+
+#[test]
+fn what_stands_in_for_a_picture_is_named() {
+    for (text, cause) in
+        [("", "is empty"), ("version https://git-lfs", "git lfs pull"), ("<html>", "no PNG, JPEG or WebP")]
+    {
+        for file in ["photo.png", "photo.jpg"] {
+            Cart::new("function game.draw() hud.image(0, 0, 'photo') end")
+                .with(file, text)
+                .run(0)
+                .fails_with(&[file, cause]);
         }
     }
 }

@@ -5,6 +5,7 @@ use std::io::Cursor;
 use image::{ImageFormat, Rgb, RgbImage};
 use serde_json::json;
 
+use super::files::arm;
 use crate::shipping::packed;
 use crate::support::Cart;
 
@@ -85,4 +86,19 @@ fn a_damaged_file_is_a_fault_once_it_is_named_or_used() {
     cart.run(0).fails_with(&["main.lua:1", "until theme.mp3 is mended", "export"]);
     cart.write("main.lua", "sound.music('thene')");
     cart.run(0).fails_with(&["did you mean \"theme\""]);
+}
+
+#[test]
+fn the_names_of_clips_and_buttons_name_no_source() {
+    let lua = "local e = scene.spawn{model = 'arm'} e:play(input.down('a') and 'bend' or 'bend') \
+               if e.name == 'boss' then print('b') end";
+    let pictures = ["a.jpg", "b.jpg", "boss.jpg"];
+    let cart = pictures.iter().fold(Cart::new(lua), |cart, file| cart.with(file, picture(2, ImageFormat::Jpeg)));
+    let cart = cart.with("arm.glb", arm().glb()).with("bend.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nl 1 2");
+    assert_eq!(cart.run(1).passes().stderr, "");
+    assert_eq!(packed(&cart, &[&pictures[..], &["bend.obj"]].concat()), ["arm.glb", "main.lua"]);
+    for lua in ["scene.spawn{model = 'bend'}", "local lenders = {animations_from = {'bend'}}"] {
+        cart.write("main.lua", lua);
+        assert_eq!(packed(&cart, &pictures), ["arm.glb", "bend.obj", "main.lua"]);
+    }
 }

@@ -98,3 +98,28 @@ fn a_damaged_or_huge_file_says_where_and_why() {
         Cart::new("mesh.info('m')").with("m.obj", text).run(0).fails_with(&words);
     }
 }
+
+#[test]
+fn faces_and_vertices_that_differ_in_what_they_have_each_keep_their_own() {
+    let bare = "v 2 -1 0\nv 3 -1 0\nv 2 1 0\nf -3 -2 -1\n";
+    let points = [(0., 0.), (2.2, -0.5)];
+    let colored = SQUARE.replacen(" 0\n", " 0 0 1 0\n", 4) + bare;
+    assert_eq!(seen_in_white_light(Cart::new("").with("m.obj", colored), points), [GREEN, WHITE]);
+    let cart = square("newmtl a b\nmap_Kd a.png").with("a.png", picture(ImageFormat::Png));
+    cart.write("art/m.obj", format!("{SQUARE}{bare}mtllib my paints.mtl"));
+    assert_eq!(seen_in_white_light(cart, CORNERS), [RED, GREEN, BLUE, WHITE]);
+}
+
+#[test]
+fn a_texture_that_is_cut_short_is_a_warning() {
+    let jpeg = picture(ImageFormat::Jpeg);
+    let cart = square("newmtl a b\nmap_Kd a.jpg").with("a.jpg", &jpeg[..jpeg.len() - 20]);
+    cart.with("main.lua", "mesh.info('m')").run(0).passes().says(&["IMPORT_UNSUPPORTED", "a.jpg", "cut short"]);
+}
+
+#[test]
+fn inspect_says_what_to_convert_another_kind_of_file_to() {
+    let cart = Cart::new("").with("m.dae", "<COLLADA/>");
+    std::fs::remove_file(cart.path.join("main.lua")).unwrap();
+    cart.console(&["inspect", "model", "m.dae"]).says(&["m.dae", "convert it to", ".obj"]);
+}

@@ -14,20 +14,21 @@ use crate::source::{Fault, Files, composed, extension};
 /// Looking for one goes through all the cart's files.
 const MOST_LIBRARIES: usize = 64;
 
+/// A material, with how it places its texture.
 #[derive(Clone)]
-pub struct Paint {
+pub struct MappedMaterial {
     pub material: Option<MaterialRef>,
     scale: Vec2,
     offset: Vec2,
 }
 
-impl Default for Paint {
+impl Default for MappedMaterial {
     fn default() -> Self {
         Self { material: None, scale: Vec2::ONE, offset: Vec2::ZERO }
     }
 }
 
-impl Paint {
+impl MappedMaterial {
     /// In a file v runs up.
     pub fn uv(&self, written: Vec2) -> Vec2 {
         let uv = written * self.scale + self.offset;
@@ -39,7 +40,7 @@ struct Entry {
     written: tobj::Material,
     /// Blender writes colours in linear light, and other programs as they show.
     is_linear: bool,
-    paint: Option<Paint>,
+    mapped: Option<MappedMaterial>,
 }
 
 pub struct Libraries<'a> {
@@ -76,11 +77,11 @@ impl<'a> Libraries<'a> {
     }
 
     fn add(&mut self, text: &str) -> Result<(), String> {
-        let tidy: String = text.lines().filter_map(tidy).collect();
-        let (materials, _) = tobj::load_mtl_buf(&mut tidy.as_bytes())
+        let normalised: String = text.lines().filter_map(normalised).collect();
+        let (materials, _) = tobj::load_mtl_buf(&mut normalised.as_bytes())
             .map_err(|error| format!("the materials are damaged ({error}); export them again"))?;
         let is_linear = text.starts_with("# Blender");
-        self.entries.extend(materials.into_iter().map(|written| Entry { written, is_linear, paint: None }));
+        self.entries.extend(materials.into_iter().map(|written| Entry { written, is_linear, mapped: None }));
         Ok(())
     }
 
@@ -95,14 +96,14 @@ impl<'a> Libraries<'a> {
         self.paths.iter().copied().chain(pictures).collect()
     }
 
-    pub fn paint(&mut self, number: usize, pictures: &mut Pictures) -> Paint {
-        let Entry { written, is_linear, paint } = &mut self.entries[number];
-        paint.get_or_insert_with(|| make_paint(written, *is_linear, pictures, &mut self.omissions)).clone()
+    pub fn material(&mut self, number: usize, pictures: &mut Pictures) -> MappedMaterial {
+        let Entry { written, is_linear, mapped } = &mut self.entries[number];
+        mapped.get_or_insert_with(|| make_material(written, *is_linear, pictures, &mut self.omissions)).clone()
     }
 }
 
 /// The lines that count, as `tobj` wants them.
-fn tidy(line: &str) -> Option<String> {
+fn normalised(line: &str) -> Option<String> {
     let (keyword, rest) = split(line);
     let numbers = words(rest).filter(|word| word.parse().is_ok_and(f32::is_finite));
     match keyword {
@@ -119,12 +120,12 @@ fn tidy(line: &str) -> Option<String> {
     }
 }
 
-fn make_paint(
+fn make_material(
     written: &tobj::Material,
     is_linear: bool,
     pictures: &mut Pictures,
     omissions: &mut BTreeSet<String>,
-) -> Paint {
+) -> MappedMaterial {
     let color = |color: [f32; 3]| {
         let color = Vec3::from(color).clamp(Vec3::ZERO, Vec3::ONE);
         if is_linear { color.map(to_srgb) } else { color }
@@ -148,19 +149,22 @@ fn make_paint(
         material.wrap = [Wrap::Clamp; 2];
     }
     let (name, material) = (composed(&written.name).into(), Arc::new(Material { texture: picture, ..material }));
-    Paint { material: Some(MaterialRef::Imported { name, material }), ..map.map(|map| map.paint).unwrap_or_default() }
+    MappedMaterial {
+        material: Some(MaterialRef::Imported { name, material }),
+        ..map.map(|map| map.mapped).unwrap_or_default()
+    }
 }
 
 /// What follows `map_Kd`: options, then a file's name, which may have spaces.
 struct Map<'a> {
     file: &'a str,
-    paint: Paint,
+    mapped: MappedMaterial,
     clamps: bool,
 }
 
 impl<'a> Map<'a> {
     fn parse(mut rest: &'a str) -> Self {
-        let (mut paint, mut clamps) = (Paint::default(), false);
+        let (mut mapped, mut clamps) = (MappedMaterial::default(), false);
         while rest.starts_with('-') && rest.contains([' ', '\t']) {
             let (option, after) = split(rest);
             let (first, after) = split(after);
@@ -176,12 +180,12 @@ impl<'a> Map<'a> {
                 Vec2::from([0, 1].map(|at| numbers.get(at).copied().filter(|it| it.abs() < 1e6).unwrap_or(default)))
             };
             match option {
-                "-s" => paint.scale = pair(1.0),
-                "-o" => paint.offset = pair(0.0),
+                "-s" => mapped.scale = pair(1.0),
+                "-o" => mapped.offset = pair(0.0),
                 "-clamp" => clamps = first == "on",
                 _ => {}
             }
         }
-        Self { file: rest.trim_matches('"'), paint, clamps }
+        Self { file: rest.trim_matches('"'), mapped, clamps }
     }
 }

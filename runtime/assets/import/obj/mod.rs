@@ -24,6 +24,7 @@ use text::Statements;
 const SMOOTH_ANGLE_DEG: f64 = 60.0;
 /// What `tobj` calls faces that are in no object or group.
 const UNNAMED: &str = "unnamed_object";
+const NO_FACES: &str = "this has no faces; export a mesh as Wavefront OBJ";
 
 pub fn read(
     path: &str,
@@ -35,32 +36,32 @@ pub fn read(
     let text = text::decode(bytes);
     let at_line = |line, message: String| Fault::new(message).at(Place::at_line(path, &text, line));
     let statements = Statements::of(&text).map_err(|(line, message)| at_line(line, message))?;
+    if statements.triangles == 0 {
+        return Err(Fault::in_file(path, NO_FACES));
+    }
     let mut libraries = Libraries::read(&statements.libraries, path, files)?;
     let options = LoadOptions { single_index: true, ignore_points: true, ignore_lines: true, ..LoadOptions::default() };
     let mut reader = Cursor::new(statements.text.as_bytes());
     let (objects, _) = tobj::load_obj_buf(&mut reader, &options, |_| Ok(libraries.for_tobj())).map_err(|error| {
-        // The first line is ours.
-        let line = statements.text[..reader.position() as usize].lines().count() - 1;
         let wanted = match error {
             LoadError::PositionParseError | LoadError::NormalParseError => "3 numbers",
             LoadError::TexcoordParseError => "2 numbers",
-            LoadError::FaceParseError => "corners such as 1, 1/2 or 1/2/3",
             other => return Fault::in_file(path, format!("the file is damaged ({other}); export it again")),
         };
-        at_line(line, format!("expected {wanted}; mend the line, or export the file again"))
+        at_line(statements.line_before(reader.position() as usize), text::expected(wanted))
     })?;
 
     let (mut parts, mut pictures) = (Parts::default(), Pictures::new(path, files, textures));
     for tobj::Model { mesh, name } in objects {
         let name: Option<Name> = (name != UNNAMED).then(|| composed(&name).into());
-        let paint = mesh.material_id.map(|number| libraries.paint(number, &mut pictures)).unwrap_or_default();
+        let mapped = mesh.material_id.map(|number| libraries.material(number, &mut pictures)).unwrap_or_default();
         let number = mesh.material_id.unwrap_or(usize::MAX);
-        surface(&mesh, statements.is_smooth, |uv| paint.uv(uv))
-            .and_then(|surface| parts.add(name.as_ref(), (number, paint.material.as_ref()), surface))
+        surface(&mesh, statements.is_smooth, |uv| mapped.uv(uv))
+            .and_then(|surface| parts.add(name.as_ref(), (number, mapped.material.as_ref()), surface))
             .map_err(|why| Fault::in_file(path, why))?;
     }
     if parts.is_empty() {
-        return Err(Fault::in_file(path, "this has no faces; export a mesh as Wavefront OBJ"));
+        return Err(Fault::in_file(path, NO_FACES));
     }
     if statements.has_lines {
         libraries.omissions.insert("points, lines and curves are not drawn; export them as faces".into());
@@ -80,18 +81,10 @@ fn surface(mesh: &Mesh, is_smooth: bool, map: impl Fn(Vec2) -> Vec2) -> Result<S
     if let Some(number) = numbers.into_iter().flatten().find(|it| it.is_nan() || it.abs() > limits::NUMBER) {
         return Err(format!("it holds {number:e}, and numbers must be between -1e9 and 1e9"));
     }
-    // A list is short if only some of the faces have what it holds, and then there is no telling which.
-    let count = mesh.positions.len() / 3;
-    let of_point = |list: &'_ [f32], width: usize, point: u32| {
-        let mut numbers = [0.0; 3];
-        (list.len() == count * width).then(|| {
-            numbers[..width].copy_from_slice(&list[point as usize * width..][..width]);
-            Vec3::from(numbers)
-        })
-    };
+    let vector = |list: &[f32], point: u32| Vec3::from_slice(&list[3 * point as usize..]);
     let corner = |&point: &u32| Corner {
-        uv: of_point(&mesh.texcoords, 2, point).map_or(Vec2::ZERO, |uv| map(uv.truncate())),
-        normal: of_point(&mesh.normals, 3, point).unwrap_or_default().normalize_or_zero(),
+        uv: map(Vec2::from_slice(&mesh.texcoords[2 * point as usize..])),
+        normal: vector(&mesh.normals, point).normalize_or_zero(),
         ..point.into()
     };
     let mut polygons = Polygons::new(mesh.positions.chunks(3).map(|position| Vec3::from_slice(position).as_dvec3()));
@@ -100,15 +93,14 @@ fn surface(mesh: &Mesh, is_smooth: bool, map: impl Fn(Vec2) -> Vec2) -> Result<S
         polygons.add_face(face.iter().map(corner));
         rest = after;
     }
-    if is_smooth && mesh.normals.len() != mesh.positions.len() {
+    if is_smooth && polygons.corners.iter().any(|corner| corner.normal == Vec3::ZERO) {
         shade(&mut polygons, DMat3::IDENTITY, SMOOTH_ANGLE_DEG);
     }
     let (mut surface, vertices) = Surface::with_corners(&polygons, DAffine3::IDENTITY);
     let full = if mesh.vertex_color.iter().any(|&channel| channel > 2.0) { 255.0 } else { 1.0 };
     for (corner, vertex) in polygons.corners.iter().zip(vertices) {
-        if let Some(color) = of_point(&mesh.vertex_color, 3, corner.point) {
-            surface.vertices[vertex as usize].color = Color::from_vec4((color / full).extend(1.0)).0;
-        }
+        let color = vector(&mesh.vertex_color, corner.point) / full;
+        surface.vertices[vertex as usize].color = Color::from_vec4(color.extend(1.0)).0;
     }
     Ok(surface)
 }
