@@ -47,6 +47,9 @@ local function carrier(body)
   end
 end
 
+--- Root motion counts from the rest pose, and knows nothing of a turned root or a T-pose. A move has no need of it.
+local function has_root_motion(body) return not (body.turned or next(body.stood)) end
+
 --- Keys every bone at one time, and gives where the entity is then. A loop stays in place.
 local function key_pose(out, body, plan, t, has_upper_body)
   local root, shift = plans.path(plan, t), weight_shift(body, plan, t)
@@ -77,8 +80,7 @@ local function key_pose(out, body, plan, t, has_upper_body)
   for _, bone in ipairs(body.loose) do
     if bone ~= mover then out.move(bone.name, sway, hips.y, 0) end
   end
-  if mover and body.turned then
-    -- Root motion knows nothing of the turned root, and would go backwards. A move has no need of it.
+  if mover and not has_root_motion(body) then
     out.turn(mover.name, table.unpack(hips.turn))
     out.move(mover.name, sway, hips.y, 0)
   elseif mover then
@@ -117,6 +119,7 @@ return function(body, plan, scale)
   local is_walk = plan.loop and #plan.steps > 0
   local out, travel = keys(), {}
   local writer = pose.writer(out, body)
+  for name in pairs(body.stood) do pose.stand(writer, name) end
   local all, upper_at = feet.times(plan, is_walk and WALK_GAP or plan.loop and IDLE_GAP or GAP), -1
   for i, t in ipairs(all) do
     local has_upper_body = plan.loop or i == #all or t - upper_at > GAP
@@ -124,7 +127,7 @@ return function(body, plan, scale)
     travel[i] = key_pose(writer, body, plan, t, has_upper_body)
     travel[i].t = t
   end
-  local mover, curves = not (plan.loop or body.turned) and carrier(body), {}
+  local mover, curves = not plan.loop and has_root_motion(body) and carrier(body), {}
   for side, leg in pairs(body.legs) do curves[leg.curve] = feet.curve(plan, side, body.leg * scale) end
   return {
     length = plan.length, loop = plan.loop, tracks = out.tracks, curves = curves, events = events(plan, is_walk),

@@ -8,6 +8,13 @@ local space = require("locomotion.space")
 ---@field x number
 ---@field y number
 ---@field z number
+---@field standing? locomotion.Standing of a humanoid that rests in mid-motion, whose places are those of its T-pose
+
+--- What takes a bone from rest to its T-pose.
+---@class locomotion.Standing
+---@field turn number[] about the model's axes
+---@field undo number[] the reverse of its parent's turn
+---@field offset number[] from its rest on its parent
 
 ---@class locomotion.Leg
 ---@field sign integer 1 on the left, -1 on the right
@@ -46,7 +53,9 @@ local space = require("locomotion.space")
 ---@field has_feet boolean
 ---@field turned? locomotion.Bone of a model that faces -Z: its root, which a walker keeps turned round. Every place
 --- here is as it then is.
+---@field stood table<string, locomotion.Standing> by bone
 ---@field hips? locomotion.Bone
+---@field lower locomotion.Bone[] the legs, what they hang on, and the loose bones
 ---@field loose locomotion.Bone[] the roots that the hips don't carry, but for those of feet
 ---@field chest? locomotion.Bone
 ---@field head? locomotion.Bone
@@ -126,7 +135,8 @@ local function read_legs(report, bones, named, roles)
   if #thighs == 2 then
     for i, side in ipairs({"l", "r"}) do
       local curve = thighs[i].x > thighs[3 - i].x and "plant_l" or "plant_r"
-      legs[i] = read_footless_leg(thighs[i], roles["lower_leg_" .. side], report.aabb[1][2], curve)
+      local floor = thighs[i].standing and 0 or report.aabb[1][2]
+      legs[i] = read_footless_leg(thighs[i], roles["lower_leg_" .. side], floor, curve)
     end
   elseif #report.feet ~= 2 then
     error(("it has %d \"feet\"; list two, each with its \"bone\", \"sole\" and \"curve\""):format(#report.feet), 0)
@@ -205,6 +215,43 @@ local function find_upper_body(body, bones, roles)
   body.chest = find(free, function(bone) return bone == chest end)
 end
 
+--- Puts the bones of a humanoid that rests in mid-motion where its T-pose has them.
+local function stand_up(report, bones, named)
+  local stood, rests = {}, {}
+  for i, bone in ipairs(bones) do
+    local standing, parent = report.bones[i].standing, bone.parent or {x = 0, y = 0, z = 0}
+    rests[bone] = {x = bone.x, y = bone.y, z = bone.z}
+    if standing then
+      local qx, qy, qz, qw = table.unpack(parent.standing and parent.standing.turn or {0, 0, 0, 1})
+      local from = rests[parent] or parent
+      local x, y, z = table.unpack(standing.position)
+      local dx, dy, dz = space.rotate(x - parent.x, y - parent.y, z - parent.z, -qx, -qy, -qz, qw)
+      bone.standing = {turn = {space.from_angles(table.unpack(standing.rotation_deg))}, undo = {-qx, -qy, -qz, qw},
+        offset = {dx - bone.x + from.x, dy - bone.y + from.y, dz - bone.z + from.z}}
+      bone.x, bone.y, bone.z, stood[bone.name] = x, y, z, bone.standing
+    end
+  end
+  for _, foot in ipairs(report.feet) do
+    local standing, x, y, z = named[foot.bone].standing, table.unpack(foot.sole)
+    if standing then foot.sole = {space.rotate(x, y, z, table.unpack(standing.turn))} end
+  end
+  return stood
+end
+
+local function lower_bones(body, bones)
+  local lower, is_lower = {}, {}
+  local function add(bone)
+    while bone do is_lower[bone.name], bone = true, bone.parent end
+  end
+  for _, bone in ipairs(body.loose) do add(bone) end
+  for _, leg in pairs(body.legs) do
+    add(leg.foot)
+    add(leg.shin)
+  end
+  for _, bone in ipairs(bones) do lower[#lower + 1] = is_lower[bone.name] and bone or nil end
+  return lower
+end
+
 --- Turns the skeleton of a humanoid that faces -Z to face +Z, and gives the root that it is turned by.
 local function turn_round(report, bones, roles)
   local foot, toes = roles.foot_l, roles.toes_l
@@ -234,6 +281,7 @@ return function(report)
   end
   local roles = {}
   for role, name in pairs(report.humanoid or {}) do roles[role] = named[name] end
+  local stood = stand_up(report, bones, named)
   local turned = turn_round(report, bones, roles)
   local left, right = read_legs(report, bones, named, roles)
   left.sign, right.sign = 1, -1
@@ -245,7 +293,7 @@ return function(report)
   elseif left.x - right.x < 0.01 * body.leg then
     error("its feet must stand side by side along X; turn the model to face +Z", 0)
   end
-  body.has_feet, body.turned = #report.feet > 0, turned
+  body.has_feet, body.turned, body.stood = #report.feet > 0, turned, stood
   body.half_width = math.min(-report.aabb[1][1], report.aabb[2][1])
   body.floor = math.min(left.foot.y + left.sole[2], right.foot.y + right.sole[2])
   if math.min(body.floor, math.abs(left.foot.y - right.foot.y)) > 0.2 * body.leg then
@@ -263,5 +311,6 @@ return function(report)
   for _, leg in pairs(body.legs) do
     if leg.hangs_on == "root" and body.hips and is_under(leg.foot, body.hips) then leg.hangs_on = "hips" end
   end
+  body.lower = lower_bones(body, bones)
   return body
 end

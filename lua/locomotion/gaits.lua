@@ -84,7 +84,11 @@ local LEAST_ARC = 0.025
 local function watch(probe, body, clip, start)
   local leg, hips = body.legs.l, body.hips or body.legs.l.thigh
   local function turn(bone) return space.from_angles(probe:bone_rotation(bone.name)) end
-  local rest = {[leg.foot] = {turn(leg.foot)}, [hips] = {turn(hips)}}
+  local function standing(bone)
+    local x, y, z, w = table.unpack(bone.standing and bone.standing.turn or {0, 0, 0, 1})
+    return {space.times(x, y, z, w, turn(bone))}
+  end
+  local rest = {[leg.foot] = standing(leg.foot), [hips] = standing(hips)}
   local function turned(bone)
     local x, y, z, w = turn(bone)
     return space.times(x, y, z, w, -rest[bone][1], -rest[bone][2], -rest[bone][3], rest[bone][4])

@@ -102,6 +102,9 @@ function Legs:show(weight)
   if weight == 0 then return self:remove() end
   self.layer = self.layer or self.entity:add_layer(LAYER, {anim = paces.LEGS})
   self.layer.weight, self.layer.anim_time = weight, self.time
+  for _, bone in ipairs(body.lower) do
+    if bone.standing then pose.stand(out, bone.name) end
+  end
   for _, bone in ipairs(body.loose) do out.move(bone.name, hips.x, hips.y, hips.z) end
   if body.hips then
     out.move(body.hips.name, hips.x, hips.y, hips.z)

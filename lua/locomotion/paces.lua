@@ -32,13 +32,8 @@ end
 
 local function legs_clip(body)
   local tracks, curves = {}, {[body.legs.l.curve] = {}, [body.legs.r.curve] = {}}
-  local function hold(bone)
-    while bone do tracks[bone.name], bone = {{t = 0, rotation_deg = {0, 0, 0}, position = {0, 0, 0}}}, bone.parent end
-  end
-  for _, bone in ipairs(body.loose) do hold(bone) end
+  for _, bone in ipairs(body.lower) do tracks[bone.name] = {{t = 0, rotation_deg = {0, 0, 0}, position = {0, 0, 0}}} end
   for side, leg in pairs(body.legs) do
-    hold(leg.shin)
-    hold(leg.foot)
     for slot = 0, 3 do
       local is_down = slot & (side == "l" and 1 or 2) == 0
       curves[leg.curve][slot + 1] = {t = SLOT * slot, value = is_down and 1 or 0, ease = "step"}
@@ -49,11 +44,13 @@ end
 
 local function swinging_arms(body, gait, size, run)
   local out, events = keys(), {}
+  local writer = pose.writer(out, body)
+  for name in pairs(body.stood) do pose.stand(writer, name) end
   for i = 0, KEYS - 1 do
     out.t = i / KEYS
     local _, _, _, swivel, roll = gait.hips(out.t, size, gait.duty)
     local stride = 0.68 * math.min(size, 1.2) * math.cos(2 * math.pi * (out.t + 0.1 * run - 0.02))
-    pose.upper_body(pose.writer(out, body), body, {stride = stride, pace = math.min(1, size), run = run, roll = roll,
+    pose.upper_body(writer, body, {stride = stride, pace = math.min(1, size), run = run, roll = roll,
       swivel = swivel, twist = 0, lead = 0, breath = 0}, body.hips)
   end
   for i, name in ipairs(plans.PHASES) do
@@ -84,11 +81,12 @@ local function add_own(set, name, from, speed, own)
   pace.start, pace.length = start, own.length
 end
 
---- Notes how each foot's own axes lie at rest, so that its pitch and yaw can be read from any pose.
+--- Notes how each foot's own axes lie when it stands, so that its pitch and yaw can be read from any pose.
 local function note_axes(set)
   local probe = scene.spawn{model = set.model, visible = false}
   probe:play(nil, 0)
   pose.face_ahead(probe, set.body)
+  pose.stand_entity(probe, set.body)
   for _, leg in pairs(set.body.legs) do leg.axes = {space.from_angles(probe:bone_rotation(leg.foot.name))} end
   probe:despawn()
 end

@@ -27,16 +27,54 @@ local VAULT = 0.75
 --- In legs: a walker's knee gives under its weight, as if the feet were always this far from the middle.
 local GIVE = 0.17
 
+--- Takes poses on top of a T-pose, and writes them on top of the rest pose.
+local function from_standing(out, stood)
+  return {
+    turn = function(bone, x, y, z, w)
+      local standing = stood[bone]
+      if not standing then return out.turn(bone, x, y, z, w) end
+      local ux, uy, uz, uw = unpack(standing.undo)
+      out.turn(bone, times(ux, uy, uz, uw, times(x, y, z, w, unpack(standing.turn))))
+    end,
+    move = function(bone, x, y, z)
+      local standing = stood[bone]
+      if not standing then return out.move(bone, x, y, z) end
+      x, y, z = rotate(x, y, z, unpack(standing.undo))
+      out.move(bone, x + standing.offset[1], y + standing.offset[2], z + standing.offset[3])
+    end,
+  }
+end
+
 --- Gives what writes a body's poses to `out`. Under a root that is turned round, the model's X and Z are reversed.
 ---@param out locomotion.Writer
 ---@param body locomotion.Body
 ---@return locomotion.Writer
 function pose.writer(out, body)
+  if next(body.stood) then out = from_standing(out, body.stood) end
   if not body.turned then return out end
   return {
     turn = function(bone, x, y, z, w) out.turn(bone, -x, y, -z, w) end,
     move = function(bone, x, y, z) out.move(bone, -x, y, -z) end,
   }
+end
+
+--- Writes a bone as it stands.
+---@param out locomotion.Writer
+---@param bone string
+function pose.stand(out, bone)
+  out.turn(bone, 0, 0, 0, 1)
+  out.move(bone, 0, 0, 0)
+end
+
+--- Makes an entity that plays no clip stand, if its model rests in mid-motion.
+---@param entity Entity
+---@param body locomotion.Body
+function pose.stand_entity(entity, body)
+  local out = from_standing({
+    turn = function(bone, ...) entity:pose(bone, space.to_angles(...)) end,
+    move = function(...) entity:pose_offset(...) end,
+  }, body.stood)
+  for name in pairs(body.stood) do pose.stand(out, name) end
 end
 
 --- Makes an entity of this body face +Z.

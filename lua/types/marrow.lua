@@ -58,8 +58,8 @@
 ---What there is to know of a model. Positions are after the pivot.
 ---@alias ModelReport {model: string, skins: string[], triangles: integer, aabb: number[][], volume: number, watertight: boolean, parts: table[], bones: BoneReport[], humanoid?: table<string, string>, feet: FootReport[], animations: ClipReport[], morphs: string[], machine?: MachineReport, issues: table[]}
 
----A bone at rest, and the parts that it moves, counted from 0.
----@alias BoneReport {name: string, parent?: string, position: number[], parts: integer[]}
+---A bone at rest, and the parts that it moves, counted from 0. `standing` is its place and turn in a T-pose, on a humanoid that rests in mid-motion.
+---@alias BoneReport {name: string, parent?: string, position: number[], parts: integer[], standing?: {position: number[], rotation_deg: number[]}}
 
 ---A foot and its leg.
 ---@alias FootReport {bone: string, thigh: string, shin: string, sole: number[], curve?: string}

@@ -7,8 +7,9 @@ use serde::Serialize;
 
 use super::Figure;
 use super::figure::{Piece, Shown, weight_of};
+use super::humanoid::Standing;
 use crate::anim::machine::Machine;
-use crate::anim::{Clip, Foot, Name, Rig, Role};
+use crate::anim::{Clip, Foot, Name, Rig, Role, to_degrees};
 use crate::mesh::{Aabb, Seal, seal, signed_volume};
 use crate::source::{Fault, Faults, as_written};
 
@@ -63,6 +64,16 @@ pub struct BoneReport {
     pub parent: Option<String>,
     pub position: Position,
     pub parts: Vec<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub standing: Option<StandingReport>,
+}
+
+/// A bone in a T-pose, on a humanoid whose rest pose does not stand.
+#[derive(Debug, Serialize)]
+pub struct StandingReport {
+    pub position: Position,
+    /// From rest, about the model's axes.
+    pub rotation_deg: Position,
 }
 
 #[derive(Debug, Serialize)]
@@ -140,7 +151,7 @@ impl Report {
             aabb: corners(parts.iter().map(|part| part.bounds).fold(Aabb::EMPTY, Aabb::union)),
             volume: as_written(parts.iter().map(|part| part.volume).sum::<f64>() as f32) + 0.0,
             watertight: parts.iter().all(|part| part.watertight),
-            bones: bones(&figure.rig, &rest, &parts),
+            bones: bones(figure, &rest, &parts),
             parts,
             humanoid: roles(&figure.rig),
             feet: figure.rig.feet.iter().map(|foot| FootReport::new(foot, &figure.rig)).collect(),
@@ -198,14 +209,18 @@ impl PartReport {
     }
 }
 
-fn bones(rig: &Rig, rest: &[Affine3A], parts: &[PartReport]) -> Vec<BoneReport> {
-    let all = rig.skeleton.bones();
-    let mut reports: Vec<BoneReport> = (all.iter().zip(rest))
-        .map(|(bone, matrix)| BoneReport {
+fn bones(figure: &Figure, rest: &[Affine3A], parts: &[PartReport]) -> Vec<BoneReport> {
+    let (all, standing) = (figure.rig.skeleton.bones(), Standing::of(&figure.rig, Some(&figure.model.geometry)));
+    let mut reports: Vec<BoneReport> = (all.iter().zip(rest).enumerate())
+        .map(|(at, (bone, matrix))| BoneReport {
             name: bone.name.to_string(),
             parent: bone.parent.map(|parent| all[parent].name.to_string()),
             position: position(matrix.translation.into()),
             parts: Vec::new(),
+            standing: standing.as_ref().and_then(|standing| standing.bones[at]).map(|(place, turn)| StandingReport {
+                position: position(place),
+                rotation_deg: position(to_degrees(turn)),
+            }),
         })
         .collect();
     for part in parts {

@@ -71,12 +71,14 @@ impl<'a> Stack<'a> {
 
     fn uncovered<'b>(&'b self, layer: &'b Layer) -> impl Iterator<Item = (usize, &'b Section)> {
         let is_covered = |name: &str| self.covers.get(name).is_some_and(|&height| height > layer.height);
+        let is_replaced =
+            layer.geometry.is_placeholder && self.skins.iter().any(|worn| !worn.skin.geometry.sections.is_empty());
         layer
             .geometry
             .sections
             .iter()
             .enumerate()
-            .filter(move |(_, section)| !section.name.as_deref().is_some_and(is_covered))
+            .filter(move |(_, section)| !is_replaced && !section.name.as_deref().is_some_and(is_covered))
     }
 
     /// A skin may name the material that a part came with, or the one that a skin below gave it.

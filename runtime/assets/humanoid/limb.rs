@@ -69,18 +69,18 @@ impl Limb {
         };
         let candidates = body.bones().filter(|&bone| section(bone).is_some()).filter_map(limb_to);
         // A rig may have the limb several times: to be posed, to carry the others, and to move the mesh.
-        let worth = |bone: usize| {
+        let score = |bone: usize| {
             let is_plain = section(bone) == Some(Section::Any);
-            1.0 + 0.6 * f32::from(body.has_flesh(bone)) - 0.65 * f32::from(is_plain && body.children[bone].is_empty())
+            1.0 + 0.6 * f32::from(body.has_mesh(bone)) - 0.65 * f32::from(is_plain && body.children[bone].is_empty())
         };
-        let mut limb = best(candidates, |limb: Self| limb.bones().into_iter().map(worth).sum())?;
+        let mut limb = best(candidates, |limb: Self| limb.bones().into_iter().map(score).sum())?;
         if let (None, Some(end)) = (limb.lower, limb.end) {
             limb.lower = middle_joint(body, &body.path(limb.upper, end));
         }
         let loose = body.bones().filter(|&bone| {
             let name = body.names[bone];
             let part = if kind == Kind::Arm { Part::Arm(Section::End) } else { Part::Leg(Section::End) };
-            name.side == Some(side) && name.part == Some(part) && (!name.is_helper || body.has_flesh(bone))
+            name.side == Some(side) && name.part == Some(part) && (!name.is_helper || body.has_mesh(bone))
         });
         limb.end = limb.end.or_else(|| limb.loose_end(body, loose)).or_else(|| limb.unnamed_end(body));
         Some(limb)
@@ -108,7 +108,9 @@ impl Limb {
             is_apart && goes_on && (0.4..2.0).contains(&(body.distance(lower, bone) / upper_length))
         };
         // Parents come first, so this is the bone and not a mesh on it.
-        candidates.filter(fits).find(|&bone| !body.bulk[bone].is_empty() || body.bulk[self.upper].is_empty())
+        candidates
+            .filter(fits)
+            .find(|&bone| !body.branch_bounds[bone].is_empty() || body.branch_bounds[self.upper].is_empty())
     }
 
     /// A paw, a claw or a boot.

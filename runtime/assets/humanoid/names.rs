@@ -71,6 +71,8 @@ pub struct BoneName {
     pub side: Option<Side>,
     pub part: Option<Part>,
     pub is_helper: bool,
+    /// An arm that is named as a leg or a foot.
+    pub is_foreleg: bool,
 }
 
 impl BoneName {
@@ -88,14 +90,16 @@ impl BoneName {
         }
         let joined: Vec<String> = plain.windows(2).map(<[String]>::concat).collect();
         let says = |known: &[&str]| plain.iter().chain(&joined).any(|word| known.contains(&word.as_str()));
-        let part = match PARTS.iter().find(|(_, known)| says(known)).map(|(part, _)| *part) {
+        let part = PARTS.iter().find(|(_, known)| says(known)).map(|(part, _)| *part);
+        let is_foreleg = matches!(part, Some(Part::Leg(_))) && says(&["front", "fore"]);
+        let part = match part {
             Some(Part::Hips) if side.is_some() => Some(Part::Leg(Section::Girdle)),
-            Some(Part::Leg(section)) if says(&["front", "fore"]) => Some(Part::Arm(section)),
+            Some(Part::Leg(section)) if is_foreleg => Some(Part::Arm(section)),
             part => part,
         };
         // MakeHuman starts the bones that only lead to another with two underscores.
         let is_helper = name.starts_with("__") || plain.iter().any(|word| HELPERS.contains(&word.as_str()));
-        Self { side, part, is_helper }
+        Self { side, part, is_helper, is_foreleg }
     }
 }
 
@@ -150,7 +154,7 @@ mod tests {
 
     #[test]
     fn each_convention_names_the_left_thigh() {
-        let thigh = BoneName { side: Some(Side::Left), part: Some(Part::Leg(Section::Upper)), is_helper: false };
+        let thigh = BoneName { side: Some(Side::Left), part: Some(Part::Leg(Section::Upper)), ..BoneName::default() };
         let names =
             "mixamorig7:LeftUpLeg,J_Bip_L_UpperLeg,DEF-thigh.L,thigh_l,Bip01 L Thigh,upperleg01.L,lfemur,lThigh";
         names.split(',').for_each(|name| assert_eq!(BoneName::read(name), thigh, "{name}"));

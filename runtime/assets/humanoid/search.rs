@@ -9,7 +9,7 @@ use super::shape::{self, Pelvis};
 use super::{fingers, trunk};
 use crate::anim::{Humanoid, Role, Side, StatedRoles};
 
-pub enum Verdict {
+pub enum Found {
     /// It stands, or lies as if it stood.
     Standing(Humanoid),
     /// Its names are those of a whole body, but no body lies like this.
@@ -20,18 +20,18 @@ pub enum Verdict {
 }
 
 /// With `needs_arms`, two legs alone are not enough.
-pub fn search(body: &Anatomy, stated: &StatedRoles, needs_arms: bool) -> Verdict {
+pub fn search(body: &Anatomy, stated: &StatedRoles, needs_arms: bool) -> Found {
     let search = Search { body, stated, needs_arms };
     let mut ups = &AXES[..];
     if let [Some(left), Some(right)] = Side::BOTH.map(|side| search.limb(Kind::Leg, side)) {
         match search.on_legs([left, right], None) {
             // Seen from the side, some other limbs of a beast might pass for legs.
-            Verdict::Nothing => ups = &AXES[..1],
-            verdict => return verdict,
+            Found::Nothing => ups = &AXES[..1],
+            result => return result,
         }
     }
-    let verdicts = ups.iter().filter_map(|&up| Some(search.on_legs(shape::legs(body, up)?, Some(up))));
-    verdicts.into_iter().find(|verdict| !matches!(verdict, Verdict::Nothing)).unwrap_or(Verdict::Nothing)
+    let results = ups.iter().filter_map(|&up| Some(search.on_legs(shape::legs(body, up)?, Some(up))));
+    results.into_iter().find(|result| !matches!(result, Found::Nothing)).unwrap_or(Found::Nothing)
 }
 
 struct Search<'a> {
@@ -63,11 +63,11 @@ impl Search<'_> {
     }
 
     /// `shaped` is the direction that was taken for up, if the legs were found by their shape.
-    fn on_legs(&self, mut legs: [Limb; 2], shaped: Option<Vec3>) -> Verdict {
+    fn on_legs(&self, mut legs: [Limb; 2], shaped: Option<Vec3>) -> Found {
         let body = self.body;
         let is_stated = self.stated(Role::UpperLeg(Side::Left)).is_some();
         if body.carries(legs[0].upper, legs[1].upper) || body.carries(legs[1].upper, legs[0].upper) {
-            return Verdict::Nothing;
+            return Found::Nothing;
         }
         let mut pelvis = Pelvis::of(body, &legs, shaped);
         let is_swapped = !is_stated && faces_back(body, &legs, &pelvis, shaped.is_some());
@@ -100,11 +100,18 @@ impl Search<'_> {
             (false, Some(_)) => is_whole && is_upright,
         };
         let stands = is_side_by_side && is_enough;
-        if !is_stated && is_side_by_side && !is_upright && shape::has_more_legs(body, &pelvis, &legs, &is_taken) {
-            return if pelvis.up == Vec3::Y { Verdict::Animal } else { Verdict::Nothing };
+        // Forelegs are legs even in a leap or in flight, unless the body rears up.
+        let has_forelegs =
+            both.len() == 2 && both.iter().all(|arm| body.names[arm.end.unwrap_or(arm.last())].is_foreleg);
+        if !is_stated && has_forelegs && cosine(shoulders, Vec3::Y) < 0.7 {
+            return Found::Animal;
+        }
+        let comes_down = is_side_by_side || [left, right].iter().all(|reach| cosine(*reach, pelvis.up) < -0.5);
+        if !is_stated && comes_down && !is_upright && shape::has_more_legs(body, &pelvis, &legs, &is_taken) {
+            return if pelvis.up == Vec3::Y { Found::Animal } else { Found::Nothing };
         }
         if !(stands || is_stated || shaped.is_none() && is_whole) {
-            return Verdict::Nothing;
+            return Found::Nothing;
         }
         body.skeleton
             .below(both.iter().flat_map(Limb::bones))
@@ -112,9 +119,9 @@ impl Search<'_> {
             .zip(&mut is_taken)
             .for_each(|(arm, is)| *is |= arm);
         match self.assemble(&pelvis, &legs, &arms, &is_taken) {
-            Some(humanoid) if stands => Verdict::Standing(humanoid),
-            Some(humanoid) => Verdict::Named(humanoid),
-            None => Verdict::Nothing,
+            Some(humanoid) if stands => Found::Standing(humanoid),
+            Some(humanoid) => Found::Named(humanoid),
+            None => Found::Nothing,
         }
     }
 
@@ -180,7 +187,7 @@ fn faces_back(body: &Anatomy, legs: &[Limb; 2], pelvis: &Pelvis, is_unnamed: boo
 fn toes(body: &Anatomy, foot: usize, pelvis: &Pelvis) -> Option<usize> {
     let named = body.branch(foot).into_iter().skip(1).find(|&bone| body.part(bone) == Some(Part::Toes));
     let ahead = |bone: usize| pelvis.ahead(body.joints[bone]) - pelvis.ahead(body.joints[foot]);
-    let is_own_mesh = |bone: usize| !body.has_flesh(foot) && body.has_flesh(bone) && body.children[bone].is_empty();
+    let is_own_mesh = |bone: usize| !body.has_mesh(foot) && body.has_mesh(bone) && body.children[bone].is_empty();
     let is_joint = |&bone: &usize| !body.names[bone].is_helper && !is_own_mesh(bone) && ahead(bone) > 0.03 * pelvis.leg;
     named.or_else(|| best(body.children[foot].iter().copied().filter(is_joint), ahead))
 }

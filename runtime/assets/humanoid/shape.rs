@@ -93,9 +93,9 @@ pub fn leg(body: &Anatomy, path: &[usize]) -> Limb {
     let ankle = (2..last).find(is_ankle).unwrap_or(last);
     let limb = Limb { upper: path[0], lower: middle_joint(body, &path[..=ankle]), end: Some(path[ankle]) };
     // A shin may end in a bare marker, beside a foot that hangs on the root.
-    let is_marker = body.children[path[ankle]].is_empty() && !body.has_flesh(path[ankle]);
+    let is_marker = body.children[path[ankle]].is_empty() && !body.has_mesh(path[ankle]);
     let is_there = |&bone: &usize| body.distance(bone, path[ankle]) < 0.03 * body.length(&path);
-    let loose = body.bones().filter(is_there).filter(|&bone| is_marker && !body.bulk[bone].is_empty());
+    let loose = body.bones().filter(is_there).filter(|&bone| is_marker && !body.branch_bounds[bone].is_empty());
     Limb { end: limb.loose_end(body, loose).or(limb.end), ..limb }
 }
 
@@ -103,7 +103,8 @@ pub fn leg(body: &Anatomy, path: &[usize]) -> Limb {
 pub fn toes_ahead(body: &Anatomy, legs: &[Limb; 2], front: Vec3) -> [f32; 2] {
     let ahead = |foot: usize| {
         let farthest = best(body.branch(foot), |bone| body.distance(foot, bone)).unwrap_or(foot);
-        let middle = if body.bulk[foot].is_empty() { body.joints[foot] } else { body.bulk[foot].center() };
+        let middle =
+            if body.branch_bounds[foot].is_empty() { body.joints[foot] } else { body.branch_bounds[foot].center() };
         [body.span(foot, farthest).dot(front), (middle - body.joints[foot]).dot(front)]
     };
     legs.iter().filter_map(|leg| leg.end).map(ahead).fold([0.0; 2], |sum, foot| [sum[0] + foot[0], sum[1] + foot[1]])
@@ -176,7 +177,7 @@ pub fn arms(body: &Anatomy, pelvis: &Pelvis, is_taken: &[bool]) -> Option<[Limb;
 
 /// `path` goes out from a chest that is `from` aside of the pelvis, to the end of a finger or a prop.
 fn arm(body: &Anatomy, pelvis: &Pelvis, from: f32, path: &[usize]) -> Option<Limb> {
-    let path = distinct(body, path);
+    let path = without_prop(body, distinct(body, path));
     let out = |at: usize| (pelvis.aside(body.joints[path[at]]) - from).abs();
     let step = |at: usize| path.get(at + 1).map_or(f32::INFINITY, |&next| body.distance(path[at], next));
     // A collar bone starts near the middle, or is short beside the bone after it.
@@ -186,6 +187,18 @@ fn arm(body: &Anatomy, pelvis: &Pelvis, from: f32, path: &[usize]) -> Option<Lim
     };
     let first = (0..path.len().min(3)).find(|&at| !is_collar(at))?;
     Some(arm_from(body, &path[first..]))
+}
+
+/// A sword or a staff is a last bone that is longer than any of the arm, and lies across it. It starts in the hand.
+fn without_prop(body: &Anatomy, mut path: Vec<usize>) -> Vec<usize> {
+    if let [_, .., before, grip, end] = path[..] {
+        let steps = path[..path.len() - 1].windows(2).map(|pair| body.distance(pair[0], pair[1]));
+        let is_long = body.distance(grip, end) > 1.3 * steps.fold(0.0, f32::max);
+        if is_long && cosine(body.span(before, grip), body.span(grip, end)) < 0.5 {
+            path.pop();
+        }
+    }
+    path
 }
 
 /// `path` starts at the upper arm.
@@ -213,7 +226,7 @@ pub fn arm_from(body: &Anatomy, path: &[usize]) -> Limb {
 
 /// Whether more limbs come down to the floor on both sides, away from the pelvis: an animal's forelegs, or a table's.
 pub fn has_more_legs(body: &Anatomy, pelvis: &Pelvis, legs: &[Limb; 2], is_taken: &[bool]) -> bool {
-    let bottom = |bone: usize| lowest(body.flesh[bone], pelvis.up).min(body.joints[bone].dot(pelvis.up));
+    let bottom = |bone: usize| lowest(body.own_bounds[bone], pelvis.up).min(body.joints[bone].dot(pelvis.up));
     let floor =
         legs.iter().map(|leg| (body.joints[leg.upper] + leg.reach(body)).dot(pelvis.up)).fold(f32::MIN, f32::max);
     let hips = pelvis.middle.dot(pelvis.up);

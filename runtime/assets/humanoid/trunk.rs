@@ -23,11 +23,11 @@ pub fn roles(
     let candidates: Vec<usize> = body.bones().filter(is_free).filter(is_high).collect();
 
     let is_head = |&bone: &usize| body.part(bone) == Some(Part::Head) && body.names[bone].side.is_none();
-    let worth = |bone: usize| {
+    let score = |bone: usize| {
         let is_on_body = chest.or(fork).is_some_and(|below| body.carries(below, bone));
-        f32::from(is_on_body) + 2.0 * f32::from(!body.bulk[bone].is_empty())
+        f32::from(is_on_body) + 2.0 * f32::from(!body.branch_bounds[bone].is_empty())
     };
-    let named_head = best(candidates.iter().copied().filter(is_head), worth);
+    let named_head = best(candidates.iter().copied().filter(is_head), score);
     let top = named_head.or_else(|| crown(body, pelvis, chest, &candidates)).or(chest);
     let hips = hips(body, pelvis, fork, top)?;
 
@@ -77,7 +77,7 @@ fn crown(body: &Anatomy, pelvis: &Pelvis, chest: Option<usize>, candidates: &[us
     let candidates = candidates.iter().copied().filter(|&bone| !body.names[bone].is_helper).filter(is_on_body);
     best(candidates, |bone| {
         let off = (body.joints[bone] - base).reject_from_normalized(pelvis.up).length();
-        let moves_mesh = body.skeleton.lineage(bone).take(2).any(|bone| body.has_flesh(bone));
+        let moves_mesh = body.skeleton.lineage(bone).take(2).any(|bone| body.has_mesh(bone));
         pelvis.height(body.joints[bone]) - 0.9 * off + 0.1 * pelvis.leg * f32::from(moves_mesh)
     })
 }
@@ -101,14 +101,14 @@ fn hips(body: &Anatomy, pelvis: &Pelvis, fork: Option<usize>, top: Option<usize>
 /// Which of the bones above the chest is the head: those after it are hair, hats and markers.
 fn head_among(body: &Anatomy, pelvis: &Pelvis, column: &[usize]) -> Option<usize> {
     let column = &column[..column.len().min(4)];
-    let volume = |bone: usize| if body.has_flesh(bone) { body.flesh[bone].size().element_product() } else { 0.0 };
+    let volume = |bone: usize| if body.has_mesh(bone) { body.own_bounds[bone].size().element_product() } else { 0.0 };
     let largest = column.iter().map(|&bone| volume(bone)).fold(0.0, f32::max);
     let forks = column.iter().skip(1).position(|&bone| body.children[bone].len() > 1).map(|at| at + 1);
     if largest > 0.0 {
-        let bulkiest = column.iter().rposition(|&bone| volume(bone) > 0.5 * largest);
+        let largest_at = column.iter().rposition(|&bone| volume(bone) > 0.5 * largest);
         // A joint just above the first is no hat, however little it moves.
         let has_neck = column.len() > 1 && body.distance(column[0], column[1]) < 0.15 * pelvis.leg;
-        return forks.or(bulkiest.max(has_neck.then_some(1)));
+        return forks.or(largest_at.max(has_neck.then_some(1)));
     }
     let step = |at: usize| body.distance(column[at - 1], column[at]);
     let last = column.len().checked_sub(1)?;

@@ -9,6 +9,7 @@ mod neighbours;
 mod obj;
 mod parts;
 mod sounds;
+mod sticks;
 mod targets;
 mod vox;
 
@@ -45,8 +46,15 @@ pub fn read(path: &str, files: &Files, textures: &Catalog<Texture>, faults: &mut
         return None;
     }
     faults.add(Faults(warnings.clone()));
-    let rig = recognise(Arc::unwrap_or_clone(model.rig), Some(&model.geometry), true).into();
-    Some(Model { rig, origin: Origin { document: None, place: Some(Place::file(path)), warnings }, ..model })
+    let rig = recognise(Arc::unwrap_or_clone(model.rig), Some(&model.geometry), true);
+    let model = match model.geometry.vertices.is_empty() {
+        true => {
+            let sticks = sticks::placeholder(&rig);
+            Model::new(rig, sticks)
+        }
+        false => Model { rig: rig.into(), ..model },
+    };
+    Some(Model { origin: Origin { document: None, place: Some(Place::file(path)), warnings }, ..model })
 }
 
 /// The files of the cart that this one refers to, and that are packed with it.

@@ -62,6 +62,8 @@ pub struct Geometry {
     pub joints: Vec<Joint>,
     /// Sorted by name, one for each. [`Self::with_morphs`] adds them.
     pub morphs: Vec<Morph>,
+    /// Whether it only shows the bones of a file that has no mesh.
+    pub is_placeholder: bool,
 }
 
 impl Geometry {
@@ -71,7 +73,7 @@ impl Geometry {
                 joints[joint].bounds = joints[joint].bounds.including(vertex.position);
             }
         }
-        Self { id: fresh_id(), vertices, indices, sections, joints, morphs: Vec::new() }
+        Self { id: fresh_id(), vertices, indices, sections, joints, morphs: Vec::new(), is_placeholder: false }
     }
 
     pub fn triangle_count(&self) -> usize {

@@ -3,14 +3,20 @@
 //! Each bone turns from the neutral pose as its partner does. Arms and legs are then pointed exactly along the lender's,
 //! and the hips are put where the soles are as far above the floor as the lender's, to scale.
 
-use glam::{Affine3A, Quat, Vec3, Vec3A, Vec4};
+use glam::{Quat, Vec3, Vec4};
 
 use super::pairing::{Follows, Pairing};
+use super::posed::Posed;
 use super::resample::moments;
-use super::stance::{Point, Stance};
-use super::tracks::turn_from_rest;
+use super::shoes::{self, Shoe};
 use crate::anim::{Channel, Interpolation, Role, Sampler, Side, Skeleton, Track, Transform, arc};
-use crate::assets::humanoid::limb::Kind;
+use crate::assets::humanoid::stance::{Point, Stance};
+use crate::assets::model::Geometry;
+
+/// In radians: how far the line from the pelvis to the head may be off the lender's. Builds differ by about this much.
+const TRUNK_SLACK: f32 = 0.09;
+/// In legs: how far the tip of a shoe may be in the floor.
+const SHOE_SLACK: f32 = 0.01;
 
 /// A bone of an arm or leg, and the lender's line that it points along.
 struct Aim {
@@ -38,37 +44,14 @@ pub struct Baker<'a> {
     /// All that the movers carry.
     moved: Vec<usize>,
     follows_legs: bool,
+    /// The own head and the lender's, if there is a spine to keep the one in line with the other.
+    heads: Option<[usize; 2]>,
+    shoes: Vec<Shoe>,
+    /// The own heels and toes, which decide the height of the hips.
+    soles: Vec<Point>,
     /// The bones that need posing, parents first.
     own_bones: Vec<usize>,
     source_bones: Vec<usize>,
-}
-
-/// A skeleton at one moment. Only the bones that are needed are kept up.
-struct Posed {
-    matrices: Vec<Affine3A>,
-    /// From rest, about the model's axes.
-    turns: Vec<Quat>,
-}
-
-impl Posed {
-    fn at_rest(skeleton: &Skeleton) -> Self {
-        Self { matrices: skeleton.rest_matrices().to_vec(), turns: vec![Quat::IDENTITY; skeleton.len()] }
-    }
-
-    fn above(&self, skeleton: &Skeleton, bone: usize) -> (Affine3A, Quat) {
-        let parent = skeleton.bones()[bone].parent;
-        parent.map_or((skeleton.base(), Quat::IDENTITY), |parent| (self.matrices[parent], self.turns[parent]))
-    }
-
-    fn set(&mut self, skeleton: &Skeleton, bone: usize, local: Transform) {
-        let (matrix, turn) = self.above(skeleton, bone);
-        self.matrices[bone] = matrix * local.affine();
-        self.turns[bone] = (turn * turn_from_rest(skeleton, bone, local.rotation)).normalize();
-    }
-
-    fn shift(&mut self, bones: &[usize], by: Vec3) {
-        bones.iter().for_each(|&bone| self.matrices[bone].translation += Vec3A::from(by));
-    }
 }
 
 /// The bone that takes the body through space: the hips, or the nearest above them that follows anything.
@@ -78,7 +61,13 @@ pub fn carrier(own: &Stance, partners: &[Option<usize>]) -> Option<usize> {
 
 impl<'a> Baker<'a> {
     /// With `whole_limbs`, an arm or leg of one bone points at the lender's wrist or ankle, not along its partner.
-    pub fn new(own: &'a Stance, source: &'a Stance, pairing: &'a Pairing, whole_limbs: bool) -> Self {
+    pub fn new(
+        own: &'a Stance,
+        geometry: Option<&Geometry>,
+        source: &'a Stance,
+        pairing: &'a Pairing,
+        whole_limbs: bool,
+    ) -> Self {
         let (partners, rest) = (&pairing.partners, pairing.own.rest_matrices());
         let mut aims: Vec<Option<Aim>> = partners.iter().map(|_| None).collect();
         for &(bone, tip) in &own.segments {
@@ -94,9 +83,10 @@ impl<'a> Baker<'a> {
 
         let baked = || (0..partners.len()).filter(|&bone| pairing.follows[bone] == Follows::Baked);
         let thighs = |stance: &Stance| Side::BOTH.map(|side| stance.humanoid.thigh(side));
+        let toes = Side::BOTH.into_iter().filter_map(|side| own.humanoid.bone(Role::Toes(side)));
         let own_bones = with_ancestors(
             pairing.own,
-            baked().chain(thighs(own)).chain([own.chest()]).chain(own.soles.iter().map(|it| it.bone)),
+            baked().chain(thighs(own)).chain([own.chest()]).chain(own.soles.iter().map(|it| it.bone)).chain(toes),
         );
         let points = aims.iter().flatten().flat_map(|aim| aim.line).chain(source.soles.iter().copied());
         let read =
@@ -108,23 +98,30 @@ impl<'a> Baker<'a> {
             own_bones.iter().copied().filter(|&bone| below[bone]).collect::<Vec<_>>()
         };
         let hips = carrier(own, partners).map(|bone| (bone, None));
-        let loose = loose_bones(own).filter(|(bone, _)| partners[*bone].is_some()).map(|(bone, to)| (bone, Some(to)));
+        let loose = own.loose_bones().filter(|(bone, _)| partners[*bone].is_some()).map(|(bone, to)| (bone, Some(to)));
         let mover = |(bone, anchor)| Mover { bone, carried: carried(&[bone]), anchor };
         let movers: Vec<Mover> = hips.into_iter().chain(loose).map(mover).collect();
         let moved = carried(&movers.iter().map(|mover| mover.bone).collect::<Vec<_>>());
         let is_leg = |bone: usize| partners[bone].is_some_and(|partner| thighs(source).contains(&partner));
         let follows_legs = thighs(own).into_iter().all(is_leg);
-        Self { own, source, pairing, aims, movers, moved, follows_legs, own_bones, source_bones }
+        let heads = own.humanoid.bone(Role::Head).zip(source.humanoid.bone(Role::Head)).map(<[usize; 2]>::from);
+        let has_spine = own.spine.first().is_some_and(|&bone| pairing.follows[bone] == Follows::Baked);
+        let heads = heads.filter(|&[head, theirs]| follows_legs && has_spine && partners[head] == Some(theirs));
+        let shoes = Side::BOTH.into_iter().filter_map(|side| Shoe::of(own, geometry, side));
+        let shoes: Vec<Shoe> =
+            shoes.filter(|shoe| follows_legs && pairing.follows[shoe.foot] == Follows::Baked).collect();
+        let soles = shoes::soles(&shoes, own, source, pairing.ratio);
+        Self { own, source, pairing, aims, movers, moved, follows_legs, heads, shoes, soles, own_bones, source_bones }
     }
 
     /// The own hips, if `source_bone` is the lender's. They may follow its spine.
-    pub fn traveller(&self, source_bone: usize) -> Option<usize> {
+    pub fn root_motion_bone(&self, source_bone: usize) -> Option<usize> {
         carrier(self.own, &self.pairing.partners).filter(|_| source_bone == self.source.humanoid.hips())
     }
 
-    /// The bones that follow the body but do not hang on `traveller`, which has a clip's root motion.
-    pub fn left_behind(&self, traveller: usize) -> Vec<usize> {
-        let travels = self.pairing.own.below([traveller]);
+    /// The bones that follow the body but do not hang on `root_motion_bone`, which has a clip's root motion.
+    pub fn left_behind(&self, root_motion_bone: usize) -> Vec<usize> {
+        let travels = self.pairing.own.below([root_motion_bone]);
         let mut behind = self.pairing.own.below(self.movers.iter().map(|it| it.bone).filter(|&bone| !travels[bone]));
         behind.iter_mut().zip(travels).for_each(|(behind, travels)| *behind &= !travels);
         self.own_bones.iter().copied().filter(|&bone| behind[bone]).collect()
@@ -138,6 +135,8 @@ impl<'a> Baker<'a> {
         let moments = moments(&inputs, length);
         let (mut theirs, mut ours) = (Posed::at_rest(lender), Posed::at_rest(skeleton));
         let (mut rotations, mut positions) = (vec![Vec::new(); own.len()], vec![Vec::new(); self.movers.len()]);
+        let mut locals: Vec<Transform> = skeleton.rest_pose().collect();
+        let baked = || self.own_bones.iter().copied().filter(|&bone| self.partner(bone).is_some());
         for &(time, _) in &moments {
             for &bone in &self.source_bones {
                 theirs.set(
@@ -146,17 +145,8 @@ impl<'a> Baker<'a> {
                     source[bone].map_or(lender.bones()[bone].rest, |track| track.at(lender, time)),
                 );
             }
-            for &bone in &self.own_bones {
-                let mut local = own[bone].at(skeleton, time);
-                if let Some(turn) = self.turn(bone, &theirs) {
-                    let within =
-                        skeleton.parent_axes(bone).turn_within(ours.above(skeleton, bone).1.conjugate() * turn);
-                    local.rotation = (within * skeleton.bones()[bone].rest.rotation).normalize();
-                    rotations[bone].push(Vec4::from(local.rotation));
-                }
-                ours.set(skeleton, bone, local);
-            }
-            self.place(&theirs, &mut ours, stays);
+            self.pose(&theirs, &mut ours, &mut locals, |bone| own[bone].at(skeleton, time), stays);
+            baked().for_each(|bone| rotations[bone].push(Vec4::from(locals[bone].rotation)));
             for (mover, positions) in self.movers.iter().zip(&mut positions) {
                 let local = ours
                     .above(skeleton, mover.bone)
@@ -179,15 +169,95 @@ impl<'a> Baker<'a> {
         }
     }
 
+    /// Poses the body for one moment. `keyed` gives what a bone's own tracks say.
+    fn pose(
+        &self,
+        theirs: &Posed,
+        ours: &mut Posed,
+        locals: &mut [Transform],
+        keyed: impl Fn(usize) -> Transform,
+        stays: bool,
+    ) {
+        let skeleton = self.pairing.own;
+        let mut set = |ours: &mut Posed, bone: usize, turn: Option<Quat>| {
+            locals[bone] = keyed(bone);
+            if let Some(turn) = turn {
+                let within = skeleton.parent_axes(bone).turn_within(ours.above(skeleton, bone).1.conjugate() * turn);
+                locals[bone].rotation = (within * skeleton.bones()[bone].rest.rotation).normalize();
+            }
+            ours.set(skeleton, bone, locals[bone]);
+        };
+        self.own_bones.iter().for_each(|&bone| set(ours, bone, self.turn(bone, theirs)));
+        self.place(theirs, ours, stays);
+        if let Some(lean) = self.lean(theirs, ours) {
+            for &bone in &self.own_bones {
+                let turn = self.partner(bone).map(|_| ours.turns[bone]);
+                set(ours, bone, turn.map(|turn| if self.leans(bone) { lean * turn } else { turn }));
+            }
+            self.place(theirs, ours, stays);
+        }
+        let floor = self.own_lowest_sole(ours).min(self.own_floor()) - SHOE_SLACK * self.own.leg;
+        // The feet of a body that kneels or lies are left as they are.
+        let share = (5.0 * (self.own.pelvis(&ours.matrices).y - floor) / self.own.leg_to_sole - 2.5).clamp(0.0, 1.0);
+        for shoe in &self.shoes {
+            let left = ours.turns[shoe.foot] * self.own.frames[shoe.foot] * Vec3::X;
+            let Some(lift) = shoe.lift(&ours.matrices, left, floor, share) else { continue };
+            let (ankle, toes) = (ours.matrices[shoe.foot].translation, shoe.toes.map(|toes| (toes, ours.turns[toes])));
+            set(ours, shoe.foot, Some(lift * ours.turns[shoe.foot]));
+            ours.matrices[shoe.foot].translation = ankle;
+            if let Some((toes, turn)) = toes.filter(|(toes, _)| self.partner(*toes).is_some()) {
+                set(ours, toes, Some(lift * turn));
+            }
+        }
+    }
+
+    fn own_floor(&self) -> f32 {
+        if self.own.upright == Quat::IDENTITY { self.own.floor } else { 0.0 }
+    }
+
+    fn own_lowest_sole(&self, ours: &Posed) -> f32 {
+        self.soles.iter().map(|sole| sole.at(&ours.matrices).y).fold(f32::INFINITY, f32::min)
+    }
+
+    /// For a bone whose turns are baked.
+    fn partner(&self, bone: usize) -> Option<usize> {
+        self.pairing.partners[bone].filter(|_| self.pairing.follows[bone] == Follows::Baked)
+    }
+
     /// How a bone of the body is turned from rest, about the model's axes.
     fn turn(&self, bone: usize, theirs: &Posed) -> Option<Quat> {
-        let partner = self.pairing.partners[bone].filter(|_| self.pairing.follows[bone] == Follows::Baked)?;
+        let partner = self.partner(bone)?;
         let turn = self.source.upright * theirs.turns[partner] * self.pairing.alignments[bone];
         let swing = self.aims[bone].as_ref().and_then(|Aim { way, line: [from, to] }| {
             let wanted = (to.at(&theirs.matrices) - from.at(&theirs.matrices)).try_normalize()?;
             Some(arc(turn * *way, self.source.upright * wanted, Vec3::X))
         });
         Some(swing.map_or(turn, |swing| swing * turn))
+    }
+
+    /// The further turn of the spine that brings the head in line with the lender's. Trunks are divided at other
+    /// heights, so bones that turn alike can add up to another lean.
+    fn lean(&self, theirs: &Posed, ours: &Posed) -> Option<Quat> {
+        let [head, their_head] = self.heads?.map(Point::joint);
+        let wanted = self.source.upright * (their_head.at(&theirs.matrices) - self.source.pelvis(&theirs.matrices));
+        let pelvis = self.own.pelvis(&ours.matrices);
+        let [base, head] = [Point::joint(self.own.spine[0]), head].map(|point| point.at(&ours.matrices) - pelvis);
+        let (way, wanted) = (head.try_normalize()?, wanted.try_normalize()?);
+        let excess = way.angle_between(wanted) - TRUNK_SLACK;
+        let back = head - base;
+        // A short back on tall hips would have to fold right over.
+        if excess <= 0.0 || back.length() < 0.4 * head.length() {
+            return None;
+        }
+        let line = Quat::from_axis_angle(way.cross(wanted).try_normalize()?, excess) * way;
+        let along = base.dot(line)
+            + (back.length_squared() - base.reject_from_normalized(line).length_squared()).max(0.0).sqrt();
+        Some(arc(back.try_normalize()?, (line * along - base).try_normalize()?, Vec3::X))
+    }
+
+    fn leans(&self, bone: usize) -> bool {
+        let is_shoulder = Side::BOTH.into_iter().any(|side| self.own.humanoid.bone(Role::Shoulder(side)) == Some(bone));
+        is_shoulder || self.own.spine.contains(&bone) || self.own.neck.contains(&bone)
     }
 
     /// Joins the loose bones to the body, and moves all of it to where the lender is.
@@ -198,12 +268,11 @@ impl<'a> Baker<'a> {
         }
         let Some(hips) = self.movers.first().filter(|hips| hips.anchor.is_none()).map(|hips| hips.bone) else { return };
         let home = if own.upright == Quat::IDENTITY { own.home } else { Vec3::Y * own.leg_to_sole };
-        let floor = if own.upright == Quat::IDENTITY { own.floor } else { 0.0 };
+        let floor = self.own_floor();
         let mut by = home + ratio * (source.upright * source.pelvis(&theirs.matrices) - source.home)
             - own.pelvis(&ours.matrices);
         if self.follows_legs {
-            let lowest = own.soles.iter().map(|sole| sole.at(&ours.matrices).y).fold(f32::INFINITY, f32::min);
-            by.y = floor + ratio * (source.lowest_sole(&theirs.matrices) - source.floor) - lowest;
+            by.y = floor + ratio * (source.lowest_sole(&theirs.matrices) - source.floor) - self.own_lowest_sole(ours);
         }
         // A stout body that lies where a slim one does would be half in the floor.
         let (pelvis, chest) = (own.pelvis(&ours.matrices), Point::joint(own.chest()).at(&ours.matrices));
@@ -223,27 +292,6 @@ fn with_ancestors(skeleton: &Skeleton, bones: impl Iterator<Item = usize>) -> Ve
     let mut is_needed = vec![false; skeleton.len()];
     bones.flat_map(|bone| skeleton.lineage(bone)).for_each(|bone| is_needed[bone] = true);
     (0..skeleton.len()).filter(|&bone| is_needed[bone]).collect()
-}
-
-/// The bones of the body that don't hang on the part before them, each with its joint as that part would carry it.
-fn loose_bones(own: &Stance) -> impl Iterator<Item = (usize, Point)> {
-    let (skeleton, humanoid) = (&*own.rig.skeleton, own.humanoid);
-    let (hips, rest) = (humanoid.hips(), skeleton.rest_matrices());
-    let chest = own.chest();
-    let mut chains = vec![[Some(hips), own.spine.first().copied(), None, None, None]];
-    for side in Side::BOTH {
-        let [arm, leg] = [Kind::Arm, Kind::Leg].map(|kind| kind.roles(side).map(|role| humanoid.bone(role)));
-        chains.push([Some(chest), humanoid.bone(Role::Shoulder(side)), arm[0], arm[1], arm[2]]);
-        chains.push([Some(hips), None, leg[0], leg[1], leg[2]]);
-    }
-    let links = |chain: [Option<usize>; 5]| chain.into_iter().flatten().zip(chain.into_iter().flatten().skip(1));
-    // An arm may hang lower on the spine than its top.
-    let is_loose = move |&(before, bone): &(usize, usize)| {
-        let is_trunk = |above: usize| above == hips || own.spine.contains(&above);
-        !skeleton.lineage(bone).any(|above| above == before || before == chest && is_trunk(above))
-    };
-    let anchored = move |(before, bone): (usize, usize)| (bone, Point::on(before, rest[bone].translation.into(), rest));
-    chains.into_iter().flat_map(links).filter(is_loose).map(anchored)
 }
 
 /// `None` for a channel that stays at `rest`. A moment with no value, as under a scale of 0, is at rest too.

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::anim::{Rig, Skeleton};
+use crate::assets::humanoid::anatomy::Anatomy;
 use crate::assets::model::Geometry;
 use crate::mesh::Aabb;
 
@@ -16,7 +17,7 @@ const ASIDE: f32 = 0.65;
 pub struct Body<'a> {
     pub rig: &'a Rig,
     /// For each bone, around all the parts that it moves.
-    flesh: Vec<Aabb>,
+    branch_bounds: Vec<Aabb>,
     /// For each bone, the child with the longest chain below it.
     main_child: Vec<Option<usize>>,
     /// Around the parts, or the joints when those are flat or missing.
@@ -26,25 +27,20 @@ pub struct Body<'a> {
 impl<'a> Body<'a> {
     pub fn new(rig: &'a Rig, geometry: Option<&Geometry>) -> Self {
         let (bones, rest) = (rig.skeleton.bones(), rig.skeleton.rest_matrices());
-        let (mut flesh, mut bounds) = (vec![Aabb::EMPTY; bones.len()], Aabb::EMPTY);
-        if let Some(geometry) = geometry {
-            bounds = Aabb::around(geometry.posed_positions(&geometry.joints, rest));
-            for (bone, joint) in geometry.joints.iter().filter_map(|joint| Some((joint.bone?, joint))) {
-                flesh[bone] = flesh[bone].union(joint.bounds.transformed(&joint.matrix(rest)));
-            }
-        }
+        let branch_bounds = Anatomy::new(&rig.skeleton, geometry, rest).branch_bounds;
+        let meshes = geometry.into_iter().filter(|geometry| !geometry.is_placeholder);
+        let mut bounds = Aabb::around(meshes.flat_map(|geometry| geometry.posed_positions(&geometry.joints, rest)));
         if bounds.size().y <= 0.0 {
             bounds = Aabb::around(rest.iter().map(|matrix| matrix.translation.into()));
         }
         let (mut main_child, mut chains) = (vec![None; bones.len()], vec![0.0; bones.len()]);
         for (bone, parent) in (0..bones.len()).rev().filter_map(|bone| Some((bone, bones[bone].parent?))) {
-            flesh[parent] = flesh[parent].union(flesh[bone]);
             let chain = chains[bone] + rest[bone].translation.distance(rest[parent].translation);
             if chain > chains[parent] {
                 (chains[parent], main_child[parent]) = (chain, Some(bone));
             }
         }
-        Self { rig, flesh, main_child, bounds }
+        Self { rig, branch_bounds, main_child, bounds }
     }
 
     pub fn skeleton(&self) -> &'a Skeleton {
@@ -87,17 +83,17 @@ impl<'a> Body<'a> {
         let bones = self.skeleton().bones();
         let children = bones.iter().filter(|child| child.parent == Some(bone)).count();
         let is_root = bones[bone].parent.is_none();
-        if self.flesh[bone].is_empty() {
+        if self.branch_bounds[bone].is_empty() {
             return is_root && children > 2;
         }
-        let bulk = (self.flesh[bone].center() - self.joint(bone)).try_normalize();
-        let is_aside = bulk.zip(self.direction(bone, next)).is_some_and(|(bulk, way)| bulk.dot(way) < ASIDE);
+        let parts = (self.branch_bounds[bone].center() - self.joint(bone)).try_normalize();
+        let is_aside = parts.zip(self.direction(bone, next)).is_some_and(|(parts, way)| parts.dot(way) < ASIDE);
         is_aside && (is_root || children > 1)
     }
 
     /// From the joint to the floor, for a leg that is one bone.
     pub fn stiff_leg(&self, bone: usize) -> Option<Vec3> {
-        let is_on_floor = self.flesh[bone].min.y - self.bounds.min.y < 0.05 * self.height();
+        let is_on_floor = self.branch_bounds[bone].min.y - self.bounds.min.y < 0.05 * self.height();
         let is_last = self.skeleton().bones().iter().all(|other| other.parent != Some(bone));
         let is_leg = is_last && is_on_floor && self.along_parts(bone)?.y < -ALONG;
         is_leg.then(|| Vec3::Y * (self.bounds.min.y - self.joint(bone).y))
@@ -113,7 +109,7 @@ impl<'a> Body<'a> {
         if self.is_foot(bone) {
             return None;
         }
-        if self.flesh[bone].is_empty() {
+        if self.branch_bounds[bone].is_empty() {
             return self.towards_child(bone);
         }
         let parts = self.along_parts(bone)?;
@@ -126,8 +122,8 @@ impl<'a> Body<'a> {
     }
 
     fn along_parts(&self, bone: usize) -> Option<Vec3> {
-        let flesh = Some(self.flesh[bone]).filter(|flesh| !flesh.is_empty())?;
-        let (reach, size) = (flesh.center() - self.joint(bone), flesh.size());
+        let bounds = Some(self.branch_bounds[bone]).filter(|bounds| !bounds.is_empty())?;
+        let (reach, size) = (bounds.center() - self.joint(bone), bounds.size());
         let middle_side = size.element_sum() - size.max_element() - size.min_element();
         // The box around a slanting limb is wide one way, however thin the limb.
         let is_slanting = reach.abs().max_element() < 0.95 * reach.length();

@@ -6,10 +6,10 @@ use super::bake::{Baker, carrier};
 use super::body::Body;
 use super::pairing::{Follows, Pairing};
 use super::partners::{self, Partners};
-use super::stance::{Floor, Stance};
 use super::tracks;
 use crate::anim::{Clip, ClipData, Humanoid, Rig, Role, StatedRoles, Stride};
 use crate::assets::humanoid;
+use crate::assets::humanoid::stance::{Floor, Stance};
 use crate::assets::model::{Geometry, Model};
 use crate::source::extension;
 
@@ -26,7 +26,7 @@ pub enum Map {
 pub struct Fitted {
     pub clips: Vec<ClipData>,
     /// For each of the lender's bones, whether moving it moves an own one.
-    pub is_felt: Vec<bool>,
+    pub is_followed: Vec<bool>,
 }
 
 pub fn fit(clips: &[&Clip], rig: &Rig, geometry: Option<&Geometry>, lender: &Model, map: Map) -> Fitted {
@@ -50,7 +50,7 @@ pub fn fit(clips: &[&Clip], rig: &Rig, geometry: Option<&Geometry>, lender: &Mod
     }
     let floor = match file {
         Some(file) if extension(file) == "bvh" => Floor::Unknown,
-        Some(_) if lender.geometry.vertices.is_empty() => Floor::NearRest,
+        Some(_) if lender.geometry.is_placeholder => Floor::NearRest,
         _ => Floor::AtRest,
     };
     let own = Stance::new(rig, &own, geometry, Floor::AtRest);
@@ -92,7 +92,7 @@ pub fn fit(clips: &[&Clip], rig: &Rig, geometry: Option<&Geometry>, lender: &Mod
             pairing.alignments[bone] = (source.frames[partner] * own.frames[bone].conjugate()).normalize();
         }
     }
-    fit_all(clips, &pairing, Some(&Baker::new(&own, &source, &pairing, written.is_none())))
+    fit_all(clips, &pairing, Some(&Baker::new(&own, geometry, &source, &pairing, written.is_none())))
 }
 
 /// The roles of both rigs. A map by hand makes a humanoid of a rig that was not found to be one.
@@ -127,13 +127,14 @@ fn is_same_build(own: &Stance, source: &Stance, partners: &Partners, ratio: f32)
 }
 
 fn fit_all(clips: &[&Clip], pairing: &Pairing, baker: Option<&Baker>) -> Fitted {
-    let mut is_felt = vec![false; pairing.source.len()];
-    pairing.paired().flat_map(|(_, partner)| pairing.source.lineage(partner)).for_each(|bone| is_felt[bone] = true);
-    Fitted { clips: clips.iter().map(|clip| fit_one(clip, pairing, baker)).collect(), is_felt }
+    let mut is_followed = vec![false; pairing.source.len()];
+    pairing.paired().flat_map(|(_, partner)| pairing.source.lineage(partner)).for_each(|bone| is_followed[bone] = true);
+    Fitted { clips: clips.iter().map(|clip| fit_one(clip, pairing, baker)).collect(), is_followed }
 }
 
 fn fit_one(clip: &Clip, pairing: &Pairing, baker: Option<&Baker>) -> ClipData {
-    let root_motion = clip.root_motion.and_then(|bone| baker.and_then(|it| it.traveller(bone)).or(pairing.heir(bone)));
+    let root_motion =
+        clip.root_motion.and_then(|bone| baker.and_then(|it| it.root_motion_bone(bone)).or(pairing.follower(bone)));
     let stride = clip.stride.map(|stride| Stride { metres: stride.metres * pairing.ratio, ..stride });
     let data = ClipData { stride, root_motion, ..clip.without_tracks() };
     if clip.blend.is_some() {
@@ -145,12 +146,12 @@ fn fit_one(clip: &Clip, pairing: &Pairing, baker: Option<&Baker>) -> ClipData {
     let travels = pairing.own.below(root_motion);
     let mut own = tracks::retarget(pairing, |bone| if travels[bone] { &as_written } else { &in_place }, clip.length);
     if let Some(baker) = baker {
-        let behind = root_motion.map(|traveller| baker.left_behind(traveller)).unwrap_or_default();
-        let mut stilled = if behind.is_empty() { Vec::new() } else { own.clone() };
+        let behind = root_motion.map(|root_motion_bone| baker.left_behind(root_motion_bone)).unwrap_or_default();
+        let mut unmoved = if behind.is_empty() { Vec::new() } else { own.clone() };
         baker.bake(if root_motion.is_some() { &as_written } else { &in_place }, clip.length, &mut own, false);
         if !behind.is_empty() {
-            baker.bake(&in_place, clip.length, &mut stilled, true);
-            behind.into_iter().for_each(|bone| std::mem::swap(&mut own[bone], &mut stilled[bone]));
+            baker.bake(&in_place, clip.length, &mut unmoved, true);
+            behind.into_iter().for_each(|bone| std::mem::swap(&mut own[bone], &mut unmoved[bone]));
         }
     }
     ClipData { tracks: tracks::keyed(own), ..data }

@@ -5,11 +5,11 @@
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
 use super::pairing::Pairing;
-use super::stance::{Floor, Stance};
 use super::tracks;
 use crate::anim::{Channel, ClipData, Name, Rig, Skeleton};
 use crate::assets::humanoid::anatomy::{Anatomy, best};
 use crate::assets::humanoid::names::on_other_side;
+use crate::assets::humanoid::stance::{Floor, Stance};
 
 pub fn mirror(clip: &mut ClipData, rig: &Rig) {
     let skeleton = &*rig.skeleton;

@@ -1,18 +1,17 @@
 //! `animations_from`: one model's clips, fitted to another's bones and proportions when it is compiled.
 //!
 //! Any two rigs can share clips channel by channel (`tracks`), through a `pairing` of their bones. Between humanoids,
-//! the body is posed and keyed anew (`bake`) from what each one's `stance` says, and only the rest goes that way.
+//! the body is posed and keyed anew (`bake`) from what each one's `Stance` says, and only the rest goes that way.
 
 mod bake;
 mod body;
-mod frames;
 mod lender;
 mod mirror;
 mod pairing;
 mod partners;
-mod reference;
+mod posed;
 mod resample;
-mod stance;
+mod shoes;
 mod tracks;
 
 pub use mirror::mirror;
@@ -91,8 +90,8 @@ pub fn borrow(
             node.warn("ANIM_HIDDEN", format!("{what} of {name:?}: {}; {mend}", listed(&hidden)));
         }
 
-        let Fitted { clips, is_felt } = lender::fit(&lent, rig, geometry, model, map);
-        warn_of_stillness(node, &lent, &is_felt);
+        let Fitted { clips, is_followed } = lender::fit(&lent, rig, geometry, model, map);
+        warn_of_unfollowed(node, &lent, &is_followed);
         for (clip, fitted) in lent.into_iter().zip(clips) {
             let alias = only.iter().filter(|_| is_only(clip));
             let alias: Vec<_> = alias.map(|(_, alias)| ClipData { name: alias.clone(), ..fitted.clone() }).collect();
@@ -164,14 +163,14 @@ fn listed(clips: &[&Clip]) -> String {
     names.join(", ") + &if clips.len() > LISTED { format!(" and {} more", clips.len() - LISTED) } else { String::new() }
 }
 
-/// `is_felt` marks the lender's bones that move any of the borrower's.
-fn warn_of_stillness(entry: Node, lent: &[&Clip], is_felt: &[bool]) {
+/// `is_followed` marks the lender's bones that move any of the borrower's.
+fn warn_of_unfollowed(entry: Node, lent: &[&Clip], is_followed: &[bool]) {
     let mend = "add a map, \"bones\": {\"own name\": \"their name\"}";
     let is_lost = |clip: &&Clip| {
-        !clip.tracks.is_empty() && clip.morphs.is_empty() && !clip.tracks.iter().any(|track| is_felt[track.bone])
+        !clip.tracks.is_empty() && clip.morphs.is_empty() && !clip.tracks.iter().any(|track| is_followed[track.bone])
     };
     let lost: Vec<&Clip> = lent.iter().copied().filter(is_lost).collect();
-    if !is_felt.is_empty() && !is_felt.contains(&true) {
+    if !is_followed.is_empty() && !is_followed.contains(&true) {
         let why = "no bone here has the name of one there, so these clips move nothing";
         entry.warn("ANIM_NO_SHARED_BONES", format!("{why}; {mend}"));
     } else if !lost.is_empty() {

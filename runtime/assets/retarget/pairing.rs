@@ -61,7 +61,7 @@ impl<'a> Pairing<'a> {
     }
 
     /// The own bone that takes over what a source bone does: its follower, else the first to follow one below it.
-    pub fn heir(&self, source_bone: usize) -> Option<usize> {
+    pub fn follower(&self, source_bone: usize) -> Option<usize> {
         let below = self.source.below([source_bone]);
         let follower = self.partners.iter().position(|partner| *partner == Some(source_bone));
         follower.or_else(|| self.partners.iter().position(|partner| partner.is_some_and(|partner| below[partner])))

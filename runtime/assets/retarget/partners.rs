@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::stance::Stance;
 use crate::anim::{Humanoid, Role, Side, Skeleton};
 use crate::assets::humanoid::limb::Kind;
 use crate::assets::humanoid::names::{BoneName, Part, Section, without_prefix};
+use crate::assets::humanoid::stance::Stance;
 use crate::source::composed;
 
 /// For each own bone, the lender's bone that it follows.
@@ -44,8 +44,8 @@ pub fn by_role(own: &Stance, source: &Stance, named: &Partners) -> Partners {
     let mut partners: Partners =
         named.iter().enumerate().map(|(bone, partner)| partner.filter(|&partner| is_alike(bone, partner))).collect();
     for (role, bone) in own.humanoid.iter().filter(|(_, bone)| own.is_framed[*bone]) {
-        let mut stand_ins = std::iter::successors(Some(role), |role| stand_in(*role));
-        let partner = stand_ins.find_map(|role| source.humanoid.bone(role)).filter(|&bone| source.is_framed[bone]);
+        let mut fallbacks = std::iter::successors(Some(role), |role| fallback(*role));
+        let partner = fallbacks.find_map(|role| source.humanoid.bone(role)).filter(|&bone| source.is_framed[bone]);
         partners[bone] = if let Role::Hand(_) = role { partner.map(|wrist| palm(source, wrist)) } else { partner };
     }
     let (hips, top) = (source.humanoid.hips(), source.spine.last().copied());
@@ -64,7 +64,7 @@ pub fn by_role(own: &Stance, source: &Stance, named: &Partners) -> Partners {
 }
 
 /// What a bone follows if the lender lacks its role.
-fn stand_in(role: Role) -> Option<Role> {
+fn fallback(role: Role) -> Option<Role> {
     Some(match role {
         Role::Head => Role::Neck,
         Role::Neck => Role::Chest,

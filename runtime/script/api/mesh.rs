@@ -43,8 +43,8 @@ pub const ITEMS: &[Item] = &[
     ),
     Item::alias(
         "BoneReport",
-        "{name: string, parent?: string, position: number[], parts: integer[]}",
-        "A bone at rest, and the parts that it moves, counted from 0.",
+        "{name: string, parent?: string, position: number[], parts: integer[], standing?: {position: number[], rotation_deg: number[]}}",
+        "A bone at rest, and the parts that it moves, counted from 0. `standing` is its place and turn in a T-pose, on a humanoid that rests in mid-motion.",
     ),
     Item::alias(
         "FootReport",

@@ -210,6 +210,19 @@ fn a_slim_body_that_lies_down_does_not_sink_a_stout_one() {
 }
 
 #[test]
+fn a_long_shoe_tips_only_as_far_as_the_floor() {
+    // The lender lifts its left ankle by 2 - 2 cos 30° and points that foot down by 60°.
+    let pitch = |degrees: f64| json!([{"t": 0, "rotation_deg": [degrees, 0, 0]}]);
+    let tracks = json!({"thigh_l": pitch(-30.), "foot_l": pitch(90.)});
+    let mut own = biped(0.5, json!({"animations_from": [{"model": "z", "bones": "auto"}]}));
+    let shoe = json!({"shape": "box", "size": [0.1, 0.05, 0.6], "position": [0.1, 0.025, 0.3], "bone": "foot_l"});
+    own["parts"].as_array_mut().unwrap().push(shoe);
+    let cart = Cart::new("").with_json("z.json", biped(1., json!({"animations": {"point": {"tracks": tracks}}})));
+    let heights = "(select(2, e:bone_position('foot_l', 0, -0.05, 0.6))), (select(2, e:bone_position('foot_r')))";
+    assert_plays(&cart.with_json("m.json", own), "point", heights, &[(0., &[-0.01, 0.05])]);
+}
+
+#[test]
 fn a_leg_of_one_bone_points_at_the_lenders_ankle_and_rests_on_its_edge() {
     // The lender sits with its knees up and its feet flat, as low as its hips.
     let pitch = |degrees: f64| json!([{"t": 0, "rotation_deg": [degrees, 0, 0]}]);

@@ -19,6 +19,8 @@ mod morphs;
 mod named;
 mod obj;
 mod retarget;
+mod roles;
+mod standing;
 mod surfaces;
 mod vox;
 mod vrm;

@@ -2,12 +2,11 @@
 
 mod hierarchy;
 mod motion;
-mod sticks;
 mod words;
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
-use super::{channel, unique_names};
+use super::{channel, sticks, unique_names};
 use crate::anim::{Bone, ClipData, Ending, Interpolation, Rig, Skeleton, Track, Transform};
 use crate::assets::catalog::short_name;
 use crate::assets::model::Model;
@@ -43,8 +42,18 @@ pub fn read(path: &str, bytes: &[u8], warnings: &mut Vec<Fault>) -> Result<Model
         tracks,
         ..ClipData::default()
     };
-    let geometry = sticks::figure(&joints, &skeleton);
+    let geometry = sticks::figure(&skeleton, &tips(&joints));
     Ok(Model::new(Rig::new(skeleton, Vec::new(), [clip]), geometry))
+}
+
+/// From each joint to its end sites and its children. A skeleton with no size gets one, so that it shows.
+fn tips(joints: &[Joint]) -> Vec<Vec<Vec3>> {
+    let mut tips: Vec<Vec<Vec3>> = joints.iter().map(|joint| joint.ends.iter().take(8).copied().collect()).collect();
+    joints.iter().filter_map(|joint| Some((joint.parent?, joint.offset))).for_each(|(bone, tip)| tips[bone].push(tip));
+    if tips.iter().flatten().all(|tip| *tip == Vec3::ZERO) {
+        tips[0].push(Vec3::Y);
+    }
+    tips
 }
 
 /// The rest pose, with its lowest joint or end site on y = 0. Roots are often written at the origin.

@@ -1,16 +1,16 @@
-//! All that retargeting needs to know of one humanoid, whatever its rest pose, bone axes and units.
+//! The measurements of one humanoid, whatever its rest pose, bone axes and units.
 
 use std::cell::LazyCell;
 
 use glam::{Affine3A, Quat, Vec3};
 
+use super::anatomy::{Anatomy, best, cosine, lowest, nearest_axis};
+use super::ankle_height;
 use super::frames::Frames;
-use super::reference::{Attitude, Pose, bind_pose, samples, up_in_clips, up_in_take};
+use super::limb::{Kind, Limb};
+use super::reference::{Lines, Pose, bind_pose, samples, up_in_clips, up_in_take};
+use super::shape::Pelvis;
 use crate::anim::{Humanoid, Rig, Role, Side, arc, turn_of};
-use crate::assets::humanoid::anatomy::{Anatomy, best, cosine, lowest, nearest_axis};
-use crate::assets::humanoid::limb::{Kind, Limb};
-use crate::assets::humanoid::shape::Pelvis;
-use crate::assets::humanoid::{self, ankle_height};
 use crate::assets::model::Geometry;
 
 /// How far a rig's rest pose can be trusted to show where the floor is in its clips.
@@ -64,10 +64,12 @@ pub struct Stance<'a> {
     pub neck: Vec<usize>,
     /// Each upper and lower arm and leg, with where it ends.
     pub segments: Vec<(usize, Point)>,
-    /// The heels and toes, on the soles.
+    /// The heel and then the toe of each sole.
     pub soles: Vec<Point>,
     /// Where each leg ends, and how far that is above its sole.
-    ankles: Vec<(Point, f32)>,
+    pub ankles: [(Point, f32); 2],
+    /// Else it was measured in the pose that its mesh was bound in, or in a frame of a clip.
+    pub is_measured_at_rest: bool,
     /// How far its back is from the middle of its trunk.
     pub girth: f32,
     /// From the hip to the ankle, and to the sole.
@@ -86,20 +88,20 @@ impl<'a> Stance<'a> {
     pub fn new(rig: &'a Rig, humanoid: &'a Humanoid, geometry: Option<&Geometry>, floor: Floor) -> Self {
         let (skeleton, rest) = (&*rig.skeleton, rig.skeleton.rest_matrices());
         let samples = LazyCell::new(|| samples(rig));
-        let bound = geometry.and_then(|geometry| bind_pose(rig, humanoid, geometry));
-        let at_rest = Some(Attitude::of(humanoid, rest)).filter(Attitude::is_natural);
-        let rest_axis = at_rest.as_ref().map(Attitude::axis);
+        let bound = geometry.filter(|it| !it.is_placeholder).and_then(|geometry| bind_pose(rig, humanoid, geometry));
+        let at_rest = Some(Lines::of(humanoid, rest)).filter(Lines::is_natural);
+        let rest_axis = at_rest.as_ref().map(Lines::axis);
         let up = match bound.is_some() || rest_axis == Some(Vec3::Y) {
             true if floor == Floor::Unknown => up_in_take(humanoid, &samples).unwrap_or(Vec3::Y),
             true => Vec3::Y,
             false => up_in_clips(humanoid, &samples, rest_axis),
         };
-        let straightest = || best(samples.iter(), |pose| Attitude::of(humanoid, pose).straightness(up)).cloned();
+        let straightest = || best(samples.iter(), |pose| Lines::of(humanoid, pose).straightness(up)).cloned();
         let other = bound.or_else(|| at_rest.is_none().then(straightest).flatten());
         let pose = other.as_deref().unwrap_or(rest);
         let standing: Vec<&Pose> = match floor == Floor::AtRest && at_rest.is_some() {
             true => Vec::new(),
-            false => samples.iter().filter(|pose| Attitude::of(humanoid, pose).stands_along(up)).collect(),
+            false => samples.iter().filter(|pose| Lines::of(humanoid, pose).stands_along(up)).collect(),
         };
 
         let body = Anatomy::new(skeleton, geometry, pose);
@@ -108,10 +110,9 @@ impl<'a> Stance<'a> {
         });
         stance.upright = arc(up, Vec3::Y, Vec3::X);
         stance.home.y = stance.leg_to_sole;
-        if let Some(attitude) = at_rest.filter(|attitude| attitude.up() == up) {
+        if let Some(lines) = at_rest.filter(|lines| lines.up() == up) {
             let thighs = Side::BOTH.map(|side| Vec3::from(rest[humanoid.thigh(side)].translation));
-            stance.across =
-                nearest_axis((thighs[0] - thighs[1]).reject_from_normalized(attitude.up()) + 1e-6 * Vec3::X);
+            stance.across = nearest_axis((thighs[0] - thighs[1]).reject_from_normalized(lines.up()) + 1e-6 * Vec3::X);
             let sole = |(ankle, height): &(Point, f32)| ankle.at(rest).dot(up) - height;
             stance.floor = stance.ankles.iter().map(sole).fold(f32::INFINITY, f32::min);
             match other {
@@ -137,14 +138,14 @@ impl<'a> Stance<'a> {
         is_at_rest: bool,
         flat: impl Fn(usize, f32) -> Option<Vec3>,
     ) -> Self {
-        let legs = humanoid::legs(humanoid);
-        let pelvis = Pelvis::of(body, &legs, Some(Attitude::of(humanoid, pose).up()));
+        let legs = super::legs(humanoid);
+        let pelvis = Pelvis::of(body, &legs, Some(Lines::of(humanoid, pose).up()));
         let (spine, neck) = column(body, humanoid);
         let mut frames = Frames::new(body, humanoid, pelvis);
         let chest = frames.trunk(&spine, &neck, pose);
         let (mut segments, mut soles, mut leg_length, mut ankles) = (Vec::new(), Vec::new(), 0.0, Vec::new());
         for (side, leg) in Side::BOTH.into_iter().zip(legs) {
-            if let Some(arm) = humanoid::limb(humanoid, Kind::Arm, side) {
+            if let Some(arm) = super::limb(humanoid, Kind::Arm, side) {
                 frames.arm(side, arm, arm.tip(body), chest);
                 segments.extend(segments_of(arm, arm.tip(body), pose));
             }
@@ -155,7 +156,7 @@ impl<'a> Stance<'a> {
             let Some((foot, turn)) = leg.end.and_then(|foot| Some((foot, frames.turns[foot]?))) else {
                 // The end of a thick leg rocks on its edges.
                 let front = pelvis.left.cross(pelvis.up);
-                let edges = [front, -front].map(|way| tip + way * reach_of_parts(body, leg.last(), tip, way));
+                let edges = [front, -front].map(|way| tip + way * reach_of_parts(body, leg.last(), tip, way, &pelvis));
                 soles.extend(edges.map(|edge| Point::on(leg.last(), edge, pose)));
                 ankles.push((Point::on(leg.last(), tip, pose), 0.0));
                 continue;
@@ -167,15 +168,16 @@ impl<'a> Stance<'a> {
                 written.map_or_else(|| ankle_height(body, foot, &Pelvis { up, ..pelvis }, is_at_rest), |it| -it.sole.y);
             let toes = humanoid.bone(Role::Toes(side)).map(|toes| body.span(foot, toes).dot(front));
             let ahead = toes.filter(|ahead| *ahead > 0.03 * pelvis.leg);
-            // A very long shoe may dip, or its tip would lift the other foot off the floor in every step.
-            let shoe = (0.8 * reach_of_parts(body, foot, tip, front)).max(0.15 * pelvis.leg).min(0.25 * pelvis.leg);
+            // A very long shoe bends, or dips into the floor.
+            let shoe =
+                (0.8 * reach_of_parts(body, foot, tip, front, &pelvis)).max(0.15 * pelvis.leg).min(0.25 * pelvis.leg);
             let ahead = ahead.unwrap_or(shoe);
             soles.extend([0.0, ahead].map(|ahead| Point::on(foot, tip - up * height + front * ahead, pose)));
             ankles.push((Point::joint(foot), height));
         }
 
         let depth = |&bone: &usize| {
-            body.has_flesh(bone).then(|| body.flesh[bone].size().dot(pelvis.left.cross(pelvis.up).abs()))
+            body.has_mesh(bone).then(|| body.own_bounds[bone].size().dot(pelvis.left.cross(pelvis.up).abs()))
         };
         let girth = [humanoid.hips()].iter().chain(&spine).filter_map(depth).reduce(f32::min).unwrap_or(0.0) / 2.0;
         let to_rest = |bone: usize| rig.skeleton.axes(bone).turn * turn_of(pose[bone].matrix3).conjugate();
@@ -197,7 +199,8 @@ impl<'a> Stance<'a> {
             soles,
             leg: leg_length,
             leg_to_sole: leg_length + ankles[0].1.midpoint(ankles[1].1),
-            ankles,
+            ankles: [ankles[0], ankles[1]],
+            is_measured_at_rest: is_at_rest,
             girth,
             upright: Quat::IDENTITY,
             floor: 0.0,
@@ -228,6 +231,28 @@ impl<'a> Stance<'a> {
         self.segments.iter().find(|(own, _)| *own == bone).map(|(_, tip)| *tip)
     }
 
+    /// The bones of the body that don't hang on the part before them, each with its joint as that part would carry it.
+    pub fn loose_bones(&self) -> impl Iterator<Item = (usize, Point)> {
+        let (skeleton, humanoid) = (&*self.rig.skeleton, self.humanoid);
+        let (hips, rest) = (humanoid.hips(), skeleton.rest_matrices());
+        let chest = self.chest();
+        let mut chains = vec![[Some(hips), self.spine.first().copied(), None, None, None]];
+        for side in Side::BOTH {
+            let [arm, leg] = [Kind::Arm, Kind::Leg].map(|kind| kind.roles(side).map(|role| humanoid.bone(role)));
+            chains.push([Some(chest), humanoid.bone(Role::Shoulder(side)), arm[0], arm[1], arm[2]]);
+            chains.push([Some(hips), None, leg[0], leg[1], leg[2]]);
+        }
+        let links = |chain: [Option<usize>; 5]| chain.into_iter().flatten().zip(chain.into_iter().flatten().skip(1));
+        // An arm may hang lower on the spine than its top.
+        let is_loose = move |&(before, bone): &(usize, usize)| {
+            let is_trunk = |above: usize| above == hips || self.spine.contains(&above);
+            !skeleton.lineage(bone).any(|above| above == before || before == chest && is_trunk(above))
+        };
+        let anchored =
+            move |(before, bone): (usize, usize)| (bone, Point::on(before, rest[bone].translation.into(), rest));
+        chains.into_iter().flat_map(links).filter(is_loose).map(anchored)
+    }
+
     pub fn has_feet(&self) -> bool {
         self.humanoid.bone(Role::Foot(Side::Left)).is_some()
     }
@@ -238,14 +263,15 @@ fn segments_of(limb: Limb, tip: Option<Vec3>, pose: &[Affine3A]) -> impl Iterato
     limb.lower.map(|lower| (limb.upper, Point::joint(lower))).into_iter().chain(last.map(|tip| (limb.last(), tip)))
 }
 
-/// How far the parts of a bone reach past a point, along a direction.
-fn reach_of_parts(body: &Anatomy, bone: usize, from: Vec3, way: Vec3) -> f32 {
-    (-lowest(body.bulk[bone], -way) - from.dot(way)).max(0.0)
+/// How far the parts of a bone reach past a point along a level direction, low down in the leg.
+fn reach_of_parts(body: &Anatomy, bone: usize, from: Vec3, way: Vec3, pelvis: &Pelvis) -> f32 {
+    let offsets = body.vertices(bone).into_iter().map(|(_, place)| place - from);
+    offsets.filter(|offset| offset.dot(pelvis.up) < 0.2 * pelvis.leg).map(|offset| offset.dot(way)).fold(0.0, f32::max)
 }
 
 /// The ankle, or where a leg with no foot meets the floor.
 fn leg_tip(body: &Anatomy, leg: Limb, pelvis: &Pelvis) -> Vec3 {
-    let (joint, parts) = (body.joints[leg.last()], body.bulk[leg.last()]);
+    let (joint, parts) = (body.joints[leg.last()], body.branch_bounds[leg.last()]);
     let floor = if parts.is_empty() { 0.0 } else { lowest(parts, pelvis.up) };
     let below = joint - pelvis.up * (joint.dot(pelvis.up) - floor).abs();
     // A boot that sticks out ahead does not tilt its leg.

@@ -7,10 +7,10 @@ use std::f32::consts::FRAC_PI_4;
 
 use glam::{Affine3A, Quat, Vec3};
 
+use super::anatomy::{AXES, Anatomy, best, cosine};
+use super::limb::{Kind, Limb};
+use super::shape::Pelvis;
 use crate::anim::{Finger, Humanoid, Role, Side, arc};
-use crate::assets::humanoid::anatomy::{AXES, Anatomy, best, cosine};
-use crate::assets::humanoid::limb::{Kind, Limb};
-use crate::assets::humanoid::shape::Pelvis;
 
 /// The cosine of 6°. A trunk that leans less is upright: spines are curved.
 const UPRIGHT: f32 = 0.9945;
@@ -82,7 +82,7 @@ impl<'a> Frames<'a> {
     /// Where the top of the head points. It is level on a hunched body, and leans along on one that bows.
     fn crown(&self, head: usize, lean: Vec3, matrix: Affine3A) -> Vec3 {
         let (body, up) = (self.body, self.pelvis.up);
-        let is_marker = |&child: &usize| body.children[child].is_empty() && !body.has_flesh(child);
+        let is_marker = |&child: &usize| body.children[child].is_empty() && !body.has_mesh(child);
         let marked = match body.children[head][..] {
             [only] if is_marker(&only) && body.distance(head, only) > 0.1 * self.pelvis.leg => {
                 Some(body.span(head, only))

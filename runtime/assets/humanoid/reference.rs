@@ -5,9 +5,9 @@
 
 use glam::{Affine3A, Vec3};
 
+use super::anatomy::{AXES, best, cosine, nearest_axis};
+use super::legs;
 use crate::anim::{Humanoid, Rig, Role, Side, turn_of};
-use crate::assets::humanoid::anatomy::{AXES, best, cosine, nearest_axis};
-use crate::assets::humanoid::legs;
 use crate::assets::model::Geometry;
 
 /// Each bone's matrix in the model's space.
@@ -17,7 +17,7 @@ pub type Pose = Vec<Affine3A>;
 const SAMPLES: usize = 120;
 
 /// How the main lines of a body lie in a pose. Each is a unit vector, or zero if the body lacks it.
-pub struct Attitude {
+pub struct Lines {
     /// From the hip to the ankle.
     legs: [Vec3; 2],
     trunk: Vec3,
@@ -26,7 +26,7 @@ pub struct Attitude {
     shoulders: Vec3,
 }
 
-impl Attitude {
+impl Lines {
     pub fn of(humanoid: &Humanoid, pose: &[Affine3A]) -> Self {
         let joint = |bone: usize| Vec3::from(pose[bone].translation);
         let (legs, role) = (legs(humanoid), |role: Role| humanoid.bone(role).map(joint));
@@ -90,7 +90,7 @@ pub fn samples(rig: &Rig) -> Vec<Pose> {
 /// Which way is up in the clips of a rig that does not rest standing along +Y. `at_rest` is the axis that it does
 /// rest along, if any.
 pub fn up_in_clips(humanoid: &Humanoid, samples: &[Pose], at_rest: Option<Vec3>) -> Vec3 {
-    let axes: Vec<Vec3> = samples.iter().map(|pose| Attitude::of(humanoid, pose).long_axis()).collect();
+    let axes: Vec<Vec3> = samples.iter().map(|pose| Lines::of(humanoid, pose).long_axis()).collect();
     let count = |axis: Vec3| axes.iter().filter(|own| **own == axis).count();
     match at_rest {
         _ if count(Vec3::Y) * 5 > axes.len() => Vec3::Y,
@@ -101,13 +101,13 @@ pub fn up_in_clips(humanoid: &Humanoid, samples: &[Pose], at_rest: Option<Vec3>)
 
 /// The axis that is up in a take whose skeleton rests along +Y, if the take plainly walks on a floor across another.
 pub fn up_in_take(humanoid: &Humanoid, samples: &[Pose]) -> Option<Vec3> {
-    let up = Attitude::of(humanoid, samples.first()?).long_axis();
+    let up = Lines::of(humanoid, samples.first()?).long_axis();
     let is_on_floor = |pose: &&Pose| {
         let height = |bone: usize| Vec3::from(pose[bone].translation).dot(up);
         let ankles = legs(humanoid).map(|leg| height(leg.end.unwrap_or(leg.last())));
         ankles[0].min(ankles[1]).abs() < 0.3 * height(humanoid.hips())
     };
-    let stands = samples.iter().all(|pose| Attitude::of(humanoid, pose).long_axis() != Vec3::Y);
+    let stands = samples.iter().all(|pose| Lines::of(humanoid, pose).long_axis() != Vec3::Y);
     (stands && 2 * samples.iter().filter(is_on_floor).count() > samples.len()).then_some(up)
 }
 
@@ -141,5 +141,5 @@ pub fn bind_pose(rig: &Rig, humanoid: &Humanoid, geometry: &Geometry) -> Option<
     };
     let turn = |bone: usize| turn_of(pose[bone].matrix3) * skeleton.axes(bone).turn.conjugate();
     let differs = humanoid.iter().any(|(_, bone)| turn(bone).dot(turn(thigh)).abs() < 0.9995);
-    (differs && humanoid.iter().all(is_joined) && Attitude::of(humanoid, &pose).is_natural()).then_some(pose)
+    (differs && humanoid.iter().all(is_joined) && Lines::of(humanoid, &pose).is_natural()).then_some(pose)
 }

@@ -1,11 +1,10 @@
-//! The stick figure that a capture is drawn as.
+//! The stick figure that a file with no mesh is drawn as.
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::hierarchy::Joint;
-use crate::anim::Skeleton;
+use crate::anim::{Rig, Skeleton};
 use crate::assets::color::Color;
-use crate::assets::model::{self, Geometry, Section};
+use crate::assets::model::{Geometry, Joint, Section};
 use crate::mesh::{Aabb, Vertex};
 
 const LEFT: Color = Color::rgb(0x5aa9f0);
@@ -16,22 +15,35 @@ const THICKNESS: f32 = 0.028;
 /// How far along a stick that is.
 const BULGE: f32 = 0.2;
 
-/// A spindle from each joint to each of its children and end sites. Each bone's are one part, with the bone's name.
-pub fn figure(joints: &[Joint], skeleton: &Skeleton) -> Geometry {
-    let place = |bone: usize| Vec3::from(skeleton.rest_matrices()[bone].translation);
-    let mut tips: Vec<Vec<Vec3>> = joints.iter().map(|joint| joint.ends.iter().take(8).copied().collect()).collect();
-    joints.iter().filter_map(|joint| Some((joint.parent?, joint.offset))).for_each(|(bone, tip)| tips[bone].push(tip));
-    let reached = tips.iter().enumerate().flat_map(|(bone, tips)| tips.iter().map(move |tip| place(bone) + *tip));
-    let size = Aabb::around(reached.chain([place(0)])).size().max_element();
-    if size <= 0.0 {
-        tips[0].push(Vec3::Y);
+/// For a skeleton that was exported without its mesh. A camera on a node, or the like, is none.
+pub fn placeholder(rig: &Rig) -> Geometry {
+    let (skeleton, rest) = (&*rig.skeleton, rig.skeleton.rest_matrices());
+    // What leads to a humanoid's hips, or lies beside them, is the scene around it.
+    let body = rig.humanoid.as_ref().map(|humanoid| skeleton.below(humanoid.iter().map(|(_, bone)| bone)));
+    let mut tips = vec![Vec::new(); skeleton.len()];
+    for (bone, parent) in skeleton.bones().iter().enumerate().filter_map(|(at, bone)| Some((at, bone.parent?))) {
+        let tip = Vec3::from(rest[bone].translation - rest[parent].translation);
+        tips[parent].extend((tip != Vec3::ZERO && body.as_ref().is_none_or(|body| body[parent])).then_some(tip));
     }
+    if tips.iter().filter(|tips| !tips.is_empty()).count() < 2 {
+        tips.clear();
+    }
+    Geometry { is_placeholder: true, ..figure(skeleton, &tips) }
+}
+
+/// A spindle from each joint to each of its `tips`, which are along the model's axes at rest. Each bone's are one part,
+/// with the bone's name.
+pub fn figure(skeleton: &Skeleton, tips: &[Vec<Vec3>]) -> Geometry {
+    let place = |bone: usize| Vec3::from(skeleton.rest_matrices()[bone].translation);
+    let centre = tips.iter().position(|tips| !tips.is_empty()).map_or(Vec3::ZERO, place);
+    let reached = tips.iter().enumerate().flat_map(|(bone, tips)| tips.iter().map(move |tip| place(bone) + *tip));
+    let size = Aabb::around(reached.chain([centre])).size().max_element();
 
     let (mut vertices, mut sections) = (Vec::new(), Vec::new());
     for (bone, tips) in tips.iter().enumerate() {
         let first = vertices.len() as u32;
         for &tip in tips.iter().filter(|tip| tip.length() > 1e-4 * size) {
-            let color = match (place(bone) + tip - place(0)).x {
+            let color = match (place(bone) + tip - centre).x {
                 across if across > 0.03 * size => LEFT,
                 across if across < -0.03 * size => RIGHT,
                 _ => MIDDLE,
@@ -48,7 +60,9 @@ pub fn figure(joints: &[Joint], skeleton: &Skeleton) -> Geometry {
             sections.push(Section { indices, part: sections.len(), name, ..Section::default() });
         }
     }
-    let followed = (0..joints.len()).map(|bone| model::Joint::new(Some(bone), Affine3A::IDENTITY)).collect();
+    let followed = (0..tips.len())
+        .map(|bone| Joint::new(Some(bone), Affine3A::from_mat3(skeleton.axes(bone).inward.into())))
+        .collect();
     let indices = (0..vertices.len() as u32).collect();
     Geometry::new(vertices, indices, sections, followed)
 }
