@@ -62,6 +62,55 @@ fn a_file_with_only_a_skeleton_lends_its_take() {
 }
 
 #[test]
+fn a_file_with_only_a_skeleton_is_drawn_as_sticks_until_a_skin_gives_it_parts() {
+    let cart = Cart::new("").with("m.fbx", arm(false).binary());
+    // Each stick is 2.8% of the figure's two metres in radius.
+    assert_bounds(&report(&cart, "m.fbx"), [-0.056, 1., -0.056, 0.056, 3., 0.056]);
+    assert_bounds(&posed(&cart, "m.fbx", "bend", 1.0), [-1., 1., -0.056, 0.056, 2.056, 0.056]);
+    let skin =
+        json!({"veduta": "skin/1", "slot": "hand", "parts": [{"shape": "box", "size": [1, 1, 1], "bone": "rig:hand"}]});
+    let cart = cart.with_json("glove.json", skin);
+    let dressed = cart.console(&["inspect", "model", "m.fbx", "--skins", "glove", "--json"]).passes().json();
+    assert_eq!(dressed["triangles"], 12);
+}
+
+/// A triangle that was bound at the origin to a joint there, which "move" turns 90° about Z. Its node is `moved`.
+fn moved_skin(application: &'static str, moved: [f64; 3]) -> (Fbx, [i64; 4]) {
+    let mut file = Fbx::new();
+    file.application = application;
+    let (node, joint) = (file.node(0, "sail", &[("Lcl Translation", &moved)]), file.node(0, "mast", &[]));
+    let mesh = file.polygon(node, &CORNER, Vec::new());
+    file.skin(mesh, &[(joint, [0.; 3], &[1.; 3])]);
+    let layer = file.take("move", 0.0, 1.0);
+    file.key(layer, (joint, "Lcl Rotation", "Z"), &[(0.0, 0.0), (1.0, 90.0)]);
+    (file, [node, joint, mesh, layer])
+}
+
+#[test]
+fn mayas_skinned_mesh_is_moved_by_its_node_on_top_of_its_joints() {
+    let at_end = |file: &Fbx| posed(&file.cart(), "m.fbx", "move", 1.0);
+    assert_bounds(&at_end(&moved_skin("Blender", [5., 0., 0.]).0), [-1., 0., 0., 0., 1., 0.]);
+    let (mut file, [node, _, mesh, layer]) = moved_skin("Maya", [5., 0., 0.]);
+    assert_bounds(&at_end(&file), [4., 0., 0., 5., 1., 0.]);
+    assert_plays(&file.cart(), "move", "e:bone_position('mast')", &[(1.0, &[5., 0., 0.])]);
+    file.key(layer, (node, "Lcl Translation", "X"), &[(0.0, 5.0), (1.0, 3.0)]);
+    assert_bounds(&at_end(&file), [2., 0., 0., 3., 1., 0.]);
+    let copy = file.node(0, "copy", &[("Lcl Translation", &[0., 7., 0.])]);
+    file.connect(mesh, copy, "");
+    assert_bounds(&at_end(&file), [-1., 0., 0., 3., 8., 0.]);
+}
+
+#[test]
+fn a_skinned_mesh_that_is_set_off_from_the_others_stays_on_their_joints() {
+    let (mut file, [_, joint, ..]) = moved_skin("Maya", [0.; 3]);
+    let node = file.node(0, "flag", &[("Lcl Translation", &[0., 2., 0.])]);
+    let mesh = file.polygon(node, &CORNER, Vec::new());
+    file.skin(mesh, &[(joint, [0.; 3], &[1.; 3])]);
+    assert_bounds(&report(&file.cart(), "m.fbx"), [0., 0., 0., 1., 3., 0.]);
+    assert_bounds(&posed(&file.cart(), "m.fbx", "move", 1.0), [-3., 0., 0., 0., 1., 0.]);
+}
+
+#[test]
 fn a_geometric_transform_moves_only_the_mesh_and_a_bone_turns_about_its_pivot() {
     let mut file = Fbx::new();
     let pivot: &[f64] = &[1., 0., 0.];
@@ -185,6 +234,9 @@ fn a_missing_texture_leaves_the_colour_and_says_what_to_do() {
     let cart = square("D:\\art\\skin.psd", None, &["DiffuseColor"]).cart();
     cart.run(0).passes().says(&["m.fbx", "\"skin.psd\" is not drawn", "skin.png"]);
     assert_eq!(hues(quarters(cart)), [GREEN; 4]);
+    let green = square("skin.tga", None, &["DiffuseColor"]);
+    let black = green.text().replace("\"A\", 0, 1, 0", "\"A\", 0, 0, 0");
+    assert_eq!(hues(quarters(green.cart().with("m.fbx", black))), [WHITE; 4]);
 }
 
 #[test]

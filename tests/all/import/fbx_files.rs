@@ -58,6 +58,8 @@ pub fn layer(element: &'static str, name: &'static str, values: &[f64]) -> Recor
 /// Objects are numbered from 1, and 0 is the scene's root.
 #[derive(Clone)]
 pub struct Fbx {
+    /// The program that wrote it.
+    pub application: &'static str,
     settings: Record,
     objects: Vec<Record>,
     connections: Vec<Record>,
@@ -75,7 +77,12 @@ impl Fbx {
         let mut all = properties(&[("UnitScaleFactor", &[centimetres])]);
         let signs = [("CoordAxisSign", 1), ("UpAxisSign", 1)];
         all.2.extend(axes.into_iter().chain(signs).map(|(name, value)| property(name, [Field::Int(value)])));
-        Self { settings: Record("GlobalSettings", Vec::new(), vec![all]), objects: Vec::new(), connections: Vec::new() }
+        Self {
+            application: "",
+            settings: Record("GlobalSettings", Vec::new(), vec![all]),
+            objects: Vec::new(),
+            connections: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, class: &'static str, name: &str, kind: &str, records: Vec<Record>) -> i64 {
@@ -168,7 +175,11 @@ impl Fbx {
     }
 
     fn records(&self) -> [Record; 4] {
-        let version = vec![record("FBXHeaderVersion", Field::Int(1003)), record("FBXVersion", Field::Int(7400))];
+        let about =
+            Record("Properties70", Vec::new(), vec![property("Original|ApplicationName", [text(self.application)])]);
+        let about =
+            Record("SceneInfo", vec![Field::Name("SceneInfo", "GlobalInfo".into()), text("UserData")], vec![about]);
+        let version = vec![record("FBXHeaderVersion", Field::Int(1003)), record("FBXVersion", Field::Int(7400)), about];
         [
             Record("FBXHeaderExtension", Vec::new(), version),
             self.settings.clone(),

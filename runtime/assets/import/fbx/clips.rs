@@ -36,7 +36,7 @@ pub fn read(
     for (take, name) in takes.into_iter().zip(unique_names(&names)) {
         let (clip, weights) = clip(take, scene, bones, budget, omissions).map_err(within("take", &take.element))?;
         for (&bone, targets) in targets.iter_mut() {
-            let channels = bones.nodes[bone].mesh.iter().flat_map(|mesh| morphs::channels(mesh));
+            let channels = bones.nodes[bone].iter().flat_map(|node| &node.mesh).flat_map(|mesh| morphs::channels(mesh));
             for (target, (channel, _)) in targets.iter_mut().zip(channels) {
                 let keys = weights.get(&channel.element.element_id);
                 budget.spend::<Key<f32>>(keys.map_or(1, Vec::len))?;
@@ -93,8 +93,9 @@ fn clip(
     number(start).and(number(end))?;
     let mut tracks = Vec::new();
     for node in &baked.nodes {
-        budget.spend::<BakedVec3>(node.translation_keys.len() + node.rotation_keys.len() + node.scale_keys.len())?;
-        if let Some(bone) = bones.of(node.typed_id) {
+        for bone in bones.of(node.typed_id) {
+            budget
+                .spend::<BakedVec3>(node.translation_keys.len() + node.rotation_keys.len() + node.scale_keys.len())?;
             tracks.push(track(node, bone, &bones.bones[bone].rest)?);
         }
     }

@@ -17,6 +17,9 @@ use crate::source::{Files, composed};
 /// In a file v runs up.
 const FLIP: Affine2 = Affine2::from_cols(Vec2::X, Vec2::NEG_Y, Vec2::Y);
 
+/// In linear light, for a material whose texture is missing and that has no colour of its own.
+const UNTEXTURED: Vec3 = Vec3::splat(0.6);
+
 /// A material, and how the texture coordinates of what wears it are made.
 #[derive(Clone)]
 pub struct Paint {
@@ -65,8 +68,12 @@ impl<'a> Paints<'a> {
         };
         let base = file_texture(&maps.base_color);
         let picture = base.and_then(|texture| self.picture(texture, omissions));
-        // A texture takes the place of the colour.
-        let albedo = if picture.is_some() { Vec3::ONE } else { color(&maps.base_color, &maps.base_factor, Vec3::ONE)? };
+        // A texture takes the place of the colour, which 3ds Max then leaves black.
+        let albedo = match color(&maps.base_color, &maps.base_factor, Vec3::ONE)? {
+            _ if picture.is_some() => Vec3::ONE,
+            Vec3::ZERO if base.is_some() => UNTEXTURED,
+            own => own,
+        };
         let mut material = Material {
             linear_light: true,
             emissive: emitted.map(to_srgb),

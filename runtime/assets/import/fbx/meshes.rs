@@ -6,7 +6,7 @@ use ufbx::{ElementType, Mesh, MeshPart, Node, SkinDeformer, SkinningMethod};
 
 use super::materials::{Paint, Paints};
 use super::nodes::Bones;
-use super::{Budget, Omissions, Outcome, matrix, morphs, number, vector, within};
+use super::{Budget, Omissions, Outcome, lineage, matrix, morphs, number, vector, within};
 use crate::anim::direction;
 use crate::assets::color::Color;
 use crate::assets::import::joints::Joints;
@@ -25,8 +25,8 @@ pub fn read(
     let mut builder = Builder { bones, paints, budget, omissions, made: Made::default() };
     let is_hidden = |node| lineage(node).any(|node| !node.visible);
     // No one exports nothing but hidden meshes, and some old exporters mark them all so.
-    let shows_any = bones.nodes.iter().any(|node| node.mesh.is_some() && !is_hidden(node));
-    for (bone, node) in bones.nodes.iter().enumerate() {
+    let shows_any = bones.nodes.iter().flatten().any(|node| node.mesh.is_some() && !is_hidden(node));
+    for (bone, node) in bones.nodes.iter().enumerate().filter_map(|(bone, node)| Some((bone, (*node)?))) {
         match &node.mesh {
             Some(_) if is_coarser_level(node) => {
                 builder.omissions.insert("only the first level of a LOD group is drawn".into());
@@ -43,10 +43,6 @@ pub fn read(
     }
     let Made { vertices, indices, sections, joints, targets } = builder.made;
     Ok((Geometry::new(vertices, indices, sections, joints.list), targets))
-}
-
-fn lineage(node: &Node) -> impl Iterator<Item = &Node> {
-    std::iter::successors(Some(node), |node| node.parent.as_deref())
 }
 
 fn is_coarser_level(node: &Node) -> bool {
@@ -173,8 +169,8 @@ impl Builder<'_, '_> {
             vertex.joints[slot] = match *known {
                 Some(joint) => joint,
                 None => {
-                    let bone = cluster.bone_node.as_ref().and_then(|node| self.bones.of(node.element.typed_id));
-                    *known.insert(self.made.joints.number(bone, matrix(&cluster.geometry_to_bone)?)?)
+                    let (bone, inverse_bind) = self.bones.joint(instance.node, cluster)?;
+                    *known.insert(self.made.joints.number(bone, inverse_bind)?)
                 }
             };
             vertex.weights[slot] = number(it.weight / sum)?;

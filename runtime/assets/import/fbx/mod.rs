@@ -5,13 +5,14 @@ mod clips;
 mod materials;
 mod meshes;
 mod morphs;
+mod mounts;
 mod nodes;
 mod runtime;
 
 use std::collections::BTreeSet;
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
-use ufbx::{AllocatorOpts, ErrorType, LoadOpts, SceneRoot, WarningType};
+use ufbx::{AllocatorOpts, ErrorType, LoadOpts, Node, SceneRoot, WarningType};
 
 use crate::anim::{Rig, Skeleton};
 use crate::assets::catalog::Catalog;
@@ -153,6 +154,10 @@ fn matrix(m: &ufbx::Matrix) -> Outcome<Affine3A> {
     let column = |x, y, z| vector(ufbx::Vec3 { x, y, z }).map(Into::into);
     let (x_axis, y_axis) = (column(m.m00, m.m10, m.m20)?, column(m.m01, m.m11, m.m21)?);
     Ok(Affine3A::from_cols(x_axis, y_axis, column(m.m02, m.m12, m.m22)?, column(m.m03, m.m13, m.m23)?))
+}
+
+fn lineage(node: &Node) -> impl Iterator<Item = &Node> {
+    std::iter::successors(Some(node), |node| node.parent.as_deref())
 }
 
 fn name_or_number(element: &ufbx::Element, number: usize) -> String {
