@@ -14,7 +14,6 @@ local clips = {}
 ---@field travel? table[] of a generated clip: the entity's places along it, each with its time `t`
 ---@field plan? locomotion.Plan of a generated clip
 ---@field joins? string of a turn: the foot event at which the walk takes over
----@field marks? table[] of the model's own: all of its events
 ---@field stride? boolean of the walk: whether it follows the entity, where root motion would move it
 ---@field events? {t: number, name: string}[] of the walk: its foot events, in order
 
@@ -87,7 +86,7 @@ end
 --- Measures one of the model's own clips on an unseen entity.
 local function measure(set, report)
   local clip = {name = report.name, length = report.length, own = true, distance = report.stride or 0,
-    stride = report.stride ~= nil, events = foot_events(report.events), marks = report.events}
+    stride = report.stride ~= nil, events = foot_events(report.events)}
   if not report.root_motion then return clip end
   -- A cut has the tracks without the root motion, so its travel shows in its pose.
   mesh.animation(set.model, PROBE, {from = report.name})

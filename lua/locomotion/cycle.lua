@@ -61,7 +61,7 @@ function Cycle:update(motion, feet, tempo, by)
   -- A step is for the speed that it will have as the foot lands.
   local speed = motion.speed + clamp(goal - motion.speed, -0.05 * motion.thrust, 0.1 * motion.thrust)
   choose_pace(self, speed / motion.easy)
-  local unsettled = max(motion:gap() / (0.4 * motion.easy), abs(motion.astray) / 50, goal == 0 and 1 or 0)
+  local unsettled = max(motion:gap() / (0.4 * motion.easy), abs(motion.yaw_error) / 50, goal == 0 and 1 or 0)
   local least_rate = tempo * mix(1 / SLOWEST, QUICK, min(1, unsettled))
   local rate, duty, lead, stride = measure(self.pace, motion, speed, least_rate)
   self.stride = space.ease(self.stride or stride, stride, 0.08)

@@ -29,8 +29,8 @@ Foot.__index = Foot
 --- The degrees that a planted foot can be turned from the hips before it pivots.
 local TWIST = 50
 --- In legs: how far behind the body a heel starts to rise, and where it is at its highest.
-local PEEL_FROM, PEEL_TO = 0.21, 0.6
-local PEEL_DEG = 52
+local HEEL_FROM, HEEL_TO = 0.21, 0.6
+local HEEL_DEG = 52
 --- The seconds in which a landed foot rolls flat.
 local FLATTEN = 0.09
 --- Metres: the least height of a sole that moves.
@@ -40,7 +40,7 @@ local FARTHEST_LIFT, FARTHEST_LANDING, HIGHEST = 0.9, 0.56, 0.48
 --- In legs: how far the body can go from a planted foot, and how much farther ahead of it.
 local REACH, BACK_REACH = 0.5, 0.22
 --- How fast a change of mind can move a swinging foot, as a part of the easy walk's speed.
-local DARTING = 2
+local RETARGET_SPEED = 2
 --- In legs: the least change of level that is a step.
 local RISER = 0.05
 
@@ -116,6 +116,12 @@ function Foot:carry(from, to)
   end
 end
 
+--- Moves its swing up or down with a body that has no floor.
+function Foot:raise(by)
+  local swing = self.swing
+  if swing then swing.from.y, swing.to.y = swing.from.y + by, swing.to.y + by end
+end
+
 --- A foot lies along the floor.
 local function slope_of(yaw, rise_x, rise_z)
   if rise_x == 0 and rise_z == 0 then return 0 end
@@ -129,11 +135,11 @@ local function stand(self, motion, floor)
   self.yaw = motion.yaw + clamp(wrap(self.yaw - motion.yaw), -TWIST, TWIST)
   self.slope = slope_of(self.yaw, rise_x, rise_z)
   local _, ahead = turn(-self.yaw, self:offset(motion))
-  local peel = clamp((-ahead / motion.leg - PEEL_FROM) / (PEEL_TO - PEEL_FROM), 0, 1)
-  peel = PEEL_DEG * peel * peel
+  local heel = clamp((-ahead / motion.leg - HEEL_FROM) / (HEEL_TO - HEEL_FROM), 0, 1)
+  heel = HEEL_DEG * heel * heel
   -- A heel is either down or clear of the floor.
-  if pose.tiptoe(self.leg, peel * self.leg.ankling) * motion.tallness < CLEAR then peel = 0 end
-  self.pitch = self.strike * (1 - smooth(self.down_for / FLATTEN)) + peel
+  if pose.tiptoe(self.leg, heel * self.leg.ankling) * motion.tallness < CLEAR then heel = 0 end
+  self.pitch = self.strike * (1 - smooth(self.down_for / FLATTEN)) + heel
 end
 
 --- Follows a change of mind early in a swing, and less and less as the foot comes down.
@@ -141,7 +147,7 @@ local function retarget(self, motion, cycle, floor)
   local swing, to = self.swing, self.swing.to
   local x, z, yaw = self:aim(motion, cycle, floor, (1 - self.phase) / cycle.rate)
   local share = (1 - math.exp(-engine.dt / 0.04)) * min(1, 3 * (1 - self.part))
-  local most = DARTING * (motion.easy + 0.3 * motion.speed) * engine.dt / max(smooth(self.part), 0.05)
+  local most = RETARGET_SPEED * (motion.easy + 0.3 * motion.speed) * engine.dt / max(smooth(self.part), 0.05)
   share = swing.is_new and 1 or min(share, most / max(sqrt((x - to.x) ^ 2 + (z - to.z) ^ 2), 1e-9))
   to.x, to.z, to.yaw = mix(to.x, x, share), mix(to.z, z, share), yaw
   local height, rise_x, rise_z = floor:at(to.x, to.z)
@@ -149,7 +155,7 @@ local function retarget(self, motion, cycle, floor)
   swing.is_new, self.slope = false, space.ease(self.slope, slope_of(to.yaw, rise_x, rise_z), 0.06)
 end
 
-local function fly(self, motion, cycle, floor)
+local function advance_swing(self, motion, cycle, floor)
   local swing = self.swing
   local from, to, part = swing.from, swing.to, min(1, (self.phase - swing.phase) / (1 - swing.phase))
   self.part = part
@@ -179,7 +185,7 @@ function Foot:advance(by, motion, cycle, floor)
   local phase = self.phase + by
   if not self.swing and by > 0 and (phase >= cycle.duty or self:time_left(motion, 0) < 0) then self:lift() end
   self.phase = phase
-  if self.swing then fly(self, motion, cycle, floor) end
+  if self.swing then advance_swing(self, motion, cycle, floor) end
   if phase >= 1 then self.phase, self.swing, self.strike, self.down_for = phase - 1, nil, min(0, self.pitch), 0 end
   if not self.swing then stand(self, motion, floor) end
 end

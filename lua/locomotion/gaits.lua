@@ -47,9 +47,9 @@ gaits.walk = {
     return smooth(part), walk_height(part) * clamp(size, 0.75, 1), walk_pitch(part) * clamp(size, 0.2, 1)
   end,
   hips = function(phase, size)
-    local over_left, vigour = sin(2 * pi * (phase - 0.03)), math.min(size, 1.3)
-    local swivel = -gaits.SWIVEL * 0.68 * vigour * cos(2 * pi * (phase - 0.05))
-    return 0.03 * over_left, 0, 3 * vigour, swivel, 2.5 * math.min(1, 0.4 + size) * over_left
+    local over_left, amplitude = sin(2 * pi * (phase - 0.03)), math.min(size, 1.3)
+    local swivel = -gaits.SWIVEL * 0.68 * amplitude * cos(2 * pi * (phase - 0.05))
+    return 0.03 * over_left, 0, 3 * amplitude, swivel, 2.5 * math.min(1, 0.4 + size) * over_left
   end,
 }
 

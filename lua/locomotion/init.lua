@@ -83,7 +83,7 @@ local function fit(walker)
   states.rest(walker, entity.anim and FADE_IN or 0)
 end
 
-local function let_go_of_stick(walker)
+local function clear_wish(walker)
   local steering = walker.steering
   if steering then steering.wish_x, steering.wish_z = 0, 0 end
 end
@@ -91,7 +91,7 @@ end
 local function order(walker, points, yaw)
   if yaw ~= nil then number(yaw, "yaw") end
   fit(walker)
-  let_go_of_stick(walker)
+  clear_wish(walker)
   local old, goal = walker.route, points[#points]
   local is_repeat = old and #points == 1 and old.next == #old.points and old.yaw == yaw
   if is_repeat and old.goal.x == goal.x and old.goal.z == goal.z then return end
@@ -184,7 +184,7 @@ local function steer(walker, vx, vz)
     Steering.prepare(walker)
   end
   walker.steering = walker.steering or Steering.new(walker)
-  if is_at_rest then return let_go_of_stick(walker) end
+  if is_at_rest then return clear_wish(walker) end
   walker.route, walker.steering.wish_x, walker.steering.wish_z = nil, vx, vz
 end
 
@@ -197,7 +197,7 @@ function Walker:steer(vx, vz) checked("walker:steer", steer, self, vx, vz) end
 function Walker:stop()
   checked("walker:stop", check_walker, self, "stop")
   self.route = nil
-  let_go_of_stick(self)
+  clear_wish(self)
 end
 
 --- Whether it is moving, or has an order that it is about to start on.

@@ -15,7 +15,7 @@ local clamp, wrap = space.clamp, space.wrap
 ---@field thrust number how fast its velocity can change
 ---@field ax number its acceleration, smoothed
 ---@field az number
----@field astray number the degrees from its facing to the one that it wants
+---@field yaw_error number the degrees from its facing to the one that it wants
 ---@field spin number degrees a second
 ---@field width number the entity's scale
 ---@field tallness number
@@ -30,7 +30,7 @@ Motion.__index = Motion
 --- Its acceleration in metres a second each second, and how much more for each metre a second of speed.
 local THRUST, THRUST_BY_SPEED = 3.6, 1.5
 --- The most acceleration that it leans for.
-local FELT = 8.5
+local MOST_LEAN = 8.5
 local PERSONS_LEG = 0.82
 --- Degrees a second, at most.
 local SPIN = 430
@@ -40,7 +40,7 @@ local BACKING = 0.25
 ---@return locomotion.Motion
 function Motion.new(vx, vz)
   return setmetatable({vx = vx, vz = vz, speed = sqrt(vx * vx + vz * vz), goal_x = vx, goal_z = vz, thrust = THRUST,
-    ax = 0, az = 0, astray = 0, spin = 0}, Motion)
+    ax = 0, az = 0, yaw_error = 0, spin = 0}, Motion)
 end
 
 --- Takes up the entity's place and scale, which the cart may have changed.
@@ -56,16 +56,16 @@ end
 
 --- A runner faces the way that it is going until it has slowed enough to pivot.
 local function turn(self, wish_x, wish_z, wish)
-  self.astray = 0
+  self.yaw_error = 0
   if wish > 0 then
     local pull = 1.5 * self.easy / wish
-    self.astray = wrap(deg(atan(self.vx + wish_x * pull, self.vz + wish_z * pull)) - self.yaw)
+    self.yaw_error = wrap(deg(atan(self.vx + wish_x * pull, self.vz + wish_z * pull)) - self.yaw)
     -- Near a half turn, it keeps to the way round that it has begun.
-    if abs(self.astray) > 150 and self.astray * self.spin < 0 and abs(self.spin) > 60 then
-      self.astray = self.astray - (self.astray > 0 and 360 or -360)
+    if abs(self.yaw_error) > 150 and self.yaw_error * self.spin < 0 and abs(self.spin) > 60 then
+      self.yaw_error = self.yaw_error - (self.yaw_error > 0 and 360 or -360)
     end
   end
-  local wanted = clamp(self.astray / max(0.1, 2 * engine.dt), -SPIN, SPIN) * self.agility
+  local wanted = clamp(self.yaw_error / max(0.1, 2 * engine.dt), -SPIN, SPIN) * self.agility
   self.spin = space.ease(self.spin, wanted, 0.035)
   self.yaw = self.yaw + self.spin * engine.dt
 end
@@ -101,8 +101,8 @@ function Motion:advance(entity, wish_x, wish_z)
   self.x, self.z = entity.x, entity.z
   yield_to_solid(self, x - self.x, z - self.z)
   self.speed = sqrt(self.vx * self.vx + self.vz * self.vz)
-  self.ax = space.ease(self.ax, clamp((self.vx - old_x) / dt, -FELT, FELT), 0.1)
-  self.az = space.ease(self.az, clamp((self.vz - old_z) / dt, -FELT, FELT), 0.1)
+  self.ax = space.ease(self.ax, clamp((self.vx - old_x) / dt, -MOST_LEAN, MOST_LEAN), 0.1)
+  self.az = space.ease(self.az, clamp((self.vz - old_z) / dt, -MOST_LEAN, MOST_LEAN), 0.1)
 end
 
 --- How far its velocity is from the one that it is heading for.
@@ -117,7 +117,7 @@ function Motion:predict(seconds)
   local changed = seconds < settled and seconds * seconds / (2 * settled) or seconds - settled / 2
   return self.x + self.vx * seconds + (self.goal_x - self.vx) * changed,
     self.z + self.vz * seconds + (self.goal_z - self.vz) * changed,
-    self.yaw + clamp(self.astray, -turned, turned)
+    self.yaw + clamp(self.yaw_error, -turned, turned)
 end
 
 return Motion

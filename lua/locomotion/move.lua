@@ -1,6 +1,6 @@
 -- Plays one clip that carries the entity to a place: a sidestep, a turn or a stop.
 local clips = require("locomotion.clips")
-local ground = require("locomotion.ground")
+local frames = require("locomotion.frames")
 local space = require("locomotion.space")
 
 ---@class locomotion.Move
@@ -28,8 +28,8 @@ function Move.put(entity, place)
   local pitch, _, roll = entity:rotation()
   entity:set_rotation(pitch, place.yaw, roll)
   if entity.collides then
-    local frame = ground.frame(entity.parent, entity.bone)
-    local x, y, z = ground.vector_to_world(frame, place.x - entity.x, 0, place.z - entity.z)
+    local frame = frames.of(entity.parent, entity.bone)
+    local x, y, z = frames.vector_to_world(frame, place.x - entity.x, 0, place.z - entity.z)
     entity:slide(x, y, z, entity.collides)
   else
     entity.x, entity.z = place.x, place.z

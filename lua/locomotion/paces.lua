@@ -1,4 +1,4 @@
--- The clips that steering plays. They move the upper body and fire the foot events; the legs are posed tick by tick.
+-- The clips that steering plays. Some move the upper body and some fire the foot events; the legs are posed directly.
 local clips = require("locomotion.clips")
 local gaits = require("locomotion.gaits")
 local keys = require("locomotion.keys")
@@ -11,6 +11,7 @@ local paces = {}
 --- Speeds are parts of the easy walk's.
 ---@class locomotion.Pace
 ---@field name string its clip's
+---@field events string the name of a clip as long, with its events and windows
 ---@field length number
 ---@field start number when the left foot lands in it
 ---@field from number the least speed that it is for
@@ -43,7 +44,7 @@ local function legs_clip(body)
 end
 
 local function swinging_arms(body, gait, size, run)
-  local out, events = keys(), {}
+  local out = keys()
   local writer = pose.writer(out, body)
   for name in pairs(body.stood) do pose.stand(writer, name) end
   for i = 0, KEYS - 1 do
@@ -53,31 +54,39 @@ local function swinging_arms(body, gait, size, run)
     pose.upper_body(writer, body, {stride = stride, pace = math.min(1, size), run = run, roll = roll,
       swivel = swivel, twist = 0, lead = 0, breath = 0}, body.hips)
   end
+  return {length = 1, tracks = out.tracks}
+end
+
+local function foot_events(gait)
+  local events = {}
   for i, name in ipairs(plans.PHASES) do
     events[i] = {t = (i - 1) // 2 / 2 + (i % 2 == 0 and gait.lead * gait.duty or 0), name = name}
   end
-  return {length = 1, tracks = out.tracks, events = events}
+  return {length = 1, events = events}
 end
 
-local function add(set, name, from, speed, gait, clip)
+local function add(set, name, from, speed, gait, clip, events)
   local pace = {name = "loco_steer_" .. name, length = 1, start = 0, from = from, speed = speed, gait = gait,
     state = name == "run" and "run" or "walk"}
-  clip.loop, clip.curves = true, {}
+  events = events or foot_events(gait)
+  pace.events, events.loop, clip.loop, clip.curves = pace.name .. "_events", true, true, {}
   -- Until the legs' layer has faded in, locks must go on holding a planted foot.
   for _, leg in pairs(set.body.legs) do clip.curves[leg.curve] = {{t = 0, value = 1}} end
   mesh.animation(set.model, pace.name, clip)
+  mesh.animation(set.model, pace.events, events)
   table.insert(set.paces, pace)
   return pace
 end
 
 --- A cut of a loop has neither its stride nor its root motion, so steering alone moves its clock and the entity.
+--- Only a cut with a `speed` keeps the events.
 local function add_own(set, name, from, speed, own)
   local start = 0
   for _, event in ipairs(own.events) do
     if event.name == "contact_l" then start = event.t end
   end
   local gait = gaits.read(set, own, start, gaits[name])
-  local pace = add(set, name, from, speed, gait, {from = own.name, events = own.marks})
+  local pace = add(set, name, from, speed, gait, {from = own.name}, {from = own.name, speed = 1})
   pace.start, pace.length = start, own.length
 end
 

@@ -31,7 +31,7 @@ fn the_whole_set_has_events_curves_and_root_motion() {
                   for _, clip in ipairs(mesh.info('m').animations) do
                     local kind = clip.name:match('loco_(%a+)')
                     count[kind] = (count[kind] or 0) + 1
-                    assert(kind == 'glance' or #clip.curves == 2, clip.name)
+                    assert(kind == 'glance' or clip.name:find('_events$') or #clip.curves == 2, clip.name)
                     assert(clip.root_motion == 'hips' or clip.loop or kind == 'glance' or kind == 'steer', clip.name)
                     assert(kind ~= 'walk' or #clip.events == 4 and clip.stride)
                   end

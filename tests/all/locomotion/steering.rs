@@ -104,6 +104,20 @@ fn each_landing_is_one_event_and_the_curves_follow_the_feet() {
 }
 
 #[test]
+fn the_carts_layers_and_clips_keep_their_own_tempo() {
+    let script = "mesh.animation('m', 'wave', {length = 9})
+                  local layer, began = e:add_layer('wave', {anim = 'wave'}), engine.time
+                  stick.drive(walker, 'waving', 2, function(t) return 0, t < 1 and 0.5 or 5 end)
+                  assert(math.abs(layer.anim_time - (engine.time - began)) < 1e-6, layer.anim_time)
+                  stick.drive(walker, 'struck', 2, function(t)
+                    if t == 0 then walker:steer(0, 3) elseif t > 1 and t < 1.02 then e.anim, e.anim_speed = 'wave', 2 end
+                    assert(t < 1.1 or #e:anim_events() == 0)
+                  end)
+                  assert(e.anim_speed == 2)";
+    drives(&alone(script), 2)[0].holds(1.0);
+}
+
+#[test]
 fn it_answers_within_a_tenth_of_a_second_and_leans_into_a_change() {
     let script = "local function hold(x, z, ticks)
                     for _ = 1, ticks do walker:steer(x, z) walker:update() coroutine.yield() coroutine.yield() end
@@ -142,15 +156,35 @@ fn feet_stand_on_slopes_and_steps() {
              trial.start({{model = 'm', position = {{x, 0, 0}}, {BODY}}}, 0.9, nil, function(walker)
                local e = walker.entity
                e.collides, e.ground, e.grounded = 'solid', 'solid', true
-               stick.drive(walker, 'up', 4, function() return 0, speed end)
+               -- The faster one has gravity too, as most carts do.
+               local function fall() if speed > 2 then e:slide(0, -0.01, 0, 'solid') end end
+               stick.drive(walker, 'up', 4, function() fall() return 0, speed end)
                assert(e.y > speed, e.y)
-               stick.drive(walker, 'down', 4, function() return 0, -speed end)
+               stick.drive(walker, 'down', 4, function() fall() return 0, -speed end)
                assert(e.y < 0.05 and e.grounded and e.foot_lock)
              end)
            end
          end"
     ));
     drives(&cart, 8).iter().for_each(|drive| drive.holds(1.0));
+}
+
+#[test]
+fn the_whole_body_goes_along_when_the_cart_has_it_jump_or_fall() {
+    let script = "scene.spawn{hitbox = {{-99, -1, -99}, {99, 0, 2}}, tags = {'solid'}}
+                  scene.spawn{hitbox = {{-99, -3, -99}, {99, -2, 99}}, tags = {'solid'}}
+                  e.hitbox, e.collides = {{-0.25, 0, -0.25}, {0.25, 1.7, 0.25}}, 'solid'
+                  local rise, highest = 0, -2
+                  stick.drive(walker, 'leaping', 4, function(t)
+                    local hips, ankle = select(2, e:bone_position('hips')) - e.y, select(2, e:bone_position('foot_l')) - e.y
+                    assert(hips > 0.7 and ankle > -0.1 and ankle < 0.6, ('%g: %g %g'):format(t, hips, ankle))
+                    rise = t > 2 and t < 2.02 and 5 or rise - 15 * engine.dt
+                    if select(2, e:slide(0, rise * engine.dt, 0, 'solid')) then rise = 0 end
+                    if t > 2 then highest = math.max(highest, e.y) end
+                    return 0, 3
+                  end)
+                  assert(highest > -1.3 and math.abs(e.y + 2) < 0.01, highest)";
+    drives(&alone(script), 1);
 }
 
 #[test]
@@ -226,9 +260,9 @@ fn it_takes_over_from_an_order_at_any_moment_and_gives_way_to_the_next() {
 #[test]
 fn the_cart_can_stop_it_teleport_it_replace_its_model_or_take_over() {
     let script = "mesh.animation('m', 'fall', {length = 1})
-                  local function after(meddle)
-                    stick.drive(walker, 'meddled', 2, function(t)
-                      if t == 0 then walker:steer(0, 3) elseif t > 1 and t < 1.02 then meddle() end
+                  local function after(change)
+                    stick.drive(walker, 'changed', 2, function(t)
+                      if t == 0 then walker:steer(0, 3) elseif t > 1 and t < 1.02 then change() end
                     end)
                     assert(e.foot_lock and e.anim_speed == 1)
                   end
@@ -330,7 +364,8 @@ fn a_models_own_run_gives_the_stride_the_hips_and_the_upper_body() {
     for travel in ["stride = 3", "root_motion = 'hips'"] {
         let cart = cart(&format!(
             "local run = {{length = 0.75, loop = true, {travel},
-               events = {{{{t = 0.1, name = 'contact_l'}}, {{t = 0.475, name = 'contact_r'}}}}, curves = {{}},
+               events = {{{{t = 0.1, name = 'contact_l'}}, {{t = 0.475, name = 'contact_r'}},
+                 {{t = 0.05, ['until'] = 0.2, name = 'stamp'}}}}, curves = {{}},
                tracks = {{arm_l = {{{{t = 0, rotation_deg = {{-90, 0, 0}}}}}}}}}}
              run.tracks.hips = {{{{t = 0, position = {{0, -0.2, 0}}}}, {{t = 0.75, position = {{0, -0.2, run.stride and 0 or 3}}}}}}
              for side, t in pairs({{l = 0.1, r = 0.475}}) do
@@ -345,6 +380,7 @@ fn a_models_own_run_gives_the_stride_the_hips_and_the_upper_body() {
                    assert(math.abs(e.z - (landed or e.z - 3) - 3) < 0.1, e.z)
                    assert(math.abs(select(2, e:bone_position('hips')) - 0.7) < 0.01)
                    assert(math.abs(select(3, e:bone_position('forearm_l')) - e.z - 0.29) < 0.01)
+                   assert(e:in_event('stamp'))
                    landed = e.z
                  end
                  return 0, 4
