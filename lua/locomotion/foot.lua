@@ -191,7 +191,7 @@ function Foot:advance(by, motion, cycle, floor)
 end
 
 --- How much the hips must keep it within reach: fully on the ground, and not at all in mid-swing.
-function Foot:burden()
+function Foot:support()
   return self.swing and max(1 - smooth(self.part / 0.25), smooth((self.part - 0.55) / 0.45)) or 1
 end
 

@@ -16,7 +16,7 @@ local min, max, clamp = math.min, math.max, space.clamp
 ---@field holds locomotion.Hold[]
 ---@field dip number how far the hips have come down to keep the feet in reach
 ---@field time number into the layer, which says which feet are down
----@field vigour number 1 while it takes steps, and 0 while it stands
+---@field stepping number 1 while it takes steps, and 0 while it stands
 local Legs = {}
 Legs.__index = Legs
 
@@ -31,7 +31,7 @@ local SHIFT, MOST_DIP = 0.007, 0.4
 ---@return locomotion.Legs
 function Legs.new(entity, body)
   local legs = {entity = entity, body = body, weight = 0, posed = {}, hips = {turn = {}}, holds = {}, dip = 0,
-    vigour = 0}
+    stepping = 0}
   local out = {
     turn = function(bone, x, y, z, w)
       local weight = legs.weight
@@ -76,17 +76,17 @@ function Legs:solve(feet, motion, cycle, is_stepping)
   local left_x, left_z = left:offset(motion)
   local right_x, right_z = right:offset(motion)
   local spread = math.sqrt((left_x - right_x) ^ 2 + (left_z - right_z) ^ 2) / motion.depth
-  local vault = pose.vault(body, spread, self.vigour) / body.leg
+  local vault = pose.vault(body, spread, self.stepping) / body.leg
   local x, y, pitch, yaw, roll = cycle:hips(left.phase, vault)
-  local vigour = space.ease(self.vigour, is_stepping and 1 or 0, 0.06)
+  local stepping = space.ease(self.stepping, is_stepping and 1 or 0, 0.06)
   -- An entity jumps at a step, where the ground between its feet rises evenly.
   local level = clamp(((left.level + right.level) / 2 - entity_y) / motion.height, -0.35, 0.35)
-  self.vigour, hips.x, hips.y = vigour, x * vigour * body.leg, (space.mix(vault, y, vigour) + level) * body.leg
-  turn_hips(self, motion, pitch * vigour, yaw * vigour, roll * vigour)
+  self.stepping, hips.x, hips.y = stepping, x * stepping * body.leg, (space.mix(vault, y, stepping) + level) * body.leg
+  turn_hips(self, motion, pitch * stepping, yaw * stepping, roll * stepping)
   local dip = 0
   for i, foot in ipairs(feet) do
     self.holds[i] = foot:place(body, motion, entity_y)
-    dip = max(dip, -pose.slack(body, foot.leg, self.holds[i], hips) * foot:burden())
+    dip = max(dip, -pose.slack(body, foot.leg, self.holds[i], hips) * foot:support())
   end
   self.dip = min(max(dip, space.ease(self.dip, dip, 0.06)), MOST_DIP * body.leg)
   hips.y = hips.y - self.dip
@@ -122,7 +122,7 @@ function Legs:remove()
     if pcall(entity.pose, entity, bone) then entity:pose_offset(bone) end
   end
   entity:remove_layer(LAYER)
-  self.weight, self.layer, self.posed, self.dip, self.vigour = 0, nil, {}, 0, 0
+  self.weight, self.layer, self.posed, self.dip, self.stepping = 0, nil, {}, 0, 0
 end
 
 return Legs

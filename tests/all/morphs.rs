@@ -134,6 +134,15 @@ fn a_copy_of_a_copy_is_mirrored_and_faster() {
 }
 
 #[test]
+fn a_mirrored_clip_shows_the_variant_of_the_other_side() {
+    let parts = ["wink_l", "wink_r"].map(|variant| cube(1.0, json!({"name": "eyes", "variant": variant})));
+    let left = json!({"length": 1, "swaps": {"eyes": [{"t": 0, "variant": "wink_l"}]}});
+    let model = model(json!(parts), json!({"animations": {"left": left, "right": {"from": "left", "mirror": true}}}));
+    let shown = play(model, 0, "e.anim = 'right' print(e:parts()[1])");
+    assert_eq!(shown.lines()[0], "eyes:wink_r");
+}
+
+#[test]
 fn a_mirror_reflects_its_sources_morphs_or_has_its_own() {
     let eye = cube(1.0, json!({"position": [1, 0, 0], "morphs": {"out": {"position": [3, 0, 0]}}}));
     let width = |mirror: Value, morph: &str| {

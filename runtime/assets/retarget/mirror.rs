@@ -50,7 +50,10 @@ pub fn mirror(clip: &mut ClipData, rig: &Rig) {
     }
     clip.events.iter_mut().for_each(|event| swap(&mut event.name));
     clip.morphs.iter_mut().for_each(|morph| swap(&mut morph.name));
-    clip.swaps.iter_mut().for_each(|swapped| swap(&mut swapped.part));
+    for swapped in &mut clip.swaps {
+        swap(&mut swapped.part);
+        swapped.keys.iter_mut().filter_map(|(_, variant)| variant.as_mut()).for_each(swap);
+    }
 }
 
 /// For each bone, its twin on the other side, by role, name or place. A bone with no twin is its own, unless it hangs
