@@ -26,6 +26,10 @@ pub struct ClipClock<'a> {
 }
 
 impl Animator {
+    pub fn is_fading(&self) -> bool {
+        self.base.is_fading()
+    }
+
     /// `None` if its pose takes more than that.
     pub fn clip_clocks(&self) -> Option<SmallVec<[ClipClock<'_>; MOST_CLIP_CLOCKS]>> {
         if self.needs != Needs::Clips {

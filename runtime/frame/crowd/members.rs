@@ -48,6 +48,8 @@ pub struct Members {
     alike: FxHashMap<u64, usize>,
     /// The visible entities that have no parent and are no members.
     other_roots: BTreeSet<EntityRef>,
+    /// The slots of those that may be able to join once a fade is over, which changes no revision.
+    fading: Vec<usize>,
     pages: Pages,
     looks: Looks,
     clips: Clips,
@@ -158,7 +160,7 @@ impl Members {
 
     /// In order.
     fn changed_slots(&mut self, world: &World) -> Vec<usize> {
-        let mut slots = Vec::new();
+        let mut slots = std::mem::take(&mut self.fading);
         self.slots.resize(world.entities.slot_count(), Slot::default());
         catch_up(&mut self.entity_revisions, world.entities.revisions(), |slot| slots.push(slot));
         catch_up(&mut self.animator_revisions, world.animation.crowd.revisions(), |index| {
@@ -208,6 +210,9 @@ impl Members {
             found.filter(|(_, own)| self.may_join(own, slot)).and_then(|found| self.write(found, kept, context));
         if let Some(old) = slot.place.filter(|&old| Some(old) != place) {
             self.leave(old);
+        }
+        if place.is_none() && entity.is_some_and(|entity| context.view.world.animator(entity).is_fading()) {
+            self.fading.push(number);
         }
         let is_other_root = place.is_none() && found.is_some_and(|(_, own)| own.parent().is_none() && own.visible);
         if (slot.entity, slot.is_other_root) != (entity, is_other_root) {

@@ -19,7 +19,7 @@ const LEAST_GAP: f64 = 0.033;
 /// Matrices, particles and marks in all the frames kept: about 128 MiB. A great crowd gets a shorter GIF.
 const MOST_WEIGHT: usize = 2_000_000;
 /// A frame that is kept has its crowd copied, which past this weight would make the window stutter.
-const HEAVIEST: usize = MOST_WEIGHT / 16;
+const HEAVIEST: usize = MOST_WEIGHT / 32;
 
 #[derive(Clone, Default)]
 pub struct RecentFrames {
@@ -135,6 +135,6 @@ mod tests {
     fn heavy_frames_are_kept_for_less_long() {
         let frame =
             |weight: usize| Frame { bones: vec![glam::Affine3A::IDENTITY.into(); weight / 3], ..Frame::default() };
-        assert_eq!([MOST_WEIGHT / 20, MOST_WEIGHT / 10].map(|weight| kept_after_a_minute(60, frame(weight))), [20, 0]);
+        assert_eq!([MOST_WEIGHT / 40, MOST_WEIGHT / 20].map(|weight| kept_after_a_minute(60, frame(weight))), [40, 0]);
     }
 }

@@ -130,6 +130,20 @@ fn only_the_records_of_those_that_were_changed_are_written_again() {
 }
 
 #[test]
+fn one_whose_mix_is_too_deep_for_the_gpu_returns_to_the_crowd_when_its_fades_are_over() {
+    let mut game = play(
+        "for _ = 1, 300 do e = scene.spawn{model = 'arm', anim = 'spin'} end
+        for _ = 1, 5 do e:play('spin', 0.04) end",
+    );
+    let counts = [(); 4].map(|()| {
+        let count = members(&game.frame());
+        game.tick().unwrap();
+        count
+    });
+    assert_eq!(counts, [299, 299, 299, 300]);
+}
+
+#[test]
 fn a_renderer_that_has_drawn_other_frames_draws_what_a_new_one_does() {
     let scenery = "scene.light = {direction = {0.3, -0.4, -1}, shadows = true, ambient = '#333'}
         mesh.model('wall', {parts = {{shape = 'box', size = {9, 9, 0.1}, position = {0, 0, -1}}}})
