@@ -15,7 +15,7 @@ use super::share::share;
 const BLOCK: usize = 256;
 /// The most batches that are being filled at once.
 const OPEN_BATCHES: usize = 16;
-/// A large crowd's bones are in no cache, so they are sent for this many characters early.
+/// A large crowd's bones and fades are in no cache, so they are sent for this many characters early.
 const LOOK_AHEAD: usize = 12;
 /// Waking another thread is worth it from this many clocks, and from this many bones.
 const SHARED_CLOCKS: usize = 4096;
@@ -100,8 +100,9 @@ impl Crowd {
         let blocks = self.blocks.iter_mut().zip(self.animators.chunks_mut(BLOCK)).filter(|(block, _)| block.is_awake);
         share(blocks, self.threads.min(1 + awake / SHARED_CLOCKS), |(block, animators)| {
             let mut is_awake = false;
-            for (place, animator) in animators.iter_mut().enumerate() {
-                let outcome = animator.advance_clocks_only(seconds);
+            for place in 0..animators.len() {
+                animators.get(place + LOOK_AHEAD).into_iter().for_each(Animator::prefetch_fades);
+                let outcome = animators[place].advance_clocks_only(seconds);
                 is_awake |= outcome != ClockStep::Still;
                 if outcome == ClockStep::Deferred {
                     block.deferred.push(place as u8);

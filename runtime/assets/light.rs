@@ -57,10 +57,10 @@ pub struct Sun {
 
 /// Their colours add up to about white, as plain lighting needs, and `intensity` does the same for linear light.
 const PRESETS: &[(&str, Sun)] = &[
-    ("day", Sun::preset([-0.55, -0.8, -0.55], [0xb0a488, 0x74829c, 0x5c5248], 2.4)),
+    ("day", Sun::preset([0.55, -0.8, -0.55], [0xb0a488, 0x74829c, 0x5c5248], 2.4)),
     ("dusk", Sun::preset([-0.85, -0.4, -0.35], [0xd08c50, 0x666a9c, 0x54404a], 1.9)),
     ("night", Sun::preset([0.5, -0.8, -0.45], [0x5468a0, 0x384674, 0x1c2034], 1.9)),
-    ("indoor", Sun::preset([-0.3, -1.0, -0.55], [0x988468, 0x8c8482, 0x665248], 1.9)),
+    ("indoor", Sun::preset([0.3, -1.0, -0.55], [0x988468, 0x8c8482, 0x665248], 1.9)),
 ];
 
 impl Default for Sun {
@@ -158,8 +158,17 @@ impl Background {
     pub const MOST_COLORS: usize = 8;
 
     pub fn read(node: Node) -> Option<Self> {
-        if !matches!(node.data(), Data::List(_)) {
-            return Color::read(node).map(Self::from);
+        let is_channel =
+            |item: &crate::source::Value| matches!(item.data, Data::Integer(..=255) | Data::Float(..=255.0));
+        match node.data() {
+            Data::List(items) if (3..=4).contains(&items.len()) && items.iter().all(is_channel) => {
+                return node.fail(
+                    "these look like one colour's channels; write it as \"#3264c8\", or list a sky's colours so",
+                );
+            }
+            Data::List(_) => {}
+            Data::Object(_) => return node.expected("a colour, or a list of a sky's colours from overhead down"),
+            _ => return Color::read(node).map(Self::from),
         }
         let (colors, most) = (node.at_least(1, "colours", Color::read)?, Self::MOST_COLORS);
         if colors.len() > most {

@@ -22,6 +22,11 @@ const COARSEST_LEVEL: u32 = 7;
 /// Triangles: of a mesh that is worth simplifying, and of a part that still has some bulk.
 const FEWEST_TRIANGLES: usize = 48;
 const FEWEST_OF_A_PART: usize = 4;
+/// Triangles stay smaller than this many errors squared, on average: some pixels. Larger ones would save little time,
+/// and let a surface poke through one that lies close above it.
+const LARGEST_TRIANGLE: f32 = 64.0;
+/// In errors: a part with a larger radius may have to meet its neighbours exactly, and shows its shading.
+const SMALL_PART: f32 = 8.0;
 
 /// Chooses levels for one camera. It goes by distance and not by depth, so that turning changes none.
 #[derive(Clone, Copy)]
@@ -50,10 +55,10 @@ impl Detail {
     }
 }
 
-/// What a figure's levels are measured by, in its model's space. `None` if it has levels of its own.
+/// What a figure's levels are measured by, in its model's space. `None` if it is not to be simplified.
 pub fn size(figure: &Figure) -> Option<f32> {
     let size = figure.model.bounds.size().max_element() * figure.rig.stretch();
-    (figure.model.lod.is_empty() && size.is_normal()).then_some(size)
+    (figure.model.is_simplified && size.is_normal()).then_some(size)
 }
 
 /// Each level is made when it is first wanted, and kept for as long as its source is.
@@ -111,7 +116,7 @@ fn simplify(piece: &Piece, skeleton: &Skeleton, error: f32, is_textured: bool) -
         // Cutting corners makes a small part thinner, and a distant crowd sparser. It grows back to cover as much.
         let radius = Aabb::around(kept.iter().map(|&corner| at_rest[corner as usize])).size().length() / 2.0;
         let growth = (area(&at_rest, corners) / area(&at_rest, &kept)).sqrt().min(1.0 + error / radius);
-        if growth > 1.03 {
+        if growth > 1.03 && radius < SMALL_PART * error {
             let center = Aabb::around(corners.iter().map(|&corner| source.vertices[corner as usize].position)).center();
             vertices[first_vertex..]
                 .iter_mut()
@@ -125,8 +130,11 @@ fn simplify(piece: &Piece, skeleton: &Skeleton, error: f32, is_textured: bool) -
 fn kept_corners(piece: &Piece, at_rest: &[Vec3], corners: &[u32], error: f32, is_textured: bool) -> Vec<u32> {
     let Some((&first, &last)) = corners.iter().min().zip(corners.iter().max()) else { return Vec::new() };
     let used = first as usize..last as usize + 1;
+    let size = Aabb::around(at_rest[used.clone()].iter().copied()).size();
+    let is_small = size.length() / 2.0 < SMALL_PART * error;
     // What is kept beside the shape: the skinning, the normal, the texture's coordinates and the colour.
-    let weights = [[1.0; 4].as_slice(), &[0.1; 3], &[f32::from(is_textured); 2], &[0.5; 4]].concat();
+    let weights =
+        [[1.0; 4].as_slice(), &[if is_small { 0.1 } else { 0.5 }; 3], &[f32::from(is_textured); 2], &[0.5; 4]].concat();
     let attributes = piece.geometry.vertices[used.clone()].iter().flat_map(|vertex| {
         let shape = skinning(vertex, &piece.joints).into_iter().chain(vertex.normal.to_array());
         shape.chain(vertex.uv.to_array()).chain(vertex.color.map(|channel| f32::from(channel) / 255.0))
@@ -137,9 +145,13 @@ fn kept_corners(piece: &Piece, at_rest: &[Vec3], corners: &[u32], error: f32, is
     let local: Vec<u32> = corners.iter().map(|corner| corner - first).collect();
 
     // A part may vanish only if it is no longer than the error.
-    let may_vanish = Aabb::around(at_rest[used].iter().copied()).size().max_element() <= error;
-    let options = simplifier::SIMPLIFY_ERROR_ABSOLUTE | simplifier::SIMPLIFY_PERMISSIVE;
-    let target_index_count = local.len().min(3 * FEWEST_OF_A_PART);
+    let may_vanish = size.max_element() <= error;
+    // Tiles of ground meet along their open edges.
+    let is_scenery = piece.joints.iter().all(|joint| joint.bone.is_none());
+    let borders = if is_scenery || !is_small { simplifier::SIMPLIFY_LOCK_BORDER } else { 0 };
+    let options = simplifier::SIMPLIFY_ERROR_ABSOLUTE | simplifier::SIMPLIFY_PERMISSIVE | borders;
+    let fewest = (area(at_rest, corners) / (LARGEST_TRIANGLE * error * error)) as usize;
+    let target_index_count = 3 * fewest.max(FEWEST_OF_A_PART).min(local.len() / 3);
     let target = SimplifyTarget { target_index_count, target_error: error, options };
     let mut kept = vec![0; local.len()];
     let (count, _) = simplifier::simplify_with_attributes(&mut kept, &local, &vertices, &attributes, None, &target);

@@ -34,6 +34,18 @@ pub struct Series<'a> {
     /// The joints of each body.
     pub stride: u32,
     pub records: &'a [u32],
+    /// Where its instances start, if they have been written for several passes to share.
+    pub written: Option<u32>,
+}
+
+impl Series<'_> {
+    /// Gives the index of the first.
+    pub fn write(&self, instances: &mut Vec<Instance>) -> u32 {
+        let (start, Self { first, stride, records, .. }) = (instances.len() as u32, *self);
+        let each = |(&record, index): (&u32, u32)| Instance { joints: first.joints + index * stride, record, ..first };
+        instances.extend(records.iter().zip(0..records.len() as u32).map(each));
+        start
+    }
 }
 
 /// In the order in which the batches were first met.
@@ -41,12 +53,17 @@ pub struct Series<'a> {
 pub struct Buckets<'a> {
     numbers: FxHashMap<Batch, usize>,
     buckets: Vec<(Draw, Vec<Series<'a>>)>,
+    written: Vec<Draw>,
     /// The one that was last added to. Most go to the same.
     recent: usize,
 }
 
 impl<'a> Buckets<'a> {
     pub fn add(&mut self, batch: Batch, series: Series<'a>, is_lean: bool) {
+        if let Some(start) = series.written {
+            let instances = start..start + series.records.len() as u32;
+            return self.written.push(Draw { batch, instances, is_lean, is_morphed: false });
+        }
         if self.buckets.get(self.recent).is_none_or(|(draw, _)| draw.batch != batch) {
             self.recent = *self.numbers.entry(batch).or_insert_with(|| {
                 self.buckets.push((Draw { batch, instances: 0..0, is_lean, is_morphed: false }, Vec::new()));
@@ -62,12 +79,9 @@ impl<'a> Buckets<'a> {
     pub fn finish(self, instances: &mut Vec<Instance>, draws: &mut Vec<Draw>) {
         for (draw, all) in self.buckets {
             let start = instances.len() as u32;
-            for Series { first, stride, records } in all {
-                let each =
-                    |(&record, index): (&u32, u32)| Instance { joints: first.joints + index * stride, record, ..first };
-                instances.extend(records.iter().zip(0..records.len() as u32).map(each));
-            }
+            all.iter().for_each(|series| _ = series.write(instances));
             draws.push(Draw { instances: start..instances.len() as u32, ..draw });
         }
+        draws.extend(self.written);
     }
 }

@@ -25,6 +25,8 @@ use crate::frame::{Body, Drawable, Frame, Group, Groups, Pose, Record};
 
 /// With more parts of the picture than this to find surfaces in, one round them all is tested.
 const MOST_RECTANGLES: usize = 32;
+/// So many members are worth draws of their own, which lets all passes share one copy of their instances.
+const FEWEST_DRAWN_APART: usize = 2048;
 
 /// The draws of the passes that take no sorting, and what they amount to.
 #[derive(Clone, Default)]
@@ -163,7 +165,8 @@ impl DrawList {
         self.draws.bones += records.len() * group.drawable.figure.rig.skeleton.len();
         for run in &prepared.runs {
             let first = Instance { joints: first_joint + run.joints, materials: run.materials, weights: 0, record: 0 };
-            let series = Series { first, stride: prepared.joints, records };
+            let mut series = Series { first, stride: prepared.joints, records, written: None };
+            series.written = (records.len() >= FEWEST_DRAWN_APART).then(|| series.write(&mut self.instances));
             for (_, buckets) in (0..)
                 .zip(passes.shadows.iter_mut().step_by(REGIONS_OF_A_MAP))
                 .filter(|(bit, _)| run.casts && group.cascades >> bit & 1 != 0)
@@ -228,7 +231,7 @@ impl DrawList {
             for run in &prepared.runs {
                 let (joints, weights) = (first_joint + run.joints, weights.get(run.piece).copied().unwrap_or(0));
                 let first = Instance { joints, materials: run.materials, weights, record: records[index] };
-                let series = Series { first, stride: 0, records: &records[index..=index] };
+                let series = Series { first, stride: 0, records: &records[index..=index], written: None };
                 for (_, buckets) in
                     (0..).zip(&mut passes.shadows).filter(|(bit, _)| run.casts && regions >> bit & 1 != 0)
                 {

@@ -53,6 +53,7 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub limits: wgpu::Limits,
+    pub is_software: bool,
     /// The first thing that went wrong. After it the device is of no use.
     failure: Arc<OnceLock<String>>,
 }
@@ -75,6 +76,7 @@ impl Gpu {
 
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
+        let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
         let backend = Backends::from(adapter.get_info().backend);
         device.on_uncaptured_error(Arc::new(move |error| {
             if matches!(error, wgpu::Error::Internal { .. }) {
@@ -89,7 +91,8 @@ impl Gpu {
         }));
         device.set_device_lost_callback(move |_, why| _ = on_loss.set(format!("the graphics device was lost. {why}")));
         // Direct3D's shader compiler is a library of its own, which can be missing or too old on a working device.
-        Some(Self { adapter, device, queue, limits, failure }).filter(|gpu| backend != Backends::DX12 || gpu.compiles())
+        Some(Self { adapter, device, queue, limits, is_software, failure })
+            .filter(|gpu| backend != Backends::DX12 || gpu.compiles())
     }
 
     fn compiles(&self) -> bool {

@@ -62,9 +62,10 @@ impl ShadowMaps {
             let near = casters.iter().filter(|caster| is_whole || caster.overlaps(wanted));
             let casters = near.fold(Aabb::EMPTY, |all, &caster| all.union(caster));
             let bounds = Aabb::new(casters.min.max(wanted.min), casters.max.min(wanted.max).with_z(wanted.max.z));
+            let extent = (bounds.max - bounds.min).truncate().max_element();
             let texel = match is_whole {
-                true => whole_texel(frame, (bounds.max - bounds.min).truncate().max_element(), largest),
-                false => cascade_texel(frame, cascade, side),
+                true => whole_texel(frame, extent, largest),
+                false => cascade_texel(frame, cascade, extent, side),
             };
             (cascade.far, ShadowMap::around(bounds, texel).filter(|_| depths[0] < depths[1]))
         };
@@ -135,10 +136,14 @@ fn whole_texel(frame: &Frame, extent: f32, largest: u32) -> f32 {
     next_step((pixel * 0.4).max(extent / (largest as f32 - 2.0 * BORDER)).max(1e-6), 2.0)
 }
 
-/// It depends on neither where the camera is nor what it sees.
-fn cascade_texel(frame: &Frame, cascade: &Cascade, side: u32) -> f32 {
-    next_step(0.4 * pixel_at(frame, cascade.far / 2.0), 2.0)
-        .max(2.0 * cascade.radius / (side as f32 - GRID - 3.0 * BORDER))
+/// As a rule it depends on neither where the camera is nor what it sees. But a narrow lens sees a thin slice of the
+/// cascade's sphere, and then it goes by the `extent` of that, in steps.
+fn cascade_texel(frame: &Frame, cascade: &Cascade, extent: f32, side: u32) -> f32 {
+    let (wanted, texels) =
+        (next_step(0.4 * pixel_at(frame, cascade.far / 2.0), 2.0), side as f32 - GRID - 3.0 * BORDER);
+    let steady = 2.0 * cascade.radius / texels;
+    let is_narrow = frame.camera.half_view(cascade.far, frame.aspect()).length() < cascade.radius / 2.0;
+    wanted.max(if is_narrow { next_step(extent.max(1e-6) / texels, 1.0).min(steady) } else { steady })
 }
 
 /// The corners of the part of the view that is between two depths, and between the heights of `bounds`.

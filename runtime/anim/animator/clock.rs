@@ -35,6 +35,12 @@ impl Animator {
         ClockStep::Moved
     }
 
+    /// Sends for what [`Self::advance_clocks_only`] will read.
+    #[inline]
+    pub(in crate::anim) fn prefetch_fades(&self) {
+        self.base.prefetch();
+    }
+
     /// Whether a clip that it shows moves the entity.
     #[inline]
     fn has_travel(&self) -> bool {

@@ -124,16 +124,17 @@ pub(super) fn pose_by_fours(
     }
 }
 
-/// Starts bringing the first of these bones into the cache. The processor fetches the rest as they are written.
+/// Starts bringing the first of these into the cache. The processor fetches the rest as they are written.
 #[inline(always)]
-pub fn prefetch(bones: &[BoneMatrix]) {
+pub fn prefetch<T>(items: &[T]) {
     #[cfg(target_arch = "x86_64")]
-    for line in bytemuck::cast_slice::<_, u8>(bones).chunks(64).take(8) {
+    for offset in (0..size_of_val(items)).step_by(64).take(8) {
+        let line = items.as_ptr().cast::<i8>().wrapping_add(offset);
         // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing.
-        unsafe { std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(line.as_ptr().cast()) };
+        unsafe { std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(line) };
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = bones;
+    let _ = items;
 }
 
 /// One character's bones at a time in a clip, each in its parent's frame.

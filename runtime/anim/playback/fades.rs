@@ -65,6 +65,11 @@ impl<Playing, Snapshot> Crossfades<Playing, Snapshot> {
         !self.older.is_empty()
     }
 
+    #[inline]
+    pub fn prefetch(&self) {
+        crate::anim::kernel::prefetch(&self.older);
+    }
+
     /// `freeze` mixes two links by a weight.
     pub fn start(
         &mut self,

@@ -93,6 +93,8 @@ pub struct Model {
     pub bounds: Aabb,
     /// Nearest first.
     pub lod: Vec<Lod>,
+    /// Whether levels may be made for it, since its author has said nothing of any.
+    pub is_simplified: bool,
     pub draw_distance: Option<f32>,
     /// The axis, 0 to 2, along which its author says that it is symmetric.
     pub symmetry: Option<usize>,
@@ -113,6 +115,7 @@ impl Model {
             machine: None,
             geometry,
             lod: Vec::new(),
+            is_simplified: true,
             draw_distance: None,
             symmetry: None,
             triangle_budget: None,

@@ -49,7 +49,7 @@ fields! {
         symmetry: usize = choice(AXES);
         /// `check` warns past this many.
         triangle_budget: usize = integer(0, i32::MAX as usize);
-        /// Levels of detail, nearest first.
+        /// Levels of detail, nearest first. An empty list keeps it from being simplified.
         lod: Node<'a> = raw(|| schema::between(0, MOST_LEVELS, LodFields::schema()));
         /// Past this, it is not drawn.
         draw_distance: f32 = positive();
@@ -122,7 +122,7 @@ fn read_model(object: Object, file: Option<&str>, library: &Library) -> Option<M
         build_model(&fields, levels, library)?
     };
     let machine = fields.machine().and_then(|node| read_machine(node, &model.rig)).map(Arc::new);
-    Some(Model { machine, symmetry, triangle_budget, draw_distance, ..model })
+    Some(Model { is_simplified: fields.lod.is_none(), machine, symmetry, triangle_budget, draw_distance, ..model })
 }
 
 fn build_model(fields: &ModelFields, levels: Vec<(f32, Option<Named>)>, library: &Library) -> Option<Model> {

@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::looks::{Look, Looks};
-use super::pages::{Anchor, PAGE, Page, Pages};
+use super::pages::{Alike, Anchor, PAGE, Page, Pages};
 use crate::assets::catalog::Catalog;
 use crate::assets::material::Material;
+use crate::assets::model::Lod;
 use crate::frame::cull::Culler;
 use crate::frame::drawable_cache::DrawableCache;
 use crate::frame::simplify::Detail;
@@ -97,6 +98,15 @@ struct Key {
     is_mirror: bool,
 }
 
+/// A look's levels of detail.
+#[derive(Clone, Copy)]
+enum Levels<'a> {
+    One,
+    /// Of a figure of this size.
+    Simplified(f32),
+    Own(&'a [Lod]),
+}
+
 struct Sorter<'a> {
     pages: &'a Pages,
     looks: &'a Looks,
@@ -156,9 +166,16 @@ impl<'a> Sorter<'a> {
 
         let scale = (0..3).map(|axis| matrix.matrix3.col(axis).length()).fold(0.0, f32::max);
         let is_mirror = matrix.matrix3.determinant() < 0.0;
-        let mut recent: Option<(Key, usize)> = None;
-        // Of the last member's look: its size if it is simplified, and whether it goes by distance otherwise.
-        let mut known = (u32::MAX, None, false);
+        let key = Key { look: 0, level: 0, seen: may_be_seen, cascades, is_mirror };
+        let alike = page.alike.filter(|_| is_all_seen || !may_be_seen);
+        if let Some((look, level)) =
+            alike.and_then(|alike| Some((alike.look, self.level_of_all(alike, bounds, scale)?)))
+        {
+            let group = self.group(Key { look, level, ..key }, 0.0);
+            return self.groups.all[group].members.extend(first..first + PAGE as u32);
+        }
+
+        let (mut recent, mut levels) = (None, (u32::MAX, Levels::One));
         for (place, member) in page.members() {
             let position = if page.anchor == 0 { member.position } else { matrix.transform_point3(member.position) };
             let seen = is_all_seen
@@ -167,31 +184,50 @@ impl<'a> Sorter<'a> {
                     let reach = scale * (member.radius + member.travel) + carried;
                     self.cullers.iter().any(|(culler, _)| culler.frustum.touches_ball(position, reach))
                 };
-            if known.0 != member.look {
-                let Look { figure, size, .. } = &self.looks[member.look];
-                let size = size.filter(|_| (self.is_simplified)(figure.model.geometry.id));
-                known = (member.look, size, !figure.model.lod.is_empty() || figure.model.draw_distance.is_some());
+            if levels.0 != member.look {
+                levels = (member.look, self.levels(member.look));
             }
             let distance = self.eye.distance(position);
-            let mut level = known
-                .1
-                .map_or(0, |size| self.detail.level(distance - scale * member.radius, size * scale * member.scale));
-            if known.2 {
-                let model = &self.looks[member.look].figure.model;
-                level += model.lod.iter().filter(|level| distance >= level.distance).count() as u8;
-                if model.draw_distance.is_some_and(|farthest| distance > farthest) {
-                    continue;
+            let level = match levels.1 {
+                Levels::One => 0,
+                Levels::Simplified(size) => {
+                    self.detail.level(distance - scale * member.radius, size * scale * member.scale)
                 }
-            }
-            if seen || cascades != 0 {
-                let key = Key { look: member.look, level, seen, cascades, is_mirror };
-                let number = match recent {
-                    Some((last, number)) if last == key => number,
+                Levels::Own(lod) => lod.iter().filter(|level| distance >= level.distance).count() as u8,
+            };
+            if (seen || cascades != 0) && self.looks[member.look].draw_distance >= distance {
+                let key = Key { look: member.look, level, seen, ..key };
+                let group = match recent {
+                    Some((last, group)) if last == key => group,
                     _ => recent.insert((key, self.group(key, distance))).1,
                 };
-                self.groups.all[number].members.push(first + place as u32);
+                self.groups.all[group].members.push(first + place as u32);
             }
         }
+    }
+
+    fn levels(&self, look: u32) -> Levels<'a> {
+        let Look { figure, size, .. } = &self.looks[look];
+        match size.filter(|_| (self.is_simplified)(figure.model.geometry.id)) {
+            Some(size) => Levels::Simplified(size),
+            None if figure.model.lod.is_empty() => Levels::One,
+            None => Levels::Own(&figure.model.lod),
+        }
+    }
+
+    /// The level of every member of a page, if that is sure to be one. `bounds` holds them all, in the world.
+    fn level_of_all(&self, alike: Alike, bounds: Aabb, scale: f32) -> Option<u8> {
+        let nearest = self.eye.distance(bounds.nearest(self.eye));
+        let farthest = (bounds.min - self.eye).abs().max((bounds.max - self.eye).abs()).length();
+        let [near, far] = match self.levels(alike.look) {
+            _ if farthest > self.looks[alike.look].draw_distance => return None,
+            Levels::Own(_) => return None,
+            Levels::One => [0, 0],
+            Levels::Simplified(size) => {
+                [nearest, farthest].map(|away| self.detail.level(away, size * scale * alike.scale))
+            }
+        };
+        (near == far).then_some(near)
     }
 
     fn cascades_shaded_by(&self, bounds: Aabb) -> u8 {

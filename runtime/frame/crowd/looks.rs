@@ -34,6 +34,7 @@ pub struct Look {
     pub mirrored: Mirrored,
     /// See [`simplify::size`].
     pub size: Option<f32>,
+    pub draw_distance: f32,
     /// What is blended has to be sorted, and so is no member.
     pub is_opaque: bool,
     pub members: usize,
@@ -93,6 +94,7 @@ impl Looks {
                 traits,
                 mirrored: Mirrored::of(joints.map(|joint| joint.matrix(figure.rig.skeleton.rest_matrices()))),
                 size: simplify::size(figure),
+                draw_distance: figure.model.draw_distance.unwrap_or(f32::INFINITY),
                 is_opaque,
                 members: 0,
             };

@@ -19,7 +19,8 @@ use crate::mesh::Aabb;
 use crate::world::camera::Camera;
 use crate::world::{Entity, EntityRef, Inherited, World};
 
-/// With fewer characters than this, posing them is cheaper than baking their clips.
+/// With fewer characters than this, posing them is cheaper than baking their clips. A scene with no `picture` needs
+/// more than `MANY_ALIKE`: its one shadow map is fitted to exact poses, and would change.
 const FEWEST_CHARACTERS: usize = 256;
 /// Among more of its like than this, a model is simplified in any scene, and joins the crowd even with no bones.
 const MANY_ALIKE: usize = 1000;
@@ -38,8 +39,8 @@ struct Slot {
 
 #[derive(Default)]
 pub struct Members {
-    /// The world, and its count of scenes. `None` while that has too few entities to have a crowd.
-    source: Option<(u64, u64)>,
+    /// The world, its count of scenes, and the fewest characters that make a crowd. `None` with fewer entities.
+    source: Option<(u64, u64, usize)>,
     entity_revisions: Vec<u32>,
     animator_revisions: Vec<u32>,
     slots: Vec<Slot>,
@@ -76,7 +77,8 @@ impl Members {
         earlier: Option<&[Body]>,
     ) {
         let world = view.world;
-        let source = (world.entities.count() >= FEWEST_CHARACTERS).then(|| (world.id.number(), world.scene.count));
+        let fewest = if world.scene.environment.picture.is_some() { FEWEST_CHARACTERS } else { MANY_ALIKE + 1 };
+        let source = (world.entities.count() >= fewest).then(|| (world.id.number(), world.scene.count, fewest));
         if source != self.source || self.clips.is_full_of_waste() {
             *self = Self { source, ..Self::default() };
         }
@@ -179,7 +181,7 @@ impl Members {
 
     /// Says whether a count has crossed its threshold, so that entities which have not changed may come or go.
     fn count_models(&mut self, world: &World, changed: &[usize]) -> bool {
-        let had_many = self.characters >= FEWEST_CHARACTERS;
+        let had_many = self.has_many_characters();
         let mut were_many = FxHashMap::default();
         for &slot in changed {
             let figure = world.entities.in_slot(slot).and_then(|(_, own)| own.figure.as_ref());
@@ -196,7 +198,7 @@ impl Members {
         if !were_many.is_empty() {
             self.alike.retain(|_, count| *count > 0);
         }
-        let has_crossed = had_many != (self.characters >= FEWEST_CHARACTERS)
+        let has_crossed = had_many != self.has_many_characters()
             || were_many.into_iter().any(|(geometry, was)| was != self.is_one_of_many(geometry));
         self.pages.has_changed |= has_crossed;
         has_crossed
@@ -222,9 +224,13 @@ impl Members {
         self.slots[number] = Slot { entity, place, is_other_root, ..slot };
     }
 
+    fn has_many_characters(&self) -> bool {
+        self.source.is_some_and(|(.., fewest)| self.characters >= fewest)
+    }
+
     fn may_join(&self, own: &Entity, slot: Slot) -> bool {
         let is_one_of_many = |(geometry, has_bones)| match has_bones {
-            true => self.characters >= FEWEST_CHARACTERS,
+            true => self.has_many_characters(),
             false => self.is_one_of_many(geometry),
         };
         own.bone().is_none()

@@ -35,16 +35,24 @@ pub struct Member {
     pub has_shadow: bool,
 }
 
+/// What all the members of a full page share.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Alike {
+    pub look: u32,
+    pub scale: f32,
+}
+
 #[derive(Default)]
 pub struct Page {
     pub anchor: usize,
     places: Vec<Option<Member>>,
     /// The second from which its records' clocks count.
     pub epoch: f64,
-    /// These three sum up its members, unless it is stale.
+    /// These four sum up its members, unless it is stale.
     pub bounds: Aabb,
     pub lowest: f32,
     pub has_shadows: bool,
+    pub alike: Option<Alike>,
     is_stale: bool,
 }
 
@@ -203,6 +211,10 @@ impl Pages {
                     has_shadows |= member.has_shadow;
                 }
                 (page.bounds, page.lowest, page.has_shadows) = (bounds, lowest, has_shadows);
+                let alike =
+                    |place: &Option<Member>| place.as_ref().map(|own| Alike { look: own.look, scale: own.scale });
+                page.alike =
+                    alike(&page.places[0]).filter(|&first| page.places.iter().all(|place| alike(place) == Some(first)));
             }
         }
         for (number, anchor) in self.anchors.iter_mut().enumerate() {

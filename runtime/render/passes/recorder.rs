@@ -14,8 +14,8 @@ use crate::render::pipelines::{Features, MeshPass, Pipelines, Program, Sides};
 use crate::render::sun::ShadowMaps;
 use crate::render::targets::{Target, Targets};
 
-/// A smaller draw isn't worth a pipeline of its own, which takes a moment to compile when it is first needed.
-const FEWEST_LEAN_TRIANGLES: usize = 10_000;
+/// On a real GPU a smaller draw gains too little, and the first flash would stop to compile the usual pipeline.
+const FEWEST_LEAN_TRIANGLES: usize = 1_000_000;
 
 pub struct Recorder<'a> {
     pub gpu: &'a Gpu,
@@ -93,13 +93,14 @@ impl Recorder<'_> {
         let shaded = own | Features::PLACED | Features::BOTH_SIDES.when(batch.sides == Sides::Both);
         let (in_pass, light) = (self.pass_features(), self.light_features());
         let triangles = instances.len() * (batch.indices.1 - batch.indices.0) as usize / 3;
+        let gains_from_lean = self.gpu.is_software || triangles >= FEWEST_LEAN_TRIANGLES;
         match batch.pass {
             MeshPass::Shadow => own | Features::DEPTH,
             MeshPass::StippledShadow => own | Features::PLACED | Features::STIPPLED,
             MeshPass::Surfaces => shaded | Features::SURFACES,
             MeshPass::DepthOnly => shaded | in_pass,
             MeshPass::Blended => shaded | in_pass | light | Features::BLENDED,
-            MeshPass::Opaque if *is_lean && batch.sides != Sides::Both && triangles >= FEWEST_LEAN_TRIANGLES => {
+            MeshPass::Opaque if *is_lean && batch.sides != Sides::Both && gains_from_lean => {
                 let is_placed = !light.is_empty() || self.frame.environment.fog.is_some();
                 own | in_pass | light | Features::LEAN | Features::PLACED.when(is_placed)
             }

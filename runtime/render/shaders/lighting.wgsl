@@ -92,7 +92,7 @@ fn tone_mapped(light: vec3f) -> vec3f {
     const KNEE = 0.75;
     let peak = max(largest(light), KNEE);
     let squeezed = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
-    let paling = 0.5 - 0.5 / (1.0 + 0.06 * (peak - squeezed));
+    let paling = 0.2 - 0.2 / (1.0 + 0.15 * (peak - squeezed));
     return mix(light * (squeezed / peak), vec3(squeezed), paling);
 }
 #endif

@@ -170,7 +170,7 @@ fn fill(s: Surface, @builtin(front_facing) front: bool) -> Painted {
     let fog = select(0.0, fog_at(depth_of(p.position)), (s.info.x & FOGGED) != 0u);
     color = mix(mix(color, flash.rgb, flash.a), fog_color(p.position), fog);
     let alpha = select(1.0, base.a, BLENDED);
-    return painted(vec4(color * alpha, select(alpha, base.a, COVERAGE)), glow * ((1.0 - fog) * alpha));
+    return painted(vec4(color * alpha, select(alpha, base.a, COVERAGE)), glow * ((1.0 - fog) * (1.0 - flash.a) * alpha));
 }
 #endif
 #endif

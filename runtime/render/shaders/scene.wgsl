@@ -73,7 +73,7 @@ struct Painted {
 
 fn painted(color: vec4f, glow: vec3f) -> Painted {
 #if GLOW
-    return Painted(color, vec4(glow / GLOW_RANGE, color.a));
+    return Painted(color, vec4(glow / max(GLOW_RANGE, largest(glow)), color.a));
 #else
     return Painted(color);
 #endif

@@ -9,6 +9,7 @@ use crate::game::Game;
 /// 300 figures on a grid, every fifth on a turntable, that go through all that a member of the crowd can do.
 /// With `BY_PROCESSOR`, a turn of next to nothing keeps each of them out of the crowd.
 const DANCERS: &str = "
+    scene.picture = {}
     local function swing(bone, from, to, ease)
       return {[bone] = {{t = 0, rotation_deg = from, ease = ease}, {t = 0.3, rotation_deg = to, ease = ease}}}
     end
@@ -114,9 +115,29 @@ fn between_ticks_a_crowd_moves_turns_and_strides_as_other_bodies_do() {
 }
 
 #[test]
+fn a_great_crowd_of_one_look_is_drawn_whole_and_with_its_shadows() {
+    let mut renderer = Renderer::headless().unwrap();
+    let frame = play(
+        "scene.picture, scene.light = {}, {direction = {0.02, 0, -1}, ambient = '#000', shadows = true}
+        mesh.model('wall', {parts = {{shape = 'box', size = {9, 9, 0.1}, position = {0, 0, -1.05}}}})
+        mesh.model('dot', {bones = {{name = 'root'}}, parts = {{shape = 'box', size = {0.02, 0.04, 0.02}, bone = 'root', material = '#f00'}}})
+        scene.spawn{model = 'wall'}
+        for i = 0, 2559 do scene.spawn{model = 'dot', position = {i % 40 * 0.06 - 1.2, i // 40 * 0.03 - 1, 0}} end",
+    )
+    .frame();
+    assert_eq!((members(&frame), renderer.draw(&frame).unwrap().triangles), (2560, 2561 * 12));
+    // Columns of dots two pixels wide, each with its shadow to the right.
+    let picture = renderer.picture(&frame).unwrap();
+    for (x, y) in (0..40).flat_map(|column| [40, 120, 210].map(|y| (40 + 6 * column, y))) {
+        let [dot, shadow, wall] = [x, x + 2, x + 4].map(|x| picture[(x, y)].0);
+        assert!(dot[0] > 200 && dot[1] == 0 && shadow[1] + 100 < wall[1], "{dot:?}, {shadow:?}, {wall:?} at {x}, {y}");
+    }
+}
+
+#[test]
 fn only_the_records_of_those_that_were_changed_are_written_again() {
     let mut game = play(
-        "all = {}
+        "all, scene.picture = {}, {}
         for i = 1, 640 do all[i] = scene.spawn{model = 'arm', anim = 'spin', position = {i / 640, 0, 0}} end
         function game.update() if engine.tick == 2 then all[7].x, all[300].anim_speed, all[9].y = 0, 2, 0 end end",
     );
@@ -132,7 +153,8 @@ fn only_the_records_of_those_that_were_changed_are_written_again() {
 #[test]
 fn one_whose_mix_is_too_deep_for_the_gpu_returns_to_the_crowd_when_its_fades_are_over() {
     let mut game = play(
-        "for _ = 1, 300 do e = scene.spawn{model = 'arm', anim = 'spin'} end
+        "scene.picture = {}
+        for _ = 1, 300 do e = scene.spawn{model = 'arm', anim = 'spin'} end
         for _ = 1, 5 do e:play('spin', 0.04) end",
     );
     let counts = [(); 4].map(|()| {
@@ -195,6 +217,30 @@ fn a_simplified_model_keeps_its_outline_to_a_pixel_even_with_a_joint_bent() {
     assert!(simple.0 * 4 < full.0, "{} triangles of {}", simple.0, full.0);
     let (strays, gaps) = (differences(&simple.1, &full.1).1, differences(&full.1, &simple.1).1);
     assert!(strays + gaps < 8, "{strays} and {gaps} pixels are off by more than one");
+}
+
+#[test]
+fn simplified_tiles_of_ground_still_meet_and_an_empty_lod_keeps_every_triangle() {
+    let draw = |fields: &str| {
+        let lua = format!(
+            "scene.picture = {{}}
+            for tile = 0, 15 do
+              local vertices, faces = {{}}, {{}}
+              for j = 0, 32 do for i = 0, 32 do
+                local x, y = (tile % 4 * 32 + i) / 80 - 0.8, (tile // 4 * 32 + j) / 80 - 0.8
+                vertices[#vertices + 1] = {{x + 0.02 * math.sin(y * 30), y + 0.02 * math.sin(x * 23), 0}}
+                if i < 32 and j < 32 then faces[#faces + 1] = {{j * 33 + i, j * 33 + i + 1, j * 33 + i + 34, j * 33 + i + 33}} end
+              end end
+              mesh.model('tile' .. tile, {{parts = {{{{shape = 'mesh', vertices = vertices, faces = faces}}}}, {fields}}})
+              scene.spawn{{model = 'tile' .. tile}}
+            end"
+        );
+        let (frame, mut renderer) = (play(&lua).frame(), Renderer::headless().unwrap());
+        (renderer.draw(&frame).unwrap().triangles, renderer.picture(&frame).unwrap())
+    };
+    let (triangles, picture) = draw("");
+    assert!(triangles < 16 * 2048 / 2 && (85..235).all(|x| (45..195).all(|y| picture[(x, y)][0] == 255)));
+    assert_eq!(draw("lod = {}").0, 16 * 2048);
 }
 
 #[test]

@@ -61,7 +61,20 @@ pub const ITEMS: &[Item] = &[
     ),
     field::<Sun>("Sun.direction", "number[]", "The way that its light travels."),
     field::<Sun>("Sun.color", "Color", "Its light on a surface that faces it."),
-    field::<Sun>("Sun.ambient", "Color", "The light that reaches every surface."),
+    Item::field(
+        "Sun.ambient",
+        "Color",
+        "The light that reaches every surface. Setting it takes away a `sky` and a `ground` that would both hide it.",
+        get_field::<Sun>,
+        |call| {
+            set_field::<Sun>(call)?;
+            let sun = &mut call.world.scene.environment.sun;
+            if sun.sky.is_some() && sun.ground.is_some() {
+                (sun.sky, sun.ground) = (None, None);
+            }
+            done()
+        },
+    ),
     field::<Sun>("Sun.sky", "Color?", "The light from above, in place of `ambient`."),
     field::<Sun>("Sun.ground", "Color?", "The light from below, in place of `ambient`."),
     field::<Sun>("Sun.intensity", "number", "Under physical lighting, scales the sun and the ambient light."),

@@ -45,7 +45,8 @@ pub const ITEMS: &[Item] = &[
          scale?: number|number[], parent?: Entity|string, bone?: string, tags?: string[], state?: table, \
          hitbox?: number[][], collider?: \"box\"|\"mesh\", model?: string, skins?: string[], anim?: string, \
          anim_fade?: number, visible?: boolean, material?: string|integer, color?: Color, opacity?: number, \
-         glow?: number, frame?: integer, layer?: integer, shadow?: number, light?: PointLightFields, \
+         glow?: number, frame?: integer, layer?: integer, flash?: Color, outline?: Color|OutlineFields, \
+         shadow?: number, light?: PointLightFields, \
          particles?: string|ParticleFields, particle_rate?: number, trail?: TrailFields}",
         "An entity's fields in a scene.",
     ),

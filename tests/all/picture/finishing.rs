@@ -100,6 +100,16 @@ fn only_what_glows_and_is_seen_blooms() {
 }
 
 #[test]
+fn the_strongest_glow_keeps_its_hue_in_its_halo_and_under_physical_lighting_in_itself() {
+    let lua = "scene.spawn{model = 'cube', material = 'lamp', scale = 0.4, glow = 100}";
+    let cart = with_picture(lua, json!({ "bloom": 1, "lighting": "physical" }));
+    let [shot] = shoot(&cart.with_json("lamp.json", material(json!({ "albedo": "#000", "emissive": "#ff4000" }))), [0]);
+    for [red, green, blue] in shot.0.iter().flat_map(|picture| [160, 190].map(|x| picture[(x, 120)].0.map(u32::from))) {
+        assert!(red > green + 60 && green > blue, "{red}, {green}, {blue}");
+    }
+}
+
+#[test]
 fn exposure_scales_the_light_and_a_vignette_darkens_the_corners() {
     let lua = "scene.background = '#808080' scene.spawn{model = 'cube', material = '#404040'}
         function game.update() scene.picture = {vignette = 0.5} end";
@@ -131,6 +141,8 @@ fn a_wrong_setting_is_an_error_that_says_what_would_do() {
         ("scene.picture.palette = {}", "colours"),
         ("scene.picture.exposure = 0/0", "exposure"),
         ("scene.background = {1, 2, 3, 4, 5, 6, 7, 8, 9}", "at most 8"),
+        ("scene.background = {50, 100, 200}", "one colour's channels"),
+        ("scene.background = {top = '#00f'}", "a list"),
         ("scene.spawn{}.outline = {width = 99}", "16"),
         ("scene.spawn{}.outline = true", "a colour"),
         ("scene.spawn{flash = 'white'}", "a colour"),

@@ -133,8 +133,9 @@ fn a_light_can_be_named_and_then_changed() {
         local sky = scene.light.sky
         scene.light.shadows = false
         assert(scene.light.sky == sky)
+        scene.light.ambient = '#000' assert(not scene.light.sky and not scene.light.ground)
         scene.light = 'dask'";
-    stage(lua, json!({ "light": "night" })).run(0).fails_with(&["main.lua:10", "dusk"]);
+    stage(lua, json!({ "light": "night" })).run(0).fails_with(&["main.lua:11", "dusk"]);
 }
 
 #[test]
@@ -177,6 +178,14 @@ fn with_a_picture_shadows_are_sharp_nearby_and_still_there_at_a_hundred_metres()
     shot.pixel(tip - 3, row, BLACK).pixel(tip + 2, row, lit);
     let ((x, y), (beside, _)) = (on_floor(0.0, -100.0), on_floor(20.0, -100.0));
     shot.pixel(x, y, BLACK).pixel(beside, y, lit);
+}
+
+#[test]
+fn cascades_stay_sharp_through_a_long_lens() {
+    // From straight above, at 100 pixels to the metre.
+    let lua = "camera.set{position = {0, 150, -4}, target = {0, 0, -4}, fov = 2 * math.deg(math.atan(1.2 / 150))}";
+    let [shot] = shoot(&wide_scene(lua), [0]);
+    shot.shows(0.56, 0.0, BLACK).shows(0.63, 0.0, grey(255.0 * std::f64::consts::FRAC_1_SQRT_2));
 }
 
 #[test]
