@@ -13,7 +13,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from browser import Tab, chromium, phone, run, static_host, write_cart
-from PIL import Image
+from PIL import Image, ImageChops
 from tally import CONSOLE, REPOSITORY, expect, finish
 
 RED = (255, 0, 0)
@@ -99,6 +99,37 @@ def every_built_in_cart_draws():
             tab.started().frames(3)
             colours = len(tab.picture().getcolors(1 << 24))
             expect(colours > 100 and not tab.errors, f"{cart.name} has {colours} colours, and says {tab.errors}")
+
+
+@check
+def lights_effects_and_crowds_look_as_natively():
+    crowd = """scene.light, scene.background = "day", {"#4a86d8", "#9cc4ee", "#e4ecf0"}
+      camera.set{position = {0, 4, 8}, target = {0, 0, -3}, fov = 45}
+      scene.spawn{model = "ground"}
+      for i = 0, 399 do
+        local e = scene.spawn{model = "hero", anim = "walk", position = {i % 20 * 2 - 19, 0, 3 - i // 20 * 3}}
+        e.anim_time, e.anim_speed = i * 0.618, 0
+        if i == 9 then e.outline, e.flash = "#000000", "#ff000080" end
+      end"""
+    hero = REPOSITORY / "carts/hero"
+    files = {
+        "hero.json": hero / "models/hero.json",
+        "tunic.json": hero / "materials/tunic.json",
+        "ground.json": {"veduta": "model/1", "parts": [{"shape": "plane", "size": [200, 200], "material": "#86a070"}]},
+    }
+    pictures = {
+        "physical": '{lighting = "physical", smooth = true, bloom = 1, vignette = 0.5}',
+        "toon": '{lighting = "toon", palette = {"#202030", "#4a86d8", "#86a070", "#d04838", "#f0e0c0"}}',
+    }
+    for name, picture in pictures.items():
+        address = export(name, f"scene.picture = {picture} {crowd}", files, {"resolution": [640, 480]})
+        run(CONSOLE, "render", HOME / name, "--tick", 2, "--scale", 1, "--out", native := HOME / f"{name}.png")
+        with Tab(BROWSER, address) as tab:
+            tab.started().frames(3)
+            gaps = ImageChops.difference(tab.picture(), Image.open(native).convert("RGB")).convert("L").histogram()
+            # Drivers put their samples in different places, so edges may differ.
+            share = sum(gaps[16:]) / sum(gaps)
+            expect(share < 0.03 and not tab.errors, f"{share:.1%} of the {name} picture differs: {tab.errors}")
 
 
 @check
