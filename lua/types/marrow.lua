@@ -5,7 +5,7 @@
 ---@alias Kind {init?: fun(e: Entity), update?: fun(e: Entity), [string]: any}
 
 ---An entity's fields in a scene.
----@alias EntityFields {name?: string, kind?: string, position?: number[], rotation?: number[], rotation_deg?: number[], scale?: number|number[], parent?: Entity|string, bone?: string, tags?: string[], state?: table, hitbox?: number[][], collider?: "box"|"mesh", model?: string, skins?: string[], anim?: string, anim_fade?: number, visible?: boolean, material?: string|integer, color?: Color, opacity?: number, glow?: number, frame?: integer, layer?: integer, shadow?: number, light?: PointLightFields, particles?: string|ParticleFields, particle_rate?: number, trail?: TrailFields}
+---@alias EntityFields {name?: string, kind?: string, position?: number[], rotation?: number[], rotation_deg?: number[], scale?: number|number[], parent?: Entity|string, bone?: string, tags?: string[], state?: table, hitbox?: number[][], collider?: "box"|"mesh", model?: string, skins?: string[], anim?: string, anim_fade?: number, visible?: boolean, material?: string|integer, color?: Color, opacity?: number, glow?: number, frame?: integer, layer?: integer, flash?: Color, outline?: Color|OutlineFields, shadow?: number, light?: PointLightFields, particles?: string|ParticleFields, particle_rate?: number, trail?: TrailFields}
 
 ---`"#rgb"`, `"#rrggbb"`, `"#rrggbbaa"` or `0xrrggbb`.
 ---@alias Color string|integer
@@ -466,7 +466,7 @@ local PointLight = {}
 ---@field direction number[]
 ---Its light on a surface that faces it.
 ---@field color Color
----The light that reaches every surface.
+---The light that reaches every surface. Setting it takes away a `sky` and a `ground` that would both hide it.
 ---@field ambient Color
 ---The light from above, in place of `ambient`.
 ---@field sky Color?

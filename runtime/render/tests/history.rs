@@ -247,7 +247,7 @@ fn simplified_tiles_of_ground_still_meet_and_an_empty_lod_keeps_every_triangle()
 fn among_more_than_a_thousand_of_its_like_a_model_is_simplified_in_any_scene() {
     let triangles = |count: usize| {
         let lua = format!(
-            "mesh.model('ball', {{parts = {{{{shape = 'sphere', radius = 0.05, segments = 16, rings = 9}}}}}})
+            "mesh.model('ball', {{parts = {{{{shape = 'sphere', radius = 0.02, segments = 16, rings = 9}}}}}})
             for i = 1, {count} do scene.spawn{{model = 'ball', position = {{i / 1000, 0, 0}}}} end"
         );
         Renderer::headless().unwrap().draw(&play(&lua).frame()).unwrap().triangles / count
