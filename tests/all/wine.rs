@@ -63,6 +63,17 @@ replays!(apartment, beetles, crew, crowd, fenlight, hero, maestro, vagant, wardr
 
 #[test]
 #[ignore = "needs Wine"]
+fn an_mp3_has_the_same_samples() {
+    let mp3 = fs::read(repository("tests/samples/quarter-second-400.mp3")).unwrap();
+    let cart = exported(Cart::new("sound.play('hum')").with("hum.mp3", mp3));
+    let flags = ["--headless", "--ticks", "20", "--wav"];
+    cart.console(&[&["run", "."], &flags[..], &["out/linux.wav"]].concat()).passes();
+    Ran::of(wine(&cart).args(flags).arg("out/windows.wav")).passes();
+    assert!(cart.read("out/windows.wav") == cart.read("out/linux.wav"));
+}
+
+#[test]
+#[ignore = "needs Wine"]
 fn a_game_is_a_small_windowed_program_with_an_icon() {
     let program = exported(Cart::new("")).read("../game.exe");
     let header = u32::from_le_bytes(program[60..64].try_into().unwrap()) as usize;

@@ -8,6 +8,7 @@ mod joints;
 mod neighbours;
 mod obj;
 mod parts;
+mod powf;
 mod sounds;
 mod sticks;
 mod targets;
@@ -28,8 +29,7 @@ pub use sounds::open_sound;
 
 /// Adds the file's error or warnings to `faults`. A picture that is among `textures` is shared, not decoded again.
 pub fn read(path: &str, files: &Files, textures: &Catalog<Texture>, faults: &mut Faults) -> Option<Model> {
-    let (bytes, mut warnings) = (faults.keep(files.read(path))?, Vec::new());
-    faults.keep(refuse_placeholder(&bytes).map_err(|why| Fault::in_file(path, why)))?;
+    let (bytes, mut warnings) = (faults.keep(files.read_asset(path))?, Vec::new());
     let model = faults.keep(match extension(path).as_str() {
         "bvh" => bvh::read(path, &bytes, &mut warnings).map_err(Faults::from),
         "fbx" => fbx::read(path, &bytes, files, textures, &mut warnings).map_err(Faults::from),
@@ -65,16 +65,6 @@ pub fn linked_files<'a>(path: &'a str, files: &'a Files) -> Vec<&'a str> {
         "bbmodel" => blockbench::linked_files(path, files).unwrap_or_default(),
         "obj" => obj::linked_files(path, files).unwrap_or_default(),
         _ => Vec::new(),
-    }
-}
-
-fn refuse_placeholder(bytes: &[u8]) -> Result<(), &'static str> {
-    match bytes {
-        [] => Err("the file is empty; export it again"),
-        _ if bytes.starts_with(b"version https://git-lfs") => {
-            Err("this is a Git LFS pointer, not the file itself; fetch the file with `git lfs pull`")
-        }
-        _ => Ok(()),
     }
 }
 
