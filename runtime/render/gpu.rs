@@ -77,6 +77,11 @@ impl Gpu {
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
         let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        if is_software && cfg!(target_os = "linux") {
+            // llvmpipe frees megabytes after each draw. glibc hands them to the system and asks again, which can double a
+            // frame's time, until it has once freed a block this large: see M_MMAP_THRESHOLD in mallopt(3).
+            drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
+        }
         let backend = Backends::from(adapter.get_info().backend);
         device.on_uncaptured_error(Arc::new(move |error| {
             if matches!(error, wgpu::Error::Internal { .. }) {
