@@ -155,8 +155,6 @@ fn pipeline(device: &wgpu::Device, [color, depth]: [TextureFormat; 2], bones: us
 
 /// Starts wgpu, draws some frames and reads the last one back. Gives the median frame in milliseconds.
 pub fn draw(dummy: Dummy, crowd: Crowd, frames: usize) -> f64 {
-    // As the console does, to keep glibc from handing llvmpipe's memory to the system after each draw.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
     let painter = Painter::start(dummy.bones);
     let view = glam::camera::rh::view::look_at_mat4(crowd.eye(), Crowd::TARGET, Vec3::Y);
     let lens = glam::camera::rh::proj::directx::perspective(FOV_DEG.to_radians(), 4.0 / 3.0, 0.1, crowd.far());

@@ -90,6 +90,8 @@ fn great_crowd(count: usize, [each, then]: [&str; 2]) -> tempfile::TempDir {
 
 fn bare(Dummy { triangles, bones, width, height }: Dummy, count: usize, frames: usize) -> Command {
     let mut command = Command::new(std::env::current_exe().expect("this program's path"));
+    // The console sets this itself for a software driver.
+    command.env("MALLOC_TOP_PAD_", (64 << 20).to_string());
     command.arg("bare").args(format!("{triangles} {bones} {width} {height} {count} {frames}").split(' '));
     command
 }

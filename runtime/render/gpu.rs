@@ -77,10 +77,9 @@ impl Gpu {
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
         let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
-        if is_software && cfg!(target_os = "linux") {
-            // llvmpipe frees megabytes after each draw. glibc hands them to the system and asks again, which can double a
-            // frame's time, until it has once freed a block this large: see M_MMAP_THRESHOLD in mallopt(3).
-            drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        if is_software {
+            keep_freed_memory();
         }
         let backend = Backends::from(adapter.get_info().backend);
         device.on_uncaptured_error(Arc::new(move |error| {
@@ -257,4 +256,11 @@ fn extent([width, height]: [u32; 2]) -> wgpu::Extent3d {
 
 fn rows_of(bytes: u32) -> wgpu::TexelCopyBufferLayout {
     wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(bytes), rows_per_image: None }
+}
+
+/// llvmpipe frees megabytes after each draw. To hand them to the system and fault them in again can double a frame's time.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn keep_freed_memory() {
+    // SAFETY: it only sets how much glibc keeps in hand, under the allocator's lock.
+    unsafe { libc::mallopt(libc::M_TOP_PAD, 64 << 20) };
 }
