@@ -1,0 +1,54 @@
+-- A player's directions as steps, which repeat while they are held.
+local controls = {}
+
+local DELAY, INTERVAL = 0.4, 0.08 -- seconds
+local DIRECTIONS = {{"up", 0, -1}, {"down", 0, 1}, {"left", -1, 0}, {"right", 1, 0}}
+
+local holds = {} -- by player
+
+--- Seconds that pass in a pause too.
+function controls.seconds(ticks)
+  return ticks / 60
+end
+
+local function held_direction(player)
+  local x, y = input.dpad(player)
+  if x == 0 and y == 0 then x, y = input.stick("left", player) end
+  if math.max(math.abs(x), math.abs(y)) < 0.5 then return nil end
+  return DIRECTIONS[math.abs(y) >= math.abs(x) and (y > 0 and 1 or 2) or x < 0 and 3 or 4]
+end
+
+--- This tick's step across and down, and whether it is a repeat. What was held before a menu listened is no step.
+---@param player integer
+---@return integer, integer, boolean
+function controls.step(player)
+  local direction, hold = held_direction(player), holds[player]
+  local is_fresh = hold and hold.tick == engine.tick - 1
+  local is_new = is_fresh and direction and not hold.direction
+  for _, tapped in ipairs(DIRECTIONS) do
+    if input.pressed(tapped[1], player) then direction, is_new = tapped, true end
+  end
+  if is_new or not is_fresh or direction ~= hold.direction then
+    hold = {direction = direction, since = engine.tick, due = (is_new or is_fresh) and DELAY or math.huge}
+    holds[player] = hold
+  end
+  hold.tick = engine.tick
+  local repeats = direction ~= nil and controls.seconds(engine.tick - hold.since) >= hold.due - 1e-9
+  if repeats then hold.due = hold.due + INTERVAL end
+  if direction and (is_new or repeats) then return direction[2], direction[3], repeats end
+  return 0, 0, false
+end
+
+--- Whether the pointer is in a box of x, y, w and h.
+function controls.points_at(box)
+  local x, y = input.pointer()
+  return box ~= nil and x >= box.x and x < box.x + box.w and y >= box.y and y < box.y + box.h
+end
+
+--- A pointer at rest leaves the choice to the keys.
+function controls.pointer_acts()
+  local dx, dy = input.pointer_delta()
+  return dx ~= 0 or dy ~= 0 or input.pressed("click")
+end
+
+return controls
