@@ -47,7 +47,7 @@ fields! {
         visible: bool = flag(), default true;
         /// The box by which it touches things. Default: the model's at rest.
         hitbox: Aabb = corners();
-        /// What is solid: its box, or its triangles at rest.
+        /// What is solid: its box, a sphere or capsule in that, or its model's convex hull or triangles at rest.
         collider: Collider = choice(Collider::NAMES), default Collider::Box;
         /// The clip that it starts with.
         anim: Named = named();
@@ -123,12 +123,24 @@ pub enum Parent {
 pub enum Collider {
     /// Its hitbox, else the box around its model at rest.
     Box,
+    /// The largest sphere in that box.
+    Sphere,
+    /// The largest capsule in that box, along its longest side.
+    Capsule,
+    /// The convex hull of its model at rest.
+    Hull,
     /// Its model's triangles at rest.
     Mesh,
 }
 
 impl Collider {
-    pub const NAMES: &[(&str, Self)] = &[("box", Self::Box), ("mesh", Self::Mesh)];
+    pub const NAMES: &[(&str, Self)] = &[
+        ("box", Self::Box),
+        ("sphere", Self::Sphere),
+        ("capsule", Self::Capsule),
+        ("hull", Self::Hull),
+        ("mesh", Self::Mesh),
+    ];
 }
 
 #[derive(Clone, Debug)]

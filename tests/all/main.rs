@@ -3,6 +3,7 @@
 mod animation;
 mod arguments;
 mod carts;
+mod colliders;
 mod dialogue;
 mod entities;
 mod exports;

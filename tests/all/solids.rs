@@ -179,7 +179,7 @@ fn wrong_options_are_named_with_the_carts_line() {
         ("body:slide(0, 0, 0, 'solid', {max_slope = 91})", "max_slope"),
         ("scene.overlap_capsule(0, 0, 0, 1, 1, 1, -1)", "radius"),
         ("nav.path(0, 0, 0/0, 1)", "finite"),
-        ("body.collider = 'sphere'", "mesh"),
+        ("body.collider = 'ball'", "sphere"),
     ] {
         with_ramp(call).run(0).fails_with(&["main.lua:3", word]);
     }

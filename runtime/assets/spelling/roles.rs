@@ -45,7 +45,7 @@ pub fn of_argument(callee: &[&str], index: usize) -> Option<Role> {
 pub fn of_field(callee: &[&str], key: &str) -> Option<Role> {
     let category = Category::looked_up_by_field(key);
     match (callee, key) {
-        (["scene", "raycast"], "tag") => Some(Role::LooksUp(Category::Tag)),
+        (["scene", "raycast" | "sweep"], "tag") => Some(Role::LooksUp(Category::Tag)),
         (["nav", "path"], "avoid") | (["dialogue", "play"] | ["require", "()", "play"], "area" | "interact") => {
             category.map(Role::LooksUp)
         }

@@ -43,7 +43,7 @@ pub const ITEMS: &[Item] = &[
         "EntityFields",
         "{name?: string, kind?: string, position?: number[], rotation?: number[], rotation_deg?: number[], \
          scale?: number|number[], parent?: Entity|string, bone?: string, tags?: string[], state?: table, \
-         hitbox?: number[][], collider?: \"box\"|\"mesh\", model?: string, skins?: string[], anim?: string, \
+         hitbox?: number[][], collider?: Collider, model?: string, skins?: string[], anim?: string, \
          anim_fade?: number, visible?: boolean, material?: string|integer, color?: Color, opacity?: number, \
          glow?: number, frame?: integer, layer?: integer, flash?: Color, outline?: Color|OutlineFields, \
          shadow?: number, light?: PointLightFields, \

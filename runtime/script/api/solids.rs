@@ -1,6 +1,6 @@
 //! Rays, blades, walking bodies and paths.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use mlua::Value;
 
 use super::{Call, Item, Outcome, done};
@@ -13,8 +13,8 @@ use crate::world::solids::{QueryFilter, Ray, WalkLimits};
 pub const ITEMS: &[Item] = &[
     Item::field(
         "Entity.collider",
-        r#""box"|"mesh""#,
-        "What it is solid as: its box, turned with it, or its model's triangles at rest.",
+        "Collider",
+        "What it is solid as: a shape that is fitted to its box or its model, and turns with it.",
         |call| {
             let entity = call.entity()?;
             let collider = call.world.entities[entity].collider();
@@ -27,11 +27,28 @@ pub const ITEMS: &[Item] = &[
             done()
         },
     ),
+    Item::alias(
+        "Collider",
+        r#""box"|"sphere"|"capsule"|"hull"|"mesh""#,
+        "Its box, the largest sphere or capsule in that, or the convex hull or the triangles of its model at rest.",
+    ),
     Item::function(
         "scene.raycast",
         "(ox: number, oy: number, oz: number, dx: number, dy: number, dz: number, options?: RayOptions): Entity?, number, number, number, number",
         "The nearest solid along a ray, the distance in metres and the normal there; or nil.",
-        raycast,
+        |call| {
+            let (origin, direction) = (call.dvec3()?, call.dvec3()?);
+            cast(call, origin, direction, 0.0)
+        },
+    ),
+    Item::function(
+        "scene.sweep",
+        "(ox: number, oy: number, oz: number, dx: number, dy: number, dz: number, radius: number, options?: RayOptions): Entity?, number, number, number, number",
+        "A ray with a thickness: the first solid that a ball meets, how far its centre gets, and the normal; or nil.",
+        |call| {
+            let (origin, direction, radius) = (call.dvec3()?, call.dvec3()?, call.read(distance)?);
+            cast(call, origin, direction, radius)
+        },
     ),
     Item::alias(
         "RayOptions",
@@ -102,8 +119,7 @@ fn options<T: Default>(call: &mut Call, known: &[&str], read: fn(Object) -> T) -
     Ok(call.optional(|call| call.read(|node| node.object(known).map(read)))?.unwrap_or_default())
 }
 
-fn raycast(call: &mut Call) -> Outcome {
-    let (origin, direction) = (call.dvec3()?, call.dvec3()?);
+fn cast(call: &mut Call, origin: DVec3, direction: DVec3, radius: f64) -> Outcome {
     let (tag, max, ids) = options(call, &["tag", "max", "ignore"], |fields| {
         (tag(fields, "tag"), fields.optional("max", distance), ignored_ids(fields))
     })?;
@@ -111,7 +127,7 @@ fn raycast(call: &mut Call) -> Outcome {
     // A ray toward where it starts, as from a chaser that has caught up, meets nothing.
     let Some(direction) = direction.try_normalize() else { return call.reply(Value::Nil) };
     let among = QueryFilter { tag: tag.as_deref(), ignore: &living(call, ids) };
-    match call.world.raycast(&Ray { origin, direction }, max.unwrap_or(f64::MAX), among) {
+    match call.world.sweep(&Ray { origin, direction }, radius, max.unwrap_or(f64::MAX), among) {
         Some((entity, hit)) => {
             call.reply((call.entity_value(entity)?, hit.distance, hit.normal.x, hit.normal.y, hit.normal.z))
         }

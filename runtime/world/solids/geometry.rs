@@ -86,7 +86,7 @@ impl Triangle {
         Some(Triangle { corners: [a, b, c], normal: (b - a).cross(c - a).try_normalize()? })
     }
 
-    fn edges(&self) -> [[DVec3; 2]; 3] {
+    pub fn edges(&self) -> [[DVec3; 2]; 3] {
         let [a, b, c] = self.corners;
         [[a, b], [b, c], [c, a]]
     }
@@ -133,8 +133,8 @@ impl Triangle {
     }
 }
 
-/// `edge` has a length; `ends` may be one point.
-fn between_segments(ends: [DVec3; 2], edge: [DVec3; 2]) -> Nearest {
+/// Either may be one point. `on_triangle` is the point on `edge`.
+pub fn between_segments(ends: [DVec3; 2], edge: [DVec3; 2]) -> Nearest {
     let (u, v, gap) = (ends[1] - ends[0], edge[1] - edge[0], ends[0] - edge[0]);
     let (uu, uv, vv, ug, vg) = (u.dot(u), u.dot(v), v.dot(v), u.dot(gap), v.dot(gap));
     let part = |over: f64, under: f64| if under > 0.0 { (over / under).clamp(0.0, 1.0) } else { 0.0 };

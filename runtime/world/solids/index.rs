@@ -6,15 +6,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat3};
+use glam::DAffine3;
 use rustc_hash::FxHashMap;
 
 use super::geometry::bounds_of;
 use super::meshes::TriangleMeshes;
-use super::shape::{Form, Shape};
+use super::shape::Shape;
 use super::slide::{BodyState, Obstacle};
 use super::tree::{Leaf, Tree};
-use crate::assets::scene::Collider;
 use crate::mesh::Aabb;
 use crate::world::{EntityRef, Transforms, World};
 
@@ -184,20 +183,8 @@ impl World {
     }
 
     fn solid_of(&mut self, entity: EntityRef) -> Option<Solid> {
-        let local = self.local_box(entity)?;
+        self.local_box(entity)?;
         let bounds = Some(self.bounds(entity)).filter(|bounds| bounds.is_finite())?;
-        let body = &self.entities[entity];
-        let form = match &body.figure {
-            Some(figure) if body.collider == Collider::Mesh => {
-                Form::Mesh(self.solids.meshes.get_or_build(&figure.model))
-            }
-            _ => Form::Box(local),
-        };
-        Some(Solid { entity, bounds, shape: Shape::new(form, self.precise_matrix(entity)), moved: None })
-    }
-
-    /// The turn and scale of the entity in the world.
-    pub(super) fn axes(&mut self, entity: EntityRef) -> DMat3 {
-        self.matrix(entity).matrix3.as_dmat3()
+        Some(Solid { entity, bounds, shape: self.shape_of(entity), moved: None })
     }
 }

@@ -3,13 +3,18 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
-use super::shape::{Form, Shape, TriangleMesh};
+use super::shape::{Form, Shape};
+use super::triangle_mesh::TriangleMesh;
 use crate::assets::model::Model;
 use crate::world::{EntityRef, Transforms};
 
 /// By the id of the model, for as long as that lives. Models that adapt one file share a geometry, but not a size.
 #[derive(Clone, Default)]
-pub struct TriangleMeshes(BTreeMap<u64, (Weak<Model>, Arc<TriangleMesh>)>);
+pub struct TriangleMeshes {
+    meshes: BTreeMap<u64, (Weak<Model>, Arc<TriangleMesh>)>,
+    /// `None` for a flat model.
+    hulls: BTreeMap<u64, Option<Arc<TriangleMesh>>>,
+}
 
 impl TriangleMeshes {
     /// The triangles of the entity's model in the world, whatever its `collider`. A mesh that the world has is shared.
@@ -21,7 +26,12 @@ impl TriangleMeshes {
     }
 
     fn get(&self, model: &Model) -> Option<Arc<TriangleMesh>> {
-        self.0.get(&model.id).map(|(_, mesh)| mesh.clone())
+        self.meshes.get(&model.id).map(|(_, mesh)| mesh.clone())
+    }
+
+    pub(super) fn hull(&mut self, model: &Arc<Model>) -> Option<Arc<TriangleMesh>> {
+        let mesh = self.get_or_build(model);
+        self.hulls.entry(model.id).or_insert_with(|| mesh.hull().map(Arc::new)).clone()
     }
 
     pub(super) fn get_or_build(&mut self, model: &Arc<Model>) -> Arc<TriangleMesh> {
@@ -33,8 +43,9 @@ impl TriangleMeshes {
         let triangles = sections.flat_map(|section| geometry.triangles(section));
         let mesh =
             Arc::new(TriangleMesh::new(triangles.map(|corners| corners.map(|i| positions[i as usize])).collect()));
-        self.0.retain(|_, (model, _)| model.strong_count() > 0);
-        self.0.insert(model.id, (Arc::downgrade(model), mesh.clone()));
+        self.meshes.retain(|_, (model, _)| model.strong_count() > 0);
+        self.hulls.retain(|id, _| self.meshes.contains_key(id));
+        self.meshes.insert(model.id, (Arc::downgrade(model), mesh.clone()));
         mesh
     }
 }

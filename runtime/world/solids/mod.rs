@@ -1,8 +1,12 @@
-//! What entities are to rays, blades and walking bodies: turned boxes, or their models' triangles at rest.
+//! What entities are to rays, blades and walking bodies: boxes, spheres, capsules, hulls, or their models'
+//! triangles at rest.
 
+mod fitted;
 mod geometry;
+mod hull;
 mod index;
 mod meshes;
+mod round;
 #[cfg(test)]
 pub mod samples;
 mod shape;
@@ -10,12 +14,14 @@ mod slide;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod triangle_mesh;
 
 use glam::{BVec3, DAffine3, DVec3};
 
 use super::hierarchy::TOO_FAR;
 use super::{EntityRef, Transforms, World};
 use crate::mesh::Aabb;
+pub use fitted::Fitted;
 pub use geometry::{Ray, bounds_of};
 use index::Solid;
 pub use index::Solids;
@@ -39,14 +45,19 @@ pub struct QueryFilter<'a> {
 impl World {
     /// The nearest solid along a ray whose direction has unit length. Of two at one distance, the older.
     pub fn raycast(&mut self, ray: &Ray, max: f64, filter: QueryFilter) -> Option<(EntityRef, Hit)> {
+        self.sweep(ray, 0.0, max, filter)
+    }
+
+    /// Like [`World::raycast`], for a ball whose centre goes along the ray.
+    pub fn sweep(&mut self, ray: &Ray, radius: f64, max: f64, filter: QueryFilter) -> Option<(EntityRef, Hit)> {
         self.refresh_solids(filter.tag);
-        self.first_hit(ray, max, filter)
+        self.first_hit(ray, radius, max, filter)
     }
 
     /// The first surface straight below a point, as of the last [`World::refresh_solids`] of the tag.
     pub fn ground_below(&self, from: DVec3, max: f64, tag: &str, ignore: EntityRef) -> Option<(EntityRef, Hit)> {
         let ray = Ray { origin: from, direction: DVec3::NEG_Y };
-        self.first_hit(&ray, max, QueryFilter { tag: Some(tag), ignore: &[ignore] })
+        self.first_hit(&ray, 0.0, max, QueryFilter { tag: Some(tag), ignore: &[ignore] })
     }
 
     /// From a solid's own space to the world's, likewise. `None` if it is not among those with the tag.
@@ -109,10 +120,7 @@ impl World {
     /// The largest upright capsule in the entity's box, scaled but not turned, and where its centre is.
     fn capsule_of(&mut self, entity: EntityRef) -> (Capsule, DVec3) {
         let Aabb { min, max } = self.local_box(entity).unwrap_or(Aabb::around([glam::Vec3::ZERO]));
-        let (own, axes) = (self.entities[entity].transform().scale, self.axes(entity));
-        // A root's scale is exact, where the lengths of its turned axes would waver as it turns.
-        let lengths = DVec3::from([0, 1, 2].map(|axis| axes.col(axis).length()));
-        let scale = if self.entities[entity].parent().is_some() { lengths * own.signum() } else { own };
+        let scale = self.world_scale(entity);
         let (min, max) = (min.as_dvec3() * scale, max.as_dvec3() * scale);
         let half = ((max - min).abs() / 2.0).max(DVec3::splat(SMALLEST_BODY));
         let center = min.midpoint(max).with_y(min.y.min(max.y) + half.y);
@@ -128,12 +136,16 @@ impl World {
         });
     }
 
-    fn first_hit(&self, ray: &Ray, mut reach: f64, filter: QueryFilter) -> Option<(EntityRef, Hit)> {
+    fn first_hit(&self, ray: &Ray, radius: f64, mut reach: f64, filter: QueryFilter) -> Option<(EntityRef, Hit)> {
         let group = self.solids.group(filter.tag)?;
         let mut first: Option<(EntityRef, Hit)> = None;
-        group.tree.along(ray, reach, |slot| {
+        let entry = |bounds: Aabb| ray.entry(Aabb::new(bounds.min - radius as f32, bounds.max + radius as f32));
+        group.tree.nearest_first(entry, reach, |slot| {
             let solid = group.solid(slot);
-            if let Some(hit) = solid.shape.as_ref().and_then(|shape| shape.ray_hit(ray, reach))
+            let meet = |shape: &Shape| {
+                if radius > 0.0 { shape.ball_hit(ray, radius, reach) } else { shape.ray_hit(ray, reach) }
+            };
+            if let Some(hit) = solid.shape.as_ref().and_then(meet)
                 && first.is_none_or(|(entity, known)| (hit.distance, solid.entity) < (known.distance, entity))
                 && self.counts(solid, filter)
             {

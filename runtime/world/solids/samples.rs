@@ -5,7 +5,8 @@ use std::sync::Arc;
 use fastrand::Rng;
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 
-use super::shape::{Form, Shape, TriangleMesh};
+use super::shape::{Form, Shape};
+use super::triangle_mesh::TriangleMesh;
 use crate::mesh::Aabb;
 
 pub fn between(rng: &mut Rng, low: f64, high: f64) -> f64 {

@@ -1,65 +1,19 @@
-//! One solid in the world: a box or a triangle mesh, moved, turned and scaled.
+//! One solid in the world: a box, sphere, capsule, hull or triangle mesh, moved, turned and scaled.
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3, Vec3};
+use glam::{DAffine3, DVec3};
 use smallvec::SmallVec;
 
 use super::geometry::{Ray, Triangle, bounds_of};
-use super::tree::Tree;
+use super::round::{Round, Surface, TO_ENCLOSE};
+use super::triangle_mesh::TriangleMesh;
 use crate::mesh::Aabb;
 
 /// A box's faces as corners of [`Aabb::corners`], counter-clockwise from outside.
 const BOX_FACES: [[usize; 4]; 6] = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]];
 /// A ray that starts this little inside a box's face still hits it: boxes are stored in single precision.
-const ON_SURFACE: f64 = 1e-6;
-/// A line that no modeller's edges lie along.
-const ASKEW: DVec3 = DVec3::new(0.137_251_9, 0.968_431_7, 0.208_113_3);
-
-/// A model's triangles at rest, in its own space, shared by every entity that is solid as that model.
-#[derive(Debug)]
-pub struct TriangleMesh {
-    triangles: Vec<[Vec3; 3]>,
-    tree: Tree,
-    bounds: Aabb,
-}
-
-impl TriangleMesh {
-    pub fn new(triangles: Vec<[Vec3; 3]>) -> TriangleMesh {
-        let boxes = triangles.iter().map(|corners| bounds_of(corners.map(DVec3::from), 0.0));
-        let tree = Tree::build((0..).zip(boxes)).0;
-        TriangleMesh { bounds: Aabb::around(triangles.iter().flatten().copied()), triangles, tree }
-    }
-
-    fn triangle(&self, index: u32) -> Option<Triangle> {
-        Triangle::new(self.triangles[index as usize].map(DVec3::from))
-    }
-
-    /// The nearest hit within `reach` on a triangle that `counts`.
-    fn ray_hit(&self, ray: &Ray, mut reach: f64, counts: impl Fn(&Triangle) -> bool) -> Option<Hit> {
-        let mut nearest = None;
-        self.tree.along(ray, reach, |index| {
-            if let Some(triangle) = self.triangle(index).filter(&counts)
-                && let Some(distance) = triangle.ray_hit(ray).filter(|&distance| distance <= reach)
-            {
-                (reach, nearest) = (distance, Some(Hit { distance, normal: triangle.normal }));
-            }
-            reach
-        });
-        nearest
-    }
-
-    /// Whether the ray leaves more closed parts than it enters.
-    fn is_left_by(&self, ray: &Ray) -> bool {
-        let mut winding = 0.0;
-        self.tree.along(ray, f64::MAX, |index| {
-            let crossed = self.triangle(index).filter(|triangle| triangle.ray_hit(ray).is_some());
-            winding += crossed.map_or(0.0, |triangle| triangle.normal.dot(ray.direction).signum());
-            f64::MAX
-        });
-        winding > 0.0
-    }
-}
+pub(super) const ON_SURFACE: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
@@ -71,6 +25,10 @@ pub struct Hit {
 #[derive(Clone, Debug)]
 pub enum Form {
     Box(Aabb),
+    /// Its shape's matrix does not scale.
+    Round(Round),
+    /// Closed and convex.
+    Hull(Arc<TriangleMesh>),
     Mesh(Arc<TriangleMesh>),
 }
 
@@ -93,7 +51,8 @@ impl Shape {
     fn local_bounds(&self) -> Aabb {
         match &self.form {
             Form::Box(bounds) => *bounds,
-            Form::Mesh(mesh) => mesh.bounds,
+            Form::Round(round) => round.bounds(),
+            Form::Hull(mesh) | Form::Mesh(mesh) => mesh.bounds,
         }
     }
 
@@ -102,7 +61,12 @@ impl Shape {
     }
 
     pub fn bounds(&self) -> Aabb {
-        bounds_of(self.corners(), 0.0)
+        self.round().map_or_else(|| bounds_of(self.corners(), 0.0), |round| round.bounds())
+    }
+
+    /// The sphere or capsule that it is, in the world.
+    pub fn round(&self) -> Option<Round> {
+        if let Form::Round(round) = &self.form { Some(round.moved(self.to_world)) } else { None }
     }
 
     fn local_ray(&self, ray: &Ray) -> Ray {
@@ -130,7 +94,7 @@ impl Shape {
         (self.to_local.matrix3.transpose() * local).normalize_or(DVec3::Y)
     }
 
-    /// A ray that starts inside a box leaves it without a hit. Triangles are hit from either side.
+    /// A ray that starts inside a convex solid leaves it without a hit. A mesh's triangles are hit from either side.
     pub fn ray_hit(&self, ray: &Ray, reach: f64) -> Option<Hit> {
         let local = self.local_ray(ray);
         let hit = match &self.form {
@@ -138,6 +102,8 @@ impl Shape {
                 let span = local.through(*bounds).filter(|span| (-ON_SURFACE..=reach).contains(&span.enter))?;
                 Hit { distance: span.enter.max(0.0), normal: DVec3::AXES[span.axis] }
             }
+            Form::Round(round) => round.ray_hit(&local).filter(|hit| hit.distance <= reach)?,
+            Form::Hull(mesh) => mesh.ray_hit(&local, reach, |face| face.normal.dot(local.direction) < 0.0)?,
             Form::Mesh(mesh) => mesh.ray_hit(&local, reach, |_| true)?,
         };
         let normal = self.world_normal(hit.normal);
@@ -145,19 +111,68 @@ impl Shape {
         Some(Hit { distance: hit.distance + 0.0, normal: normal * -normal.dot(ray.direction).signum() + 0.0 })
     }
 
-    /// Whether the point is inside the box, or inside a closed part of the mesh.
+    /// Where a ball that goes along a ray of unit direction first touches the solid. The distance is its centre's.
+    /// One that overlaps it already is only stopped from going deeper, unless its centre is inside a convex solid.
+    pub fn ball_hit(&self, ray: &Ray, mut radius: f64, mut reach: f64) -> Option<Hit> {
+        if self.is_convex() && self.contains(ray.origin) {
+            return None;
+        }
+        let mut overlap = None;
+        self.surfaces_within(bounds_of([ray.origin], radius), |surface| {
+            let (normal, _, distance) = surface.nearest([ray.origin; 2]);
+            if distance < radius {
+                (radius, overlap) = (distance, Some(normal));
+            }
+        });
+        if let Some(normal) = overlap.filter(|normal| normal.dot(ray.direction) < -ON_SURFACE) {
+            return Some(Hit { distance: 0.0, normal: normal + 0.0 });
+        }
+        let mut first = None;
+        let limit = reach;
+        let mut meet = |surface: Option<Surface>| {
+            if let Some(hit) = surface.and_then(|it| it.ball_hit(ray, radius)).filter(|hit| hit.distance <= reach) {
+                (reach, first) = (hit.distance, Some(Hit { distance: hit.distance + 0.0, normal: hit.normal + 0.0 }));
+            }
+            reach
+        };
+        match &self.form {
+            Form::Hull(mesh) | Form::Mesh(mesh) => {
+                let (local, rows) = (self.local_ray(ray), self.to_local.matrix3.transpose());
+                let pad = (DVec3::from([0, 1, 2].map(|axis| rows.col(axis).length())) * radius).as_vec3();
+                let entry = |bounds: Aabb| local.entry(Aabb::new(bounds.min - pad, bounds.max + pad));
+                let face = |index| Triangle::new(self.in_world(mesh, index)).map(Surface::Flat);
+                mesh.tree.nearest_first(entry, limit, |index| meet(face(index)));
+            }
+            _ => self.surfaces_within(self.bounds(), |surface| _ = meet(Some(surface))),
+        }
+        first
+    }
+
+    fn in_world(&self, mesh: &TriangleMesh, triangle: u32) -> [DVec3; 3] {
+        mesh.triangles()[triangle as usize].map(|corner| self.to_world.transform_point3(corner.into()))
+    }
+
+    /// Whether the point is inside the solid, which for a mesh is inside a closed part.
     pub fn contains(&self, point: DVec3) -> bool {
         let (origin, bounds) = (self.to_local.transform_point3(point), self.local_bounds());
         let is_in_bounds = origin.cmpge(bounds.min.into()).all() && origin.cmple(bounds.max.into()).all();
         match &self.form {
-            Form::Mesh(mesh) if is_in_bounds => {
-                [ASKEW, -ASKEW].into_iter().all(|direction| mesh.is_left_by(&Ray { origin, direction }))
-            }
+            Form::Round(round) => round.offset_of(origin).length() <= round.radius,
+            Form::Hull(mesh) | Form::Mesh(mesh) if is_in_bounds => mesh.encloses(origin),
             _ => is_in_bounds,
         }
     }
 
-    /// Visits the triangles of the surface, in the world, that may lie in `region`.
+    /// Visits the pieces of the surface, in the world, that may lie in `region`.
+    pub fn surfaces_within(&self, region: Aabb, mut visit: impl FnMut(Surface)) {
+        match self.round() {
+            Some(round) if round.bounds().overlaps(region) => visit(Surface::Round(round)),
+            Some(_) => {}
+            None => self.triangles_within(region, |triangle| visit(Surface::Flat(triangle))),
+        }
+    }
+
+    /// Visits the triangles of the surface, in the world, that may lie in `region`. A round solid is cut into facets.
     pub fn triangles_within(&self, region: Aabb, mut visit: impl FnMut(Triangle)) {
         let is_mirrored = self.to_world.matrix3.determinant() < 0.0;
         let mut offer = |[a, b, c]: [DVec3; 3]| {
@@ -165,26 +180,26 @@ impl Shape {
                 Triangle::new(if is_mirrored { [a, c, b] } else { [a, b, c] }).map(&mut visit);
             }
         };
+        let mut offer_halves = |[a, b, c, d]: [DVec3; 4]| {
+            offer([a, b, c]);
+            offer([a, c, d]);
+        };
         match &self.form {
             Form::Box(_) => {
                 let corners = self.corners();
-                for [a, b, c, d] in BOX_FACES.map(|face| face.map(|corner| corners[corner])) {
-                    offer([a, b, c]);
-                    offer([a, c, d]);
-                }
+                BOX_FACES.into_iter().for_each(|face| offer_halves(face.map(|corner| corners[corner])));
             }
-            Form::Mesh(mesh) => {
+            Form::Round(round) => round.moved(self.to_world).facets().for_each(offer_halves),
+            Form::Hull(mesh) | Form::Mesh(mesh) => {
                 let local =
                     bounds_of(region.corners().map(|corner| self.to_local.transform_point3(corner.into())), 0.0);
-                mesh.tree.within(local, |index| {
-                    offer(mesh.triangles[index as usize].map(|corner| self.to_world.transform_point3(corner.into())));
-                });
+                mesh.tree.within(local, |index| offer(self.in_world(mesh, index)));
             }
         }
     }
 
-    /// Visits the convex parts whose boxes in the world pass a test, until `visit` says false. A box is one part, and
-    /// each triangle of a mesh is one. The test is given a centre and half a size.
+    /// Visits the convex parts whose boxes in the world pass a test, until `visit` says false. Each triangle of a mesh
+    /// is a part, and any other solid is one. The test is given a centre and half a size.
     pub fn parts_where(&self, test: impl Fn(DVec3, DVec3) -> bool, mut visit: impl FnMut(u32) -> bool) -> bool {
         let Form::Mesh(mesh) = &self.form else { return visit(0) };
         let spread = self.to_world.matrix3.abs();
@@ -200,8 +215,16 @@ impl Shape {
                 let along = |axis: usize| (0..8).filter(move |i| i & axis == 0).map(move |i| [i, i | axis]);
                 [1, 2, 4].into_iter().flat_map(along).map(|edge| edge.map(|corner| corners[corner])).collect()
             }
+            Form::Round(round) => {
+                let around = Round { radius: round.radius * TO_ENCLOSE, ..round.moved(self.to_world) };
+                around.facets().flat_map(|[a, b, c, _]| [[a, b], [b, c]]).collect()
+            }
+            Form::Hull(mesh) => {
+                let faces = (0..mesh.triangles().len() as u32).map(|face| self.in_world(mesh, face));
+                faces.flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]).collect()
+            }
             Form::Mesh(mesh) => {
-                let [a, b, c] = mesh.triangles[part as usize].map(|at| self.to_world.transform_point3(at.into()));
+                let [a, b, c] = self.in_world(mesh, part);
                 SmallVec::from_slice(&[[a, b], [b, c], [c, a]])
             }
         }
@@ -210,8 +233,8 @@ impl Shape {
     /// Whether any of the solid is nearer than `radius` to the segment, or the segment itself meets it.
     pub fn touches_capsule(&self, ends: [DVec3; 2], radius: f64) -> bool {
         let mut touches = self.contains(ends[0]);
-        self.triangles_within(bounds_of(ends, radius), |triangle| {
-            touches = touches || triangle.nearest(ends).offset().length() < (radius - ON_SURFACE).max(1e-9);
+        self.surfaces_within(bounds_of(ends, radius), |surface| {
+            touches = touches || surface.nearest(ends).2 < (radius - ON_SURFACE).max(1e-9);
         });
         touches
     }
@@ -225,7 +248,11 @@ impl Shape {
                     let corner = if axis.element_sum() > 0.0 { bounds.max } else { bounds.min };
                     (self.to_world.transform_point3(corner.into()) - point).dot(direction)
                 }
-                Form::Mesh(mesh) => {
+                Form::Round(round) => {
+                    let ends = round.moved(self.to_world).ends.map(|end| (end - point).dot(direction));
+                    ends[0].max(ends[1]) + round.radius
+                }
+                Form::Hull(mesh) | Form::Mesh(mesh) => {
                     let ray = self.local_ray(&Ray { origin: point, direction });
                     mesh.ray_hit(&ray, f64::MAX, |triangle| triangle.normal.dot(ray.direction) > 0.0)?.distance
                 }
@@ -234,7 +261,7 @@ impl Shape {
         })
     }
 
-    pub fn is_box(&self) -> bool {
-        matches!(self.form, Form::Box(_))
+    pub fn is_convex(&self) -> bool {
+        !matches!(self.form, Form::Mesh(_))
     }
 }

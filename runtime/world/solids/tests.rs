@@ -2,7 +2,10 @@ use fastrand::Rng;
 use glam::{DAffine3, DVec3, dvec3};
 
 use super::geometry::{Ray, Triangle, bounds_of};
+use super::hull::convex_hull;
+use super::round::Round;
 use super::samples::{any_matrix, between, block, mesh, placed, point, terrain, triangles_of};
+use super::shape::{Form, Shape};
 use super::tree::Tree;
 
 #[test]
@@ -96,4 +99,53 @@ fn a_capsule_touches_a_turned_box_by_its_corner_and_from_inside() {
     assert!(diamond.touches_capsule(upright(1.6, 0.0), 0.2) && !diamond.touches_capsule(upright(1.62, 0.0), 0.2));
     assert!(!diamond.touches_capsule(upright(0.9, 0.9), 0.2) && diamond.touches_capsule(upright(0.0, 0.0), 0.01));
     assert!(diamond.touches_capsule([DVec3::X * 5.0, DVec3::X * -5.0], 0.0));
+}
+
+#[test]
+fn a_hull_is_closed_and_holds_every_point() {
+    let mut rng = Rng::with_seed(4);
+    for round in 0..60 {
+        // Points on a coarse lattice are full of ties: lines, planes and repeats.
+        let snap = |point: DVec3| if round % 2 == 0 { point.round() } else { point }.as_vec3();
+        let points: Vec<_> = (0..10 + round * 3).map(|_| snap(point(&mut rng, 2.0))).collect();
+        let faces = convex_hull(&points).unwrap().into_iter().map(|face| face.map(DVec3::from));
+        assert!(faces.clone().map(|[a, b, c]| (b - a).cross(c - a)).sum::<DVec3>().length() < 1e-9, "round {round}");
+        for face in faces.filter_map(Triangle::new) {
+            assert!(points.iter().all(|&point| face.height_of(point.into()) < 1e-3), "round {round}");
+        }
+    }
+    assert_eq!(convex_hull(triangles_of(&terrain(2, |_, _| 1.0)).as_flattened()), None);
+}
+
+#[test]
+fn a_swept_ball_stops_where_it_first_touches() {
+    let (mut rng, mut hits) = (Rng::with_seed(5), 0);
+    for round in 0..900 {
+        let (matrix, (min, max)) = (any_matrix(&mut rng, 1.0), ([-1.0, -0.5, 0.0], [1.0, 2.0, 1.0]));
+        let capsule = Round { ends: [(); 2].map(|()| point(&mut rng, 1.0)), radius: 0.4 };
+        let shape = match round % 3 {
+            0 => placed(min, max, matrix),
+            1 => mesh(triangles_of(&block(min, max)), matrix),
+            _ => Shape::new(Form::Round(capsule), DAffine3::IDENTITY).unwrap(),
+        };
+        let (origin, radius) = (point(&mut rng, 1.0).normalize() * 12.0, between(&mut rng, 0.01, 1.0));
+        let ray = Ray { origin, direction: (point(&mut rng, 2.0) - origin).normalize() };
+        let hit = shape.ball_hit(&ray, radius, 30.0);
+        let end = ray.at(hit.map_or(30.0, |hit| hit.distance));
+        assert!(!shape.touches_capsule([origin, end], radius - 1e-5), "round {round}");
+        if let Some(hit) = hit {
+            assert!(shape.touches_capsule([end - hit.normal * radius; 2], 1e-4), "round {round}");
+            hits += 1;
+        }
+    }
+    assert!(hits > 300);
+}
+
+#[test]
+fn a_capsules_facets_face_outward_and_nearly_fill_it() {
+    let round = Round { ends: [dvec3(1.0, 0.0, 0.0), dvec3(1.0, 1.2, 1.6)], radius: 0.5 };
+    let faces = triangles_of(&Shape::new(Form::Round(round), DAffine3::IDENTITY).unwrap());
+    let volume: f32 = faces.iter().map(|[a, b, c]| a.dot(b.cross(*c)) / 6.0).sum();
+    let exact = std::f32::consts::PI * 0.25 * (2.0 + 2.0 / 3.0);
+    assert!(volume < exact && volume > 0.95 * exact, "{volume} of {exact}");
 }

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::{BodyState, Mover, Obstacle, STANDING};
 use crate::world::solids::geometry::{Ray, bounds_of};
+use crate::world::solids::round::Surface;
 use crate::world::solids::shape::Shape;
 
 const MOST_PUSHES: usize = 24;
@@ -51,7 +52,7 @@ impl Mover<'_> {
     }
 
     fn next_push(&mut self, at: DVec3) -> Option<Push> {
-        self.collect_triangles(at, self.near.capsule.bounds(at, at, 0.0));
+        self.collect_surfaces(at, self.near.capsule.bounds(at, at, 0.0));
         self.out_of_a_solid(at).or_else(|| self.off_a_surface(at))
     }
 
@@ -68,13 +69,17 @@ impl Mover<'_> {
         let (capsule, axis) = (self.near.capsule, self.near.capsule.axis(at));
         self.obstacles.iter().find_map(|&Obstacle { shape, .. }| {
             let mut crossed = Vec::new();
-            shape.triangles_within(bounds_of(axis, self.near.slop), |triangle| {
-                if triangle.nearest(axis).offset().length() < self.near.slop {
-                    crossed.push((triangle.normal, -triangle.height_of(at)));
-                }
+            shape.surfaces_within(bounds_of(axis, self.near.slop), |surface| match (surface, surface.nearest(axis)) {
+                (_, (.., distance)) if distance >= self.near.slop => {}
+                (Surface::Flat(triangle), _) => crossed.push((triangle.normal, -triangle.height_of(at))),
+                (Surface::Round(_), (normal, point, _)) => crossed.push((normal, (point - at).dot(normal))),
             });
-            let is_inside = shape.contains(at) || (shape.is_box() && !crossed.is_empty());
-            let ways = if is_inside { shape.ways_out(at).collect() } else { crossed };
+            let is_inside = shape.contains(at) || (shape.is_convex() && !crossed.is_empty());
+            // The way off a round solid's surface is a way out of it too.
+            let mut ways = if is_inside && shape.round().is_none() { Vec::new() } else { crossed };
+            if is_inside {
+                ways.extend(shape.ways_out(at));
+            }
             let pushes = ways.into_iter().map(|(direction, distance)| {
                 let depth = distance + capsule.extent(direction);
                 let direction =

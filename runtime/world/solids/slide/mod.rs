@@ -14,13 +14,14 @@ mod tests;
 
 use glam::{BVec3, DAffine3, DVec2, DVec3, Vec3Swizzles};
 
-use super::geometry::{Ray, Triangle, bounds_of};
+use super::geometry::{Ray, bounds_of};
+use super::round::Surface;
 use super::shape::Shape;
 use crate::mesh::Aabb;
 pub use moving::BodyState;
 use moving::Pin;
 pub use sweep::Capsule;
-use sweep::{Contact, NearbyTriangles};
+use sweep::{Contact, NearbySurfaces};
 
 /// Metres in a stretch, unless that makes more than [`MOST_STRETCHES`].
 const STRETCH: f64 = 0.25;
@@ -73,7 +74,7 @@ pub fn slide<'a>(
     // Solids may be placed in single precision, which is coarser far from the origin.
     let slop = (1e-5 + 2e-7 * from.abs().max_element()).min(capsule.radius / 4.0);
     let flattest_wall = libm::cos(limits.max_slope.min(89.0).to_radians()) - 1e-6;
-    let near = NearbyTriangles { capsule, slop, triangles: Vec::new() };
+    let near = NearbySurfaces { capsule, slop, surfaces: Vec::new() };
     let step = limits.step.min(HIGHEST_STEP);
     let mut mover = Mover { solids, obstacles: Vec::new(), near, step, flattest_wall, pins: Vec::new() };
     let mut at = mover.escape(from, last.as_ref().filter(|last| last.continues_at(from, capsule)));
@@ -95,9 +96,9 @@ pub fn slide<'a>(
 
 struct Mover<'a> {
     solids: &'a SolidsWithin<'a>,
-    /// The solids and triangles around the body, as of the last [`Self::collect_triangles`].
+    /// The solids and surfaces around the body, as of the last [`Self::collect_surfaces`].
     obstacles: Vec<Obstacle<'a>>,
-    near: NearbyTriangles,
+    near: NearbySurfaces,
     step: f64,
     /// A surface whose normal has a greater y than this is ground.
     flattest_wall: f64,
@@ -113,31 +114,31 @@ struct Crossing {
 
 impl Mover<'_> {
     /// Of a solid that pins the body at `at`, only the faces that it is still outside of count.
-    fn collect_triangles(&mut self, at: DVec3, region: Aabb) {
+    fn collect_surfaces(&mut self, at: DVec3, region: Aabb) {
         self.obstacles.clear();
-        self.near.triangles.clear();
+        self.near.surfaces.clear();
         (self.solids)(region, &mut |obstacle| {
             self.obstacles.push(obstacle);
             let is_pinning = self.pins.iter().any(|pin| pin.solid == obstacle.id);
-            obstacle.shape.triangles_within(region, |triangle| {
-                if !is_pinning || self.near.is_in_front_of(at, &triangle) {
-                    self.near.triangles.push((bounds_of(triangle.corners, 0.0), triangle));
+            obstacle.shape.surfaces_within(region, |surface| {
+                if !is_pinning || self.near.is_in_front_of(at, &surface) {
+                    self.near.surfaces.push((surface.bounds(), surface));
                 }
             });
         });
     }
 
     /// Surveys what a move of `reach` in any direction could meet, with room above and below for steps.
-    fn collect_triangles_around(&mut self, at: DVec3, reach: f64, rise: f64) {
+    fn collect_surfaces_around(&mut self, at: DVec3, reach: f64, rise: f64) {
         let room = DVec3::Y * (rise + self.step + self.near.capsule.radius);
-        self.collect_triangles(at, self.near.capsule.bounds(at - room, at + room, reach + STANDING));
+        self.collect_surfaces(at, self.near.capsule.bounds(at - room, at + room, reach + STANDING));
     }
 
     fn stretch(&mut self, mut at: DVec3, by: DVec3) -> (DVec3, BVec3) {
         let (mut blocked, across) = (BVec3::FALSE, by.xz());
         // The most that ground can rise or fall over this stretch.
         let slope = across.length() * (1.0 - self.flattest_wall.powi(2)).sqrt() / self.flattest_wall;
-        self.collect_triangles_around(at, by.abs().element_sum(), 2.0 * slope);
+        self.collect_surfaces_around(at, by.abs().element_sum(), 2.0 * slope);
         if by.y > 0.0 {
             (at, blocked.y) = self.go_vertically(at, by.y);
         }
@@ -166,20 +167,25 @@ impl Mover<'_> {
         normal.y > self.flattest_wall
     }
 
-    /// Whether the contact is on the edge of something that can be stood on, under the capsule's round end.
-    fn is_on_a_tread(&self, contact: &Contact) -> bool {
-        contact.normal.y > 1e-3 && self.near.faces_at(contact.point).any(|face| self.is_gentle(face.normal))
+    /// The height of what can be stood on, if the contact is on its edge, under the capsule's round end. All of a round
+    /// solid's side is the edge of its top.
+    fn tread_height(&self, contact: &Contact) -> Option<f64> {
+        (contact.normal.y > 1e-3).then_some(())?;
+        self.near.faces_at(contact.point).find_map(|face| match face {
+            Surface::Flat(face) => self.is_gentle(face.normal).then_some(contact.point.y),
+            Surface::Round(round) => Some(contact.point.y + round.radius * (1.0 - contact.normal.y)),
+        })
     }
 
     /// Whether the contact holds the body up. The edge of a stair does; that of a cliff lets it slip off.
     fn supports(&self, at: DVec3, contact: &Contact) -> bool {
-        let has_ground_close_below = || {
-            let ray = Ray { origin: at.with_y(contact.point.y), direction: DVec3::NEG_Y };
+        let has_ground_close_below = |tread: f64| {
+            let ray = Ray { origin: at.with_y(tread), direction: DVec3::NEG_Y };
             let reach = self.step + self.near.capsule.radius;
             let mut below = self.near.within(bounds_of([ray.origin, ray.at(reach)], self.near.slop));
-            below.any(|face| self.is_gentle(face.normal) && face.ray_hit(&ray).is_some_and(|depth| depth <= reach))
+            below.any(|face| face.ray_hit(&ray).is_some_and(|hit| self.is_gentle(hit.normal) && hit.distance <= reach))
         };
-        self.is_gentle(contact.normal) || (self.is_on_a_tread(contact) && has_ground_close_below())
+        self.is_gentle(contact.normal) || self.tread_height(contact).is_some_and(has_ground_close_below)
     }
 
     /// The height of the lowest point that the body stands on.
@@ -225,12 +231,12 @@ impl Mover<'_> {
         let plain = self.cross(from, across, base);
         let Some(base) = base.filter(|_| plain.met_a_wall && self.step > 0.0) else { return plain };
         let (feet, highest) = (self.feet(from), base + self.step + self.near.slop);
-        let could_be_a_step = |(bounds, face): &(Aabb, Triangle)| {
-            self.is_gentle(face.normal)
+        let could_be_a_step = |(bounds, face): &(Aabb, Surface)| {
+            !matches!(face, Surface::Flat(face) if !self.is_gentle(face.normal))
                 && f64::from(bounds.max.y) > feet + STANDING
                 && f64::from(bounds.min.y) <= highest
         };
-        if !self.near.triangles.iter().any(could_be_a_step) {
+        if !self.near.surfaces.iter().any(could_be_a_step) {
             return plain;
         }
         let progress = |crossing: &Crossing| (crossing.at - from).xz().dot(across) / across.length_squared();
@@ -248,8 +254,8 @@ impl Mover<'_> {
         let landing = self.near.sweep(crossing.at, fall);
         crossing.at += fall * landing.map_or(1.0, |(part, _)| part);
         let is_fit = |contact: Contact| {
-            let is_low = contact.point.y <= highest + self.near.slop;
-            (is_low && self.is_on_a_tread(&contact)) || self.is_climbable(&contact, Some(highest - self.step))
+            let is_low = self.tread_height(&contact).is_some_and(|tread| tread <= highest + self.near.slop);
+            is_low || self.is_climbable(&contact, Some(highest - self.step))
         };
         landing.is_none_or(|(_, contact)| is_fit(contact)).then_some(crossing)
     }
@@ -257,9 +263,14 @@ impl Mover<'_> {
     /// Whether the body can roll up over this. A wide body meets even a tall step's edge at a gentle angle.
     fn is_climbable(&self, contact: &Contact, base: Option<f64>) -> bool {
         let is_high = base.is_some_and(|base| contact.point.y > base + self.step + 2.0 * self.near.slop);
-        let is_an_edge =
-            || self.near.faces_at(contact.point).all(|face| face.normal.dot(contact.normal).abs() < 0.9999);
-        let has_a_riser = || self.near.faces_at(contact.point).any(|face| !self.is_gentle(face.normal.abs()));
+        let normals = || {
+            self.near.faces_at(contact.point).map(|face| match face {
+                Surface::Flat(face) => face.normal,
+                Surface::Round(_) => contact.normal,
+            })
+        };
+        let is_an_edge = || normals().all(|normal| normal.dot(contact.normal).abs() < 0.9999);
+        let has_a_riser = || normals().any(|normal| !self.is_gentle(normal.abs()));
         self.is_gentle(contact.normal) && !(is_high && is_an_edge() && has_a_riser())
     }
 

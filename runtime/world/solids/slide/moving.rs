@@ -5,9 +5,9 @@
 
 use glam::{BVec3, DVec3};
 
-use super::sweep::{Capsule, NearbyTriangles};
+use super::sweep::{Capsule, NearbySurfaces};
 use super::{CEILING, MOST_BOUNCES, Mover, Obstacle, STANDING};
-use crate::world::solids::geometry::{Triangle, bounds_of};
+use crate::world::solids::round::Surface;
 use crate::world::solids::shape::Shape;
 
 /// Ground that drops by more metres than this at once is gone from under the body.
@@ -68,19 +68,19 @@ impl Pin {
 }
 
 impl Mover<'_> {
-    /// Brings a body that was standing back down onto ground that has moved. It needs the triangles around `at`.
+    /// Brings a body that was standing back down onto ground that has moved. It needs the surfaces around `at`.
     pub(super) fn follow_ground(&mut self, at: DVec3, last: &BodyState) -> DVec3 {
         let was_lifted = self.feet(at) > last.feet().y + STANDING;
         if !last.is_standing || was_lifted || !self.pins.is_empty() || self.ground_height(at).is_some() {
             return at;
         }
-        self.collect_triangles_around(at, 0.0, MOST_DROP);
+        self.collect_surfaces_around(at, 0.0, MOST_DROP);
         let has_moved = self.obstacles.iter().any(|obstacle| obstacle.before.is_some());
         has_moved.then(|| self.settle(at, MOST_DROP)).flatten().unwrap_or(at)
     }
 
     /// Lets the solids that are deep in the body push it as far as there is room. Those that are still deep in it
-    /// then are left in `pins`. It needs the triangles around `at`.
+    /// then are left in `pins`. It needs the surfaces around `at`.
     pub(super) fn yield_to_solids(&mut self, mut at: DVec3, last: &BodyState) -> DVec3 {
         let capsule = self.near.capsule;
         let pin_of = |obstacle: &Obstacle| {
@@ -106,14 +106,12 @@ impl Mover<'_> {
         if !(self.near.slop..MOST_TRAVEL).contains(&from.distance(at)) {
             return None;
         }
-        let mut triangles = Vec::new();
-        shape.triangles_within(capsule.bounds(from, at, 0.0), |face| {
-            triangles.push((bounds_of(face.corners, 0.0), face))
-        });
+        let mut surfaces = Vec::new();
+        shape.surfaces_within(capsule.bounds(from, at, 0.0), |face| surfaces.push((face.bounds(), face)));
         // Of faces that are in the body already, such as both sides of a board, the first counts: make it the deepest.
-        let gap = |(_, face): &(_, Triangle)| capsule.contact(from, face).gap;
-        triangles.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
-        let (_, contact) = NearbyTriangles { triangles, ..self.near }.sweep(from, at - from)?;
+        let gap = |(_, face): &(_, Surface)| capsule.contact(from, face).gap;
+        surfaces.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
+        let (_, contact) = NearbySurfaces { surfaces, ..self.near }.sweep(from, at - from)?;
         let plane = Plane { point: contact.point, normal: contact.normal };
         let point = shape.to_local().transform_point3(plane.point);
         let local = Plane { point, normal: shape.to_world().matrix3.transpose() * plane.normal };
@@ -125,7 +123,7 @@ impl Mover<'_> {
         let (normal, depth) = (pin.plane.normal, pin.depth(self.near.capsule, at).max(0.0));
         let way = if self.is_gentle(normal) { DVec3::Y / normal.y } else { normal };
         let mut motion = way * depth;
-        self.collect_triangles(at, self.near.capsule.bounds(at, at, motion.length()));
+        self.collect_surfaces(at, self.near.capsule.bounds(at, at, motion.length()));
         for _ in 0..MOST_BOUNCES {
             motion = self.clip_to_pins(motion).0;
             let Some((part, contact)) = self.near.sweep(at, motion) else { return at + motion };
