@@ -3,7 +3,7 @@ max_line_length = 120
 exclude_files = { "target", "**/node_modules", "**/.marrow" }
 globals = { "game", "kinds", "engine", "scene" }
 read_globals = {
-  "camera", "cart", "hud", "input", "invariant", "mesh", "nav", "particles", "save", "sound", "trace",
+  "camera", "cart", "gizmo", "hud", "input", "invariant", "mesh", "nav", "particles", "save", "sound", "trace",
 }
 
 -- Definitions for editors: empty functions, and a line for each sentence.

@@ -44,7 +44,7 @@ build_player() {
   if [[ $1 == web ]]; then
     build_web_player "$home"
   else
-    desktop_cargo "$1" --profile player --bin marrow-player --no-default-features --features gamepads,importers
+    desktop_cargo "$1" --profile player --bin marrow-player --no-default-features --features fonts,gamepads,importers,physics
     cp "$PROFILES/player/marrow-player$(suffix_of "$1")" "$home"
   fi
   echo "$VERSION" >"$home/version.txt"

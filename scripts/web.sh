@@ -41,10 +41,10 @@ web_cargo() (
     --bin marrow-player "${@:3}"
 )
 
-# build_web_player FOLDER: with every importer, and in `small/` with none, for the carts that need none.
+# build_web_player FOLDER: with everything, and in `small/` with no importers, physics or fonts.
 build_web_player() {
   build_web_module gamepads "$1/small"
-  build_web_module gamepads,importers "$1"
+  build_web_module fonts,gamepads,importers,physics "$1"
 }
 
 # build_web_module FEATURES FOLDER

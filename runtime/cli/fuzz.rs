@@ -33,7 +33,7 @@ pub struct Arguments {
     /// Begin each game by playing this scenario, with its scene, seed and saves
     #[arg(long, value_name = "FILE")]
     scenario: Option<PathBuf>,
-    /// Also check this built-in invariant, such as entity_count_max:500
+    /// Also check this built-in invariant, such as no_skating or entity_count_max:500
     #[arg(long = "invariant", value_name = "NAME", value_parser = built_in)]
     invariants: Vec<Invariant>,
     #[command(flatten)]
@@ -42,9 +42,10 @@ pub struct Arguments {
 
 fn built_in(text: &str) -> Result<Invariant, String> {
     match text.parse()? {
-        Invariant::Own(_) => {
-            Err("use entity_count_max:N or no_overlap:tagA,tagB; the cart's own are always checked".into())
-        }
+        Invariant::Own(_) => Err(
+            "use no_skating, no_popping, entity_count_max:N or no_overlap:tagA,tagB; the cart's own are always checked"
+                .into(),
+        ),
         invariant => Ok(invariant),
     }
 }

@@ -44,6 +44,12 @@ pub struct Arguments {
     /// Enlarge each pixel to a square of this many
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     scale: u32,
+    /// Draw the cart's gizmos
+    #[arg(long)]
+    gizmos: bool,
+    /// Draw bones, hitboxes, bodies and routes, as F3 does in the window
+    #[arg(long)]
+    shapes: bool,
     #[command(flatten)]
     overwrite: Overwrite,
 }
@@ -120,7 +126,9 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     }
 }
 
-fn start(Arguments { cart, scenario, seed, scene, size, scale, .. }: Arguments) -> Result<Film, Failure> {
+fn start(
+    Arguments { cart, scenario, seed, scene, size, scale, gizmos, shapes, .. }: Arguments,
+) -> Result<Film, Failure> {
     let scenario = scenario.as_deref().map(Scenario::open).transpose()?;
     let scene = scene.or_else(|| scenario.as_ref()?.play.scene.clone());
     let cart = carts::open(&carts::choose(cart, scenario.as_ref())?, scene.as_deref())?;
@@ -137,7 +145,9 @@ fn start(Arguments { cart, scenario, seed, scene, size, scale, .. }: Arguments) 
         printer: output::printer(false),
         ..Options::default()
     };
-    Ok(Film::start(&cart, options, scenario)?)
+    let mut film = Film::start(&cart, options, scenario)?;
+    (film.shows_gizmos, film.shows_shapes) = (gizmos, shapes);
+    Ok(film)
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {

@@ -9,6 +9,7 @@ mod crowd;
 mod cull;
 mod drawable;
 mod drawable_cache;
+mod gizmos;
 mod motion;
 mod record;
 mod simplify;

@@ -27,6 +27,7 @@ impl Game {
             false => self.world_mut().input.latch(),
         }
         self.world_mut().age_effects();
+        self.world_mut().gizmos.clear();
 
         // 2. Animation clocks and fades advance.
         begin(Stage::Animation);

@@ -9,7 +9,7 @@ pub mod frontend;
 mod menu;
 pub mod notices;
 pub mod outputs;
-mod overlays;
+pub mod overlays;
 pub mod playing;
 pub mod reload;
 mod run;

@@ -58,6 +58,11 @@ impl Script {
         self.host.world.borrow_mut()
     }
 
+    #[cfg(feature = "tools")]
+    pub fn saves_mut(&self) -> RefMut<'_, Saves> {
+        self.host.saves.borrow_mut()
+    }
+
     pub fn saves(&self) -> Ref<'_, Saves> {
         self.host.saves.borrow()
     }

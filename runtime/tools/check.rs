@@ -1,12 +1,13 @@
-//! Every fault of a cart that shows without playing it.
+//! Every fault of a cart that shows without playing a tick of it.
 
 use std::path::Path;
 use std::sync::Arc;
 
+use super::inspect::may_generate;
 use super::scenario::{Invariant, Scenario};
 use crate::assets::lints::{self, Mentions};
 use crate::assets::scene::Scene;
-use crate::game::Cart;
+use crate::game::{Cart, Game, Options};
 use crate::script::check_syntax;
 use crate::source::disk::real;
 use crate::source::{Document, Fault, Faults, Files, Value};
@@ -24,12 +25,30 @@ pub fn check(files: Files) -> Faults {
         faults.add(check_kinds(scene, &scripts));
     }
     library.scenarios.iter().for_each(|document| faults.add(check_scenario(document, &cart, &scripts)));
+    if !faults.has_errors() && may_generate(&cart.files) {
+        faults.add(lint_generated(&cart, &scripts.mentions));
+    }
     let order = |fault: &Fault| {
         let place = fault.place.as_ref().map(|place| (place.file.clone(), place.line, place.column));
         (!fault.is_error(), place, fault.message.clone())
     };
     faults.0.sort_by_cached_key(order);
     faults.0.dedup();
+    faults
+}
+
+/// Loads the cart, with its saves in memory and its printing dropped, for the models, clips and skins that it makes.
+fn lint_generated(cart: &Cart, mentions: &Mentions) -> Faults {
+    let game = match Game::prepare(cart, Options::default()) {
+        Ok(game) => game,
+        Err(faults) => return faults,
+    };
+    let stopped = game.load().err().unwrap_or_default().0.into_iter().map(|fault| {
+        let message = format!("loading stops here, so what it generates later is not linted: {}", fault.message);
+        Fault { message, ..fault }.warning()
+    });
+    let mut faults = lints::of_generated(&game.world().library, &cart.library, mentions);
+    faults.0.extend(stopped);
     faults
 }
 

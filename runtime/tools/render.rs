@@ -7,7 +7,7 @@ use image::RgbaImage;
 
 use super::scenario::Scenario;
 use crate::game::{Cart, Game, Options};
-use crate::player::Failure;
+use crate::player::{Failure, overlays};
 use crate::render::Renderer;
 use crate::source::Faults;
 
@@ -67,6 +67,9 @@ pub struct Film {
     scenario: Option<Scenario>,
     /// Unless one is given, it is started at the first picture.
     renderer: Option<Renderer>,
+    pub shows_gizmos: bool,
+    /// Bones, hitboxes and the like, as F3 shows them.
+    pub shows_shapes: bool,
 }
 
 impl Film {
@@ -75,7 +78,13 @@ impl Film {
         if let Some(scenario) = &scenario {
             options.saves = options.saves.with_presets(&scenario.play.saves);
         }
-        Ok(Self { game: Game::start(cart, options)?, scenario, renderer: None })
+        Ok(Self {
+            game: Game::start(cart, options)?,
+            scenario,
+            renderer: None,
+            shows_gizmos: false,
+            shows_shapes: false,
+        })
     }
 
     pub fn drawn_by(self, renderer: Renderer) -> Self {
@@ -85,7 +94,13 @@ impl Film {
     /// `tick` is not before any that has been asked for.
     pub fn picture_at(&mut self, tick: u64) -> Result<RgbaImage, Failure> {
         self.play_to(tick)?;
-        let frame = self.game.frame();
+        let mut frame = self.game.frame();
+        if self.shows_shapes {
+            overlays::add_bones_and_hitboxes(&mut frame, &mut self.game.world_mut());
+        }
+        if self.shows_gizmos {
+            frame.add_gizmos(&self.game.world().gizmos);
+        }
         let renderer = self.renderer.take().map_or_else(Renderer::headless, Ok)?;
         Ok(self.renderer.insert(renderer).picture(&frame)?)
     }

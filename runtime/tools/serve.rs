@@ -69,7 +69,7 @@ impl<'a> Site<'a> {
         let loaded = self.live.load();
         let title = loaded.as_ref().map_or("Marrow".into(), |cart| cart.manifest.title.clone());
         let packed = loaded.and_then(|cart| pack::pack(&cart));
-        let player = self.player.build(packed.as_ref().is_ok_and(|packed| packed.needs_importers));
+        let player = self.player.build(packed.as_ref().is_ok_and(|packed| packed.needs_full_player));
         let cart = packed.map(|packed| packed.bytes);
         if self.cart.as_ref() == Some(&cart) {
             return Ok(());

@@ -8,6 +8,7 @@ mod effects;
 mod entities;
 mod entity;
 mod generated;
+pub mod gizmos;
 mod hierarchy;
 pub mod hud;
 mod inherited;
@@ -67,6 +68,7 @@ pub struct World {
     pub hud: hud::Hud,
     /// Whether `game.draw` is running.
     pub is_drawing: bool,
+    pub gizmos: gizmos::Gizmos,
     pub mixer: sound::Mixer,
     pub traces: trace::Traces,
     pub warnings: warnings::Warnings,
@@ -128,6 +130,7 @@ impl World {
 
             hud: Default::default(),
             is_drawing: false,
+            gizmos: Default::default(),
             mixer: Default::default(),
             traces: Default::default(),
             warnings: Default::default(),

@@ -16,7 +16,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 pub use mentions::Mentions;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use written::Written;
 
 use super::Figure;
@@ -105,13 +105,30 @@ fn run_all<'a>(
 
 /// The lints of every model, and of every skin on the first model that it fits.
 pub fn of_library(library: &Library, mentions: &Mentions) -> Faults {
+    of_assets(library.models.all(), Worn::all(&library.skins), library, mentions)
+}
+
+/// Likewise of those that a script has made or added to since the library was `before`.
+pub fn of_generated(library: &Library, before: &Library, mentions: &Mentions) -> Faults {
+    let old_models: FxHashSet<_> = before.models.all().map(Arc::as_ptr).collect();
+    let old_skins: FxHashSet<_> = before.skins.all().map(Arc::as_ptr).collect();
+    let models = library.models.all().filter(|model| !old_models.contains(&Arc::as_ptr(model)));
+    let skins = Worn::all(&library.skins).filter(|worn| !old_skins.contains(&Arc::as_ptr(&worn.skin)));
+    of_assets(models, skins, library, mentions)
+}
+
+fn of_assets<'a>(
+    models: impl Iterator<Item = &'a Arc<Model>>,
+    skins: impl Iterator<Item = Worn>,
+    library: &Library,
+    mentions: &Mentions,
+) -> Faults {
     let (mut figures, mut faults) = (Figures::default(), Faults::default());
-    let models: Vec<_> = library.models.all().collect();
     let variants = OnceCell::new();
-    for figure in models.iter().filter_map(|model| figures.get(model, &[], &library.models).ok()) {
+    for figure in models.filter_map(|model| figures.get(model, &[], &library.models).ok()) {
         faults.add(run_all(&figure, library, &variants, mentions));
     }
-    for worn in Worn::all(&library.skins) {
+    for worn in skins {
         let written = Written::root(&worn.skin.origin);
         let inverted = surfaces::inside_out_parts(&worn.skin.geometry, written);
         faults.add(Faults(inverted.into_iter().map(|fault| fault.lint("MESH_INSIDE_OUT")).collect()));

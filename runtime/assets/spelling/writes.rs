@@ -9,7 +9,8 @@ use crate::source::{Fault, Fields, Files};
 pub const COPIED_FIELDS: [&str; 9] =
     ["direction", "offset", "axis", "color", "hitbox", "anim_blend", "particles", "palette", "background"];
 /// The console's modules that have only functions. A cart may keep values of its own in them.
-const PLAIN_MODULES: [&str; 9] = ["camera", "cart", "hud", "input", "mesh", "nav", "particles", "save", "sound"];
+const PLAIN_MODULES: [&str; 10] =
+    ["camera", "cart", "gizmo", "hud", "input", "mesh", "nav", "particles", "save", "sound"];
 
 /// The message for a write into what `field` reads as.
 pub fn written_into_copy(field: &str) -> String {

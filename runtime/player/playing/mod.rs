@@ -307,6 +307,7 @@ impl<'a> Playing<'a> {
         let mut frame = run.frame(self.is_moving() && !self.on.bones);
         if self.on.bones {
             overlays::add_bones_and_hitboxes(Arc::make_mut(&mut frame), &mut run.session.game.world_mut());
+            Arc::make_mut(&mut frame).add_gizmos(&run.session.game.world().gizmos);
         }
         frame
     }

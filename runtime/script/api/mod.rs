@@ -5,6 +5,7 @@ mod camera;
 mod cart;
 pub(super) mod engine;
 mod entity;
+mod gizmo;
 mod hud;
 mod input;
 mod layers;
@@ -34,6 +35,7 @@ pub const SUBJECTS: &[(&str, &[Item])] = &[
     ("The picture, light, fog and trails", light::ITEMS),
     ("The camera", camera::ITEMS),
     ("The HUD", hud::ITEMS),
+    ("Gizmos", gizmo::ITEMS),
     ("Animation", playback::ITEMS),
     ("Motion", motion::ITEMS),
     ("Layers", layers::ITEMS),

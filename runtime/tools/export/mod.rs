@@ -32,7 +32,7 @@ pub fn export(to: &Destination, manifest: &Manifest, packed: &Packed, options: O
         return Err(format!("{} is the console itself; give --out another name", to.path.display()));
     }
     if to.target == Target::Web {
-        let player = WebPlayer::find()?.build(packed.needs_importers);
+        let player = WebPlayer::find()?.build(packed.needs_full_player);
         return Ok(Export {
             output: for_web(to.form, &player, Page::new(&manifest.title, cart, options.dev))?,
             note: None,

@@ -12,7 +12,7 @@ use crate::source::disk::{folder_of, real};
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const SOURCE: &str = env!("CARGO_MANIFEST_DIR");
 
-/// The player for browsers. A page is downloaded, so there is also a build of it without the feature `importers`.
+/// The player for browsers. A page is downloaded, so there is also a small build of it.
 pub struct WebPlayer {
     folder: PathBuf,
 }
@@ -25,8 +25,8 @@ impl WebPlayer {
     }
 
     /// The folder of the smallest build that serves.
-    pub fn build(&self, needs_importers: bool) -> PathBuf {
-        if needs_importers { self.folder.clone() } else { self.folder.join("small") }
+    pub fn build(&self, needs_full_player: bool) -> PathBuf {
+        if needs_full_player { self.folder.clone() } else { self.folder.join("small") }
     }
 }
 

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use parking_lot::Mutex;
 
 use super::parallel;
-use super::scenario::{Draft, Invariant};
+use super::scenario::{Draft, Invariant, MotionHistory};
 use crate::game::{Cart, Game, Options};
 use crate::recording::{MOST_TICKS, Playthrough, TimedInput};
 use crate::saves::Saves;
@@ -103,7 +103,7 @@ impl Fuzzer {
             return Err(format!("no random input was played: the cart called engine.quit in tick {last_tick}"));
         }
         match idle.first() {
-            Some(idle) => Err(format!("{idle} checked nothing: no tick of any run had both tags")),
+            Some(idle) => Err(format!("{idle} checked nothing: no tick of any run had {}", idle.subject())),
             None => Ok(*quits),
         }
     }
@@ -126,10 +126,10 @@ impl Fuzzer {
             Err(faults) => return Some(Finding { draft: draft.clone(), faults, broken: None }),
         };
 
-        let mut idle = self.plan.invariants.clone();
+        let (mut idle, mut motion) = (self.plan.invariants.clone(), MotionHistory::default());
         let mut check = |game: &Game| {
             idle.retain(|invariant| !invariant.is_at_work(game));
-            self.check(game)
+            self.check(game, &mut motion)
         };
         let mut outcome = game.load().map_err(|faults| (faults, None)).and_then(|()| check(&game));
         while outcome.is_ok() && game.world().clock.tick < draft.play.ticks && !game.has_quit() {
@@ -147,7 +147,9 @@ impl Fuzzer {
             return None;
         };
         // One that had nothing to check would fail the scenario even once the bug is mended.
-        let is_kept = |it: &Invariant| !idle.contains(it) || !matches!(it, Invariant::NoOverlap(_));
+        let is_kept = |it: &Invariant| {
+            !idle.contains(it) || !matches!(it, Invariant::NoOverlap(_) | Invariant::NoSkating | Invariant::NoPopping)
+        };
         let mut draft = Draft {
             play: Playthrough { ticks, ..draft.play.clone() },
             invariants: self.invariants(&game).filter(is_kept).collect(),
@@ -157,11 +159,13 @@ impl Fuzzer {
     }
 
     fn invariants(&self, game: &Game) -> impl Iterator<Item = Invariant> {
-        self.plan.invariants.iter().cloned().chain(game.script.invariants().into_iter().map(Invariant::Own))
+        let is_new = |name: &String| !self.plan.invariants.iter().any(|planned| planned.to_string() == *name);
+        let own = game.script.invariants().into_iter().filter(is_new);
+        self.plan.invariants.iter().cloned().chain(own.map(Invariant::Own))
     }
 
-    fn check(&self, game: &Game) -> Result<(), (Faults, Option<Invariant>)> {
-        self.invariants(game).try_for_each(|invariant| match invariant.breach(game) {
+    fn check(&self, game: &Game, motion: &mut MotionHistory) -> Result<(), (Faults, Option<Invariant>)> {
+        self.invariants(game).try_for_each(|invariant| match invariant.breach(game, motion) {
             Ok(None) => Ok(()),
             Ok(Some(how)) => Err((how.into(), Some(invariant))),
             Err(faults) => Err((faults, None)),

@@ -130,7 +130,7 @@ pub fn locate(request: &Request) -> Result<(Files, Option<String>), OpenError> {
 }
 
 /// Whether a script could make or change a model or a skin. If none can, there is no need to start the cart.
-fn may_generate(files: &Files) -> bool {
+pub fn may_generate(files: &Files) -> bool {
     files.scripts().any(|script| script.contains("mesh") || script.contains("locomotion"))
 }
 

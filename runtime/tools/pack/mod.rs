@@ -1,6 +1,7 @@
 //! `console pack`: a cart as one zip file.
 
 mod contents;
+mod needs;
 
 use std::io::{Cursor, Write};
 
@@ -11,14 +12,13 @@ use zip::{CompressionMethod, DateTime, System, ZipWriter};
 use crate::game::Cart;
 use crate::script::check_syntax;
 use crate::source::archive::PACK_FORMAT;
-use crate::source::kinds::{MODELS, SOUNDS, TEXTURES};
 use crate::source::{Fault, Faults, limits};
 use contents::Omission;
 
 pub struct Packed {
     pub bytes: Vec<u8>,
-    /// Whether it has a file that only a player with the feature `importers` reads.
-    pub needs_importers: bool,
+    /// Whether it may use what the small player for browsers lacks.
+    pub needs_full_player: bool,
     pub file_count: usize,
     pub left_out: Vec<(String, Omission)>,
     /// The files that were taken for licences and credits.
@@ -57,15 +57,8 @@ pub fn pack(cart: &Cart) -> Result<Packed, Faults> {
     let files = entries.iter().map(|(path, bytes)| (path.to_string(), &bytes[..], 0o644));
     let bytes = zip(files, PACK_FORMAT).map_err(|cause| format!("the cart cannot be packed: {cause}"))?;
     let papers = entries.iter().filter(|(path, _)| contents::is_paper(path)).map(|(path, _)| (*path).into()).collect();
-    let needs_importers = entries.iter().any(|(path, bytes)| needs_importers(path, bytes));
-    Ok(Packed { bytes, needs_importers, papers, file_count: entries.len(), left_out, warnings: faults })
-}
-
-/// Pictures and sounds are decoded by their content, which may belie their extension.
-fn needs_importers(path: &str, bytes: &[u8]) -> bool {
-    MODELS.has(path)
-        || TEXTURES.has(path) && !bytes.starts_with(b"\x89PNG")
-        || SOUNDS.has(path) && !bytes.starts_with(b"RIFF")
+    let needs_full_player = entries.iter().any(|(path, bytes)| needs::needs_full_player(path, bytes));
+    Ok(Packed { bytes, needs_full_player, papers, file_count: entries.len(), left_out, warnings: faults })
 }
 
 /// A zip file that depends on nothing but its entries: each a path, its content and its Unix permissions.

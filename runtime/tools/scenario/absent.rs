@@ -26,9 +26,9 @@ pub(super) struct Doubts<'a>(BTreeMap<(Category, &'a str), Doubt>);
 impl<'a> Doubts<'a> {
     pub fn new(expectations: &'a [Expectation], library: &Library) -> Self {
         let mut doubts = BTreeMap::new();
-        for Expectation { tick, spot, check } in expectations {
+        for Expectation { span, spot, check } in expectations {
             for key in check.absent_names() {
-                doubts.entry(key).or_insert(Doubt { tick: *tick, spot: *spot, message: None });
+                doubts.entry(key).or_insert(Doubt { tick: span.first, spot: *spot, message: None });
             }
         }
         doubts.retain(|&(category, name), _| !may_use(library, category, name));

@@ -1,26 +1,17 @@
-//! A scenario's `expect`: how each entry is read, and whether it holds.
-
-use std::fmt;
+//! A scenario's `expect`: how each entry is read.
 
 use serde_json::Value;
 
+use super::checks::{Check, Reading, Subject, TraceCheck, ValueCheck, in_order_of};
 use super::compare::{Comparison, OPERATORS, Operator, USUAL_TOLERANCE};
 use super::path::{Kind, Path, path_schema};
+use super::readings::{CameraPath, HudCheck, SavePath};
+use super::span::{Span, SpanFields};
 use crate::assets::color::Color;
-use crate::assets::spelling::Category;
-use crate::game::Game;
-use crate::recording::{check_tick, tick};
 use crate::source::types::*;
-use crate::source::{Data, Fields, Node, Object, Spot, Table, extension, fields, nearest, schema};
-use crate::world::{EntityRef, World};
+use crate::source::{Data, Fields, Node, Object, Spot, Table, extension, fields, schema};
 
 fields! {
-    /// Those of every expectation.
-    struct TickFields {
-        /// It reads the state at the end of this tick.
-        tick: Located<'a, u64> = tick().located(), required;
-    }
-
     struct SubjectFields {
         /// Its name, or its id.
         entity: Subject = subject(), required;
@@ -29,6 +20,26 @@ fields! {
     struct PathFields {
         /// What to read, such as anim, position.y, bones.head or state.score.
         path: Path = custom(|node: Node| node.accept(node.text()?.parse::<Path>()), path_schema), required;
+    }
+
+    struct CameraFields {
+        /// What to read of the camera, such as position.y or fov.
+        camera: CameraPath = custom(|node: Node| node.accept(node.text()?.parse::<CameraPath>()), CameraPath::schema), required;
+    }
+
+    struct SaveFields {
+        /// A slot and the keys within it, such as game.coins.
+        save: SavePath = custom(|node: Node| node.accept(node.name()?.parse::<SavePath>()), schema::name), required;
+    }
+
+    struct HudFields {
+        /// Words that one hud.text of this tick wrote.
+        hud: &'a str = name(), required;
+        /// With false, none may have written them.
+        value: bool = flag(), default true;
+    }
+
+    struct ComparisonFields {
         /// Default ==.
         op: Operator = choice(&OPERATORS);
         /// What it is compared with; null is nil.
@@ -60,11 +71,15 @@ fields! {
     }
 }
 
-const PATH: &[Table] = &[TickFields::TABLE, SubjectFields::TABLE, PathFields::TABLE, ToleranceFields::TABLE];
-const STATE: &[Table] = &[TickFields::TABLE, SubjectFields::TABLE, StateFields::TABLE, ToleranceFields::TABLE];
-const TRACE: &[Table] = &[TickFields::TABLE, TraceFields::TABLE];
-const FRAME: &[Table] = &[TickFields::TABLE, FrameFields::TABLE];
-const FORMS: [&[Table]; 4] = [PATH, STATE, TRACE, FRAME];
+const COMPARISON: [Table; 2] = [ComparisonFields::TABLE, ToleranceFields::TABLE];
+const PATH: &[Table] = &[SpanFields::TABLE, SubjectFields::TABLE, PathFields::TABLE, COMPARISON[0], COMPARISON[1]];
+const STATE: &[Table] = &[SpanFields::TABLE, SubjectFields::TABLE, StateFields::TABLE, ToleranceFields::TABLE];
+const CAMERA: &[Table] = &[SpanFields::TABLE, CameraFields::TABLE, COMPARISON[0], COMPARISON[1]];
+const SAVE: &[Table] = &[SpanFields::TABLE, SaveFields::TABLE, COMPARISON[0], COMPARISON[1]];
+const HUD: &[Table] = &[SpanFields::TABLE, HudFields::TABLE];
+const TRACE: &[Table] = &[SpanFields::TABLE, TraceFields::TABLE];
+const FRAME: &[Table] = &[SpanFields::TABLE, FrameFields::TABLE];
+const FORMS: [&[Table]; 7] = [PATH, STATE, CAMERA, SAVE, HUD, TRACE, FRAME];
 /// JSON's integers end at 63 bits here.
 const MOST_COUNTED: u64 = u64::MAX >> 1;
 
@@ -75,154 +90,51 @@ pub(super) fn schema() -> Value {
 
 #[derive(Clone, Debug)]
 pub(super) struct Expectation {
-    pub tick: u64,
+    pub span: Span,
     pub spot: Spot,
     pub check: Check,
 }
 
-#[derive(Clone, Debug)]
-pub(super) enum Check {
-    Value(ValueCheck),
-    Trace(TraceCheck),
-    /// The golden's path from the scenario's folder.
-    Frame(String),
-}
-
-impl Check {
-    /// The names whose absence would make it pass.
-    pub fn absent_names(&self) -> Vec<(Category, &str)> {
-        match self {
-            Self::Trace(TraceCheck { name, least: 0, .. }) => vec![(Category::Trace, name)],
-            Self::Value(ValueCheck { subject: Subject::Name(name), path, comparison })
-                if path.text == "alive" && comparison.accepts(&false.into()) =>
-            {
-                vec![(Category::Entity, name)]
-            }
-            Self::Value(ValueCheck { path, comparison, .. }) if comparison.operator == Operator::Unequal => {
-                let value = &comparison.value;
-                let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-                values.iter().filter_map(Value::as_str).flat_map(|value| path.names_in(value)).collect()
-            }
-            _ => Vec::new(),
-        }
-    }
-}
-
-/// An entity by its name, or by its id when it has no name of its own.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Subject {
-    Name(String),
-    Id(u64),
-}
-
-impl Subject {
-    pub fn find(&self, world: &World) -> Option<EntityRef> {
-        match self {
-            Self::Name(name) => world.entities.find(name),
-            Self::Id(id) => world.entities.with_id(*id),
-        }
-    }
-}
-
-impl fmt::Display for Subject {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Name(name) => write!(out, "{name:?}"),
-            Self::Id(id) => write!(out, "entity {id}"),
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct ValueCheck {
-    pub subject: Subject,
-    pub path: Path,
-    comparison: Comparison,
-}
-
-impl ValueCheck {
-    pub fn judge(&self, game: &Game) -> Result<(), String> {
-        let Self { subject, path, comparison } = self;
-        let entity = subject.find(&game.world());
-        let found = match (entity, subject) {
-            (Some(entity), _) => path.read(game, entity),
-            (None, _) if path.text == "alive" => Ok(false.into()),
-            (None, Subject::Name(name)) => Err(game.world().entity_named(name).err().unwrap_or_default()),
-            (None, Subject::Id(id)) => Err(format!("no entity has the id {id}")),
-        };
-        let instead = match found.map(|found| in_order_of(path.kind, found)) {
-            Ok(found) if comparison.accepts(&found) => return Ok(()),
-            Ok(found) => format!("found {}", comparison.show(&found)),
-            Err(why) => format!("but {why}"),
-        };
-        Err(format!("expected {} of {subject} {}, {instead}", path.text, comparison.wish()))
-    }
-}
-
-fn in_order_of(kind: Kind, mut value: Value) -> Value {
-    if let (Kind::Set, Value::Array(names)) = (kind, &mut value) {
-        names.sort_by(|a, b| a.as_str().cmp(&b.as_str()));
-    }
-    value
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct TraceCheck {
-    name: String,
-    least: u64,
-    most: Option<u64>,
-}
-
-impl TraceCheck {
-    pub fn judge(&self, world: &World) -> Result<(), String> {
-        let Self { name, least, most } = self;
-        let traced = world.traces.get(name);
-        let count = traced.map_or(0, |traced| traced.count);
-        if (*least..=most.unwrap_or(u64::MAX)).contains(&count) {
-            return Ok(());
-        }
-        let wanted = match (*least, *most) {
-            (least, None) => format!("at least {least}"),
-            (least, Some(most)) if least == most => format!("exactly {most}"),
-            (0, Some(most)) => format!("at most {most}"),
-            (least, Some(most)) => format!("{least} to {most}"),
-        };
-        // The event that was meant may not have happened yet.
-        let known = world.library.names(Category::Trace).chain(world.live_names(Category::Trace));
-        let more = match (traced, nearest(name, known).filter(|near| near != name)) {
-            (Some(traced), _) => {
-                let fields = traced.last_fields.as_ref().map(|fields| format!(" with {:.200}", fields.to_string()));
-                format!(", the last at tick {}{}", traced.last_tick, fields.unwrap_or_default())
-            }
-            (None, Some(near)) => format!("; did you mean {near:?}?"),
-            (None, None) => String::new(),
-        };
-        Err(format!("expected {wanted} of the event {name:?} by now, found {count}{more}"))
-    }
-}
-
-/// One entry, which `state` makes into several.
+/// One entry, which `state` may make into several.
 pub(super) fn read(node: Node, last_tick: u64) -> Option<Vec<Expectation>> {
     let entry = node.map()?;
-    let tick = TickFields::from_object(entry).tick().and_then(|tick| check_tick(tick, last_tick));
+    let span = Span::read(entry, last_tick);
     let whole = |check: Option<Check>| Some(vec![(node.spot(), check?)]);
+    let value = |check: Option<ValueCheck>| whole(Some(Check::Values(vec![check?])));
     let checks = if entry.has("trace") {
-        whole(read_trace(entry).map(Check::Trace))
+        whole(read_trace(entry, span).map(Check::Trace))
     } else if entry.has("frame") {
-        whole(read_frame(entry).map(Check::Frame))
+        whole(read_frame(entry, span).map(Check::Frame))
+    } else if entry.has("hud") {
+        whole(read_hud(entry).map(Check::Hud))
+    } else if entry.has("camera") {
+        entry.allow(CAMERA);
+        value(read_comparison(entry, CameraFields::from_object(entry).camera().map(Reading::Camera)))
+    } else if entry.has("save") {
+        entry.allow(SAVE);
+        value(read_comparison(entry, SaveFields::from_object(entry).save().map(Reading::Save)))
     } else if entry.has("state") {
-        read_state(entry)
+        let keys = read_state(entry)?.into_iter();
+        // All the keys must hold on one and the same tick.
+        match span?.is_any {
+            true => whole(Some(Check::Values(keys.map(|(_, check)| check).collect()))),
+            false => Some(keys.map(|(spot, check)| (spot, Check::Values(vec![check]))).collect()),
+        }
     } else if entry.has("path") {
-        whole(read_path(entry).map(Check::Value))
+        entry.allow(PATH);
+        let (subject, path) = (SubjectFields::from_object(entry).entity(), PathFields::from_object(entry).path());
+        value(read_comparison(entry, subject.zip(path).map(|(subject, path)| Reading::Entity(subject, path))))
     } else {
         entry.allow(&FORMS.concat());
-        node.fail("this checks nothing; give it \"path\", \"state\", \"trace\" or \"frame\"")
+        node.fail(
+            "this checks nothing; give it \"path\", \"state\", \"camera\", \"save\", \"hud\", \"trace\" or \"frame\"",
+        )
     };
-    let tick = tick?;
-    Some(checks?.into_iter().map(|(spot, check)| Expectation { tick, spot, check }).collect())
+    let span = span?;
+    Some(checks?.into_iter().map(|(spot, check)| Expectation { span, spot, check }).collect())
 }
 
-fn read_trace(entry: Object) -> Option<TraceCheck> {
+fn read_trace(entry: Object, span: Option<Span>) -> Option<TraceCheck> {
     entry.allow(TRACE);
     let fields = TraceFields::from_object(entry);
     let (name, least, most) = (fields.trace(), fields.count_min(), fields.count_max());
@@ -233,12 +145,25 @@ fn read_trace(entry: Object) -> Option<TraceCheck> {
     match (least.unwrap_or(0), most) {
         (0, None) => entry.node.fail("any count would pass; give \"count_max\", or a \"count_min\" above 0"),
         (least, Some(most)) if least > most => entry.node.fail("\"count_min\" is above \"count_max\"; swap them"),
+        (0, _) if span.is_some_and(|span| span.is_any) => entry
+            .node
+            .fail("a count starts at 0, so with \"by\" this would pass at once; use \"tick\", or give \"count_min\""),
         (least, most) => Some(TraceCheck { name: name?.into(), least, most }),
     }
 }
 
-fn read_frame(entry: Object) -> Option<String> {
+fn read_hud(entry: Object) -> Option<HudCheck> {
+    entry.allow(HUD);
+    let fields = HudFields::from_object(entry);
+    let (text, is_wanted) = (fields.hud(), fields.value());
+    Some(HudCheck { text: text?.into(), is_wanted })
+}
+
+fn read_frame(entry: Object, span: Option<Span>) -> Option<String> {
     entry.allow(FRAME);
+    if span.is_some_and(|span| !span.is_one_tick()) {
+        return entry.node.fail("a golden is the picture of one tick; give it a \"tick\"");
+    }
     FrameFields::from_object(entry).frame()
 }
 
@@ -255,7 +180,7 @@ fn subject<'a>() -> impl Type<'a, Subject> {
     custom(read, move || schema::either([schema::name(), id.schema()]))
 }
 
-fn read_state(entry: Object) -> Option<Vec<(Spot, Check)>> {
+fn read_state(entry: Object) -> Option<Vec<(Spot, ValueCheck)>> {
     entry.allow(STATE);
     let subject = SubjectFields::from_object(entry).entity();
     let tolerance = ToleranceFields::from_object(entry).tolerance();
@@ -266,34 +191,31 @@ fn read_state(entry: Object) -> Option<Vec<(Spot, Check)>> {
     let equality = |(key, node): (&str, Node)| {
         let path = node.accept(format!("state.{key}").parse())?;
         let comparison = Comparison { operator: Operator::Equal, value: node.value.to_json(), tolerance };
-        Some((node.spot(), Check::Value(ValueCheck { subject: subject.clone()?, path, comparison })))
+        Some((node.spot(), ValueCheck { reading: Reading::Entity(subject.clone()?, path), comparison }))
     };
     Some(state.entries().filter_map(equality).collect())
 }
 
-fn read_path(entry: Object) -> Option<ValueCheck> {
-    entry.allow(PATH);
-    let subject = SubjectFields::from_object(entry).entity();
+fn read_comparison(entry: Object, reading: Option<Reading>) -> Option<ValueCheck> {
     let tolerance = ToleranceFields::from_object(entry).tolerance();
-    let fields = PathFields::from_object(entry);
-    let path = fields.path();
+    let fields = ComparisonFields::from_object(entry);
     let operator = if fields.op.is_some() { fields.op() } else { Some(Operator::Equal) };
     let node = fields.value()?;
-    let (path, operator) = (path?, operator?);
-    check_comparable(&path, operator, node)?;
+    let (reading, operator) = (reading?, operator?);
+    check_comparable(&reading, operator, node)?;
     let value = node.value.to_json();
     // The engine spells a colour one way, and `#f00` must not differ from `#ff0000`.
-    let color = value.as_str().and_then(Color::parse).filter(|_| path.text == "material");
-    let value = color.map_or(in_order_of(path.kind, value), |color| color.to_string().into());
-    let comparison = Comparison { operator, value, tolerance };
-    Some(ValueCheck { subject: subject?, path, comparison })
+    let is_material = matches!(&reading, Reading::Entity(_, path) if path.text == "material");
+    let color = value.as_str().and_then(Color::parse).filter(|_| is_material);
+    let value = color.map_or(in_order_of(reading.kind(), value), |color| color.to_string().into());
+    Some(ValueCheck { reading, comparison: Comparison { operator, value, tolerance } })
 }
 
 /// Refuses a comparison whose result is the same whatever the cart does.
-fn check_comparable(path: &Path, operator: Operator, value: Node) -> Option<()> {
+fn check_comparable(reading: &Reading, operator: Operator, value: Node) -> Option<()> {
     let is_equality = matches!(operator, Operator::Equal | Operator::Unequal);
     let is_order = !is_equality && operator != Operator::Contains;
-    match (path.kind, value.data()) {
+    match (reading.kind(), value.data()) {
         (Kind::Any | Kind::Name, Data::Null) if is_equality => Some(()),
         (Kind::Any, Data::Text(_)) | (Kind::Name | Kind::Set | Kind::List, _) if !is_equality && !is_order => {
             value.name().map(drop)
@@ -305,6 +227,6 @@ fn check_comparable(path: &Path, operator: Operator, value: Node) -> Option<()> 
         (Kind::Name, _) if is_equality => value.text().map(drop),
         (Kind::Flag, _) if is_equality => value.boolean().map(drop),
         (Kind::Set | Kind::List, _) if is_equality => value.list(Node::text).map(drop),
-        _ => value.fail(format!("this \"op\" does not apply to {}; use \"==\" or \"!=\"", path.text)),
+        _ => value.fail(format!("this \"op\" does not apply to {reading}; use \"==\" or \"!=\"")),
     }
 }

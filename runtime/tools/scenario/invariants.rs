@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::popping::Popping;
+use super::skating::Skating;
 use crate::game::{Cart, Game};
 use crate::mesh::Aabb;
 use crate::script::api::BUILT_IN_INVARIANTS;
@@ -15,8 +17,17 @@ pub enum Invariant {
     WithinBounds,
     EntityCountMax(usize),
     NoOverlap([String; 2]),
+    NoSkating,
+    NoPopping,
     /// One that the cart registers.
     Own(String),
+}
+
+/// What `no_skating` and `no_popping` remember of a run's last ticks.
+#[derive(Default)]
+pub struct MotionHistory {
+    skating: Skating,
+    popping: Popping,
 }
 
 impl FromStr for Invariant {
@@ -27,6 +38,8 @@ impl FromStr for Invariant {
         match (text, name) {
             ("finite_positions", _) => Ok(Self::FinitePositions),
             ("within_bounds", _) => Ok(Self::WithinBounds),
+            ("no_skating", _) => Ok(Self::NoSkating),
+            ("no_popping", _) => Ok(Self::NoPopping),
             (_, "entity_count_max") => (argument.trim().parse().map(Self::EntityCountMax))
                 .map_err(|_| format!("{text:?} needs a whole number, as in \"entity_count_max:500\"")),
             (_, "no_overlap") => match argument.split(',').map(str::trim).collect::<Vec<_>>()[..] {
@@ -45,6 +58,8 @@ impl fmt::Display for Invariant {
             Self::WithinBounds => out.write_str("within_bounds"),
             Self::EntityCountMax(most) => write!(out, "entity_count_max:{most}"),
             Self::NoOverlap([a, b]) => write!(out, "no_overlap:{a},{b}"),
+            Self::NoSkating => out.write_str("no_skating"),
+            Self::NoPopping => out.write_str("no_popping"),
             Self::Own(name) => out.write_str(name),
         }
     }
@@ -53,8 +68,21 @@ impl fmt::Display for Invariant {
 impl Invariant {
     /// The message for a name that is neither built in nor among those `registered`.
     pub fn unknown(name: &str, registered: &[String]) -> String {
-        let known = registered.iter().map(String::as_str).chain(BUILT_IN_INVARIANTS);
+        let known =
+            registered.iter().map(String::as_str).chain(BUILT_IN_INVARIANTS).chain(["no_skating", "no_popping"]);
         format!("unknown invariant {name:?}: the cart registers none of that name{}", suggest(name, known))
+    }
+
+    /// The name of the cart's own function, if that is what decides. A cart may take over either of those on motion,
+    /// and register it at any tick.
+    fn own_name(&self, game: &Game) -> Option<String> {
+        let is_taken =
+            |name: &String| game.cart.library.scripts.spells(name) || game.script.invariants().contains(name);
+        match self {
+            Self::Own(name) => Some(name.clone()),
+            Self::NoSkating | Self::NoPopping => Some(self.to_string()).filter(is_taken),
+            _ => None,
+        }
     }
 
     pub fn suits(&self, cart: &Cart) -> Result<(), String> {
@@ -66,8 +94,12 @@ impl Invariant {
 
     /// Whether it has anything to check now. One that never has could never fail.
     pub fn is_at_work(&self, game: &Game) -> bool {
+        if let Some(name) = self.own_name(game) {
+            return game.script.invariants().contains(&name);
+        }
         match self {
-            Self::Own(name) => game.script.invariants().contains(name),
+            Self::NoSkating => Skating::has_planted_foot(&mut game.world_mut()),
+            Self::NoPopping => Popping::has_character(&game.world()),
             Self::NoOverlap(tags) => tags.iter().all(|tag| game.world().entities.tagged(tag).next().is_some()),
             _ => true,
         }
@@ -75,17 +107,33 @@ impl Invariant {
 
     /// The failure of one that was never at work.
     pub fn why_idle(&self, game: &Game) -> String {
-        match self {
-            Self::NoOverlap([a, b]) => format!("{self} checked nothing: no tick had both tags, {a:?} and {b:?}"),
-            _ => Self::unknown(&self.to_string(), &game.script.invariants()),
+        match self.own_name(game) {
+            Some(name) => Self::unknown(&name, &game.script.invariants()),
+            None => format!("{self} checked nothing: no tick had {}", self.subject()),
         }
     }
 
-    /// How one that is at work is broken, if it is. The error is that of the cart's own predicate.
-    pub fn breach(&self, game: &Game) -> Result<Option<String>, Faults> {
+    /// What it needs, to be at work.
+    pub fn subject(&self) -> String {
+        match self {
+            Self::NoOverlap([a, b]) => format!("both tags, {a:?} and {b:?}"),
+            Self::NoSkating => {
+                "a character on show with a planted foot; see a model's \"feet\" and their curves".into()
+            }
+            Self::NoPopping => "a character with bones on show".into(),
+            _ => "it registered".into(),
+        }
+    }
+
+    /// How one that is at work is broken, if it is. Call it after every tick. The error is that of the cart's own predicate.
+    pub fn breach(&self, game: &Game, motion: &mut MotionHistory) -> Result<Option<String>, Faults> {
         let how = match self {
-            Self::Own(name) if game.script.holds(name)? => None,
-            Self::Own(_) => Some("its function returned false or nil".into()),
+            Self::NoSkating if self.own_name(game).is_none() => motion.skating.find(&mut game.world_mut()),
+            Self::NoPopping if self.own_name(game).is_none() => motion.popping.find(&mut game.world_mut()),
+            Self::Own(_) | Self::NoSkating | Self::NoPopping => {
+                let is_broken = self.is_at_work(game) && !game.script.holds(&self.to_string())?;
+                is_broken.then(|| "its function returned false or nil".into())
+            }
             Self::FinitePositions => overflow(&mut game.world_mut()),
             Self::WithinBounds => game.cart.manifest.bounds.and_then(|bounds| stray(&mut game.world_mut(), bounds)),
             Self::EntityCountMax(most) => {

@@ -1,6 +1,7 @@
 //! `scenario/1`: inputs to play into a cart, and what must be true at given ticks.
 
 mod absent;
+mod checks;
 mod compare;
 mod draft;
 mod expectation;
@@ -8,7 +9,11 @@ mod golden;
 mod invariants;
 mod path;
 mod play;
+mod popping;
+mod readings;
 pub mod report;
+mod skating;
+mod span;
 mod studio;
 pub mod suite;
 
@@ -18,7 +23,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 pub use draft::Draft;
-pub use invariants::Invariant;
+pub use invariants::{Invariant, MotionHistory};
 
 use crate::assets::spelling::{Category, NAME_MISSPELT, lookalike};
 use crate::game::Cart;
@@ -26,7 +31,8 @@ use crate::recording::{self, MOST_TICKS, Playthrough, PlaythroughFields, check_t
 use crate::source::disk::{folder_of, is_within, nearest_cart, real};
 use crate::source::types::*;
 use crate::source::{Document, Faults, Fields, Files, Named, Node, OpenError, Spot, Table, built_in, fields, schema};
-use expectation::{Check, Expectation};
+use checks::Check;
+use expectation::Expectation;
 
 fields! {
     struct ScenarioFields(recording::FORMAT) {
@@ -50,7 +56,14 @@ pub const SCENARIO: &[Table] = &[ScenarioFields::TABLE, PlaythroughFields::TABLE
 
 fn invariant<'a>() -> impl Type<'a, (Invariant, Spot)> {
     let read = |node: Node| Some((node.accept(node.name()?.parse::<Invariant>())?, node.spot()));
-    let examples = ["finite_positions", "within_bounds", "entity_count_max:500", "no_overlap:player,wall"];
+    let examples = [
+        "finite_positions",
+        "within_bounds",
+        "entity_count_max:500",
+        "no_overlap:player,wall",
+        "no_skating",
+        "no_popping",
+    ];
     custom(read, move || json!({ "type": "string", "examples": examples }))
 }
 
@@ -60,7 +73,7 @@ pub struct Scenario {
     document: Arc<Document>,
     cart: Option<Named>,
     pub play: Playthrough,
-    /// These two are sorted by tick.
+    /// These two are sorted by their first ticks.
     expectations: Vec<Expectation>,
     screenshots: Vec<u64>,
     invariants: Vec<(Invariant, Spot)>,
@@ -89,7 +102,7 @@ impl Scenario {
             let play = Playthrough::read(object);
             let last = play.as_ref().map_or(MOST_TICKS, |play| play.ticks);
             let mut expectations = long_list(checks.expect(), |node| expectation::read(node, last));
-            expectations.sort_by_key(|expectation| expectation.tick);
+            expectations.sort_by_key(|expectation| expectation.span.first);
             let read_tick = |node| check_tick(tick().located().read(node)?, last);
             let mut screenshots = checks.screenshots().and_then(|node| node.list(read_tick)).unwrap_or_default();
             screenshots.sort_unstable();

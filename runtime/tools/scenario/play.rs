@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::Scenario;
 use super::absent::Doubts;
-use super::expectation::{Check, Expectation, Subject};
+use super::checks::{Check, Subject};
+use super::expectation::Expectation;
 use super::path::clip;
 use super::report::{Failure, Outcome};
 use super::studio::{Album, Studio};
+use super::{MotionHistory, Scenario};
 use crate::game::{Cart, Game, Options};
 use crate::saves::Saves;
 use crate::source::disk::folder_of;
@@ -64,8 +65,11 @@ struct Run<'a> {
     studio: &'a Studio,
     updates_goldens: bool,
     album: Album<'a>,
-    /// The expectations whose tick has not come.
+    /// The expectations whose first tick has not come.
     waiting: &'a [Expectation],
+    /// Those whose span has begun, and that are not yet decided.
+    open: Vec<&'a Expectation>,
+    motion: MotionHistory,
     /// One for each invariant.
     standings: Vec<Standing>,
     changes: BTreeMap<&'a Subject, Vec<(u64, Option<String>)>>,
@@ -121,23 +125,18 @@ fn keep_line(printed: &mut Vec<u8>, line: &[u8]) -> bool {
 
 impl<'a> Run<'a> {
     fn new(scenario: &'a Scenario, studio: &'a Studio, updates_goldens: bool) -> Self {
-        let followed = scenario.expectations.iter().filter_map(Self::clips_of);
+        let followed = scenario.expectations.iter().filter_map(|expectation| expectation.check.clips_of());
         Self {
             scenario,
             studio,
             updates_goldens,
             album: Album::new(scenario),
             waiting: &scenario.expectations,
+            open: Vec::new(),
+            motion: MotionHistory::default(),
             standings: vec![Standing::Idle; scenario.invariants.len()],
             changes: followed.map(|subject| (subject, Vec::new())).collect(),
             misses: Vec::new(),
-        }
-    }
-
-    fn clips_of(expectation: &Expectation) -> Option<&Subject> {
-        match &expectation.check {
-            Check::Value(check) if check.path.is_about_clips() => Some(&check.subject),
-            _ => None,
         }
     }
 
@@ -176,13 +175,15 @@ impl<'a> Run<'a> {
 
     fn check_expectations(&mut self, game: &Game, tick: u64) -> Result<(), String> {
         let due;
-        (due, self.waiting) = self.waiting.split_at(self.waiting.partition_point(|waiting| waiting.tick <= tick));
+        (due, self.waiting) = self.waiting.split_at(self.waiting.partition_point(|waiting| waiting.span.first <= tick));
         if self.scenario.screenshots.binary_search(&tick).is_ok() {
             self.album.add_screenshot(&self.studio.shoot(game)?)?;
         }
-        for expectation in due {
-            let failure = match &expectation.check {
-                Check::Value(check) => check.judge(game).err(),
+        for expectation in std::mem::take(&mut self.open).into_iter().chain(due) {
+            let Expectation { span, spot, check } = expectation;
+            let failure = match check {
+                Check::Values(checks) => checks.iter().find_map(|check| check.judge(game).err()),
+                Check::Hud(check) => check.judge(&game.world()).err(),
                 Check::Trace(check) => check.judge(&game.world()).err(),
                 Check::Frame(golden) => {
                     let (shot, golden) = (self.studio.shoot(game)?, folder_of(&self.scenario.file).join(golden));
@@ -192,8 +193,11 @@ impl<'a> Run<'a> {
                     }
                 }
             };
-            let (spot, about) = (expectation.spot, Self::clips_of(expectation));
-            self.misses.extend(failure.map(|message| Miss { tick, spot, message, about }));
+            if failure.is_some() == span.is_any && span.last != Some(tick) {
+                self.open.push(expectation);
+            } else if let Some(failure) = failure {
+                self.misses.push(Miss { tick, spot: *spot, message: span.explain(failure), about: check.clips_of() });
+            }
         }
         Ok(())
     }
@@ -205,7 +209,7 @@ impl<'a> Run<'a> {
                 *standing = Standing::Holding;
             }
             if *standing == Standing::Holding
-                && let Some(message) = invariant.breach(game)?
+                && let Some(message) = invariant.breach(game, &mut self.motion)?
             {
                 *standing = Standing::Broken;
                 self.misses.push(Miss { tick, spot: *spot, message, about: None });
@@ -219,8 +223,10 @@ impl<'a> Run<'a> {
         for ((invariant, spot), _) in invariants.filter(|(_, standing)| **standing == Standing::Idle) {
             self.misses.push(Miss { tick: last, spot: *spot, message: invariant.why_idle(game), about: None });
         }
-        for &Expectation { tick, spot, .. } in self.waiting {
-            let message = format!("this was never checked: the cart called engine.quit in tick {last}");
+        let cut_short = self.open.iter().filter_map(|open| Some((open.span.last?, open.spot, "checked to its end")));
+        let never_begun = self.waiting.iter().map(|waiting| (waiting.span.first, waiting.spot, "checked"));
+        for (tick, spot, how) in cut_short.chain(never_begun) {
+            let message = format!("this was never {how}: the cart called engine.quit in tick {last}");
             self.misses.push(Miss { tick, spot, message, about: None });
         }
     }

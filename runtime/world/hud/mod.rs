@@ -24,6 +24,8 @@ pub const MOST_MARKS: usize = 1_000_000;
 pub struct Hud {
     marks: Vec<Mark>,
     weight: usize,
+    /// Each text as it was given, for scenarios.
+    texts: Vec<Box<str>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +53,7 @@ pub struct Stamp {
 impl Hud {
     pub fn clear(&mut self) {
         self.marks.clear();
+        self.texts.clear();
         self.weight = 0;
     }
 
@@ -61,6 +64,11 @@ impl Hud {
     /// How much has been drawn, to hold against [`MOST_MARKS`].
     pub fn weight(&self) -> usize {
         self.weight
+    }
+
+    #[cfg(feature = "tools")]
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.texts.iter().map(|text| &**text)
     }
 
     pub fn rect(&mut self, x: f32, y: f32, width: f32, height: f32, color: Color) {
@@ -83,6 +91,7 @@ impl Hud {
     /// Writes text, and gives its width and height.
     pub fn text(&mut self, x: f32, y: f32, text: &str, style: TextStyle) -> Vec2 {
         let text = composed(text);
+        self.texts.push((&*text).into());
         let lines = style.lines(&text);
         for (row, line) in lines.iter().enumerate() {
             let corner = Vec2::new(x, y).floor() + style.offset(line, row);

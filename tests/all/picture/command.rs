@@ -84,3 +84,25 @@ fn without_vulkan_gl_draws_and_without_either_it_says_what_to_install() {
     let neither = render(&["VK_DRIVER_FILES", "VK_ICD_FILENAMES", "__EGL_VENDOR_LIBRARY_FILENAMES"]);
     neither.exits(2).says(&["no graphics adapter", "mesa-vulkan-drivers"]);
 }
+
+#[test]
+fn gizmos_show_only_when_asked_for_and_last_one_tick() {
+    let lua = "scene.spawn{model = 'cube', material = '#000'}
+        function game.update() if engine.tick == 1 then
+          gizmo.line(-1, 0.005, -3, 1, 0.005, -3, '#f00') gizmo.ball(0, 0, 0, 0.5, '#0f0') gizmo.text(0, 1, 0, 7, '#00f')
+        end end";
+    let cart = stage(lua, json!({}));
+    let pixels_of = |color: Rgb, flags: &[&str]| {
+        cart.console(&[&["render", "--out", "a.png"], flags].concat()).passes();
+        let picture = cart.read_picture("a.png");
+        picture.enumerate_pixels().filter(|pixel| pixel.2.0 == color).map(|(x, y, _)| (x, y)).collect::<Vec<_>>()
+    };
+    let shown = ["--tick", "1", "--gizmos"];
+    // The frame's middle is at 160, 120, and a metre is 100 pixels.
+    assert!([(65, 119), (255, 119)].iter().all(|end| pixels_of(RED, &shown).contains(end)));
+    let ring = pixels_of(GREEN, &shown);
+    assert!(ring.len() > 280 && ring.iter().all(|(x, y)| x.abs_diff(160).pow(2) + y.abs_diff(120).pow(2) < 52 * 52));
+    let label = pixels_of(BLUE, &shown);
+    assert!(!label.is_empty() && label.iter().all(|(x, y)| x.abs_diff(160) <= 3 && (10..20).contains(y)), "{label:?}");
+    assert_eq!([pixels_of(RED, &["--tick", "1"]), pixels_of(RED, &["--tick", "2", "--gizmos"])], [[], []]);
+}

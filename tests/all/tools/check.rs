@@ -56,7 +56,8 @@ fn lints_fail_only_a_strict_check() {
 
 #[test]
 fn what_scripts_may_define_is_not_an_error() {
-    let main = "kinds.guard = {} for i = 1, 3 do mesh.model('bug' .. i, {}) end mesh.model('tree', {})";
+    let main = "kinds.guard = {} for i = 1, 3 do mesh.model('bug' .. i, m) end mesh.model('tree', m)";
+    let main = &format!("local m = {{parts = {{{{shape = 'box', size = {{1, 1, 1}}}}}}}} {main}");
     let entities = json!([{ "model": "tree", "kind": "guard" }, { "model": "bug2" }, { "model": "trea" }]);
     let cart = Cart::new(main).with_json("main.json", scene(json!([]))).with_json("wood.json", scene(entities));
     assert_eq!(
@@ -65,4 +66,17 @@ fn what_scripts_may_define_is_not_an_error() {
     );
     // The first scene is made before any script runs.
     cart.with_json("main.json", scene(json!([{ "model": "tree" }]))).console(&["check"]).fails_with(&["main.json:"]);
+}
+
+#[test]
+fn models_that_are_generated_while_loading_are_linted_at_their_line() {
+    let main = "print('loading') save.write('slot', {})
+        mesh.model('rod', {parts = {{shape = 'box', size = {1, 1, 1}, bone = 'a'}}, bones = {{name = 'a'}}})
+        mesh.animation('rod', 'spin', {loop = true, tracks = {a = {{t = 0, rotation_deg = {0, 0, 0}}, {t = 1, rotation_deg = {0, 90, 0}}}}})
+        function game.update() error('played') end";
+    let report = Cart::new(main).console(&["check", "--json"]).passes().json();
+    assert_eq!(report["warnings"].as_array().unwrap().len(), 1);
+    assert_eq!([&report["warnings"][0]["code"], &report["warnings"][0]["line"]], [&json!("ANIM_LOOP_POP"), &json!(3)]);
+    let stopping = Cart::new(&format!("{main} error('no more')"));
+    stopping.console(&["check", "--strict"]).fails_with(&["ANIM_LOOP_POP", "loading stops here", "no more"]);
 }

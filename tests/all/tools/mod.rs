@@ -6,9 +6,11 @@ mod expectations;
 mod fuzz;
 mod goldens;
 mod mcp;
+mod motion;
 mod outputs;
 mod recording;
 mod setup;
+mod spans;
 mod suites;
 
 use serde_json::{Value, json};
