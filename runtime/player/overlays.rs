@@ -15,9 +15,13 @@ use crate::world::Inherited;
 use crate::world::camera::Frustum;
 use crate::world::hud::Align;
 use crate::world::input::{Button, Player};
+use crate::world::nav::Stroke;
 use crate::world::{Transforms, World};
 
 const HITBOX: Color = Color::rgb(0x6dff8a);
+const MESH: Color = Color::rgb(0x35d6e8);
+const ROUTE: Color = Color::rgb(0xffe45c);
+const SHORT_ROUTE: Color = Color::rgb(0xff5c5c);
 
 pub fn keys(canvas: &mut Canvas, settings: &Settings) {
     let rows = |uses: &mut dyn Iterator<Item = (KeyUse, &'static str)>| {
@@ -39,6 +43,7 @@ pub fn add_bones_and_hitboxes(frame: &mut Frame, world: &mut World) {
             frame.add_box(bounds, &world.matrix(entity), color);
         }
     }
+    add_routes(frame, world);
     let frustum = Frustum::new(&frame.camera, frame.aspect());
     for entity in world.entities.refs() {
         let is_shown = Inherited::along_chain(&world.entities, entity).is_some();
@@ -61,6 +66,19 @@ pub fn add_bones_and_hitboxes(frame: &mut Frame, world: &mut World) {
             let lines = limb.into_iter().chain(cross);
             frame.lines.extend(lines.map(|(from, to, color)| Line { from, to, color, on_top: true }));
         }
+    }
+}
+
+/// Adds the routes that are in use, and the navigation mesh around them.
+fn add_routes(frame: &mut Frame, world: &mut World) {
+    for (ends, stroke) in world.navigation_lines(frame.camera.position.into()) {
+        let (color, on_top) = match stroke {
+            Stroke::Rim => (MESH, false),
+            Stroke::Seam => (MESH.with_alpha(70), false),
+            Stroke::Route => (ROUTE, true),
+            Stroke::ShortRoute => (SHORT_ROUTE, true),
+        };
+        frame.lines.push(Line { from: ends[0].as_vec3(), to: ends[1].as_vec3(), color, on_top });
     }
 }
 

@@ -85,6 +85,11 @@ impl Entities {
         self.living
     }
 
+    /// How many have ever been despawned.
+    pub(super) fn despawn_count(&self) -> u64 {
+        self.last_id - self.living as u64
+    }
+
     /// The living entities, in id order.
     pub fn iter(&self) -> impl Iterator<Item = (EntityRef, &Entity)> {
         self.order.iter().filter_map(|&entity| Some((entity, self.get(entity)?)))

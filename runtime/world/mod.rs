@@ -62,6 +62,7 @@ pub struct World {
     pub scene: SceneState,
     pub entities: entities::Entities,
     solids: solids::Solids,
+    navigation: nav::Navigation,
     pub animation: animation::Animation,
     pub effects: effects::Effects,
 
@@ -125,6 +126,7 @@ impl World {
             scene: SceneState::default(),
             entities: Default::default(),
             solids: Default::default(),
+            navigation: Default::default(),
             animation: Default::default(),
             effects: effects::Effects::new(seed),
 

@@ -24,6 +24,7 @@ mod pauses;
 mod picture;
 mod play;
 mod repeatable;
+mod routes;
 mod saves;
 mod shipping;
 mod skins;

@@ -46,9 +46,8 @@ pub fn of_field(callee: &[&str], key: &str) -> Option<Role> {
     let category = Category::looked_up_by_field(key);
     match (callee, key) {
         (["scene", "raycast" | "sweep"], "tag") => Some(Role::LooksUp(Category::Tag)),
-        (["nav", "path"], "avoid") | (["dialogue", "play"] | ["require", "()", "play"], "area" | "interact") => {
-            category.map(Role::LooksUp)
-        }
+        (["nav", "path" | "route"], "avoid")
+        | (["dialogue", "play"] | ["require", "()", "play"], "area" | "interact") => category.map(Role::LooksUp),
         _ => category.map(|_| Role::Consumed),
     }
 }

@@ -15,6 +15,7 @@ mod mesh;
 mod morphs;
 mod motion;
 mod playback;
+mod routes;
 mod save;
 mod scene;
 mod skins;
@@ -45,6 +46,7 @@ pub const SUBJECTS: &[(&str, &[Item])] = &[
     ("Generated models", mesh::ITEMS),
     ("Input", input::ITEMS),
     ("Solids and paths", solids::ITEMS),
+    ("Routes", routes::ITEMS),
     ("Sound", sound::ITEMS),
     ("Saves", save::ITEMS),
 ];

@@ -89,7 +89,7 @@ impl Footprint {
     }
 }
 
-fn nearest_on_segment(point: DVec2, [from, to]: [DVec2; 2]) -> DVec2 {
+pub fn nearest_on_segment(point: DVec2, [from, to]: [DVec2; 2]) -> DVec2 {
     let way = to - from;
     let part = (point - from).dot(way) / way.length_squared().max(f64::MIN_POSITIVE);
     from + way * part.clamp(0.0, 1.0)

@@ -1,12 +1,18 @@
-//! The shortest way across a floor, round solids.
+//! Finding the way. A path crosses one level floor, round solids, and is found from their exact outlines. A route
+//! goes over any ground, and is found on a navigation mesh.
 
 mod beam;
 mod bends;
 mod floor;
 mod footprint;
+mod mesh;
+mod overlay;
+mod route;
 mod search;
 #[cfg(test)]
 mod tests;
+
+use std::collections::VecDeque;
 
 use glam::DVec2;
 
@@ -14,6 +20,8 @@ use super::World;
 use super::solids::QueryFilter;
 use bends::Bends;
 use floor::{Floor, TOLERANCE};
+pub use mesh::Walker;
+pub use overlay::Stroke;
 use search::{Progress, Search};
 
 /// The work that the search for the very shortest way may do, in the units of [`Floor::effort`].
@@ -30,6 +38,14 @@ const HASTY_SLACK: f64 = 1.1;
 const LEAST_RADIUS: f64 = 0.001;
 /// A top this little above the ground is the floor itself.
 const FLOOR_TOLERANCE: f64 = 0.001;
+
+/// What is kept for routes.
+#[derive(Clone, Default)]
+pub struct Navigation {
+    meshes: mesh::Meshes,
+    /// The last few that a cart asked for, with their ticks.
+    recent: VecDeque<(u64, route::Route)>,
+}
 
 /// Who is to walk, and among what.
 pub struct Walk<'a> {

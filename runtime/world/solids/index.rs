@@ -25,6 +25,8 @@ pub struct Solids {
     all: Option<Group>,
     tagged: BTreeMap<Arc<str>, Group>,
     pub(super) meshes: TriangleMeshes,
+    /// Goes up whenever a solid is measured or dropped.
+    stamp: u64,
 }
 
 /// The entities with one tag. The tree's items are their slots.
@@ -37,6 +39,8 @@ pub struct Group {
     queue: Vec<u32>,
     /// Counts the changes to its solids.
     pub revision: u64,
+    /// New whenever a solid comes, goes or changes, and never used twice for a tag.
+    pub stamp: u64,
     /// By slot: the entity that last slid among these solids, the revision then, and how that slide left it.
     pub bodies: FxHashMap<u32, (EntityRef, u64, BodyState)>,
 }
@@ -48,6 +52,8 @@ pub struct Solid {
     pub bounds: Aabb,
     /// `None` while it is scaled to nothing.
     pub shape: Option<Shape>,
+    /// New whenever it may have changed.
+    pub stamp: u64,
     /// The revision of its last move, and its shape's `to_local` before that.
     moved: Option<(u64, DAffine3)>,
 }
@@ -87,6 +93,11 @@ impl Solids {
     /// As of the last [`World::refresh_solids`] of this tag.
     pub fn group(&self, tag: Option<&str>) -> Option<&Group> {
         tag.map_or(self.all.as_ref(), |tag| self.tagged.get(tag))
+    }
+
+    fn next_stamp(&mut self) -> u64 {
+        self.stamp += 1;
+        self.stamp
     }
 
     pub(super) fn group_mut(&mut self, tag: Option<&str>) -> Option<&mut Group> {
@@ -154,7 +165,9 @@ impl World {
         while let Some(entity) = self.solids.group_mut(tag).and_then(Group::next_change) {
             let belongs = self.entities.get(entity).is_some_and(|body| tag.is_none_or(|tag| body.has_tag(tag)));
             let solid = if belongs { self.solid_of(entity) } else { None };
+            let stamp = self.solids.next_stamp();
             if let Some(group) = self.solids.group_mut(tag) {
+                group.stamp = stamp;
                 group.put(entity.slot, solid);
             }
         }
@@ -170,7 +183,8 @@ impl World {
         if members.is_empty() {
             return;
         }
-        let group = Group::of(members.into_iter().filter_map(|entity| self.solid_of(entity)).collect());
+        let mut group = Group::of(members.into_iter().filter_map(|entity| self.solid_of(entity)).collect());
+        group.stamp = self.solids.next_stamp();
         let Some(tag) = tag else {
             self.solids.all = Some(group);
             return;
@@ -185,6 +199,6 @@ impl World {
     fn solid_of(&mut self, entity: EntityRef) -> Option<Solid> {
         self.local_box(entity)?;
         let bounds = Some(self.bounds(entity)).filter(|bounds| bounds.is_finite())?;
-        Some(Solid { entity, bounds, shape: self.shape_of(entity), moved: None })
+        Some(Solid { entity, bounds, shape: self.shape_of(entity), stamp: self.solids.next_stamp(), moved: None })
     }
 }

@@ -1,0 +1,11 @@
+//! Routes over the ground, and characters that follow them.
+
+mod changes;
+mod finding;
+
+use crate::support::Cart;
+
+/// A cart in which `box`, `floor`, `length` and `show` of `ground.lua` are defined.
+fn cart(lua: &str) -> Cart {
+    Cart::new(&format!("{}\n{lua}", include_str!("ground.lua")))
+}
