@@ -12,7 +12,7 @@ use super::rig::read_fade;
 use super::view::{View, ViewFields};
 use crate::mesh::Aabb;
 use crate::source::types::*;
-use crate::source::{Data, Document, Faults, Fields, Named, Node, Spot, Table, Value, fields, schema};
+use crate::source::{Data, Document, Faults, Fields, Named, Node, Spot, Table, Value, fields, rotation, schema};
 
 fields! {
     struct SceneFields("scene/1") {
@@ -33,8 +33,8 @@ fields! {
         skins: Vec<Named> = list(named()), default Vec::new();
         /// In metres, from its parent.
         position: DVec3 = dvec3(), default DVec3::ZERO;
-        /// About x, y and z; z turns first, then x, then y.
-        rotation_deg: DVec3 = dvec3(), default DVec3::ZERO;
+        /// Degrees about x, y and z; z turns first, then x, then y.
+        rotation | rotation_deg: DVec3 = rotation(dvec3()), default DVec3::ZERO;
         /// One number, or one for each axis.
         scale: DVec3 = one_or_three(precise(number())).map(DVec3::from).displayed(), default DVec3::ONE;
         /// For scene.tagged, solids and queries.
@@ -56,17 +56,10 @@ fields! {
         /// The cart's own values.
         state: Value = any_object().map(|state| state.node.value.clone());
     }
-
-    /// Those that `scene.spawn` takes and a file does not.
-    struct SpawnFields {
-        /// Another name for rotation_deg.
-        rotation: DVec3 = dvec3();
-    }
 }
 
 pub const SCENE: &[Table] = &[SceneFields::TABLE, ViewFields::TABLE];
-const ENTITY: &[Table] = &[EntityFields::TABLE, LookFields::TABLE, EmitterFields::TABLE];
-const SPAWN: &[Table] = &[EntityFields::TABLE, LookFields::TABLE, EmitterFields::TABLE, SpawnFields::TABLE];
+pub const ENTITY: &[Table] = &[EntityFields::TABLE, LookFields::TABLE, EmitterFields::TABLE];
 
 #[derive(Debug)]
 pub struct Scene {
@@ -90,7 +83,8 @@ impl Scene {
             object.allow(SCENE);
             let fields = SceneFields::from_object(object);
             fields.name();
-            let entities = fields.entities().and_then(|list| list.list(|entity| EntitySpec::read(entity, library)));
+            let entities =
+                fields.entities().and_then(|list| list.list(|entity| EntitySpec::read(entity, library, &[])));
             let entities = entities.unwrap_or_default();
             refuse_ambiguous_parents(node, &entities);
             scene = Self { document: document.clone(), view: View::read(object), entities };
@@ -169,9 +163,10 @@ impl EntitySpec {
         self.kind.as_ref().map_or("static", |kind| &kind.name)
     }
 
-    pub fn read(node: Node, library: &Library) -> Option<Self> {
+    /// `more` are fields that it may also have, which the caller reads.
+    pub fn read(node: Node, library: &Library, more: &[Table]) -> Option<Self> {
         let object = node.map()?;
-        object.allow(if node.is_from_lua() { SPAWN } else { ENTITY });
+        object.allow(&[ENTITY, more].concat());
         let fields = EntityFields::from_object(object);
         Some(Self {
             name: fields.name().map(Into::into),
@@ -180,7 +175,7 @@ impl EntitySpec {
             skins: fields.skins(),
             look: LookSpec::read(object, &library.materials, &library.particles),
             position: fields.position(),
-            rotation_deg: read_rotation(&fields, SpawnFields::from_object(object)).unwrap_or_default(),
+            rotation_deg: fields.rotation(),
             scale: fields.scale(),
             tags: fields.tags(),
             parent: fields.parent().map(|(parent, node)| (parent, node.spot())),
@@ -203,12 +198,8 @@ pub fn read_dvec3(node: Node) -> Option<DVec3> {
     dvec3().read(node)
 }
 
-fn read_rotation(fields: &EntityFields, spawn: SpawnFields) -> Option<DVec3> {
-    match (fields.rotation_deg, spawn.rotation) {
-        (Some(_), Some(second)) => second.fail("`rotation` is another name for `rotation_deg`; give just one"),
-        (None, Some(_)) => spawn.rotation(),
-        (_, None) => Some(fields.rotation_deg()),
-    }
+pub fn read_rotation(node: Node) -> Option<DVec3> {
+    rotation(dvec3()).read(node)
 }
 
 pub fn read_parent(node: Node) -> Option<Parent> {

@@ -24,24 +24,26 @@ fields! {
     }
 
     pub struct CameraFields {
-        /// Default perspective.
-        r#type: bool = choice(&[("perspective", false), ("orthographic", true)]);
-        /// The vertical field of view.
-        fov_deg: f32 = field_of_view();
+        /// Where it is.
+        position: Vec3 = vec3();
+        /// What it faces.
+        target | look_at: Vec3 = vec3();
+        /// The vertical field of view, in degrees.
+        fov | fov_deg: f32 = field_of_view();
+        /// Whether it is orthographic. Default false.
+        ortho: bool = flag();
         /// An orthographic camera's visible height.
         size: f32 = positive();
         /// The nearest depth that is drawn.
         near: f32 = positive();
         /// The farthest depth that is drawn.
         far: f32 = positive();
-        /// Where it is.
-        position: Vec3 = vec3();
-        /// What it faces.
-        look_at: Vec3 = vec3();
+        /// Another way to give ortho.
+        r#type: bool = choice(&[("perspective", false), ("orthographic", true)]);
     }
 }
 
-/// The options of `camera.set`.
+/// The fields that the manual teaches, and `camera.get` gives.
 pub const CAMERA_SET_FIELDS: &[&str] = &["position", "target", "fov", "ortho", "size", "near", "far"];
 
 fn field_of_view<'a>() -> impl Type<'a, f32> {
@@ -78,35 +80,28 @@ pub struct CameraSpec {
 impl CameraSpec {
     /// A scene's `camera`.
     pub fn read(node: Node) -> Option<Self> {
-        let fields = CameraFields::read(node)?;
-        let spec =
-            Self { target: fields.look_at(), fov: fields.fov_deg(), ortho: fields.r#type(), ..Self::shared(fields) };
+        let spec = Self::read_change(node)?;
         if spec.position.is_some() && spec.position == spec.target {
-            fields.look_at?.error("the camera looks at its own position; move one of the two");
+            CameraFields::from_object(node.map()?)
+                .target?
+                .error("the camera looks at its own position; move one of the two");
         }
         node.accept(spec.checked())
     }
 
     /// The argument of `camera.set`.
     pub fn read_change(node: Node) -> Option<Self> {
-        let options = node.object(CAMERA_SET_FIELDS)?;
+        let object = node.object(CameraFields::TABLE.names)?;
+        let fields = CameraFields::from_object(object);
         Some(Self {
-            target: options.optional("target", Node::vec3),
-            fov: options.optional("fov", |node| field_of_view().read(node)),
-            ortho: options.optional("ortho", Node::boolean),
-            ..Self::shared(CameraFields::from_object(options))
-        })
-    }
-
-    /// What a scene and `camera.set` call by the same names.
-    fn shared(fields: CameraFields) -> Self {
-        Self {
             position: fields.position(),
+            target: fields.target(),
+            fov: fields.fov(),
+            ortho: object.either("ortho", "type").and_then(|_| fields.ortho().or(fields.r#type())),
             size: fields.size(),
             near: fields.near(),
             far: fields.far(),
-            ..Self::default()
-        }
+        })
     }
 
     /// This, with the gaps filled from `below`.

@@ -29,7 +29,7 @@ pub fn dispatch(
 ) -> mlua::Result<MultiValue> {
     let outcome = |afterwards: &mut _| -> Outcome {
         let mut world = host.world.try_borrow_mut().map_err(|_| "the console cannot be used from a __gc finalizer")?;
-        let mut call = Call { lua, world: &mut world, host, item, arguments, taken: 0, afterwards: None };
+        let mut call = Call::new(lua, &mut world, host, item, arguments);
         let reply = run(&mut call)?;
         if matches!((item.role, reply.front()), (Role::Field { .. }, Some(Value::Table(_)))) {
             call.check_copy();

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 use mlua::{Function, IntoLuaMulti, Lua, MultiValue, Value};
 
 use super::handles::{Handle, Object};
@@ -27,12 +27,24 @@ pub struct Call<'a> {
     pub(super) host: &'a Host,
     pub(super) item: &'static Item,
     pub(super) arguments: MultiValue,
+    /// How many parameters have had their value, and how many of those had no argument of their own, but a vector's.
     pub(super) taken: usize,
+    pub(super) unpacked: usize,
     /// Lua to run once the world is free again.
     pub(super) afterwards: Option<(Function, MultiValue)>,
 }
 
-impl Call<'_> {
+impl<'a> Call<'a> {
+    pub(super) fn new(
+        lua: &'a Lua,
+        world: &'a mut World,
+        host: &'a Host,
+        item: &'static Item,
+        arguments: MultiValue,
+    ) -> Self {
+        Self { lua, world, host, item, arguments, taken: 0, unpacked: 0, afterwards: None }
+    }
+
     /// The next argument, left in place. A missing one is nil.
     pub fn peek(&self) -> &Value {
         self.arguments.front().unwrap_or(&Value::Nil)
@@ -110,6 +122,7 @@ impl Call<'_> {
             let position = self.taken.saturating_sub(usize::from(self.item.is_on_class()));
             let parameters = self.item.parameters_and_results().0;
             let name = parameters.get(position.wrapping_sub(1)).and_then(|text| text.split(['?', ':']).next());
+            let position = position.saturating_sub(self.unpacked);
             for fault in faults.0.iter_mut().filter(|fault| fault.path.is_empty() && fault.place.is_none()) {
                 fault.path =
                     format!("argument {position}{}", name.map(|name| format!(" ({name})")).unwrap_or_default());
@@ -140,16 +153,6 @@ impl Call<'_> {
 
     pub fn number(&mut self) -> Result<f32, Faults> {
         Ok(self.double()? as f32)
-    }
-
-    /// Three numbers.
-    pub fn dvec3(&mut self) -> Result<DVec3, Faults> {
-        Ok(DVec3::new(self.double()?, self.double()?, self.double()?))
-    }
-
-    /// Three numbers.
-    pub fn vec3(&mut self) -> Result<Vec3, Faults> {
-        Ok(self.dvec3()?.as_vec3())
     }
 
     pub fn integer<T>(&mut self, range: RangeInclusive<T>) -> Result<T, Faults>

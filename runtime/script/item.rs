@@ -65,6 +65,16 @@ impl Item {
         self.owner().starts_with(char::is_uppercase)
     }
 
+    /// The index of each parameter that is the first of an `x, y, z`, such as `ox`, in whose place a `vec3` can stand.
+    pub fn vector_parameters(&self) -> Vec<usize> {
+        let parameters = self.parameters_and_results().0;
+        let names: Vec<&str> = parameters.iter().filter_map(|text| text.split(['?', ':']).next()).collect();
+        let is_vector = |names: &[&str]| {
+            names[0].contains('x') && names[1] == names[0].replace('x', "y") && names[2] == names[0].replace('x', "z")
+        };
+        names.windows(3).enumerate().filter(|(_, names)| is_vector(names)).map(|(index, _)| index).collect()
+    }
+
     /// A function's parameters, such as `x: number`, and what it returns.
     pub fn parameters_and_results(&self) -> (Vec<&'static str>, &'static str) {
         let (mut parameters, mut depth, mut start) = (Vec::new(), 0, 1);

@@ -17,6 +17,7 @@ mod saved;
 mod slips;
 mod stack;
 mod tables;
+mod vectors;
 mod vm;
 mod watchdog;
 

@@ -2,6 +2,7 @@
 //! general call costs several times as much. Each handles only the case in which all is well, and
 //! hands anything else to the general binding, which is the one that defines behaviour and errors.
 
+use std::cell::Ref;
 use std::ffi::c_int;
 use std::rc::Rc;
 
@@ -9,6 +10,7 @@ use glam::DVec3;
 use mlua::{Function, LightUserData, Lua, Table, Value, ffi};
 
 use super::Host;
+use crate::assets::color::Color;
 use crate::world::{EntityRef, World};
 
 const HOST: c_int = ffi::lua_upvalueindex(1);
@@ -17,10 +19,15 @@ const GENERAL: c_int = ffi::lua_upvalueindex(2);
 const MEMBERS: c_int = ffi::lua_upvalueindex(3);
 const STATES: c_int = ffi::lua_upvalueindex(4);
 
-const FIELDS: [&str; 6] = ["x", "y", "z", "state", "anim", "anim_state"];
+const FIELDS: [&str; 11] = ["x", "y", "z", "state", "anim", "anim_state", "alive", "opacity", "glow", "color", "flash"];
 const STATE: i64 = 3;
 const ANIM: i64 = 4;
 const ANIM_STATE: i64 = 5;
+const ALIVE: i64 = 6;
+const OPACITY: i64 = 7;
+const GLOW: i64 = 8;
+const COLOR: i64 = 9;
+const FLASH: i64 = 10;
 
 /// Puts the quick methods into `methods`, and returns the quick `__index` and `__newindex`.
 pub fn entity_accessors(
@@ -36,11 +43,12 @@ pub fn entity_accessors(
         // SAFETY: the four upvalues are on the stack, and `Script` keeps the host for longer than Lua.
         unsafe { lua.exec_raw(upvalues, |state| ffi::lua_pushcclosure(state, quick, 4)) }
     };
-    let quick_methods: [(&str, ffi::lua_CFunction); 5] = [
+    let quick_methods: [(&str, ffi::lua_CFunction); 6] = [
         ("position", position),
         ("set_position", set_position),
         ("move", move_by),
         ("set_rotation", set_rotation),
+        ("set_scale", set_scale),
         ("set", set_parameter),
     ];
     for (name, quick) in quick_methods {
@@ -71,13 +79,19 @@ struct Stack(*mut ffi::lua_State);
 // SAFETY, for every block below: the state is the running one, a C function has 20 free slots,
 // missing arguments read as "none", and the upvalues are as `entity_accessors` set them.
 impl Stack {
+    /// The host, and the entity of the first argument unless that has left the world.
+    #[inline]
+    fn host_and_entity(&self) -> (&Host, Option<EntityRef>) {
+        let (host, address) =
+            unsafe { (&*ffi::lua_touserdata(self.0, HOST).cast::<Host>(), ffi::lua_touserdata(self.0, 1)) };
+        (host, host.handles.at_address(address as usize))
+    }
+
     /// Runs `work` if the first argument is a living entity.
     #[inline]
     fn with_entity<T>(self, work: impl FnOnce(&mut World, EntityRef) -> Option<T>) -> Option<T> {
-        let (host, address) =
-            unsafe { (&*ffi::lua_touserdata(self.0, HOST).cast::<Host>(), ffi::lua_touserdata(self.0, 1)) };
-        let entity = host.handles.at_address(address as usize)?;
-        let mut world = host.world.try_borrow_mut().ok()?;
+        let (host, entity) = self.host_and_entity();
+        let (entity, mut world) = (entity?, host.world.try_borrow_mut().ok()?);
         world.entities.get(entity)?;
         work(&mut world, entity)
     }
@@ -97,9 +111,28 @@ impl Stack {
         flag.map(f64::from).or_else(|| self.number(index))
     }
 
+    /// The arguments after the entity: three numbers, or a list of them.
     #[inline]
     fn vector(self) -> Option<DVec3> {
-        Some(DVec3::new(self.number(2)?, self.number(3)?, self.number(4)?))
+        if let Some(x) = self.number(2) {
+            return Some(DVec3::new(x, self.number(3)?, self.number(4)?));
+        }
+        let item = |index| unsafe {
+            ffi::lua_rawgeti(self.0, 2, index);
+            let number = self.number(-1);
+            ffi::lua_pop(self.0, 1);
+            number
+        };
+        let is_list = unsafe { ffi::lua_type(self.0, 2) == ffi::LUA_TTABLE && ffi::lua_rawlen(self.0, 2) == 3 };
+        if is_list { Some(DVec3::new(item(1)?, item(2)?, item(3)?)) } else { None }
+    }
+
+    #[inline]
+    fn color(self, index: c_int) -> Option<Color> {
+        match self.number(index) {
+            Some(number) => (f64::from(number as u32 & 0xff_ffff) == number).then(|| Color::rgb(number as u32)),
+            None => Color::parse(str::from_utf8(self.text(index)?).ok()?),
+        }
     }
 
     #[inline]
@@ -123,6 +156,12 @@ impl Stack {
     fn give(self, numbers: &[f64]) -> c_int {
         numbers.iter().for_each(|&number| unsafe { ffi::lua_pushnumber(self.0, number) });
         numbers.len() as c_int
+    }
+
+    #[inline]
+    fn give_flag(self, flag: bool) -> c_int {
+        unsafe { ffi::lua_pushboolean(self.0, flag.into()) };
+        1
     }
 
     /// Pushes `table[argument]`, and returns its type.
@@ -169,9 +208,15 @@ extern "C-unwind" fn read_field(state: *mut ffi::lua_State) -> c_int {
                 });
                 name.map(|name| stack.give_text(&name))
             }
-            axis => stack.with_entity(|world, entity| {
+            ALIVE => {
+                let (host, entity) = stack.host_and_entity();
+                let is_alive = |world: Ref<World>| entity.is_some_and(|entity| world.entities.is_alive(entity));
+                host.world.try_borrow().ok().map(is_alive).map(|is_alive| stack.give_flag(is_alive))
+            }
+            axis @ 0..=2 => stack.with_entity(|world, entity| {
                 Some(stack.give(&[world.entities[entity].transform().position[axis as usize]]))
             }),
+            _ => None,
         },
         _ => None,
     };
@@ -182,7 +227,6 @@ extern "C-unwind" fn write_field(state: *mut ffi::lua_State) -> c_int {
     let stack = Stack(state);
     let field = (stack.look_up(MEMBERS, 2) == ffi::LUA_TNUMBER).then(|| stack.top_integer());
     let written = stack.with_entity(|world, entity| match field? {
-        STATE | ANIM_STATE => None,
         ANIM => match stack.text(3)? {
             name if world.animator(entity).name().is_some_and(|own| own.as_bytes() == name)
                 && world.anim_state(entity).is_none() =>
@@ -191,7 +235,14 @@ extern "C-unwind" fn write_field(state: *mut ffi::lua_State) -> c_int {
             }
             name => world.set_anim(entity, Some(str::from_utf8(name).ok()?)).ok(),
         },
-        axis => stack.number(3).map(|to| world.change_transform(entity, |own| own.position[axis as usize] = to)),
+        OPACITY => stack.number(3).map(|to| world.entities[entity].look.opacity = (to as f32).clamp(0.0, 1.0)),
+        GLOW => stack.number(3).map(|to| world.entities[entity].look.glow = (to as f32).max(0.0)),
+        COLOR => stack.color(3).map(|to| world.entities[entity].look.color = to),
+        FLASH => stack.color(3).map(|to| world.entities[entity].look.flash = Some(to)),
+        axis @ 0..=2 => {
+            stack.number(3).map(|to| world.change_transform(entity, |own| own.position[axis as usize] = to))
+        }
+        _ => None,
     });
     written.map_or_else(|| stack.general(3), |()| 0)
 }
@@ -213,6 +264,13 @@ extern "C-unwind" fn move_by(state: *mut ffi::lua_State) -> c_int {
 extern "C-unwind" fn set_rotation(state: *mut ffi::lua_State) -> c_int {
     Stack(state).change(|world, entity, to| {
         world.change_transform(entity, |own| own.rotation_deg = to);
+        Some(())
+    })
+}
+
+extern "C-unwind" fn set_scale(state: *mut ffi::lua_State) -> c_int {
+    Stack(state).change(|world, entity, to| {
+        world.change_transform(entity, |own| own.scale = to);
         Some(())
     })
 }

@@ -47,8 +47,24 @@ fn function(item: &Item) -> String {
     if !results.is_empty() {
         lines.push(format!("---@return {results}"));
     }
+    lines.extend(overloads(item));
     lines.push(format!("function {}({}) end", item.name, names.join(", ")));
     lines.join("\n")
+}
+
+/// One for each choice of the function's `x, y, z` that are given as vectors.
+fn overloads(item: &Item) -> impl Iterator<Item = String> {
+    let ((parameters, results), vectors) = (item.parameters_and_results(), item.vector_parameters());
+    let owner = item.is_on_class().then(|| format!("self: {}", item.owner()));
+    (1..1 << vectors.len()).map(move |choice: u32| {
+        let mut parameters: Vec<String> = parameters.iter().map(|&text| text.into()).collect();
+        for (_, &at) in vectors.iter().enumerate().rev().filter(|(bit, _)| choice >> bit & 1 == 1) {
+            let name = parameters[at].split(':').next().unwrap_or_default().replace('x', "xyz");
+            parameters.splice(at..at + 3, [format!("{name}: number[]")]);
+        }
+        let parameters: Vec<String> = owner.clone().into_iter().chain(parameters).collect();
+        format!("---@overload fun({}){}{results}", parameters.join(", "), if results.is_empty() { "" } else { ": " })
+    })
 }
 
 #[cfg(test)]
@@ -61,7 +77,8 @@ mod tests {
 
 Every function and field that the console gives a cart. [Carts](carts.md) explains how they fit together.
 Units are metres, seconds and degrees, and `?` marks what may be nil or left out. A wrong, NaN or infinite
-argument is an error at the cart's line. This page is written from the runtime's own list of the API.
+argument is an error at the cart's line. One [`vec3`](vectors.md) can stand for any `x, y, z`.
+This page is written from the runtime's own list of the API.
 ";
 
     fn row(item: &Item) -> String {

@@ -175,13 +175,18 @@ impl Script {
         self.host.handles.value(self.lua(), &self.world(), entity)
     }
 
-    /// What is at `keys` in a living entity's `state`; `None` if nothing is. A key of digits may be a list's index.
+    /// What is at `keys` in a living entity's `state`; `None` if nothing is. A key of digits may be a list's index,
+    /// and `x` to `w` a part of a `vec3` or a `quat`.
     pub fn state(&self, entity: EntityRef, keys: &[&str]) -> Result<Option<serde_json::Value>, Faults> {
         let mut value: Value = self.host.handles.states.raw_get(self.value_of(entity)?)?;
         for key in keys {
             let Value::Table(table) = value else { return Ok(None) };
             value = match (table.raw_get(*key)?, key.parse::<i64>()) {
                 (Value::Nil, Ok(index)) => table.raw_get(index)?,
+                (Value::Nil, _) => match ["x", "y", "z", "w"].iter().position(|axis| axis == key) {
+                    Some(axis) => table.raw_get(axis + 1)?,
+                    None => Value::Nil,
+                },
                 (found, _) => found,
             };
         }

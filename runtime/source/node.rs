@@ -316,6 +316,16 @@ impl<'a> Object<'a> {
         table.names.iter().any(|name| self.has(name))
     }
 
+    /// The field that goes by either of two names.
+    pub fn either(self, name: &str, other_name: &str) -> Option<Node<'a>> {
+        match (self.get(name), self.get(other_name)) {
+            (Some(_), Some(second)) => {
+                second.fail(format!("`{other_name}` is another name for `{name}`; use just one"))
+            }
+            (first, second) => first.or(second),
+        }
+    }
+
     pub fn optional<T>(self, key: &str, read: impl FnOnce(Node<'a>) -> Option<T>) -> Option<T> {
         self.get(key).and_then(read)
     }

@@ -22,6 +22,8 @@
 //! - a method, `fields.radius()`, which checks the value by its [`Type`] and records any fault. It gives the default
 //!   for a field that is missing or faulty, and an `Option` if there is no default;
 //! - a member, `fields.radius`, which is the [`Node`] as written, for a fault that depends on other fields.
+//!
+//! `rotation | rotation_deg: …` gives a field a second name, which the manual does not teach.
 
 use serde_json::Value as Json;
 
@@ -130,7 +132,7 @@ macro_rules! fields {
         $(#[$attribute:meta])*
         $visibility:vis struct $table:ident $(($format:expr))? {$(
             $(#[doc = $about:literal])+
-            $name:ident: $value:ty = $type:expr $(, $presence:ident $($default:expr)?)?;
+            $name:ident $(| $alias:ident)?: $value:ty = $type:expr $(, $presence:ident $($default:expr)?)?;
         )+}
     )+) => {$(
         $(#[$attribute])*
@@ -150,19 +152,24 @@ macro_rules! fields {
                     let name = $crate::source::fields!(@key $name);
                     let entry = $crate::source::Entry::new(name, schema, concat!($($about),+));
                     $crate::source::fields!(@entry entry, $type $(, $presence $($default)?)?)
-                }),+]
+                }, $({
+                    let schema = $crate::source::types::Type::<$value>::schema($type);
+                    let about = concat!("Another name for ", stringify!($name), ".");
+                    $crate::source::Entry::new(stringify!($alias), schema, about)
+                },)?)+]
             }
         }
 
         impl<'a> $crate::source::Fields<'a> for $table<'a> {
             const TABLE: $crate::source::Table = $crate::source::Table {
                 format: [$(Some($format),)? None][0],
-                names: &[$(("veduta", $format).0,)? $($crate::source::fields!(@key $name)),+],
+                names: &[$(("veduta", $format).0,)? $($crate::source::fields!(@key $name), $(stringify!($alias),)?)+],
                 entries: if cfg!(feature = "tools") { Self::entries } else { Vec::new },
             };
 
             fn fill(&mut self, object: $crate::source::Object<'a>) {
                 self.node.get_or_insert(object.node);
+                $($(self.$name = self.$name.or(object.either(stringify!($name), stringify!($alias)));)?)+
                 for (key, node) in object.entries() {
                     match key {
                         $(_ if key == $crate::source::fields!(@key $name) => self.$name = self.$name.or(Some(node)),)+

@@ -32,7 +32,10 @@ mod slips;
 mod solids;
 mod sound;
 mod support;
+mod tasks;
 mod tools;
+mod tweens;
+mod vectors;
 #[cfg(target_os = "linux")]
 mod window;
 #[cfg(target_os = "linux")]

@@ -136,3 +136,60 @@ fn wrong_calls_are_named_with_the_carts_line() {
         Cart::new(call).with("tone.ogg", ogg()).run(0).fails_with(&["main.lua:1", word]);
     }
 }
+
+/// The level of each side at the end of each tick, of a steady sound whose own level is 16,000. The camera looks along -Z.
+fn levels(lua: &str, ticks: u32) -> Vec<[i16; 2]> {
+    let lua = format!("camera.set{{position = {{0, 0, 0}}, target = {{0, 0, -1}}}} {lua}");
+    let [left, right] = listen(&Cart::new(&lua).with("hum.wav", wav16(&[16000; RATE])), ticks);
+    let rounded = |sample: i16| (sample + 5) / 10 * 10;
+    (0..=ticks as usize).map(|tick| [&left, &right].map(|side| rounded(side[tick * 800 + 799]))).collect()
+}
+
+#[test]
+fn a_sound_in_space_follows_its_entity_and_the_camera() {
+    let lua = r#"local e = scene.spawn{position = {0, 0, -5}}
+        local voice = sound.play("hum", {at = e, range = 10})
+        local steps = {
+          function() e:set_position(5, 0, 0) end,
+          function() e:set_position(-3, 0, -4) end,
+          function() camera.set{target = {0, 0, 1}} end,
+          function() e:despawn() end,
+          function() voice:set{at = {0, 10, 0}} end,
+          function() voice:set{range = 40} end,
+        }
+        function game.update() steps[engine.tick]() end"#;
+    // A quarter at half the range. Three fifths to one side leaves two fifths on the other.
+    assert_eq!(
+        levels(lua, 6),
+        [[4000, 4000], [0, 4000], [4000, 1600], [1600, 4000], [1600, 4000], [0, 0], [9000, 9000]]
+    );
+}
+
+#[test]
+fn loops_out_of_range_take_no_voice_and_end_with_their_entity() {
+    let lua = r#"local fires, voices = {}, {}
+        for i = 1, 100 do
+          fires[i] = scene.spawn{position = {0, 0, -100 * i}}
+          voices[i] = sound.play("hum", {at = fires[i], loop = true})
+        end
+        function game.update()
+          if engine.tick == 2 then camera.set{position = {0, 0, -75}, target = {0, 0, -99}} end
+          if engine.tick == 3 then fires[1]:despawn() fires[2]:despawn() end
+          if engine.tick == 12 then assert(not voices[1].playing and not voices[2].playing and voices[3].playing) end
+        end"#;
+    let heard = levels(lua, 12);
+    assert_eq!([heard[1], heard[2], heard[12]], [[0, 0], [4000, 4000], [0, 0]]);
+}
+
+#[test]
+fn music_and_effects_each_have_a_volume() {
+    let lua = r#"sound.volume("effects", 0.5)
+        sound.music("hum"):set{pan = -1}
+        sound.play("hum", {pan = 1, volume = 0.5})
+        function game.update()
+          if engine.tick == 1 then sound.volume("music", sound.volume("music") / 4) end
+          if engine.tick == 2 then sound.volume("effects", 0) end
+        end"#;
+    assert_eq!(levels(lua, 2), [[16000, 4000], [4000, 4000], [4000, 0]]);
+    Cart::new("sound.note(60, 1, {range = 5})").run(0).fails_with(&["main.lua:1", "needs an `at`"]);
+}

@@ -13,16 +13,20 @@ use crate::assets::rig::{adapt_bones, read_feet};
 use crate::mesh::Aabb;
 use crate::source::kinds::MODELS;
 use crate::source::types::*;
-use crate::source::{Node, extension, fields, resolve, suggest};
+use crate::source::{Node, extension, fields, resolve, rotation, suggest};
 
 fields! {
     /// Those that only a model with a `source` has.
     pub struct AdapterFields {
         /// Scales the source.
         scale: Vec3 = one_or_three(within(-1e6, 1e6).then(refuse_zero_scale)).map(Vec3::from).displayed(), default Vec3::ONE;
-        /// Turns the source.
-        rotation_deg: Vec3 = vec3(), default Vec3::ZERO;
+        /// Turns the source, in degrees.
+        rotation | rotation_deg: Vec3 = angles(), default Vec3::ZERO;
     }
+}
+
+fn angles<'a>() -> impl Type<'a, Vec3> {
+    rotation(vec3().map(|angles| angles.as_dvec3())).map(|angles| angles.as_vec3()).displayed()
 }
 
 /// The path of the file that `name` means in the file `from`: the one beside it, else any that answers to the name.
@@ -54,7 +58,7 @@ pub fn adapt(
             "a model with a \"source\" takes its triangles from that file; remove this, or add parts with a skin",
         );
     }
-    let (scale, turn) = (adapter.scale(), from_degrees(adapter.rotation_deg()));
+    let (scale, turn) = (adapter.scale(), from_degrees(adapter.rotation()));
     let pivot = fields.pivot();
     let (name, node) = fields.source()?;
     let path = node.accept(source_path(name, from, models))?;

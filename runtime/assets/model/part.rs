@@ -7,14 +7,14 @@ use serde_json::{Value as Json, json};
 
 use super::binding::Bindings;
 use super::hard::{HardSurface, HardSurfaceFields};
-use super::numbers::triple;
+use super::numbers::{coordinate, triple};
 use super::part_morphs::morph_schema;
 use super::shape::{MeshFields, MirrorFields, SHAPES, Shape, ShapeKind};
 use crate::assets::catalog::Catalog;
 use crate::assets::material::{Material, MaterialRef};
 use crate::mesh::uv::Mapping;
 use crate::source::types::*;
-use crate::source::{Data, Fields, Named, Node, Object, Table, composed, fields, schema};
+use crate::source::{Data, Fields, Named, Node, Object, Table, composed, fields, rotation, schema};
 
 fields! {
     /// Those of every part.
@@ -37,10 +37,10 @@ fields! {
     struct PrimitiveFields {
         /// In metres.
         position: DVec3 = triple(), default DVec3::ZERO;
-        /// About x, y and z; z turns first, then x, then y.
-        rotation_deg: DVec3 = triple(), default DVec3::ZERO;
-        /// Along x, y and z.
-        scale: DVec3 = triple().then(refuse_zero_scale).displayed(), default DVec3::ONE;
+        /// Degrees about x, y and z; z turns first, then x, then y.
+        rotation | rotation_deg: DVec3 = rotation(triple()), default DVec3::ZERO;
+        /// One number, or one for each axis.
+        scale: DVec3 = one_or_three(coordinate()).map(DVec3::from).then(refuse_zero_scale).displayed(), default DVec3::ONE;
         /// Turns it inside out.
         flip_normals: bool = flag(), default false;
         /// How a texture is laid on it.
@@ -190,7 +190,7 @@ impl Primitive {
         }
         let (fields, mesh) = (PrimitiveFields::from_object(part), MeshFields::from_object(part));
         let (position, scale) = (fields.position(), fields.scale());
-        let [x, y, z] = fields.rotation_deg().to_array().map(f64::to_radians);
+        let [x, y, z] = fields.rotation().to_array().map(f64::to_radians);
         let placement =
             DAffine3::from_scale_rotation_translation(scale, DQuat::from_euler(EulerRot::YXZ, y, x, z), position);
         let mapping = fields.uv().unwrap_or(kind.default_mapping());

@@ -11,8 +11,9 @@ use crate::mesh::{Polygons, Surface};
 use crate::source::{Data, Fields, Node, Object, Table, composed, limits, schema};
 
 /// The fields that move a part's vertices. A morph may repeat any other, but not change it.
-const MOVING: [&str; 11] = [
+const MOVING: [&str; 12] = [
     "position",
+    "rotation",
     "rotation_deg",
     "scale",
     "size",

@@ -3,10 +3,11 @@
 use glam::Vec3;
 use serde_json::Value as Json;
 
+use super::bone_scale;
 use super::names::Scope;
 use crate::anim::{Channel, Curve, Ease, INSTANT, Key, Swap, Track};
 use crate::source::types::*;
-use crate::source::{Fields, Node, Object, Table, composed, fields, limits, schema};
+use crate::source::{Fields, Node, Object, Table, composed, fields, limits, nearest_angles, schema};
 
 fields! {
     /// Of every key and event.
@@ -16,12 +17,12 @@ fields! {
     }
 
     struct PoseFields {
-        /// Interpolated as written: 0 to 360 is a full turn.
-        rotation_deg: Vec3 = vector();
+        /// In degrees, interpolated as written: 0 to 360 is a full turn.
+        rotation | rotation_deg: Vec3 = vector();
         /// An offset of the joint.
         position: Vec3 = vector();
-        /// Along x, y and z.
-        scale: Vec3 = vector();
+        /// One number, or one for each axis.
+        scale: Vec3 = bone_scale();
     }
 
     struct CurveFields {
@@ -116,12 +117,17 @@ fn entries<'a, T>(node: Node<'a>, mut read: impl FnMut(&'a str, Node<'a>) -> Opt
 pub(super) fn read_tracks(node: Node, scope: Scope, times: &mut Times) -> Option<Vec<Track>> {
     entries(node, |name, list| {
         let bone = list.accept(scope.bone(name));
+        let mut latest = Vec3::ZERO;
         let keys = times.keys(list, TRACK_KEY, |key| {
             if !key.has_any(PoseFields::TABLE) {
-                key.node.error("this key sets nothing; give it \"rotation_deg\", \"position\" or \"scale\"");
+                key.node.error("this key sets nothing; give it \"rotation\", \"position\" or \"scale\"");
             }
             let pose = PoseFields::from_object(key);
-            Some(([pose.position(), pose.rotation_deg(), pose.scale()], read_ease(key)))
+            let of_quat = pose.rotation.and_then(Node::quat_angles);
+            let angles =
+                of_quat.map(|angles| nearest_angles(angles, latest.as_dvec3()).as_vec3()).or_else(|| pose.rotation());
+            latest = angles.unwrap_or(latest);
+            Some(([pose.position(), angles, pose.scale()], read_ease(key)))
         })?;
         let [position, rotation, scale] = [0, 1, 2].map(|channel| {
             let own = keys.iter().filter_map(|&(t, (values, ease))| Some(Key { t, value: values[channel]?, ease }));

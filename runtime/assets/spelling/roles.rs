@@ -26,6 +26,7 @@ pub fn of_argument(callee: &[&str], index: usize) -> Option<Role> {
         | ([.., "slide"], 3)
         | (["scene", "overlap_capsule"], 7) => Some(Role::LooksUp(Tag)),
         (["scene", "find"], 0) => Some(Role::LooksUp(Entity)),
+        (["task", "wait_for"], 1) => Some(Role::ComparesWith(Category::Event)),
         ([.., "in_event"], 0) => Some(Role::LooksUp(Window)),
         ([.., _, "morph" | "morph_weight"], 0) => Some(Role::LooksUp(Morph)),
         ([.., "remove_layer"], 0) => Some(Role::LooksUp(Layer)),

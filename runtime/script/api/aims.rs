@@ -4,7 +4,7 @@ use super::layers::read_weight;
 use super::playback::{entity_and_bone, is_rest_nil};
 use super::{Call, Item, Outcome, done};
 use crate::anim::{Aim, AimKind, Rig, Target, from_degrees};
-use crate::assets::scene::read_dvec3;
+use crate::assets::scene::{read_dvec3, read_rotation};
 use crate::source::{Node, counted, limits};
 
 pub const ITEMS: &[Item] = &[
@@ -68,7 +68,10 @@ fn read_look(node: Node) -> Option<(AimKind, f32)> {
 
 fn read_reach(node: Node) -> Option<(AimKind, f32)> {
     let fields = node.object(&["weight", "chain", "pole", "rotation"])?;
-    let (pole, rotation) = (fields.optional("pole", read_dvec3), fields.optional("rotation", Node::vec3));
+    let (pole, rotation) = (fields.optional("pole", read_dvec3), fields.optional("rotation", read_rotation));
     let chain = fields.optional("chain", |node| node.integer(1..=limits::BONES)).unwrap_or(2);
-    Some((AimKind::Reach { chain, pole, rotation: rotation.map(from_degrees) }, read_weight(fields)))
+    Some((
+        AimKind::Reach { chain, pole, rotation: rotation.map(|angles| from_degrees(angles.as_vec3())) },
+        read_weight(fields),
+    ))
 }

@@ -8,6 +8,7 @@ use super::{Call, Item, Outcome, done};
 use crate::assets::scene::read_box;
 use crate::assets::spelling::Category;
 use crate::script::kinds;
+use crate::source::Faults;
 use crate::world::{Entity, Transform, Transforms};
 
 const XYZ_IN: &str = "(x: number, y: number, z: number)";
@@ -68,11 +69,19 @@ pub const ITEMS: &[Item] = &[
     Item::function("Entity:rotation", XYZ_OUT, "Its angles in degrees, as set.", |call| {
         get(call, |own| own.rotation_deg)
     }),
-    Item::function("Entity:set_rotation", XYZ_IN, "Sets its angles: Z turns first, then X, then Y.", |call| {
-        set(call, |own, angles| own.rotation_deg = angles)
-    }),
+    Item::function(
+        "Entity:set_rotation",
+        XYZ_IN,
+        "Sets its angles, or takes a `quat`. Z turns first, then X, then Y.",
+        |call| set(call, |call| call.rotation(), |own, angles| own.rotation_deg = angles),
+    ),
     Item::function("Entity:scale", XYZ_OUT, "Its scale.", |call| get(call, |own| own.scale)),
-    Item::function("Entity:set_scale", XYZ_IN, "Sets its scale.", |call| set(call, |own, scale| own.scale = scale)),
+    Item::function(
+        "Entity:set_scale",
+        "(x: number, y?: number, z?: number)",
+        "Sets its scale. One number alone stands for all three.",
+        |call| set(call, |call| call.scale(), |own, scale| own.scale = scale),
+    ),
     Item::function("Entity:has_tag", "(tag: string): boolean", "Whether it has the tag.", |call| {
         let (entity, tag) = (call.entity()?, call.text()?);
         let has_it = call.world.entities[entity].has_tag(&tag);
@@ -120,7 +129,7 @@ pub const ITEMS: &[Item] = &[
     ),
 ];
 
-fn body<'a>(call: &'a mut Call) -> Result<&'a Entity, crate::source::Faults> {
+fn body<'a>(call: &'a mut Call) -> Result<&'a Entity, Faults> {
     let entity = call.entity()?;
     Ok(&call.world.entities[entity])
 }
@@ -130,8 +139,8 @@ fn get(call: &mut Call, pick: fn(&Transform) -> DVec3) -> Outcome {
     call.reply_vec3(vector)
 }
 
-fn set(call: &mut Call, change: fn(&mut Transform, DVec3)) -> Outcome {
-    let (entity, vector) = (call.entity()?, call.dvec3()?);
+fn set(call: &mut Call, take: fn(&mut Call) -> Result<DVec3, Faults>, change: fn(&mut Transform, DVec3)) -> Outcome {
+    let (entity, vector) = (call.entity()?, take(call)?);
     call.world.change_transform(entity, |own| change(own, vector));
     done()
 }

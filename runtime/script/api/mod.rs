@@ -21,6 +21,7 @@ mod scene;
 mod skins;
 mod solids;
 mod sound;
+mod spawn;
 
 pub use cart::BUILT_IN_INVARIANTS;
 

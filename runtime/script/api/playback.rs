@@ -94,27 +94,27 @@ pub const ITEMS: &[Item] = &[
     Item::function(
         "Entity:pose",
         TWEAK,
-        "Turns a bone on top of the clip, in degrees. The bone alone takes it back.",
-        |call| tweak(call, Tweak::Degrees),
+        "Turns a bone on top of the clip, in degrees or by a `quat`. The bone alone takes it back.",
+        |call| tweak(call, |call| call.rotation(), Tweak::Degrees),
     ),
     Item::function(
         "Entity:pose_offset",
         TWEAK,
         "Moves a joint on top of the clip. The bone alone takes it back.",
-        |call| tweak(call, Tweak::Offset),
+        |call| tweak(call, |call| call.dvec3(), Tweak::Offset),
     ),
     Item::function(
         "Entity:pose_scale",
         TWEAK,
-        "Scales a bone on top of the clip. The bone alone takes it back.",
-        |call| tweak(call, Tweak::Scale),
+        "Scales a bone on top of the clip, by one number or three. The bone alone takes it back.",
+        |call| tweak(call, |call| call.scale(), Tweak::Scale),
     ),
     Item::function(
         "Entity:bone_position",
         "(bone: string, x?: number, y?: number, z?: number): number, number, number",
         "The world position of a joint, or of a point in the bone's frame. Right at once after any change.",
         |call| {
-            let ((entity, bone), point) = (entity_and_bone(call)?, optional_point(call)?);
+            let ((entity, bone), point) = (entity_and_bone(call)?, optional_vector(call, |call| call.dvec3())?);
             let position = call.world.bone_frame(entity, bone).transform_point3(point.unwrap_or_default());
             call.reply_vec3(position)
         },
@@ -156,12 +156,14 @@ pub(super) fn is_rest_nil(call: &Call) -> bool {
     call.arguments.iter().all(Value::is_nil)
 }
 
-fn optional_point(call: &mut Call) -> Result<Option<DVec3>, Faults> {
-    if is_rest_nil(call) { Ok(None) } else { call.dvec3().map(Some) }
+type TakeVector = fn(&mut Call) -> Result<DVec3, Faults>;
+
+fn optional_vector(call: &mut Call, take: TakeVector) -> Result<Option<DVec3>, Faults> {
+    if is_rest_nil(call) { Ok(None) } else { take(call).map(Some) }
 }
 
-fn tweak(call: &mut Call, channel: fn(Option<Vec3>) -> Tweak) -> Outcome {
-    let ((entity, bone), vector) = (entity_and_bone(call)?, optional_point(call)?);
+fn tweak(call: &mut Call, take: TakeVector, channel: fn(Option<Vec3>) -> Tweak) -> Outcome {
+    let ((entity, bone), vector) = (entity_and_bone(call)?, optional_vector(call, take)?);
     call.world.animate(entity, |animator| animator.tweak(bone, channel(vector.map(|vector| vector.as_vec3()))));
     done()
 }

@@ -1,11 +1,8 @@
 //! `scene`: finding and making entities, and changing scenes.
 
-use mlua::{MultiValue, Value};
-
+use super::spawn::spawn;
 use super::{Call, Item, Outcome, done};
-use crate::assets::scene::EntitySpec;
 use crate::assets::spelling::Category;
-use crate::script::{kinds, tables};
 
 pub const ITEMS: &[Item] = &[
     Item::function("scene.find", "(name: string): Entity?", "The oldest entity of that name, or nil.", |call| {
@@ -48,7 +45,7 @@ pub const ITEMS: &[Item] = &[
          glow?: number, frame?: integer, layer?: integer, flash?: Color, outline?: Color|OutlineFields, \
          shadow?: number, light?: PointLightFields, \
          particles?: string|ParticleFields, particle_rate?: number, trail?: TrailFields}",
-        "An entity's fields in a scene.",
+        "An entity's fields in a scene. `scene.spawn` also takes every other field that can be set on one.",
     ),
 ];
 
@@ -57,27 +54,4 @@ fn load(call: &mut Call) -> Outcome {
     call.world.library.scenes.get(&name)?;
     call.world.scene.next = Some(name);
     done()
-}
-
-fn spawn(call: &mut Call) -> Outcome {
-    let fields = match call.peek() {
-        Value::Nil => call.lua.create_table()?,
-        Value::Table(fields) => fields.clone(),
-        _ => return call.expected("a table of entity fields"),
-    };
-    let state: Value = fields.raw_get("state")?;
-    let document = tables::to_document(&Value::Table(fields), if state.is_table() { &["state"] } else { &[] })?;
-    let spec = call.check(&document, EntitySpec::read)?;
-    let kind = spec.kind_name();
-    let has_behaviour = kinds::is_defined(call.lua, kind)?;
-    let entity = call.world.spawn(&spec, &document)?;
-    let value = call.entity_value(entity)?;
-    if state.is_table() {
-        call.host.handles.states.raw_set(&value, state)?;
-    }
-    if has_behaviour {
-        kinds::enlist(call.host, &value, kind)?;
-        call.afterwards = Some((call.host.prelude("init")?, MultiValue::from_vec(vec![value.clone()])));
-    }
-    call.reply(value)
 }

@@ -3,17 +3,23 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use glam::DVec3;
 use serde_json::json;
 
 use super::{Call, Item, Outcome, done};
+use crate::assets::scene::read_dvec3;
 use crate::assets::sound::{PITCHES, Sound, Synth, Wave};
-use crate::source::{Faults, Node, Object};
-use crate::world::sound::{Settings, VoiceId};
+use crate::source::{Data, Faults, Node, Object};
+use crate::world::sound::{Bus, Settings, Source, VoiceId};
+use crate::world::{Transforms, World};
 
 const VOLUMES: RangeInclusive<f64> = 0.0..=16.0;
 const RATIOS: RangeInclusive<f64> = 0.01..=16.0;
 const PANS: RangeInclusive<f64> = -1.0..=1.0;
 const SECONDS: RangeInclusive<f64> = 0.0..=3600.0;
+/// Metres within which a sound in space is heard, unless it is given a `range`.
+const RANGE: f64 = 50.0;
+const BUSES: &[(&str, Bus)] = &[("music", Bus::Music), ("effects", Bus::Effects)];
 /// A recording that is played as a note is taken to be of this one, middle C.
 const RECORDED_NOTE: f64 = 60.0;
 
@@ -21,8 +27,8 @@ pub const ITEMS: &[Item] = &[
     Item::function("sound.play", "(name: string, options?: SoundOptions): Voice", "Starts a sound.", play),
     Item::alias(
         "SoundOptions",
-        "{volume?: number, pitch?: number, pan?: number, loop?: boolean, delay?: number}",
-        "`pitch` is a ratio, `pan` goes from -1 (left) to 1, and `delay` is in seconds, exact to the sample.",
+        "{volume?: number, pitch?: number, pan?: number, loop?: boolean, delay?: number, at?: Entity|number[], range?: number}",
+        "`pitch` is a ratio, `pan` goes from -1 (left) to 1, and `delay` is in seconds, exact to the sample. With `at` it is heard from the camera, as far as `range` metres (50).",
     ),
     Item::function(
         "sound.note",
@@ -32,7 +38,7 @@ pub const ITEMS: &[Item] = &[
     ),
     Item::alias(
         "NoteOptions",
-        r#"{wave?: "sine"|"triangle"|"square"|"saw"|"noise", sound?: string, volume?: number, pan?: number, delay?: number}"#,
+        r#"{wave?: "sine"|"triangle"|"square"|"saw"|"noise", sound?: string, volume?: number, pan?: number, delay?: number, at?: Entity|number[], range?: number}"#,
         "The instrument is a bare `wave`, or one of the cart's sounds.",
     ),
     Item::function(
@@ -40,6 +46,17 @@ pub const ITEMS: &[Item] = &[
         "(name?: string, fade?: number): Voice?",
         "Fades over to a looping sound, or with no name to silence. Music that is playing already goes on.",
         music,
+    ),
+    Item::function(
+        "sound.volume",
+        r#"(bus: "music"|"effects", volume?: number): number"#,
+        "Sets the volume of `sound.music` or of all other sounds, if one is given, and returns it. Both start at 1.",
+        |call| {
+            let bus = call.read(|node| node.choice(BUSES))?;
+            let volume = call.optional(|call| call.read(|node| node.double_within(VOLUMES)))?;
+            volume.into_iter().for_each(|volume| call.world.mixer.set_volume(bus, volume));
+            call.reply(call.world.mixer.volume(bus))
+        },
     ),
     Item::function(
         "sound.pause",
@@ -58,7 +75,7 @@ pub const ITEMS: &[Item] = &[
     }),
     Item::function(
         "Voice:set",
-        "(changes: {volume?: number, pitch?: number, pan?: number})",
+        "(changes: {volume?: number, pitch?: number, pan?: number, at?: Entity|number[], range?: number})",
         "Changes what is given, as it plays.",
         set,
     ),
@@ -83,6 +100,41 @@ fn levels(fields: Object) -> [Option<f64>; 3] {
         .map(|(key, range)| fields.optional(key, |node| node.double_within(range)))
 }
 
+/// `at` and `range`, as written.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    entity_id: Option<u64>,
+    point: Option<DVec3>,
+    range: Option<f64>,
+}
+
+impl Place {
+    fn read(fields: Object) -> Self {
+        let range = fields.optional("range", |node| node.positive().and(node.double()));
+        match fields.get("at").map(|node| (node, node.data())) {
+            Some((_, &Data::Entity(id))) => Self { entity_id: Some(id), point: None, range },
+            Some((node, Data::List(_))) => Self { entity_id: None, point: read_dvec3(node), range },
+            Some((node, _)) => node.expected("an entity, a vec3 or a list of 3 numbers").unwrap_or_default(),
+            None => Self { range, ..Self::default() },
+        }
+    }
+
+    /// The source, with what is not given taken from the one that the voice has.
+    fn source(self, world: &mut World, own: Option<Source>) -> Result<Option<Source>, &'static str> {
+        let range = self.range.or(own.map(|own| own.range)).unwrap_or(RANGE);
+        if let Some(id) = self.entity_id {
+            let entity =
+                world.entities.with_id(id).ok_or("at: that entity has been despawned; play the sound first")?;
+            return Ok(Some(Source { entity: Some(entity), position: world.world_position(entity), range }));
+        }
+        let source = self.point.map(|position| Source { entity: None, position, range }).or(own);
+        if source.is_none() && self.range.is_some() {
+            return Err("a `range` needs an `at`: the entity or the point that the sound comes from");
+        }
+        Ok(source.map(|source| Source { range, ..source }))
+    }
+}
+
 fn settings(fields: Object) -> Settings {
     let ([volume, pitch, pan], usual) = (levels(fields), Settings::default());
     Settings {
@@ -95,8 +147,9 @@ fn settings(fields: Object) -> Settings {
     }
 }
 
-fn start(call: &mut Call, sound: Arc<Sound>, settings: Settings, event: serde_json::Value) -> Outcome {
-    let id = call.world.mixer.play(sound, settings);
+fn start(call: &mut Call, sound: Arc<Sound>, settings: Settings, place: Place, event: serde_json::Value) -> Outcome {
+    let source = place.source(call.world, None)?;
+    let id = call.world.mixer.play(sound, Settings { source, ..settings });
     call.world.trace_with("sound", Some(event));
     call.reply_object("Voice", None, id.0)
 }
@@ -104,23 +157,26 @@ fn start(call: &mut Call, sound: Arc<Sound>, settings: Settings, event: serde_js
 fn play(call: &mut Call) -> Outcome {
     let name = call.text()?;
     let sound = call.world.library.sounds.get(&name)?.clone();
-    let read = |node: Node| node.object(&["volume", "pitch", "pan", "loop", "delay"]).map(settings);
-    let settings = call.optional(|call| call.read(read))?.unwrap_or_default();
-    start(call, sound, settings, json!({ "name": name }))
+    let read = |node: Node| {
+        let fields = node.object(&["volume", "pitch", "pan", "loop", "delay", "at", "range"])?;
+        Some((settings(fields), Place::read(fields)))
+    };
+    let (settings, place) = call.optional(|call| call.read(read))?.unwrap_or_default();
+    start(call, sound, settings, place, json!({ "name": name }))
 }
 
 fn note(call: &mut Call) -> Outcome {
     let (pitch, held) =
         (call.read(|node| node.double_within(PITCHES))?, call.read(|node| node.double_within(SECONDS))?);
     let read = |node: Node| {
-        let fields = node.object(&["wave", "sound", "volume", "pan", "delay"])?;
+        let fields = node.object(&["wave", "sound", "volume", "pan", "delay", "at", "range"])?;
         if fields.has("wave") && fields.has("sound") {
             return node.fail("give `wave` or `sound`, not both");
         }
         let wave = fields.optional("wave", |node| node.choice(Wave::NAMES)).unwrap_or_default();
-        Some((wave, fields.optional("sound", Node::name).map(str::to_owned), settings(fields)))
+        Some((wave, fields.optional("sound", Node::name).map(str::to_owned), settings(fields), Place::read(fields)))
     };
-    let (wave, name, mut settings) = call.optional(|call| call.read(read))?.unwrap_or_default();
+    let (wave, name, mut settings, place) = call.optional(|call| call.read(read))?.unwrap_or_default();
     let sound = match name.as_ref().map(|name| call.world.library.sounds.get(name)).transpose()? {
         None => Arc::new(Sound::Synth(Synth::beep(wave, pitch, held))),
         Some(instrument) => match &**instrument {
@@ -131,7 +187,7 @@ fn note(call: &mut Call) -> Outcome {
             }
         },
     };
-    start(call, sound, settings, json!({ "name": name, "note": pitch }))
+    start(call, sound, settings, place, json!({ "name": name, "note": pitch }))
 }
 
 fn music(call: &mut Call) -> Outcome {
@@ -148,7 +204,15 @@ fn music(call: &mut Call) -> Outcome {
 
 fn set(call: &mut Call) -> Outcome {
     let id = voice(call)?;
-    let [volume, pitch, pan] = call.read(|node| node.object(&["volume", "pitch", "pan"]).map(levels))?;
-    call.world.mixer.voice(id).into_iter().for_each(|voice| voice.set(volume, pitch, pan));
+    let ([volume, pitch, pan], place) = call.read(|node| {
+        let fields = node.object(&["volume", "pitch", "pan", "at", "range"])?;
+        Some((levels(fields), Place::read(fields)))
+    })?;
+    let Some(own) = call.world.mixer.voice(id).map(|voice| voice.source()) else { return done() };
+    let source = place.source(call.world, own)?;
+    if let Some(voice) = call.world.mixer.voice(id) {
+        voice.set(volume, pitch, pan);
+        source.into_iter().for_each(|source| voice.set_source(source));
+    }
     done()
 }

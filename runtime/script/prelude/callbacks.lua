@@ -74,6 +74,8 @@ function offered.begin_updates()
   offered.call_game("update")
 end
 
+local steps = offered.steps
+
 ---@param is_paused boolean
 function offered.update_kinds(is_paused)
   local kinds, kept = global_table("kinds"), 0
@@ -89,6 +91,10 @@ function offered.update_kinds(is_paused)
     end
   end
   if kept < due then table.move(actors, due + 1, #actors + due - kept, kept + 1) end
+  if is_paused then return end
+  -- Tweens come first, so that a task that waits for one goes on in the tick in which it ends.
+  if steps.tweens then steps.tweens() end
+  if steps.tasks then steps.tasks() end
 end
 
 offered.kind_of = kind_of

@@ -37,6 +37,10 @@ function offered.call_keeping_trace(run, ...)
   return xpcall(run, natives.remember_error, ...)
 end
 
+-- What `task` and `tween` need of the console, which is no part of the API: to be run on each tick, and a task's stack.
+offered.steps = {}
+libraries["marrow.runtime"] = { steps = offered.steps, call_keeping_trace = offered.call_keeping_trace }
+
 ---@param problem any an error that is not a string
 ---@return string
 function offered.describe_error(problem)

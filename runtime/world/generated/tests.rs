@@ -31,7 +31,8 @@ fn wardrobe() -> (World, EntityRef) {
         world.generate_skin(&format!("skin{number}"), skin.unwrap()).unwrap();
     }
     let fields = document(r#"{"model": "doll"}"#);
-    let entity = world.spawn(&fields.read(|node| EntitySpec::read(node, &world.library)).unwrap(), &fields).unwrap();
+    let entity =
+        world.spawn(&fields.read(|node| EntitySpec::read(node, &world.library, &[])).unwrap(), &fields).unwrap();
     (world, entity)
 }
 

@@ -3,6 +3,7 @@
 //! A sound started in tick t begins at t / tick rate seconds. The mixer computes samples only after
 //! [`Mixer::listen`]; without that it just counts, and voices start and end at the same moments.
 
+mod space;
 mod synth_state;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 use super::World;
 use crate::assets::sound::Sound;
+pub use space::Source;
 pub use voice::Settings;
 use voice::Voice;
 pub use wav::WavWriter;
@@ -32,12 +34,21 @@ pub type Stereo = [f32; 2];
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct VoiceId(pub u64);
 
+/// A group of voices with one volume.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bus {
+    Effects,
+    Music,
+}
+
 #[derive(Clone, Default)]
 pub struct Mixer {
     /// In order of id.
     voices: Vec<Voice>,
     started: u64,
     music: Option<(String, VoiceId)>,
+    /// By [`Bus`], once the cart has set them.
+    volumes: [Option<f64>; 2],
     /// Frames since tick 0.
     now: u64,
     /// Frames that the listener has yet to take; `None` while nobody listens.
@@ -49,6 +60,7 @@ pub struct Mixer {
 impl World {
     /// Mixes up to the start of the next tick. Sound keeps real time, whatever the game's time scale.
     pub fn mix_this_tick(&mut self) {
+        self.place_voices();
         self.mixer.advance_to(self.clock.tick + 1, self.clock.rate.into());
     }
 
@@ -95,7 +107,7 @@ impl Mixer {
         self.started += 1;
         let id = VoiceId(self.started);
         if self.voices.len() < MAX_VOICES {
-            self.voices.push(Voice::new(id, sound, settings));
+            self.voices.push(Voice::new(id, sound, settings, self.volume(settings.bus)));
         }
         id
     }
@@ -116,7 +128,7 @@ impl Mixer {
             }
             voice.stop(fade);
         }
-        let settings = Settings { looped: true, fade_in: fade, ..Settings::default() };
+        let settings = Settings { looped: true, fade_in: fade, bus: Bus::Music, ..Settings::default() };
         self.music = music.map(|(name, sound)| (name.to_owned(), self.play(sound, settings)));
         self.music.is_some()
     }
@@ -125,12 +137,22 @@ impl Mixer {
         self.music.as_ref().map(|&(_, id)| id)
     }
 
+    pub fn volume(&self, bus: Bus) -> f64 {
+        self.volumes[bus as usize].unwrap_or(1.0)
+    }
+
+    /// Scales the bus's voices, both those that are playing and later ones.
+    pub fn set_volume(&mut self, bus: Bus, volume: f64) {
+        self.volumes[bus as usize] = Some(volume);
+        self.voices.iter_mut().for_each(|voice| voice.set_bus_volume(bus, volume));
+    }
+
     /// Holds or lets go the voices that exist now. Later ones play, so that a pause menu can have sounds.
     pub fn pause(&mut self, on: bool) {
         self.voices.iter_mut().for_each(|voice| voice.pause(on));
     }
 
-    /// Stops the oldest voices if too many would sound in the next `frames`.
+    /// Stops the oldest voices, those out of range first, if too many would sound in the next `frames`.
     fn make_room(&mut self, frames: u64) {
         let music = self.music();
         let sounds = |voice: &Voice| voice.sounds_within(frames);
@@ -140,7 +162,7 @@ impl Mixer {
         }
         let mut victims: Vec<_> =
             self.voices.iter_mut().filter(|voice| sounds(voice) && Some(voice.id) != music).collect();
-        victims.sort_by_key(|voice| voice.is_looped());
+        victims.sort_by_key(|voice| (!voice.is_out_of_range(), voice.is_looped()));
         victims.into_iter().take(excess).for_each(|voice| voice.stop(0.0));
     }
 }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::space::{Placement, Source};
 use super::synth_state::SynthState;
-use super::{SAMPLE_RATE, Stereo, VoiceId, balance, frames_in};
+use super::{Bus, SAMPLE_RATE, Stereo, VoiceId, balance, frames_in};
 use crate::assets::sound::Sound;
 
 /// Frames over which a level changes: 5 ms.
@@ -25,11 +26,23 @@ pub struct Settings {
     pub fade_in: f64,
     /// Seconds after which it is stopped.
     pub cut: Option<f64>,
+    pub bus: Bus,
+    pub source: Option<Source>,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { volume: 1.0, pitch: 1.0, pan: 0.0, looped: false, delay: 0.0, fade_in: 0.0, cut: None }
+        Settings {
+            volume: 1.0,
+            pitch: 1.0,
+            pan: 0.0,
+            looped: false,
+            delay: 0.0,
+            fade_in: 0.0,
+            cut: None,
+            bus: Bus::Effects,
+            source: None,
+        }
     }
 }
 
@@ -61,6 +74,8 @@ pub struct Voice {
     pub id: VoiceId,
     sound: Arc<Sound>,
     settings: Settings,
+    bus_volume: f64,
+    placement: Placement,
     /// The source's length in its own frames.
     length: u64,
     position: u128,
@@ -77,7 +92,7 @@ pub struct Voice {
 }
 
 impl Voice {
-    pub(super) fn new(id: VoiceId, sound: Arc<Sound>, settings: Settings) -> Voice {
+    pub(super) fn new(id: VoiceId, sound: Arc<Sound>, settings: Settings, bus_volume: f64) -> Voice {
         let length = match &*sound {
             Sound::Recording(recording) => recording.frames(),
             Sound::Synth(synth) => frames_in(synth.length()) + DECLICK,
@@ -88,11 +103,13 @@ impl Voice {
             id,
             sound,
             settings,
+            bus_volume,
+            placement: Placement::NOWHERE,
             length,
             position: 0,
             wait: frames_in(settings.delay),
             cut: settings.cut.map(frames_in),
-            sides: sides(&settings).map(Ramp::steady),
+            sides: sides(&settings, bus_volume, Placement::NOWHERE).map(Ramp::steady),
             fade,
             gate: Ramp::steady(1.0),
             stream: None,
@@ -104,8 +121,34 @@ impl Voice {
         self.settings.volume = volume.unwrap_or(self.settings.volume);
         self.settings.pitch = pitch.unwrap_or(self.settings.pitch);
         self.settings.pan = pan.unwrap_or(self.settings.pan);
-        let frames = self.ramp_frames(0.0);
-        self.sides.iter_mut().zip(sides(&self.settings)).for_each(|(ramp, level)| ramp.aim(level, frames));
+        self.aim_sides();
+    }
+
+    pub fn source(&self) -> Option<Source> {
+        self.settings.source
+    }
+
+    /// It is heard from there once the world has placed its voices.
+    pub fn set_source(&mut self, source: Source) {
+        self.settings.source = Some(source);
+    }
+
+    pub(super) fn place(&mut self, placement: Placement) {
+        if std::mem::replace(&mut self.placement, placement) != placement {
+            self.aim_sides();
+        }
+    }
+
+    pub(super) fn set_bus_volume(&mut self, bus: Bus, volume: f64) {
+        if self.settings.bus == bus {
+            self.bus_volume = volume;
+            self.aim_sides();
+        }
+    }
+
+    fn aim_sides(&mut self) {
+        let (levels, frames) = (sides(&self.settings, self.bus_volume, self.placement), self.ramp_frames(0.0));
+        self.sides.iter_mut().zip(levels).for_each(|(ramp, level)| ramp.aim(level, frames));
     }
 
     /// Fades out over `seconds`, or as fast as is silent, and ends.
@@ -123,8 +166,13 @@ impl Voice {
         if self.position == 0 { 0 } else { frames_in(seconds).max(DECLICK) }
     }
 
+    /// A loop that is out of range waits too, so that a world can have more of them than can sound at once.
     fn is_held(&self) -> bool {
-        self.gate.target == 0.0 && self.gate.left == 0
+        self.gate.target == 0.0 && self.gate.left == 0 || self.settings.looped && self.is_out_of_range()
+    }
+
+    pub(super) fn is_out_of_range(&self) -> bool {
+        self.placement.gain == 0.0 && self.sides[0].left == 0
     }
 
     pub(super) fn is_stopping(&self) -> bool {
@@ -196,8 +244,9 @@ impl Voice {
     }
 }
 
-fn sides(settings: &Settings) -> Stereo {
-    balance(settings.pan).map(|side| side * settings.volume as f32)
+fn sides(settings: &Settings, bus_volume: f64, placement: Placement) -> Stereo {
+    let level = settings.volume * bus_volume * placement.gain;
+    balance((settings.pan + placement.pan).clamp(-1.0, 1.0)).map(|side| side * level as f32)
 }
 
 /// Reads a source forwards, between its frames too.

@@ -67,12 +67,13 @@ local function try(item, label, spoil, must_fail, is_vast)
   return ok, problem
 end
 
-local function try_values(item, parameter, put)
+local function try_values(item, parameter, put, takes_vector)
   for _, case in ipairs(VALUES) do
     local label, value = case[1], case[2]
     -- `state` is the cart's own, nil sets a field back to its default, and a bullet may ignore its dead shooter.
     local is_excused = parameter.name:find("^state") and type(value) == "table"
       or item.is_field and value == nil or parameter.name == "ignore?" and value == dead
+      or takes_vector and type(value) == "table" and #value == 3 and not case.never
     local must_fail = not is_excused and (case.never or not types.admits(parameter, type(value)))
     try(item, label .. " for " .. parameter.name, function(call) put(call, value) end, must_fail, case.vast)
   end
@@ -82,7 +83,7 @@ local function try_item(item)
   local ok, problem = try(item, "good values", function() end)
   if not ok and not problem:find("is read only") then print("subjects.lua needs a good value: " .. problem) end
   for i, parameter in ipairs(ok and item.parameters or {}) do
-    try_values(item, parameter, function(call, value) call[i] = value end)
+    try_values(item, parameter, function(call, value) call[i] = value end, types.starts_vector(item.parameters, i))
     -- `look_at` and `reach` read options in place of `y` only after an entity, and the good call gives a point.
     local is_coordinate = item.owner == "Entity" and parameter.name == "y?"
     for _, field in ipairs(is_coordinate and {} or types.fields(parameter.type)) do

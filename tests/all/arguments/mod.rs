@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Cart, repository};
+use crate::support::Cart;
 
 /// Enough for the cart to finish, as each value that is accepted takes it two.
 const TICKS: &str = "4000";
@@ -12,7 +12,9 @@ const TICKS: &str = "4000";
 fn api() -> Value {
     let (mut aliases, mut items) = (serde_json::Map::new(), Vec::new());
     let (mut class, mut parameters) = ("", Vec::new());
-    let definitions = std::fs::read_to_string(repository("lua/types/marrow.lua")).unwrap();
+    let editor = Cart::new("");
+    editor.console(&["setup"]).passes();
+    let definitions = String::from_utf8(editor.read(".marrow/lua/marrow.lua")).unwrap();
     for (word, rest) in definitions.lines().filter_map(|line| line.split_once(' ')) {
         let (name, kind) = rest.split_once(' ').unwrap_or((rest, ""));
         let parameter = json!({"name": name, "type": kind});
@@ -52,6 +54,15 @@ fn a_bad_argument_is_an_error_at_the_carts_line() {
     let calls = lines.last().and_then(|line| line.strip_suffix(" calls")).expect("the cart to finish within TICKS");
     assert!(lines.len() == 1, "{}", lines.join("\n"));
     assert!(calls.parse::<usize>().unwrap() > 5000, "only {calls} calls were made");
+}
+
+#[test]
+fn every_function_takes_vectors_and_spawn_takes_every_field() {
+    let lines = cart().with("main.lua", include_str!("spellings.lua")).run(TICKS.parse().unwrap()).lines();
+    let counts = lines.last().and_then(|line| line.split_once(" vectors, ")).expect("the cart to finish within TICKS");
+    assert!(lines.len() == 1, "{}", lines.join("\n"));
+    let (vectors, fields): (u32, u32) = (counts.0.parse().unwrap(), counts.1.parse().unwrap());
+    assert!(vectors >= 20 && fields >= 30, "only {vectors} vectors and {fields} fields were tried");
 }
 
 #[test]

@@ -46,6 +46,13 @@ local LUA_TYPES = {
   { "^%u", "userdata" }, { "", nil },
 }
 
+-- Whether a function's parameter is the first of an `x, y, z`, for which a vec3 can stand.
+function types.starts_vector(parameters, i)
+  local function name(at) return parameters[at] and (parameters[at].name:gsub("%?", "")) end
+  local x = name(i)
+  return x:find("x") and name(i + 1) == x:gsub("x", "y") and name(i + 2) == x:gsub("x", "z") or false
+end
+
 -- Whether a value of this Lua type could be right for the parameter.
 function types.admits(parameter, lua_type)
   for _, member in ipairs(types.members(parameter.type)) do

@@ -41,7 +41,11 @@ fn set_changes_only_what_is_given_and_a_new_scene_brings_its_own() {
 
 #[test]
 fn a_camera_that_could_see_nothing_is_refused() {
-    for (fields, word) in [("far = 0.05", "above its near"), ("fov = 180", "179"), ("look_at = {0, 0, 0}", "target")] {
+    for (fields, word) in [
+        ("far = 0.05", "above its near"),
+        ("fov = 180", "179"),
+        ("look_at = {0, 0, 0}, target = {0, 0, 1}", "just one"),
+    ] {
         stage(&format!("function game.update() camera.set{{{fields}}} end"), json!({})).run(1).fails_with(&[word]);
     }
 }
