@@ -78,6 +78,6 @@ lint_page() {
     @types/audioworklet@0.0.100
   (cd $page && "$tools/node_modules/.bin/biome" ci --error-on-warnings ./*.js ./*.ts)
   local tsc=("$tools/node_modules/.bin/tsc" --noEmit --strict --allowJs --checkJs --target es2022)
-  "${tsc[@]}" --lib es2022,dom $page/page.js $page/types.d.ts
+  "${tsc[@]}" --lib es2022,dom $page/page.js $page/typing.js $page/types.d.ts
   "${tsc[@]}" --lib es2022 --typeRoots "$tools/node_modules/@types" --types audioworklet $page/worklet.js
 }

@@ -1,7 +1,10 @@
 //! `cart.json`: what a cart says about itself.
 
+use std::sync::Arc;
+
 use glob::{MatchOptions, Pattern};
 
+use super::buttons::Buttons;
 use super::scene::corners;
 use crate::mesh::Aabb;
 use crate::source::types::*;
@@ -25,6 +28,8 @@ fields! {
         tick_rate: u32 = integer(1, 1000), default 60;
         /// The first scene. Default: main, else the only one.
         scene: Located<'a, &'a str> = name().located();
+        /// By name: buttons to add, and standard ones to rebind.
+        buttons: Buttons = custom(Buttons::read, Buttons::schema);
         /// Where entities may be, for the within_bounds invariant.
         bounds: Aabb = corners();
         /// Patterns, such as "music/*.mp3", for the files to read and pack although no string in the cart names them.
@@ -42,6 +47,7 @@ pub struct Manifest {
     pub resolution: [u32; 2],
     pub tick_rate: u32,
     pub scene: Option<String>,
+    pub buttons: Arc<Buttons>,
     /// Where entities may be, for the `within_bounds` invariant.
     pub bounds: Option<Aabb>,
     /// The paths of the files that `include` covers.
@@ -89,6 +95,7 @@ impl Manifest {
             resolution: fields.resolution(),
             tick_rate: fields.tick_rate(),
             scene: None,
+            buttons: Arc::new(fields.buttons().unwrap_or_default()),
             bounds: fields.bounds(),
             included: Vec::new(),
         }

@@ -1,5 +1,6 @@
 //! Each file format, checked and compiled.
 
+pub mod buttons;
 pub mod catalog;
 pub mod color;
 pub mod effects;

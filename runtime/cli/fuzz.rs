@@ -63,6 +63,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         .chain(&opening.invariants)
         .try_for_each(|invariant| invariant.suits(&cart))
         .map_err(Failure::Call)?;
+    opening.play.own_buttons.check(&cart.manifest.buttons)?;
     let files = cart.files.clone();
     let fuzzer = Fuzzer::new(cart, Campaign { runs: runs as usize, ticks, seed, opening, keeps_seed, invariants });
 

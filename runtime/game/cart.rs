@@ -37,6 +37,10 @@ impl Cart {
         let mut library = Library::load(&files, &mut faults);
         let manifest = Manifest::load(&files, |scene| library.scenes.path(scene).map(drop), &mut faults);
         library.finish(&files, &manifest.included, &mut faults);
+        // A faulty `cart.json` has lost its buttons.
+        if !faults.has_errors() {
+            faults.add(library.scripts.unknown_buttons(&manifest.buttons, &files));
+        }
         let cart = Self { files, manifest, library };
         faults.keep(cart.look_up_names_in_faulty_first_scene());
         (cart, faults)

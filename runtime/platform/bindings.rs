@@ -1,7 +1,7 @@
-//! Which key or gamepad button does what.
+//! Which key does what: press a player's button, or give the console a command.
 
-use super::event::{Key, PadButton};
-use super::names::{key_name, pad_button_name};
+use crate::assets::buttons::Bindings;
+use crate::assets::buttons::names::{Key, key_name};
 use crate::world::input::{Button, Player};
 
 /// What a key asks of the console itself, not of the cart.
@@ -37,80 +37,13 @@ pub const COMMANDS: &[(&str, Command, Key, &str)] = &[
     ("leave", Command::Leave, Key::Escape, "free the mouse, or to the menu"),
 ];
 
-const DEFAULT_KEYS: &[(Key, Button)] = &[
-    (Key::ArrowUp, Button::Up),
-    (Key::KeyW, Button::Up),
-    (Key::ArrowDown, Button::Down),
-    (Key::KeyS, Button::Down),
-    (Key::ArrowLeft, Button::Left),
-    (Key::KeyA, Button::Left),
-    (Key::ArrowRight, Button::Right),
-    (Key::KeyD, Button::Right),
-    (Key::KeyZ, Button::A),
-    (Key::Space, Button::A),
-    (Key::KeyX, Button::B),
-    (Key::KeyC, Button::X),
-    (Key::KeyV, Button::Y),
-    (Key::KeyQ, Button::L),
-    (Key::KeyE, Button::R),
-    (Key::Enter, Button::Start),
-    (Key::Tab, Button::Select),
-];
-
-const DEFAULT_PAD: &[(PadButton, Button)] = &[
-    (PadButton::Up, Button::Up),
-    (PadButton::Down, Button::Down),
-    (PadButton::Left, Button::Left),
-    (PadButton::Right, Button::Right),
-    (PadButton::South, Button::A),
-    (PadButton::East, Button::B),
-    (PadButton::West, Button::X),
-    (PadButton::North, Button::Y),
-    (PadButton::LeftBumper, Button::L),
-    (PadButton::LeftTrigger, Button::L),
-    (PadButton::RightBumper, Button::R),
-    (PadButton::RightTrigger, Button::R),
-    (PadButton::Start, Button::Start),
-    (PadButton::Select, Button::Select),
-];
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeyUse {
     Button(Player, Button),
     Command(Command),
 }
 
-/// Controls and their uses. A control has at most one use, and a use any number of controls.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Bindings<Control, Use>(Vec<(Control, Use)>);
-
 pub type KeyBindings = Bindings<Key, KeyUse>;
-pub type PadBindings = Bindings<PadButton, Button>;
-
-impl<Control: Copy + PartialEq, Use: Copy + PartialEq> Bindings<Control, Use> {
-    pub fn use_of(&self, control: Control) -> Option<Use> {
-        self.0.iter().find(|(bound, _)| *bound == control).map(|&(_, purpose)| purpose)
-    }
-
-    pub fn controls_of(&self, purpose: Use) -> Vec<Control> {
-        self.0.iter().filter(|(_, bound)| *bound == purpose).map(|&(control, _)| control).collect()
-    }
-
-    /// Gives `purpose` this one control. A use that is thereby left with none gets those that `purpose` had.
-    pub fn assign(&mut self, purpose: Use, control: Control) {
-        let (former_use, former_controls) = (self.use_of(control), self.controls_of(purpose));
-        self.rebind(purpose, &[control]);
-        if let Some(other) = former_use.filter(|&other| self.controls_of(other).is_empty()) {
-            self.rebind(other, &former_controls);
-        }
-    }
-
-    /// Gives `purpose` exactly these controls, taking each from whatever had it.
-    pub fn rebind(&mut self, purpose: Use, controls: &[Control]) {
-        self.0.retain(|(control, old)| *old != purpose && !controls.contains(control));
-        self.0.extend(controls.iter().map(|&control| (control, purpose)));
-    }
-}
 
 impl KeyBindings {
     /// The keys for a use, as text such as `Z Space`.
@@ -129,22 +62,22 @@ impl KeyBindings {
     }
 }
 
-impl PadBindings {
-    pub fn names(&self, button: Button) -> Vec<&'static str> {
-        self.controls_of(button).into_iter().map(pad_button_name).collect()
-    }
-}
-
 impl Default for KeyBindings {
     fn default() -> Self {
-        let buttons = DEFAULT_KEYS.iter().map(|&(key, button)| (key, KeyUse::Button(Player::ONE, button)));
+        let keys = Bindings::<Key, Button>::default().0.into_iter();
+        let buttons = keys.map(|(key, button)| (key, KeyUse::Button(Player::ONE, button)));
         let commands = COMMANDS.iter().map(|&(_, command, key, _)| (key, KeyUse::Command(command)));
         Self(buttons.chain(commands).collect())
     }
 }
 
-impl Default for PadBindings {
-    fn default() -> Self {
-        Self(DEFAULT_PAD.to_vec())
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::assets::buttons::names::CONSOLE_KEYS;
+
+    #[test]
+    fn the_keys_that_a_cart_is_refused_are_those_of_the_commands() {
+        assert_eq!(COMMANDS.iter().map(|&(_, _, key, _)| key).collect::<Vec<_>>(), CONSOLE_KEYS);
     }
 }

@@ -1,8 +1,8 @@
 //! What the player's devices report, free of any library's types but for the keys' positions.
 
 use glam::DVec2;
-pub use winit::keyboard::KeyCode as Key;
 
+pub use crate::assets::buttons::names::{Key, PadButton};
 use crate::world::input::Stick;
 
 /// Positions are in the window's pixels.
@@ -12,6 +12,8 @@ pub enum Event {
     /// A held key, typed again by the system.
     KeyRepeat(Key),
     KeyUp(Key),
+    /// A character, while the window is set to typing.
+    Text(char),
     MouseDown(MouseButton),
     MouseUp(MouseButton),
     PointerAt(DVec2),
@@ -71,25 +73,4 @@ pub enum PadEvent {
         axis: usize,
         value: f64,
     },
-}
-
-/// By position, whatever is printed on the pad.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PadButton {
-    South,
-    East,
-    West,
-    North,
-    LeftBumper,
-    RightBumper,
-    LeftTrigger,
-    RightTrigger,
-    LeftThumb,
-    RightThumb,
-    Start,
-    Select,
-    Up,
-    Down,
-    Left,
-    Right,
 }

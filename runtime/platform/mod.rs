@@ -6,7 +6,6 @@ pub mod bindings;
 mod controls;
 pub mod event;
 mod game_settings;
-pub mod names;
 #[cfg(not(target_family = "wasm"))]
 pub mod native;
 mod pace;

@@ -1,10 +1,13 @@
 //! The player's own settings: one `settings/1` file that holds for every cart.
 
+use std::sync::Arc;
+
 use serde_json::Value as Json;
 
-use super::bindings::{Bindings, COMMANDS, KeyBindings, KeyUse, PadBindings};
+use super::bindings::{COMMANDS, KeyBindings, KeyUse};
 use super::event::Key;
-use super::names::{KEYS, PAD_BUTTONS};
+use crate::assets::buttons::names::{KEYS, PAD_BUTTONS};
+use crate::assets::buttons::{Bindings, Buttons, PadBindings};
 use crate::source::types::*;
 use crate::source::{Document, Entry, Faults, Fields, Node, fields, schema};
 use crate::world::input::{Button, Player};
@@ -34,10 +37,8 @@ fields! {
 }
 
 fn buttons_schema<Control>(controls: &[(&str, Control)]) -> Json {
-    let entry = |button: Button| {
-        Entry::new(button.name(), schema::list(schema::choices(controls)), "What presses this button.")
-    };
-    schema::object_with(Button::ALL.map(entry))
+    let entry = |name| Entry::new(name, schema::list(schema::choices(controls)), "What presses this button.");
+    schema::object_with(Button::NAMES.map(entry))
 }
 
 fn commands_schema() -> Json {
@@ -48,6 +49,8 @@ fn commands_schema() -> Json {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
+    /// Those of the cart that these settings are for.
+    pub buttons: Arc<Buttons>,
     pub keys: KeyBindings,
     pub pads: [PadBindings; Player::COUNT],
     pub mouse_speed: f64,
@@ -58,7 +61,8 @@ impl Default for Settings {
     fn default() -> Self {
         let fields = SettingsFields::default();
         Self {
-            keys: Bindings::default(),
+            buttons: Arc::default(),
+            keys: KeyBindings::default(),
             pads: Default::default(),
             mouse_speed: fields.mouse_speed().into(),
             volume: fields.volume(),
@@ -66,31 +70,41 @@ impl Default for Settings {
     }
 }
 
+/// Which file is being read.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scope {
+    /// The one that a person writes.
+    Shared,
+    /// One that a game's menu wrote. It may share a key between buttons as the cart does, and name a button that the
+    /// cart has since dropped.
+    Game,
+}
+
 impl Settings {
     pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, Faults> {
-        Self::default().read_over(file, bytes)
+        Self::default().read_over(file, bytes, Scope::Shared)
     }
 
     /// What the file doesn't name stays as it is.
-    pub fn read_over(self, file: &str, bytes: &[u8]) -> Result<Self, Faults> {
-        Document::parse(file, bytes)?.read(|node| Self::read(node, self))
+    pub(super) fn read_over(self, file: &str, bytes: &[u8], scope: Scope) -> Result<Self, Faults> {
+        Document::parse(file, bytes)?.read(|node| Self::read(node, self, scope))
     }
 
-    fn read(node: Node, mut settings: Self) -> Option<Self> {
+    fn read(node: Node, mut settings: Self, scope: Scope) -> Option<Self> {
         let fields = SettingsFields::read(node)?;
         node.map()?.required("veduta", |node| match node.text()? {
             FORMAT => Some(()),
             other => node.fail(format!("this console reads {FORMAT:?}, not {other:?}")),
         })?;
         let mut keys_named = Vec::new();
-        fields.pad().and_then(|node| settings.pads.iter_mut().try_for_each(|pad| read_pad(node, pad)));
+        fields.pad().and_then(|node| Player::ALL.into_iter().try_for_each(|it| settings.read_pad(node, it, scope)));
         fields.console().and_then(|node| {
             let commands = COMMANDS.iter().map(|&(name, command, ..)| (name, KeyUse::Command(command)));
-            rebind(node, &commands.collect::<Vec<_>>(), KEYS, &mut settings.keys, &mut keys_named)
+            rebind(node, &commands.collect::<Vec<_>>(), KEYS, &mut settings.keys, &mut keys_named, scope)
         });
         for (number, node) in (1..).zip(fields.players().and_then(Node::items).into_iter().flatten()) {
             match Player::numbered(number) {
-                Some(player) => settings.read_player(node, player, &mut keys_named),
+                Some(player) => settings.read_player(node, player, &mut keys_named, scope),
                 None => node.fail(format!("there are only {} players; remove this one", Player::COUNT)),
             };
         }
@@ -103,38 +117,45 @@ impl Settings {
         Some(settings)
     }
 
-    fn read_player(&mut self, node: Node, player: Player, keys_named: &mut Vec<Key>) -> Option<()> {
+    fn read_player(&mut self, node: Node, player: Player, keys_named: &mut Vec<Key>, scope: Scope) -> Option<()> {
         let fields = PlayerFields::read(node)?;
-        let buttons = Button::ALL.map(|button| (button.name(), KeyUse::Button(player, button)));
-        fields.keys().and_then(|node| rebind(node, &buttons, KEYS, &mut self.keys, keys_named));
-        fields.pad().and_then(|node| read_pad(node, &mut self.pads[player.index()]))
+        let uses: Vec<_> = self.buttons.all().map(|it| (self.buttons.name(it), KeyUse::Button(player, it))).collect();
+        fields.keys().and_then(|node| rebind(node, &uses, KEYS, &mut self.keys, keys_named, scope));
+        fields.pad().and_then(|node| self.read_pad(node, player, scope))
+    }
+
+    fn read_pad(&mut self, node: Node, player: Player, scope: Scope) -> Option<()> {
+        let uses: Vec<_> = self.buttons.all().map(|button| (self.buttons.name(button), button)).collect();
+        rebind(node, &uses, PAD_BUTTONS, &mut self.pads[player.index()], &mut Vec::new(), scope)
     }
 }
 
-fn read_pad(node: Node, pad: &mut PadBindings) -> Option<()> {
-    rebind(node, &Button::ALL.map(|button| (button.name(), button)), PAD_BUTTONS, pad, &mut Vec::new())
-}
-
-/// Reads `{"use": ["control", …]}`. `named` gathers the controls, since the file may give each only one use.
+/// Reads `{"use": ["control", …]}`. `named` gathers the controls that the file has given a use so far.
 fn rebind<Control: Copy + PartialEq, Use: Copy + PartialEq>(
     node: Node,
     uses: &[(&str, Use)],
     controls: &[(&str, Control)],
     bindings: &mut Bindings<Control, Use>,
     named: &mut Vec<Control>,
+    scope: Scope,
 ) -> Option<()> {
-    let fields = node.object(&uses.iter().map(|&(name, _)| name).collect::<Vec<_>>())?;
-    let mut read_control = |node: Node| {
-        let control = node.choice(controls)?;
-        if named.contains(&control) {
-            return node.fail(format!("{:?} is given two uses; keep one of them", node.text()?));
-        }
-        named.push(control);
-        Some(control)
+    let fields = match scope {
+        Scope::Shared => node.object(&uses.iter().map(|&(name, _)| name).collect::<Vec<_>>())?,
+        Scope::Game => node.map()?,
     };
     for &(name, purpose) in uses {
-        if let Some(chosen) = fields.optional(name, |node| node.list(&mut read_control)) {
-            bindings.rebind(purpose, &chosen);
+        let read_control = |node: Node| {
+            let control = node.choice(controls)?;
+            if !named.contains(&control) {
+                named.push(control);
+                bindings.unbind(&[control]);
+            } else if scope == Scope::Shared {
+                return node.fail(format!("{:?} is given two uses; keep one of them", node.text()?));
+            }
+            Some(control)
+        };
+        if let Some(chosen) = fields.optional(name, |node| node.list(read_control)) {
+            bindings.set(purpose, &chosen);
         }
     }
     Some(())

@@ -7,16 +7,17 @@ use super::notices::Toasts;
 use super::outputs::png;
 use super::outputs::recent_frames::{GifExport, RecentFrames};
 use super::surface::Surface;
-use super::touch::TouchControls;
+use super::touch::{ButtonPlaces, TouchControls};
 use super::ui::{ACCENT, ALARM, Canvas, TEXT};
 use crate::assets::manifest::Manifest;
 use crate::frame::Frame;
 use crate::platform::bindings::{Command, KeyUse};
-use crate::platform::event::Event;
+use crate::platform::event::{Event, Key};
 use crate::platform::{Controls, Settings, Speakers, Window, storage};
 use crate::player::Failure;
 use crate::render::Stats;
 use crate::source::{Fault, Faults};
+use crate::world::input::{Input, Player};
 use crate::world::sound::Stereo;
 
 pub struct Frontend {
@@ -25,7 +26,7 @@ pub struct Frontend {
     pub touch: TouchControls,
     pub terminal: Terminal,
     pub toasts: Toasts,
-    /// What holds for every game, and what the menu's defaults are.
+    /// What holds for every game.
     pub shared_settings: Settings,
     /// The game whose own settings are in use.
     game: Option<Manifest>,
@@ -63,15 +64,38 @@ impl Frontend {
             return;
         }
         let mut faults = Faults::default();
-        let own = game.and_then(|game| faults.keep(storage::game_settings(game, &self.shared_settings)));
-        *self.controls.settings_mut() = own.unwrap_or_else(|| self.shared_settings.clone());
         self.game = game.cloned();
+        let defaults = self.default_settings();
+        // What is held goes by its number, which may be another button's in this cart.
+        if defaults.buttons != self.controls.settings().buttons {
+            self.controls.release_all(&mut Input::default());
+            self.touch.forget_fingers();
+        }
+        self.touch.buttons = ButtonPlaces::new(&defaults.buttons);
+        let own = game.and_then(|game| faults.keep(storage::game_settings(game, &defaults)));
+        *self.controls.settings_mut() = own.unwrap_or(defaults);
         self.warn(&faults.into_warnings());
+    }
+
+    /// The game's settings before the player has changed any in its menu.
+    pub fn default_settings(&self) -> Settings {
+        let for_game = self.game.as_ref().map(|game| self.shared_settings.for_cart(&game.buttons));
+        for_game.unwrap_or_else(|| self.shared_settings.clone())
+    }
+
+    /// Tells a game what its players' controls are called now.
+    pub fn label_buttons(&self, input: &mut Input) {
+        for player in Player::ALL {
+            for button in self.controls.settings().buttons.all() {
+                let on_screen = self.touch.label(button).filter(|_| player == Player::ONE);
+                input.labels.set(player, button, on_screen.unwrap_or_else(|| self.controls.label(player, button)));
+            }
+        }
     }
 
     /// Stores the settings for the game's next run.
     pub fn keep_settings(&mut self) {
-        let changes = self.controls.settings().changes_from(&self.shared_settings);
+        let changes = self.controls.settings().changes_from(&self.default_settings());
         if let Some(Err(why)) = self.game.as_ref().map(|game| storage::keep_game_settings(game, &changes)) {
             self.warn(&Fault::new(format!("this setting lasts only until the game ends: {why}")).warning().into());
         }
@@ -96,6 +120,19 @@ impl Frontend {
         let (Event::KeyDown(key) | Event::KeyRepeat(key)) = event else { return None };
         let KeyUse::Command(command) = self.controls.settings().keys.use_of(key)? else { return None };
         (command == Command::Step || event == Event::KeyDown(key)).then_some(command)
+    }
+
+    /// The same while the game takes text. A key that types is no command then, and Escape always leads out.
+    pub fn command_while_typing(&self, event: Event) -> Option<Command> {
+        use Key::*;
+        match event {
+            Event::KeyDown(Escape) => Some(Command::Leave),
+            Event::KeyDown(key) | Event::KeyRepeat(key) => {
+                let types_nothing = matches!(key, F1 | F2 | F3 | F4 | F5 | F6 | F7 | F8 | F9 | F10 | F11 | F12 | Pause);
+                self.command(event).filter(|_| types_nothing)
+            }
+            _ => None,
+        }
     }
 
     pub fn keys_for(&self, command: Command) -> String {

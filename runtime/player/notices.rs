@@ -105,6 +105,18 @@ pub fn badge(canvas: &mut Canvas, text: &str) {
     canvas.write_aligned(at, text, ACCENT, Align::Right);
 }
 
+/// What an input method has not yet turned into text, underlined, near the bottom.
+pub fn composition(canvas: &mut Canvas, text: &str) {
+    if text.is_empty() {
+        return;
+    }
+    let text = shortened(text, room_in(canvas.size.x - 4.0 * PAD));
+    let area = Area::around(canvas.size * vec2(0.5, 0.85), vec2(width_of(&text), CELL.y));
+    canvas.panel(area.grown(4.0));
+    canvas.write(area.corner, &text, TEXT);
+    canvas.fill(Area::new(area.corner.x, area.end().y, area.size.x, 1.0), ACCENT);
+}
+
 /// Messages that go away by themselves.
 #[derive(Default)]
 pub struct Toasts(Vec<(String, Color, Instant)>);

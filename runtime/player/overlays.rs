@@ -14,7 +14,7 @@ use crate::render::Stats;
 use crate::world::Inherited;
 use crate::world::camera::Frustum;
 use crate::world::hud::Align;
-use crate::world::input::{Button, Player};
+use crate::world::input::Player;
 use crate::world::nav::Stroke;
 use crate::world::{Transforms, World};
 
@@ -24,14 +24,16 @@ const ROUTE: Color = Color::rgb(0xffe45c);
 const SHORT_ROUTE: Color = Color::rgb(0xff5c5c);
 
 pub fn keys(canvas: &mut Canvas, settings: &Settings) {
-    let rows = |uses: &mut dyn Iterator<Item = (KeyUse, &'static str)>| {
-        let rows = uses.map(|(purpose, what)| (settings.keys.describe(purpose), what));
-        rows.filter(|(keys, _)| !keys.is_empty()).collect()
-    };
-    let mut buttons = Button::ALL.into_iter().map(|button| (KeyUse::Button(Player::ONE, button), button.name()));
-    let mut commands = COMMANDS.iter().map(|&(_, command, _, what)| (KeyUse::Command(command), what));
+    let row = |purpose, what| Some((settings.keys.describe(purpose), what)).filter(|(keys, _)| !keys.is_empty());
+    let cart = &settings.buttons;
+    let what = |button| cart.given_label(button).unwrap_or_else(|| cart.name(button));
+    let buttons: Vec<_> = cart.all().filter_map(|it| row(KeyUse::Button(Player::ONE, it), what(it))).collect();
+    let commands = COMMANDS.iter().filter_map(|&(_, command, _, what)| row(KeyUse::Command(command), what));
     let footnote = storage::shared_settings_file().map(|path| format!("Change them in {}", path.display()));
-    let lists = [("BUTTONS", rows(&mut buttons)), ("CONSOLE", rows(&mut commands))];
+    // The heading and the footnote take about six rows.
+    let columns = buttons.chunks(((canvas.size.y / ROW) as usize).saturating_sub(6).max(12));
+    let mut lists: Vec<_> = columns.map(|rows| ("BUTTONS", rows.to_vec())).collect();
+    lists.push(("CONSOLE", commands.collect()));
     notices::key_screen(canvas, &lists, &footnote.unwrap_or_default());
 }
 

@@ -12,7 +12,7 @@ use crate::frame::Frame;
 use crate::game::Cart;
 use crate::platform::Pace;
 use crate::source::Faults;
-use crate::world::input::{Button, Change, InputEvent, Player};
+use crate::world::input::{Change, InputEvent, Player};
 
 /// Ticks that are still due after this much work are dropped, so that a heavy cart leaves the window alive.
 const LONGEST_BURST: Duration = Duration::from_millis(50);
@@ -32,6 +32,9 @@ impl<'a> Run<'a> {
         let (timings, recent, pace, latest) = Default::default();
         let mut run = Self { session, fault: None, timings, recent, pace, latest };
         run.session.game.interpolate_frames();
+        if !run.session.is_replaying() {
+            front.label_buttons(&mut run.session.game.world_mut().input);
+        }
         let outcome = run.session.load();
         match run.session.is_replaying() {
             true => run.session.game.world_mut().input.wants_menu = false,
@@ -96,6 +99,11 @@ impl<'a> Run<'a> {
 
     fn tick(&mut self, slowness: usize, front: &mut Frontend) {
         let was_replaying = self.session.is_replaying();
+        if !was_replaying {
+            let input = &mut self.session.game.world_mut().input;
+            front.controls.follow_typing(input);
+            front.label_buttons(input);
+        }
         let outcome = match self.keeps_timings() {
             true => self.timings.time_tick(|begin| self.session.tick(begin)),
             false => self.session.tick(&mut |_| {}),
@@ -112,9 +120,7 @@ impl<'a> Run<'a> {
         let is_over = self.session.is_over();
         let input = &mut self.session.game.world_mut().input;
         for player in Player::ALL {
-            Button::ALL
-                .into_iter()
-                .for_each(|button| input.feed(InputEvent { player, change: Change::Release(button) }));
+            input.buttons.all().for_each(|button| input.feed(InputEvent { player, change: Change::Release(button) }));
         }
         front.controls.restate(input);
         if !is_over {

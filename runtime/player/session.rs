@@ -47,6 +47,7 @@ impl<'a> Session<'a> {
         }
         let options = Options { seed, scene: plan.scene.clone(), is_headless, printer, saves, ..Options::default() };
         let game = Game::prepare(cart, options)?;
+        plan.scenario.iter().try_for_each(|scenario| scenario.begin(&game))?;
         if let Some(folder) = plan.save_dir.as_deref().filter(|folder| is_part_of(cart, folder)) {
             game.world_mut().warnings.add(Fault::new(format!(
                 "--save-dir {} is inside the cart, so saves would be loaded as its files; use out/saves",

@@ -1,6 +1,7 @@
 //! The part of `scenario/1` that decides a run: reading it, feeding it to a game, and recording it.
 
-pub mod inputs;
+mod buttons;
+mod inputs;
 mod recorder;
 pub mod text;
 
@@ -10,8 +11,9 @@ use crate::game::Game;
 use crate::saves::check_slot;
 use crate::source::types::*;
 use crate::source::{Document, Faults, Fields, Node, Object, fields, schema};
+use buttons::OwnButtons;
 use inputs::InputFields;
-pub use inputs::TimedInput;
+pub use inputs::{TimedInput, TimedLabel};
 pub use recorder::Recorder;
 
 pub const FORMAT: &str = "scenario/1";
@@ -40,35 +42,50 @@ pub struct Playthrough {
     pub seed: u64,
     pub saves: Map<String, Value>,
     pub ticks: u64,
-    /// Sorted by tick.
+    /// These two are sorted by tick.
     pub inputs: Vec<TimedInput>,
+    pub labels: Vec<TimedLabel>,
+    pub own_buttons: OwnButtons,
 }
 
 impl Playthrough {
     /// Reads a scenario, and passes over its checks.
     pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, Faults> {
-        Document::parse(file, bytes)?.read(|root| Self::read(fields_of(root)?))
+        let document = Document::parse(file, bytes)?;
+        document.read(|root| Self::read(fields_of(root)?, &document))
     }
 
     /// `None` if it has no good `ticks`.
-    pub fn read(scenario: Object) -> Option<Self> {
+    pub fn read(scenario: Object, document: &Document) -> Option<Self> {
         let fields = PlaythroughFields::from_object(scenario);
         let ticks = fields.ticks();
-        let mut inputs = long_list(fields.inputs(), |node| inputs::read(node, ticks.unwrap_or(MOST_TICKS)));
-        inputs.sort_by_key(|input| input.tick);
+        let mut play = Self::default();
+        for entry in fields.inputs().and_then(Node::items).into_iter().flatten() {
+            entry.parsed(|node| inputs::read(node, ticks.unwrap_or(MOST_TICKS), document, &mut play));
+        }
+        play.inputs.sort_by_key(|input| input.tick);
+        play.labels.sort_by_key(|label| label.tick);
         Some(Self {
             scene: fields.scene().map(Into::into),
             // JSON's integers end at 63 bits here, so the upper half of the seeds is written as negative.
             seed: fields.seed().cast_unsigned(),
             saves: fields.saves(),
-            inputs,
             ticks: ticks?,
+            ..play
         })
+    }
+
+    /// Checks that the cart has its buttons, and feeds what loading is to see. Call it before [`Game::load`].
+    pub fn begin(&self, game: &Game) -> Result<(), Faults> {
+        inputs::feed(self, 0, &mut game.world_mut().input);
+        self.own_buttons.check(&game.cart.manifest.buttons)
     }
 
     /// Feeds what the next tick is to see. Call it before each [`Game::tick`].
     pub fn feed(&self, game: &Game) {
-        inputs::feed(&self.inputs, game);
+        let mut world = game.world_mut();
+        let next = world.clock.tick + 1;
+        inputs::feed(self, next, &mut world.input);
     }
 }
 

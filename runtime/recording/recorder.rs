@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::text::Lists;
-use super::{Playthrough, TimedInput};
+use super::{Playthrough, TimedInput, TimedLabel};
 use crate::game::Game;
 use crate::source::Files;
 use crate::source::disk::write_whole_with;
@@ -47,12 +47,14 @@ impl Recorder {
     /// Call it after loading and after each tick, also one that failed: the recording then shows the same fault.
     pub fn observe(&mut self, game: &Game) {
         let world = game.world();
-        let tick = world.clock.tick;
+        let (tick, own) = (world.clock.tick, &world.input.buttons.own);
         if tick > self.play.ticks {
             let events = world.input.latched_events().into_iter();
-            self.lists.add_inputs(&events.map(|event| TimedInput { tick, event }).collect::<Vec<_>>());
+            self.lists.add_inputs(&events.map(|event| TimedInput { tick, event }).collect::<Vec<_>>(), own);
             self.play.ticks = tick;
         }
+        let labels = world.input.labels.newly_read.iter().map(|label| TimedLabel { tick, label: label.clone() });
+        self.lists.add_labels(&labels.collect::<Vec<_>>(), own);
         let saves = game.script.saves();
         if saves.read_at_start().len() != self.play.saves.len() {
             self.play.saves = saves.read_at_start().clone().into_iter().collect();

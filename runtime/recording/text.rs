@@ -8,7 +8,7 @@ use flate2::bufread::{DeflateDecoder, DeflateEncoder};
 use flate2::{Compression, CrcWriter};
 use serde_json::{Value, json};
 
-use super::{FORMAT, Playthrough, TimedInput, inputs};
+use super::{FORMAT, Playthrough, TimedInput, TimedLabel, inputs};
 use crate::assets::stamp;
 use crate::source::disk::{folder_of, nearest_cart, way};
 use crate::source::{Files, built_in};
@@ -48,8 +48,13 @@ pub struct Lists {
 }
 
 impl Lists {
-    pub fn add_inputs(&mut self, inputs: &[TimedInput]) {
-        inputs::entries(inputs).iter().for_each(|entry| self.inputs.push(entry));
+    /// `own` names the buttons that are not standard.
+    pub fn add_inputs(&mut self, inputs: &[TimedInput], own: &[String]) {
+        inputs::entries(inputs, own).iter().for_each(|entry| self.inputs.push(entry));
+    }
+
+    pub fn add_labels(&mut self, labels: &[TimedLabel], own: &[String]) {
+        inputs::label_entries(labels, own).iter().for_each(|entry| self.inputs.push(entry));
     }
 }
 

@@ -78,13 +78,10 @@ impl Film {
         if let Some(scenario) = &scenario {
             options.saves = options.saves.with_presets(&scenario.play.saves);
         }
-        Ok(Self {
-            game: Game::start(cart, options)?,
-            scenario,
-            renderer: None,
-            shows_gizmos: false,
-            shows_shapes: false,
-        })
+        let game = Game::prepare(cart, options)?;
+        scenario.iter().try_for_each(|scenario| scenario.play.begin(&game))?;
+        game.load()?;
+        Ok(Self { game, scenario, renderer: None, shows_gizmos: false, shows_shapes: false })
     }
 
     pub fn drawn_by(self, renderer: Renderer) -> Self {

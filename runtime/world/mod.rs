@@ -122,7 +122,7 @@ impl World {
             shows_timings: false,
 
             clock: clock::Clock::new(manifest.tick_rate),
-            input: Default::default(),
+            input: input::Input::new(manifest.buttons.clone()),
             scene: SceneState::default(),
             entities: Default::default(),
             solids: Default::default(),

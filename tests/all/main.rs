@@ -2,6 +2,7 @@
 
 mod animation;
 mod arguments;
+mod buttons;
 mod carts;
 mod colliders;
 mod dialogue;

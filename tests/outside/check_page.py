@@ -19,6 +19,10 @@ from tally import CONSOLE, REPOSITORY, expect, finish
 RED = (255, 0, 0)
 STAGE = {"veduta": "scene/1", "background": "#ff0000"}
 TICKING = 'print("start") function game.update() print("tick", engine.tick) end'
+PAD = """window.pad = {id: "pad", index: 0, connected: true, mapping: "standard", timestamp: 1, axes: [0, 0, 0, 0],
+    buttons: Array.from({length: 17}, () => ({pressed: false, touched: false, value: 0}))};
+  Object.setPrototypeOf(pad, Gamepad.prototype);
+  navigator.getGamepads = () => [pad]"""
 CHECKS = []
 
 
@@ -309,14 +313,81 @@ def the_pointer_locks_and_the_page_goes_fullscreen():
         expect(tab.page.wait_for_function("document.fullscreenElement"), "F11 fills the screen")
 
 
+FIELD = """local text = ""
+  function game.update()
+    for _, button in ipairs{"a", "b", "dodge", "click"} do
+      if input.pressed(button) then print(button, input.label(button)) end
+    end
+    if input.pressed("dodge") then input.typing(true) end
+    text = text .. input.text():gsub("\\b", "<")
+    if text:find("\\n") then print("typed", text:sub(1, -2)) text = "" input.typing(false) end
+    if #text > 4000 then print("pasted", #text) text = "" end
+  end"""
+DODGE = {"buttons": {"dodge": {"keys": ["LeftShift"], "pad": ["south"], "label": "Roll"}}}
+
+
+def until_typing(tab: Tab, is_on: bool = True):
+    tab.page.wait_for_function(f"document.activeElement.localName === '{'textarea' if is_on else 'canvas'}'")
+
+
+@check
+def typing_takes_keys_input_methods_and_pasting_while_the_pointer_and_pads_go_on():
+    with Tab(BROWSER, export("typing", FIELD, manifest=DODGE), before=PAD) as tab:
+        keyboard = tab.started().page.keyboard
+        keyboard.press("ShiftLeft")
+        expect(tab.printed("dodge") == ["LeftShift"], "Shift is the cart's own button")
+        until_typing(tab)
+        for key in ("Backspace", "Backspace", "Z", "ArrowLeft", "Tab", "x", "Control+a", "Space", "Backspace"):
+            keyboard.press(key)
+        for unfinished in ("s", "さ", "さくら"):
+            tab.devtools.send("Input.imeSetComposition", {"text": unfinished, "selectionStart": 1, "selectionEnd": 1})
+        expect(tab.page.evaluate("getComputedStyle(field).opacity") == "1", "what is being composed is seen")
+        tab.devtools.send("Input.insertText", {"text": "桜"})
+        tab.page.mouse.click(300, 200)
+        tab.printed("click")
+        tab.page.evaluate("pad.buttons[1] = {pressed: true, touched: true, value: 1}")
+        expect(tab.printed("b") == ["East"], "a pad goes on, and the label is the pad's")
+        keyboard.press("Escape")
+        until_typing(tab, False)
+        keyboard.press("Escape")
+        until_typing(tab)
+        keyboard.insert_text("🙂")
+        keyboard.press("Backspace")
+        keyboard.press("Enter")
+        expect((typed := tab.printed("typed")) == ["<<Zx <桜🙂<"], f"the text is {typed}")
+        until_typing(tab, False)
+        keyboard.press("KeyX")
+        expect(tab.printed("b") == ["X"], "keys are buttons again")
+
+        keyboard.press("ShiftLeft")
+        until_typing(tab)
+        tab.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        tab.page.evaluate("navigator.clipboard.writeText('word '.repeat(200_000))")
+        keyboard.press("Control+v")
+        expect(tab.printed("pasted") == ["4096"], "a pasted megabyte is cut short")
+        expect(tab.errors == [], f"no errors: {tab.errors}")
+
+
+@check
+def typing_on_a_phone_begins_from_a_labelled_touch_control():
+    with Tab(BROWSER, export("phone-typing", FIELD, manifest=DODGE), phone(390, 800)) as tab:
+        tab.started().frames(10)
+        tab.page.touchscreen.tap(390 - 94, 800 - 60)
+        expect(tab.printed("dodge") == ["ROLL"], "the button on a pad's south is where a is, under its own label")
+        until_typing(tab)
+        tab.page.touchscreen.tap(200, 200)
+        expect(tab.printed("click") == ["Tap"], "a finger still points")
+        until_typing(tab)
+        # A phone's keyboard sends no keys, and corrects a word by replacing it.
+        for edit in ('"insertText", false, "teh"', '"delete"', '"delete"', '"insertText", false, "he\\n"'):
+            tab.page.evaluate(f"document.execCommand({edit})")
+        expect((typed := tab.printed("typed")) == ["teh<<he"], f"the text is {typed}")
+
+
 @check
 def a_gamepad_plays():
-    pad = """window.pad = {id: "pad", index: 0, connected: true, mapping: "standard", timestamp: 1, axes: [0, 0, 0, 0],
-        buttons: Array.from({length: 17}, () => ({pressed: false, touched: false, value: 0}))};
-      Object.setPrototypeOf(pad, Gamepad.prototype);
-      navigator.getGamepads = () => [pad]"""
     lua = 'function game.update() if input.pressed("a") then print("a", input.stick("left")) end end'
-    with Tab(BROWSER, export("pad", lua), before=pad) as tab:
+    with Tab(BROWSER, export("pad", lua), before=PAD) as tab:
         tab.started().frames(5)
         tab.page.evaluate("pad.axes[1] = -1; pad.buttons[0] = {pressed: true, touched: true, value: 1}")
         expect([float(axis) for axis in tab.printed("a")] == [0, 1], "its south button is a, and its stick is up")

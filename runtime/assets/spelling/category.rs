@@ -32,6 +32,7 @@ pub enum Category {
     Morph,
     Material,
     Layer,
+    Button,
     Trace,
     Save,
     /// A string in an entity's `state`.
@@ -87,6 +88,7 @@ impl Category {
             Self::Morph => "no model or skin has a morph",
             Self::Material => "no part has the material",
             Self::Layer => "the cart never adds a layer",
+            Self::Button => "the cart has no button",
             Self::Trace => "the cart never traces",
             Self::Save => "the cart never writes the slot",
             Self::Text => "the cart never uses the string",
@@ -159,7 +161,7 @@ impl Library {
                 Box::new(used.filter_map(MaterialRef::name).chain(self.materials.every_name()))
             }
             Category::Trace => Box::new(BUILT_IN_TRACES.into_iter()),
-            Category::Layer | Category::Save | Category::Text => Box::new(std::iter::empty()),
+            Category::Layer | Category::Button | Category::Save | Category::Text => Box::new(std::iter::empty()),
         }
     }
 

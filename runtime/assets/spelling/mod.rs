@@ -12,6 +12,7 @@
 //! Every doubt counts for the cart.
 
 mod built;
+mod buttons;
 mod callbacks;
 mod category;
 mod given;

@@ -25,6 +25,7 @@ pub fn of_argument(callee: &[&str], index: usize) -> Option<Role> {
         ([.., "has_tag" | "remove_tag" | "overlapping"] | ["scene", "tagged"], 0)
         | ([.., "slide"], 3)
         | (["scene", "overlap_capsule"], 7) => Some(Role::LooksUp(Tag)),
+        (["input", "down" | "pressed" | "released" | "label"], 0) => Some(Role::LooksUp(Category::Button)),
         (["scene", "find"], 0) => Some(Role::LooksUp(Entity)),
         (["task", "wait_for"], 1) => Some(Role::ComparesWith(Category::Event)),
         ([.., "in_event"], 0) => Some(Role::LooksUp(Window)),

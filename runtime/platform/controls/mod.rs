@@ -1,5 +1,6 @@
 //! Turns what the devices report into the players' input, by the bindings in the settings.
 
+mod labels;
 mod seats;
 #[cfg(test)]
 mod tests;
@@ -36,12 +37,21 @@ pub struct Controls {
     sticks: [[DVec2; 2]; Player::COUNT],
     pointer: Option<DVec2>,
     focused: bool,
+    /// Whether each player last used a gamepad, and not a key.
+    uses_pad: [bool; Player::COUNT],
 }
 
 impl Controls {
     pub fn new(settings: Settings) -> Self {
-        let sticks = Default::default();
-        Self { settings, holds: Vec::new(), seats: Seats::default(), sticks, pointer: None, focused: true }
+        Self {
+            settings,
+            holds: Vec::new(),
+            seats: Seats::default(),
+            sticks: Default::default(),
+            pointer: None,
+            focused: true,
+            uses_pad: Default::default(),
+        }
     }
 
     pub fn settings(&self) -> &Settings {
@@ -56,12 +66,12 @@ impl Controls {
         self.focused
     }
 
-    /// Has a finger hold one of the touch screen's buttons, or none.
-    pub fn hold_on_screen(&mut self, finger: u64, button: Option<Button>, input: &mut Input) {
+    /// Has a finger hold these buttons of the touch screen's, and no others.
+    pub fn hold_on_screen(&mut self, finger: u64, buttons: &[Button], input: &mut Input) {
         let holder = Holder::Finger(finger);
-        if !button.is_some_and(|button| self.holds.contains(&(holder, Player::ONE, button))) {
+        if !buttons.first().is_some_and(|&button| self.holds.contains(&(holder, Player::ONE, button))) {
             self.let_go(|other| other == holder, input);
-            button.into_iter().for_each(|button| self.hold(holder, Player::ONE, button, input));
+            buttons.iter().for_each(|&button| self.hold(holder, Player::ONE, button, input));
         }
     }
 
@@ -78,11 +88,16 @@ impl Controls {
     /// `to_frame` takes a point of the window to the frame's pixels.
     pub fn handle(&mut self, event: Event, to_frame: impl Fn(DVec2) -> DVec2, input: &mut Input) {
         match event {
+            Event::KeyDown(_) if input.typing.is_on => {}
             Event::KeyDown(key) => {
-                if let Some(KeyUse::Button(player, button)) = self.settings.keys.use_of(key) {
-                    self.hold(Holder::Key(key), player, button, input);
+                for purpose in self.settings.keys.uses_of(key).collect::<Vec<_>>() {
+                    if let KeyUse::Button(player, button) = purpose {
+                        self.uses_pad[player.index()] = false;
+                        self.hold(Holder::Key(key), player, button, input);
+                    }
                 }
             }
+            Event::Text(character) => feed(input, Player::ONE, Change::Text(character)),
             Event::KeyUp(key) => self.let_go(|holder| holder == Holder::Key(key), input),
             Event::MouseDown(mouse @ MouseButton::Left) => self.click(Holder::Mouse(mouse), Button::Click, input),
             Event::MouseDown(mouse @ MouseButton::Right) => self.click(Holder::Mouse(mouse), Button::Click2, input),
@@ -112,6 +127,13 @@ impl Controls {
         }
         if let Some(pointer) = self.pointer {
             feed(input, Player::ONE, Change::Pointer(pointer));
+        }
+    }
+
+    /// Lets go of the held keys once the cart has begun typing.
+    pub fn follow_typing(&mut self, input: &mut Input) {
+        if input.typing.is_on {
+            self.let_go(|holder| matches!(holder, Holder::Key(_)), input);
         }
     }
 
@@ -184,12 +206,16 @@ impl Controls {
         let Some(player) = self.seats.take(pad).filter(|_| self.focused) else { return };
         match event {
             PadEvent::Down(control) => {
-                if let Some(button) = self.settings.pads[player.index()].use_of(control) {
+                self.uses_pad[player.index()] = true;
+                for button in self.settings.pads[player.index()].uses_of(control).collect::<Vec<_>>() {
                     self.hold(Holder::Pad(pad, control), player, button, input);
                 }
             }
             PadEvent::Up(control) => self.let_go(|holder| holder == Holder::Pad(pad, control), input),
             PadEvent::Tilt { stick, axis, value } => {
+                if value.abs() > DPAD_TILT.0 {
+                    self.uses_pad[player.index()] = true;
+                }
                 let tilt = &mut self.sticks[player.index()][stick as usize];
                 tilt[axis] = value;
                 feed(input, player, Change::Stick(stick, *tilt));

@@ -105,3 +105,26 @@ fn a_restarted_game_learns_what_is_held() {
     let seen = desk.tick(&[]);
     assert_eq!((seen.dpad(), seen.stick(Stick::Left), seen.pointer()), ((1, 1), DVec2::X, dvec2(4.0, 3.0)));
 }
+
+#[test]
+fn typing_lets_go_of_keys_but_not_of_pads() {
+    let mut desk = Desk::new();
+    desk.tick(&[Event::KeyDown(Key::KeyX), south(0)]);
+    desk.input.typing.is_on = true;
+    desk.controls.follow_typing(&mut desk.input);
+    let seen = desk.tick(&[Event::KeyDown(Key::KeyC), Event::Text('c'), Event::Text('\t')]);
+    assert_eq!([seen.released(Button::B), seen.down(Button::A), seen.down(Button::X)], [true, true, false]);
+    assert_eq!(desk.input.typing.text(), "c");
+}
+
+#[test]
+fn a_label_is_of_the_device_that_its_player_used_last() {
+    let mut desk = Desk::new();
+    let mut labels_after = |events: &[Event]| {
+        desk.tick(events);
+        [0, 1].map(|index| desk.controls.label(Player::ALL[index], Button::A))
+    };
+    assert_eq!(labels_after(&[tilt(0.3), south(1)]), ["Z", "South"]);
+    assert_eq!(labels_after(&[tilt(0.9)]), ["South", "South"]);
+    assert_eq!(labels_after(&[Event::KeyDown(Key::KeyW)]), ["Z", "South"]);
+}

@@ -2,6 +2,7 @@
 
 pub mod alert;
 pub mod interrupt;
+mod keyboard;
 pub mod saves;
 mod speakers;
 pub mod storage;

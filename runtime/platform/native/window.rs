@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use glam::{DVec2, UVec2, uvec2};
-use winit::dpi::PhysicalSize;
+use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{CursorGrabMode, Fullscreen, Icon, Window, WindowAttributes};
+
+use super::keyboard::Keyboard;
+use crate::platform::event::Event;
 
 /// The share of the monitor that a new window may fill.
 const MONITOR_SHARE: f64 = 0.85;
@@ -21,6 +24,7 @@ pub struct SystemWindow {
     hears_motion_twice: bool,
     /// The motion whose second copy is due.
     echo: Option<DVec2>,
+    keyboard: Keyboard,
 }
 
 impl SystemWindow {
@@ -34,15 +38,47 @@ impl SystemWindow {
 
     pub fn new(handle: Arc<Window>) -> Self {
         let hears_motion_twice = handle.window_handle().is_ok_and(|it| matches!(it.as_raw(), RawWindowHandle::Xlib(_)));
-        Self { handle, is_occluded: false, has_focus: false, is_captured: false, hears_motion_twice, echo: None }
+        Self {
+            handle,
+            is_occluded: false,
+            has_focus: false,
+            is_captured: false,
+            hears_motion_twice,
+            echo: None,
+            keyboard: Keyboard::default(),
+        }
     }
 
-    pub fn receive(&mut self, event: &WindowEvent) {
+    /// Adds what the event types to `events`.
+    pub fn receive(&mut self, event: &WindowEvent, events: &mut Vec<Event>) {
+        events.extend(self.keyboard.receive(event).chars().map(Event::Text));
         match *event {
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
             WindowEvent::Focused(has_focus) => self.has_focus = has_focus,
             _ => {}
         }
+    }
+
+    /// Adds what was typed with no event of the window's. Only a page has that.
+    pub fn poll(&mut self, _: &mut Vec<Event>) {}
+
+    /// While it is on, keys and input methods give [`Event::Text`].
+    pub fn set_typing(&mut self, is_typing: bool) {
+        if !self.keyboard.set_typing(is_typing) {
+            return;
+        }
+        self.handle.set_ime_allowed(is_typing);
+        if is_typing {
+            // The candidates open beside the text that is being composed, which is shown at the bottom.
+            let size = self.handle.inner_size();
+            let at = PhysicalPosition::new(size.width / 2, size.height * 4 / 5);
+            self.handle.set_ime_cursor_area(at, PhysicalSize::new(1, size.height / 10));
+        }
+    }
+
+    /// The unfinished text of an input method, which the console has to show.
+    pub fn composing(&self) -> &str {
+        self.keyboard.composing()
     }
 
     /// The size to draw at, when the system has reported one.

@@ -24,6 +24,11 @@ extern "C" {
     pub fn is_pointer_locked() -> bool;
     #[wasm_bindgen(js_name = wantPointer)]
     pub fn want_pointer(wanted: bool);
+    #[wasm_bindgen(js_name = wantText)]
+    pub fn want_text(wanted: bool);
+    /// What has been typed since the last call.
+    #[wasm_bindgen(js_name = takeText)]
+    pub fn take_text() -> String;
     #[wasm_bindgen(js_name = isFullscreen)]
     pub fn is_fullscreen() -> bool;
     #[wasm_bindgen(js_name = toggleFullscreen)]

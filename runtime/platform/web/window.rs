@@ -9,11 +9,13 @@ use winit::platform::web::WindowAttributesExtWebSys;
 use winit::window::{Window, WindowAttributes};
 
 use super::page;
+use crate::platform::event::Event;
 
 pub struct SystemWindow {
     handle: Arc<Window>,
     contexts_restored: u32,
     insets: [f64; 4],
+    is_typing: bool,
 }
 
 impl SystemWindow {
@@ -23,13 +25,31 @@ impl SystemWindow {
     }
 
     pub fn new(handle: Arc<Window>) -> Self {
-        Self { handle, contexts_restored: page::contexts_restored(), insets: [0.0; 4] }
+        Self { handle, contexts_restored: page::contexts_restored(), insets: [0.0; 4], is_typing: false }
     }
 
-    pub fn receive(&mut self, event: &WindowEvent) {
+    pub fn receive(&mut self, event: &WindowEvent, _: &mut Vec<Event>) {
         if let WindowEvent::Resized(_) = event {
             self.insets = page::insets().try_into().unwrap_or_default();
         }
+    }
+
+    /// Text comes from a field of the page's, since a canvas gets neither input methods nor a phone's keyboard.
+    pub fn poll(&mut self, events: &mut Vec<Event>) {
+        if self.is_typing {
+            events.extend(page::take_text().chars().map(Event::Text));
+        }
+    }
+
+    pub fn set_typing(&mut self, is_typing: bool) {
+        if std::mem::replace(&mut self.is_typing, is_typing) != is_typing {
+            page::want_text(is_typing);
+        }
+    }
+
+    /// The page's field shows it.
+    pub fn composing(&self) -> &str {
+        ""
     }
 
     /// A browser that acts as a phone, in its developer's tools, scales positions by the phone's density but not this.

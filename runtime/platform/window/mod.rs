@@ -65,7 +65,7 @@ impl Window {
     }
 
     fn receive(&mut self, event: &WindowEvent) {
-        self.system.receive(event);
+        self.system.receive(event, &mut self.events);
         match *event {
             WindowEvent::Resized(size) => (self.size, self.interval) = (self.system.pixel_size(size.into()), None),
             WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => self.interval = None,
@@ -85,6 +85,7 @@ impl Window {
     fn take_events(&mut self) -> Vec<Event> {
         #[cfg(feature = "gamepads")]
         self.pads.poll(&mut self.events);
+        self.system.poll(&mut self.events);
         std::mem::take(&mut self.events)
     }
 

@@ -3,14 +3,16 @@
 use glam::Vec2;
 
 use super::view::Layout;
+use crate::assets::buttons::names::KEYS;
 use crate::platform::bindings::{Command, KeyUse};
 use crate::platform::event::{Event, Key, MouseButton, PadButton, PadEvent, TouchPhase};
-use crate::platform::names::KEYS;
 use crate::platform::{Controls, Settings};
 use crate::source::Faults;
 use crate::world::input::{Button, Input, Player};
 
 pub const VOLUME_STEPS: f32 = 10.0;
+/// The cells that the controls page has for buttons. With more buttons than that, the last cell turns to the others.
+const BUTTON_CELLS: usize = 12;
 
 /// How the menu was left.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -48,27 +50,9 @@ pub enum Item {
     Player,
     Device,
     Binding(Button),
+    MoreButtons,
     Defaults,
     SaveRecording,
-}
-
-impl Page {
-    /// The items, in groups that a wide screen spreads over columns.
-    pub fn groups(self) -> Vec<Vec<Item>> {
-        let [resume, restart, quit] = [Choice::Resume, Choice::Restart, Choice::Quit].map(Item::Close);
-        match self {
-            Self::Main => {
-                let [controls, ask] = [Self::Controls, Self::ConfirmRestart].map(Item::Open);
-                vec![vec![resume, controls, Item::Volume, Item::Fullscreen, ask, quit]]
-            }
-            Self::Controls => {
-                let buttons = Button::ALL.into_iter().filter(|&button| button < Button::Click).map(Item::Binding);
-                vec![vec![Item::Player, Item::Device], buttons.collect(), vec![Item::Defaults, Item::Back]]
-            }
-            Self::ConfirmRestart => vec![vec![Item::Back, restart]],
-            Self::Fault => vec![vec![Item::SaveRecording, restart, quit]],
-        }
-    }
 }
 
 pub struct Menu {
@@ -79,11 +63,13 @@ pub struct Menu {
     /// Whose controls are on show, and whether they are the pad's.
     pub(super) player: Player,
     pub(super) shows_pad: bool,
+    /// Which of the sheets of buttons is on show.
+    pub(super) sheet: usize,
     /// The button that the next key or pad button is for.
     pub(super) awaited: Option<Button>,
     /// What came of the last thing done, in place of the page's hint.
     pub(super) news: Option<String>,
-    defaults: Settings,
+    pub(super) defaults: Settings,
     mouse: Option<Vec2>,
     /// The finger, or `None` for the mouse, that is down on an item.
     pressed: Option<(Option<u64>, Item)>,
@@ -97,6 +83,7 @@ impl Menu {
             subject: title.into(),
             player: Player::ONE,
             shows_pad: false,
+            sheet: 0,
             awaited: None,
             news: None,
             defaults,
@@ -112,6 +99,34 @@ impl Menu {
         });
         let menu = Self::new(&lines.collect::<String>(), Settings::default());
         Self { page: Page::Fault, chosen: Item::SaveRecording, ..menu }
+    }
+
+    /// The page's items, in groups that a wide screen spreads over columns.
+    pub(super) fn groups(&self) -> Vec<Vec<Item>> {
+        let [resume, restart, quit] = [Choice::Resume, Choice::Restart, Choice::Quit].map(Item::Close);
+        match self.page {
+            Page::Main => {
+                let [controls, ask] = [Page::Controls, Page::ConfirmRestart].map(Item::Open);
+                vec![vec![resume, controls, Item::Volume, Item::Fullscreen, ask, quit]]
+            }
+            Page::Controls => {
+                let buttons = self.sheets().swap_remove(self.sheet);
+                vec![vec![Item::Player, Item::Device], buttons, vec![Item::Defaults, Item::Back]]
+            }
+            Page::ConfirmRestart => vec![vec![Item::Back, restart]],
+            Page::Fault => vec![vec![Item::SaveRecording, restart, quit]],
+        }
+    }
+
+    /// The buttons, as many at a time as fit. The directions come first, and then the cart's own.
+    pub(super) fn sheets(&self) -> Vec<Vec<Item>> {
+        let mut buttons: Vec<_> = self.defaults.buttons.all().filter(|&it| it < Button::Click || it.is_own()).collect();
+        buttons.sort_by_key(|&button| (button > Button::Right, !button.is_own()));
+        let items: Vec<_> = buttons.into_iter().map(Item::Binding).collect();
+        if items.len() <= BUTTON_CELLS {
+            return vec![items];
+        }
+        items.chunks(BUTTON_CELLS - 1).map(|sheet| [sheet, &[Item::MoreButtons]].concat()).collect()
     }
 
     pub(super) fn handle(&mut self, event: Event, layout: &Layout, controls: &mut Controls) -> Option<Request> {
@@ -147,7 +162,7 @@ impl Menu {
             }
             _ => fixed_meaning(event).or_else(|| {
                 let was_pressed = |&button: &Button| Player::ALL.iter().any(|&it| heard.player(it).pressed(button));
-                Button::ALL.into_iter().find(was_pressed)
+                Button::STANDARD.into_iter().find(was_pressed)
             })?,
         };
         if self.page == Page::Main {
@@ -159,7 +174,7 @@ impl Menu {
     fn press(&mut self, button: Button, layout: &Layout, settings: &mut Settings) -> Option<Request> {
         match button {
             Button::Up | Button::Down => {
-                let items = self.page.groups().concat();
+                let items = self.groups().concat();
                 let index = items.iter().position(|&item| item == self.chosen)?;
                 let step = if button == Button::Down { 1 } else { items.len() - 1 };
                 self.chosen = items[(index + step) % items.len()];
@@ -217,7 +232,10 @@ impl Menu {
             Item::Close(choice) => return Some(Request::Close(choice)),
             Item::Fullscreen => return Some(Request::ToggleFullscreen),
             Item::SaveRecording => return Some(Request::SaveRecording),
-            Item::Open(page) => (self.page, self.chosen) = (page, page.groups()[0][0]),
+            Item::Open(page) => {
+                self.page = page;
+                self.chosen = self.groups()[0][0];
+            }
             Item::Back => match self.page {
                 Page::Main => return Some(Request::Close(Choice::Resume)),
                 Page::Fault => {}
@@ -227,6 +245,7 @@ impl Menu {
             Item::Player => self.turn_player(1),
             Item::Device => self.shows_pad ^= true,
             Item::Binding(button) => self.awaited = Some(button),
+            Item::MoreButtons => self.sheet = (self.sheet + 1) % self.sheets().len(),
             Item::Defaults => {
                 settings.keys.clone_from(&self.defaults.keys);
                 settings.pads.clone_from(&self.defaults.pads);
@@ -246,10 +265,10 @@ impl Menu {
                     self.news = Some("That key can't be used. Press another.".into());
                     return None;
                 }
-                settings.keys.assign(KeyUse::Button(self.player, button), key);
+                settings.keys.assign(KeyUse::Button(self.player, button), key, button.is_own());
             }
             Event::Pad(_, PadEvent::Down(control)) if self.shows_pad => {
-                settings.pads[self.player.index()].assign(button, control);
+                settings.pads[self.player.index()].assign(button, control, button.is_own());
             }
             _ if event.is_press() => {
                 (self.awaited, self.news) = (None, None);

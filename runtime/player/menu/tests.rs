@@ -1,12 +1,13 @@
 use glam::{DVec2, Vec2, vec2};
 
 use super::pages::{Choice, Item, Menu, Page, Request};
+use crate::assets::buttons::Buttons;
 use crate::platform::bindings::KeyUse;
 use crate::platform::event::{Event, Key, MouseButton, PadButton, PadEvent, TouchPhase};
 use crate::platform::{Controls, Settings};
 use crate::player::surface::Surface;
 use crate::player::ui::Area;
-use crate::source::Faults;
+use crate::source::{Document, Faults};
 use crate::world::input::{Button, Player};
 use Key::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Enter, Escape};
 
@@ -169,4 +170,27 @@ fn a_fault_cannot_be_resumed() {
     let mut desk = Desk { menu: Menu::for_fault(&Faults::from("boom".to_owned())), ..Desk::new(Settings::default()) };
     let asked = desk.keys(&[Escape, Enter, ArrowRight, Enter, ArrowDown, Enter]);
     assert_eq!(asked, [Request::SaveRecording, Request::Close(Choice::Restart), Request::Close(Choice::Quit)]);
+}
+
+#[test]
+fn a_carts_own_buttons_are_listed_after_the_directions_and_the_rest_turn_over() {
+    let cart = Document::parse("cart.json", br#"{"punch": {"pad": ["south"]}, "dodge": {}}"#).unwrap();
+    let mut desk = Desk::new(Settings::default().for_cart(&cart.read(Buttons::read).unwrap().into()));
+    desk.tap(Item::Open(Page::Controls));
+    desk.tap(Item::Player);
+    assert_eq!(desk.menu.groups()[1][4..7], [Button::Own(0), Button::Own(1), Button::A].map(Item::Binding));
+    desk.tap(Item::Binding(Button::Own(1)));
+    desk.keys(&[Key::ShiftRight]);
+    desk.tap(Item::MoreButtons);
+    desk.tap(Item::Binding(Button::Select));
+    desk.keys(&[Key::KeyM]);
+    assert_eq!([desk.keys_of(2, Button::Own(1)), desk.keys_of(2, Button::Select)], ["RightShift", "M"]);
+
+    // A swap would leave `a` and `b` both on south.
+    desk.tap(Item::MoreButtons);
+    desk.tap(Item::Device);
+    desk.tap(Item::Binding(Button::Own(0)));
+    desk.pad(&[PadButton::East]);
+    let pad = &desk.controls.settings().pads[1];
+    assert_eq!([Button::Own(0), Button::A, Button::B].map(|button| pad.names(button)), [["east"], ["south"], ["east"]]);
 }

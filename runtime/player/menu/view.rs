@@ -67,7 +67,7 @@ impl Menu {
             (Page::Fault, false) => (260.0, 1, 4.0),
         };
         let inner = (width * scale).min(room.x) - 2.0 * pad;
-        let groups = self.page.groups();
+        let groups = self.groups();
         let rows = groups.iter().map(|group| group.len().div_ceil(columns)).sum::<usize>() as f32;
         let (title, gap) = (line + pad, 2.0 * scale);
         let note = if note_lines > 0.0 { note_lines * line + pad } else { 0.0 };
@@ -139,7 +139,9 @@ impl Menu {
             (false, _) => (TILE, TEXT, DIM),
         };
         canvas.rounded(cell.grown(-scale), 3.0 * scale, fill, 0.0, fill);
-        let label = self.label(item);
+        // A cart's label leaves room for its keys.
+        let share = if matches!(item, Item::Binding(_)) { 0.55 } else { 1.0 };
+        let label = &shortened(self.label(item), room_in(share * cell.size.x / scale));
         if value.is_none() && self.page != Page::Main {
             return canvas.write_centered(cell, label, ink, scale);
         }
@@ -171,7 +173,7 @@ impl Menu {
         }
     }
 
-    fn label(&self, item: Item) -> &'static str {
+    fn label(&self, item: Item) -> &str {
         match item {
             Item::Close(Choice::Resume) => "Resume",
             Item::Close(Choice::Restart) | Item::Open(Page::ConfirmRestart) => "Restart",
@@ -183,9 +185,8 @@ impl Menu {
             Item::Fullscreen => "Fullscreen",
             Item::Player => "Player",
             Item::Device => "Device",
-            Item::Binding(button) => {
-                ["Up", "Down", "Left", "Right", "A", "B", "X", "Y", "L", "R", "Start", "Select"][button as usize]
-            }
+            Item::Binding(button) => self.defaults.buttons.label(button),
+            Item::MoreButtons => "More buttons",
             Item::Defaults => "Reset all",
             Item::SaveRecording => "Save recording",
         }
@@ -195,6 +196,7 @@ impl Menu {
         Some(match item {
             Item::Fullscreen => if is_fullscreen { "on" } else { "off" }.into(),
             Item::Player => format!("◀ {} ▶", self.player.number()),
+            Item::MoreButtons => format!("{}/{} ▶", self.sheet + 1, self.sheets().len()),
             Item::Device => if self.shows_pad { "◀ gamepad ▶" } else { "◀ keyboard ▶" }.into(),
             Item::Binding(button) if self.awaited == Some(button) => "press…".into(),
             Item::Binding(button) => {

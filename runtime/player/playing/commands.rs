@@ -69,6 +69,7 @@ impl Playing<'_> {
                 notices::badge(canvas, &states.join(", "));
             }
         }
+        notices::composition(canvas, front.window.system.composing());
         if self.on.help {
             overlays::keys(canvas, front.controls.settings());
         }

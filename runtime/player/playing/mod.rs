@@ -69,7 +69,8 @@ impl<'a> State<'a> for Playing<'a> {
         }
         for (index, &event) in events.iter().enumerate() {
             let is_free = !(self.on.help || self.holds_mouse() && front.window.system.is_captured());
-            let wants_menu = match front.command(event) {
+            let command = if self.is_typing() { front.command_while_typing(event) } else { front.command(event) };
+            let wants_menu = match command {
                 Some(Command::Leave) if is_free && self.is_from_cart_menu => return Ok(self.leave()),
                 Some(Command::Leave) if is_free => true,
                 Some(command) => self.obey(front, command).map(|()| false)?,
@@ -126,6 +127,7 @@ impl<'a> State<'a> for Playing<'a> {
             }
         }
         front.window.system.capture_pointer(false);
+        front.window.system.set_typing(false);
         front.touch.wanted.clear();
         front.touch.forget_fingers();
         front.use_settings_of(None);
@@ -186,10 +188,11 @@ impl<'a> Playing<'a> {
         });
         front.touch.forget_fingers();
         front.window.system.capture_pointer(false);
+        front.window.system.set_typing(false);
         let title = self.run.as_ref().map_or("Marrow", |run| &run.session.game.cart.manifest.title);
         let (menu, recording) = match self.final_fault(front) {
             Some(faults) => (Menu::for_fault(faults), self.recording()),
-            None => (Menu::new(title, front.shared_settings.clone()), None),
+            None => (Menu::new(title, front.default_settings()), None),
         };
         let (choice, opened) = (Rc::clone(&self.menu_choice), Instant::now());
         Transition::Push(Box::new(MenuState { menu, backdrop: self.picture(), recording, choice, opened }))
@@ -212,6 +215,10 @@ impl<'a> Playing<'a> {
 
     fn is_moving(&self) -> bool {
         !self.on.paused && !self.on.help && self.fault().is_none()
+    }
+
+    fn is_typing(&self) -> bool {
+        self.is_moving() && self.with_input(|input| input.typing.is_on)
     }
 
     fn holds_mouse(&self) -> bool {
@@ -295,9 +302,10 @@ impl<'a> Playing<'a> {
             run.pass(elapsed, if self.on.slow { SLOW_MOTION } else { 1 }, front);
         }
         front.window.system.capture_pointer(self.holds_mouse());
+        front.window.system.set_typing(self.is_typing());
         front.touch.wanted = match self.fault() {
             Some(_) => vec![Control::Menu],
-            None => self.with_input(|input| Control::for_cart(input)),
+            None => self.with_input(|input| Control::for_cart(input, &front.touch.buttons)),
         };
     }
 

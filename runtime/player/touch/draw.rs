@@ -2,9 +2,10 @@
 
 use glam::{Vec2, vec2};
 
+use super::places::{Place, TouchButton};
 use super::{Control, Finger, Layout, TRAVEL, TouchControls};
 use crate::assets::color::Color;
-use crate::player::ui::{ACCENT, ALARM, Area, COOL, Canvas, INK, TEXT};
+use crate::player::ui::{ACCENT, ALARM, Area, COOL, Canvas, INK, TEXT, room_in, shortened};
 use crate::world::input::{Button, Stick};
 
 const PLATE: Color = Color::rgb(0x1d2330).with_alpha(140);
@@ -17,7 +18,11 @@ impl TouchControls {
         for &(control, area) in &layout.controls {
             let finger = self.fingers.iter().find(|finger| finger.control == control);
             match control {
-                Control::Button(button) => draw_button(canvas, area, rim, button, finger.is_some()),
+                Control::Button(button) => {
+                    if let Some(button) = self.buttons.of(button) {
+                        draw_button(canvas, area, rim, button, finger.is_some());
+                    }
+                }
                 Control::Stick(stick) => draw_stick(canvas, area, rim, stick, finger),
                 Control::Look => {
                     canvas.rounded(area, f32::INFINITY, PLATE, rim, if finger.is_some() { ACCENT } else { RIM });
@@ -36,18 +41,18 @@ impl TouchControls {
     }
 }
 
-fn draw_button(canvas: &mut Canvas, area: Area, rim: f32, button: Button, is_held: bool) {
-    let color = match button {
-        Button::A => ACCENT,
-        Button::B => ALARM,
-        Button::X => COOL,
-        Button::Y => Color::rgb(0x8fdc7a),
+fn draw_button(canvas: &mut Canvas, area: Area, rim: f32, button: &TouchButton, is_held: bool) {
+    let color = match button.place {
+        Place::Standard(Button::A) => ACCENT,
+        Place::Standard(Button::B) => ALARM,
+        Place::Standard(Button::X) => COOL,
+        Place::Standard(Button::Y) => Color::rgb(0x8fdc7a),
         _ => TEXT,
     };
     let edge = if color == TEXT { RIM } else { color.with_alpha(200) };
     canvas.rounded(area, f32::INFINITY, if is_held { color.with_alpha(220) } else { PLATE }, rim, edge);
-    let label = button.name().to_uppercase();
-    let scale = if label.len() == 1 { (area.size.y / 20.0).round().max(1.0) } else { 1.0 };
+    let label = shortened(&button.label, room_in(area.size.x).max(6));
+    let scale = if label.chars().count() == 1 { (area.size.y / 20.0).round().max(1.0) } else { 1.0 };
     canvas.write_centered(area, &label, if is_held { INK } else { color }, scale);
 }
 

@@ -2,6 +2,7 @@
 
 mod draw;
 mod layout;
+mod places;
 #[cfg(test)]
 mod tests;
 
@@ -11,8 +12,9 @@ use super::surface::Surface;
 use super::ui::Area;
 use crate::platform::Controls;
 use crate::platform::event::{Event, PadEvent, TouchPhase};
-use crate::world::input::Input;
+use crate::world::input::{Button, Input};
 pub use layout::{Control, Layout};
+pub use places::ButtonPlaces;
 
 /// The share of a stick's radius at which it is fully tilted.
 const TRAVEL: f32 = 0.65;
@@ -41,12 +43,27 @@ pub struct TouchControls {
     pub is_shown: bool,
     /// What the game on show has a use for.
     pub wanted: Vec<Control>,
+    pub buttons: ButtonPlaces,
     fingers: Vec<Finger>,
 }
 
 impl TouchControls {
     pub fn layout(&self, surface: &Surface, frame: [u32; 2]) -> Layout {
-        Layout::new(surface, frame, if self.is_shown { &self.wanted } else { &[] })
+        Layout::new(surface, frame, if self.is_shown { &self.wanted } else { &[] }, &self.buttons)
+    }
+
+    /// What is written on a button's control, or how it is pressed with none, while the controls are in use.
+    pub fn label(&self, button: Button) -> Option<&str> {
+        let label = match button {
+            Button::Up => "Up",
+            Button::Down => "Down",
+            Button::Left => "Left",
+            Button::Right => "Right",
+            Button::Click => "Tap",
+            Button::Click2 => "SecondFinger",
+            _ => &self.buttons.of(button)?.label,
+        };
+        self.is_shown.then_some(label)
     }
 
     /// Shows or hides the controls to suit the device in use. Call it after the event is handled.
@@ -87,7 +104,7 @@ impl TouchControls {
             if let Some(index) = self.fingers.iter().position(|finger| finger.id == id) {
                 match phase {
                     TouchPhase::Ended => lift(&self.fingers.remove(index), controls, input),
-                    _ => slide(&mut self.fingers[index], at, &layout, controls, input),
+                    _ => slide(&mut self.fingers[index], at, &layout, &self.buttons, controls, input),
                 }
                 return false;
             }
@@ -100,7 +117,14 @@ impl TouchControls {
     }
 }
 
-fn slide(finger: &mut Finger, to: Vec2, layout: &Layout, controls: &mut Controls, input: &mut Input) {
+fn slide(
+    finger: &mut Finger,
+    to: Vec2,
+    layout: &Layout,
+    buttons: &ButtonPlaces,
+    controls: &mut Controls,
+    input: &mut Input,
+) {
     let moved = to - std::mem::replace(&mut finger.at, to);
     // A thumb can roll from one button to the next.
     if let (Control::Button(_), Some(under @ (Control::Button(_), _))) = (finger.control, layout.control_at(to)) {
@@ -108,7 +132,9 @@ fn slide(finger: &mut Finger, to: Vec2, layout: &Layout, controls: &mut Controls
     }
     match finger.control {
         Control::Stick(stick) => controls.tilt_on_screen(stick, finger.tilt(), input),
-        Control::Button(button) => controls.hold_on_screen(finger.id, Some(button), input),
+        Control::Button(button) => {
+            controls.hold_on_screen(finger.id, buttons.of(button).map_or(&[][..], |it| &it.presses[..]), input);
+        }
         Control::Look if moved != Vec2::ZERO => {
             let counts = (moved / layout.point * COUNTS_PER_POINT).as_dvec2();
             controls.handle(Event::MouseMotion((counts * 10.0).round() / 10.0), |at| at, input);
@@ -120,6 +146,6 @@ fn slide(finger: &mut Finger, to: Vec2, layout: &Layout, controls: &mut Controls
 fn lift(finger: &Finger, controls: &mut Controls, input: &mut Input) {
     match finger.control {
         Control::Stick(stick) => controls.tilt_on_screen(stick, DVec2::ZERO, input),
-        _ => controls.hold_on_screen(finger.id, None, input),
+        _ => controls.hold_on_screen(finger.id, &[], input),
     }
 }

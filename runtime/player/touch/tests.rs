@@ -1,10 +1,11 @@
 use glam::vec2;
 
 use super::*;
+use crate::assets::buttons::Buttons;
 use crate::game::{Cart, Game, Options};
 use crate::platform::Settings;
 use crate::platform::event::{Key, PadButton};
-use crate::source::{Faults, Files};
+use crate::source::{Document, Faults, Files};
 use crate::world::input::{self, Button, Player, Stick};
 use TouchPhase::{Began, Ended, Moved};
 
@@ -14,8 +15,8 @@ const RIGHT: Control = Control::Stick(Stick::Right);
 
 fn every_control() -> Vec<Control> {
     let mut input = Input::default();
-    (input.read.buttons, input.read.sticks) = ([true; _], [true; 2]);
-    Control::for_cart(&input)
+    (input.read.buttons, input.read.sticks) = (u64::MAX, [true; 2]);
+    Control::for_cart(&input, &ButtonPlaces::default())
 }
 
 /// A screen of 390 × 800 on which the overlay's pixels are the window's.
@@ -34,7 +35,7 @@ impl Phone {
     }
 
     fn at(&self, control: Control) -> Vec2 {
-        Layout::new(&self.surface, FRAME, &[control]).controls[0].1.center()
+        Layout::new(&self.surface, FRAME, &[control], &self.touch.buttons).controls[0].1.center()
     }
 
     /// Says whether the menu was asked for.
@@ -56,7 +57,7 @@ impl Phone {
 #[test]
 fn on_any_screen_the_controls_are_apart_clear_of_the_notch_and_big_enough_for_thumbs() {
     for (surface, density) in Surface::samples() {
-        let layout = Layout::new(&surface, FRAME, &every_control());
+        let layout = Layout::new(&surface, FRAME, &every_control(), &ButtonPlaces::default());
         assert_eq!(layout.controls.len(), 11);
         for &(control, area) in &layout.controls {
             assert!(surface.safe.contains(area.corner) && surface.safe.contains(area.end()), "{control:?} {surface:?}");
@@ -75,7 +76,7 @@ fn on_any_screen_the_controls_are_apart_clear_of_the_notch_and_big_enough_for_th
 fn upright_the_frame_is_above_the_controls_and_sideways_it_keeps_its_size() {
     for (surface, _) in Surface::samples() {
         for frame in [FRAME, [320, 240], [180, 320]] {
-            let layout = Layout::new(&surface, frame, &every_control());
+            let layout = Layout::new(&surface, frame, &every_control(), &ButtonPlaces::default());
             if surface.size.x > surface.size.y {
                 assert_eq!(layout.frame_room, surface.frame_room());
                 continue;
@@ -85,7 +86,8 @@ fn upright_the_frame_is_above_the_controls_and_sideways_it_keeps_its_size() {
         }
     }
     let phone = Surface::of([390, 800], 1.0, [0.0; 4]);
-    let [few, all] = [vec![LEFT], every_control()].map(|wanted| Layout::new(&phone, FRAME, &wanted).frame_room);
+    let [few, all] = [vec![LEFT], every_control()]
+        .map(|wanted| Layout::new(&phone, FRAME, &wanted, &ButtonPlaces::default()).frame_room);
     assert_eq!((few, phone.fit(FRAME, all).width), (all, 390));
 }
 
@@ -94,7 +96,7 @@ fn a_cart_gets_the_controls_that_it_reads_for_player_one() {
     let wanted = |lua: &str| {
         let files = Files::from_memory("cart", [("main.lua".to_owned(), lua.as_bytes().to_vec().into())].into());
         let game = Game::start(&Cart::load(files, &mut Faults::default()).unwrap(), Options::default()).unwrap();
-        Control::for_cart(&game.world().input)
+        Control::for_cart(&game.world().input, &ButtonPlaces::default())
     };
     assert_eq!(wanted("input.down('click') input.down('a', 2) input.stick('left', 2)"), [Control::Menu]);
     assert_eq!(wanted("input.released('b') input.dpad()"), [Control::Button(Button::B), LEFT, Control::Menu]);
@@ -165,4 +167,43 @@ fn keys_and_pads_hide_the_controls_and_a_tap_which_is_only_a_click_brings_them_b
         }
         assert!(phone.send(Event::Touch { finger: 1, phase: Began, at: menu.as_dvec2() }));
     }
+}
+
+fn places(buttons: &str) -> ButtonPlaces {
+    ButtonPlaces::new(&Document::parse("cart.json", buttons.as_bytes()).unwrap().read(Buttons::read).unwrap())
+}
+
+#[test]
+fn a_carts_own_buttons_find_room_on_any_screen() {
+    let input = Input { read: input::ControlsRead { buttons: u64::MAX, sticks: [true; 2] }, ..Input::default() };
+    for count in [1, 4, Button::MOST_OWN] {
+        let entries: Vec<_> = (0..count).map(|number| format!(r#""b{number}": {{}}"#)).collect();
+        let places = places(&format!("{{{}}}", entries.join(",")));
+        for (surface, density) in Surface::samples() {
+            let layout = Layout::new(&surface, FRAME, &Control::for_cart(&input, &places), &places);
+            assert_eq!(layout.controls.len(), 11 + count);
+            for &(control, area) in &layout.controls {
+                assert!(surface.safe.contains(area.corner) && surface.safe.contains(area.end()), "{surface:?}");
+                let points = surface.in_window(area.size).min_element() / density;
+                assert!(points >= if count > 4 { 20.0 } else { 32.0 }, "{control:?} is {points} on {surface:?}");
+                for way in [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y] {
+                    let edge = area.center() + way * area.size / 2.0;
+                    assert_eq!(layout.control_at(edge), Some((control, area)), "{count} on {surface:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_button_that_shares_a_pads_south_has_the_place_of_a_and_presses_both() {
+    let [punch, dodge] = [0, 1].map(Button::Own);
+    let mut phone = Phone::with(vec![Control::Button(punch), Control::Button(dodge)]);
+    let a = phone.at(Control::Button(Button::A));
+    phone.touch.buttons = places(r#"{"punch": {"pad": ["south"], "label": "Hit"}, "dodge": {"pad": ["left_thumb"]}}"#);
+    let seen = phone.tick(&[(1, Began, a)]);
+    assert_eq!([punch, Button::A, dodge].map(|button| seen.down(button)), [true, true, false]);
+    let seen = phone.tick(&[(1, Moved, phone.at(Control::Button(dodge)))]);
+    assert_eq!([punch, Button::A, dodge].map(|button| seen.down(button)), [false, false, true]);
+    assert_eq!([Button::A, dodge, Button::B].map(|it| phone.touch.label(it).unwrap()), ["HIT", "DODGE", "B"]);
 }

@@ -1,16 +1,16 @@
-//! `input`: buttons, sticks and the pointer, for four players.
+//! `input`: buttons, sticks and the pointer, for four players, and typed text.
 
 use mlua::Value;
 
 use super::{Call, Item, Outcome, done};
 use crate::source::{Faults, suggest};
-use crate::world::input::{Button, Controls, Player, Stick};
+use crate::world::input::{Button, Controls, Input, Player, Stick};
 
 pub const ITEMS: &[Item] = &[
     Item::alias(
         "Button",
-        r#""up"|"down"|"left"|"right"|"a"|"b"|"x"|"y"|"l"|"r"|"start"|"select"|"click"|"click2""#,
-        "A button of the console. `click` and `click2` are the pointer's.",
+        r#""up"|"down"|"left"|"right"|"a"|"b"|"x"|"y"|"l"|"r"|"start"|"select"|"click"|"click2"|string"#,
+        "A standard button, or one from `buttons` in `cart.json`. `click` and `click2` are the pointer's.",
     ),
     Item::function(
         "input.down",
@@ -29,6 +29,12 @@ pub const ITEMS: &[Item] = &[
         "(button: Button, player?: integer): boolean",
         "Whether the button came up since the last tick.",
         |call| button(call, Controls::released),
+    ),
+    Item::function(
+        "input.label",
+        "(button: Button, player?: integer): string",
+        "The name of the key, pad button or touch control that the player has for the button, to show on screen.",
+        label,
     ),
     Item::function(
         "input.dpad",
@@ -66,6 +72,18 @@ pub const ITEMS: &[Item] = &[
         "Hides the mouse and holds it in the window, for mouse look. Escape frees it until the next click.",
         capture,
     ),
+    Item::function(
+        "input.typing",
+        "(on: boolean)",
+        "While on, keys type text and are no buttons. Gamepads, touch controls and the pointer go on.",
+        typing,
+    ),
+    Item::function(
+        "input.text",
+        "(): string",
+        "What was typed since the last tick while typing is on, with `\\b` for Backspace and `\\n` for Enter.",
+        |call| call.reply(call.world.input.typing.text()),
+    ),
 ];
 
 fn player(call: &mut Call) -> Result<Player, Faults> {
@@ -78,40 +96,68 @@ fn controls(call: &mut Call) -> Result<Controls, Faults> {
     Ok(*call.world.input.player(player))
 }
 
-/// Takes one of `names`, without allocating: carts ask for buttons many times a tick.
-fn one_of<T>(call: &mut Call, kind: &str, names: &[&str], named: fn(&str) -> Option<T>) -> Result<T, Faults> {
+/// Takes a name without allocating: carts ask for buttons many times a tick. `unknown` gives the error's message.
+fn named<T>(
+    call: &mut Call,
+    find: impl Fn(&Input, &str) -> Option<T>,
+    unknown: impl Fn(&Input, &str) -> String,
+) -> Result<T, Faults> {
     if let Value::String(name) = call.peek()
-        && let Some(found) = name.to_str().ok().and_then(|name| named(&name))
+        && let Some(found) = name.to_str().ok().and_then(|name| find(&call.world.input, &name))
     {
         call.value();
         return Ok(found);
     }
     let name = call.text()?;
-    Err(format!("there is no {kind} {name:?}{}", suggest(&name, names)).into())
+    Err(unknown(&call.world.input, &name).into())
+}
+
+fn named_button(call: &mut Call) -> Result<Button, Faults> {
+    named(call, |input, name| input.buttons.named(name), |input, name| input.buttons.unknown(name))
+}
+
+fn note_read(call: &mut Call, player: Player, button: Button) {
+    if player == Player::ONE {
+        call.world.input.read.buttons |= button.bit();
+    }
 }
 
 fn button(call: &mut Call, ask: fn(&Controls, Button) -> bool) -> Outcome {
-    let button = one_of(call, "button", Button::NAMES, Button::named)?;
+    let button = named_button(call)?;
     let player = player(call)?;
-    call.world.input.read.buttons[button as usize] |= player == Player::ONE;
+    note_read(call, player, button);
     call.reply(ask(call.world.input.player(player), button))
+}
+
+fn label(call: &mut Call) -> Outcome {
+    let button = named_button(call)?;
+    let player = player(call)?;
+    let Input { labels, buttons, .. } = &mut call.world.input;
+    let text = labels.read(player, button, buttons).to_owned();
+    call.reply(text)
 }
 
 fn dpad(call: &mut Call) -> Outcome {
     let player = player(call)?;
     for button in [Button::Up, Button::Down, Button::Left, Button::Right] {
-        call.world.input.read.buttons[button as usize] |= player == Player::ONE;
+        note_read(call, player, button);
     }
     call.reply(call.world.input.player(player).dpad())
 }
 
 fn stick(call: &mut Call) -> Outcome {
-    let stick = one_of(call, "stick", Stick::NAMES, Stick::named)?;
+    let unknown = |_: &Input, name: &str| format!("there is no stick {name:?}{}", suggest(name, Stick::NAMES));
+    let stick = named(call, |_, name| Stick::named(name), unknown)?;
     let player = player(call)?;
     let tilt = call.world.input.player(player).stick(stick);
     call.world.input.read.sticks[stick as usize] |= player == Player::ONE;
     call.world.input.reads_left_stick |= stick == Stick::Left;
     call.reply(<(f64, f64)>::from(tilt))
+}
+
+fn typing(call: &mut Call) -> Outcome {
+    call.world.input.typing.is_on = call.boolean()?;
+    done()
 }
 
 fn capture(call: &mut Call) -> Outcome {

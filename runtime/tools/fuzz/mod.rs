@@ -64,6 +64,7 @@ pub struct Fuzzer {
 
 impl Fuzzer {
     pub fn new(cart: Cart, mut plan: Campaign) -> Self {
+        plan.opening.play.own_buttons.include(&cart.manifest.buttons);
         let always = [Invariant::FinitePositions, Invariant::WithinBounds];
         let more = plan.opening.invariants.iter().cloned().chain(always);
         // The cart's own are checked from the tick that registers them.
@@ -83,7 +84,7 @@ impl Fuzzer {
             let seed = seed.wrapping_add(run as u64);
             let mut play =
                 Playthrough { seed: if *keeps_seed { opening.play.seed } else { seed }, ..opening.play.clone() };
-            let inputs = player::random_inputs(seed, *ticks, self.cart.manifest.resolution);
+            let inputs = player::random_inputs(seed, *ticks, &self.cart.manifest);
             play.inputs.extend(inputs.into_iter().map(|input| TimedInput { tick: input.tick + play.ticks, ..input }));
             play.ticks = (play.ticks + ticks).min(MOST_TICKS);
             self.play(&Draft { play, invariants: invariants.clone() })
@@ -131,7 +132,8 @@ impl Fuzzer {
             idle.retain(|invariant| !invariant.is_at_work(game));
             self.check(game, &mut motion)
         };
-        let mut outcome = game.load().map_err(|faults| (faults, None)).and_then(|()| check(&game));
+        let loaded = draft.play.begin(&game).and_then(|()| game.load());
+        let mut outcome = loaded.map_err(|faults| (faults, None)).and_then(|()| check(&game));
         while outcome.is_ok() && game.world().clock.tick < draft.play.ticks && !game.has_quit() {
             draft.play.feed(&game);
             outcome = game.tick().map_err(|faults| (faults, None)).and_then(|()| check(&game));
@@ -155,6 +157,7 @@ impl Fuzzer {
             invariants: self.invariants(&game).filter(is_kept).collect(),
         };
         draft.play.inputs.retain(|input| input.tick <= ticks);
+        draft.play.labels.retain(|label| label.tick <= ticks);
         Some(Finding { draft, faults, broken })
     }
 

@@ -6,11 +6,31 @@
 use fastrand::Rng;
 use glam::DVec2;
 
+use crate::assets::manifest::Manifest;
 use crate::recording::TimedInput;
 use crate::world::input::{Button, Change, InputEvent, Player, Stick};
 
 /// Bounds the memory of a very long run, whose inputs are then spread more thinly.
 const MOST_GESTURES: u64 = 100_000;
+/// What is typed: mostly plain keys, and the text that code which counts bytes or builds patterns gets wrong.
+const PHRASES: [&str; 16] = [
+    "a",
+    "Z",
+    "7",
+    " ",
+    "\u{8}",
+    "\u{8}",
+    "\u{8}\u{8}\u{8}\u{8}",
+    "\n",
+    "\n",
+    "Zoë",
+    "e\u{301}",
+    "さくら",
+    "שלום",
+    "🙂",
+    "%1[\"\\/<",
+    "a pasted line that is longer than any name should be\nand a second one",
+];
 
 #[derive(Clone, Copy)]
 enum Control {
@@ -22,10 +42,11 @@ enum Control {
 }
 
 /// Sorted by tick, none after `ticks`.
-pub fn random_inputs(seed: u64, ticks: u64, resolution: [u32; 2]) -> Vec<TimedInput> {
+pub fn random_inputs(seed: u64, ticks: u64, cart: &Manifest) -> Vec<TimedInput> {
     let random = &mut Rng::with_seed(seed);
     let others = [Control::Pointer, Control::Pointer, Control::Look, Control::Wheel];
-    let all = Button::ALL.map(Control::Button).into_iter().chain(Stick::ALL.map(Control::Stick)).chain(others);
+    let all = Button::STANDARD.map(Control::Button).into_iter().chain(Stick::ALL.map(Control::Stick)).chain(others);
+    let all = all.chain(cart.buttons.all().filter(|button| button.is_own()).map(Control::Button));
     let share = pick(random, &[0.25, 0.5, 0.75, 1.0]);
     let controls: Vec<Control> = all.filter(|_| random.f64() < share).collect();
     let players = &Player::ALL[..pick(random, &[1, 1, 1, 1, 2, Player::COUNT])];
@@ -39,7 +60,7 @@ pub fn random_inputs(seed: u64, ticks: u64, resolution: [u32; 2]) -> Vec<TimedIn
         let (which, player) = (random.usize(..controls.len()), pick(random, players));
         let until = &mut held_until[which * Player::COUNT + player.index()];
         if *until <= tick {
-            let (begin, end) = gesture(random, controls[which], resolution);
+            let (begin, end) = gesture(random, controls[which], cart.resolution);
             // Only the first player has a pointer.
             let is_pointing = end.is_none() || matches!(begin, Change::Press(Button::Click | Button::Click2));
             let event = |change| InputEvent { player: if is_pointing { Player::ONE } else { player }, change };
@@ -51,7 +72,20 @@ pub fn random_inputs(seed: u64, ticks: u64, resolution: [u32; 2]) -> Vec<TimedIn
         }
         tick += random.u64(0..=longest_gap);
     }
+    inputs.extend(random_text(random, ticks));
     inputs.sort_by_key(|input| input.tick);
+    inputs
+}
+
+/// A cart sees only what comes while it has typing on.
+fn random_text(random: &mut Rng, ticks: u64) -> Vec<TimedInput> {
+    let longest_gap = pick(random, &[4, 15, 60]).max(20 * ticks / MOST_GESTURES);
+    let (mut inputs, mut tick) = (Vec::new(), random.u64(1..=longest_gap));
+    while tick <= ticks {
+        let changes = pick(random, &PHRASES).chars().map(Change::Text);
+        inputs.extend(changes.map(|change| TimedInput { tick, event: InputEvent { player: Player::ONE, change } }));
+        tick += random.u64(1..=longest_gap);
+    }
     inputs
 }
 

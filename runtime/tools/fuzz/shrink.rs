@@ -49,7 +49,8 @@ impl<F: Fn(Draft) -> Option<Finding>> Shrinker<F> {
 
     /// Most carts ignore whole devices and players, which a few tries find out.
     fn drop_kinds(&mut self) {
-        let kinds: [fn(&TimedInput) -> bool; 3] = [
+        let kinds: [fn(&TimedInput) -> bool; 4] = [
+            |input| matches!(input.event.change, Change::Text(_)),
             |input| input.event.player != Player::ONE,
             |input| matches!(input.event.change, Change::Pointer(_) | Change::Look(_) | Change::Wheel(_)),
             |input| matches!(input.event.change, Change::Stick(..)),

@@ -18,7 +18,8 @@ impl Draft {
     pub fn save(&self, cart: &Files, file: &Path) -> Result<(), String> {
         let invariants = self.invariants.iter().map(Invariant::to_string).collect();
         let mut lists = Lists { invariants, ..Lists::default() };
-        lists.add_inputs(&self.play.inputs);
+        lists.add_labels(&self.play.labels, &self.play.own_buttons.names);
+        lists.add_inputs(&self.play.inputs, &self.play.own_buttons.names);
         write_whole_with(file, |out| self.play.write(&lists, cart, file, out))
     }
 }

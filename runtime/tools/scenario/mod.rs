@@ -99,7 +99,7 @@ impl Scenario {
             if is_a_test && checks_nothing(checks) {
                 root.error("this scenario checks nothing, so it cannot fail; add to \"expect\" or \"invariants\"");
             }
-            let play = Playthrough::read(object);
+            let play = Playthrough::read(object, &document);
             let last = play.as_ref().map_or(MOST_TICKS, |play| play.ticks);
             let mut expectations = long_list(checks.expect(), |node| expectation::read(node, last));
             expectations.sort_by_key(|expectation| expectation.span.first);
@@ -147,6 +147,7 @@ impl Scenario {
         if let Some(Err(why)) = self.play.scene.as_ref().map(|scene| cart.library.scenes.path(scene)) {
             faults.add(self.document.fault(self.document.root.get("scene").map_or(Spot(0), |scene| scene.spot), why));
         }
+        faults.keep(self.play.own_buttons.check(&cart.manifest.buttons));
         for (invariant, spot) in &self.invariants {
             faults.keep(invariant.suits(cart).map_err(|why| self.document.fault(*spot, why)));
         }

@@ -142,6 +142,7 @@ impl<'a> Run<'a> {
 
     fn play(&mut self, game: &mut Game) -> Result<(), Stop> {
         let mut doubts = Doubts::new(&self.scenario.expectations, &game.cart.library);
+        self.scenario.play.begin(game)?;
         game.load()?;
         loop {
             let tick = game.world().clock.tick;

@@ -2,6 +2,8 @@
 
 use glam::DVec2;
 
+use super::Button;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct InputEvent {
     pub player: Player,
@@ -21,6 +23,8 @@ pub enum Change {
     Look(DVec2),
     /// Notches; away from the player is positive.
     Wheel(f64),
+    /// A typed character. There is one keyboard, so the player makes no difference.
+    Text(char),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,46 +46,6 @@ impl Player {
 
     pub fn index(self) -> usize {
         usize::from(self.0)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Button {
-    Up,
-    Down,
-    Left,
-    Right,
-    A,
-    B,
-    X,
-    Y,
-    L,
-    R,
-    Start,
-    Select,
-    Click,
-    Click2,
-}
-
-impl Button {
-    pub const ALL: [Self; 14] = {
-        use Button::*;
-        [Up, Down, Left, Right, A, B, X, Y, L, R, Start, Select, Click, Click2]
-    };
-    /// In the order of [`Self::ALL`].
-    pub const NAMES: &[&str] =
-        &["up", "down", "left", "right", "a", "b", "x", "y", "l", "r", "start", "select", "click", "click2"];
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|button| button.name() == name)
-    }
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
-
-    pub(super) fn bit(self) -> u16 {
-        1 << self as u16
     }
 }
 

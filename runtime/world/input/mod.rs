@@ -2,18 +2,29 @@
 //! and [`Input::latch`] fixes what one tick sees of them.
 
 mod event;
+mod labels;
 #[cfg(test)]
 mod tests;
+mod typing;
+
+use std::sync::Arc;
 
 use glam::DVec2;
 
-pub use event::{Button, Change, InputEvent, Player, Stick};
+pub use crate::assets::buttons::Button;
+use crate::assets::buttons::Buttons;
+pub use event::{Change, InputEvent, Player, Stick};
+pub use labels::{Label, Labels, unbound_label};
+pub use typing::Typing;
 
 /// A stick nearer its centre than this reads as 0, 0.
 const DEAD_ZONE: f64 = 0.2;
 
 #[derive(Clone, Debug, Default)]
 pub struct Input {
+    pub buttons: Arc<Buttons>,
+    pub labels: Labels,
+    pub typing: Typing,
     /// What has been fed since the last latch.
     pending: [Controls; Player::COUNT],
     latched: [Controls; Player::COUNT],
@@ -29,7 +40,8 @@ pub struct Input {
 /// Which of player 1's controls the cart has asked about so far. A touch screen shows those.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ControlsRead {
-    pub buttons: [bool; Button::ALL.len()],
+    /// A [`Button::bit`] for each.
+    pub buttons: u64,
     pub sticks: [bool; Stick::ALL.len()],
 }
 
@@ -43,20 +55,31 @@ pub fn past_dead_zone(tilt: DVec2) -> DVec2 {
 }
 
 impl Input {
+    pub fn new(buttons: Arc<Buttons>) -> Self {
+        Self { buttons, ..Self::default() }
+    }
+
     /// Takes in an event, for the next tick to see.
     pub fn feed(&mut self, event: InputEvent) {
-        self.pending[event.player.index()].apply(event.change);
+        match event.change {
+            Change::Text(character) => self.typing.feed(character),
+            change => self.pending[event.player.index()].apply(change),
+        }
     }
 
     /// Begins a tick: all that was fed since the last one becomes visible, and stays so until the next.
     pub fn latch(&mut self) {
         self.latched = self.pending;
         self.pending.iter_mut().for_each(Controls::begin_tick);
+        self.typing.latch();
+        self.labels.newly_read.clear();
     }
 
     /// Begins a tick that sees no change. What has been fed waits for the next [`Self::latch`].
     pub fn hold(&mut self) {
         self.latched.iter_mut().for_each(Controls::begin_tick);
+        self.typing.hold();
+        self.labels.newly_read.clear();
     }
 
     /// What this tick sees of a player.
@@ -68,8 +91,10 @@ impl Input {
     pub fn latched_events(&self) -> Vec<InputEvent> {
         let mut events = Vec::new();
         for player in Player::ALL {
-            self.player(player).changes(|change| events.push(InputEvent { player, change }));
+            self.player(player).changes(&self.buttons, |change| events.push(InputEvent { player, change }));
         }
+        let typed = self.typing.text().chars().map(Change::Text);
+        events.extend(typed.map(|change| InputEvent { player: Player::ONE, change }));
         events
     }
 }
@@ -79,8 +104,8 @@ impl Input {
 pub struct Controls {
     start: Resting,
     end: Resting,
-    pressed: u16,
-    released: u16,
+    pressed: u64,
+    released: u64,
     look: DVec2,
     wheel: f64,
 }
@@ -88,7 +113,7 @@ pub struct Controls {
 /// The part of a player's controls that stays as it is until changed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Resting {
-    held: u16,
+    held: u64,
     sticks: [DVec2; 2],
     /// `None` until the pointer is first placed, so that placing it is no movement.
     pointer: Option<DVec2>,
@@ -152,11 +177,12 @@ impl Controls {
             Change::Pointer(position) => self.end.pointer = Some(position),
             Change::Look(motion) => self.look += motion,
             Change::Wheel(notches) => self.wheel += notches,
+            Change::Text(_) => {}
         }
     }
 
-    fn changes(&self, mut emit: impl FnMut(Change)) {
-        for button in Button::ALL {
+    fn changes(&self, buttons: &Buttons, mut emit: impl FnMut(Change)) {
+        for button in buttons.all() {
             let (was_held, is_held) = (self.start.held & button.bit() != 0, self.end.held & button.bit() != 0);
             let edges = usize::from(self.pressed(button)) + usize::from(self.released(button));
             let (press, release) = (Change::Press(button), Change::Release(button));

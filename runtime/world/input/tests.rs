@@ -56,7 +56,7 @@ fn the_latched_events_replay_any_input_exactly() {
     let (mut played, mut replayed) = (Input::default(), Input::default());
     for _ in 0..2000 {
         for _ in 0..random.usize(..24) {
-            let (button, point) = (Button::ALL[random.usize(..2)], dvec2(random.f64(), random.f64()));
+            let (button, point) = (Button::STANDARD[random.usize(..2)], dvec2(random.f64(), random.f64()));
             let change = match random.u8(..12) {
                 0..4 => Change::Press(button),
                 4..8 => Change::Release(button),

@@ -170,11 +170,11 @@ fn the_seed_scene_and_saves_reach_the_cart() {
 #[test]
 fn a_fault_inside_an_input_or_an_expectation_has_its_own_place_and_path() {
     let text = "{ \"veduta\": \"scenario/1\", \"ticks\": 9,\n\"inputs\": [{\"tick\": 1}, 7,\n\
-        {\"tick\": 2, \"press\": [\"a\", \"q\"]}], \"expect\": [\n\
+        {\"tick\": 2, \"press\": [\"a\", 9]}], \"expect\": [\n\
         {\"tick\": 1, \"tick\": 2, \"trace\": \"x\", \"count_max\": 0}] }";
     waver().with("s.json", text).console(&["scenario"]).fails_with(&[
         "s.json:2:25: inputs[1]: expected an object",
-        "s.json:3:28: inputs[2].press[1]: unknown value",
+        "s.json:3:28: inputs[2].press[1]: expected a string",
         "s.json:4:13: expect[0].tick: duplicate key",
     ]);
 }

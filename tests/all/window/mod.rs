@@ -8,6 +8,7 @@ mod keys;
 mod menu;
 mod reload;
 mod speakers;
+mod typing;
 mod wayland;
 
 use serde_json::{Value, json};

@@ -21,6 +21,8 @@ const again = element("button", HTMLButtonElement);
 again.addEventListener("click", () => location.reload());
 
 let hasEnded = false;
+/** @type {{ target: HTMLElement }} what takes the keys: the canvas, or the field of `typing.js` */
+const keyboard = { target: canvas };
 
 /**
  * Covers the game with a message.
@@ -80,7 +82,7 @@ function ignore() {}
 for (const gesture of ["keydown", "pointerdown", "pointerup"]) {
   addEventListener(gesture, () => {
     if (hasEnded) return;
-    canvas.focus();
+    keyboard.target.focus({ preventScroll: true });
     startSound().catch((why) => console.warn(`there is no sound: ${why}`));
   });
 }
@@ -123,7 +125,7 @@ const page = {
   frameShown() {
     if (hasEnded || notice.hidden) return;
     notice.hidden = true;
-    canvas.focus();
+    keyboard.target.focus();
     performance.mark("first frame");
   },
 

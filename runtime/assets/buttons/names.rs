@@ -1,6 +1,27 @@
-//! What keys and gamepad buttons are called, in the settings file, the menu and the help screen.
+//! What keys and gamepad buttons are called, in `cart.json`, the settings and on the screen.
 
-use super::event::{Key, PadButton};
+pub use winit::keyboard::KeyCode as Key;
+
+/// By position, whatever is printed on the pad.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PadButton {
+    South,
+    East,
+    West,
+    North,
+    LeftBumper,
+    RightBumper,
+    LeftTrigger,
+    RightTrigger,
+    LeftThumb,
+    RightThumb,
+    Start,
+    Select,
+    Up,
+    Down,
+    Left,
+    Right,
+}
 
 macro_rules! named {
     ($kind:ident: $($name:literal $value:ident),* $(,)?) => {
@@ -36,10 +57,38 @@ pub const PAD_BUTTONS: &[(&str, PadButton)] = named! { PadButton:
     "up" Up, "down" Down, "left" Left, "right" Right,
 };
 
+/// Those that the window's own commands have, unless a player moves them.
+pub const CONSOLE_KEYS: [Key; 12] = {
+    use Key::*;
+    [F1, F2, F3, F4, F5, F6, F7, F8, F9, F11, F12, Escape]
+};
+
 pub fn key_name(key: Key) -> &'static str {
     KEYS.iter().find(|(_, named)| *named == key).map_or("?", |(name, _)| name)
 }
 
 pub fn pad_button_name(button: PadButton) -> &'static str {
     PAD_BUTTONS.iter().find(|(_, named)| *named == button).map_or("?", |(name, _)| name)
+}
+
+/// For a cart to show, in the style of the keys' names.
+pub fn pad_button_label(button: PadButton) -> &'static str {
+    match button {
+        PadButton::South => "South",
+        PadButton::East => "East",
+        PadButton::West => "West",
+        PadButton::North => "North",
+        PadButton::LeftBumper => "LeftBumper",
+        PadButton::RightBumper => "RightBumper",
+        PadButton::LeftTrigger => "LeftTrigger",
+        PadButton::RightTrigger => "RightTrigger",
+        PadButton::LeftThumb => "LeftThumb",
+        PadButton::RightThumb => "RightThumb",
+        PadButton::Start => "Start",
+        PadButton::Select => "Select",
+        PadButton::Up => "Up",
+        PadButton::Down => "Down",
+        PadButton::Left => "Left",
+        PadButton::Right => "Right",
+    }
 }
