@@ -1,10 +1,26 @@
 -- A fox gathers gems on an island in the sky. Save any file, and the running game follows.
-require("player")
+local character, follow = require("character"), require("follow")
 
-local player = assert(scene.find("player"))
+local player, hero, eye
 local total = #scene.tagged("gem")
 
--- Every entity whose `kind` is "gem" in main.json behaves like this.
+-- Every entity whose `kind` is "player" in main.json behaves like this. The machine in fox.json chooses its clips.
+kinds.player = {
+  init = function(e)
+    player, e.state.gems = e, 0
+    hero = character.new(e, {speed = 3, jump = 1.2, gravity = 2})
+    eye = follow.new(e, {distance = 8, pitch = 27, min_pitch = 10, ease = 0.4, against = false})
+  end,
+  update = function(e)
+    local x, y = input.stick("left")
+    if x == 0 and y == 0 then x, y = input.dpad() end
+    if input.pressed("a") then hero:jump() end
+    hero:update(eye:relative(x, y))
+    if hero.jumped then sound.play("hop") end
+    if e.y < -8 then e:teleport(0, 3, 1) end
+  end,
+}
+
 kinds.gem = {
   init = function(gem)
     gem.state.height = gem.y
@@ -19,7 +35,7 @@ kinds.gem = {
     sound.play("chime", {pitch = 1 + player.state.gems / 8})
     trace("gem") -- tests/first-gem.json counts these
     gem:despawn()
-    if player.state.gems == total then player.state.won = true end
+    player:set("won", player.state.gems == total)
   end,
 }
 
@@ -27,14 +43,9 @@ function game.update()
   if input.pressed("start") then scene.load("main") end
 end
 
-function game.scene_loaded()
-  player = assert(scene.find("player"))
-end
-
 -- The camera moves here, after everything else has.
 function game.late_update()
-  local x, z = player.x * 0.6, player.z * 0.6
-  camera.set{position = {x, 4.4, z + 7.2}, target = {x, 0.6, z - 0.4}}
+  eye:update(input.stick("right"))
 end
 
 local function centered(y, text, color, scale)
@@ -46,7 +57,7 @@ function game.draw()
     hud.circle(2 + 12 * i, 13, 5, "#23304d")
     hud.circle(2 + 12 * i, 13, 3, i <= player.state.gems and "#ffd84d" or "#5d7399")
   end
-  if player.state.won then centered(36, "All found!", "#ffd84d", 2) end
+  if player.state.gems == total then centered(36, "All found!", "#ffd84d", 2) end
   hud.rect(0, engine.height - 16, engine.width, 16, "#23304db0")
   centered(engine.height - 13, "Arrows run    Z jumps    Enter starts over", "#ffffff", 1)
 end

@@ -50,6 +50,7 @@ impl Game {
         self.change_scene()?;
         self.world_mut().remove_despawned();
         self.script.release_departed()?;
+        self.world_mut().carry_characters();
         begin(Stage::Animation);
         self.world_mut().settle_animation();
 

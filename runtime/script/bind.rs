@@ -97,16 +97,28 @@ fn owners(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Owners> {
         }
         let Some(owner) = owners.get_mut(item.owner()) else { continue };
         match item.role {
-            Role::Function(run) => {
-                let host = Rc::downgrade(host);
-                let bound = move |lua: &Lua, arguments| dispatch(lua, &*Host::upgrade(&host)?, item, run, arguments);
-                owner.functions.raw_set(item.key(), lua.create_function(bound)?)?;
-            }
+            Role::Function(run) => owner.functions.raw_set(item.key(), function(lua, host, item, run)?)?,
             Role::Field { get, set } => drop(owner.fields.insert(item.key(), (item, get, set))),
             Role::Alias | Role::Described => {}
         }
     }
     Ok(owners)
+}
+
+fn function(lua: &Lua, host: &Rc<Host>, item: &'static Item, run: Binding) -> mlua::Result<Function> {
+    let host = Rc::downgrade(host);
+    lua.create_function(move |lua, arguments| dispatch(lua, &*Host::upgrade(&host)?, item, run, arguments))
+}
+
+/// A table of functions for a built-in module's own use.
+pub fn private_module(lua: &Lua, host: &Rc<Host>, items: &'static [Item]) -> mlua::Result<Table> {
+    let module = lua.create_table()?;
+    for item in items {
+        if let Role::Function(run) = item.role {
+            module.raw_set(item.key(), function(lua, host, item, run)?)?;
+        }
+    }
+    Ok(module)
 }
 
 /// `__index` and `__newindex` for one module, or for all objects.

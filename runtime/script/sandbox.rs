@@ -7,7 +7,7 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, Std
 use super::handles::Handle;
 use super::host::{current_frames, message_of};
 use super::stack::{self, PRELUDE};
-use super::{Host, modules, vm};
+use super::{Host, api, bind, modules, vm};
 
 /// Run in this order. Each gets the table of natives, and a table to put what it offers in.
 const PRELUDES: [&str; 2] = [include_str!("prelude/library.lua"), include_str!("prelude/callbacks.lua")];
@@ -23,6 +23,7 @@ pub fn new_lua() -> mlua::Result<Lua> {
 pub fn install(lua: &Lua, host: &Rc<Host>, seed: u64) -> mlua::Result<Table> {
     let (natives, offered) = (natives(lua, host)?, lua.create_table()?);
     natives.raw_set("seed", seed as i64)?;
+    natives.raw_set("character", bind::private_module(lua, host, api::character::NATIVES)?)?;
     for source in PRELUDES {
         lua.load(source).set_name(format!("={PRELUDE}")).call::<()>((&natives, &offered))?;
     }

@@ -75,6 +75,7 @@ pub struct Entity {
     pub(super) look_state: super::looks::LookState,
     pub(super) outfit: super::outfit::Outfit,
     pub(super) held_weights: super::morphs::HeldWeights,
+    pub(super) controller: Option<Box<super::solids::Controller>>,
     /// Its model, wearing its skins.
     pub figure: Option<Arc<Figure>>,
 }
@@ -103,6 +104,7 @@ impl Entity {
             look_state: Default::default(),
             outfit: Default::default(),
             held_weights: Default::default(),
+            controller: None,
             figure: None,
         }
     }

@@ -4,6 +4,7 @@ mod animation;
 mod arguments;
 mod buttons;
 mod carts;
+mod character;
 mod colliders;
 mod dialogue;
 mod entities;

@@ -8,6 +8,8 @@ pub enum Carrier {
     Parent(u64),
     /// A solid with the character's `ground` tag.
     Solid(u64),
+    /// What its character controller stands on.
+    Platform(u64),
 }
 
 /// A carrier, and its frame in the world.

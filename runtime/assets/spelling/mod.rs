@@ -87,6 +87,10 @@ impl Library {
         if index.spells("locomotion") {
             add_locomotion(&mut index);
         }
+        if index.spells("character") {
+            // The module gives its name as a tag.
+            index.word("character").into_iter().for_each(|word| word.defines.push(Category::Tag));
+        }
         let reads_data = index.readers("data").any(|owner| owner == "cart");
         if reads_data {
             for mut events in self.data.all().map(|data| data.events()) {

@@ -3,6 +3,7 @@
 mod aims;
 mod camera;
 mod cart;
+pub(super) mod character;
 pub(super) mod engine;
 mod entity;
 mod gizmo;

@@ -5,6 +5,7 @@ local natives, offered = ...
 local type, error, tostring, xpcall, setmetatable = type, error, tostring, xpcall, setmetatable
 
 local libraries = { _G = _G, coroutine = coroutine, math = math, string = string, table = table, utf8 = utf8 }
+libraries["character.native"] = natives.character
 local modules, files, loading = {}, {}, {}
 
 ---@param name string

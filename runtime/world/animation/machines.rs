@@ -99,6 +99,15 @@ impl World {
         Ok(())
     }
 
+    /// Sets a parameter if the entity has a machine that uses it.
+    pub fn offer_parameter(&mut self, entity: EntityRef, name: &str, value: f64) {
+        let Some(index) = self.machine_index(entity) else { return };
+        let machines = &mut self.animation.machines;
+        if let Some(parameter) = machines.instances[index].machine().parameter(name) {
+            machines.due[index] |= machines.instances[index].set(parameter, value);
+        }
+    }
+
     pub fn trigger(&mut self, entity: EntityRef, name: &str) -> Result<(), String> {
         let (index, machine) = self.machine(entity)?;
         let signal = machine.signal(name).ok_or_else(|| match machine.parameter(name) {

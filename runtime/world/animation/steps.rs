@@ -40,12 +40,13 @@ impl World {
         if stance.position == position {
             return;
         }
+        let by = self.parent_matrix(entity).as_daffine3().transform_vector3(stance.position - position);
+        if self.move_by_root_motion(entity, by) {
+            return;
+        }
         // A step that would leave the range of numbers is not taken.
         match self.contacts(entity).and_then(|contacts| contacts.collides.clone()) {
-            Some(tag) => {
-                let by = self.parent_matrix(entity).as_daffine3().transform_vector3(stance.position - position);
-                _ = self.slide(entity, by, Some(&tag), WalkLimits::default());
-            }
+            Some(tag) => _ = self.slide(entity, by, Some(&tag), WalkLimits::default()),
             None => _ = self.place(entity, stance.position),
         }
     }
@@ -64,7 +65,8 @@ impl World {
             if self.animation.crowd[index].has_strides() {
                 self.count_stride(entity, index);
                 // What is above it, or under its feet, can move without touching it.
-                match self.entities[entity].parent.is_some() || self.contacts(entity).is_some() {
+                let body = &self.entities[entity];
+                match body.parent.is_some() || body.controller.is_some() || self.contacts(entity).is_some() {
                     true => self.animation.striders.push(entity),
                     false if !self.entities[entity].is_resting => self.entities[entity].is_resting = true,
                     false => {}

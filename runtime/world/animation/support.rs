@@ -1,10 +1,12 @@
 //! What a character stands on. Its strides and foot locks count in the frame of that, so they hold on a deck that moves.
 //!
-//! It is the solid underfoot, for a character that is grounded on solids; else its parent, if it is `carried`; else the world.
+//! It is the solid underfoot, for a character that is grounded on solids; else what its controller stands on; else
+//! its parent, if it is `carried`; else the world.
 
 use glam::{DAffine3, DVec3};
 
 use crate::anim::{Carrier, Floor, Ground, Support};
+use crate::world::solids::Controller;
 use crate::world::{EntityRef, World};
 
 /// What is under one character. Solids are as of the last [`World::refresh_ground`].
@@ -16,6 +18,10 @@ pub(super) struct Underfoot<'a> {
 impl Underfoot<'_> {
     fn tag(&self) -> Option<&str> {
         self.world.contacts(self.entity)?.ground.as_deref()
+    }
+
+    fn matrix_of(&self, platform: EntityRef) -> Option<DAffine3> {
+        self.world.entities.is_alive(platform).then(|| self.world.matrix_without_ik(platform).as_daffine3())
     }
 
     /// What is under the middle of a character that is `size` across.
@@ -39,6 +45,10 @@ impl Ground for Underfoot<'_> {
     }
 
     fn parent(&self) -> Option<Support> {
+        if let Some(platform) = self.world.controller(self.entity).and_then(Controller::platform) {
+            let carrier = Carrier::Platform(platform.id);
+            return Some(Support { carrier, matrix: self.matrix_of(platform)? });
+        }
         let is_carried = self.world.contacts(self.entity).is_some_and(|contacts| contacts.is_carried);
         let parent = self.world.entities[self.entity].parent.filter(|_| is_carried)?;
         // Computed afresh, since a frame doesn't share the world's cache of matrices.
@@ -49,6 +59,7 @@ impl Ground for Underfoot<'_> {
     fn locate(&self, carrier: Carrier) -> Option<DAffine3> {
         match carrier {
             Carrier::Parent(_) => self.parent().filter(|parent| parent.carrier == carrier).map(|parent| parent.matrix),
+            Carrier::Platform(id) => self.matrix_of(self.world.entities.with_id(id)?),
             Carrier::Solid(id) => self.world.solid_matrix(self.world.entities.with_id(id)?, self.tag()?),
         }
     }

@@ -4,12 +4,16 @@ use glam::{DAffine3, DVec3, Vec3};
 
 use super::round::Round;
 use super::shape::{Form, Shape};
+use super::slide::Capsule;
 use super::triangle_mesh::TriangleMesh;
 use crate::assets::scene::Collider;
+use crate::mesh::Aabb;
 use crate::world::{EntityRef, Transforms, World};
 
 /// The tag of what `character` moves. The capsule of such an entity stands upright, whatever its box.
 pub const CHARACTER: &str = "character";
+/// The radius of a walker that has no size of its own.
+const SMALLEST_WALKER: f64 = 0.001;
 
 /// A collider in metres along its entity's own axes: scaled already, but not turned or moved.
 #[derive(Clone, Debug)]
@@ -48,7 +52,9 @@ impl World {
     /// The entity's collider in the world, as queries see it. [`Shape::triangles_within`] gives its triangles.
     pub fn shape_of(&mut self, entity: EntityRef) -> Option<Shape> {
         let (form, mut matrix) = (self.form_of(entity)?, self.precise_matrix(entity));
-        if matches!(form, Form::Round(_)) {
+        if self.is_upright_capsule(entity) {
+            matrix = DAffine3::from_translation(matrix.translation);
+        } else if matches!(form, Form::Round(_)) {
             // It was fitted to the scaled box, and stays round.
             let axes = matrix.matrix3 * glam::DMat3::from_diagonal(self.world_scale(entity).signum());
             let y = axes.y_axis.try_normalize()?;
@@ -69,8 +75,39 @@ impl World {
         DVec3::from([0, 1, 2].map(|axis| axes.col(axis).length())) * own.signum()
     }
 
+    fn is_upright_capsule(&self, entity: EntityRef) -> bool {
+        self.entities[entity].collider() == Collider::Capsule && self.entities[entity].has_tag(CHARACTER)
+    }
+
+    /// The largest upright capsule in the entity's box, scaled but not turned, and where its centre is in the world.
+    pub(super) fn capsule_of(&mut self, entity: EntityRef) -> (Capsule, DVec3) {
+        let (capsule, center) = self.upright_capsule(entity);
+        (capsule, self.world_position(entity) + center)
+    }
+
+    /// The radius and the height of that.
+    pub fn capsule_size(&mut self, entity: EntityRef) -> (f64, f64) {
+        let capsule = self.upright_capsule(entity).0;
+        (capsule.radius, 2.0 * capsule.half_height)
+    }
+
+    fn upright_capsule(&mut self, entity: EntityRef) -> (Capsule, DVec3) {
+        let Aabb { min, max } = self.local_box(entity).unwrap_or(Aabb::around([Vec3::ZERO]));
+        let scale = self.world_scale(entity);
+        let (min, max) = (min.as_dvec3() * scale, max.as_dvec3() * scale);
+        let half = ((max - min).abs() / 2.0).max(DVec3::splat(SMALLEST_WALKER));
+        // A tail or a nose shifts a model's box, but the character still stands at its origin.
+        let is_on_origin = self.entities[entity].hitbox().is_none() && self.is_upright_capsule(entity);
+        let middle = if is_on_origin { DVec3::ZERO } else { min.midpoint(max) };
+        (Capsule { radius: half.min_element(), half_height: half.y }, middle.with_y(min.y.min(max.y) + half.y))
+    }
+
     fn form_of(&mut self, entity: EntityRef) -> Option<Form> {
         let (local, scale) = (self.local_box(entity)?, self.world_scale(entity));
+        if self.is_upright_capsule(entity) {
+            let (capsule, center) = self.upright_capsule(entity);
+            return Some(Form::Round(Round { ends: capsule.axis(center), radius: capsule.radius }));
+        }
         let (min, max) = (local.min.as_dvec3() * scale, local.max.as_dvec3() * scale);
         let (center, half) = (min.midpoint(max), (max - min).abs() / 2.0);
         let round = |axis: DVec3| {
@@ -81,7 +118,7 @@ impl World {
         let (body, meshes) = (&self.entities[entity], &mut self.solids.meshes);
         Some(match (body.collider(), &body.figure) {
             (Collider::Sphere, _) => round(DVec3::ZERO),
-            (Collider::Capsule, _) if half.y >= half.max_element() || body.has_tag(CHARACTER) => round(DVec3::Y),
+            (Collider::Capsule, _) if half.y >= half.max_element() => round(DVec3::Y),
             (Collider::Capsule, _) => round(DVec3::AXES[half.max_position()]),
             (Collider::Hull, Some(figure)) => meshes.hull(&figure.model).map_or(Form::Box(local), Form::Hull),
             (Collider::Mesh, Some(figure)) => Form::Mesh(meshes.get_or_build(&figure.model)),

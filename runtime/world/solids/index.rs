@@ -27,6 +27,8 @@ pub struct Solids {
     pub(super) meshes: TriangleMeshes,
     /// Goes up whenever a solid is measured or dropped.
     stamp: u64,
+    /// The characters that an update has left on the ground in this tick.
+    pub(super) standing: Vec<EntityRef>,
 }
 
 /// The entities with one tag. The tree's items are their slots.

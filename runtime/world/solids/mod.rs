@@ -1,6 +1,7 @@
 //! What entities are to rays, blades and walking bodies: boxes, spheres, capsules, hulls, or their models'
 //! triangles at rest.
 
+mod character;
 mod fitted;
 mod geometry;
 mod hull;
@@ -21,18 +22,16 @@ use glam::{BVec3, DAffine3, DVec3};
 use super::hierarchy::TOO_FAR;
 use super::{EntityRef, Transforms, World};
 use crate::mesh::Aabb;
+pub use character::{CharacterSettings, Controller};
 pub use fitted::Fitted;
 pub use geometry::{Ray, bounds_of};
 use index::Solid;
 pub use index::Solids;
 pub use meshes::TriangleMeshes;
 pub use shape::{Hit, Shape};
+use slide::SolidsWithin;
 pub use slide::WalkLimits;
-use slide::{Capsule, SolidsWithin};
 pub use tree::Tree;
-
-/// The radius of a body that has no size of its own.
-const SMALLEST_BODY: f64 = 0.001;
 
 /// Which solids a query counts.
 #[derive(Clone, Copy, Default)]
@@ -107,24 +106,17 @@ impl World {
         if let Some(group) = self.solids.group_mut(tag) {
             group.bodies.insert(entity.slot, (entity, group.revision, state));
         }
-        if to != from {
-            let moved = self.parent_matrix(entity).matrix3.as_dmat3().inverse() * (to - from);
-            // Under a parent that is scaled to nothing, no move gets it anywhere.
-            if moved.is_finite() {
-                self.place(entity, self.entities[entity].transform().position + moved)?;
-            }
-        }
+        self.move_in_world(entity, to - from)?;
         Ok(blocked)
     }
 
-    /// The largest upright capsule in the entity's box, scaled but not turned, and where its centre is.
-    fn capsule_of(&mut self, entity: EntityRef) -> (Capsule, DVec3) {
-        let Aabb { min, max } = self.local_box(entity).unwrap_or(Aabb::around([glam::Vec3::ZERO]));
-        let scale = self.world_scale(entity);
-        let (min, max) = (min.as_dvec3() * scale, max.as_dvec3() * scale);
-        let half = ((max - min).abs() / 2.0).max(DVec3::splat(SMALLEST_BODY));
-        let center = min.midpoint(max).with_y(min.y.min(max.y) + half.y);
-        (Capsule { radius: half.min_element(), half_height: half.y }, self.world_position(entity) + center)
+    fn move_in_world(&mut self, entity: EntityRef, by: DVec3) -> Result<(), &'static str> {
+        let moved = self.parent_matrix(entity).matrix3.as_dmat3().inverse() * by;
+        // Under a parent that is scaled to nothing, no move gets it anywhere.
+        if by != DVec3::ZERO && moved.is_finite() {
+            self.place(entity, self.entities[entity].transform().position + moved)?;
+        }
+        Ok(())
     }
 
     fn visit_solids<'a>(&'a self, region: Aabb, filter: QueryFilter, mut visit: impl FnMut(&'a Solid)) {

@@ -20,8 +20,8 @@ use super::shape::Shape;
 use crate::mesh::Aabb;
 pub use moving::BodyState;
 use moving::Pin;
-pub use sweep::Capsule;
-use sweep::{Contact, NearbySurfaces};
+use sweep::NearbySurfaces;
+pub use sweep::{Capsule, Contact};
 
 /// Metres in a stretch, unless that makes more than [`MOST_STRETCHES`].
 const STRETCH: f64 = 0.25;
@@ -50,6 +50,13 @@ impl Default for WalkLimits {
     }
 }
 
+impl WalkLimits {
+    /// A surface whose normal has a greater y than this is ground.
+    pub fn flattest_wall(&self) -> f64 {
+        libm::cos(self.max_slope.min(89.0).to_radians()) - 1e-6
+    }
+}
+
 /// A solid, as a body meets it.
 #[derive(Clone, Copy)]
 pub struct Obstacle<'a> {
@@ -73,7 +80,7 @@ pub fn slide<'a>(
 ) -> (BodyState, BVec3) {
     // Solids may be placed in single precision, which is coarser far from the origin.
     let slop = (1e-5 + 2e-7 * from.abs().max_element()).min(capsule.radius / 4.0);
-    let flattest_wall = libm::cos(limits.max_slope.min(89.0).to_radians()) - 1e-6;
+    let flattest_wall = limits.flattest_wall();
     let near = NearbySurfaces { capsule, slop, surfaces: Vec::new() };
     let step = limits.step.min(HIGHEST_STEP);
     let mut mover = Mover { solids, obstacles: Vec::new(), near, step, flattest_wall, pins: Vec::new() };
@@ -91,7 +98,7 @@ pub fn slide<'a>(
         }
     }
     let is_standing = if by.y < 0.0 { blocked.y } else { mover.ground_height(at).is_some() };
-    (BodyState { at, half_height: capsule.half_height, is_standing, pins: mover.pins }, blocked)
+    (BodyState { is_standing, pins: mover.pins, ..BodyState::standing(at, capsule) }, blocked)
 }
 
 struct Mover<'a> {
@@ -100,7 +107,6 @@ struct Mover<'a> {
     obstacles: Vec<Obstacle<'a>>,
     near: NearbySurfaces,
     step: f64,
-    /// A surface whose normal has a greater y than this is ground.
     flattest_wall: f64,
     pins: Vec<Pin>,
 }

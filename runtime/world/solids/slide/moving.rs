@@ -24,13 +24,28 @@ pub struct BodyState {
     /// The capsule's centre.
     pub at: DVec3,
     pub(super) half_height: f64,
-    pub(super) is_standing: bool,
+    /// How far a platform has carried it since.
+    pub carried: DVec3,
+    pub is_standing: bool,
     pub(super) pins: Vec<Pin>,
 }
 
 impl BodyState {
+    pub fn standing(at: DVec3, capsule: Capsule) -> BodyState {
+        BodyState { at, half_height: capsule.half_height, carried: DVec3::ZERO, is_standing: true, pins: Vec::new() }
+    }
+
+    pub fn is_pinned(&self) -> bool {
+        !self.pins.is_empty()
+    }
+
+    /// Whether it stood with nothing squeezing it, and the cart has left it there.
+    pub fn stands_free_at(&self, at: DVec3) -> bool {
+        self.is_standing && !self.is_pinned() && (self.at + self.carried).distance_squared(at) < 1e-6
+    }
+
     fn feet(&self) -> DVec3 {
-        self.at - DVec3::Y * self.half_height
+        self.at + self.carried - DVec3::Y * self.half_height
     }
 
     /// Whether the cart has left the body about where it was.

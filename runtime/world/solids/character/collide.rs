@@ -1,0 +1,229 @@
+//! Moves a character among solids and other characters.
+//!
+//! Most moves are a short step over open ground, which [`step_over_open_ground`] makes at a small part of the cost of
+//! `slide`. All others are left to that.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::Controller;
+use crate::mesh::Aabb;
+use crate::world::hierarchy::TOO_FAR;
+use crate::world::solids::fitted::CHARACTER;
+use crate::world::solids::round::Surface;
+use crate::world::solids::slide::{self, BodyState, Capsule, Contact, Obstacle, SolidsWithin, WalkLimits};
+use crate::world::solids::{QueryFilter, Shape};
+use crate::world::{EntityRef, World};
+
+/// Metres within which a surface can hold a character up.
+const TOUCHING: f64 = 0.005;
+/// The depth, in its radii, at which solids that it can't get out of crush it.
+const CRUSHES_AT: f64 = 0.25;
+/// The y of the normal down to which it slides off another's head, whichever way it steers.
+const SHOULDER: f64 = 0.2;
+/// Characters that overlap by more metres than this are eased apart, at up to so many metres a second.
+const INSIDE: f64 = 0.001;
+const PARTING_SPEED: f64 = 3.0;
+const GOLDEN_ANGLE: f64 = 2.399_963;
+/// Gaps below this many metres are rounding.
+const EXACT: f64 = 1e-9;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Footing {
+    Air,
+    Ground(EntityRef),
+    /// Another character's, with the normal there.
+    Head(DVec3),
+}
+
+pub struct Outcome {
+    pub moved: DVec3,
+    pub footing: Footing,
+    pub is_stopped_vertically: bool,
+    pub is_crushed: bool,
+}
+
+/// A piece of something near.
+struct Piece {
+    owner: EntityRef,
+    is_character: bool,
+    surface: Surface,
+}
+
+/// All that can stop one character.
+struct Surroundings<'a> {
+    world: &'a World,
+    own: [EntityRef; 1],
+    tag: &'a str,
+    /// That of the solids at its last move.
+    revision: u64,
+    bodies: &'a [(EntityRef, Shape)],
+    meets_characters: bool,
+}
+
+impl<'a> Surroundings<'a> {
+    fn visit(&self, region: Aabb, mut visit: impl FnMut(EntityRef, Obstacle<'a>)) {
+        let characters = self.meets_characters.then_some((CHARACTER, u64::MAX));
+        for (tag, revision) in [(self.tag, self.revision)].into_iter().chain(characters) {
+            self.world.visit_solids(region, QueryFilter { tag: Some(tag), ignore: &self.own }, |solid| {
+                solid.obstacle(revision).into_iter().for_each(|obstacle| visit(solid.entity, obstacle));
+            });
+        }
+        for (body, shape) in self.bodies {
+            visit(*body, Obstacle { id: body.id, shape, before: None });
+        }
+    }
+
+    /// The pieces in a region, and whether any solid passes a test.
+    fn pieces(&self, region: Aabb, test: impl Fn(EntityRef, &Shape) -> bool) -> (Vec<Piece>, bool) {
+        let (mut pieces, mut passes) = (Vec::with_capacity(8), false);
+        self.visit(region, |owner, Obstacle { shape, .. }| {
+            passes = passes || test(owner, shape);
+            shape.surfaces_within(region, |surface| {
+                let is_character =
+                    matches!(surface, Surface::Round(_)) && self.world.entities[owner].has_tag(CHARACTER);
+                pieces.push(Piece { owner, is_character, surface });
+            });
+        });
+        (pieces, passes)
+    }
+
+    /// For a character that is inside others, as when they are spawned on one spot, a move that eases it out sideways
+    /// and takes it no deeper. The shortest way out of a crowd would be onto its heads.
+    fn part_from_characters(&self, capsule: Capsule, at: DVec3, by: DVec3) -> Option<DVec3> {
+        let (mut ways, mut push) = (Vec::new(), DVec2::ZERO);
+        let filter = QueryFilter { tag: Some(CHARACTER), ignore: &self.own };
+        self.world.visit_solids(capsule.bounds(at, at, 0.0), filter, |other| {
+            let Some(round) = other.shape.as_ref().and_then(Shape::round) else { return };
+            let gap = capsule.contact(at, &Surface::Round(round)).gap;
+            if gap < -INSIDE {
+                // Those on the very same spot each go a way of their own.
+                let own_way = || DVec2::from_angle((self.own[0].id % 1000) as f64 * GOLDEN_ANGLE);
+                let way = (at - round.ends[0]).xz().try_normalize().unwrap_or_else(own_way);
+                push -= way * gap;
+                ways.push(way);
+            }
+        });
+        (!ways.is_empty()).then_some(())?;
+        let mut across = ways.iter().fold(by.xz(), |across, way| across - way * across.dot(*way).min(0.0));
+        if ways.iter().any(|way| across.dot(*way) < -EXACT) {
+            across = DVec2::ZERO;
+        }
+        across += push.clamp_length_max(PARTING_SPEED * self.world.clock.dt());
+        Some(DVec3::new(across.x, by.y, across.y))
+    }
+}
+
+impl World {
+    /// By as much of `by`, in the world's axes, as there is room for.
+    pub(super) fn move_character(
+        &mut self,
+        entity: EntityRef,
+        controller: &mut Controller,
+        by: DVec3,
+    ) -> Result<Outcome, &'static str> {
+        let (tag, limits) = (&*controller.settings.against, controller.settings.limits);
+        self.refresh_solids(Some(tag));
+        self.refresh_solids(Some(CHARACTER));
+        let (capsule, from) = self.capsule_of(entity);
+        if !(from + by).as_vec3().is_finite() || !capsule.half_height.is_finite() {
+            return Err(TOO_FAR);
+        }
+        let bodies = Vec::new();
+        let (revision, last) = controller.last.take().unzip();
+        let revision = revision.unwrap_or(u64::MAX);
+        let around =
+            Surroundings { world: self, own: [entity], tag, revision, bodies: &bodies, meets_characters: true };
+
+        let reach = by.xz().length();
+        let is_short_step = by.y <= 0.0 && reach < capsule.radius / 2.0;
+        let is_settled = last.as_ref().is_some_and(|last| last.stands_free_at(from));
+        let stepped = controller.platform().filter(|_| is_short_step && is_settled).and_then(|ground| {
+            let to = from + by.with_y(0.0);
+            let is_inside = |owner, shape: &Shape| owner != ground && shape.contains(to);
+            let (pieces, is_buried) = around.pieces(capsule.bounds(to, to, 2.0 * reach + TOUCHING), is_inside);
+            step_over_open_ground(&pieces, capsule, limits, to, reach).filter(|_| !is_buried)
+        });
+        let (state, outcome) = match stepped {
+            Some((at, ground)) => {
+                let footing = Footing::Ground(ground);
+                let outcome = Outcome { moved: at - from, footing, is_stopped_vertically: true, is_crushed: false };
+                (BodyState::standing(at, capsule), outcome)
+            }
+            None => slide_among(around, capsule, limits, from, by, last),
+        };
+        controller.last = Some((self.solids.group(Some(tag)).map_or(0, |group| group.revision), state));
+        self.move_in_world(entity, outcome.moved)?;
+        Ok(outcome)
+    }
+}
+
+fn slide_among(
+    mut around: Surroundings,
+    capsule: Capsule,
+    limits: WalkLimits,
+    from: DVec3,
+    by: DVec3,
+    last: Option<BodyState>,
+) -> (BodyState, Outcome) {
+    let parting = around.part_from_characters(capsule, from, by);
+    around.meets_characters = parting.is_none();
+    let (around, by) = (&around, parting.unwrap_or(by));
+    let solids: &SolidsWithin = &|region, visit| around.visit(region, |_, obstacle| visit(obstacle));
+    let (state, blocked) = slide::slide(solids, capsule, limits, from, by, last);
+    let pieces = around.pieces(capsule.bounds(state.at, state.at, TOUCHING), |_, _| false).0;
+    let contacts = || pieces.iter().map(|piece| (piece, capsule.contact(state.at, &piece.surface)));
+    // Any ground counts before a head, and the most level before the rest.
+    let rank = |(piece, contact): &(&Piece, Contact)| contact.normal.y - f64::from(piece.is_character);
+    let is_below = |(piece, contact): &(&Piece, Contact)| {
+        let holds = if piece.is_character { contact.normal.y > SHOULDER } else { state.is_standing };
+        holds && by.y <= 0.0 && contact.gap < TOUCHING && contact.normal.y > 1e-3
+    };
+    let footing = match contacts().filter(is_below).max_by(|a, b| rank(a).total_cmp(&rank(b))) {
+        Some((piece, contact)) if piece.is_character => Footing::Head(contact.normal),
+        Some((piece, _)) => Footing::Ground(piece.owner),
+        None => Footing::Air,
+    };
+    let is_deep =
+        |(piece, contact): (&Piece, Contact)| !piece.is_character && contact.gap < -CRUSHES_AT * capsule.radius;
+    let is_crushed = state.is_pinned() || contacts().any(is_deep);
+    let outcome = Outcome { moved: state.at - from, footing, is_stopped_vertically: blocked.y, is_crushed };
+    (state, outcome)
+}
+
+/// Sets a capsule that has stepped `reach` metres to `at` on the ground there, and clear of other characters. Gives
+/// where that is and on what; or `None` if it meets an edge, a wall or anything else that takes more thought.
+fn step_over_open_ground(
+    pieces: &[Piece],
+    capsule: Capsule,
+    limits: WalkLimits,
+    mut at: DVec3,
+    reach: f64,
+) -> Option<(DVec3, EntityRef)> {
+    let (start, flattest_wall) = (at, limits.flattest_wall());
+    for _ in 0..4 {
+        let (mut ground, mut push) = (None::<(f64, &Piece, DVec3)>, DVec3::ZERO);
+        let mut is_blocked = false;
+        for piece in pieces {
+            let Contact { gap, normal, .. } = capsule.contact(at, &piece.surface);
+            if normal.y > flattest_wall && !piece.is_character {
+                let lift = -gap / normal.y;
+                ground = ground.filter(|(highest, ..)| *highest >= lift).or(Some((lift, piece, normal)));
+            } else if gap < -EXACT && piece.is_character && normal.y.abs() < 1e-6 {
+                push -= normal.with_y(0.0) * gap;
+            } else {
+                is_blocked |= gap < -EXACT;
+            }
+        }
+        let (lift, piece, normal) = ground?;
+        if lift.abs() <= EXACT && push == DVec3::ZERO {
+            let is_on_a_face =
+                matches!(piece.surface, Surface::Flat(face) if face.normal.dot(normal).abs() > 1.0 - 1e-9);
+            return (is_on_a_face && !is_blocked).then_some((at, piece.owner));
+        }
+        at += push.with_y(lift);
+        if at.distance(start) > 1.5 * reach + TOUCHING / 2.0 {
+            return None;
+        }
+    }
+    None
+}
