@@ -93,8 +93,7 @@ fn a_key_is_taken_from_a_standard_button_unless_the_carts_own_would_take_its_las
     });
     let main = r#"for _, button in ipairs{"jump", "a", "kick", "b", "y", "x", "roll", "l", "wave", "click"} do
       print(button .. "=" .. input.label(button) .. "/" .. input.label(button, 2)) end"#;
-    let want = "jump=Z/South a=Space/South kick=X/ b=X/East y=C/West x=/ roll=LeftBumper/LeftBumper l=Q/LeftTrigger \
-        wave=/ click=Click/";
+    let want = "jump=Z/A a=Space/A kick=X/ b=X/B y=C/X x=/ roll=LB/LB l=Q/LT wave=/ click=Click/";
     assert_eq!(cart(buttons, main).run(0).lines().join(" "), want);
 }
 
@@ -108,11 +107,11 @@ fn a_recording_keeps_the_labels_that_were_read_from_loading_on() {
         { "tick": 3, "player": 3, "labels": { "a": "Num0" } },
     ]);
     let cart = cart(json!({ "dodge": { "keys": ["LeftShift"] } }), main).with_json("s.json", scenario(4, inputs));
-    let want = ["LeftShift J", "LeftShift South", "K South", "K Num0", "K Num0"];
+    let want = ["LeftShift J", "LeftShift A", "K A", "K Num0", "K Num0"];
     assert_eq!(play(&cart), want);
     let kept = json!([
         { "tick": 0, "labels": { "dodge": "LeftShift", "a": "J" } },
-        { "tick": 1, "player": 3, "labels": { "a": "South" } },
+        { "tick": 1, "player": 3, "labels": { "a": "A" } },
         { "tick": 2, "labels": { "dodge": "K" } },
         { "tick": 3, "player": 3, "labels": { "a": "Num0" } },
     ]);

@@ -346,7 +346,7 @@ def typing_takes_keys_input_methods_and_pasting_while_the_pointer_and_pads_go_on
         tab.page.mouse.click(300, 200)
         tab.printed("click")
         tab.page.evaluate("pad.buttons[1] = {pressed: true, touched: true, value: 1}")
-        expect(tab.printed("b") == ["East"], "a pad goes on, and the label is the pad's")
+        expect(tab.printed("b") == ["B"], "a pad goes on, and the label is the pad's")
         keyboard.press("Escape")
         until_typing(tab, False)
         keyboard.press("Escape")

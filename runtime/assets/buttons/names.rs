@@ -71,19 +71,19 @@ pub fn pad_button_name(button: PadButton) -> &'static str {
     PAD_BUTTONS.iter().find(|(_, named)| *named == button).map_or("?", |(name, _)| name)
 }
 
-/// For a cart to show, in the style of the keys' names.
+/// For a cart to show: what an Xbox pad has at its position, which is short and what most players know.
 pub fn pad_button_label(button: PadButton) -> &'static str {
     match button {
-        PadButton::South => "South",
-        PadButton::East => "East",
-        PadButton::West => "West",
-        PadButton::North => "North",
-        PadButton::LeftBumper => "LeftBumper",
-        PadButton::RightBumper => "RightBumper",
-        PadButton::LeftTrigger => "LeftTrigger",
-        PadButton::RightTrigger => "RightTrigger",
-        PadButton::LeftThumb => "LeftThumb",
-        PadButton::RightThumb => "RightThumb",
+        PadButton::South => "A",
+        PadButton::East => "B",
+        PadButton::West => "X",
+        PadButton::North => "Y",
+        PadButton::LeftBumper => "LB",
+        PadButton::RightBumper => "RB",
+        PadButton::LeftTrigger => "LT",
+        PadButton::RightTrigger => "RT",
+        PadButton::LeftThumb => "LS",
+        PadButton::RightThumb => "RS",
         PadButton::Start => "Start",
         PadButton::Select => "Select",
         PadButton::Up => "Up",

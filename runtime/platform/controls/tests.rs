@@ -124,7 +124,7 @@ fn a_label_is_of_the_device_that_its_player_used_last() {
         desk.tick(events);
         [0, 1].map(|index| desk.controls.label(Player::ALL[index], Button::A))
     };
-    assert_eq!(labels_after(&[tilt(0.3), south(1)]), ["Z", "South"]);
-    assert_eq!(labels_after(&[tilt(0.9)]), ["South", "South"]);
-    assert_eq!(labels_after(&[Event::KeyDown(Key::KeyW)]), ["Z", "South"]);
+    assert_eq!(labels_after(&[tilt(0.3), south(1)]), ["Z", "A"]);
+    assert_eq!(labels_after(&[tilt(0.9)]), ["A", "A"]);
+    assert_eq!(labels_after(&[Event::KeyDown(Key::KeyW)]), ["Z", "A"]);
 }

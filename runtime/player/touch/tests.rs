@@ -175,7 +175,8 @@ fn places(buttons: &str) -> ButtonPlaces {
 
 #[test]
 fn a_carts_own_buttons_find_room_on_any_screen() {
-    let input = Input { read: input::ControlsRead { buttons: u64::MAX, sticks: [true; 2] }, ..Input::default() };
+    let mut input = Input::default();
+    (input.read.buttons, input.read.sticks) = (u64::MAX, [true; 2]);
     for count in [1, 4, Button::MOST_OWN] {
         let entries: Vec<_> = (0..count).map(|number| format!(r#""b{number}": {{}}"#)).collect();
         let places = places(&format!("{{{}}}", entries.join(",")));
