@@ -37,7 +37,7 @@ local script = require("dialogue.script")
 ---@field on_cue? fun(cue: any, line: DialogueLine, player: integer?)
 ---@field on_done? fun()
 ---@field button? string Interacts, and goes on when lines wait. Default "a".
----@field prompt? string Shown over what can be interacted with. Default: the button's name.
+---@field prompt? string Shown over what can be interacted with. Default: the player's key for the button.
 ---@field wait? boolean Each page stays until the button is pressed.
 ---@field speed? number Letters a second. Default 40.
 ---@field urgent? boolean Cuts in on scripts that aren't, which then take up their page again.
@@ -142,7 +142,7 @@ function Talk:is_set_off_by(beat, player)
   if target and (is_signalled(target, player) or is_signalled(target.name, player)) then return true end
   if not (body and target and is_within(body, target, beat.range or 1)) then return false end
   if not (self:may_speak(EVERYONE) and self:may_speak(player)) then return false end
-  self.prompt = target
+  self.prompt, self.prompted = target, player
   return take_press(self.button, player)
 end
 
@@ -315,7 +315,8 @@ end
 function Talk:draw()
   if self.prompt and self.prompt.alive then
     local x0, _, z0, x1, y1, z1 = self.prompt:bounds()
-    box.draw_prompt((x0 + x1) / 2, y1, (z0 + z1) / 2, self.options.prompt or self.button:upper(), dialogue.style)
+    local words = self.options.prompt or input.label(self.button, self.prompted)
+    box.draw_prompt((x0 + x1) / 2, y1, (z0 + z1) / 2, words, dialogue.style)
   elseif self.line and self.layout and stage[self.viewer] == self then
     local page = self.layout.pages[self.page]
     local letters = math.floor(math.min(self.time * self.speed + 1, page.letters))

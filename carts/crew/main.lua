@@ -57,12 +57,12 @@ end
 function game.draw()
   if scene.name() == "main" then
     panel.miner(chosen_miner())
-    panel.controls("←→: miner   Z: zoom   X: servos   ↓: heater   Enter: test track")
+    panel.controls("←→: miner   {a}: zoom   {b}: servos   ↓: heater   {start}: test track")
   elseif scene.name() == "track" then
     track.draw()
-    panel.controls("How far planted boots slide   Z: steer a miner   Enter: colony")
+    panel.controls("How far planted boots slide   {a}: steer a miner   {start}: colony")
   else
     yard.draw()
-    panel.controls("Stick or arrows: steer   Hold Z: run   Enter: colony")
+    panel.controls("Stick or arrows: steer   Hold {a}: run   {start}: colony")
   end
 end

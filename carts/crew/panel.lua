@@ -29,8 +29,9 @@ function panel.miner(e)
   end
 end
 
----@param text string
+---@param text string in which `{a}` stands for the player's key for that button
 function panel.controls(text)
+  text = text:gsub("{(%w+)}", input.label)
   hud.rect(0, engine.height - 15, engine.width, 15, PAPER)
   hud.text(engine.width / 2, engine.height - 13, text, INK, { align = "center" })
 end

@@ -12,8 +12,8 @@ local CENTRED = { align = "center", shadow = INK }
 
 ---Each is what it does, its keys, and its place on a gamepad.
 local CONTROLS = {
-  { "Run", "Arrows", "Left stick" }, { "Staff", "Z", "A" }, { "Roll", "X", "B" }, { "Look", "Q, E", "Right stick" },
-  { "Pause", "Enter", "Start" },
+  { "Run", "Arrows", "Left stick" }, { "Staff", "{a}", "A" }, { "Roll", "{b}", "B" },
+  { "Look", "{l}, {r}", "Right stick" }, { "Pause", "{start}", "Start" },
 }
 
 local display = { arrived = 0 }
@@ -73,9 +73,10 @@ function display.draw_controls()
   hud.rect(0, top, engine.width, 27, INK .. "b0")
   for i, control in ipairs(CONTROLS) do
     local x = engine.width / 2 + (i - 3) * 92
-    local width = hud.measure(control[1] .. ": " .. control[2])
+    local keys = control[2]:gsub("{(%w+)}", input.label)
+    local width = hud.measure(control[1] .. ": " .. keys)
     local label = hud.text(x - width // 2, top + 4, control[1] .. ": ", AMBER)
-    hud.text(x - width // 2 + label, top + 4, control[2], PAPER)
+    hud.text(x - width // 2 + label, top + 4, keys, PAPER)
     hud.text(x, top + 15, "pad " .. control[3], "#a8b0d8", CENTRED)
   end
 end

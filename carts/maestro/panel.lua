@@ -20,7 +20,7 @@ function panel.draw(mood, tempo, bar)
     hud.text(x + 1, y, names[chord + 1], i == bar.number and "#1a1228" or DIM, { align = "center" })
   end
   hud.rect(0, engine.height - 17, engine.width, 17, "#1a1228c0")
-  local controls = "Left, right: mood    Up, down: tempo    Z: watch the hands"
+  local controls = "Left, right: mood    Up, down: tempo    " .. input.label("a") .. ": watch the hands"
   hud.text(engine.width / 2, engine.height - 14, controls, INK, { align = "center" })
 end
 

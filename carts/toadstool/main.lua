@@ -69,7 +69,8 @@ end
 
 function game.draw()
   hud.rect(0, 0, engine.width, 15, "#1d2b2a90")
-  hud.text(6, 3, "←→ waddle   Z go on   X boop", "#fff8e8")
+  local controls = ("←→ waddle   {a} go on   {b} boop"):gsub("{(%w+)}", input.label)
+  hud.text(6, 3, controls, "#fff8e8")
   hud.text(engine.width - 6, 3, "body: " .. button.anim_state .. "   face: " .. button.state.mood, "#ffe2a8",
     { align = "right" })
 end

@@ -1,5 +1,5 @@
 -- What the player wants of the figures. Until a button is touched they take a tour by themselves.
-local controls = {HELP = "Arrows: walk  X: run  Z: relight  C: hood  V: fall  Q: spill  E: easing"}
+local controls = {HELP = "Arrows: walk  {b}: run  {a}: relight  {x}: hood  {y}: fall  {l}: spill  {r}: easing"}
 
 local BUTTONS = {"a", "b", "x", "y", "l", "r"}
 ---Each leg of the tour lasts `seconds`, and the last leads back to the first.

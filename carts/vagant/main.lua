@@ -61,5 +61,6 @@ function game.draw()
     hud.rect(engine.width - 44, y + 3, 36 * value, 4, name == "oil" and value < flame.LOW and RED or GOLD)
   end
   if not leader.eased then hud.text(8, 7, "Easing is off: blends jump, and joints pop", RED) end
-  hud.text(engine.width / 2, engine.height - 13, controls.HELP, INK, {align = "center", shadow = "#101828"})
+  local help = controls.HELP:gsub("{(%w+)}", input.label)
+  hud.text(engine.width / 2, engine.height - 13, help, INK, {align = "center", shadow = "#101828"})
 end
