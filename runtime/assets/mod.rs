@@ -1,5 +1,6 @@
 //! Each file format, checked and compiled.
 
+pub mod body;
 pub mod buttons;
 pub mod catalog;
 pub mod color;

@@ -6,6 +6,7 @@ use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::Library;
+use super::body::{BodySpec, body};
 use super::effects::EmitterFields;
 use super::look::{LookFields, LookSpec};
 use super::rig::read_fade;
@@ -49,6 +50,8 @@ fields! {
         hitbox: Aabb = corners();
         /// What is solid: its box, a sphere or capsule in that, or its model's convex hull or triangles at rest.
         collider: Collider = choice(Collider::NAMES), default Collider::Box;
+        /// Makes it a rigid body, which falls and tumbles.
+        body: Located<'a, Arc<BodySpec>> = body().located();
         /// The clip that it starts with.
         anim: Named = named();
         /// Seconds over which one clip blends into the next.
@@ -153,6 +156,7 @@ pub struct EntitySpec {
     pub visible: bool,
     pub hitbox: Option<Aabb>,
     pub collider: Collider,
+    pub body: Option<(Arc<BodySpec>, Spot)>,
     pub anim: Option<Named>,
     pub anim_fade: Option<f64>,
     pub state: Option<Value>,
@@ -183,6 +187,7 @@ impl EntitySpec {
             visible: fields.visible(),
             hitbox: fields.hitbox(),
             collider: fields.collider(),
+            body: fields.body().map(|(body, node)| (body, node.spot())),
             anim: fields.anim(),
             anim_fade: fields.anim_fade(),
             state: fields.state(),

@@ -39,17 +39,19 @@ impl Game {
         self.script.update_game()?;
         self.world_mut().begin_kind_events();
         self.script.update_kinds()?;
+        self.world_mut().end_kind_contacts();
         self.world_mut().end_kind_events();
         self.finish_tick(begin)
     }
 
     /// Steps 5 and 6, which tick 0 has too.
     pub(super) fn finish_tick(&self, begin: &mut dyn FnMut(Stage)) -> Result<(), Faults> {
-        // 5. The scene changes, the despawned go, skeletons are posed and riders follow.
+        // 5. The scene changes, the despawned go, bodies move, skeletons are posed and riders follow.
         begin(Stage::World);
         self.change_scene()?;
         self.world_mut().remove_despawned();
         self.script.release_departed()?;
+        self.world_mut().step_physics();
         self.world_mut().carry_characters();
         begin(Stage::Animation);
         self.world_mut().settle_animation();

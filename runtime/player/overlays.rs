@@ -16,6 +16,7 @@ use crate::world::camera::Frustum;
 use crate::world::hud::Align;
 use crate::world::input::Player;
 use crate::world::nav::Stroke;
+use crate::world::physics::Outlined;
 use crate::world::{Transforms, World};
 
 const HITBOX: Color = Color::rgb(0x6dff8a);
@@ -37,15 +38,25 @@ pub fn keys(canvas: &mut Canvas, settings: &Settings) {
     notices::key_screen(canvas, &lists, &footnote.unwrap_or_default());
 }
 
-/// Adds each skeleton that is in view, and the box by which each entity touches others.
+/// Adds each skeleton that is in view, the box by which each entity touches others, and bodies' shapes and joints.
 pub fn add_bones_and_hitboxes(frame: &mut Frame, world: &mut World) {
     for entity in world.entities.refs() {
-        if let Some(bounds) = world.local_box(entity) {
+        if let Some(bounds) = world.local_box(entity).filter(|_| world.entities[entity].body().is_none()) {
             let color = if world.entities[entity].hitbox().is_some() { HITBOX } else { COOL.with_alpha(110) };
             frame.add_box(bounds, &world.matrix(entity), color);
         }
     }
     add_routes(frame, world);
+    world.outline_physics(&mut |from, to, kind| {
+        let color = Color::rgb(match kind {
+            Outlined::Awake => 0xffa53d,
+            Outlined::Asleep => 0x7d8cb8,
+            Outlined::Sensor => 0xe06dff,
+            Outlined::Moved => 0x5fe3e3,
+            Outlined::Joint => 0xff5a6e,
+        });
+        frame.lines.push(Line { from, to, color, on_top: true });
+    });
     let frustum = Frustum::new(&frame.camera, frame.aspect());
     for entity in world.entities.refs() {
         let is_shown = Inherited::along_chain(&world.entities, entity).is_some();

@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, DVec3, EulerRot, Quat};
 
 use crate::assets::Figure;
+use crate::assets::body::BodySpec;
 use crate::assets::look::LookSpec;
 use crate::assets::scene::Collider;
 use crate::mesh::Aabb;
@@ -70,6 +71,7 @@ pub struct Entity {
     pub(super) character: Option<u32>,
     pub(super) hitbox: Option<Aabb>,
     pub(super) collider: Collider,
+    pub(super) body: Option<Arc<BodySpec>>,
     pub visible: bool,
     pub look: LookSpec,
     pub(super) look_state: super::looks::LookState,
@@ -99,6 +101,7 @@ impl Entity {
             character: None,
             hitbox: None,
             collider: Collider::Box,
+            body: None,
             visible: true,
             look: LookSpec::default(),
             look_state: Default::default(),
@@ -154,6 +157,10 @@ impl Entity {
 
     pub fn collider(&self) -> Collider {
         self.collider
+    }
+
+    pub fn body(&self) -> Option<&BodySpec> {
+        self.body.as_deref()
     }
 
     /// How messages refer to it.

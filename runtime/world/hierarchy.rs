@@ -58,6 +58,7 @@ impl World {
             let body = &mut self.entities[entity];
             if !std::mem::replace(&mut body.stale, true) {
                 self.solids.note(entity, &body.tags);
+                self.physics.note(entity);
                 pending.extend(body.children.iter().copied());
                 if body.is_watched {
                     pending.extend(self.wake_watchers(entity));

@@ -17,6 +17,7 @@ mod looks;
 mod morphs;
 pub mod nav;
 mod outfit;
+pub mod physics;
 pub mod solids;
 pub mod sound;
 mod spawn;
@@ -63,6 +64,7 @@ pub struct World {
     pub entities: entities::Entities,
     solids: solids::Solids,
     navigation: nav::Navigation,
+    pub physics: physics::Physics,
     pub animation: animation::Animation,
     pub effects: effects::Effects,
 
@@ -127,6 +129,7 @@ impl World {
             entities: Default::default(),
             solids: Default::default(),
             navigation: Default::default(),
+            physics: Default::default(),
             animation: Default::default(),
             effects: effects::Effects::new(seed),
 

@@ -35,6 +35,7 @@ impl World {
     pub fn enter_scene(&mut self, name: Option<&str>, scene: &Scene) -> Result<Vec<EntityRef>, Faults> {
         self.entities.refs().into_iter().for_each(|entity| self.retire(entity));
         self.remove_despawned();
+        self.physics.leave_scene();
         self.scene.name = name.map(Into::into);
         self.trace("scene_load");
         self.enter_view(&scene.view);
@@ -60,6 +61,9 @@ impl World {
         spec.tags.iter().for_each(|tag| self.add_tag(entity, tag));
         self.set_hitbox(entity, spec.hitbox);
         self.set_collider(entity, spec.collider);
+        if let Some((body, spot)) = &spec.body {
+            lookups.at(*spot, self.set_body(entity, Some(body.clone())));
+        }
         self.entities[entity].visible = spec.visible;
         self.dress_new(entity, spec, lookups);
         self.give_look(entity, &spec.look);

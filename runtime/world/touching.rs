@@ -11,11 +11,13 @@ impl World {
     pub fn add_tag(&mut self, entity: EntityRef, tag: &str) {
         self.entities.add_tag(entity, tag);
         self.solids.note_tag(entity, tag);
+        self.physics.note_tag(entity, tag);
     }
 
     pub fn remove_tag(&mut self, entity: EntityRef, tag: &str) {
         self.entities.remove_tag(entity, tag);
         self.solids.note_tag(entity, tag);
+        self.physics.note_tag(entity, tag);
     }
 
     pub fn set_hitbox(&mut self, entity: EntityRef, hitbox: Option<Aabb>) {

@@ -2,6 +2,7 @@
 
 mod animation;
 mod arguments;
+mod bodies;
 mod buttons;
 mod carts;
 mod character;

@@ -8,7 +8,7 @@ use crate::assets::scene::EntitySpec;
 use crate::source::{Data, Value, is_same_name};
 
 /// The events that the console and its modules trace, beside those of clips.
-const BUILT_IN_TRACES: [&str; 5] = ["spawn", "despawn", "scene_load", "sound", "dialogue"];
+const BUILT_IN_TRACES: [&str; 6] = ["spawn", "despawn", "scene_load", "sound", "dialogue", "contact"];
 /// The event of a clip that reaches its end.
 const END_EVENT: &str = "end";
 
@@ -65,7 +65,7 @@ impl Category {
     /// What the value of an option or an entity's field of this name is looked up as.
     pub(super) fn looked_up_by_field(key: &str) -> Option<Self> {
         match key {
-            "avoid" | "ground" | "collides" => Some(Self::Tag),
+            "against" | "avoid" | "ground" | "collides" => Some(Self::Tag),
             "area" | "interact" => Some(Self::Entity),
             _ => None,
         }

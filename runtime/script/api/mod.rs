@@ -1,6 +1,7 @@
 //! The one list of the Lua API: a thin file of bindings for each subject.
 
 mod aims;
+mod bodies;
 mod camera;
 mod cart;
 pub(super) mod character;
@@ -49,6 +50,7 @@ pub const SUBJECTS: &[(&str, &[Item])] = &[
     ("Input", input::ITEMS),
     ("Solids and paths", solids::ITEMS),
     ("Routes", routes::ITEMS),
+    ("Rigid bodies", bodies::ITEMS),
     ("Sound", sound::ITEMS),
     ("Saves", save::ITEMS),
 ];

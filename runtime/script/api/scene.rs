@@ -43,7 +43,7 @@ pub const ITEMS: &[Item] = &[
          hitbox?: number[][], collider?: Collider, model?: string, skins?: string[], anim?: string, \
          anim_fade?: number, visible?: boolean, material?: string|integer, color?: Color, opacity?: number, \
          glow?: number, frame?: integer, layer?: integer, flash?: Color, outline?: Color|OutlineFields, \
-         shadow?: number, light?: PointLightFields, \
+         shadow?: number, light?: PointLightFields, body?: BodyFields, \
          particles?: string|ParticleFields, particle_rate?: number, trail?: TrailFields}",
         "An entity's fields in a scene. `scene.spawn` also takes every other field that can be set on one.",
     ),

@@ -46,6 +46,7 @@ pub fn spawn(call: &mut Call) -> Outcome {
     let document = tables::to_document(&Value::Table(fields), &keys)?;
     let beyond = Table { format: None, names: BEYOND_SCENES.as_slice(), entries: Vec::new };
     let spec = call.check(&document, |node, library| EntitySpec::read(node, library, &[beyond]))?;
+    call.check_tag(spec.body.as_ref().map(|(body, _)| body.against.as_str()));
     let kind = spec.kind_name();
     let has_behaviour = kinds::is_defined(call.lua, kind)?;
     let entity = call.world.spawn(&spec, &document)?;

@@ -39,6 +39,9 @@ const PATHS: &[(&str, Kind, Reader)] = &[
     ("scale", Kind::Vector, |world, entity| vector(world.entities[entity].transform().scale)),
     ("aabb.min", Kind::Vector, |world, entity| vector(world.bounds(entity).min.into())),
     ("aabb.max", Kind::Vector, |world, entity| vector(world.bounds(entity).max.into())),
+    ("velocity", Kind::Vector, |world, entity| world.velocity(entity).map_or(Value::Null, vector)),
+    ("spin", Kind::Vector, |world, entity| world.spin(entity).map_or(Value::Null, vector)),
+    ("asleep", Kind::Flag, |world, entity| world.is_asleep(entity).ok().into()),
     ("visible", Kind::Flag, |world, entity| world.entities[entity].visible.into()),
     ("alive", Kind::Flag, |world, entity| world.entities.is_alive(entity).into()),
     ("tags", Kind::Set, |world, entity| world.entities[entity].tags().iter().map(|tag| &**tag).collect()),
@@ -154,6 +157,10 @@ impl Path {
 
     /// The value, or why there is none.
     pub fn read(&self, game: &Game, entity: EntityRef) -> Result<Value, String> {
+        if matches!(self.text.split('.').next(), Some("velocity" | "spin" | "asleep")) {
+            // For the reason why it has none.
+            game.world_mut().velocity(entity)?;
+        }
         let value = match &self.source {
             Source::State(keys) => return state(game, entity, keys),
             Source::Bone(name) => bone(&mut game.world_mut(), entity, name)?,

@@ -43,6 +43,10 @@ impl World {
         earlier.chain(now).map(|name| &**name)
     }
 
+    pub(in crate::world) fn kinds_are_updating(&self) -> bool {
+        self.animation.events.kinds_are_updating
+    }
+
     /// Before step 4.
     pub fn begin_kind_events(&mut self) {
         let events = &mut self.animation.events;

@@ -121,6 +121,7 @@ impl World {
         let mut pending = vec![entity];
         while let Some(next) = pending.pop() {
             pending.extend(self.entities.children(next));
+            self.physics.note_teleport(next);
             if let Some(index) = self.character(next) {
                 self.animate(next, Animator::reset_after_teleport);
                 if self.animation.characters[index].stride_origin.is_some() {

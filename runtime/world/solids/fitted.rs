@@ -121,6 +121,10 @@ impl World {
             (Collider::Capsule, _) if half.y >= half.max_element() => round(DVec3::Y),
             (Collider::Capsule, _) => round(DVec3::AXES[half.max_position()]),
             (Collider::Hull, Some(figure)) => meshes.hull(&figure.model).map_or(Form::Box(local), Form::Hull),
+            // A mesh has no inside to weigh.
+            (Collider::Mesh, Some(figure)) if body.body().is_some() => {
+                meshes.hull(&figure.model).map_or(Form::Box(local), Form::Hull)
+            }
             (Collider::Mesh, Some(figure)) => Form::Mesh(meshes.get_or_build(&figure.model)),
             (Collider::Box | Collider::Hull | Collider::Mesh, _) => Form::Box(local),
         })

@@ -178,6 +178,7 @@ impl World {
     /// Tells the index of a change of shape, which `touch` would miss on an entity that is stale already.
     pub fn note_reshaped(&mut self, entity: EntityRef) {
         self.solids.note(entity, self.entities[entity].tags());
+        self.physics.note(entity);
     }
 
     fn start_group(&mut self, tag: Option<&str>) {

@@ -23,7 +23,7 @@ use super::hierarchy::TOO_FAR;
 use super::{EntityRef, Transforms, World};
 use crate::mesh::Aabb;
 pub use character::{CharacterSettings, Controller};
-pub use fitted::Fitted;
+pub use fitted::{CHARACTER, Fitted};
 pub use geometry::{Ray, bounds_of};
 use index::Solid;
 pub use index::Solids;

@@ -40,14 +40,14 @@ function subjects.make()
   scene.spawn { name = "floor", model = "spare", position = { 0, -0.5, 0 }, scale = { 9, 1, 9 }, tags = { "solid" } }
   local other = scene.spawn { name = "other", model = "figure", anim = "walk", position = { 2, 0, 0 } }
   local e = scene.spawn { model = "figure", anim = "go", light = {}, trail = {}, particles = { rate = 9 }, shadow = 1 }
-  e.outline = "#000"
+  e.outline, e.body = "#000", {}
   e.grounded, e.ground, e.foot_lock, e.collides = true, "solid", true, "solid"
   scene.spawn { model = "spare", parent = e, bone = "foot" }
   camera.set { position = { 0, 2, 6 }, target = { 0, 1, 0 } }
   return {
     Entity = e, Layer = e:add_layer("over", { anim = "walk" }), Voice = sound.note(69, 0.1),
     Sun = scene.light, Fog = scene.fog, PointLight = e.light, Trail = e.trail, other = other,
-    Picture = scene.picture, Outline = e.outline,
+    Picture = scene.picture, Outline = e.outline, Joint = scene.join(e, nil, { type = "hinge" }),
   }
 end
 
@@ -56,7 +56,7 @@ local NAMED = {
   bone = "foot", tag = "solid", anim = "walk", model = "figure", part = "body", variant = "stout", kind = "static",
   parent = "other", material = "#123", hitbox = { { 0, 0, 0 }, { 1, 1, 1 } }, particles = {}, anim_blend = 0.5,
   lighting = "toon", palette = { "#000", "#fff" },
-  far = 50, clip = clip {}, skin = HAT,
+  body = {}, far = 50, clip = clip {}, skin = HAT,
   ["has.name"] = "dot", ["has.kind"] = "texture",
   ["data.name"] = "api", ["load.name"] = "main", ["image.name"] = "dot", ["set_part.name"] = "body",
   ["music.name"] = "beep", ["curve.name"] = "plant", ["in_event.name"] = "step", ["add_skin.name"] = "hat",
