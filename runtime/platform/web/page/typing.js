@@ -21,11 +21,16 @@ function resetField() {
   field.value = PADDING;
 }
 
+/** @param {string} text */
+function report(text) {
+  typed = (typed + text).slice(0, MOST_TYPED);
+}
+
 function reportChanges() {
   const [before, after] = [reported, field.value.slice(0, MOST_TYPED)].map((text) => Array.from(text));
   let common = 0;
   while (common < before.length && before[common] === after[common]) common += 1;
-  typed = (typed + "\b".repeat(before.length - common) + after.slice(common).join("")).slice(0, MOST_TYPED);
+  report("\b".repeat(before.length - common) + after.slice(common).join(""));
   reported = field.value;
   // Not every time, since setting the value upsets an input method that is between two syllables.
   if (reported === "" || reported.length > 500) resetField();
@@ -33,6 +38,11 @@ function reportChanges() {
 
 field.addEventListener("input", (event) => {
   if (!(event instanceof InputEvent && event.isComposing)) reportChanges();
+});
+field.addEventListener("paste", (event) => {
+  // The field would take seconds to lay out a megabyte.
+  event.preventDefault();
+  report(event.clipboardData?.getData("text/plain") ?? "");
 });
 field.addEventListener("beforeinput", (event) => {
   if (event.inputType.startsWith("history")) event.preventDefault();
