@@ -157,3 +157,17 @@ fn the_fuzzer_presses_the_carts_own_buttons_and_types() {
     assert_eq!((&found["inputs"][0], &found["ticks"]), (&json!({ "tick": 1, "press": ["chat"] }), &json!(2)));
     assert_eq!(found["inputs"][1]["text"].as_str().unwrap().chars().count(), 1);
 }
+
+/// A report of a bug names its seed, so the one here is from a release that had neither named buttons nor typing.
+#[test]
+fn the_fuzzers_seeds_press_what_they_did_in_a_cart_with_no_buttons_of_its_own() {
+    let main = r#"local hash, buttons = 1, "up down left right a b x y l r start select click click2"
+      function game.update()
+        for player = 1, 4 do
+          for name in buttons:gmatch("%w+") do hash = (hash * 31 + (input.down(name, player) and 1 or 0)) % 1000003 end
+          hash = hash + math.floor(100 * input.stick("right", player) + input.pointer(player) + input.wheel(player))
+        end
+        assert(engine.tick < 60 or hash % 41 ~= 0)
+      end"#;
+    Cart::new(main).console(&["fuzz", "--seed", "500", "--ticks", "60"]).fails_with(&["seed 519 fails"]);
+}
