@@ -66,34 +66,64 @@ fn write_fault(canvas: &mut Canvas, fault: &Fault, mut y: f32, width: f32) -> f3
 /// A heading, and under it keys with what each does.
 pub type KeyList<'a> = (&'a str, Vec<(String, &'a str)>);
 
-/// Lists of keys in the middle of the window: side by side, or where it is narrow, one under another.
+const LIST_GAP: f32 = 2.0 * CELL.x;
+
+/// Where lists of keys lie: side by side, or where the window is narrow, one under another.
+struct KeyLayout {
+    /// For each list: where it starts, and the width of its keys.
+    lists: Vec<(Vec2, f32)>,
+    size: Vec2,
+}
+
+impl KeyLayout {
+    fn new(window: Vec2, lists: &[KeyList]) -> Self {
+        let measured = lists.iter().map(|(_, rows)| {
+            let keys = rows.iter().map(|(keys, _)| width_of(keys)).fold(0.0, f32::max) + LIST_GAP;
+            let uses = rows.iter().map(|(_, what)| width_of(what)).fold(0.0, f32::max);
+            (keys, vec2(keys + uses, (rows.len() + 1) as f32 * ROW + 4.0))
+        });
+        let measured: Vec<_> = measured.collect();
+        let in_a_row = measured.iter().map(|(_, size)| size.x + 2.0 * LIST_GAP).sum::<f32>() <= window.x;
+        let along = if in_a_row { Vec2::X } else { Vec2::Y };
+        let (mut layout, mut at) = (Self { lists: Vec::new(), size: Vec2::ZERO }, Vec2::ZERO);
+        for (keys_width, size) in measured {
+            layout.lists.push((at, keys_width));
+            layout.size = layout.size.max(at + size);
+            at += along * (size + vec2(2.0 * LIST_GAP, PAD));
+        }
+        layout
+    }
+}
+
+/// The lists, in as few groups as each fit the window.
+pub fn key_pages<'a>(window: Vec2, lists: Vec<KeyList<'a>>) -> Vec<Vec<KeyList<'a>>> {
+    let mut pages: Vec<Vec<KeyList>> = Vec::new();
+    for list in lists {
+        let mut joined = pages.last().cloned().unwrap_or_default();
+        joined.push(list.clone());
+        match pages.last_mut() {
+            Some(page) if KeyLayout::new(window, &joined).size.y + 3.0 * ROW <= window.y => *page = joined,
+            _ => pages.push(vec![list]),
+        }
+    }
+    pages
+}
+
+/// Lists of keys in the middle of the window.
 pub fn key_screen(canvas: &mut Canvas, lists: &[KeyList], footnote: &str) {
-    const GAP: f32 = 2.0 * CELL.x;
-    let measured = lists.iter().map(|(_, rows)| {
-        let keys = rows.iter().map(|(keys, _)| width_of(keys)).fold(0.0, f32::max) + GAP;
-        let uses = rows.iter().map(|(_, what)| width_of(what)).fold(0.0, f32::max);
-        (keys, vec2(keys + uses, (rows.len() + 1) as f32 * ROW + 4.0))
-    });
-    let measured: Vec<_> = measured.collect();
-    let in_a_row = measured.iter().map(|(_, size)| size.x + 2.0 * GAP).sum::<f32>() <= canvas.size.x;
-    let along = if in_a_row { Vec2::X } else { Vec2::Y };
-    let step = |size: Vec2| along * (size + vec2(2.0 * GAP, PAD));
-    let (_, inner) = measured
-        .iter()
-        .fold((Vec2::ZERO, Vec2::ZERO), |(at, whole), &(_, size)| (at + step(size), whole.max(at + size)));
+    let KeyLayout { lists: places, size: inner } = KeyLayout::new(canvas.size, lists);
     let size = inner + vec2(0.0, wrapped(inner.x, DIM).measure(footnote).y + PAD);
     let corner = ((canvas.size - size) / 2.0).floor().max(Vec2::splat(2.0));
     canvas.fill(Area { corner: Vec2::ZERO, size: canvas.size }, INK.with_alpha(110));
     canvas.panel(Area { corner, size }.grown(10.0));
-    let mut at = corner;
-    for ((heading, rows), (keys_width, size)) in lists.iter().zip(measured) {
+    for ((heading, rows), (offset, keys_width)) in lists.iter().zip(places) {
+        let at = corner + offset;
         canvas.write(at, heading, DIM);
         for (row, (keys, what)) in rows.iter().enumerate() {
             let at = at + vec2(0.0, (row + 1) as f32 * ROW + 4.0);
             canvas.write(at, keys, ACCENT);
             canvas.write(at + vec2(keys_width, 0.0), what, TEXT);
         }
-        at += step(size);
     }
     canvas.write_wrapped(corner + vec2(0.0, inner.y + PAD), inner.x, footnote, DIM);
 }
@@ -142,6 +172,30 @@ impl Toasts {
             let area = Area::new((canvas.size.x - size.x) / 2.0, y, size.x, size.y);
             canvas.panel(area.grown(4.0));
             canvas.write_wrapped(area.corner, width, text, *color);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::assets::buttons::Buttons;
+    use crate::platform::Settings;
+    use crate::player::overlays;
+    use crate::player::surface::Surface;
+    use crate::source::Document;
+
+    #[test]
+    fn every_key_is_on_a_page_that_fits_and_the_standard_ones_need_only_one() {
+        let entries = (0..32).map(|number| format!(r#""action number {number}": {{"keys": ["LeftShift", "J"]}}"#));
+        let text = format!("{{{}}}", entries.collect::<Vec<_>>().join(","));
+        let cart = Document::parse("cart.json", text.as_bytes()).unwrap().read(Buttons::read).unwrap();
+        let settings = Settings::default().for_cart(&cart.into());
+        for (Surface { size, .. }, _) in Surface::samples() {
+            assert_eq!(overlays::key_pages(size, &Settings::default()).len(), 1, "{size}");
+            let pages = overlays::key_pages(size, &settings);
+            assert!(pages.iter().all(|page| KeyLayout::new(size, page).size.cmplt(size).all()), "{size}");
+            assert_eq!(pages.iter().flatten().map(|(_, rows)| rows.len()).sum::<usize>(), 12 + 32 + 12);
         }
     }
 }

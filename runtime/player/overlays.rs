@@ -1,14 +1,14 @@
 //! What the window's keys lay over a game: the list of keys, timings and counts, bones and hitboxes.
 
-use glam::{Vec3, vec2};
+use glam::{Vec2, Vec3, vec2};
 use web_time::{Duration, Instant};
 
-use super::notices;
+use super::notices::{self, KeyList};
 use super::ui::{ACCENT, Area, CELL, COOL, Canvas, DIM, PAD, ROW, TEXT};
 use crate::assets::color::Color;
 use crate::frame::{Frame, Line};
 use crate::game::{Game, Stage};
-use crate::platform::bindings::{COMMANDS, KeyUse};
+use crate::platform::bindings::{COMMANDS, Command, KeyUse};
 use crate::platform::{Settings, storage};
 use crate::render::Stats;
 use crate::world::Inherited;
@@ -24,18 +24,27 @@ const MESH: Color = Color::rgb(0x35d6e8);
 const ROUTE: Color = Color::rgb(0xffe45c);
 const SHORT_ROUTE: Color = Color::rgb(0xff5c5c);
 
-pub fn keys(canvas: &mut Canvas, settings: &Settings) {
+/// The list of keys. A cart with many buttons needs more than one page of it.
+pub fn key_pages(window: Vec2, settings: &Settings) -> Vec<Vec<KeyList<'_>>> {
     let row = |purpose, what| Some((settings.keys.describe(purpose), what)).filter(|(keys, _)| !keys.is_empty());
     let cart = &settings.buttons;
     let what = |button| cart.given_label(button).unwrap_or_else(|| cart.name(button));
     let buttons: Vec<_> = cart.all().filter_map(|it| row(KeyUse::Button(Player::ONE, it), what(it))).collect();
     let commands = COMMANDS.iter().filter_map(|&(_, command, _, what)| row(KeyUse::Command(command), what));
-    let footnote = storage::shared_settings_file().map(|path| format!("Change them in {}", path.display()));
     // The heading and the footnote take about six rows.
-    let columns = buttons.chunks(((canvas.size.y / ROW) as usize).saturating_sub(6).max(12));
+    let columns = buttons.chunks(((window.y / ROW) as usize).saturating_sub(6).max(12));
     let mut lists: Vec<_> = columns.map(|rows| ("BUTTONS", rows.to_vec())).collect();
     lists.push(("CONSOLE", commands.collect()));
-    notices::key_screen(canvas, &lists, &footnote.unwrap_or_default());
+    notices::key_pages(window, lists)
+}
+
+pub fn keys(canvas: &mut Canvas, settings: &Settings, page: usize) {
+    let pages = key_pages(canvas.size, settings);
+    let footnote = match page + 1 < pages.len() {
+        true => Some(format!("{} shows more", settings.keys.describe(KeyUse::Command(Command::Help)))),
+        false => storage::shared_settings_file().map(|path| format!("Change them in {}", path.display())),
+    };
+    notices::key_screen(canvas, &pages[page.min(pages.len() - 1)], &footnote.unwrap_or_default());
 }
 
 /// Adds each skeleton that is in view, the box by which each entity touches others, and bodies' shapes and joints.

@@ -11,7 +11,11 @@ use crate::player::{Failure, notices, overlays};
 impl Playing<'_> {
     pub(super) fn obey(&mut self, front: &mut Frontend, command: Command) -> Result<(), Failure> {
         match command {
-            Command::Help => self.on.help ^= true,
+            Command::Help => {
+                let pages = overlays::key_pages(front.canvas().size, front.controls.settings()).len();
+                self.on.help_page = if self.on.help { self.on.help_page + 1 } else { 0 };
+                self.on.help = self.on.help_page < pages;
+            }
             Command::Timings => self.on.timings ^= true,
             Command::Bones => self.on.bones ^= true,
             Command::Pause => self.on.paused ^= true,
@@ -71,7 +75,7 @@ impl Playing<'_> {
         }
         notices::composition(canvas, front.window.system.composing());
         if self.on.help {
-            overlays::keys(canvas, front.controls.settings());
+            overlays::keys(canvas, front.controls.settings(), self.on.help_page);
         }
     }
 

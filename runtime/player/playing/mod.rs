@@ -36,6 +36,7 @@ const START_HOLD: Duration = Duration::from_millis(700);
 #[derive(Default)]
 struct Switches {
     help: bool,
+    help_page: usize,
     timings: bool,
     bones: bool,
     paused: bool,
