@@ -68,6 +68,11 @@ pub const EDITS: &[(&str, usize, &str, Change)] = &[
     ),
     ("lbaselib.c", 1, "luaL_checkstack(L, 2,", Before("marrow_use_fuel(L);")),
     //
+    // state.rs and snapshot.c: nothing that mlua keeps outside the heap has a say in a run.
+    ("ldo.c", 1, "n = (*f)(L);", After(RAISE_A_BINDINGS_ERROR)),
+    ("lgc.c", 1, "StkId o = th->stack.p;", After(MARK_REFERENCES_LAST)),
+    ("lgc.c", 1, "if (!notm(tm)", After(NO_CART_CODE_WHILE_CLOSING)),
+    //
     // library.c and runner.c: the library as a cart has it, with no files and no heap but Rust's.
     ("lbaselib.c", 1, "{\"dofile\", luaB_dofile},", To("")),
     ("lbaselib.c", 1, "{\"loadfile\", luaB_loadfile},", To("")),
@@ -87,6 +92,14 @@ pub const EDITS: &[(&str, usize, &str, Change)] = &[
     ("lauxlib.c", 1, "ar.currentline > 0) {", Before("!marrow_is_prelude(ar.source) &&")),
     ("ldebug.c", 1, "if (isLua(ci)) {  /* if Lua", To("if (isLua(ci) && !marrow_runs_prelude(ci)) { /*")),
 ];
+
+/// No other function gives a cart a light userdata.
+const RAISE_A_BINDINGS_ERROR: &str = "if (l_unlikely(n == 2 && ttislightuserdata(s2v(L->top.p - 2)))) lua_error(L);";
+
+const MARK_REFERENCES_LAST: &str = "if (th == g->marrow.references && g->gcstate == GCSpropagate) o = NULL;";
+
+/// A cart's finalizers are those of tables, and mlua's those of userdata.
+const NO_CART_CODE_WHILE_CLOSING: &str = "&& !((g->gcstp & GCSTPCLS) && ttistable(&v))";
 
 const FORMAT_ADDRESS: &str = "const void *p = marrow_address(L, arg);
     checkformat(L, form, L_FMTFLAGSC, 0);

@@ -36,6 +36,9 @@ pub struct Arguments {
     /// Also check this built-in invariant, such as no_skating or entity_count_max:500
     #[arg(long = "invariant", value_name = "NAME", value_parser = built_in)]
     invariants: Vec<Invariant>,
+    /// After every tick, go back 1 to 8 ticks and play them again, which must change nothing
+    #[arg(long)]
+    rollback: bool,
     #[command(flatten)]
     overwrite: Overwrite,
 }
@@ -51,7 +54,7 @@ fn built_in(text: &str) -> Result<Invariant, String> {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    let Arguments { cart, runs, ticks, out, seed, scene, scenario, invariants, overwrite } = arguments;
+    let Arguments { cart, runs, ticks, out, seed, scene, scenario, invariants, rollback, overwrite } = arguments;
     overwrite.check("--out", Kind::Scenario, &out, &[cart.as_deref(), scenario.as_deref()])?;
     let scenario = scenario.as_deref().map(Scenario::open).transpose()?;
     let path = carts::choose(cart, scenario.as_ref())?;
@@ -65,7 +68,10 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         .map_err(Failure::Call)?;
     opening.play.own_buttons.check(&cart.manifest.buttons)?;
     let files = cart.files.clone();
-    let fuzzer = Fuzzer::new(cart, Campaign { runs: runs as usize, ticks, seed, opening, keeps_seed, invariants });
+    let fuzzer = Fuzzer::new(
+        cart,
+        Campaign { runs: runs as usize, ticks, seed, opening, keeps_seed, invariants, rolls_back: rollback },
+    );
 
     let progress = Progress::new(runs as usize, "runs");
     let found = fuzzer.search(|| progress.step());

@@ -9,6 +9,7 @@ use crate::player::Failure;
 use crate::player::outputs::overwrite::{Kind, Overwrite};
 use crate::source::disk::write_whole;
 use crate::source::{Faults, counted};
+use crate::tools::scenario::Flags;
 use crate::tools::scenario::report::{self, Outcome};
 use crate::tools::scenario::suite::{self, Shard};
 
@@ -29,11 +30,14 @@ pub struct Arguments {
     /// Rewrite golden pictures from the frames as they are now
     #[arg(long)]
     update: bool,
+    /// After every tick, go back 1 to 8 ticks and play them again, which must change nothing
+    #[arg(long)]
+    rollback: bool,
     #[command(flatten)]
     overwrite: Overwrite,
 }
 
-pub fn run(Arguments { paths, json, junit, shard, update, overwrite }: Arguments) -> Result<(), Failure> {
+pub fn run(Arguments { paths, json, junit, shard, update, rollback, overwrite }: Arguments) -> Result<(), Failure> {
     let named: Vec<_> = paths.iter().map(|path| Some(path.as_path())).collect();
     junit.iter().try_for_each(|file| overwrite.check("--junit", Kind::Report, file, &named))?;
     let mut files = suite::find(&paths).map_err(Failure::Call)?;
@@ -50,7 +54,7 @@ pub fn run(Arguments { paths, json, junit, shard, update, overwrite }: Arguments
         progress.step();
         outcomes.push(Outcome { printed: Vec::new(), ..outcome });
     };
-    suite::run(&files, update, take).map_err(Failure::Call)?;
+    suite::run(&files, Flags { updates_goldens: update, rolls_back: rollback }, take).map_err(Failure::Call)?;
     drop(progress);
 
     if let Some(file) = &junit {

@@ -1,10 +1,11 @@
 //! A cart being played. The window, `render`, `scenario` and `bench` all drive this same [`Game`].
 
 mod cart;
+mod digest;
 mod reload;
 mod start;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod tick;
 
 use std::cell::{Ref, RefCell, RefMut};
@@ -17,7 +18,8 @@ use crate::frame::{Frame, FrameBuilder};
 use crate::script::Script;
 use crate::world::World;
 
-/// After a fault from [`Game::tick`] the world can still be read, but the game cannot go on.
+/// After a fault from [`Game::tick`] the world can still be read, but the game cannot go on until it is
+/// restored to a snapshot.
 pub struct Game {
     pub cart: Cart,
     /// For the cart's own values and invariants.

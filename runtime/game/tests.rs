@@ -60,10 +60,14 @@ const BUSY: &str = "
     end
 ";
 
-fn play(lua: &str) -> Game {
+pub fn play(lua: &str) -> Game {
+    play_with(lua, Options::default())
+}
+
+pub fn play_with(lua: &str, options: Options) -> Game {
     let files = [("main.lua".to_owned(), lua.as_bytes().to_vec().into())];
     let cart = Cart::load(Files::from_memory("test", files.into()), &mut Faults::default()).unwrap();
-    Game::start(&cart, Options::default()).unwrap_or_else(|faults| panic!("{faults}"))
+    Game::start(&cart, options).unwrap_or_else(|faults| panic!("{faults}"))
 }
 
 /// All that moves in a picture. A float is written with enough digits to tell it from every other.

@@ -5,12 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use web_time::Instant;
 
 use super::outputs::{autosave, takes};
 use super::{Failure, Plan, Terminal};
 use crate::game::{Cart, Game, Options, Stage};
 use crate::platform::storage;
-use crate::recording::Recorder;
+use crate::recording::{History, Recorder};
 use crate::saves::Saves;
 use crate::source::disk::{real, unwritable, way};
 use crate::source::{Fault, Faults, is_skipped};
@@ -24,6 +25,8 @@ pub struct Session<'a> {
     terminal: Terminal,
     /// A window always records, since a key or a fault can call for the recording at any time.
     recorder: Option<autosave::Shared>,
+    /// Only once [`Self::keep_history`] has been called.
+    history: Option<History>,
     wav: Option<WavWriter<File>>,
     wav_failure: Option<String>,
 }
@@ -67,7 +70,7 @@ impl<'a> Session<'a> {
         if let (Some(file), Some(recorder)) = (&plan.record, &recorder) {
             autosave::start(file, recorder).map_err(Failure::Call)?;
         }
-        Ok(Self { game, sound: Vec::new(), plan, terminal, recorder, wav, wav_failure: None })
+        Ok(Self { game, sound: Vec::new(), plan, terminal, recorder, history: None, wav, wav_failure: None })
     }
 
     /// Plays tick 0.
@@ -78,10 +81,39 @@ impl<'a> Session<'a> {
     }
 
     pub fn tick(&mut self, begin: &mut dyn FnMut(Stage)) -> Result<(), Faults> {
+        if let Some(recorder) = self.history.as_mut().and_then(|history| history.branch(&self.game)) {
+            self.recorder.iter().zip([recorder]).for_each(|(shared, recorder)| *shared.lock() = recorder);
+        }
         self.plan.scenario.iter().for_each(|scenario| scenario.feed(&self.game));
+        let began = self.history.is_some().then(Instant::now);
         let outcome = self.game.tick_in_stages(begin);
         self.after_tick();
+        if let (Some(history), Some(recorder), Some(began)) = (&mut self.history, &self.recorder, began) {
+            history.observe(&self.game, &recorder.lock(), began.elapsed(), outcome.is_err());
+        }
         outcome
+    }
+
+    /// From now on the game can be rewound. Call it just after a [`Self::load`] that has gone well.
+    pub fn keep_history(&mut self) -> Result<(), String> {
+        let new_recorder = || {
+            let mut recorder =
+                Recorder::new(self.game.cart.files.clone(), self.game.world().seed, self.plan.scene.clone());
+            recorder.observe(&self.game);
+            Arc::new(Mutex::new(recorder))
+        };
+        self.history = Some(History::start(&self.game, &self.recorder.get_or_insert_with(new_recorder).lock())?);
+        Ok(())
+    }
+
+    /// The last tick that has been played, wherever the game is now.
+    pub fn last_tick(&self) -> u64 {
+        self.history.as_ref().map_or_else(|| self.tick_number(), History::last_tick)
+    }
+
+    /// Goes to the end of a tick that has been played. The next [`Self::tick`] forgets those after it.
+    pub fn seek(&mut self, tick: u64) -> Result<(), Faults> {
+        self.history.as_mut().ok_or("this game keeps no history")?.seek(&mut self.game, tick)
     }
 
     pub fn tick_number(&self) -> u64 {

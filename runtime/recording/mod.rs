@@ -1,6 +1,7 @@
 //! The part of `scenario/1` that decides a run: reading it, feeding it to a game, and recording it.
 
 mod buttons;
+mod history;
 mod inputs;
 mod recorder;
 pub mod text;
@@ -12,6 +13,7 @@ use crate::saves::check_slot;
 use crate::source::types::*;
 use crate::source::{Document, Faults, Fields, Node, Object, fields, schema};
 use buttons::OwnButtons;
+pub use history::History;
 use inputs::InputFields;
 pub use inputs::{TimedInput, TimedLabel};
 pub use recorder::Recorder;
@@ -86,6 +88,12 @@ impl Playthrough {
         let mut world = game.world_mut();
         let next = world.clock.tick + 1;
         inputs::feed(self, next, &mut world.input);
+    }
+
+    /// Feeds the next tick, and plays it.
+    pub fn tick(&self, game: &mut Game) -> Result<(), Faults> {
+        self.feed(game);
+        game.tick()
     }
 }
 

@@ -5,6 +5,7 @@
 pub mod format;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
@@ -13,12 +14,19 @@ use crate::source::limits::SAVE_BYTES;
 /// Saves in memory count against a limit, as those on a disk do against its size.
 const MAX_BYTES_IN_MEMORY: usize = 256 << 20;
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum SaveError {
     /// The cart's mistake, which stops it.
     Refused(String),
     /// The disk's or the file's fault, which the cart is told about.
     Failed(String),
+}
+
+impl SaveError {
+    pub fn into_message(self) -> String {
+        let (Self::Refused(message) | Self::Failed(message)) = self;
+        message
+    }
 }
 
 /// Where saves outlive a run, as files of the [`format`].
@@ -32,15 +40,44 @@ pub trait SaveStore {
     fn take_warnings(&mut self) -> Vec<String>;
 }
 
+/// A slot's new content, as a file of the [`format`], or none.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SaveChange {
+    pub slot: String,
+    bytes: Option<Arc<[u8]>>,
+}
+
+/// What a game sees of its saves, in front of the store. A snapshot has this, and leaves the store as it is.
+#[derive(Clone, Default)]
+pub struct SaveView {
+    /// Every save when there is no store. Else presets, and all changes of a game that can be rewound.
+    memory: BTreeMap<String, Option<Arc<[u8]>>>,
+    bytes_in_memory: usize,
+    changed: BTreeSet<String>,
+}
+
+impl SaveView {
+    fn keep(&mut self, slot: &str, bytes: Option<Arc<[u8]>>) {
+        self.forget(slot);
+        self.bytes_in_memory += bytes.as_ref().map_or(0, |bytes| bytes.len());
+        self.memory.insert(slot.to_owned(), bytes);
+    }
+
+    fn forget(&mut self, slot: &str) {
+        self.bytes_in_memory -= self.memory.remove(slot).flatten().map_or(0, |old| old.len());
+    }
+}
+
 /// The default keeps saves in memory.
 #[derive(Default)]
 pub struct Saves {
     store: Option<Box<dyn SaveStore>>,
-    /// Files' contents: every save when there is no store, else presets that stand in front of it.
-    memory: BTreeMap<String, Vec<u8>>,
-    bytes_in_memory: usize,
-    changed: BTreeSet<String>,
+    view: SaveView,
     read_at_start: BTreeMap<String, Value>,
+    /// Once the game can be rewound: what the store had in each slot that has been changed since.
+    originals: Option<BTreeMap<String, Result<Option<Value>, SaveError>>>,
+    /// The changes that have been kept from the store, while outputs are held back.
+    held: Option<Vec<SaveChange>>,
 }
 
 impl Saves {
@@ -50,8 +87,37 @@ impl Saves {
 
     /// With what these slots hold at the start, as a scenario's `saves` gives it. Nothing is written to a store.
     pub fn with_presets(mut self, presets: &Map<String, Value>) -> Saves {
-        presets.iter().for_each(|(slot, data)| self.keep(slot, Some(format::encode(&data.to_string()))));
+        for (slot, data) in presets {
+            self.view.keep(slot, Some(format::encode(&data.to_string()).into()));
+        }
         self
+    }
+
+    /// For a snapshot. From now on the store's old contents are remembered, for a game that goes back to see them.
+    pub fn view(&mut self) -> SaveView {
+        self.originals.get_or_insert_default();
+        self.view.clone()
+    }
+
+    pub fn restore(&mut self, view: &SaveView) {
+        self.view.clone_from(view);
+    }
+
+    pub fn hold_changes(&mut self) {
+        self.held.get_or_insert_default();
+    }
+
+    pub fn release_changes(&mut self) -> Vec<SaveChange> {
+        self.held.take().unwrap_or_default()
+    }
+
+    /// Makes a change in the store alone.
+    pub fn store(&mut self, SaveChange { slot, bytes }: &SaveChange) -> Result<(), SaveError> {
+        let Some(store) = &mut self.store else { return Ok(()) };
+        if let Some(originals) = &mut self.originals {
+            originals.entry(slot.clone()).or_insert_with(|| store.read(slot));
+        }
+        store.replace(slot, bytes.as_deref())
     }
 
     /// The saves that this run read before changing them: what a recording must start with.
@@ -61,13 +127,16 @@ impl Saves {
 
     pub fn read(&mut self, slot: &str) -> Result<Option<Value>, SaveError> {
         check_slot(slot).map_err(SaveError::Refused)?;
-        let data = match (self.memory.get(slot), &mut self.store) {
-            (Some(bytes), _) => Some(format::decode(bytes).map_err(|why| SaveError::Failed(why.to_string()))?),
-            (None, Some(store)) => store.read(slot)?,
-            (None, None) => None,
+        let decode = |bytes: &[u8]| format::decode(bytes).map_err(|why| SaveError::Failed(why.to_string()));
+        let original = self.originals.as_ref().and_then(|originals| originals.get(slot));
+        let data = match (self.view.memory.get(slot), original, &mut self.store) {
+            (Some(bytes), ..) => bytes.as_deref().map(decode).transpose()?,
+            (None, Some(original), _) => original.clone()?,
+            (None, None, Some(store)) => store.read(slot)?,
+            (None, None, None) => None,
         };
         if let Some(data) = &data
-            && !self.changed.contains(slot)
+            && !self.view.changed.contains(slot)
         {
             self.read_at_start.entry(slot.to_owned()).or_insert_with(|| data.clone());
         }
@@ -94,24 +163,24 @@ impl Saves {
 
     fn change(&mut self, slot: &str, bytes: Option<Vec<u8>>) -> Result<(), SaveError> {
         check_slot(slot).map_err(SaveError::Refused)?;
-        if let Some(store) = &mut self.store {
-            store.replace(slot, bytes.as_deref())?;
-            self.keep(slot, None);
-        } else if bytes.as_ref().is_some_and(|bytes| self.bytes_in_memory + bytes.len() > MAX_BYTES_IN_MEMORY) {
+        let change = SaveChange { slot: slot.to_owned(), bytes: bytes.map(Into::into) };
+        let added = change.bytes.as_ref().map(|bytes| bytes.len());
+        if self.store.is_none() && added.is_some_and(|added| self.view.bytes_in_memory + added > MAX_BYTES_IN_MEMORY) {
             return Err(SaveError::Failed("saves kept in memory are limited to 256 MiB in all".into()));
-        } else {
-            self.keep(slot, bytes);
         }
-        self.changed.insert(slot.to_owned());
+        match &mut self.held {
+            Some(held) => {
+                held.retain(|earlier| earlier.slot != slot);
+                held.push(change.clone());
+            }
+            None => self.store(&change)?,
+        }
+        match self.store.is_some() && self.originals.is_none() && self.held.is_none() {
+            true => self.view.forget(slot),
+            false => self.view.keep(slot, change.bytes),
+        }
+        self.view.changed.insert(change.slot);
         Ok(())
-    }
-
-    fn keep(&mut self, slot: &str, bytes: Option<Vec<u8>>) {
-        self.bytes_in_memory -= self.memory.remove(slot).map_or(0, |old| old.len());
-        if let Some(bytes) = bytes {
-            self.bytes_in_memory += bytes.len();
-            self.memory.insert(slot.to_owned(), bytes);
-        }
     }
 }
 

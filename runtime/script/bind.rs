@@ -7,9 +7,9 @@ use mlua::{Function, Lua, MultiValue, Table, Value};
 
 use super::handles::{Handle, Object};
 use super::item::Binding;
-use super::{Call, Host, Item, Outcome, Role, api, quick};
+use super::{Call, Host, Item, Outcome, Role, api, quick, vm};
 use crate::source::{nearest, suggest};
-use crate::world::{self, EntityRef};
+use crate::world;
 
 /// A module or a class.
 struct Owner {
@@ -62,29 +62,20 @@ pub fn install(lua: &Lua, host: &Rc<Host>) -> mlua::Result<()> {
         lua.globals().raw_set(name, &owner.functions)?;
     }
     let (index, new_index) = accessors(lua, host, &owners, None)?;
-    let name = lua.create_function(|_, value: Value| Ok(describe(&value)))?;
+    let name = vm::function(lua, |_, value: Value| Ok(describe(&value)))?;
 
-    let objects = metatable_of(lua, Object { class: "", entity: None, key: 0, serial: 0 })?;
-    let entities = metatable_of(lua, Handle { entity: EntityRef { id: 0, slot: 0 }, name: None })?;
+    let (objects, entities) = (&host.handles.object_metatable, &host.handles.entity_metatable);
     objects.set("__index", &index)?;
     objects.set("__newindex", &new_index)?;
     objects.set("__tostring", &name)?;
     let (index, new_index) = quick::entity_accessors(lua, host, &owners["Entity"].functions, index, new_index)?;
     entities.set("__index", index)?;
     entities.set("__newindex", new_index)?;
-    entities.set("__tostring", name)?;
-    entities.set("__name", "Entity")
-}
-
-/// The metatable that all values of the example's type share. mlua keeps `__index` to itself, and its own is slower.
-fn metatable_of(lua: &Lua, example: impl mlua::UserData + 'static) -> mlua::Result<Table> {
-    // SAFETY: the one argument is a userdata, and mlua has given it a metatable.
-    let found: (Value, Table) = unsafe { lua.exec_raw(example, |state| _ = mlua::ffi::lua_getmetatable(state, 1))? };
-    Ok(found.1)
+    entities.set("__tostring", name)
 }
 
 fn describe(value: &Value) -> Option<String> {
-    let entity = Handle::of(value).map(|handle| world::label(handle.name.as_deref(), handle.entity.id));
+    let entity = Handle::of(value).map(|handle| world::label(handle.name, handle.entity.id));
     entity.or_else(|| Object::of(value).map(|object| format!("{} {}", object.class, object.serial)))
 }
 
@@ -107,7 +98,7 @@ fn owners(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Owners> {
 
 fn function(lua: &Lua, host: &Rc<Host>, item: &'static Item, run: Binding) -> mlua::Result<Function> {
     let host = Rc::downgrade(host);
-    lua.create_function(move |lua, arguments| dispatch(lua, &*Host::upgrade(&host)?, item, run, arguments))
+    vm::function(lua, move |lua, arguments| dispatch(lua, &*Host::upgrade(&host)?, item, run, arguments))
 }
 
 /// A table of functions for a built-in module's own use.
@@ -130,7 +121,7 @@ fn accessors(
 ) -> mlua::Result<(Function, Function)> {
     let accessor = |is_write: bool| {
         let (host, owners) = (Rc::downgrade(host), owners.clone());
-        lua.create_function(move |lua, (target, key, value): (Value, Value, Value)| {
+        vm::function(lua, move |lua, (target, key, value): (Value, Value, Value)| {
             let host = Host::upgrade(&host)?;
             let name = module.or_else(|| Object::of(&target).map(|object| object.class)).unwrap_or("Entity");
             let owner = &owners[name];

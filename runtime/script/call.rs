@@ -190,18 +190,19 @@ impl<'a> Call<'a> {
 
     /// A living entity.
     pub fn entity(&mut self) -> Result<EntityRef, Faults> {
-        let Handle { entity, name } = self.handle()?;
-        if self.world.entities.is_alive(entity) {
-            return Ok(entity);
+        match Handle::of(self.peek()) {
+            Some(Handle { entity, name }) if !self.world.entities.is_alive(entity) => {
+                Err(format!("{} has been despawned; check `alive` first", world::label(name, entity.id)).into())
+            }
+            _ => self.handle(|handle| handle.entity),
         }
-        Err(format!("{} has been despawned; check `alive` first", world::label(name.as_deref(), entity.id)).into())
     }
 
-    /// An entity, living or not.
-    pub(super) fn handle(&mut self) -> Result<Handle, Faults> {
-        let Some(handle) = Handle::of(self.peek()) else { return self.expected("an entity") };
+    /// Reads an entity, living or not.
+    pub(super) fn handle<T>(&mut self, read: impl FnOnce(Handle) -> T) -> Result<T, Faults> {
+        let Some(read) = Handle::of(self.peek()).map(read) else { return self.expected("an entity") };
         self.value();
-        Ok(handle)
+        Ok(read)
     }
 
     /// An object of a class other than `Entity`. The caller checks that what it refers to still exists.

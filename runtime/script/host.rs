@@ -8,6 +8,7 @@ use mlua::{Function, IntoLuaMulti, Lua, Table, Value};
 
 use super::handles::Handles;
 use super::lua_warnings::LuaWarnings;
+use super::snapshot::Lines;
 use super::stack::{self, Frame};
 use super::watchdog::Watchdog;
 use crate::saves::Saves;
@@ -24,10 +25,14 @@ pub struct Host {
     pub handles: Handles,
     pub watchdog: Watchdog,
     pub printer: RefCell<Printer>,
+    /// What has been printed, while outputs are held back.
+    pub held_lines: RefCell<Option<Lines>>,
     pub lua_warnings: RefCell<LuaWarnings>,
     /// The functions that the prelude's Lua offers to Rust.
     pub prelude: OnceCell<Table>,
-    pub invariants: RefCell<Vec<(String, Function)>>,
+    /// In the order of registering. `invariants` has the function of each name.
+    pub invariant_names: RefCell<Vec<String>>,
+    pub invariants: Table,
     /// Lua sees an error as a string. If that string comes back uncaught, these are the faults behind it.
     pub last_raised: RefCell<Option<(String, Faults)>>,
 }
@@ -40,6 +45,14 @@ impl Host {
 
     pub fn prelude<T: mlua::FromLua>(&self, name: &str) -> mlua::Result<T> {
         self.prelude.get().ok_or_else(|| mlua::Error::runtime("the console is still starting"))?.raw_get(name)
+    }
+
+    /// The game ends once nobody reads what it prints.
+    pub fn print(&self, line: &[u8]) {
+        let is_read = self.watchdog.printing(|| self.printer.borrow_mut()(line));
+        if let (false, Ok(mut world)) = (is_read, self.world.try_borrow_mut()) {
+            world.has_quit = true;
+        }
     }
 
     /// The Lua error for a binding's faults, placed at the cart's line that is running.

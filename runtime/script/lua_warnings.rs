@@ -7,7 +7,7 @@ use crate::source::{Fault, Files};
 const MOST_WAITING: usize = 100;
 
 /// They wait here for the end of the callback, because a finalizer may run while the world is in use.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct LuaWarnings {
     is_off: bool,
     unfinished: String,

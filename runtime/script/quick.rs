@@ -10,6 +10,7 @@ use glam::DVec3;
 use mlua::{Function, LightUserData, Lua, Table, Value, ffi};
 
 use super::Host;
+use super::handles::Handle;
 use crate::assets::color::Color;
 use crate::world::{EntityRef, World};
 
@@ -79,12 +80,12 @@ struct Stack(*mut ffi::lua_State);
 // SAFETY, for every block below: the state is the running one, a C function has 20 free slots,
 // missing arguments read as "none", and the upvalues are as `entity_accessors` set them.
 impl Stack {
-    /// The host, and the entity of the first argument unless that has left the world.
+    /// The host, and the entity of the first argument, living or not.
     #[inline]
     fn host_and_entity(&self) -> (&Host, Option<EntityRef>) {
-        let (host, address) =
-            unsafe { (&*ffi::lua_touserdata(self.0, HOST).cast::<Host>(), ffi::lua_touserdata(self.0, 1)) };
-        (host, host.handles.at_address(address as usize))
+        unsafe {
+            (&*ffi::lua_touserdata(self.0, HOST).cast::<Host>(), Handle::entity_at(ffi::lua_touserdata(self.0, 1)))
+        }
     }
 
     /// Runs `work` if the first argument is a living entity.

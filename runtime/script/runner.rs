@@ -7,47 +7,52 @@ use std::sync::Arc;
 use mlua::{Function, IntoLua, Lua, Value};
 
 use super::handles::{Handle, Handles};
-use super::{Host, Printer, api, bind, kinds, modules, sandbox, slips, stack, tables, vm, watchdog};
+use super::vm::Vm;
+use super::{Host, Printer, Probe, api, bind, kinds, modules, sandbox, slips, stack, tables, vm, watchdog};
 use crate::assets::scene::Scene;
 use crate::saves::Saves;
 use crate::source::{Data, Fault, Faults, Files, Place, limits};
 use crate::world::{EntityRef, World};
 
 pub struct Script {
-    /// Taken when the script is dropped, so that finalizers run under the watchdog and before the host goes.
-    lua: Option<Lua>,
     run_job: Function,
-    host: Rc<Host>,
+    pub(super) probes: RefCell<Option<Vec<Probe>>>,
+    pub(super) vm: Vm,
+    /// It is dropped after Lua, which points at it.
+    pub(super) host: Rc<Host>,
 }
 
 impl Script {
     pub fn new(world: World, files: Arc<Files>, saves: Saves, seed: u64, printer: Printer) -> Result<Self, Faults> {
-        let lua = sandbox::new_lua()?;
+        let vm = sandbox::new_lua()?;
         let host = Rc::new(Host {
             world: RefCell::new(world),
             files,
             saves: RefCell::new(saves),
-            handles: Handles::new(&lua)?,
+            handles: Handles::new(&vm)?,
             watchdog: Default::default(),
             printer: RefCell::new(printer),
+            held_lines: Default::default(),
             lua_warnings: Default::default(),
             prelude: Default::default(),
-            invariants: Default::default(),
+            invariant_names: Default::default(),
+            invariants: vm.create_table()?,
             last_raised: Default::default(),
         });
-        let script = Self { run_job: vm::run_function(&lua)?, lua: Some(lua), host };
+        let mut script = Self { run_job: vm::run_function(&vm)?, probes: RefCell::default(), vm, host };
         let (lua, host) = (script.lua(), &script.host);
         // SAFETY: the script keeps the host for longer than Lua.
         unsafe { host.watchdog.watch(lua) };
         bind::install(lua, host)?;
         let prelude = sandbox::install(lua, host, seed)?;
         host.prelude.get_or_init(|| prelude);
-        lua.set_memory_limit(limits::LUA_BYTES)?;
+        script.vm.fix_references()?;
+        script.vm.set_memory_limit(limits::LUA_BYTES);
         Ok(script)
     }
 
     fn lua(&self) -> &Lua {
-        self.lua.as_ref().expect("Lua is taken only when the script is dropped")
+        &self.vm
     }
 
     pub fn world(&self) -> Ref<'_, World> {
@@ -67,13 +72,15 @@ impl Script {
         self.host.saves.borrow()
     }
 
-    /// Runs cart code under the watchdog. After an error the script cannot run again.
+    /// Runs cart code under the watchdog. After an error the script cannot run again until it is restored.
     fn run(&self, job: &Function, first: impl IntoLua, second: impl IntoLua) -> Result<Value, Faults> {
         let host = &self.host;
         host.watchdog.begin_callback();
         let outcome = self.run_job.call::<(bool, Value)>((job, first, second));
-        let mut faults = match host.watchdog.stopped_at() {
-            Some(frames) => stack::locate(watchdog::MESSAGE.into(), frames, &host.files),
+        let locate_stop = |frames: &Vec<_>| stack::locate(watchdog::MESSAGE.into(), frames, &host.files);
+        let stop = host.watchdog.stopped_at().as_ref().map(locate_stop);
+        let mut faults = match stop {
+            Some(faults) => faults,
             None => {
                 let warnings = std::mem::take(&mut host.lua_warnings.borrow_mut().waiting);
                 warnings.into_iter().for_each(|warning| self.world_mut().warnings.add(warning));
@@ -81,7 +88,7 @@ impl Script {
                 if succeeded {
                     return Ok(value);
                 }
-                self.lua().set_memory_limit(2 * limits::LUA_BYTES)?;
+                self.vm.set_memory_limit(2 * limits::LUA_BYTES);
                 // SAFETY: Lua keeps the coroutine that has just failed, and it is not running.
                 host.explain(&value, &unsafe { stack::frames(vm::runner(self.lua())) })
             }
@@ -178,6 +185,7 @@ impl Script {
     /// What is at `keys` in a living entity's `state`; `None` if nothing is. A key of digits may be a list's index,
     /// and `x` to `w` a part of a `vec3` or a `quat`.
     pub fn state(&self, entity: EntityRef, keys: &[&str]) -> Result<Option<serde_json::Value>, Faults> {
+        self.note_probe(|| Probe::State(entity, keys.iter().map(|&key| key.into()).collect()));
         let mut value: Value = self.host.handles.states.raw_get(self.value_of(entity)?)?;
         for key in keys {
             let Value::Table(table) = value else { return Ok(None) };
@@ -191,7 +199,7 @@ impl Script {
             };
         }
         if let Some(handle) = Handle::of(&value) {
-            return Ok(Some(handle.name.map_or(handle.entity.id.into(), |name| (*name).into())));
+            return Ok(Some(handle.name.map_or(handle.entity.id.into(), Into::into)));
         }
         let root = tables::to_document(&value, &[])?.root;
         match root.data {
@@ -204,25 +212,18 @@ impl Script {
 
     /// The names given to `invariant`, in that order.
     pub fn invariants(&self) -> Vec<String> {
-        self.host.invariants.borrow().iter().map(|(name, _)| name.clone()).collect()
+        self.host.invariant_names.borrow().clone()
     }
 
     /// Whether one of [`Self::invariants`] holds now.
     pub fn holds(&self, invariant: &str) -> Result<bool, Faults> {
-        let found =
-            self.host.invariants.borrow().iter().find(|(name, _)| name == invariant).map(|(_, test)| test.clone());
+        self.note_probe(|| Probe::Invariant(invariant.into()));
+        let found: Option<Function> = self.host.invariants.raw_get(invariant)?;
         let predicate = found.ok_or_else(|| Fault::new(format!("the cart registers no invariant {invariant:?}")))?;
         Ok(!matches!(self.run(&predicate, Value::Nil, Value::Nil)?, Value::Nil | Value::Boolean(false)))
     }
 
     pub fn memory_bytes(&self) -> usize {
         self.lua().used_memory()
-    }
-}
-
-impl Drop for Script {
-    fn drop(&mut self) {
-        self.host.watchdog.begin_callback();
-        self.lua = None;
     }
 }

@@ -2,20 +2,20 @@
 
 use std::rc::Rc;
 
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaString, Table, Value};
 
 use super::handles::Handle;
 use super::host::{current_frames, message_of};
 use super::stack::{self, PRELUDE};
+use super::vm::Vm;
 use super::{Host, api, bind, modules, vm};
 
 /// Run in this order. Each gets the table of natives, and a table to put what it offers in.
 const PRELUDES: [&str; 2] = [include_str!("prelude/library.lua"), include_str!("prelude/callbacks.lua")];
 
-pub fn new_lua() -> mlua::Result<Lua> {
-    let libraries = StdLib::STRING | StdLib::TABLE | StdLib::MATH | StdLib::UTF8 | StdLib::COROUTINE;
-    let lua = Lua::new_with(libraries, LuaOptions::new())?;
-    let to_text = lua.create_function(|_, error: Value| Ok(error.as_error().map(message_of)))?;
+pub fn new_lua() -> mlua::Result<Vm> {
+    let lua = Vm::new()?;
+    let to_text = vm::function(&lua, |_, error: Value| Ok(error.as_error().map(message_of)))?;
     lua.set_named_registry_value(vm::ERROR_TO_TEXT, to_text)?;
     Ok(lua)
 }
@@ -35,6 +35,7 @@ pub fn install(lua: &Lua, host: &Rc<Host>, seed: u64) -> mlua::Result<Table> {
         host.lua_warnings.borrow_mut().receive(piece, continues, frames, &host.files);
         Ok(())
     });
+    vm::keep(lua, &offered)?;
     Ok(offered)
 }
 
@@ -47,7 +48,7 @@ where
     fn(&Lua, &Host, A) -> mlua::Result<R>: 'static,
 {
     let host = Rc::downgrade(host);
-    lua.create_function(move |lua, arguments| run(lua, &*Host::upgrade(&host)?, arguments))
+    vm::function(lua, move |lua, arguments| run(lua, &*Host::upgrade(&host)?, arguments))
 }
 
 fn natives(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Table> {
@@ -60,9 +61,10 @@ fn natives(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Table> {
 }
 
 fn write_line(_: &Lua, host: &Host, line: LuaString) -> mlua::Result<()> {
-    let is_read = host.watchdog.printing(|| host.printer.borrow_mut()(&line.as_bytes()));
-    if let (false, Ok(mut world)) = (is_read, host.world.try_borrow_mut()) {
-        world.has_quit = true;
+    let line = line.as_bytes();
+    match &mut *host.held_lines.borrow_mut() {
+        Some(held) => held.add(&line),
+        None => host.print(&line),
     }
     Ok(())
 }

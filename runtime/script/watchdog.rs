@@ -1,6 +1,6 @@
 //! Stops a callback that does not return. Lua asks it for more fuel as it runs (see `vm/watchdog.c`).
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::ffi::{c_int, c_void};
 use std::time::Duration;
 
@@ -25,7 +25,7 @@ pub struct Watchdog {
     spent: Cell<Duration>,
     last_look: Cell<Instant>,
     fuel: Cell<c_int>,
-    stopped_at: OnceCell<Vec<Frame>>,
+    stopped_at: RefCell<Option<Vec<Frame>>>,
 }
 
 impl Default for Watchdog {
@@ -34,7 +34,7 @@ impl Default for Watchdog {
             spent: Cell::default(),
             last_look: Cell::new(Instant::now()),
             fuel: Cell::new(MOST_FUEL),
-            stopped_at: OnceCell::new(),
+            stopped_at: RefCell::default(),
         }
     }
 }
@@ -57,8 +57,13 @@ impl Watchdog {
     }
 
     /// The calls that were running when the time ran out. After that, no more of the cart's code runs.
-    pub fn stopped_at(&self) -> Option<&[Frame]> {
-        self.stopped_at.get().map(Vec::as_slice)
+    pub fn stopped_at(&self) -> Ref<'_, Option<Vec<Frame>>> {
+        self.stopped_at.borrow()
+    }
+
+    /// For a game that has gone back to before it was stopped.
+    pub fn reset(&self) {
+        self.stopped_at.take();
     }
 
     /// Waiting for whoever reads the output is not the cart's time.
@@ -77,9 +82,9 @@ impl Watchdog {
         let gap = now - self.last_look.replace(now);
         self.spent.set(self.spent.get() + gap.min(LONGEST_GAP));
         if self.spent.get() >= LIMIT {
-            self.stopped_at.get_or_init(frames);
+            self.stopped_at.borrow_mut().get_or_insert_with(frames);
         }
         self.fuel.set(if gap > SLOW { 1 } else { MOST_FUEL.min(2 * self.fuel.get()) });
-        if self.stopped_at.get().is_some() { -1 } else { self.fuel.get() }
+        if self.stopped_at().is_some() { -1 } else { self.fuel.get() }
     }
 }

@@ -18,6 +18,7 @@ mod morphs;
 pub mod nav;
 mod outfit;
 pub mod physics;
+mod size;
 pub mod solids;
 pub mod sound;
 mod spawn;

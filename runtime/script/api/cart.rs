@@ -83,8 +83,9 @@ fn invariant(call: &mut Call) -> Outcome {
         )
         .into());
     }
-    let mut invariants = call.host.invariants.borrow_mut();
-    invariants.retain(|(known, _)| *known != name);
-    invariants.push((name, predicate));
+    call.host.invariants.raw_set(name.as_str(), predicate)?;
+    let mut names = call.host.invariant_names.borrow_mut();
+    names.retain(|known| *known != name);
+    names.push(name);
     done()
 }

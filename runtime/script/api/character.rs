@@ -47,7 +47,7 @@ pub const NATIVES: &[Item] = &[
 
 /// `None` for a despawned entity, whose character does nothing.
 fn living(call: &mut Call) -> Result<Option<EntityRef>, Faults> {
-    let entity = call.handle()?.entity;
+    let entity = call.handle(|handle| handle.entity)?;
     Ok(call.world.entities.is_alive(entity).then_some(entity))
 }
 

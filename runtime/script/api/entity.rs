@@ -16,12 +16,12 @@ const XYZ_OUT: &str = "(): number, number, number";
 
 pub const ITEMS: &[Item] = &[
     Item::read_only("Entity.id", "integer", "Counts up as entities are made, and is never used again.", |call| {
-        let handle = call.handle()?;
-        call.reply(handle.entity.id)
+        let id = call.handle(|handle| handle.entity.id)?;
+        call.reply(id)
     }),
     Item::read_only("Entity.name", "string?", "The name that it was made with.", |call| {
-        let handle = call.handle()?;
-        call.reply(handle.name.as_deref())
+        let name = call.handle(|handle| handle.name.map(String::from))?;
+        call.reply(name)
     }),
     Item::read_only("Entity.kind", "string", "Its entry in `kinds`.", |call| {
         let kind = body(call)?.kind().to_owned();
@@ -32,8 +32,8 @@ pub const ITEMS: &[Item] = &[
         "boolean",
         "False once despawned; then only `id`, `name` and `state` work.",
         |call| {
-            let handle = call.handle()?;
-            call.reply(call.world.entities.is_alive(handle.entity))
+            let entity = call.handle(|handle| handle.entity)?;
+            call.reply(call.world.entities.is_alive(entity))
         },
     ),
     Item::field("Entity.state", "table", "The cart's own values for this entity.", state, set_state),

@@ -28,8 +28,7 @@ void marrow_init_object(lua_State *L, GCObject *object) {
 
 /* Makes a new userdata, which is no table's key yet, sort by an entity's id. */
 void marrow_set_entity_id(void *userdata, uint64_t id) {
-  /* mlua gives its userdata one user value. */
-  ((Udata *)((char *)userdata - udatamemoffset(1)))->serial = id;
+  ((Udata0 *)((char *)userdata - udatamemoffset(0)))->serial = id;
 }
 
 /* A function of the standard library is a bare pointer, and is numbered when it is first asked about. */

@@ -1,12 +1,15 @@
-//! Lua 5.4, changed so that a run repeats on any machine and can always be stopped. The C files here are compiled
+//! Lua 5.4, changed so that a run repeats on any machine and can be stopped and rewound. The C files here are compiled
 //! into it, `build/lua_edits.rs` lists each change to its source, and this is the Rust side of them.
 
+mod heap;
 mod maths;
+mod state;
 
 use std::ffi::{c_int, c_void};
 
 use mlua::ffi::{self, lua_State};
-use mlua::{AnyUserData, Function, Lua};
+use mlua::{Function, Lua, Value};
+pub use state::{Vm, VmSnapshot, function, keep};
 
 /// The name in Lua's registry of the function that turns an error of mlua's into its message.
 pub const ERROR_TO_TEXT: &str = "marrow.error_to_text";
@@ -49,9 +52,9 @@ pub fn warner(lua: &Lua) -> *mut lua_State {
 /// Has a handle go by its entity's id among a table's keys.
 ///
 /// # Safety
-/// `handle` is not yet the key of any table, whose hash of it would go stale.
-pub unsafe fn set_entity_id(handle: &AnyUserData, id: u64) {
-    // SAFETY: mlua made the userdata, and keeps it alive.
+/// `handle` is a userdata with no user values. It is not yet the key of any table, whose hash of it would go stale.
+pub unsafe fn set_entity_id(handle: &Value, id: u64) {
+    // SAFETY: the value keeps the userdata alive.
     unsafe { marrow_set_entity_id(handle.to_pointer(), id) }
 }
 

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use parking_lot::Mutex;
 
 use super::parallel;
-use super::scenario::{Draft, Invariant, MotionHistory};
+use super::scenario::{Draft, Invariant, MotionHistory, Rollback};
 use crate::game::{Cart, Game, Options};
 use crate::recording::{MOST_TICKS, Playthrough, TimedInput};
 use crate::saves::Saves;
@@ -27,6 +27,7 @@ pub struct Campaign {
     pub keeps_seed: bool,
     /// On top of those that are always checked.
     pub invariants: Vec<Invariant>,
+    pub rolls_back: bool,
 }
 
 /// A scenario that ends in the tick that fails.
@@ -79,7 +80,7 @@ impl Fuzzer {
 
     /// The first run that fails, however many cores there are. `passed` hears of each before it.
     pub fn search(&self, mut passed: impl FnMut()) -> Option<Finding> {
-        let Campaign { runs, ticks, seed, opening, keeps_seed, invariants } = &self.plan;
+        let Campaign { runs, ticks, seed, opening, keeps_seed, invariants, .. } = &self.plan;
         let play = |run: usize| {
             let seed = seed.wrapping_add(run as u64);
             let mut play =
@@ -132,11 +133,15 @@ impl Fuzzer {
             idle.retain(|invariant| !invariant.is_at_work(game));
             self.check(game, &mut motion)
         };
+        let mut rollback = self.plan.rolls_back.then(Rollback::default);
         let loaded = draft.play.begin(&game).and_then(|()| game.load());
         let mut outcome = loaded.map_err(|faults| (faults, None)).and_then(|()| check(&game));
         while outcome.is_ok() && game.world().clock.tick < draft.play.ticks && !game.has_quit() {
-            draft.play.feed(&game);
-            outcome = game.tick().map_err(|faults| (faults, None)).and_then(|()| check(&game));
+            let ticked = match &mut rollback {
+                Some(rollback) => rollback.tick(&mut game, &draft.play),
+                None => draft.play.tick(&mut game),
+            };
+            outcome = ticked.map_err(|faults| (faults, None)).and_then(|()| check(&game));
         }
         let ticks = game.world().clock.tick;
         let warned = game.world_mut().warnings.take();

@@ -12,6 +12,7 @@ mod play;
 mod popping;
 mod readings;
 pub mod report;
+mod rollback;
 mod skating;
 mod span;
 mod studio;
@@ -24,6 +25,8 @@ use serde_json::json;
 
 pub use draft::Draft;
 pub use invariants::{Invariant, MotionHistory};
+pub use play::Flags;
+pub use rollback::Rollback;
 
 use crate::assets::spelling::{Category, NAME_MISSPELT, lookalike};
 use crate::game::Cart;

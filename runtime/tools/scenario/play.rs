@@ -11,7 +11,7 @@ use super::expectation::Expectation;
 use super::path::clip;
 use super::report::{Failure, Outcome};
 use super::studio::{Album, Studio};
-use super::{MotionHistory, Scenario};
+use super::{MotionHistory, Rollback, Scenario};
 use crate::game::{Cart, Game, Options};
 use crate::saves::Saves;
 use crate::source::disk::folder_of;
@@ -23,6 +23,12 @@ const MOST_PRINTED: usize = 16 << 20;
 const CHANGES_SHOWN: usize = 8;
 /// Placing a failure scans the file, so past this many in a long recording, only the file is named.
 const MOST_PLACED: usize = 1000;
+
+#[derive(Clone, Copy, Default)]
+pub struct Flags {
+    pub updates_goldens: bool,
+    pub rolls_back: bool,
+}
 
 /// Why a run ends before its last tick.
 enum Stop {
@@ -63,7 +69,7 @@ enum Standing {
 struct Run<'a> {
     scenario: &'a Scenario,
     studio: &'a Studio,
-    updates_goldens: bool,
+    flags: Flags,
     album: Album<'a>,
     /// The expectations whose first tick has not come.
     waiting: &'a [Expectation],
@@ -77,7 +83,7 @@ struct Run<'a> {
 }
 
 /// An error is no fault of the cart's or the scenario's: there is no GPU, or a picture cannot be written.
-pub fn play(scenario: &Scenario, cart: &Cart, studio: &Studio, updates_goldens: bool) -> Result<Outcome, String> {
+pub fn play(scenario: &Scenario, cart: &Cart, studio: &Studio, flags: Flags) -> Result<Outcome, String> {
     let printed = Arc::new(Mutex::new(Vec::new()));
     let kept = printed.clone();
     let printer = Box::new(move |line: &[u8]| keep_line(&mut kept.lock(), line));
@@ -88,7 +94,7 @@ pub fn play(scenario: &Scenario, cart: &Cart, studio: &Studio, updates_goldens: 
         Ok(game) => game,
         Err(faults) => return Ok(Outcome::refused(&scenario.file, faults)),
     };
-    let mut run = Run::new(scenario, studio, updates_goldens);
+    let mut run = Run::new(scenario, studio, flags);
     let ending = run.play(&mut game);
     let tick = game.world().clock.tick;
     let faults = match ending {
@@ -124,12 +130,12 @@ fn keep_line(printed: &mut Vec<u8>, line: &[u8]) -> bool {
 }
 
 impl<'a> Run<'a> {
-    fn new(scenario: &'a Scenario, studio: &'a Studio, updates_goldens: bool) -> Self {
+    fn new(scenario: &'a Scenario, studio: &'a Studio, flags: Flags) -> Self {
         let followed = scenario.expectations.iter().filter_map(|expectation| expectation.check.clips_of());
         Self {
             scenario,
             studio,
-            updates_goldens,
+            flags,
             album: Album::new(scenario),
             waiting: &scenario.expectations,
             open: Vec::new(),
@@ -143,6 +149,7 @@ impl<'a> Run<'a> {
     fn play(&mut self, game: &mut Game) -> Result<(), Stop> {
         let mut doubts = Doubts::new(&self.scenario.expectations, &game.cart.library);
         self.scenario.play.begin(game)?;
+        let mut rollback = self.flags.rolls_back.then(Rollback::default);
         game.load()?;
         loop {
             let tick = game.world().clock.tick;
@@ -158,8 +165,10 @@ impl<'a> Run<'a> {
                 self.miss_what_was_never_checked(game, tick);
                 return Ok(());
             }
-            self.scenario.play.feed(game);
-            game.tick()?;
+            match &mut rollback {
+                Some(rollback) => rollback.tick(game, &self.scenario.play)?,
+                None => self.scenario.play.tick(game)?,
+            }
         }
     }
 
@@ -188,7 +197,7 @@ impl<'a> Run<'a> {
                 Check::Trace(check) => check.judge(&game.world()).err(),
                 Check::Frame(golden) => {
                     let (shot, golden) = (self.studio.shoot(game)?, folder_of(&self.scenario.file).join(golden));
-                    match self.updates_goldens {
+                    match self.flags.updates_goldens {
                         true => self.album.update_golden(&shot, &golden).map(|()| None)?,
                         false => self.album.compare(&shot, &golden)?,
                     }

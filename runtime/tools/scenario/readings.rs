@@ -96,7 +96,7 @@ impl SavePath {
         let ends = self.0.match_indices('.').map(|(at, _)| at).chain([self.0.len()]);
         for end in ends.rev().filter(|&end| check_slot(&self.0[..end]).is_ok()) {
             let save = game.script.saves_mut().read(&self.0[..end]);
-            if let Some(save) = save.map_err(|(SaveError::Refused(why) | SaveError::Failed(why))| why)? {
+            if let Some(save) = save.map_err(SaveError::into_message)? {
                 return self.within(&save, end);
             }
         }

@@ -2,7 +2,7 @@
 //!
 //! It finds that by the entities' boxes, and not in the index of solids, so that checking has no effect on a run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec3, Vec3Swizzles};
 
@@ -53,6 +53,8 @@ impl Stance {
 pub struct Skating {
     /// By character and foot. A teleport changes the identity, and so ends a stance.
     stances: BTreeMap<(Identity, usize), Stance>,
+    /// Those of the last tick. A new one is often put in its place only by its first update.
+    known: BTreeSet<Identity>,
 }
 
 impl Skating {
@@ -63,7 +65,9 @@ impl Skating {
     /// Call it after every tick.
     pub fn find(&mut self, world: &mut World) -> Option<String> {
         let (mut before, tick) = (std::mem::take(&mut self.stances), world.clock.tick);
-        for (entity, identity) in walkers(world) {
+        let walkers = walkers(world);
+        let known = std::mem::replace(&mut self.known, walkers.iter().map(|(_, identity)| *identity).collect());
+        for (entity, identity) in walkers.into_iter().filter(|(_, identity)| known.contains(identity)) {
             let rig = world.animator(entity).rig().clone();
             let soles = soles(world, entity).into_iter().zip(&rig.feet).filter(|(sole, _)| sole.is_planted);
             let mut feet = Vec::new();

@@ -9,7 +9,7 @@ use std::time::Instant;
 use parking_lot::Mutex;
 
 use super::Scenario;
-use super::play::play;
+use super::play::{Flags, play};
 use super::report::Outcome;
 use super::studio::Studio;
 use crate::game::Cart;
@@ -114,12 +114,12 @@ type Loaded = Result<(Cart, Faults), Faults>;
 struct Suite {
     carts: Mutex<BTreeMap<PathBuf, Arc<OnceLock<Loaded>>>>,
     studio: Studio,
-    updates_goldens: bool,
+    flags: Flags,
 }
 
 /// Gives `take` each outcome in the files' order. An error is a missing GPU, or a picture that cannot be written.
-pub fn run(files: &[PathBuf], updates_goldens: bool, mut take: impl FnMut(Outcome)) -> Result<(), String> {
-    let suite = Suite { updates_goldens, ..Suite::default() };
+pub fn run(files: &[PathBuf], flags: Flags, mut take: impl FnMut(Outcome)) -> Result<(), String> {
+    let suite = Suite { flags, ..Suite::default() };
     parallel::in_order(files.len(), |index| suite.run(&files[index]), |outcome| outcome.map(&mut take))
 }
 
@@ -130,7 +130,7 @@ impl Suite {
             Ok(loaded) => loaded,
             Err(faults) => return Ok(Outcome::refused(file, faults)),
         };
-        let mut outcome = play(&scenario, &cart, &self.studio, self.updates_goldens)?;
+        let mut outcome = play(&scenario, &cart, &self.studio, self.flags)?;
         warnings.add(scenario.unread_saves(&cart));
         warnings.0.append(&mut outcome.warnings.0);
         Ok(Outcome { warnings, seconds: start.elapsed().as_secs_f64(), ..outcome })

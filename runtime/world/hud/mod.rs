@@ -66,7 +66,6 @@ impl Hud {
         self.weight
     }
 
-    #[cfg(feature = "tools")]
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.texts.iter().map(|text| &**text)
     }

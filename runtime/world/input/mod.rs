@@ -82,6 +82,13 @@ impl Input {
         self.labels.newly_read.clear();
     }
 
+    /// Drops all that has been fed since the last latch, as a recording has it only in the tick that sees it.
+    pub fn forget_pending(&mut self) {
+        self.pending = self.latched;
+        self.pending.iter_mut().for_each(Controls::begin_tick);
+        self.typing.forget_pending();
+    }
+
     /// What this tick sees of a player.
     pub fn player(&self, player: Player) -> &Controls {
         &self.latched[player.index()]

@@ -36,6 +36,10 @@ impl Typing {
         self.latched = if self.is_on { typed.into_iter().collect() } else { String::new() };
     }
 
+    pub(super) fn forget_pending(&mut self) {
+        self.pending.clear();
+    }
+
     pub(super) fn hold(&mut self) {
         self.latched.clear();
     }

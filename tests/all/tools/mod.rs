@@ -9,6 +9,7 @@ mod mcp;
 mod motion;
 mod outputs;
 mod recording;
+mod rollback;
 mod setup;
 mod spans;
 mod suites;
