@@ -1,5 +1,7 @@
 //! `gizmo`: lines, balls and labels in the world, for the author's eyes.
 
+use mlua::Value;
+
 use super::{Call, Item, Outcome, done};
 use crate::assets::color::Color;
 use crate::world::gizmos::Gizmo;
@@ -31,8 +33,11 @@ pub const ITEMS: &[Item] = &[
         "Writes a label above a point.",
         |call| {
             let position = call.vec3()?;
-            let is_number = call.peek().is_number() || call.peek().is_integer();
-            let text = if is_number { call.value().to_string()? } else { call.text()? };
+            let text = match call.peek() {
+                Value::Number(number) if !number.is_finite() => return call.expected("a string or a finite number"),
+                Value::Integer(_) | Value::Number(_) => call.value().to_string()?,
+                _ => call.text()?,
+            };
             add(call, Gizmo::Text { position, text })
         },
     ),
