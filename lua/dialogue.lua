@@ -274,6 +274,12 @@ function Talk:stop()
   self.done = true
 end
 
+--- Waits, inside a task, until the script has ended or been stopped.
+function Talk:wait()
+  require("task")
+  require("marrow.runtime").await("talk:wait", self)
+end
+
 local function is_seen(beat)
   return beat.once and dialogue.seen[beat.once]
 end

@@ -59,7 +59,7 @@ function Floor:check_airborne()
   local height, _, _, solid = self:at(self.x, self.z)
   if solid and height > self.y - gap then return end
   local x, y, z = frames.vector_to_world(self.frame, 0, -gap, 0)
-  self.is_airborne = not select(2, entity:slide(x, y, z, entity.collides))
+  self.is_airborne = not select(2, entity:slide(x, y, z, {tag = entity.collides}))
   entity:set_position(self.x, self.y, self.z)
   self:refresh(self.leg)
 end

@@ -107,8 +107,9 @@ local function read_path(path)
   local points = {}
   for i = 1, #path do
     local point, name = path[i], ("path[%d]"):format(i)
-    if type(point) ~= "table" or #point ~= 2 then error(name .. " must be a pair {x, z}", 0) end
-    points[i] = {x = number(point[1], name .. "[1]"), z = number(point[2], name .. "[2]")}
+    local last = type(point) == "table" and #point
+    if last ~= 2 and last ~= 3 then error(name .. " must be a pair {x, z}, or a vec3", 0) end
+    points[i] = {x = number(point[1], name .. "[1]"), z = number(point[last], ("%s[%d]"):format(name, last))}
   end
   return points
 end
@@ -146,11 +147,14 @@ function Walker:prepare()
   end)
 end
 
+local function is_vector(value) return type(value) == "table" and #value == 3 end
+
 --- Sends it straight to a place, in place of any order that it had.
----@param x number
----@param z number
+---@param x number|number[] a vec3 stands for `x, z`
+---@param z? number
 ---@param yaw? number how it faces there; without one, as it happens to arrive
 function Walker:go(x, z, yaw)
+  if is_vector(x) then x, z, yaw = x[1], x[3], z end
   checked("walker:go", function()
     check_walker(self, "go")
     order(self, {{x = number(x, "x"), z = number(z, "z")}}, yaw)
@@ -158,7 +162,7 @@ function Walker:go(x, z, yaw)
 end
 
 --- Sends it along a path, rounding the corners without a stop.
----@param path number[][] `{x, z}` pairs, as `nav.path` gives them
+---@param path number[][] `{x, z}` pairs, as `nav.path` gives them, or vec3s
 ---@param yaw? number how it faces at the end
 function Walker:follow(path, yaw)
   checked("walker:follow", function()
@@ -189,9 +193,12 @@ local function steer(walker, vx, vz)
 end
 
 --- Makes it go at a velocity until its next order. At 0, 0 it stops, unless it is on its way to a place.
----@param vx number metres a second
----@param vz number
-function Walker:steer(vx, vz) checked("walker:steer", steer, self, vx, vz) end
+---@param vx number|number[] metres a second; a vec3 stands for `vx, vz`
+---@param vz? number
+function Walker:steer(vx, vz)
+  if is_vector(vx) then vx, vz = vx[1], vx[3] end
+  checked("walker:steer", steer, self, vx, vz)
+end
 
 --- Drops its order. It comes to rest as soon as its feet allow.
 function Walker:stop()

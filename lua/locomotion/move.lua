@@ -30,7 +30,7 @@ function Move.put(entity, place)
   if entity.collides then
     local frame = frames.of(entity.parent, entity.bone)
     local x, y, z = frames.vector_to_world(frame, place.x - entity.x, 0, place.z - entity.z)
-    entity:slide(x, y, z, entity.collides)
+    entity:slide(x, y, z, {tag = entity.collides})
   else
     entity.x, entity.z = place.x, place.z
   end

@@ -34,6 +34,7 @@ mod skins;
 mod slips;
 mod solids;
 mod sound;
+mod spellings;
 mod support;
 mod tasks;
 mod tools;

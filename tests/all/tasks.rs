@@ -116,3 +116,15 @@ fn mistakes_are_reported_at_the_carts_line() {
     let lua = "task.run(function() task.wait_for(scene.spawn{}, 'shuot') end)";
     cart(lua).run(0).passes().says(&[r#"no clip has an event "shuot"; did you mean "shout"?"#]);
 }
+
+#[test]
+fn a_cutscene_waits_for_a_dialogue() {
+    let lua = r#"task.run(function()
+          require("dialogue").play({{text = "Hello", seconds = 0.5}}, {on_done = function() say("said") end}):wait()
+          say("on")
+        end)"#;
+    // A dialogue moves on after the tasks have had their turn.
+    let lines = cart(lua).run(40).lines();
+    let tick: u32 = lines[0].strip_suffix(" said").unwrap().parse().unwrap();
+    assert_eq!(lines[1], format!("{} on", tick + 1));
+}

@@ -12,7 +12,7 @@ const LOOP_SLACK: Slack = [1.0, 0.002, 0.01];
 const NEXT_SLACK: Slack = [30.5, 0.1, 0.25];
 
 /// The channels of a key, in the order of a [`Slack`].
-const CHANNELS: [&str; 3] = ["rotation_deg", "position", "scale"];
+const CHANNELS: [&str; 3] = ["rotation", "position", "scale"];
 
 /// One channel of one bone that differs between two poses.
 struct Jump {

@@ -23,8 +23,8 @@ pub fn of_argument(callee: &[&str], index: usize) -> Option<Role> {
     use Category::{Clip, Entity, Layer, Morph, Save, Tag, Window};
     match (callee, index) {
         ([.., "has_tag" | "remove_tag" | "overlapping"] | ["scene", "tagged"], 0)
-        | ([.., "slide"], 3)
-        | (["scene", "overlap_capsule"], 7) => Some(Role::LooksUp(Tag)),
+        | ([.., "slide"], 1 | 3)
+        | (["scene", "overlap_capsule"], 3 | 5 | 7) => Some(Role::LooksUp(Tag)),
         (["input", "down" | "pressed" | "released" | "label"], 0) => Some(Role::LooksUp(Category::Button)),
         (["scene", "find"], 0) => Some(Role::LooksUp(Entity)),
         (["task", "wait_for"], 1) => Some(Role::ComparesWith(Category::Event)),
@@ -47,7 +47,8 @@ pub fn of_argument(callee: &[&str], index: usize) -> Option<Role> {
 pub fn of_field(callee: &[&str], key: &str) -> Option<Role> {
     let category = Category::looked_up_by_field(key);
     match (callee, key) {
-        (["scene", "raycast" | "sweep"], "tag") => Some(Role::LooksUp(Category::Tag)),
+        (["scene", "raycast" | "sweep" | "overlap_capsule"] | ["nav", "path" | "route"], "tag")
+        | ([.., "slide" | "overlapping"], "tag") => Some(Role::LooksUp(Category::Tag)),
         (["nav", "path" | "route"], "avoid")
         | (["dialogue", "play"] | ["require", "()", "play"], "area" | "interact") => category.map(Role::LooksUp),
         _ => category.map(|_| Role::Consumed),

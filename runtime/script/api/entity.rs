@@ -4,6 +4,7 @@ use glam::DVec3;
 use mlua::Value;
 
 use super::looks::triple;
+use super::solids::overlaps;
 use super::{Call, Item, Outcome, done};
 use crate::assets::scene::read_box;
 use crate::assets::spelling::Category;
@@ -118,13 +119,11 @@ pub const ITEMS: &[Item] = &[
     ),
     Item::function(
         "Entity:overlapping",
-        "(tag?: string): Entity[]",
+        "(options?: QueryOptions|string): Entity[]",
         "The others whose `bounds` overlap its own.",
         |call| {
-            let (entity, tag) = (call.entity()?, call.optional(Call::text)?);
-            call.check_tag(tag.as_deref());
-            let others = call.world.overlapping(entity, tag.as_deref());
-            call.reply_entities(others)
+            let entity = call.entity()?;
+            overlaps(call, |world, tag| world.overlapping(entity, tag))
         },
     ),
 ];

@@ -1,7 +1,8 @@
 //! Routes over the ground.
 
+use super::solids::tag;
 use super::{Call, Item, Outcome};
-use crate::source::{Faults, Node, Object};
+use crate::source::{Faults, Object};
 use crate::world::nav::Walker;
 use crate::world::solids::WalkLimits;
 
@@ -14,8 +15,8 @@ pub const ITEMS: &[Item] = &[
     ),
     Item::alias(
         "RouteOptions",
-        "{radius?: number, height?: number, step?: number, max_slope?: number, avoid?: string}",
-        "A walker of `radius` (0.3) and `height` (1.8) climbs `step` (0.3) and `max_slope` (50) among the solids with the tag `avoid` (`solid`).",
+        "{radius?: number, height?: number, step?: number, max_slope?: number, tag?: string}",
+        "A walker of `radius` (0.3) and `height` (1.8) climbs `step` (0.3) and `max_slope` (50) among the solids with the `tag` (`solid`).",
     ),
 ];
 
@@ -37,10 +38,10 @@ fn walker(call: &mut Call, [radius, height]: [f64; 2]) -> Result<Walker, Faults>
             height: number("height", Walker::LEAST_HEIGHT, Walker::LARGEST).unwrap_or(height),
             step: number("step", 0.0, Walker::LARGEST).unwrap_or(step),
             max_slope: number("max_slope", 0.0, 90.0).unwrap_or(max_slope),
-            tag: fields.optional("avoid", Node::text).map_or_else(|| usual.tag.clone(), Into::into),
+            tag: tag(fields).map_or_else(|| usual.tag.clone(), Into::into),
         }
     };
-    let known = ["radius", "height", "step", "max_slope", "avoid"];
+    let known = ["radius", "height", "step", "max_slope", "tag", "avoid"];
     let walker = call.optional(|call| call.read(|node| node.object(&known).map(read)))?.unwrap_or(usual);
     call.check_tag(Some(&walker.tag));
     Ok(walker)

@@ -38,14 +38,16 @@ pub const ITEMS: &[Item] = &[
     ),
     Item::alias(
         "EntityFields",
-        "{name?: string, kind?: string, position?: number[], rotation?: number[], rotation_deg?: number[], \
+        "{name?: string, kind?: string, position?: number[], rotation?: number[], \
          scale?: number|number[], parent?: Entity|string, bone?: string, tags?: string[], state?: table, \
          hitbox?: number[][], collider?: Collider, model?: string, skins?: string[], anim?: string, \
-         anim_fade?: number, visible?: boolean, material?: string|integer, color?: Color, opacity?: number, \
+         anim_fade?: number, anim_state?: string, anim_time?: number, anim_speed?: number, \
+         anim_blend?: number|number[], x?: number, y?: number, z?: number, grounded?: boolean, ground?: string, \
+         foot_lock?: boolean, carried?: boolean, collides?: string, visible?: boolean, material?: string|integer, color?: Color, opacity?: number, \
          glow?: number, frame?: integer, layer?: integer, flash?: Color, outline?: Color|OutlineFields, \
          shadow?: number, light?: PointLightFields, body?: BodyFields, \
          particles?: string|ParticleFields, particle_rate?: number, trail?: TrailFields}",
-        "An entity's fields in a scene. `scene.spawn` also takes every other field that can be set on one.",
+        "An entity's fields in a scene, and every other that can be set on one.",
     ),
 ];
 

@@ -1,14 +1,14 @@
 //! Rays, blades, walking bodies and paths.
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use mlua::Value;
 
 use super::{Call, Item, Outcome, done};
 use crate::assets::scene::Collider;
 use crate::source::{Data, Faults, Node, Object};
-use crate::world::EntityRef;
 use crate::world::nav::Walk;
 use crate::world::solids::{QueryFilter, Ray, WalkLimits};
+use crate::world::{EntityRef, World};
 
 pub const ITEMS: &[Item] = &[
     Item::field(
@@ -57,37 +57,39 @@ pub const ITEMS: &[Item] = &[
     ),
     Item::function(
         "scene.overlap_capsule",
-        "(ax: number, ay: number, az: number, bx: number, by: number, bz: number, radius: number, tag?: string): Entity[]",
+        "(ax: number, ay: number, az: number, bx: number, by: number, bz: number, radius: number, options?: QueryOptions|string): Entity[]",
         "The solids within `radius` of the line between two points, in id order.",
         |call| {
             let (ends, radius) = ([call.dvec3()?, call.dvec3()?], call.read(distance)?);
-            let tag = call.optional(Call::text)?;
-            call.check_tag(tag.as_deref());
-            let touched = call.world.overlap_capsule(ends, radius, tag.as_deref());
-            call.reply_entities(touched)
+            overlaps(call, |world, tag| world.overlap_capsule(ends, radius, tag))
         },
+    ),
+    Item::alias(
+        "QueryOptions",
+        "{tag?: string, ignore?: Entity|Entity[]}",
+        "`ignore` leaves out entities with all that they carry. A string in place of the table is its `tag`.",
     ),
     Item::function(
         "Entity:slide",
-        "(dx: number, dy: number, dz: number, tag?: string, options?: SlideOptions): boolean, boolean, boolean",
-        "Moves it as an upright capsule among the solids with that tag. Says whether x, y and z were blocked.",
+        "(dx: number, dy: number, dz: number, options?: SlideOptions|string): boolean, boolean, boolean",
+        "Moves it as an upright capsule among the solids with the `tag`. Says whether x, y and z were blocked.",
         slide,
     ),
     Item::alias(
         "SlideOptions",
-        "{step?: number, max_slope?: number}",
-        "The highest step in metres (0.3) and the steepest slope in degrees (50) that it climbs.",
+        "{tag?: string, step?: number, max_slope?: number}",
+        "The highest step in metres (0.3) and the steepest slope in degrees (50) that it climbs. A string in place of the table is its `tag`.",
     ),
     Item::function(
         "nav.path",
         "(x0: number, z0: number, x1: number, z1: number, options?: PathOptions): number[][]?",
-        "The shortest way round solids, as `{x, z}` pairs from start to goal; or nil.",
+        "The shortest way round solids, as `{x, z}` pairs from start to goal; or nil. A `vec3` can stand for each `x, z`.",
         path,
     ),
     Item::alias(
         "PathOptions",
-        "{radius?: number, avoid?: string, ignore?: Entity|Entity[], y?: number, height?: number}",
-        "A walker of `radius` (0.3) avoids what has the tag `avoid` (`solid`), between `y` (0) and `height` (2) above it.",
+        "{radius?: number, tag?: string, ignore?: Entity|Entity[], y?: number, height?: number}",
+        "A walker of `radius` (0.3) avoids what has the `tag` (`solid`), between `y` (0) and `height` (2) above it.",
     ),
 ];
 
@@ -95,8 +97,9 @@ fn distance(node: Node) -> Option<f64> {
     node.non_negative().and(node.double())
 }
 
-fn tag(fields: Object, key: &str) -> Option<String> {
-    fields.optional(key, Node::text).map(Into::into)
+/// `nav` also knows it as `avoid`.
+pub(super) fn tag(fields: Object) -> Option<String> {
+    fields.either("tag", "avoid").and_then(Node::text).map(Into::into)
 }
 
 /// The ids in `ignore`, which is one entity or a list.
@@ -121,7 +124,7 @@ fn options<T: Default>(call: &mut Call, known: &[&str], read: fn(Object) -> T) -
 
 fn cast(call: &mut Call, origin: DVec3, direction: DVec3, radius: f64) -> Outcome {
     let (tag, max, ids) = options(call, &["tag", "max", "ignore"], |fields| {
-        (tag(fields, "tag"), fields.optional("max", distance), ignored_ids(fields))
+        (tag(fields), fields.optional("max", distance), ignored_ids(fields))
     })?;
     call.check_tag(tag.as_deref());
     // A ray toward where it starts, as from a chaser that has caught up, meets nothing.
@@ -135,27 +138,44 @@ fn cast(call: &mut Call, origin: DVec3, direction: DVec3, radius: f64) -> Outcom
     }
 }
 
+/// A tag that is given in place of the options, or before them.
+fn bare_tag(call: &mut Call) -> Result<Option<String>, Faults> {
+    if call.peek().is_string() || call.peek().is_nil() { call.optional(Call::text) } else { Ok(None) }
+}
+
+/// Reads a `QueryOptions`, and replies with those that `find` gives for its tag.
+pub(super) fn overlaps(call: &mut Call, find: impl FnOnce(&mut World, Option<&str>) -> Vec<EntityRef>) -> Outcome {
+    let (tag, ids) = match call.peek().is_string() {
+        true => (Some(call.text()?), Vec::new()),
+        false => options(call, &["tag", "ignore"], |fields| (tag(fields), ignored_ids(fields)))?,
+    };
+    call.check_tag(tag.as_deref());
+    let (mut found, ignored) = (find(call.world, tag.as_deref()), living(call, ids));
+    found.retain(|&entity| !ignored.iter().any(|&top| call.world.is_at_or_below(entity, top)));
+    call.reply_entities(found)
+}
+
 fn slide(call: &mut Call) -> Outcome {
-    let (entity, by, tag) = (call.entity()?, call.dvec3()?, call.optional(Call::text)?);
-    let limits = options(call, &["step", "max_slope"], |fields| {
+    let (entity, by, bare) = (call.entity()?, call.dvec3()?, bare_tag(call)?);
+    let (tag, limits) = options(call, &["tag", "step", "max_slope"], |fields| {
         let slope = fields.optional("max_slope", |node| node.within(0.0..=90.0));
         let usual = WalkLimits::default();
-        WalkLimits {
-            step: fields.optional("step", distance).unwrap_or(usual.step),
-            max_slope: slope.map_or(usual.max_slope, f64::from),
-        }
+        let step = fields.optional("step", distance).unwrap_or(usual.step);
+        (tag(fields), WalkLimits { step, max_slope: slope.map_or(usual.max_slope, f64::from) })
     })?;
+    let tag = tag.or(bare);
     call.check_tag(tag.as_deref());
     let blocked = call.world.slide(entity, by, tag.as_deref(), limits)?;
     call.reply((blocked.x, blocked.y, blocked.z))
 }
 
 fn path(call: &mut Call) -> Outcome {
-    let (start, goal) = (DVec2::new(call.double()?, call.double()?), DVec2::new(call.double()?, call.double()?));
-    let (avoid, ids, [radius, height], y) = options(call, &["radius", "avoid", "ignore", "y", "height"], |fields| {
-        let sizes = ["radius", "height"].map(|key| fields.optional(key, distance));
-        (tag(fields, "avoid"), ignored_ids(fields), sizes, fields.optional("y", Node::number))
-    })?;
+    let (start, goal) = (call.ground_point()?, call.ground_point()?);
+    let (avoid, ids, [radius, height], y) =
+        options(call, &["radius", "tag", "avoid", "ignore", "y", "height"], |fields| {
+            let sizes = ["radius", "height"].map(|key| fields.optional(key, distance));
+            (tag(fields), ignored_ids(fields), sizes, fields.optional("y", Node::number))
+        })?;
     let avoid = Some(avoid.as_deref().unwrap_or("solid"));
     call.check_tag(avoid);
     let walk = Walk {

@@ -35,6 +35,7 @@ const PATHS: &[(&str, Kind, Reader)] = &[
     ("anim_time", Kind::Number, |world, entity| world.animator(entity).time().into()),
     ("position", Kind::Vector, |world, entity| vector(world.entities[entity].transform().position)),
     ("world_position", Kind::Vector, |world, entity| vector(world.world_position(entity))),
+    ("rotation", Kind::Vector, |world, entity| vector(world.entities[entity].transform().rotation_deg)),
     ("rotation_deg", Kind::Vector, |world, entity| vector(world.entities[entity].transform().rotation_deg)),
     ("scale", Kind::Vector, |world, entity| vector(world.entities[entity].transform().scale)),
     ("aabb.min", Kind::Vector, |world, entity| vector(world.bounds(entity).min.into())),

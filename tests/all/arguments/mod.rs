@@ -57,12 +57,11 @@ fn a_bad_argument_is_an_error_at_the_carts_line() {
 }
 
 #[test]
-fn every_function_takes_vectors_and_spawn_takes_every_field() {
+fn every_function_takes_vectors_every_query_a_tag_and_spawn_every_field() {
     let lines = cart().with("main.lua", include_str!("spellings.lua")).run(TICKS.parse().unwrap()).lines();
-    let counts = lines.last().and_then(|line| line.split_once(" vectors, ")).expect("the cart to finish within TICKS");
     assert!(lines.len() == 1, "{}", lines.join("\n"));
-    let (vectors, fields): (u32, u32) = (counts.0.parse().unwrap(), counts.1.parse().unwrap());
-    assert!(vectors >= 20 && fields >= 30, "only {vectors} vectors and {fields} fields were tried");
+    let tried: Vec<u32> = lines[0].split(' ').map(|count| count.parse().unwrap()).collect();
+    assert!(tried[0] >= 20 && tried[1] >= 30 && tried[2] >= 7, "only {tried:?} vectors, fields and queries were tried");
 }
 
 #[test]

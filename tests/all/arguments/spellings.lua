@@ -1,7 +1,7 @@
 -- Makes each call of the API in two spellings, and prints each that differs: `x, y, z` against a vec3, and a field that
--- is assigned against one that `scene.spawn` is given.
+-- is assigned against one that `scene.spawn` is given. Also prints each query that takes no `{tag =}`.
 local subjects, types, vec3 = require("subjects"), require("types"), require("vec3")
-local vectors, fields = 0, 0
+local vectors, fields, queries = 0, 0, 0
 
 local function shown(value)
   if type(value) == "userdata" then return (tostring(value):gsub("%d", "")) end
@@ -22,7 +22,7 @@ local function outcome(item, at, respell)
   local world = fresh_world()
   local arguments, e = { n = #item.parameters }, world.Entity
   for i, parameter in ipairs(item.parameters) do arguments[i] = subjects.good(item, parameter, world) end
-  arguments[at], arguments[at + 1], arguments[at + 2] = 0.25, 0.5, 0.75
+  if at then arguments[at], arguments[at + 1], arguments[at + 2] = 0.25, 0.5, 0.75 end
   respell(arguments)
   local run = (world[item.owner] or _G[item.owner])[item.key]
   if world[item.owner] then
@@ -57,6 +57,23 @@ local function try_vector(item, at)
   vectors = vectors + 1
 end
 
+-- Whatever can be narrowed to a tag takes `{tag =}`.
+local function try_query(item, at)
+  local function with(tag) return outcome(item, nil, function(arguments) arguments[at] = { tag = tag } end) end
+  local problem = with(3)
+  if not with("solid"):find("^{") or not problem:find("tag: expected a string") then
+    print(("%s.%s takes no {tag =}: %s"):format(item.owner, item.key, problem))
+  end
+  queries = queries + 1
+end
+
+local function is_filter(parameter)
+  for _, field in ipairs(types.fields(parameter.type)) do
+    if field.name == "tag?" or field.name == "avoid?" or field.name == "ignore?" then return true end
+  end
+  return parameter.name == "tag?"
+end
+
 local function try_field(item)
   local world = fresh_world()
   local value, e = subjects.good(item, item.parameters[1], world), scene.spawn { model = "figure", anim = "go" }
@@ -72,8 +89,9 @@ game.draw = coroutine.wrap(function()
     if item.is_field and item.owner == "Entity" then try_field(item) end
     for at = 1, item.is_field and 0 or #item.parameters do
       if types.starts_vector(item.parameters, at) then try_vector(item, at) end
+      if is_filter(item.parameters[at]) then try_query(item, at) end
     end
   end
-  print(vectors .. " vectors, " .. fields)
+  print(vectors, fields, queries)
   game.draw = nil
 end)

@@ -21,7 +21,7 @@ fn bad_input_is_an_error_at_the_carts_line() {
         ("e:despawn() walker:steer(0, 0)", "despawned"),
         ("figure('m', 0.9, nil, {loco_run = {length = 1}}) walker:steer(0, 1)", "\"loco_run\" needs the curves"),
         ("walker:follow(nil)", "nav.path gives nil"),
-        ("walker:follow({{0, 0}, {1, 0, 1}})", "path[2] must be a pair"),
+        ("walker:follow({{0, 0}, {1}})", "path[2] must be a pair"),
         ("walker.speed = 'fast' walker:update()", "speed must be a number"),
         ("mesh.model('m', {parts = {{shape = 'box', size = {1, 1, 1}}}}) walker:go(1, 1)", "0 \"feet\""),
         ("figure('m', 0.9, nil, {loco_walk = {length = 1}}) walker:go(1, 1)", "\"loco_walk\" needs the curves"),

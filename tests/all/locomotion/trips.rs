@@ -200,3 +200,19 @@ fn it_gives_up_against_a_solid_that_it_collides_with() {
     assert!(trips[0].seconds < 3.0, "{:#?}", trips[0]);
     trips[1].arrives();
 }
+
+#[test]
+fn a_vec3_stands_for_a_place_or_a_velocity_on_the_ground() {
+    let cart = cart(
+        "local vec3, task = require('vec3'), require('task')
+         figure('m', 0.9) local e = scene.spawn{model = 'm'} local walker = locomotion.new(e)
+         local function arrive() task.wait_until(function() return not walker:is_busy() end) end
+         function game.update() walker:update() end
+         task.run(function()
+           walker:go(vec3(0, 7, 1), 20) arrive() print(e.x, e.z, (select(2, e:rotation())))
+           walker:follow{vec3(0, 7, 1), vec3(0.5, 7, 2)} arrive() print(e.x, e.z)
+           walker:steer(vec3(0, 7, 1)) task.wait(1.5) local z = e.z task.wait(1) print(e.z - z) engine.quit()
+         end)",
+    );
+    crate::support::assert_near(&cart.run(900).numbers().concat(), &[0., 1., 20., 0.5, 2., 1.], 0.05);
+}
