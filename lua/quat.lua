@@ -59,6 +59,8 @@ function meta.__eq(a, b) return #a == #b and a[1] == b[1] and a[2] == b[2] and a
 
 function meta.__tostring(q) return ("quat(%.6g, %.6g, %.6g, %.6g)"):format(q[1], q[2], q[3], q[4]) end
 
+function meta.__concat(a, b) return tostring(a) .. tostring(b) end
+
 --- Half the angle of the shorter way from `a` to `b`, and the sign that `b` needs for that way.
 local function half_angle(a, b)
   local sign = a[1] * b[1] + a[2] * b[2] + a[3] * b[3] + a[4] * b[4] < 0 and -1 or 1

@@ -25,7 +25,6 @@ local task = {}
 local tasks = {} -- oldest first
 ---@type Task?
 local running
-local has_any_ended = false
 
 local function shown(value) return type(value) == "string" and ("%q"):format(value) or tostring(value) end
 
@@ -35,7 +34,7 @@ end
 
 --- Ends a task. One that is in the middle of running is closed when it next waits.
 local function finish(own)
-  own.done, has_any_ended = true, true
+  own.done, runtime.has_any_ended = true, true
   if coroutine.status(own.thread) ~= "suspended" then return end
   local is_closed, problem = coroutine.close(own.thread)
   if not is_closed then error(problem, 0) end
@@ -70,7 +69,7 @@ function runtime.steps.tasks()
   if #tasks == 0 then return end
   local tick, now = engine.tick, engine.time + INSTANT
   repeat
-    has_any_ended = false
+    runtime.has_any_ended = false
     for i = 1, #tasks do
       local own = tasks[i]
       if not own.done then
@@ -81,7 +80,7 @@ function runtime.steps.tasks()
         end
       end
     end
-  until not has_any_ended
+  until not runtime.has_any_ended
   local count, kept = #tasks, 0
   for i = 1, count do
     local own = tasks[i]
@@ -186,6 +185,13 @@ function runtime.await(name, job, entity)
   if job == own then error(name .. ": a task can't wait for itself", 3) end
   if job.done and (not entity or entity.alive) then return end
   own.awaited, own.subject = job, entity
+  coroutine.yield()
+end
+
+--- `task.wait()` for a built-in module, which has its own name for the error.
+---@param name string
+function runtime.next_tick(name)
+  current(name, 4)
   coroutine.yield()
 end
 

@@ -78,6 +78,8 @@ function meta.__eq(a, b) return #a == #b and a[1] == b[1] and a[2] == b[2] and a
 
 function meta.__tostring(v) return ("vec3(%.6g, %.6g, %.6g)"):format(v[1], v[2], v[3]) end
 
+function meta.__concat(a, b) return tostring(a) .. tostring(b) end
+
 ---@return number x, number y, number z
 function Vec3:unpack() return self[1], self[2], self[3] end
 

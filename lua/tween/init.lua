@@ -29,7 +29,7 @@ local tweens = {} -- oldest first
 local writers_of = setmetatable({}, {__mode = "k"})
 
 local function finish(own)
-  own.done = true
+  own.done, runtime.has_any_ended = true, true
   for _, key in ipairs(own.keys) do own.writers[key] = nil end
 end
 
@@ -69,22 +69,29 @@ local function release(writers, key)
     if own_key == key then
       table.remove(older, i)
       table.remove(older.keys, i)
-      writers[key], older.done = nil, #older == 0
+      writers[key] = nil
+      if #older == 0 then finish(older) end
       return
     end
   end
 end
 
-local function read_ease(ease, origin)
+local function check_seconds(name, seconds)
+  if blend.is_number(seconds) and seconds >= 0 then return end
+  error(("%s: the seconds must be a number of 0 or more, not %s"):format(name, blend.shown(seconds)), 3)
+end
+
+local EASES = "linear, smooth, step, or in_, out_ or in_out_ before quad, cubic, quart, quint, sine, expo, circ, " ..
+  "back, elastic or bounce"
+
+local function read_ease(name, ease, origin)
   if type(ease) ~= "function" then
-    return eases[ease or "linear"] or error(("tween.to: unknown ease %s; use linear, smooth, step, or in_, out_ or " ..
-      "in_out_ before quad, cubic, quart, quint, sine, expo, circ, back, elastic or bounce"):format(blend.shown(ease)),
-      3)
+    return eases[ease or "linear"] or error(("%s: unknown ease %s; use %s"):format(name, blend.shown(ease), EASES), 3)
   end
   return function(t)
     local u = ease(t)
     if blend.is_number(u) then return u end
-    error(("%stween.to: the ease must return a number, but returned %s"):format(origin, blend.shown(u)), 0)
+    error(("%s%s: the ease must return a number, but returned %s"):format(origin, name, blend.shown(u)), 0)
   end
 end
 
@@ -98,7 +105,7 @@ end
 local function read_alive(target) return target.alive end
 
 --- Starts moving fields of a target from where they are to new values. It takes them over from any older tween.
----@param target Entity|table|userdata an entity, `camera`, an object such as `e.light`, or any table
+---@param target any an entity, `camera`, an object such as `e.light`, or any table
 ---@param fields table numbers, vectors and colours; on an entity also `position`, `rotation`, `scale` and `morphs`
 ---@param seconds number
 ---@param ease? string|fun(t: number): number "linear" by default, or such as "smooth", "out_back" and "in_out_sine"
@@ -108,15 +115,14 @@ function tween.to(target, fields, seconds, ease)
     error("tween.to: the target must be an entity or a table, not " .. blend.shown(target), 2)
   elseif type(fields) ~= "table" then
     error("tween.to: the fields must be a table such as {x = 3}, not " .. blend.shown(fields), 2)
-  elseif not blend.is_number(seconds) or seconds < 0 then
-    error("tween.to: the seconds must be a number of 0 or more, not " .. blend.shown(seconds), 2)
   end
+  check_seconds("tween.to", seconds)
   local _, origin = pcall(error, "", 3)
   local is_entity = type(target) == "userdata" and pcall(read_alive, target)
   if is_entity and not target.alive then error(("tween.to: %s has been despawned"):format(target), 2) end
   local writers = writers_of[target] or {}
   local own = setmetatable({done = false, keys = {}, writers = writers, entity = is_entity and target or nil,
-    start = engine.time, seconds = seconds, ease = read_ease(ease, origin)}, Tween)
+    start = engine.time, seconds = seconds, ease = read_ease("tween.to", ease, origin)}, Tween)
   for key, goal in pairs(fields) do
     if is_entity and key == "morphs" and type(goal) == "table" then
       for name, weight in pairs(goal) do add_track(own, "morphs." .. name, tracks.morph, target, name, weight) end
@@ -132,6 +138,29 @@ function tween.to(target, fields, seconds, ease)
   writers_of[target] = writers
   if seconds == 0 then arrive(own) else tweens[#tweens + 1] = own end
   return own
+end
+
+--- For a `for` loop inside a task: waits a tick, gives the value for that time, and so on up to `to`.
+---@generic T
+---@param from T a number, a vector, a quat or a colour
+---@param to T
+---@param seconds number
+---@param ease? string|fun(t: number): number
+---@return fun(): T
+function tween.values(from, to, seconds, ease)
+  check_seconds("tween.values", seconds)
+  local _, origin = pcall(error, "", 3)
+  local share, start, has_arrived = read_ease("tween.values", ease, origin), engine.time, false
+  local is_made, value = pcall(blend.between, from, to)
+  if not is_made then error("tween.values: " .. tostring(value), 2) end
+  require("task")
+  return function()
+    if has_arrived then return nil end
+    runtime.next_tick("a loop over tween.values")
+    local passed = engine.time - start
+    has_arrived = passed >= seconds - INSTANT
+    return value(has_arrived and 1 or share(passed / seconds))
+  end
 end
 
 local function check_self(own, method)

@@ -77,7 +77,16 @@ fn a_newer_tween_takes_a_field_over_and_a_cancelled_one_stays() {
           stopped:cancel()
           say(tween.to(e, {x = -1, z = -2}, 0.25):wait(), tween.to(e, {opacity = 0}, 0).done, e.opacity)
         end)"#;
-    assert_eq!(cart(lua).run(70).lines(), ["16 false", "30 true true 0.0", "60 true -1.0 60.0 -2.0 16.0 true"]);
+    assert_eq!(cart(lua).run(70).lines(), ["15 false", "30 true true 0.0", "60 true -1.0 60.0 -2.0 16.0 true"]);
+}
+
+#[test]
+fn a_loop_gets_a_value_on_each_tick() {
+    let lua = r#"task.run(function()
+          for n in tween.values(1, 10, 0.05, "in_quad") do say(("%g"):format(n)) end
+          say("after")
+        end)"#;
+    assert_eq!(cart(lua).run(9).lines(), ["1 2", "2 5", "3 10", "3 after"]);
 }
 
 #[test]
@@ -90,6 +99,8 @@ fn mistakes_are_reported_at_the_carts_line() {
         ("tween.to(e, {opactiy = 1}, 1)", "did you mean \"opacity\""),
         ("tween.to(e, {position = {1, 2}}, 1)", "position: expected a vec3"),
         ("tween.to(e, {color = 'red'}, 1)", "no way from \"#ffffff\" to \"red\""),
+        ("for _ in tween.values(0, 1, 1) do end", "only inside a task"),
+        ("tween.values(0, {1, 2, 3}, 1)", "no way from 0 to a list of 3"),
         ("tween.to({}, {n = 1}, 1)", "n: the target has no value"),
         ("e:despawn() tween.to(e, {x = 1}, 1)", "despawned"),
         ("tween.to(e, {shadow = -1}, 1)", "0 or more"),
