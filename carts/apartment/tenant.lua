@@ -1,12 +1,15 @@
--- The character. Each thing that it does is a coroutine that waits for the walker, then for its own clips.
+-- The character. Each thing that it does is a task that waits for the walker, then for its own clips.
 local room = require("room")
+local task = require("task")
+local tween = require("tween")
+local vec3 = require("vec3")
 
 local e, marker = assert(scene.find("tenant")), assert(scene.find("marker"))
 local walker = require("locomotion").new(e, {speed = 1.2})
 local tenant = {entity = e}
 
----@type thread?, function?
-local task, next_task
+---@type Task?, function?
+local job, next_job
 --- While it reaches, sits down or gets up, a new order waits.
 local is_committed = false
 e.state.doing, e.collides = "idle", "solid"
@@ -15,7 +18,7 @@ e.state.doing, e.collides = "idle", "solid"
 local function act(clip)
   is_committed = true
   e:play(clip, 0.15)
-  repeat coroutine.yield() until e.anim_done
+  task.wait_for(e, "end")
   is_committed = false
 end
 
@@ -33,7 +36,7 @@ local function go(x, z, yaw)
     marker:set_position(path[#path][1], 0.02, path[#path][2])
     marker.visible = true
     walker:follow(path, yaw)
-    repeat coroutine.yield() until not walker:is_busy()
+    task.wait_until(function() return not walker:is_busy() end)
     marker.visible = false
     if math.abs(e.x - marker.x) + math.abs(e.z - marker.z) < 0.01 then break end
   end
@@ -44,24 +47,21 @@ end
 ---@param from number
 ---@param to number
 local function reach(from, to)
-  local x, y, z = room.switch:position()
-  for tick = 1, 24 do
-    local u = tick / 24
-    local weight = from + (to - from) * u * u * (3 - 2 * u)
-    e:reach("hand_r", x, y, z + 0.1, {weight = weight, pole = {x + 1, 0, z + 0.5}})
-    e:look_at("head", x, y, z, {weight = weight, max_deg = 30})
-    coroutine.yield()
+  local switch = vec3(room.switch:position())
+  for weight in tween.values(from, to, 0.4, "smooth") do
+    e:reach("hand_r", switch + {0, 0, 0.1}, {weight = weight, pole = switch:flat() + {1, 0, 0.5}})
+    e:look_at("head", switch, {weight = weight, max_deg = 30})
   end
 end
 
 ---@param x number
 ---@param z number
 function tenant.walk_to(x, z)
-  next_task = function() go(x, z) end
+  next_job = function() go(x, z) end
 end
 
 function tenant.flip_switch()
-  next_task = function()
+  next_job = function()
     if not go(room.switch.x - 0.25, room.switch.z + 0.55, 180) then return end
     is_committed, e.state.reaching = true, true
     reach(0, 1)
@@ -76,18 +76,20 @@ function tenant.flip_switch()
 end
 
 function tenant.sit()
-  next_task = function()
+  next_job = function()
     if e.anim ~= "sit" and go(room.couch.x - 0.4, room.couch.z + 0.7, 0) then act("sit") end
   end
 end
 
 function tenant.update()
-  if next_task and not is_committed then task, next_task = coroutine.create(next_task), nil end
-  if task and coroutine.status(task) ~= "dead" then assert(coroutine.resume(task)) end
+  if next_job and not is_committed then
+    if job then job:cancel() end
+    job, next_job = task.run(next_job), nil
+  end
   walker:update()
   e.state.doing = e.state.reaching and "reach" or (e.anim == "sit" or e.anim == "rise") and e.anim or walker.state
   for _, event in ipairs(e:anim_events()) do
-    if event:find("^contact_") then sound.play("step", {pan = e.x / 4}) end
+    if event:find("^contact_") then sound.play("step", {at = e}) end
   end
 end
 

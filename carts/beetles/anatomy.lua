@@ -39,7 +39,7 @@ end
 ---@param z number
 ---@return table
 local function turn(t, x, y, z)
-  return { t = t, rotation_deg = { x, y, z }, ease = "smooth" }
+  return { t = t, rotation = { x, y, z }, ease = "smooth" }
 end
 
 ---@param beetle Beetle
@@ -63,7 +63,7 @@ end
 local function add_spike(beetle, bone, position, angles, size)
   table.insert(beetle.parts, {
     shape = "lathe", profile = { { size[1], 0 }, { size[2], size[3] }, { 0, size[3] + 0.01 } }, segments = 4,
-    position = position, rotation_deg = angles, material = DARK, bone = bone,
+    position = position, rotation = angles, material = DARK, bone = bone,
   })
 end
 
@@ -136,7 +136,7 @@ local function add_legs(beetle, rows)
       local cycle = { { 0, -SWING * sign, 0 }, { 0, 0, 0 }, { 0, SWING * sign, 0 }, { 0, 0, 18 * sign } }
       local first, keys = (row + (sign + 1) // 2) % 2 * 2, {}
       for key = 0, 3 do
-        keys[key + 1] = { t = key / 4, rotation_deg = cycle[(key + first) % 4 + 1] }
+        keys[key + 1] = { t = key / 4, rotation = cycle[(key + first) % 4 + 1] }
       end
       beetle.walk[bone] = keys
     end

@@ -1,4 +1,8 @@
 -- The quadrotor carries ore up the shaft to the hopper. Its tilt comes from its velocity, and its grabber is a layer.
+local task = require("task")
+local tween = require("tween")
+local vec3 = require("vec3")
+
 local TOP_SPEED = 3
 local TILT = 8 -- degrees for each metre a second
 local CLEAR = 1 -- the z at which it passes in front of the miners and the catwalks
@@ -10,8 +14,8 @@ local HANG = 0.82 -- from the drone down to what its extended claw holds
 ---@param goal number[]
 ---@param near number
 local function fly(e, goal, near)
-  e.state.goal = goal
-  repeat coroutine.yield() until (goal[1] - e.x) ^ 2 + (goal[2] - e.y) ^ 2 + (goal[3] - e.z) ^ 2 < near ^ 2
+  e.state.goal = vec3(goal)
+  task.wait_until(function() return e.state.goal:distance { e:position() } < near end)
 end
 
 ---@param e Entity
@@ -26,14 +30,10 @@ end
 ---@param e Entity
 ---@param act fun()
 local function grab(e, act)
-  for tick = 1, 60 do
-    e.state.grabber.weight = math.sin(math.pi * tick / 60)
-    if tick == 30 then
-      act()
-      sound.play("clank", { pitch = 1.6, pan = e.x / 12 })
-    end
-    coroutine.yield()
-  end
+  tween.to(e.state.grabber, { weight = 1 }, 0.5, "out_sine"):wait()
+  act()
+  sound.play("clank", { at = e, range = 200, pitch = 1.6 })
+  tween.to(e.state.grabber, { weight = 0 }, 0.5, "in_sine"):wait()
 end
 
 ---@param e Entity
@@ -66,20 +66,18 @@ kinds.drone = {}
 
 ---@param e Entity
 function kinds.drone.init(e)
-  e.state.velocity = { 0, 0, 0 }
+  e.state.velocity = vec3()
   e.state.grabber = e:add_layer("grabber", { anim = "extend", weight = 0 })
-  e.state.round = coroutine.wrap(function() haul(e) end)
+  task.run(e, haul, e)
 end
 
 ---@param e Entity
 function kinds.drone.update(e)
-  e.state.round()
-  local velocity, here = e.state.velocity, { e:position() }
-  for axis = 1, 3 do
-    local wanted = math.max(-TOP_SPEED, math.min(TOP_SPEED, 2.5 * (e.state.goal[axis] - here[axis])))
-    velocity[axis] = velocity[axis] + (wanted - velocity[axis]) * 7 * engine.dt
-  end
-  e:move(velocity[1] * engine.dt, velocity[2] * engine.dt, velocity[3] * engine.dt)
-  e:set_rotation(TILT * velocity[3], 0, -TILT * velocity[1])
+  local wanted = (e.state.goal - { e:position() }) * 2.5
+  for axis = 1, 3 do wanted[axis] = math.max(-TOP_SPEED, math.min(TOP_SPEED, wanted[axis])) end
+  local velocity = e.state.velocity:lerp(wanted, 7 * engine.dt)
+  e.state.velocity = velocity
+  e:move(velocity * engine.dt)
+  e:set_rotation(TILT * velocity.z, 0, -TILT * velocity.x)
   e:set_part("eye", { glow = 0.7 + 0.3 * math.sin(engine.time * 6) })
 end

@@ -1,7 +1,8 @@
--- Who does what next. Each miner's day is a coroutine: go to a free station, face it, work, stand a moment.
+-- Who does what next. Each miner's day is a task: go to a free station, face it, work, stand a moment.
 local colony = require("colony")
 local miner = require("miner")
 local suit = require("suit")
+local task = require("task")
 local work = require("work")
 
 local jobs = {}
@@ -51,6 +52,7 @@ end
 ---@param e Entity
 ---@param station Station?
 local function live(e, station)
+  task.wait()
   while true do
     e.state.job = station and station.name or "idle"
     if station then
@@ -79,8 +81,8 @@ function jobs.begin()
     for _, e in ipairs(scene.tagged("miner")) do
       if e.state.job == station.name then
         station.user = e
-        e:teleport(table.unpack(station.place))
-        e.state.day = coroutine.wrap(function() live(e, station) end)
+        e:teleport(station.place)
+        task.run(e, live, e, station)
       end
     end
   end
@@ -102,7 +104,6 @@ function kinds.miner.update(e)
   state.warmth = math.max(0, math.min(1, state.warmth + warming * engine.dt))
   state.food = math.max(0, state.food - APPETITE * engine.dt)
   suit.update(e)
-  state.day()
 end
 
 return jobs

@@ -4,13 +4,14 @@ local colony = require("colony")
 local jobs = require("jobs")
 local panel = require("panel")
 local track = require("track")
+local vec3 = require("vec3")
 local yard = require("yard")
 require("drone")
 require("invariants")
 require("seam")
 
-local WIDE = { x = 0, y = 3.85, distance = 26 }
-local view = { x = WIDE.x, y = WIDE.y, distance = WIDE.distance }
+local WIDE = vec3(0, 3.85, 26) -- where the camera looks, and from how far
+local view = WIDE
 local chosen, zoomed = 1, false
 
 ---@return Entity
@@ -47,11 +48,8 @@ end
 function game.late_update()
   if scene.name() ~= "main" then return end
   local miner = chosen_miner()
-  local goal = zoomed and { x = miner.x, y = miner.y + 0.85, distance = 10 } or WIDE
-  for _, key in ipairs { "x", "y", "distance" } do
-    view[key] = view[key] + (goal[key] - view[key]) * 0.1
-  end
-  camera.set { position = { view.x, view.y + view.distance * 0.15, view.distance }, target = { view.x, view.y, 0 } }
+  view = view:lerp(zoomed and { miner.x, miner.y + 0.85, 10 } or WIDE, 0.1)
+  camera.set { position = view + { 0, view.z * 0.15, 0 }, target = view * { 1, 1, 0 } }
 end
 
 function game.draw()

@@ -1,5 +1,7 @@
--- A miner's body. The functions that take time yield once a tick, so a job calls them one after another.
+-- A miner's body. The functions that take time wait in a task, so a job calls them one after another.
 local colony = require("colony")
+local task = require("task")
+local vec3 = require("vec3")
 
 local miner = {}
 
@@ -56,12 +58,7 @@ end
 ---@param yaw number
 function miner.face(e, yaw)
   e.anim = "idle"
-  while turn(e, yaw) > 0 do coroutine.yield() end
-end
-
----@param seconds number
-function miner.wait(seconds)
-  for _ = 1, math.floor(seconds / engine.dt + 0.5) do coroutine.yield() end
+  while turn(e, yaw) > 0 do task.wait() end
 end
 
 ---Nothing here times the legs: `walk` has a stride, and blends from a trudge to a march by speed.
@@ -70,20 +67,18 @@ end
 ---@param z number
 function miner.walk(e, x, z)
   while true do
-    local dx, dz, speed = x - e.x, z - e.z, miner.speed(e)
-    local distance = math.sqrt(dx * dx + dz * dz)
-    if distance < 0.001 then return end
-    local unturned = turn(e, math.deg(math.atan(dx, dz)))
+    local way, speed = vec3(x - e.x, 0, z - e.z), miner.speed(e)
+    if way:length() < 0.001 then return end
+    local unturned = turn(e, way:yaw())
     -- A boot that stayed locked round a corner would end up out of the leg's reach, and leave the floor.
     e.foot_lock = unturned < 1
     if unturned > 60 then
       e.anim = "idle"
     else
-      local share = math.min(1, speed * engine.dt / distance)
-      e:move(dx * share, 0, dz * share)
+      e:move(way:limited(speed * engine.dt))
       e.anim, e.anim_blend = "walk", speed
     end
-    coroutine.yield()
+    task.wait()
   end
 end
 
@@ -123,7 +118,7 @@ local function climb(e, y)
   cross(e, e.x > 0 and 1.3 or -1.3, 0.2)
   while ladder_taken(e, x, from - HEADWAY, from + HEADWAY) do
     e.anim = "idle"
-    coroutine.yield()
+    task.wait()
   end
   e.state.ladder = x
   miner.walk(e, x, LADDER_FOOT)
@@ -134,7 +129,7 @@ local function climb(e, y)
     e.y = math.abs(y - e.y) <= step and y or e.y + way * step
     local mounted = math.min(1, math.abs(e.y - from) / 0.3, math.abs(e.y - y) / 0.3)
     e.z = LADDER_FOOT + (LADDER_Z - LADDER_FOOT) * mounted
-    coroutine.yield()
+    task.wait()
   end
   e.anim, e.grounded, e.state.ladder = "idle", true, nil
   trace(way > 0 and "climbed_up" or "climbed_down")
@@ -152,12 +147,12 @@ end
 ---@param fidget string
 function miner.idle(e, fidget)
   miner.face(e, e.x > 0 and -30 or 30)
-  miner.wait(0.5)
+  task.wait(0.5)
   local layer = e:add_layer("fidget", { anim = fidget, fade = 0.2 })
   trace(fidget)
-  while not layer.anim_done do coroutine.yield() end
+  task.wait_until(function() return layer.anim_done end)
   e:remove_layer("fidget", 0.4)
-  miner.wait(0.6)
+  task.wait(0.6)
 end
 
 return miner

@@ -1,4 +1,6 @@
 -- A tile of ore. It chips under the pick, breaks, leaves a lump for the drone, and grows back.
+local tween = require("tween")
+
 local seam = {}
 
 local BLOWS = 6
@@ -17,11 +19,13 @@ function seam.strike(tile, digger, x, y, z)
   trace("chips:" .. tile.name)
   state.miss = math.max(0, math.abs(x - tile.x) - 0.5, math.abs(y - tile.y) - 0.5)
   state.blows, tile.glow = state.blows + 1, 3
+  tween.to(tile, { glow = 1 }, 0.7, "out_expo")
   if state.blows < BLOWS then return false end
 
-  state.blows, state.growth = 0, 0
+  tile:set_scale(0.01)
+  state.blows, state.regrowth = 0, tween.to(tile, { scale = 1 }, REGROWTH, "in_quart")
   for _ = 1, 4 do particles.burst("chips", tile.x, tile.y, 0.5, { color = tile.color }) end
-  sound.play("crumble", { pan = tile.x / 12 })
+  sound.play("crumble", { at = tile, range = 200 })
   if not (state.ore and state.ore.alive) then
     -- Behind the digger, where the drone is clear of the pick and the wall.
     state.ore = scene.spawn { model = "ore", color = tile.color, tags = { "ore" }, shadow = 0.15,
@@ -33,14 +37,6 @@ end
 kinds.seam = {}
 
 ---@param tile Entity
-function kinds.seam.init(tile) tile.state.blows, tile.state.growth = 0, 1 end
-
----@param tile Entity
-function kinds.seam.update(tile)
-  local growth = math.min(1, tile.state.growth + engine.dt / REGROWTH)
-  local size = math.max(0.01, growth ^ 4)
-  tile.state.growth, tile.glow = growth, 1 + (tile.glow - 1) * 0.85
-  tile:set_scale(size, size, size)
-end
+function kinds.seam.init(tile) tile.state.blows = 0 end
 
 return seam

@@ -29,7 +29,7 @@ end
 ---@param e Entity
 function suit.update(e)
   for _, event in ipairs(e:anim_events()) do
-    if SOUNDS[event] then sound.play(SOUNDS[event], { pan = e.x / 12, pitch = 0.92 + 0.16 * math.random() }) end
+    if SOUNDS[event] then sound.play(SOUNDS[event], { at = e, range = 200, pitch = 0.92 + 0.16 * math.random() }) end
     local side = event:match("^step_(.)")
     if side then kick_dust(e, side) end
   end

@@ -1,6 +1,8 @@
 -- The test track: miners pace at their own speeds, and a gauge adds up how far their planted boots slide.
 -- The last one's legs run on a timer, to show the skating that a stride cures.
 local miner = require("miner")
+local task = require("task")
+local vec3 = require("vec3")
 
 local track = {}
 
@@ -14,7 +16,7 @@ mesh.model("lane", { parts = { { shape = "box", size = { 0.5, 0.12, 1 }, positio
 ---@param e Entity
 local function measure(e)
   local state = e.state
-  local now = { x = e.x, l = { miner.sole(e, "l") }, r = { miner.sole(e, "r") } }
+  local now = { x = e.x, l = vec3(miner.sole(e, "l")), r = vec3(miner.sole(e, "r")) }
   local before = state.before
   state.before = now
   if not before or math.abs(e.x) > END_X - RUN_UP then return end
@@ -23,9 +25,9 @@ local function measure(e)
   state.walked = state.walked + step
   for _, side in ipairs { "l", "r" } do
     local a, b = before[side], now[side]
-    if math.max(a[2], b[2]) < e.y + TOUCHING then
+    if math.max(a.y, b.y) < e.y + TOUCHING then
       state.planted = state.planted + step
-      state.slid = state.slid + math.sqrt((b[1] - a[1]) ^ 2 + (b[3] - a[3]) ^ 2)
+      state.slid = state.slid + (b - a):flat():length()
     end
   end
   state.slide_percent = 100 * state.slid / state.walked
@@ -43,7 +45,7 @@ function kinds.pacer.init(e)
   end
   local state = e.state
   state.walked, state.planted, state.slid, state.slide_percent = 0, 0, 0, 0
-  state.laps = coroutine.wrap(function()
+  task.run(e, function()
     while true do miner.walk(e, e.x > 0 and -END_X or END_X, 0) end
   end)
 end
@@ -51,7 +53,6 @@ end
 ---@param e Entity
 function kinds.pacer.update(e)
   measure(e)
-  e.state.laps()
   if e.state.timer then e.foot_lock, e.anim_speed, e.anim_time = false, 0, engine.time % 1 end
 end
 

@@ -1,23 +1,13 @@
 -- What a miner does at each station. The clips' events say when a blow lands or a panel leaves the hands.
 local miner = require("miner")
 local seam = require("seam")
+local task = require("task")
+local tween = require("tween")
+local vec3 = require("vec3")
 
 local work = {}
 
 local PANELS = 6
-local AIM_TICKS = 12
-
----Yields until the miner's clip passes an event.
----@param e Entity
----@param name string
-local function await(e, name)
-  while true do
-    coroutine.yield()
-    for _, event in ipairs(e:anim_events()) do
-      if event == name then return end
-    end
-  end
-end
 
 ---Turns the head to the tile and puts the free hand on the pick. IK has no fade of its own, so this moves the weights.
 ---@param e Entity
@@ -25,11 +15,9 @@ end
 ---@param from number
 ---@param to number
 local function fade_aim(e, tile, from, to)
-  for tick = 1, AIM_TICKS do
-    local weight = from + (to - from) * tick / AIM_TICKS
+  for weight in tween.values(from, to, 0.2) do
     e:look_at("head", tile, { max_deg = 35, weight = 0.7 * weight })
     e:reach("hand_l", e.state.grip, { weight = weight })
-    coroutine.yield()
   end
 end
 
@@ -37,16 +25,16 @@ end
 ---@param e Entity
 ---@param tile Entity
 function work.dig(e, tile)
-  while tile.state.growth < 1 do coroutine.yield() end
+  if tile.state.regrowth then tile.state.regrowth:wait() end
   miner.hold_pick(e, true)
   e.anim, e.anim_blend = "dig", math.floor(tile.y - e.y) // 2
   fade_aim(e, tile, 0, 1)
   repeat
-    await(e, "strike")
+    task.wait_for(e, "strike")
     -- An upward swing lands with the pick's rear point.
     local broken = seam.strike(tile, e, e:bone_position("hand_r", 0, tile.y > e.y + 2 and 0.27 or -0.27, 0.48))
   until broken
-  miner.wait(0.2)
+  task.wait(0.2)
   fade_aim(e, tile, 1, 0)
   e:look_at("head")
   e:reach("hand_l")
@@ -59,11 +47,10 @@ end
 function work.build(e, rack)
   e.anim = "build"
   for _ = 1, 2 do
-    await(e, "lift")
-    local panel = scene.spawn { kind = "panel", model = "panel", parent = e, bone = "hand_r" }
-    panel:set_position(0.25, 0, 0.15)
-    panel:set_rotation(90, 55, 0)
-    await(e, "place")
+    task.wait_for(e, "lift")
+    local panel = scene.spawn { model = "panel", parent = e, bone = "hand_r", position = { 0.25, 0, 0.15 },
+      rotation = { 90, 55, 0 } }
+    task.wait_for(e, "place")
     local slot = #rack:children() % PANELS
     if slot == 0 then
       for _, old in ipairs(rack:children()) do
@@ -71,23 +58,14 @@ function work.build(e, rack)
         old:despawn()
       end
     end
-    local x, y, z = panel:world_position()
+    local at = vec3(panel:world_position())
     panel.bone = nil
     panel.parent = rack
-    panel:set_position(x - rack.x, y - rack.y, z - rack.z)
+    panel:set_position(at - { rack:position() })
     panel:set_rotation(-12, 0, 0)
-    panel.state.slot = { slot // 2 * 0.66 - 0.66, 1.68 - slot % 2 * 0.53 }
+    tween.to(panel, { position = { slot // 2 * 0.66 - 0.66, 1.68 - slot % 2 * 0.53, 0 } }, 1, "out_expo")
   end
-  miner.wait(0.6)
-end
-
-kinds.panel = {}
-
----A panel that has left the hands runs along the rails to its slot.
----@param panel Entity
-function kinds.panel.update(panel)
-  local slot = panel.state.slot
-  if slot then panel:move((slot[1] - panel.x) * 0.1, (slot[2] - panel.y) * 0.1, -panel.z * 0.1) end
+  task.wait(0.6)
 end
 
 ---@param e Entity
@@ -96,11 +74,11 @@ function work.weld(e)
     visible = false, particles = "sparks", light = { color = "#a0d0ff", radius = 2.4 } }
   e.anim = "weld"
   for _ = 1, 3 do
-    await(e, "arc")
+    task.wait_for(e, "arc")
     while e:in_event("arc") do
       flare.visible, flare.light.intensity = true, 0.6 + 0.8 * math.random()
       particles.burst("flare", flare:world_position())
-      coroutine.yield()
+      task.wait()
     end
     flare.visible = false
   end
@@ -111,18 +89,18 @@ end
 function work.eat(e)
   e.anim = "eat"
   repeat
-    await(e, "bite")
+    task.wait_for(e, "bite")
     e.state.food = math.min(1, e.state.food + 0.3)
   until e.state.food == 1
-  miner.wait(1)
+  task.wait(1)
 end
 
 ---@param e Entity
 function work.huddle(e)
   e:play("huddle", 0.6)
-  miner.wait(9)
+  task.wait(9)
   e:play("idle", 0.6)
-  miner.wait(0.6)
+  task.wait(0.6)
 end
 
 return work

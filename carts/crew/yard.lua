@@ -2,6 +2,8 @@
 -- require("locomotion") makes every step, from a stroll to a run, out of the skeleton.
 local locomotion = require("locomotion")
 local miner = require("miner")
+local quat = require("quat")
+local vec3 = require("vec3")
 
 local yard = {}
 
@@ -30,16 +32,12 @@ function kinds.turntable.update(e) e:set_rotation(0, SPIN * engine.time, 0) end
 local function measure(e)
   local state = e.state
   for _, side in ipairs { "l", "r" } do
-    local x, y, z = miner.sole(e, side)
-    local floor = scene.raycast(x, y + 0.1, z, 0, -1, 0, { tag = "solid", max = 0.1 + TOUCHING })
+    local sole = vec3(miner.sole(e, side))
+    local floor = scene.raycast(sole + { 0, 0.1, 0 }, { 0, -1, 0 }, { tag = "solid", max = 0.1 + TOUCHING })
     local before, now = state[side], nil
     if floor then
-      local turn = math.rad(select(2, floor:rotation()))
-      x, z = x - floor.x, z - floor.z
-      now = { id = floor.id, x * math.cos(turn) - z * math.sin(turn), x * math.sin(turn) + z * math.cos(turn) }
-      if before and before.id == now.id then
-        state.slid = state.slid + math.sqrt((now[1] - before[1]) ^ 2 + (now[2] - before[2]) ^ 2)
-      end
+      now = { floor = floor, at = quat.euler(floor:rotation()):inverse() * (sole - { floor:position() }):flat() }
+      if before and before.floor == floor then state.slid = state.slid + now.at:distance(before.at) end
     end
     state[side] = now
   end
@@ -69,13 +67,12 @@ end
 function kinds.runner.update(e)
   local x, y = input.stick("left")
   if x == 0 and y == 0 then x, y = input.dpad() end
-  local speed = (input.down("a") and RUN or WALK) / math.max(1, math.sqrt(x * x + y * y))
-  walker:steer(x * speed, -y * speed)
+  walker:steer(vec3(x, 0, -y):limited(1) * (input.down("a") and RUN or WALK))
   walker:update()
   e.state.doing = walker.state
   measure(e)
   for _, event in ipairs(e:anim_events()) do
-    if event:find("^contact_") then sound.play("step", { pan = e.x / 12 }) end
+    if event:find("^contact_") then sound.play("step", { at = e, range = 200 }) end
   end
 end
 

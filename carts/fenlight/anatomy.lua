@@ -25,7 +25,7 @@ local function limb(bone, material, from, to, root, tip)
   local length = math.sqrt(level * level + dy * dy)
   return { bone = bone, material = material, shape = "lathe", segments = 5, position = from,
     profile = { { 0, -root }, { root, 0 }, { tip, length }, { 0, length + 0.01 } },
-    rotation_deg = { math.deg(math.atan(level, dy)), math.deg(math.atan(dx, dz)), 0 } }
+    rotation = { math.deg(math.atan(level, dy)), math.deg(math.atan(dx, dz)), 0 } }
 end
 
 ---@return table
@@ -50,10 +50,10 @@ local function add_legs(model, plan, hide)
       local swing = pair % 2 == 0 and 22 or -22
       local lifts_first = side * swing > 0
       model.animations.walk.tracks[name] = {
-        { t = 0, rotation_deg = { 0, swing, 0 } },
-        { t = 0.1, rotation_deg = { 0, 0, lifts_first and side * 18 or 0 } },
-        { t = 0.2, rotation_deg = { 0, -swing, 0 } },
-        { t = 0.3, rotation_deg = { 0, 0, lifts_first and 0 or side * 18 } },
+        { t = 0, rotation = { 0, swing, 0 } },
+        { t = 0.1, rotation = { 0, 0, lifts_first and side * 18 or 0 } },
+        { t = 0.2, rotation = { 0, -swing, 0 } },
+        { t = 0.3, rotation = { 0, 0, lifts_first and 0 or side * 18 } },
       }
     end
   end
@@ -89,7 +89,7 @@ end
 local function heave(...)
   local keys = {}
   for i, key in ipairs { ... } do
-    keys[i] = { t = key[1], rotation_deg = { key[2], 0, 0 }, position = { 0, key[3], 0 },
+    keys[i] = { t = key[1], rotation = { key[2], 0, 0 }, position = { 0, key[3], 0 },
       scale = { key[4], 2 - key[4], key[4] }, ease = "smooth" }
   end
   return { body = keys }

@@ -2,6 +2,7 @@
 local journey = require("journey")
 local land = require("land")
 local story = require("story")
+local vec3 = require("vec3")
 local view = require("view")
 local walker = require("walker")
 
@@ -26,8 +27,8 @@ local staff, glow ---@type Entity, Entity
 function bearer.spawn(x, z)
   local e = scene.spawn { name = "wren", kind = "bearer", model = "wren", skins = journey.gear(), anim = "idle",
     anim_fade = 0.12, position = land.spot(x, z), rotation = { 0, 180, 0 }, hitbox = walker.post(0.3), shadow = 0.4,
-    tags = { "walker" }, state = { oil = journey.capacity(), grace = 0, wish_left = 0, struck = {} } }
-  e.grounded, e.ground = true, "ground"
+    grounded = true, ground = "ground", tags = { "walker" },
+    state = { oil = journey.capacity(), grace = 0, wish_left = 0, struck = {} } }
   staff = scene.spawn { parent = e, bone = "hand_r" }
   glow = scene.spawn { light = { color = "#ff9c48" }, particles = "fireflies" }
   bearer.entity = e
@@ -113,10 +114,9 @@ end
 ---@param e Entity
 ---@param blow table
 local function strike(e, blow)
-  local ax, ay, az = e:bone_position("chest")
-  local bx, by, bz = e:bone_position("hand_r", 0, 0, 1.1)
+  local chest, tip = vec3(e:bone_position("chest")), vec3(e:bone_position("hand_r", 0, 0, 1.1))
   local damage = blow.damage * (journey.has("ember_crook") and 1.5 or 1)
-  for _, target in ipairs(scene.overlap_capsule(ax, ay, az, bx, by, bz, blow.girth, "target")) do
+  for _, target in ipairs(scene.overlap_capsule(chest, tip, blow.girth, { tag = "target" })) do
     if not e.state.struck[target.id] then
       e.state.struck[target.id] = true
       kinds[target.kind].struck(target, damage, blow.heavy)

@@ -58,7 +58,7 @@ local leap = {
     e:set_position(x, land.height(x, z) + 9 * progress * (1 - progress), z)
     if progress < 1 then return end
     particles.burst("shock", e:position())
-    sound.play("thump")
+    sound.play("thump", { at = e, volume = 1.6 })
     view.jolt(0.1 * breed.size, 0)
     if walker.bearing(e, bearer.entity) < breed.splash then bearer.hurt(breed.spill, e) end
   end,
@@ -73,7 +73,7 @@ local function spit(fan)
     end,
     act = function(e, progress)
       if progress < 1 then return end
-      sound.play("pop", { pitch = 0.6 })
+      sound.play("pop", { at = e, volume = 1.6, pitch = 0.6 })
       for _, angle in ipairs(fan) do
         local yaw = walker.yaw(e) + angle
         scene.spawn { kind = "spit", model = "spit", position = { e.x, e.y + 0.9, e.z }, tags = { "target" },

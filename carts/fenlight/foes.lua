@@ -72,7 +72,7 @@ local function prowl(e)
     e:set_rotation(0, yaw, 0)
     e:play("warn")
     breed.moves[state.turn].mark(e)
-    sound.play("croak", { pitch = 1.8 / breed.size })
+    sound.play("croak", { at = e, volume = 1.6, pitch = 1.8 / breed.size })
   else
     e.anim = "idle"
   end
@@ -88,8 +88,7 @@ function kinds.foe.update(e)
   e.color = state.flash > 0 and "#ff9070" or nil
   e.light.intensity = state.flash > 0 and 4 or anim == "warn" and 0.5 + 1.5 * e.anim_time or 0.35
   if anim == "warn" then
-    local size = 0.5 + e.anim_time / breed.warning
-    for _, mark in ipairs(state.marks) do mark:set_scale(size, size, size) end
+    for _, mark in ipairs(state.marks) do mark:set_scale(0.5 + e.anim_time / breed.warning) end
     if e.anim_done then e:play("attack", 0) end
   elseif anim == "attack" then
     breed.moves[state.turn].act(e, e.anim_done and 1 or e.anim_time / breed.attack_time)

@@ -1,6 +1,7 @@
 -- Tallow, the companion, flies on the side of the nearest goal. The moths that were rescued circle the lantern.
 local bearer = require("bearer")
 local journey = require("journey")
+local vec3 = require("vec3")
 local walker = require("walker")
 
 local moth = {}
@@ -26,9 +27,9 @@ end
 
 ---@param fields EntityFields
 local function hatch(fields)
-  local x, y, z = bearer.entity:position()
-  fields.model, fields.anim, fields.position = "moth", "flutter", { x + 0.8, y + 1.8, z }
-  scene.spawn(fields).anim_time = 0.24 * math.random()
+  fields.model, fields.anim, fields.anim_time = "moth", "flutter", 0.24 * math.random()
+  fields.position = vec3(bearer.entity:position()) + { 0.8, 1.8, 0 }
+  scene.spawn(fields)
 end
 
 kinds.tallow = {}

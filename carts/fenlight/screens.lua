@@ -6,15 +6,17 @@ local dialogue = require("dialogue")
 local display = require("display")
 local journey = require("journey")
 local land = require("land")
-local menu = require("menu")
 local moth = require("moth")
 local places = require("places")
 local scenery = require("scenery")
 local story = require("story")
+local task = require("task")
+local tween = require("tween")
+local ui = require("ui")
 local view = require("view")
 
-local FADE_TICKS, MENU_DELAY = 24, 50
-local INK, PAPER, AMBER = "#0c1024", "#f4ead0", "#ffc860"
+local FADE_TICKS = 24
+local INK, PAPER, AMBER, CLEAR = "#0c1024", "#f4ead0", "#ffc860", "#00000000"
 
 local screens = { current = "title" }
 
@@ -22,17 +24,17 @@ local screens = { current = "title" }
 local all = {
   title = { shot = "vista" }, play = {}, pause = {}, lost = { shot = "close" }, ending = { shot = "horizon" },
 }
-local age, darkness = 0, FADE_TICKS
+local darkness = FADE_TICKS
 local bound_for ---@type string? the screen that a fade leads to
 local resumed ---@type table? the saved journey that takes over once the fade is dark
 
 ---@param name string
 local function show(name)
-  screens.current, age = name, 0
+  screens.current = name
   view.shot = all[name].shot or "follow"
   engine.time_scale = name == "pause" and 0 or 1
   sound.pause(name == "pause")
-  menu.open {}
+  ui.close()
   if all[name].enter then all[name].enter() end
   trace(name)
 end
@@ -52,18 +54,27 @@ local function tally()
     .. ("Gear %d/3   Time %d:%02d"):format(#journey.gear(), seconds // 60, seconds % 60)
 end
 
-local function set_out() bound_for = "play" end
-local function to_title() bound_for = "title" end
+ui.theme.fill, ui.theme.edge, ui.theme.accent, ui.theme.text = CLEAR, CLEAR, "#ffb848", PAPER
+ui.theme.move_sound, ui.theme.accept_sound = "blip", "blip"
+
+---@param name string the screen that the fade leads to
+local function leave(name)
+  bound_for = name
+  ui.close()
+end
+
+local function set_out() leave("play") end
+local function to_title() leave("title") end
 
 function all.title.enter()
   local saved = journey.saved()
-  local choices = { { "New game", set_out }, { "Quit", engine.quit } }
   local function continue()
     resumed = saved
     set_out()
   end
-  if saved then table.insert(choices, 1, { "Continue", continue }) end
-  menu.open(choices)
+  ui.menu { x = -90, y = 40, width = 124,
+    ui.button("Continue", { on_press = continue, hidden = not saved }),
+    ui.button("New game", set_out), ui.button("Quit", engine.quit) }
   story.forget()
   bearer.entity:set_rotation(0, -35, 0)
 end
@@ -71,7 +82,6 @@ end
 function all.title.draw()
   write(150, 84, "FENLIGHT", AMBER, 4)
   write(150, 126, "Seven beacons, one lantern", PAPER)
-  menu.draw(150, 156)
   display.draw_controls()
 end
 
@@ -99,18 +109,14 @@ end
 local function resume() show("play") end
 
 function all.pause.enter()
-  menu.open { { "Resume", resume }, { "Last beacon", set_out }, { "Quit to title", to_title } }
-end
-
-function all.pause.update()
-  if input.pressed("b") then resume() end
+  ui.menu { y = 16, width = 124, back = resume,
+    ui.button("Resume", resume), ui.button("Last beacon", set_out), ui.button("Quit to title", to_title) }
 end
 
 function all.pause.draw()
   shade(0.7)
   write(engine.width / 2, 56, "Paused", AMBER, 3)
   write(engine.width / 2, 96, tally(), PAPER)
-  menu.draw(engine.width / 2, 130)
   write(engine.width / 2, 216, "The game saves itself at each beacon and each find.", "#a8b0d8")
   display.draw_controls()
 end
@@ -120,41 +126,37 @@ function all.lost.enter()
   bearer.entity:play("kneel", 0.2)
   sound.music(nil, 1)
   sound.play("gutter", { pitch = 0.7 })
-end
-
--- The menu waits, so that a last swing of the staff doesn't choose from it.
-function all.lost.update()
-  if age == MENU_DELAY then menu.open { { "Try again", set_out }, { "Quit to title", to_title } } end
+  all.lost.gloom = 0
+  -- The menu waits, so that a last swing of the staff doesn't choose from it.
+  task.run(function()
+    tween.to(all.lost, { gloom = 0.35 }, 0.8):wait()
+    ui.menu { y = 84, width = 124, ui.button("Try again", set_out), ui.button("Quit to title", to_title) }
+  end)
 end
 
 function all.lost.draw()
-  shade(math.min(0.35, age / 120))
+  shade(all.lost.gloom)
   write(engine.width / 2, 44, "The lantern has gone out", PAPER, 2)
-  menu.draw(engine.width / 2, 206)
 end
-
-local farewell ---@type table?
 
 function all.ending.enter()
   dialogue.stop()
   dawn.begin()
-  farewell = story.tell("dawn")
+  all.ending.is_told = false
+  task.run(function()
+    assert(story.tell("dawn")):wait()
+    all.ending.is_told = true
+    ui.menu { y = 123, width = 124, ui.button("The end", to_title) }
+  end)
 end
 
-function all.ending.update()
-  dawn.update()
-  if farewell and farewell.done then
-    farewell = nil
-    menu.open { { "The end", to_title } }
-  end
-end
+all.ending.update = dawn.update
 
 function all.ending.draw()
-  if farewell then return end
+  if not all.ending.is_told then return end
   hud.text(engine.width / 2, 10, "The fen is alight", "#58305c", { align = "center", scale = 3 })
   hud.rect(0, 230, engine.width, 40, INK .. "b0")
   write(engine.width / 2, 236, tally(), PAPER)
-  menu.draw(engine.width / 2, 254)
 end
 
 ---Builds the area whose scene has just loaded, with the bearer at the last beacon.
@@ -176,8 +178,6 @@ function screens.arrive(name)
 end
 
 function screens.update()
-  age = age + 1
-  -- Set before the menu acts, so that the press that closes it doesn't swing the staff too.
   bearer.in_control = screens.current == "play" and not bound_for
   if bound_for then
     darkness = darkness + 1
@@ -189,7 +189,6 @@ function screens.update()
   else
     darkness = math.max(0, darkness - 1)
     local screen = all[screens.current]
-    menu.update()
     if screen.update then screen.update() end
   end
 end
@@ -197,7 +196,11 @@ end
 function screens.draw()
   local screen = all[screens.current]
   if screen.draw then screen.draw() end
-  if darkness > 0 then shade(darkness / FADE_TICKS) end
 end
+
+-- After the menus, so that they fade in too.
+hud.overlay(function()
+  if darkness > 0 then shade(darkness / FADE_TICKS) end
+end)
 
 return screens

@@ -48,7 +48,7 @@ end
 local function clear_the_way(x, y, z)
   local near_x, near_z = walker.ahead(subject, view.yaw, 2)
   local in_the_way = {}
-  for _, e in ipairs(scene.overlap_capsule(x, y, z, near_x, subject.y + 1.5, near_z, 1.3, "tall")) do
+  for _, e in ipairs(scene.overlap_capsule(x, y, z, near_x, subject.y + 1.5, near_z, 1.3, { tag = "tall" })) do
     in_the_way[e], faded[e] = true, true
   end
   for e in pairs(faded) do

@@ -48,7 +48,7 @@ end
 ---@param tag "solid"|"wall" creatures are `solid`, but no `wall`
 function walker.walk(e, yaw, speed, tag)
   local x, z = walker.ahead(e, yaw, speed * engine.dt)
-  e:slide(x - e.x, 0, z - e.z, tag)
+  e:slide(x - e.x, 0, z - e.z, { tag = tag })
   x, z = land.confine(e.x, e.z)
   e:set_position(x, land.height(x, z), z)
 end

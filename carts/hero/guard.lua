@@ -1,12 +1,13 @@
 -- The guard is the hero's model in a skin. His head follows the hero, and he returns a wave.
+local vec3 = require("vec3")
+
 local hero = assert(scene.find("hero"))
 
 kinds.guard = {}
 
 ---@param guard Entity
 function kinds.guard.update(guard)
-  local x, y, z = hero:bone_position("head")
-  guard:look_at("head", x, y, z, { max_deg = 80 })
+  guard:look_at("head", vec3(hero:bone_position("head")), { max_deg = 80 })
 
   if hero.anim == "wave" and hero.anim_time > 0.5 and not guard.state.wave then
     -- A layer moves just this arm, so the other keeps hold of the pike.

@@ -44,11 +44,10 @@ kinds.note = {}
 function kinds.note.update(note)
   local age = note.state.age + engine.dt / NOTE_SECONDS
   if age >= 1 then return note:despawn() end
-  local size = math.min(1, age * 8, (1 - age) * 4)
   note.state.age = age
   note:move(note.state.drift * engine.dt, 0.6 * engine.dt, 0)
   note:set_rotation(0, 0, 15 * math.sin(age * 9))
-  note:set_scale(size, size, size)
+  note:set_scale(math.min(1, age * 8, (1 - age) * 4))
 end
 
 return show

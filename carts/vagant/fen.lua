@@ -56,7 +56,7 @@ end
 ---A thin cone that leans from its foot: a blade, a stem or a bough.
 local function spike(at, radius, length, lean, turn, material)
   return {shape = "lathe", profile = {{radius, 0}, {0, length}}, segments = 4, position = at,
-    rotation_deg = {lean, turn, 0}, material = material}
+    rotation = {lean, turn, 0}, material = material}
 end
 
 local function add_tuft(parts, i)

@@ -1,5 +1,6 @@
 -- A knife from the audience. In the air it is an entity; in the leg it is a skin, which follows every clip.
 local outfit = require("outfit")
+local vec3 = require("vec3")
 
 local FROM = { 2.6, 0.9, 3.6 }
 local SPEED = 9
@@ -24,14 +25,11 @@ kinds.knife = {}
 ---@param thrown Entity
 function kinds.knife.update(thrown)
   local actor = thrown.state.target ---@type Entity
-  local x, y, z = actor:bone_position("thigh_l", 0, -0.14, 0)
-  local dx, dy, dz = x - thrown.x, y - thrown.y, z - thrown.z
-  local part = SPEED * engine.dt / math.sqrt(dx * dx + dy * dy + dz * dz)
-  if part < 1 then
-    thrown:move(dx * part, dy * part, dz * part)
-    thrown:set_rotation(0, 0, engine.time * SPIN % 360)
-    return
-  end
+  local leg = vec3(actor:bone_position("thigh_l", 0, -0.14, 0))
+  local at = vec3(thrown:position()):move_toward(leg, SPEED * engine.dt)
+  thrown:set_position(at)
+  thrown:set_rotation(0, 0, engine.time * SPIN % 360)
+  if at ~= leg then return end
   thrown:despawn()
   actor:add_skin("knife")
   actor:play("ouch", 0.05)

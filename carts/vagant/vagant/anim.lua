@@ -97,7 +97,7 @@ local function pose_trunk(rig, d)
 
   local size = mix(0.7, 1, d.hood)
   rig.hood:set_rotation(mix(-135, 0, d.hood), 0, 0)
-  rig.hood:set_scale(size, size, size)
+  rig.hood:set_scale(size)
   return bow
 end
 

@@ -65,7 +65,7 @@ joint("head", "chest", {0, 1.47, 0}, {
   box({0.028, 0.04, 0.03}, {-0.058, 0.16, 0.132}, IRON),
 })
 local cowl = lathe({{0, -0.33}, {0.14, -0.16}, {0.2, -0.02}, {0.19, 0.13}, {0.17, 0.13}, {0.15, -0.04}, {0, -0.14}})
-cowl.position, cowl.rotation_deg = {0, 0.15, 0.135}, {95, 0, 0}
+cowl.position, cowl.rotation = {0, 0.15, 0.135}, {95, 0, 0}
 joint("hood", "head", {0, 1.49, -0.12}, {cowl})
 
 for _, side in ipairs({{"_l", 1}, {"_r", -1}}) do
