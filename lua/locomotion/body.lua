@@ -260,7 +260,7 @@ local function turn_round(report, bones, roles)
   while root.parent do root = root.parent end
   for _, clip in ipairs(report.animations) do has_own_clips = has_own_clips or clip.name:find("^loco_") ~= nil end
   if root == roles.hips or has_own_clips then
-    error("it faces -Z; make it the \"source\" of a model with \"rotation_deg\": [0, 180, 0]", 0)
+    error("it faces -Z; make it the \"source\" of a model with \"rotation\": [0, 180, 0]", 0)
   end
   local x, z = root.x, root.z
   for _, bone in ipairs(bones) do bone.x, bone.z = 2 * x - bone.x, 2 * z - bone.z end

@@ -125,8 +125,8 @@ function clips.prepare(set, clip)
 end
 
 local function glance(head)
-  local keys = {{t = 0, rotation_deg = {0, -clips.GLANCE_DEG, 0}}}
-  keys[2] = {t = 2 * clips.GLANCE_DEG, rotation_deg = {0, clips.GLANCE_DEG, 0}}
+  local keys = {{t = 0, rotation = {0, -clips.GLANCE_DEG, 0}}}
+  keys[2] = {t = 2 * clips.GLANCE_DEG, rotation = {0, clips.GLANCE_DEG, 0}}
   return {length = keys[2].t, tracks = head and {[head.name] = keys} or {}}
 end
 

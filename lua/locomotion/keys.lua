@@ -24,12 +24,12 @@ return function()
     if #keys == 0 or keys[#keys].t ~= out.t then keys[#keys + 1] = {t = out.t} end
     return keys[#keys]
   end
-  function out.angles(bone, x, y, z) key(bone).rotation_deg = {x, y, z} end
+  function out.angles(bone, x, y, z) key(bone).rotation = {x, y, z} end
   function out.turn(bone, ...)
     local x, y, z = space.to_angles(...)
     if turns[bone] then x, y, z = nearest(turns[bone], x, y, z) end
     out.angles(bone, x, y, z)
-    turns[bone] = key(bone).rotation_deg
+    turns[bone] = key(bone).rotation
   end
   function out.move(bone, x, y, z) key(bone).position = {x, y, z} end
   return out

@@ -33,7 +33,7 @@ end
 
 local function legs_clip(body)
   local tracks, curves = {}, {[body.legs.l.curve] = {}, [body.legs.r.curve] = {}}
-  for _, bone in ipairs(body.lower) do tracks[bone.name] = {{t = 0, rotation_deg = {0, 0, 0}, position = {0, 0, 0}}} end
+  for _, bone in ipairs(body.lower) do tracks[bone.name] = {{t = 0, rotation = {0, 0, 0}, position = {0, 0, 0}}} end
   for side, leg in pairs(body.legs) do
     for slot = 0, 3 do
       local is_down = slot & (side == "l" and 1 or 2) == 0

@@ -79,7 +79,7 @@ function space.from_angles(x, y, z)
   return space.times(cy * sx, sy * cx, -sy * sx, cy * cx, 0, 0, sin(z), cos(z))
 end
 
---- As a key's `rotation_deg`.
+--- As a key's `rotation`.
 ---@return number, number, number
 function space.to_angles(x, y, z, w)
   return deg(math.asin(space.clamp(2 * (w * x - y * z), -1, 1))),

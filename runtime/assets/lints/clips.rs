@@ -46,7 +46,9 @@ impl Jump {
     /// The last key that sets this channel.
     fn last_key<'a>(&self, subject: &Subject, clip: Written<'a>) -> Option<Written<'a>> {
         let keys = clip.field("tracks")?.field(&subject.figure.rig.skeleton.bones()[self.bone].name)?;
-        keys.items().rev().find_map(|key| key.field(CHANNELS[self.channel]))
+        keys.items().rev().find_map(|key| {
+            key.field(CHANNELS[self.channel]).or(key.field("rotation_deg").filter(|_| self.channel == 0))
+        })
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::support::Cart;
 
 /// Enough for the cart to finish, as each value that is accepted takes it two.
-const TICKS: &str = "4000";
+const TICKS: &str = "7000";
 
 /// `{aliases: {name: type}, items: [{owner, key, is_field, parameters: [{name, type}]}]}`.
 fn api() -> Value {

@@ -207,7 +207,7 @@ fn a_vec3_stands_for_a_place_or_a_velocity_on_the_ground() {
         "local vec3, task = require('vec3'), require('task')
          figure('m', 0.9) local e = scene.spawn{model = 'm'} local walker = locomotion.new(e)
          local function arrive() task.wait_until(function() return not walker:is_busy() end) end
-         function game.update() walker:update() end
+         game.update, game.late_update = function() walker:update() end, nil
          task.run(function()
            walker:go(vec3(0, 7, 1), 20) arrive() print(e.x, e.z, (select(2, e:rotation())))
            walker:follow{vec3(0, 7, 1), vec3(0.5, 7, 2)} arrive() print(e.x, e.z)
