@@ -30,14 +30,17 @@ pub(super) fn mismatched_tags(library: &Library, wanted: &str, given: &str) -> O
 pub(super) fn stray_tags(library: &Library, files: &Files) -> Vec<Fault> {
     let scripts = &library.scripts;
     let avoids_solids = scripts.readers("path").any(|owner| owner == "nav") && !scripts.spells("avoid");
-    let wanted: BTreeSet<&str> = scripts.looked_up(Category::Tag).chain(avoids_solids.then_some("solid")).collect();
+    let mut wanted: BTreeSet<&str> = scripts.looked_up(Category::Tag).chain(avoids_solids.then_some("solid")).collect();
+    let bodies = library.scenes.all().flat_map(|scene| &scene.entities).filter_map(|spec| spec.body.as_ref());
+    wanted.extend(bodies.map(|(body, _)| body.against.as_str()));
     let sorted_letters = |name: &str| {
         let mut letters: Vec<char> = name.to_lowercase().chars().collect();
         letters.sort_unstable();
         letters
     };
     let message = |tag: &str| {
-        let is_wanted = scripts.words.get(tag).is_some_and(|word| word.site.is_some() || word.is_free_text);
+        let is_wanted =
+            wanted.contains(tag) || scripts.words.get(tag).is_some_and(|word| word.site.is_some() || word.is_free_text);
         let meant = if is_wanted || CONSOLE_TAGS.contains(&tag) { None } else { lookalike(tag, &wanted) }?;
         let is_slip = if library.may_define(Category::Tag, meant) || library.may_build(Category::Tag, meant) {
             sorted_letters(tag) == sorted_letters(meant)
@@ -54,6 +57,12 @@ pub(super) fn stray_tags(library: &Library, files: &Files) -> Vec<Fault> {
         for tag in entities.filter_map(|entity| entity.get("tags")).flat_map(|list| list.items()) {
             let found = tag.text().filter(|tag| judged.insert(*tag)).and_then(message);
             faults.extend(found.map(|message| scene.document.fault(tag.spot, message)));
+        }
+        for (body, spot) in scene.entities.iter().filter_map(|spec| spec.body.as_ref()) {
+            if judged.insert(&body.against) && !library.may_define(Category::Tag, &body.against) {
+                let found = library.misspelt(Category::Tag, &body.against, std::iter::empty());
+                faults.extend(found.map(|fault| scene.document.fault(*spot, fault.message)));
+            }
         }
     }
     let in_scripts = scripts.tags.iter().filter_map(|(tag, site)| Some(site.fault(files, message(tag)?)));

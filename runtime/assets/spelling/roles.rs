@@ -51,6 +51,7 @@ pub fn of_field(callee: &[&str], key: &str) -> Option<Role> {
         | ([.., "slide" | "overlapping"], "tag") => Some(Role::LooksUp(Category::Tag)),
         (["nav", "path" | "route"], "avoid")
         | (["dialogue", "play"] | ["require", "()", "play"], "area" | "interact") => category.map(Role::LooksUp),
+        (["scene", "spawn"], "against") => category.map(Role::LooksUp),
         _ => category.map(|_| Role::Consumed),
     }
 }
