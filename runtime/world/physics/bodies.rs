@@ -78,7 +78,7 @@ impl World {
 
     /// Of its centre of mass, in metres a second.
     pub fn velocity(&mut self, entity: EntityRef) -> Result<DVec3, String> {
-        self.read_body(entity, |body| from_vector(body.linvel()).as_dvec3() + 0.0)
+        self.read_body(entity, |body| at_most(from_vector(body.linvel()).into(), TOP_SPEED).as_dvec3() + 0.0)
     }
 
     pub fn set_velocity(&mut self, entity: EntityRef, velocity: DVec3) -> Result<(), String> {
@@ -87,7 +87,9 @@ impl World {
 
     /// In degrees a second about each of the world's axes.
     pub fn spin(&mut self, entity: EntityRef) -> Result<DVec3, String> {
-        self.read_body(entity, |body| from_vector(body.angvel()).as_dvec3().map(f64::to_degrees) + 0.0)
+        self.read_body(entity, |body| {
+            at_most(from_vector(body.angvel()).into(), TOP_SPIN).as_dvec3().map(f64::to_degrees) + 0.0
+        })
     }
 
     pub fn set_spin(&mut self, entity: EntityRef, spin: DVec3) -> Result<(), String> {

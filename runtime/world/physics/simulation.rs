@@ -16,6 +16,9 @@ pub const TOP_SPEED: f32 = 1000.0;
 const TELEPORT_SPEED: f32 = 60.0;
 /// Metres that a solid can go in a step and still be noticed in time by what is in its way.
 const NOTICED_MOVE: f32 = 0.1;
+/// While no more are awake, the solver takes more passes. With one, crates that meet face to face rebound a little and
+/// start to turn, which shows in a single collision and not in a heap.
+const FEW_BODIES: usize = 64;
 
 #[derive(Clone, Default)]
 pub struct Simulation {
@@ -56,6 +59,11 @@ pub struct Move {
     pub body: RigidBodyHandle,
     pub to: Pose,
     pub is_teleport: bool,
+}
+
+/// False for NaN too.
+fn is_sane(body: &RigidBody) -> bool {
+    body.linvel().length_squared() < 1e10 && body.angvel().length_squared() < 1e14
 }
 
 pub fn set_hooks(colliders: &mut ColliderSet, collider: ColliderHandle, hooks: ActiveHooks, are_on: bool) {
@@ -116,8 +124,11 @@ impl Simulation {
         if steps_left == 1 {
             self.moves.clear();
         }
+        let is_few = self.islands.active_bodies().nth(FEW_BODIES).is_none();
         let parameters = IntegrationParameters {
             dt,
+            num_internal_pgs_iterations: if is_few { 2 } else { 1 },
+            num_internal_stabilization_iterations: if is_few { 2 } else { 1 },
             // The impulses that held a heap up through a longer step would throw it in the air.
             warmstart_coefficient: if dt < 0.9 * self.last_dt { dt / self.last_dt } else { 1.0 },
             warmstart_joints: true,
@@ -143,7 +154,7 @@ impl Simulation {
         );
         self.collect_contacts(events);
         let mut broken = self.pipeline.0.quarantine().bodies().to_vec();
-        broken.extend(self.islands.active_bodies().filter(|&handle| !self.bodies[handle].vels().is_finite()));
+        broken.extend(self.islands.active_bodies().filter(|&handle| !is_sane(&self.bodies[handle])));
         broken.into_iter().for_each(|handle| self.recover(handle));
     }
 

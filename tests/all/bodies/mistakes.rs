@@ -1,6 +1,9 @@
 //! Degenerate cases get an error or a sane result.
 
+use serde_json::json;
+
 use super::{play, scripted};
+use crate::support::Cart;
 
 #[test]
 fn a_mistake_is_an_error_that_says_what_to_do() {
@@ -28,6 +31,20 @@ fn a_mistake_is_an_error_that_says_what_to_do() {
     for (script, words) in cases {
         scripted(script).run(1).fails_with(&["main.lua", words]);
     }
+}
+
+#[test]
+fn a_misspelt_tag_for_a_body_to_meet_gets_a_warning() {
+    let scene = |tag: &str, body| json!({"veduta": "scene/1", "entities": [{"tags": [tag]}, {"body": body}]});
+    let check = |lua: &str, scene| {
+        let ran = Cart::new(lua).with_json("main.json", scene).console(&["check"]).passes();
+        ran.stdout + &ran.stderr
+    };
+    assert!(check("", scene("ground", json!({"against": "gruond"}))).contains("did you mean \"ground\""));
+    assert!(check("", scene("soild", json!({}))).contains("did you mean \"solid\""));
+    let lua = "scene.spawn{body = {against = 'gruond'}}";
+    assert!(check(lua, scene("ground", json!({"against": "ground"}))).contains("main.lua:1"));
+    assert!(!check("", scene("ground", json!({"against": "ground"}))).contains("MISSPELT"));
 }
 
 #[test]
@@ -86,7 +103,7 @@ fn wild_numbers_leave_every_body_finite() {
           if not (all[i] and all[i].alive) then all[math.min(i, #all + 1)] = scene.spawn{model = "rock", body = {}, tags = {"solid"}} end
           pcall(any(acts), all[math.random(2, #all)])
           for _, e in ipairs(all) do
-            if e.alive and e.body then near({e:velocity()}, {0, 0, 0}, 4e38) near({e:position()}, {0, 0, 0}, 4e38) end
+            if e.alive and e.body then near({e:velocity()}, {0, 0, 0}, 1e5) near({e:position()}, {0, 0, 0}, 4e38) end
           end
         end)"#,
     );

@@ -52,6 +52,17 @@ fn a_collision_keeps_momentum_and_with_full_bounce_energy() {
 }
 
 #[test]
+fn crates_that_meet_face_to_face_go_on_together() {
+    for gap in [1.0, 1.03, 1.05] {
+        play(&format!(
+            "scene.gravity = {{0, 0, 0}}
+            local a, b = crate{{body = {{mass = 2}}}}, crate{{position = {{1 + {gap}, 0, 0}}, body = {{mass = 6}}}}
+            a:impulse(8, 0, 0) wait(60) near({{(a:velocity()), (b:velocity())}}, {{1, 1}}, 0.02) near({{a:spin()}}, {{0, 0, 0}}, 1)"
+        ));
+    }
+}
+
+#[test]
 fn a_ball_rebounds_to_its_bounce_squared() {
     play(
         "floor() local e, top = ball(0.25, {position = {0, 4.25, 0}, body = {bounce = 0.5}}), 0
