@@ -28,7 +28,7 @@ kinds.gem = {
   update = function(gem)
     gem:set_rotation(0, engine.time * 120, 0)
     gem.y = gem.state.height + 0.08 * math.sin(engine.time * 3 + gem.x)
-    if #gem:overlapping("player") == 0 then return end
+    if #gem:overlapping { tag = "player" } == 0 then return end
 
     player.state.gems = player.state.gems + 1
     particles.burst("sparkle", gem:position())

@@ -65,7 +65,7 @@ local NAMED = {
   ["morph.name"] = "wide", ["morph_weight.name"] = "wide",
   ["add_layer.options"] = { anim = "walk" },
   ["Entity.play.name"] = "go", ["sound.play.name"] = "beep", ["mesh.model.model"] = FIGURE,
-  ["Entity.bone.bone"] = false,
+  ["Entity.bone.bone"] = false, ["join.b"] = false,
 }
 local TYPED = {
   number = 0.5, integer = 1, boolean = true, string = "word", table = {}, ["string[]"] = { "word" },
