@@ -1,7 +1,9 @@
 -- Lays out and draws lines on the HUD. Sizes are for a 320x240 frame, and grow by whole steps with it.
 local box = {}
 
-local ROW, MARGIN, PAD, PORTRAIT, TAB = 11, 6, 6, 36, 13
+local LINE = select(2, hud.measure("")) -- in the cart's font
+local ROW, TAB, MARGIN, PAD, PORTRAIT = LINE + 1, LINE + 3, 6, 6, 36
+local TOP = TAB // 2 + 3 -- of the first row, clear of the name
 local WIDEST, SHARED_ROWS, PRIVATE_ROWS = 400, 3, 4
 
 local function ui_scale()
@@ -34,7 +36,7 @@ end
 --- Everyone's box lies along the bottom. Each player's has a corner at the top, or the place under it.
 local function frame(player, s)
   local rows = player and PRIVATE_ROWS or SHARED_ROWS
-  local h = (rows * ROW + 2 * PAD + 3) * s
+  local h = (rows * ROW + PAD + TOP) * s
   if not player then
     local w = math.min(engine.width - 2 * MARGIN * s, WIDEST * s)
     return (engine.width - w) // 2, engine.height - h - MARGIN * s, w, h, rows
@@ -84,10 +86,12 @@ function box.draw(line, layout, page, letters, waits, style)
     hud.image(x + PAD * s, y + (layout.h - size) // 2, line.portrait, {width = size, height = size})
   end
   draw_name(line, layout, style)
+  -- The width sets right-to-left rows against the far side.
+  local row_style = {scale = s, width = math.max(0, layout.w - layout.indent - PAD * s)}
   for i, row in ipairs(page) do
     if letters <= 0 then break end
     local shown = row:sub(1, (utf8.offset(row, letters + 1) or #row + 1) - 1)
-    hud.text(x + layout.indent, y + (PAD + 3 + (i - 1) * ROW) * s, shown, style.text, s)
+    hud.text(x + layout.indent, y + (TOP + (i - 1) * ROW) * s, shown, style.text, row_style)
     letters = letters - utf8.len(row)
   end
   if waits then arrow(x + layout.w - 7 * s, y + layout.h - 8 * s + bob(s), s, color) end

@@ -58,6 +58,7 @@ local TYPES = {
 ---@param what string
 ---@return string?
 function check.value(value, expected, what)
+  if expected == "font" and value == "built-in" then return nil end
   if expected == "font" or expected == "texture" or expected == "sound" then
     if type(value) ~= "string" then return check.value(value, "string", what) end
     local has_it, why = cart.has(expected, value)

@@ -8,7 +8,7 @@ local holds = {} -- by player
 
 --- Seconds that pass in a pause too.
 function controls.seconds(ticks)
-  return ticks / 60
+  return ticks / engine.tick_rate
 end
 
 local function held_direction(player)

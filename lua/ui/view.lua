@@ -18,7 +18,7 @@ local function look_of(menu, theme)
   end
   local title_scale = look.title_scale or (menu.player or menu.back == nil) and 1 or 2
   look.title = {font = look.title_font or look.font, size = look.size, scale = s * title_scale, align = "center",
-    shadow = look.shadow, width = engine.width - 2 * MARGIN * s}
+    shadow = look.shadow, outline = look.shadow, width = engine.width - 2 * MARGIN * s}
   look.s, look.line = s, select(2, hud.measure("", look.left))
   look.row, look.pad = look.line + 5 * s, math.max(PAD, look.panel and look.border or 0) * s
   return look

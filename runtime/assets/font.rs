@@ -1,4 +1,4 @@
-//! The console's one font: 6 × 10 pixel cells for Latin, Greek, Cyrillic and a few signs that games need.
+//! The built-in font: 6 × 10 pixel cells for Latin, Greek, Cyrillic and a few signs that games need.
 
 use std::sync::LazyLock;
 
@@ -50,6 +50,11 @@ pub fn cells(line: &str) -> impl Iterator<Item = char> {
         let is_unseen = matches!(character, '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{feff}');
         character == '\t' || !(is_accent || is_unseen || character.is_control())
     })
+}
+
+/// The characters of a composed text that are drawn as empty boxes.
+pub fn missing(text: &str) -> impl Iterator<Item = char> {
+    cells(if text.is_ascii() { "" } else { text }).filter(|&character| Glyph::of(character) == MISSING)
 }
 
 static GLYPHS: LazyLock<FxHashMap<char, Glyph>> = LazyLock::new(all_glyphs);

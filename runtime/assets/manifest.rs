@@ -6,6 +6,7 @@ use glob::{MatchOptions, Pattern};
 
 use super::buttons::Buttons;
 use super::scene::corners;
+use super::{Library, typeface};
 use crate::mesh::Aabb;
 use crate::source::types::*;
 use crate::source::{Faults, Fields, Files, Node, composed, fields, kinds, limits, schema};
@@ -32,6 +33,10 @@ fields! {
         buttons: Buttons = custom(Buttons::read, Buttons::schema);
         /// Where entities may be, for the within_bounds invariant.
         bounds: Aabb = corners();
+        /// The HUD's font, then those that stand in for the glyphs that a font lacks. Default: the built-in font.
+        fonts: Vec<Located<'a, &'a str>> = list(name().located()), default Vec::new();
+        /// Pixels to the em, for text in the cart's fonts that gives no size.
+        font_size: f32 = within(1.0, typeface::LARGEST as f64), default 12.0;
         /// Patterns, such as "music/*.mp3", for the files to read and pack although no string in the cart names them.
         include: Vec<Located<'a, &'a str>> = list(name().located()), default Vec::new();
     }
@@ -50,6 +55,9 @@ pub struct Manifest {
     pub buttons: Arc<Buttons>,
     /// Where entities may be, for the `within_bounds` invariant.
     pub bounds: Option<Aabb>,
+    /// The default font and its fallbacks.
+    pub fonts: Vec<String>,
+    pub font_size: f32,
     /// The paths of the files that `include` covers.
     pub included: Vec<String>,
 }
@@ -60,14 +68,14 @@ impl Manifest {
         Self::from_fields(ManifestFields::default(), name)
     }
 
-    /// `find_scene` says what is wrong with a scene's name, if anything. A faulty file gives the defaults.
-    pub fn load(files: &Files, find_scene: impl Fn(&str) -> Result<(), String>, faults: &mut Faults) -> Self {
+    /// Its names are looked up in `library`. A faulty file gives the defaults.
+    pub fn load(files: &Files, library: &Library, faults: &mut Faults) -> Self {
         let document = files.find(FILE).and_then(|path| faults.keep(files.read_json(path)));
-        let read = |node: Node| Self::read(node, files, find_scene);
+        let read = |node: Node| Self::read(node, files, library);
         document.and_then(|document| document.check(faults, read)).unwrap_or_else(|| Self::named(files.name()))
     }
 
-    fn read(node: Node, files: &Files, find_scene: impl Fn(&str) -> Result<(), String>) -> Option<Self> {
+    fn read(node: Node, files: &Files, library: &Library) -> Option<Self> {
         let object = node.map()?;
         let fields = ManifestFields::from_object(object);
         // A later console's fields would only bury the one fault that matters.
@@ -76,14 +84,16 @@ impl Manifest {
         }
         object.allow(&[ManifestFields::TABLE]);
         ManifestFields::TABLE.check_format(object);
-        let scene = fields.scene().and_then(|(name, node)| match find_scene(name) {
-            Ok(()) => Some(name.into()),
+        let scene = fields.scene().and_then(|(name, node)| match library.scenes.path(name) {
+            Ok(_) => Some(name.into()),
             // Writing out the default is no fault in a cart that has no scenes.
             Err(_) if name == "main" => None,
             Err(why) => node.fail(why),
         });
         let included = fields.include().into_iter().filter_map(|(pattern, node)| covered(pattern, node, files));
-        Some(Self { scene, included: included.flatten().collect(), ..Self::from_fields(fields, files.name()) })
+        let font = |(name, node): (&str, Node)| node.accept(library.fonts.path(name)).map(|_| name.to_owned());
+        let fonts = fields.fonts().into_iter().filter_map(font).collect();
+        Some(Self { scene, fonts, included: included.flatten().collect(), ..Self::from_fields(fields, files.name()) })
     }
 
     fn from_fields(fields: ManifestFields, folder: &str) -> Self {
@@ -97,6 +107,8 @@ impl Manifest {
             scene: None,
             buttons: Arc::new(fields.buttons().unwrap_or_default()),
             bounds: fields.bounds(),
+            fonts: Vec::new(),
+            font_size: fields.font_size(),
             included: Vec::new(),
         }
     }

@@ -32,6 +32,7 @@ pub mod sound;
 pub mod spelling;
 pub mod stamp;
 pub mod texture;
+pub mod typeface;
 pub mod variants;
 pub mod view;
 

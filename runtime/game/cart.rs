@@ -35,8 +35,8 @@ impl Cart {
     pub fn load_what_is_sound(files: Files) -> (Self, Faults) {
         let (files, mut faults) = (Arc::new(files), Faults::default());
         let mut library = Library::load(&files, &mut faults);
-        let manifest = Manifest::load(&files, |scene| library.scenes.path(scene).map(drop), &mut faults);
-        library.finish(&files, &manifest.included, &mut faults);
+        let manifest = Manifest::load(&files, &library, &mut faults);
+        library.finish(&files, &manifest, &mut faults);
         // A faulty `cart.json` has lost its buttons.
         if !faults.has_errors() {
             faults.add(library.scripts.unknown_buttons(&manifest.buttons, &files));

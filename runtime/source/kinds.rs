@@ -13,6 +13,7 @@ pub struct Kind {
 pub const TEXTURES: Kind = Kind { always: &["png"], if_named: &["jpg", "jpeg", "webp"] };
 pub const SOUNDS: Kind = Kind { always: &["wav", "ogg"], if_named: &["mp3", "flac"] };
 pub const MODELS: Kind = Kind { always: &["gltf", "glb", "bvh"], if_named: &["fbx", "vrm", "bbmodel", "obj", "vox"] };
+pub const FONTS: Kind = Kind { always: &[], if_named: &["ttf", "otf", "ttc"] };
 /// Read only through a model's file.
 pub const LINKED: &[&str] = &["bin", "mtl"];
 
@@ -33,5 +34,5 @@ impl Kind {
 pub fn is_loaded(path: &str) -> bool {
     let ending = extension(path);
     ["lua", "json"].iter().chain(LINKED).any(|known| *known == ending)
-        || [TEXTURES, SOUNDS, MODELS].iter().any(|kind| kind.has(path))
+        || [TEXTURES, SOUNDS, MODELS, FONTS].iter().any(|kind| kind.has(path))
 }

@@ -69,6 +69,7 @@ pub struct World {
     pub animation: animation::Animation,
     pub effects: effects::Effects,
 
+    pub typesetter: hud::Typesetter,
     pub hud: hud::Hud,
     /// Whether `game.draw` is running.
     pub is_drawing: bool,
@@ -134,6 +135,7 @@ impl World {
             animation: Default::default(),
             effects: effects::Effects::new(seed),
 
+            typesetter: hud::Typesetter::new(manifest),
             hud: Default::default(),
             is_drawing: false,
             gizmos: Default::default(),

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::catalog::Catalog;
+use super::manifest::Manifest;
 use super::material::Material;
 use super::model::{self, Model};
 use super::particles::Particles;
@@ -16,7 +17,8 @@ use super::skin::Skin;
 use super::sound::Sound;
 use super::spelling::{NAME_MISSPELT, ScriptIndex};
 use super::texture::Texture;
-use crate::source::kinds::{self, MODELS, SOUNDS, TEXTURES};
+use super::typeface::Typeface;
+use crate::source::kinds::{self, FONTS, MODELS, SOUNDS, TEXTURES};
 use crate::source::{DataFile, Document, Event, Fault, Faults, Files, Spot, nearest};
 pub use named::reads_data;
 pub use sources::Sources;
@@ -36,6 +38,7 @@ pub struct Library {
     /// By path, as far as each could be read.
     pub faulty_scenes: Vec<(String, Arc<Scene>)>,
     pub sounds: Catalog<Sound>,
+    pub fonts: Catalog<Typeface>,
     /// JSON files that are no asset.
     pub data: Catalog<DataFile>,
     /// Only the tools read these.
@@ -56,6 +59,7 @@ impl Default for Library {
             scenes: Catalog::new("scene"),
             faulty_scenes: Vec::new(),
             sounds: Catalog::new("sound"),
+            fonts: Catalog::new("font"),
             data: Catalog::new("data file"),
             scenarios: Vec::new(),
             scripts: Arc::default(),
@@ -81,6 +85,7 @@ impl Library {
             library.sounds.add_file(path, document.check(faults, Sound::read).map(Arc::new));
         }
         library.sounds.defer(sources.with_extension(SOUNDS.if_named), &recording);
+        library.fonts.defer(sources.with_extension(FONTS.if_named), &sources.decoder(Typeface::decode));
         for (path, document) in sources.of_format("material/1") {
             let material = document.check(faults, |node| Material::read(node, &library.textures));
             library.materials.add_file(path, material.map(Arc::new));
@@ -105,9 +110,9 @@ impl Library {
         library
     }
 
-    /// Reads the files that have to be named and are, `included` among them, and then checks the scripts' spelling.
-    pub fn finish(&mut self, files: &Files, included: &[String], faults: &mut Faults) {
-        self.read_named(files, included, faults);
+    /// Reads the files that have to be named and are, in `cart.json` too, and then checks the scripts' spelling.
+    pub fn finish(&mut self, files: &Files, manifest: &Manifest, faults: &mut Faults) {
+        self.read_named(files, manifest, faults);
         faults.add(self.check_spelling(files));
     }
 
@@ -115,6 +120,7 @@ impl Library {
         let unread = files.paths().iter().filter(|path| !kinds::is_loaded(path)).cloned().collect();
         self.textures.note_unread(&TEXTURES.listed(), &unread);
         self.sounds.note_unread(&SOUNDS.listed(), &unread);
+        self.fonts.note_unread(&FONTS.listed(), &unread);
         self.models.note_unread(&MODELS.listed(), &unread);
         self.data.note_unread(".json", &unread);
         self.scenes.note_unread("a \"scene/1\" .json file", &unread);

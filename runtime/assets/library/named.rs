@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Library;
 use crate::assets::catalog::Catalog;
+use crate::assets::manifest::Manifest;
 use crate::assets::spelling::{Token, tokens};
 use crate::source::{Data, DataFile, Event, Events, Fault, Faults, Files, Value, extension};
 
@@ -15,6 +16,8 @@ enum Use {
     Model,
     Sound,
     Texture,
+    /// It may also be a picture, in a cart that draws its own letters.
+    Font,
     /// The name of a model that a script makes, which hides any file's. It is empty where it is no plain string.
     Generated,
     /// It may name any asset, or none.
@@ -24,12 +27,14 @@ enum Use {
 type Strings = FxHashSet<(Use, String)>;
 
 impl Library {
-    /// Reads the deferred files that assets have asked for, that a string names, or that are `included`.
-    pub(super) fn read_named(&mut self, files: &Files, included: &[String], faults: &mut Faults) {
-        if !(self.textures.has_deferred() || self.sounds.has_deferred() || self.models.has_deferred()) {
+    /// Reads the deferred files that assets have asked for, that a string names, or that `cart.json` does.
+    pub(super) fn read_named(&mut self, files: &Files, manifest: &Manifest, faults: &mut Faults) {
+        let (textures, sounds) = (self.textures.has_deferred(), self.sounds.has_deferred());
+        if !(textures || sounds || self.models.has_deferred() || self.fonts.has_deferred()) {
             return;
         }
-        let mut strings = self.strings(files);
+        let (mut strings, included) = (self.strings(files), &manifest.included);
+        self.read_fonts(files, &strings, manifest, faults);
         read_named(&mut self.textures, Use::Texture, &strings, included, faults);
         read_named(&mut self.sounds, Use::Sound, &strings, included, faults);
         // A character's clips often lie beside it as `walk.fbx` and `idle.fbx`, and a script that plays them means no file.
@@ -41,16 +46,32 @@ impl Library {
         read_named(&mut self.models, Use::Model, &strings, included, faults);
     }
 
+    /// A cart may keep the fonts that its pictures were lettered in. Only one that speaks of a `font` can mean those.
+    fn read_fonts(&mut self, files: &Files, strings: &Strings, manifest: &Manifest, faults: &mut Faults) {
+        let is_field = |(token, _): (Token, _)| matches!(token, Token::Name("font" | "title_font"));
+        let speaks_of_fonts = self.fonts.has_deferred() && files.scripts().any(|script| tokens(&script).any(is_field));
+        let is_meant =
+            |(used, name): &&(Use, String)| speaks_of_fonts && (*used != Use::Font || !self.textures.knows(name));
+        let strings = strings.iter().filter(is_meant).cloned().collect();
+        let listed: Vec<_> = manifest.fonts.iter().filter_map(|name| self.fonts.file_named(name)).collect();
+        read_named(&mut self.fonts, Use::Font, &strings, &listed, faults);
+        manifest.included.iter().for_each(|path| _ = self.fonts.load_deferred(path, false, faults));
+    }
+
     /// Whether the file is of a kind that has to be named, and nothing has named it.
     pub fn is_unnamed(&self, path: &str) -> bool {
-        self.textures.is_deferred(path) || self.sounds.is_deferred(path) || self.models.is_deferred(path)
+        self.textures.is_deferred(path)
+            || self.sounds.is_deferred(path)
+            || self.models.is_deferred(path)
+            || self.fonts.is_deferred(path)
     }
 
     /// The warnings of the files that play has had read since the last call.
     pub fn take_late_warnings(&mut self) -> Faults {
         let mut warnings = Faults::default();
         let (textures, sounds) = (self.textures.load_used(&mut warnings), self.sounds.load_used(&mut warnings));
-        for path in [textures, sounds, self.models.load_used(&mut warnings)].into_iter().flatten() {
+        let (models, fonts) = (self.models.load_used(&mut warnings), self.fonts.load_used(&mut warnings));
+        for path in [textures, sounds, models, fonts].into_iter().flatten() {
             let pattern = serde_json::Value::from(glob::Pattern::escape(&path));
             let message = format!(
                 "this run uses the file, but no string in the cart names it, so `pack` and `export` leave it out; \
@@ -106,7 +127,8 @@ fn add_script(script: &str, strings: &mut Strings) {
         }
         if let Token::Text(text) = token {
             let used = if is_piece { Some(Use::Unknown) } else { used };
-            strings.extend(used.map(|used| (used, text.replace("\\'", "'"))));
+            let also = (used == Some(Use::Font)).then_some(Use::Unknown);
+            strings.extend(used.into_iter().chain(also).map(|used| (used, text.replace("\\'", "'"))));
         }
     }
 }
@@ -122,6 +144,7 @@ fn use_after(before: &[Token]) -> Option<Use> {
         [.., Symbol("{" | "," | "."), Name(field), Symbol("=")] => match *field {
             "model" => Use::Model,
             "sound" => Use::Sound,
+            "font" | "title_font" => Use::Font,
             "portrait" => Use::Texture,
             _ => Use::Unknown,
         },

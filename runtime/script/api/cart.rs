@@ -23,7 +23,7 @@ pub const ITEMS: &[Item] = &[
     Item::function("cart.data", "(name: string): any", "A fresh copy of a JSON file that is not an asset.", data),
     Item::function(
         "cart.has",
-        r#"(kind: "texture"|"sound"|"model"|"skin"|"material"|"particles"|"scene"|"data", name: string): boolean, string?"#,
+        r#"(kind: "texture"|"sound"|"font"|"model"|"skin"|"material"|"particles"|"scene"|"data", name: string): boolean, string?"#,
         "Whether the cart has an asset of that name; if not, also the error that using it would give.",
         has,
     ),
@@ -47,6 +47,7 @@ type Lookup = fn(&Library, &str) -> Option<String>;
 const ASSET_KINDS: &[(&str, Lookup)] = &[
     ("texture", |library, name| library.textures.get(name).err()),
     ("sound", |library, name| library.sounds.get(name).err()),
+    ("font", |library, name| library.fonts.get(name).err()),
     ("model", |library, name| library.models.get(name).err()),
     ("skin", |library, name| library.skins.get(name).err()),
     ("material", |library, name| library.materials.get(name).err()),

@@ -37,6 +37,9 @@ pub const ITEMS: &[Item] = &[
             done()
         },
     ),
+    Item::read_only("engine.tick_rate", "integer", "Ticks in a real second, also in a pause.", |call| {
+        call.reply(call.world.clock.rate)
+    }),
     Item::read_only("engine.width", "integer", "The frame's width in pixels.", |call| {
         call.reply(call.world.resolution[0])
     }),

@@ -20,7 +20,8 @@ fn make_doll(world: &mut World, name: &str) -> Weak<Model> {
 
 /// A doll, and four skins for each of six slots: 4,096 outfits, each with a rig of its own.
 fn wardrobe() -> (World, EntityRef) {
-    let manifest = Manifest::load(&Files::from_memory("test", Default::default()), |_| Ok(()), &mut Faults::default());
+    let manifest =
+        Manifest::load(&Files::from_memory("test", Default::default()), &Default::default(), &mut Faults::default());
     let mut world = World::new(Library::default(), &manifest, 0);
     make_doll(&mut world, "doll");
     for number in 0..24 {

@@ -5,14 +5,17 @@ use std::ops::Range;
 use glam::{DVec2, Vec2};
 use image::RgbaImage;
 
-use super::{Hud, Mark, Stamp};
+use super::glyphs::Bitmap;
+use super::{Hud, Mark, Run, Stamp};
 use crate::assets::color::Color;
 use crate::assets::font::{CELL_HEIGHT, CELL_WIDTH, Glyph, cells};
 
 impl Hud {
     /// `picture` is opaque, or else has its colours multiplied by its alpha, and is left that way.
     pub fn paint(&self, picture: &mut RgbaImage) {
-        let mut canvas = Canvas { width: picture.width(), height: picture.height(), pixels: picture.as_chunks_mut().0 };
+        let (width, height) = picture.dimensions();
+        let pixels = picture.as_chunks_mut().0;
+        let mut canvas = Canvas { width, height, pixels, coverage: Vec::new(), covered: None };
         for mark in &self.marks {
             match *mark {
                 Mark::Rect { corner, size, color } => canvas.rect(corner.as_dvec2(), size.as_dvec2(), color),
@@ -20,14 +23,15 @@ impl Hud {
                 Mark::Circle { center, radius, color, filled } => {
                     canvas.circle(whole(center), radius.into(), color, filled);
                 }
-                Mark::Text { corner, ref line, color, scale } => canvas.text(whole(corner), line, color, scale.into()),
+                Mark::Text(ref run) => canvas.text(run),
+                Mark::Shaped { corner, ref text } => text.paint(&mut canvas, corner),
                 Mark::Image(ref stamp) => canvas.stamp(stamp),
             }
         }
     }
 }
 
-fn whole(point: Vec2) -> DVec2 {
+pub fn whole(point: Vec2) -> DVec2 {
     point.as_dvec2().floor()
 }
 
@@ -36,7 +40,7 @@ fn span(from: f64, to: f64, length: u32) -> Range<u32> {
     (from.min(to).floor() as u32).min(length)..(from.max(to).floor() as u32).min(length)
 }
 
-fn times(a: u8, b: u8) -> u8 {
+pub fn times(a: u8, b: u8) -> u8 {
     ((u32::from(a) * u32::from(b) + 127) / 255) as u8
 }
 
@@ -47,13 +51,27 @@ fn blend(below: &mut [u8; 4], Color([red, green, blue, alpha]): Color) {
     }
 }
 
-struct Canvas<'a> {
+fn blend_share(below: &mut [u8; 4], color: Color, share: u8) {
+    if share > 0 {
+        blend(below, color.with_alpha(times(color.0[3], share)));
+    }
+}
+
+pub struct Canvas<'a> {
     width: u32,
     height: u32,
     pixels: &'a mut [[u8; 4]],
+    /// An outline is gathered here and blended once, so that a translucent one is even where its letters meet.
+    coverage: Vec<u8>,
+    /// The columns and rows of `coverage` that are in use.
+    covered: Option<[Range<u32>; 2]>,
 }
 
 impl Canvas<'_> {
+    pub fn size(&self) -> DVec2 {
+        DVec2::new(self.width.into(), self.height.into())
+    }
+
     fn row(&mut self, y: u32, columns: Range<u32>) -> &mut [[u8; 4]] {
         let start = y as usize * self.width as usize;
         &mut self.pixels[start + columns.start as usize..start + columns.end as usize]
@@ -102,21 +120,66 @@ impl Canvas<'_> {
         }
     }
 
-    fn text(&mut self, corner: DVec2, line: &str, color: Color, scale: f64) {
+    fn text(&mut self, run: &Run) {
+        let (corner, scale, growth) = (whole(run.corner), f64::from(run.scale), f64::from(run.growth));
         let cell = DVec2::new(CELL_WIDTH as f64, CELL_HEIGHT as f64) * scale;
-        if span(corner.y, corner.y + cell.y, self.height).is_empty() {
+        if span(corner.y - growth, corner.y + cell.y + growth, self.height).is_empty() {
             return;
         }
-        for (column, character) in cells(line).enumerate() {
-            let left = corner.x + column as f64 * cell.x;
-            if !span(left, left + cell.x, self.width).is_empty() {
+        for (column, character) in (run.column..).zip(cells(&run.text)) {
+            let left = corner.x + f64::from(column) * cell.x;
+            if !span(left - growth, left + cell.x + growth, self.width).is_empty() {
                 for (x, y) in Glyph::of(character).pixels() {
-                    self.rect(
-                        DVec2::new(left + x as f64 * scale, corner.y + y as f64 * scale),
-                        DVec2::splat(scale),
-                        color,
-                    );
+                    let at = DVec2::new(left + x as f64 * scale, corner.y + y as f64 * scale);
+                    match run.growth {
+                        0 => self.rect(at, DVec2::splat(scale), run.color),
+                        _ => self.cover(at - growth, DVec2::splat(scale + 2.0 * growth), |_, _| 255),
+                    }
                 }
+            }
+        }
+        self.fill_covered(run.color);
+    }
+
+    /// The columns and rows of a box that are in the picture.
+    fn clip(&self, corner: DVec2, size: DVec2) -> [Range<u32>; 2] {
+        [span(corner.x, corner.x + size.x, self.width), span(corner.y, corner.y + size.y, self.height)]
+    }
+
+    pub fn bitmap(&mut self, corner: DVec2, bitmap: &Bitmap, color: Color) {
+        let [columns, rows] = self.clip(corner, bitmap.size());
+        for y in rows {
+            for (x, pixel) in columns.clone().zip(self.row(y, columns.clone())) {
+                blend_share(pixel, color, bitmap.at(corner, x, y));
+            }
+        }
+    }
+
+    pub fn cover_bitmap(&mut self, corner: DVec2, bitmap: &Bitmap) {
+        self.cover(corner, bitmap.size(), |x, y| bitmap.at(corner, x, y));
+    }
+
+    fn cover(&mut self, corner: DVec2, size: DVec2, share: impl Fn(u32, u32) -> u8) {
+        let [columns, rows] = self.clip(corner, size);
+        self.coverage.resize(self.pixels.len(), 0);
+        for y in rows.clone() {
+            for x in columns.clone() {
+                let covered = &mut self.coverage[y as usize * self.width as usize + x as usize];
+                *covered = share(x, y).max(*covered);
+            }
+        }
+        let both = |a: Range<u32>, b: Range<u32>| a.start.min(b.start)..a.end.max(b.end);
+        self.covered = Some(match self.covered.take() {
+            Some([across, down]) => [both(across, columns), both(down, rows)],
+            None => [columns, rows],
+        });
+    }
+
+    pub fn fill_covered(&mut self, color: Color) {
+        let Some([columns, rows]) = self.covered.take() else { return };
+        for start in rows.map(|y| y as usize * self.width as usize) {
+            for index in columns.clone().map(|x| start + x as usize) {
+                blend_share(&mut self.pixels[index], color, std::mem::take(&mut self.coverage[index]));
             }
         }
     }

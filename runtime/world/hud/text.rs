@@ -9,9 +9,29 @@ use crate::source::composed;
 /// Which point of a line `x` is or, in wrapped text, where a line lies in the width.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Align {
+    /// Left, or right for a paragraph that reads from there.
+    Start,
     Left,
     Center,
     Right,
+}
+
+impl Align {
+    /// Where a line starts, given the room that it leaves.
+    pub(super) fn offset(self, spare: f64) -> f64 {
+        match self {
+            Self::Start | Self::Left => 0.0,
+            Self::Center => (spare / 2.0).floor(),
+            Self::Right => spare.floor(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outline {
+    pub color: Color,
+    /// In pixels. It grows with the text unless it is given.
+    pub width: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,14 +40,17 @@ pub struct TextStyle {
     pub scale: f32,
     /// Lines longer than this many pixels are wrapped.
     pub width: Option<f32>,
+    /// Pixels from one line to the next, in place of the font's own.
+    pub line_height: Option<f32>,
     pub align: Align,
     /// A copy below and to the right, which keeps text readable on any picture.
     pub shadow: Option<Color>,
+    pub outline: Option<Outline>,
 }
 
 impl TextStyle {
     pub const fn plain(color: Color) -> Self {
-        Self { color, scale: 1.0, width: None, align: Align::Left, shadow: None }
+        Self { color, scale: 1.0, width: None, line_height: None, align: Align::Left, shadow: None, outline: None }
     }
 
     /// The width and height of `text` as it would be written.
@@ -56,18 +79,16 @@ impl TextStyle {
 
     pub(super) fn size(self, lines: &[&str]) -> Vec2 {
         let longest = lines.iter().map(|line| cells(line).count()).max().unwrap_or(0);
-        (DVec2::new(longest as f64, lines.len() as f64) * self.cell()).ceil().as_vec2()
+        let height = self.line_height.map_or(self.cell().y, f64::from);
+        DVec2::new(longest as f64 * self.cell().x, lines.len() as f64 * height).ceil().as_vec2()
     }
 
     /// Where a line starts, from the point at which the text is written.
     pub(super) fn offset(self, line: &str, row: usize) -> Vec2 {
         let spare = f64::from(self.width.unwrap_or(0.0)) - cells(line).count() as f64 * self.cell().x;
-        let x = match self.align {
-            Align::Left => 0.0,
-            Align::Center => spare / 2.0,
-            Align::Right => spare,
-        };
-        Vec2::new(x.floor() as f32, (row as f32 * (CELL_HEIGHT as f32 * self.scale)).floor())
+        let own = CELL_HEIGHT as f32 * self.scale;
+        let height = self.line_height.unwrap_or(own);
+        Vec2::new(self.align.offset(spare) as f32, (row as f32 * height + (height - own) / 2.0).floor())
     }
 
     /// Its multiples are exact, so measuring and wrapping agree. A scale such as 1.1 is rounded down, or five letters

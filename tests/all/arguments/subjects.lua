@@ -57,7 +57,7 @@ local NAMED = {
   parent = "other", material = "#123", hitbox = { { 0, 0, 0 }, { 1, 1, 1 } }, particles = {}, anim_blend = 0.5,
   lighting = "toon", palette = { "#000", "#fff" },
   body = {}, far = 50, clip = clip {}, skin = HAT,
-  ["has.name"] = "dot", ["has.kind"] = "texture",
+  ["has.name"] = "dot", ["has.kind"] = "texture", ["panel.name"] = "dot",
   ["data.name"] = "api", ["load.name"] = "main", ["image.name"] = "dot", ["set_part.name"] = "body",
   ["music.name"] = "beep", ["curve.name"] = "plant", ["in_event.name"] = "step", ["add_skin.name"] = "hat",
   ["remove_skin.name"] = "hat", ["remove.name"] = "spare", ["info.name"] = "figure",

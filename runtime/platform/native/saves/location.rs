@@ -191,7 +191,7 @@ mod tests {
 
         fn saves(&self, cart: &str) -> Saves {
             let files = Files::open(&self.path(cart)).unwrap();
-            let manifest = Manifest::load(&files, |_| Ok(()), &mut Faults::default());
+            let manifest = Manifest::load(&files, &Default::default(), &mut Faults::default());
             Saves::in_store(open(&self.path("saves"), &files, &manifest))
         }
 

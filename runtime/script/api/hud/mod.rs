@@ -1,19 +1,25 @@
 //! `hud`: text, shapes and images over the picture.
 
+mod text;
+
 use glam::{UVec2, Vec2};
-use mlua::Value;
 
 use super::{Call, Item, Outcome, done};
 use crate::assets::color::Color;
 use crate::assets::material::grid_cell;
-use crate::source::{Faults, Node, composed};
-use crate::world::hud::{Align, Hud, MOST_MARKS, Stamp, TextStyle};
+use crate::source::{Data, Faults, Node};
+use crate::world::hud::{Hud, MOST_MARKS, Stamp};
 
 pub const ITEMS: &[Item] = &[
     Item::alias(
+        "Text",
+        "string|number|(string|number|{text: Text, color?: Color})[]",
+        "A string, a number, or a list of spans that may have their own colours. A string is never markup.",
+    ),
+    Item::alias(
         "TextOptions",
-        "{scale?: number, width?: number, align?: \"left\"|\"center\"|\"right\", shadow?: Color}",
-        "Lines wrap at `width` pixels. `align` is within that width, or else about `x`.",
+        "{font?: string, size?: number, weight?: integer, smooth?: boolean, scale?: number, width?: number, line_height?: number, align?: \"left\"|\"center\"|\"right\", shadow?: Color, outline?: Color|{color?: Color, width?: integer}}",
+        "`size` is in pixels to the em. Lines wrap at `width` pixels. `align` is within that width, or else about `x`.",
     ),
     Item::alias(
         "ImageOptions",
@@ -24,17 +30,13 @@ pub const ITEMS: &[Item] = &[
         "hud.text",
         "(x: number, y: number, text: string|number, color?: Color, style?: number|TextOptions): integer",
         "Writes text with its top left at x, y, and returns its width.",
-        text,
+        text::write,
     ),
     Item::function(
         "hud.measure",
-        "(text: string|number, style?: number|TextOptions): integer, integer",
+        "(text: Text, style?: number|TextOptions): integer, integer",
         "The width and height that the text would take. It works outside `game.draw` too.",
-        |call| {
-            let (words, style) = (words(call)?, style(call, Color::WHITE)?);
-            let size = style.measure(&words);
-            call.reply((size.x as i64, size.y as i64))
-        },
+        text::measure,
     ),
     Item::function(
         "hud.rect",
@@ -74,13 +76,16 @@ pub const ITEMS: &[Item] = &[
         image,
     ),
     Item::function(
+        "hud.panel",
+        "(x: number, y: number, w: number, h: number, name: string, options?: {border?: integer|integer[], scale?: number, color?: Color})",
+        "Stretches a picture over a box as a nine-slice. Its `border`, in texels, keeps its size.",
+        panel,
+    ),
+    Item::function(
         "hud.wrap",
-        "(text: string|number, style?: number|TextOptions): string[]",
+        "(text: Text, style?: number|TextOptions): string[]",
         "The lines that `hud.text` would break the text into. It works outside `game.draw` too.",
-        |call| {
-            let (words, style) = (words(call)?, style(call, Color::WHITE)?);
-            call.reply(style.lines(&composed(&words)))
-        },
+        text::wrap,
     ),
     Item::function(
         "hud.overlay",
@@ -111,55 +116,52 @@ fn color(call: &mut Call) -> Result<Color, Faults> {
     Ok(call.optional(Call::color)?.unwrap_or(Color::WHITE))
 }
 
-fn words(call: &mut Call) -> Result<String, Faults> {
-    let words = match call.peek() {
-        Value::Number(number) if !number.is_finite() => return call.double().map(|_| String::new()),
-        Value::Integer(_) | Value::Number(_) => call.value().to_string()?,
-        _ => call.text()?,
-    };
-    if words.len() > MOST_MARKS {
-        return Err(format!("this text is longer than the HUD's limit of {MOST_MARKS} bytes").into());
-    }
-    Ok(words)
-}
-
 fn scale(node: Node) -> Option<f32> {
     node.within(0.0..=8192.0)
 }
 
-fn style(call: &mut Call, color: Color) -> Result<TextStyle, Faults> {
-    let plain = TextStyle::plain(color);
-    let options = |node: Node| {
-        let fields = node.object(&["scale", "width", "align", "shadow"])?;
-        let aligns = [("left", Align::Left), ("center", Align::Center), ("right", Align::Right)];
-        Some(TextStyle {
-            color,
-            scale: fields.optional("scale", scale).unwrap_or(1.0),
-            width: fields.optional("width", Node::non_negative),
-            align: fields.optional("align", |node| node.choice(&aligns)).unwrap_or(Align::Left),
-            shadow: fields.optional("shadow", Color::read),
-        })
-    };
-    match call.peek() {
-        Value::Nil => Ok(plain),
-        Value::Table(_) => call.read(options),
-        _ => Ok(TextStyle { scale: call.read(scale)?, ..plain }),
-    }
-}
-
-fn text(call: &mut Call) -> Outcome {
-    let (corner, words, color) = (point(call)?, words(call)?, color(call)?);
-    let style = style(call, color)?;
-    let size = hud(call)?.text(corner.x, corner.y, &words, style);
-    call.reply(size.x as i64)
-}
-
-fn image(call: &mut Call) -> Outcome {
-    let (corner, name) = (point(call)?, call.text()?);
+/// Takes a texture's name, and gives all of it at its own size.
+fn stamp(call: &mut Call, corner: Vec2) -> Result<Stamp, Faults> {
+    let name = call.text()?;
     let texture = call.world.library.textures.get(&name)?.clone();
     let (width, height) = texture.image.dimensions();
     let (source, size) = ([0, 0, width, height], Vec2::new(width as f32, height as f32));
-    let whole = Stamp { texture, source, corner, size, tint: Color::WHITE, flip: [false; 2] };
+    Ok(Stamp { texture, source, corner, size, tint: Color::WHITE, flip: [false; 2] })
+}
+
+fn panel(call: &mut Call) -> Outcome {
+    let (corner, size) = (point(call)?, point(call)?);
+    let whole = stamp(call, corner.min(corner + size))?;
+    let [.., width, height] = whole.source;
+    let thirds = [width / 3, height / 3, width / 3, height / 3];
+    let border = |node: Node| {
+        let texels = |node: Node| node.integer(0..=8192u32);
+        let sides = match node.data() {
+            Data::List(_) => node.array("whole numbers: left, top, right and bottom", texels)?,
+            _ => [texels(node)?; 4],
+        };
+        if sides[0] + sides[2] >= width || sides[1] + sides[3] >= height {
+            return node.fail(format!("this leaves no middle in a picture of {width} × {height}; make it narrower"));
+        }
+        Some(sides)
+    };
+    let options = |node: Node| {
+        let fields = node.object(&["border", "scale", "color"])?;
+        Some((
+            fields.optional("border", border),
+            fields.optional("scale", scale),
+            fields.optional("color", Color::read),
+        ))
+    };
+    let (border, scale, tint) = call.optional(|call| call.read(options))?.unwrap_or_default();
+    let whole = Stamp { size: size.abs().min(Vec2::splat(1e9)), tint: tint.unwrap_or(Color::WHITE), ..whole };
+    hud(call)?.panel(&whole, border.unwrap_or(thirds), scale.unwrap_or(1.0));
+    done()
+}
+
+fn image(call: &mut Call) -> Outcome {
+    let corner = point(call)?;
+    let whole = stamp(call, corner)?;
     let stamp = call.optional(|call| call.read(|node| with_options(&whole, node)))?.unwrap_or(whole);
     let size = stamp.size;
     hud(call)?.image(stamp);
