@@ -11,9 +11,10 @@ function controls.seconds(ticks)
   return ticks / engine.tick_rate
 end
 
-local function held_direction(player)
-  local x, y = input.dpad(player)
-  if x == 0 and y == 0 then x, y = input.stick("left", player) end
+--- A tilt lets go later than it takes hold, so that a trembling thumb makes one step.
+local function held_direction(player, before)
+  local x, y = input.direction(player)
+  if before and x * before[2] - y * before[3] > 0.3 then return before end
   if math.max(math.abs(x), math.abs(y)) < 0.5 then return nil end
   return DIRECTIONS[math.abs(y) >= math.abs(x) and (y > 0 and 1 or 2) or x < 0 and 3 or 4]
 end
@@ -22,7 +23,8 @@ end
 ---@param player integer
 ---@return integer, integer, boolean
 function controls.step(player)
-  local direction, hold = held_direction(player), holds[player]
+  local hold = holds[player]
+  local direction = held_direction(player, hold and hold.direction)
   local is_fresh = hold and hold.tick == engine.tick - 1
   local is_new = is_fresh and direction and not hold.direction
   for _, tapped in ipairs(DIRECTIONS) do

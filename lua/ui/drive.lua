@@ -51,7 +51,7 @@ end
 local function press(menu, look, item, player, box)
   if not (item.press or item.is_typed) then return end
   paint.sound(look, "accept_sound")
-  if item.is_typed then keyboard.open(menu, item, player) else item:press(player, box) end
+  if item.is_typed then keyboard.open(menu, look, item, player) else item:press(player, box) end
 end
 
 local function scroll(menu, layout, rows)

@@ -2,27 +2,33 @@
 local controls = require("ui.controls")
 local paint = require("ui.paint")
 
-local keyboard = {COLUMNS = 10}
+local keyboard = {}
 
 local LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-.!?"
-local COLUMNS = keyboard.COLUMNS
+local FEWEST_COLUMNS, MOST_COLUMNS = 5, 10
 
 --- The grid's rows of keys. Each key has its first column, and how many it takes.
-local function keys_of(field)
+local function keys_of(field, columns)
   local rows, count = {}, 0
   for letter in (field.letters or LETTERS):gmatch(utf8.charpattern) do
-    if count % COLUMNS == 0 then rows[#rows + 1] = {} end
-    table.insert(rows[#rows], {text = letter, column = count % COLUMNS, span = 1})
+    if count % columns == 0 then rows[#rows + 1] = {} end
+    table.insert(rows[#rows], {text = letter, column = count % columns, span = 1})
     count = count + 1
   end
-  rows[#rows + 1] = field.letters and {{text = "\b", column = 0, span = 5}, {text = "\n", column = 5, span = 5}}
-    or {{shifts = true, column = 0, span = 2}, {text = " ", column = 2, span = 3}, {text = "\b", column = 5, span = 2},
-      {text = "\n", column = 7, span = 3}}
+  local commands = field.letters and {{text = "\b"}, {text = "\n"}}
+    or {{shifts = true}, {text = " "}, {text = "\b"}, {text = "\n"}}
+  for i, key in ipairs(commands) do key.column, key.span = (i - 1) * columns / #commands, columns / #commands end
+  rows[#rows + 1] = commands
   return rows
 end
 
-function keyboard.open(menu, field, player)
-  menu.editing = {field = field, player = player, rows = keys_of(field), row = 1, column = 0}
+--- The grid keeps within a `width` that the menu has, since another player's may be beside it.
+function keyboard.open(menu, look, field, player)
+  local key_width = paint.width(look, "W") + 3 * look.s
+  local room = ((menu.width or math.huge) - 2 * look.pad) / key_width
+  local columns = math.floor(math.max(FEWEST_COLUMNS, math.min(MOST_COLUMNS, room)))
+  menu.editing = {field = field, player = player, rows = keys_of(field, columns), row = 1, column = 0,
+    columns = columns, width = columns * key_width}
   -- The keys are player 1's, and must go on being buttons while someone else spells a name with a pad.
   if player == 1 then input.typing(true) end
 end
@@ -40,7 +46,7 @@ local function chosen_key(editing)
 end
 
 local function key_box(grid, editing, row, key)
-  local left, right = grid.w * key.column // COLUMNS, grid.w * (key.column + key.span) // COLUMNS
+  local left, right = grid.w * key.column // editing.columns, grid.w * (key.column + key.span) // editing.columns
   local h = grid.h // #editing.rows
   return {x = grid.x + left, y = grid.y + (row - 1) * h, w = right - left, h = h}
 end

@@ -87,7 +87,7 @@ function view.lay_out(menu, theme)
   local sides = 2 * (pad + INSET * s)
   local w = menu.width or math.max(wanted + sides, menu.back ~= nil and NARROWEST * s or 0)
   if editing then
-    w = math.max(w, keyboard.COLUMNS * (paint.width(look, "W") + 3 * s) + 2 * pad)
+    w = math.max(w, editing.width + 2 * pad)
     listed = {{item = editing.field, words = editing.field:words()}}
   end
   w = math.floor(math.min(w, engine.width - 2 * margin))

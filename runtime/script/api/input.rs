@@ -43,6 +43,12 @@ pub const ITEMS: &[Item] = &[
         dpad,
     ),
     Item::function(
+        "input.direction",
+        "(player?: integer): number, number",
+        "The d-pad while it is held, else the left stick. Unlike `input.stick`, it leaves that working as the d-pad.",
+        direction,
+    ),
+    Item::function(
         "input.stick",
         r#"(stick: "left"|"right", player?: integer): number, number"#,
         "A stick's tilt as x and y, right and up positive: 0 within a round dead zone, and at most 1 in length.",
@@ -137,12 +143,24 @@ fn label(call: &mut Call) -> Outcome {
     call.reply(text)
 }
 
-fn dpad(call: &mut Call) -> Outcome {
+fn steering(call: &mut Call) -> Result<Controls, Faults> {
     let player = player(call)?;
     for button in [Button::Up, Button::Down, Button::Left, Button::Right] {
         note_read(call, player, button);
     }
-    call.reply(call.world.input.player(player).dpad())
+    Ok(*call.world.input.player(player))
+}
+
+fn dpad(call: &mut Call) -> Outcome {
+    steering(call).and_then(|controls| call.reply(controls.dpad()))
+}
+
+fn direction(call: &mut Call) -> Outcome {
+    let controls = steering(call)?;
+    call.reply(match controls.dpad() {
+        (0, 0) => controls.stick(Stick::Left).into(),
+        (x, y) => (f64::from(x), f64::from(y)),
+    })
 }
 
 fn stick(call: &mut Call) -> Outcome {
