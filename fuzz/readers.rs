@@ -22,7 +22,7 @@ fn play(files: Files, saves: Saves) -> bool {
         game.world_mut().mixer.listen();
         game.load()?;
         game.tick()?;
-        game.frame();
+        game.frame().hud.paint(&mut image::RgbaImage::new(64, 64));
         Ok::<_, Faults>(())
     };
     // Showing a fault cuts up the source line, which can go wrong too.
@@ -68,6 +68,10 @@ pub fn vox(bytes: &[u8]) -> bool {
     play(cart_of(&[("it.vox", bytes)]), Saves::default())
 }
 
+pub fn fonts(bytes: &[u8]) -> bool {
+    play(cart_of(&[("it.ttf", bytes)]), Saves::default())
+}
+
 /// Its assets are loaded, but its Lua is not run: that may rightly take seconds.
 pub fn packed_carts(bytes: &[u8]) -> bool {
     Files::from_archive("it.cart", Cursor::new(bytes))
@@ -96,6 +100,7 @@ mod tests {
             ("fbx", fbx),
             ("obj", obj),
             ("vox", vox),
+            ("fonts", fonts),
             ("bvh", bvh),
             ("gltf", gltf),
             ("packed_carts", packed_carts),
@@ -114,8 +119,9 @@ mod tests {
     #[test]
     fn a_mutated_seed_plays_or_is_refused() {
         type Target = fn(&[u8]) -> bool;
-        let seeds: [(Target, &[u8]); 3] = [
+        let seeds: [(Target, &[u8]); 4] = [
             (blockbench, include_bytes!("seeds/blockbench/arm.bbmodel")),
+            (fonts, include_bytes!("seeds/fonts/blocks.ttf")),
             (obj, include_bytes!("seeds/obj/tent.obj")),
             (vox, include_bytes!("seeds/vox/step.vox")),
         ];

@@ -20,8 +20,19 @@ local function play_every_clip()
   end
 end
 
+local function write()
+  assert(cart.has("font", "it"))
+  function game.draw()
+    for _, size in ipairs { 8, 40 } do
+      hud.text(0, 0, "ab a\u{301}\tfi \u{5D0}\u{5D1} \u{644}\u{627} \u{915}\u{93F}", "#fff",
+        { font = "it", size = size, width = 60, outline = "#000" })
+    end
+  end
+end
+
 local uses = {
   play_every_clip,
+  write,
   function() doll:add_skin("it") end,
   function() particles.burst("it", 0, 0, 0) end,
   function() sound.play("it") end,

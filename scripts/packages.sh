@@ -16,6 +16,8 @@ has_vulkan_driver() {
     compgen -G '/etc/vulkan/icd.d/*.json' >/dev/null
 }
 
+has_font() { [[ -n $(find /usr/share/fonts ~/Library/Fonts -name "$1" 2>/dev/null) ]]; }
+
 is_met() {
   case $1 in
     compiler) has cc ;;
@@ -29,6 +31,7 @@ is_met() {
     wasi-libc) wasi_sysroot >/dev/null ;;
     pulseaudio) has pulseaudio && has pactl && has parec ;;
     umockdev) has umockdev-run ;;
+    dejavu) has_font DejaVuSans.ttf ;;
     python) python3 -c 'import ensurepip, venv' 2>/dev/null ;;
     *) has "$1" ;;
   esac
@@ -45,6 +48,7 @@ packages_for() {
     apt-get:wasm-clang) echo clang-19 llvm-19 ;;
     apt-get:mingw) echo gcc-mingw-w64-x86-64-win32 ;;
     apt-get:wine) echo wine wine64 ;;
+    apt-get:dejavu) echo fonts-dejavu-core ;;
     apt-get:luacheck) echo lua-check ;;
     apt-get:python) echo python3 python3-venv ;;
     dnf:graphics) echo vulkan-loader mesa-vulkan-drivers ;;
@@ -53,15 +57,18 @@ packages_for() {
     dnf:xvfb) echo xorg-x11-server-Xvfb ;;
     dnf:mingw) echo mingw64-gcc mingw64-winpthreads-static ;;
     dnf:xauth) echo xorg-x11-xauth ;;
+    dnf:dejavu) echo dejavu-sans-fonts ;;
     dnf:python) echo python3 ;;
     pacman:graphics) echo vulkan-icd-loader vulkan-swrast ;;
     pacman:gl) echo mesa ;;
     pacman:window) echo libxkbcommon-x11 libxcursor libxi ;;
     pacman:mingw) echo mingw-w64-gcc ;;
+    pacman:dejavu) echo ttf-dejavu ;;
     pacman:xauth) echo xorg-xauth ;;
     pacman:xvfb) echo xorg-server-xvfb ;;
     apt-get:pulseaudio | dnf:pulseaudio) echo pulseaudio pulseaudio-utils ;;
     dnf:wasi-libc) echo wasi-libc-devel wasi-libc-static ;;
+    brew:dejavu) echo font-dejavu ;;
     brew:mingw) echo mingw-w64 ;;
     brew:wasm-clang) echo llvm ;;
     *:wasm-clang) echo clang llvm ;;

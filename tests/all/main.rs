@@ -10,6 +10,7 @@ mod colliders;
 mod dialogue;
 mod entities;
 mod exports;
+mod fonts;
 mod footing;
 mod import;
 mod inspect;
@@ -39,6 +40,7 @@ mod support;
 mod tasks;
 mod tools;
 mod tweens;
+mod ui;
 mod vectors;
 #[cfg(target_os = "linux")]
 mod window;

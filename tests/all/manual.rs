@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::support::{Cart, Ran, console, files_under, repository};
+use crate::support::{Cart, Ran, console, dejavu, files_under, repository};
 
 struct Block {
     line: usize,
@@ -41,6 +41,11 @@ fn split(page: &Path) -> (Vec<Block>, String) {
 fn try_block(block: &Block, files: &BTreeMap<String, String>) -> Option<String> {
     let cart = Cart::new("");
     files.iter().for_each(|(file, text)| cart.write(file, text));
+    for font in ["DejaVuSans", "DejaVuSans-Bold"] {
+        if files.values().any(|text| text.contains(font)) {
+            cart.write(&format!("{font}.ttf"), dejavu::read(font));
+        }
+    }
     let ran = match &block.file {
         Some(file) if block.text.contains("\"scenario/1\"") => cart.console(&["scenario", "--update", file]),
         Some(file) if file != "main.lua" => return None,

@@ -1,5 +1,7 @@
 //! A cart's TrueType or OpenType font: checked, measured, and read for its glyphs' outlines.
 
+mod tables;
+
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -8,8 +10,6 @@ use cosmic_text::skrifa::outline::pen::PathElement;
 use cosmic_text::skrifa::outline::{
     DrawSettings, Engine, GlyphStyles, HintingInstance, HintingOptions, SmoothMode, Target,
 };
-use cosmic_text::skrifa::raw::TableProvider;
-use cosmic_text::skrifa::raw::tables::cmap::CmapSubtable;
 use cosmic_text::skrifa::{FontRef, GlyphId, MetadataProvider, Tag};
 use parking_lot::Mutex;
 
@@ -64,7 +64,7 @@ impl Typeface {
         }
         let font = open(bytes)?;
         let damaged = |why: &str| format!("this font is damaged: {why}; download or export it again");
-        check_tables(&font).map_err(|why| damaged(&why))?;
+        tables::check(&font).map_err(|why| damaged(&why))?;
         let metrics = font.metrics(Size::unscaled(), LocationRef::default());
         let [ascent, descent, line_gap] = [metrics.ascent, -metrics.descent, metrics.leading]
             .map(|units| (units / f32::from(metrics.units_per_em)).clamp(0.0, 8.0));
@@ -131,42 +131,6 @@ fn open(bytes: &[u8]) -> Result<FontRef<'_>, &'static str> {
         Some(b"\0\x01\0\0" | b"OTTO" | b"true" | b"ttcf") => "this font is cut short; download or export it again",
         _ => "this is not a TrueType or OpenType font; download it again, or convert it to .ttf or .otf",
     })
-}
-
-fn check_tables(font: &FontRef) -> Result<(), String> {
-    for record in font.table_directory().table_records() {
-        let end = u64::from(record.offset()) + u64::from(record.length());
-        if record.length() > 0 && end > font.data().len() as u64 {
-            return Err(format!("the file ends before its table {:?} does", record.tag().to_string()));
-        }
-    }
-    // The shaper's glyph numbers have 16 bits.
-    let fits = |subtable| match subtable {
-        CmapSubtable::Format12(map) => map.groups().iter().all(|group| {
-            let count = group.end_char_code().saturating_sub(group.start_char_code());
-            group.start_glyph_id().saturating_add(count) <= 0xffff
-        }),
-        CmapSubtable::Format13(map) => map.groups().iter().all(|group| group.glyph_id() <= 0xffff),
-        _ => true,
-    };
-    let maps_letters = font.cmap().is_ok_and(|map| {
-        let mut subtables = map.encoding_records().iter().filter_map(|record| record.subtable(map.offset_data()).ok());
-        subtables.clone().next().is_some() && subtables.all(fits)
-    });
-    let is_bitmap = font.outline_glyphs().format().is_none();
-    let has = |tag: &[u8; 4]| font.table_data(Tag::new(tag)).is_some();
-    let tables = [
-        ("head", font.head().is_ok_and(|head| (16..=16384).contains(&head.units_per_em()))),
-        ("maxp", font.maxp().is_ok()),
-        ("hhea", font.hhea().is_ok()),
-        ("hmtx", font.hmtx().is_ok()),
-        ("cmap", maps_letters),
-        ("glyf", !is_bitmap || [b"CBDT", b"EBDT", b"sbix", b"bdat"].into_iter().any(has)),
-    ];
-    match tables.iter().find(|(_, is_sound)| !is_sound) {
-        Some((name, _)) => Err(format!("its table {name:?} is missing or cannot be read")),
-        None => Ok(()),
-    }
 }
 
 fn is_made_of_squares(path: &[PathElement]) -> bool {

@@ -1,7 +1,7 @@
 //! Whether a cart can do with the small player for browsers, which has no importers, physics, routes or fonts.
 
 use crate::assets::spelling::{Token, tokens};
-use crate::source::kinds::{MODELS, SOUNDS, TEXTURES};
+use crate::source::kinds::{FONTS, MODELS, SOUNDS, TEXTURES};
 use crate::source::{extension, without_mark};
 
 /// A script can't reach physics or routes without one of these, as a name or in a string.
@@ -13,11 +13,10 @@ pub fn needs_full_player(path: &str, bytes: &[u8]) -> bool {
     match extension(path).as_str() {
         "lua" => mentions_physics(&text()),
         "json" => gives_physics(&text()),
-        "ttf" | "otf" => true,
         // Pictures and sounds are decoded by their content, which may belie their extension.
         _ if TEXTURES.has(path) => !bytes.starts_with(b"\x89PNG"),
         _ if SOUNDS.has(path) => !bytes.starts_with(b"RIFF"),
-        _ => MODELS.has(path),
+        _ => MODELS.has(path) || FONTS.has(path),
     }
 }
 

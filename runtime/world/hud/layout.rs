@@ -1,4 +1,4 @@
-//! Text in a cart's fonts, shaped and broken into lines by cosmic-text, which is shown no other font.
+//! Text in a cart's fonts, shaped and put in order by cosmic-text, which is shown no other font.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -7,6 +7,7 @@ use std::sync::Arc;
 use cosmic_text::fontdb::{Database, FaceInfo, ID, Language, Source};
 use cosmic_text::{Attrs, AttrsList, Family, FontSystem, Hinting, LayoutGlyph, ShapeLine, Shaping, Weight, Wrap};
 
+use super::breaks;
 use super::spans::tidy;
 use crate::assets::typeface::{Cut, Typeface};
 
@@ -96,33 +97,33 @@ impl Shaper {
     pub fn lay_out(&mut self, text: &str, cut: Cut, width: Option<f32>) -> Result<Layout, String> {
         let (text, mut lines, mut missing, mut start) = (tidy(text), Vec::new(), Vec::new(), 0);
         let attributes = AttrsList::new(&Attrs::new().family(Family::Name("0")).weight(Weight(self.weight)));
-        let width = width.filter(|&width| width < 1e5).map(|width| width + 2.0 * HAIR);
         for paragraph in text.split('\n') {
             let shaped = ShapeLine::new(&mut self.system, paragraph, &attributes, Shaping::Advanced, TAB_SPACES);
             if shaped.spans.iter().any(|span| span.level.number() > 120) {
                 return Err("this text nests its changes of direction deeper than the limit of 120".into());
             }
-            let align = Some(cosmic_text::Align::Left);
-            let rows = shaped.layout(cut.pixels(), width, Wrap::WordOrGlyph, align, None, Hinting::Disabled);
-            let (first, count, mut done) = (lines.len(), rows.len(), 0);
-            for (index, mut row) in rows.into_iter().enumerate() {
-                let from = row.glyphs.iter().map(|glyph| glyph.start).min().unwrap_or(0).max(done);
-                let mut to = row.glyphs.iter().map(|glyph| glyph.end).max().unwrap_or(0).max(from);
-                // The spaces at which a line was broken take no room.
-                if index + 1 < count || width.is_some_and(|width| row.w > width) {
-                    to = from + paragraph[from..to].trim_end().len();
-                    row.glyphs.retain(|glyph| glyph.start < to);
-                }
-                let lacking = row.glyphs.iter().filter(|glyph| glyph.glyph_id == 0);
-                missing.extend(lacking.filter_map(|glyph| paragraph[glyph.start..].chars().next()));
-                if from < to {
-                    let line = self.line(&row.glyphs, start, cut);
-                    lines.push(Line { bytes: start + from..start + to, is_right_to_left: shaped.rtl, ..line });
-                    done = to;
+            let rows = shaped.layout(cut.pixels(), None, Wrap::None, None, None, Hinting::Disabled);
+            let mut glyphs: Vec<LayoutGlyph> = rows.into_iter().flat_map(|row| row.glyphs).collect();
+            let lacking = glyphs.iter().filter(|glyph| glyph.glyph_id == 0);
+            missing.extend(lacking.filter_map(|glyph| paragraph[glyph.start..].chars().next()));
+            if shaped.rtl {
+                glyphs.reverse();
+            }
+            let ranges = match width {
+                Some(width) => breaks::lines(paragraph, &shaped, &glyphs, width + 2.0 * HAIR),
+                None => std::iter::once(0..paragraph.len()).collect(),
+            };
+            // Each line keeps the order, from the left, that its glyphs have in the whole.
+            let mut rows = vec![Vec::new(); ranges.len()];
+            for glyph in &glyphs {
+                let row = ranges.partition_point(|range| range.end <= glyph.start);
+                if ranges.get(row).is_some_and(|range| range.contains(&glyph.start)) {
+                    rows[row].push(glyph);
                 }
             }
-            if lines.len() == first {
-                lines.push(Line::default());
+            for (row, range) in rows.iter().zip(ranges) {
+                let bytes = start + range.start..start + range.end;
+                lines.push(Line { bytes, is_right_to_left: shaped.rtl, ..self.line(row, start, cut) });
             }
             start += paragraph.len() + 1;
         }
@@ -132,12 +133,12 @@ impl Shaper {
         Ok(Layout { text: text.into(), faces: self.faces.clone(), cut, lines, width, missing })
     }
 
-    fn line(&self, glyphs: &[LayoutGlyph], start: usize, cut: Cut) -> Line {
-        let left = glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
-        let right = glyphs.iter().map(|glyph| glyph.x + glyph.w).fold(left, f32::max);
-        let place = |glyph: &LayoutGlyph| {
+    fn line(&self, glyphs: &[&LayoutGlyph], start: usize, cut: Cut) -> Line {
+        let mut pen = 0.0;
+        let place = |glyph: &&LayoutGlyph| {
             let face = self.ids.iter().position(|&id| id == glyph.font_id).unwrap_or(0);
-            let x = glyph.x - left + glyph.x_offset * cut.pixels();
+            let x = pen + glyph.x_offset * cut.pixels();
+            pen += glyph.w;
             let x = if cut.is_smooth && !self.faces[face].is_pixel_art { x } else { x.round() };
             Glyph {
                 face: face as u16,
@@ -147,7 +148,7 @@ impl Shaper {
                 byte: (start + glyph.start) as u32,
             }
         };
-        let width = (right - left - HAIR).ceil() as u32;
-        Line { width, glyphs: glyphs.iter().map(place).collect(), ..Line::default() }
+        let glyphs = glyphs.iter().map(place).collect();
+        Line { glyphs, width: (pen - HAIR).ceil() as u32, ..Line::default() }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! It is painted on the CPU, so it is the same on every machine and can label any picture.
 
+mod breaks;
 mod cache;
 mod glyphs;
 mod layout;

@@ -86,6 +86,35 @@ fn aligned_text_is_plain_text_moved() {
 }
 
 #[test]
+fn an_outline_is_the_text_grown_and_blends_once() {
+    let painted = |style| {
+        let (mut hud, mut picture) = (Hud::default(), RgbaImage::from_pixel(24, 16, Rgba([0, 0, 0, 255])));
+        hud.text(3.0, 3.0, "W@y", style);
+        hud.paint(&mut picture);
+        picture
+    };
+    let outline = Some(Outline { color: Color([0, 0, 255, 51]), width: Some(2) });
+    let (plain, outlined) = (painted(TextStyle::plain(INK)), painted(TextStyle { outline, ..TextStyle::plain(INK) }));
+    for (x, y, pixel) in outlined.enumerate_pixels() {
+        let is_within = |reach| {
+            plain.enumerate_pixels().any(|(u, v, ink)| ink[0] > 0 && u.abs_diff(x) <= reach && v.abs_diff(y) <= reach)
+        };
+        let around = [0, 0, 51 * u8::from(is_within(2)), 255];
+        assert_eq!(pixel.0, if is_within(0) { INK.0 } else { around }, "at {x}, {y}");
+    }
+}
+
+#[test]
+fn a_span_keeps_its_place_and_colour_through_a_wrap() {
+    let (mut spans, narrow) = (Spans::default(), TextStyle { width: Some(18.0), ..TextStyle::plain(INK) });
+    spans.push("e\u{301}", None);
+    spans.push("b cd", Some(Color::rgb(0)));
+    spans.push("f", None);
+    let coloured = rows(18, 20, |hud| _ = hud.spans(Vec2::ZERO, &spans.text, &spans.colors, narrow));
+    assert_eq!(coloured, rows(18, 20, |hud| _ = hud.text(0.0, 0.0, "é\n  f", narrow)));
+}
+
+#[test]
 fn a_stamp_is_cut_out_stretched_and_flipped() {
     let image = RgbaImage::from_fn(3, 1, |x, _| Rgba([if x == 1 { 255 } else { 0 }, 0, 0, 255]));
     let (texture, size) = (Arc::new(Texture::new(image)), Vec2::new(4.0, 1.0));

@@ -46,6 +46,21 @@ fn an_image_is_cut_from_its_grid_scaled_tinted_and_flipped() {
 }
 
 #[test]
+fn a_panel_keeps_its_border_however_it_is_stretched() {
+    let [r, g, b, w] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255; 4]];
+    let lua = "hud.panel(10, 10, 100, 50, 'frame', {scale = 4})
+        hud.panel(0, 100, 6, 40, 'frame', {border = {1, 0, 1, 2}, scale = 9, color = '#0f0'})";
+    let cart = drawing(lua).with("frame.png", png(&[[r, g, r], [g, b, g], [r, g, w]]));
+    let [shot] = shoot(&cart, [0]);
+    shot.pixel(13, 13, RED).pixel(14, 13, GREEN).pixel(14, 14, BLUE).pixel(105, 55, BLUE).pixel(106, 55, GREEN);
+    shot.pixel(106, 56, WHITE).pixel(109, 59, WHITE).pixel(110, 59, BLACK).pixel(109, 60, BLACK);
+    // Two sides share its 6 pixels, and the last 18 of its height are the two rows of the bottom border.
+    shot.pixel(2, 121, BLACK).pixel(2, 122, GREEN).pixel(2, 131, BLACK).pixel(3, 131, GREEN).pixel(6, 131, BLACK);
+    cart.write("main.lua", "function game.draw() hud.panel(0, 0, 9, 9, 'frame', {border = 2}) end");
+    cart.run(0).fails_with(&["main.lua:1", "no middle", "3 × 3"]);
+}
+
+#[test]
 fn drawing_outside_draw_or_without_end_says_so() {
     Cart::new("function game.update() hud.rect(0, 0, 1, 1) end").run(1).fails_with(&["main.lua:1", "game.draw"]);
     drawing("local text = ('x'):rep(1000) while true do hud.text(0, 0, text) end").run(0).fails_with(&["limit"]);

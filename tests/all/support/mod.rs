@@ -1,5 +1,6 @@
 //! Scratch carts, and the `console` binary run on them as a user would run it.
 
+pub mod dejavu;
 pub mod json;
 pub mod puppets;
 pub mod rigs;

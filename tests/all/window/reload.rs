@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::display::{ALARM, Display, Window};
 use super::{BACKGROUND, ECHO, GREEN, RED, block, paint, save_by_rename, scene, stage};
+use crate::fonts::blocks;
 use crate::support::Cart;
 
 fn badge(x: f64) -> String {
@@ -39,6 +40,19 @@ fn models_materials_and_skins_change_in_a_game_that_keeps_its_state() {
     window.until_pixel(320, 120, BACKGROUND);
     window.keys("z");
     window.until_it_says("plays own -2.0");
+    assert_eq!(window.output().matches("started").count(), 1, "{}", window.output());
+}
+
+#[test]
+#[ignore = "needs a display: ./dev test"]
+fn a_font_changes_under_text_that_stays_the_same() {
+    let main = "print('started') function game.draw() hud.text(0, 0, 'a', '#0f0', {font = 'own', size = 80}) end";
+    let cart = stage(main).with("own.ttf", blocks::font(&[('a', 2)]));
+    let window = Window::on(&cart, &["run"]);
+    window.until_pixel(20, 80, GREEN);
+    window.until_pixel(60, 80, BACKGROUND);
+    cart.write("own.ttf", blocks::font(&[('a', 4)]));
+    window.until_pixel(60, 80, GREEN);
     assert_eq!(window.output().matches("started").count(), 1, "{}", window.output());
 }
 
