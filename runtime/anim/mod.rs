@@ -25,7 +25,7 @@ mod tests;
 mod transform;
 mod travel;
 
-pub use animator::{Animator, MOST_CLIP_CLOCKS, Play, Surroundings, Tweak};
+pub use animator::{Animator, MOST_CLIP_CLOCKS, Play, SampledPose, Surroundings, Tweak};
 pub use bake::BakedClip;
 pub use blend::Blend;
 pub use clip::{Clip, ClipData, Curve, Ending, Event, Stride, Swap, find_morph, shared_morph_name};
@@ -34,10 +34,10 @@ pub use foot::{Foot, Limb};
 pub use footsteps::mark_footsteps;
 pub use keys::{Channel, Ease, Interpolation, Key, Sampler, Track, value_at};
 pub use playback::{LayerSpec, Progress, Stance};
-pub use posture::{Aim, AimKind, Anchor, Carrier, Floor, Ground, Support, Target};
+pub use posture::{Aim, AimKind, Anchor, Carrier, Floor, Ground, Pin, Support, Target};
 pub use rig::Rig;
 pub use roles::{Finger, Humanoid, Role, Side, StatedRoles};
-pub use skeleton::{Bone, Skeleton, Spring};
+pub use skeleton::{Bone, BoneRagdoll, Skeleton, Spring};
 pub use transform::{BoneMatrix, Transform, arc, direction, from_degrees, to_degrees, turn_of};
 pub use travel::Step;
 

@@ -20,11 +20,12 @@ pub struct Bone {
     /// A skin's scale. It multiplies every pose's, and is no part of the rest pose that meshes are bound in.
     pub stretch: Vec3,
     pub spring: Option<Spring>,
+    pub ragdoll: Option<Box<BoneRagdoll>>,
 }
 
 impl Bone {
     pub fn new(name: impl Into<Name>, parent: Option<usize>, rest: Transform) -> Self {
-        Self { name: name.into(), parent, rest, stretch: Vec3::ONE, spring: None }
+        Self { name: name.into(), parent, rest, stretch: Vec3::ONE, spring: None, ragdoll: None }
     }
 }
 
@@ -41,6 +42,18 @@ pub struct Spring {
     pub gravity: f32,
     /// How far it may swing from the animated pose.
     pub max_deg: f32,
+}
+
+/// What an author says of a bone's part in a ragdoll. All that is `None` is fitted.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct BoneRagdoll {
+    /// Otherwise it moves with its parent.
+    pub has_body: bool,
+    pub radius: Option<f32>,
+    /// Of its capsule, from the joint, along the model's axes at rest.
+    pub ends: Option<[Vec3; 2]>,
+    /// The least and the most that it bends, twists and spreads.
+    pub limits_deg: [Option<[f32; 2]>; 3],
 }
 
 /// How a frame at rest lies to the model's axes. Authors always speak in the model's axes, so this is what makes

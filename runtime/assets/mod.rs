@@ -23,6 +23,7 @@ pub mod model;
 pub mod over_life;
 pub mod particles;
 pub mod picture;
+pub mod ragdoll;
 pub mod report;
 pub mod retarget;
 pub mod rig;

@@ -43,7 +43,15 @@ impl Clock {
         self.frozen_ticks > 0
     }
 
-    fn speed(&self) -> f64 {
+    /// The game's time, in ticks.
+    #[inline]
+    pub fn scaled_ticks(&self) -> f64 {
+        self.scaled_ticks
+    }
+
+    /// The ticks of game time in this tick.
+    #[inline]
+    pub fn speed(&self) -> f64 {
         if self.is_frozen() { 0.0 } else { self.time_scale }
     }
 

@@ -56,6 +56,7 @@ pub struct Entity {
     pub(super) kind: Arc<str>,
     pub(super) tags: Vec<Arc<str>>,
     pub(super) transform: Transform,
+    pub(super) recent_moves: super::recent_moves::RecentMoves,
     pub(super) parent: Option<EntityRef>,
     /// The bone of the parent that this entity rides.
     pub(super) bone: Option<Arc<str>>,
@@ -91,6 +92,7 @@ impl Entity {
             kind,
             tags: Vec::new(),
             transform,
+            recent_moves: Default::default(),
             parent: None,
             bone: None,
             children: BTreeSet::new(),

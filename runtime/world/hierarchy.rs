@@ -27,7 +27,12 @@ impl World {
 
     #[inline]
     pub fn change_transform(&mut self, entity: EntityRef, change: impl FnOnce(&mut Transform)) {
-        change(&mut self.entities[entity].transform);
+        let own = &mut self.entities[entity];
+        let from = own.transform.position;
+        change(&mut own.transform);
+        if cfg!(feature = "physics") && own.transform.position != from {
+            own.recent_moves.note((own.transform.position - from).as_vec3(), &self.clock);
+        }
         self.touch(entity);
     }
 

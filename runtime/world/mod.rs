@@ -18,6 +18,7 @@ mod morphs;
 pub mod nav;
 mod outfit;
 pub mod physics;
+mod recent_moves;
 mod size;
 pub mod solids;
 pub mod sound;

@@ -2,7 +2,7 @@
 
 use super::{Animator, Play};
 use crate::anim::playback::{MOST_PASSES, Progress, Stance, Sweep, end_event};
-use crate::anim::{Name, Step};
+use crate::anim::{INSTANT, Name, Step};
 
 /// How a tick went for a character that was given no world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +21,7 @@ impl Animator {
         let (progress, current) = (Progress::Seconds(seconds * self.speed), &self.base.current);
         let sweep = current.sweep(progress);
         let is_eventful = sweep.ends || current.passes_an_event(&sweep);
-        if is_eventful || self.has_travel() || !self.layers().is_empty() {
+        if is_eventful || self.has_travel() || !self.layers().is_empty() || self.recovery().is_some() {
             return ClockStep::Deferred;
         }
         self.base.current.follow(&sweep);
@@ -53,6 +53,10 @@ impl Animator {
         if let Some(motion) = &mut self.motion {
             motion.layers.iter_mut().for_each(|layer| layer.advance_fades(seconds));
             motion.layers.retain(|layer| !layer.is_gone());
+            motion.recovery.take_if(|recovery| {
+                recovery.elapsed += seconds;
+                recovery.elapsed > recovery.length - INSTANT
+            });
             self.note_change();
         }
         self.run(Progress::Seconds(seconds * self.speed), Some(stance), fired);

@@ -6,6 +6,7 @@ mod clip_clocks;
 mod clock;
 mod motion;
 mod posing;
+mod ragdoll;
 
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ pub use clock::ClockStep;
 use motion::Motion;
 pub use motion::Tweak;
 pub use posing::{Surroundings, Workspace};
+pub use ragdoll::SampledPose;
 
 /// How a clip is started.
 #[derive(Clone, Debug, Default)]
@@ -32,7 +34,7 @@ pub struct Play {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Needs {
     Clips,
-    /// It has layers or tweaks.
+    /// It has layers, tweaks or a ragdoll.
     Motion,
     /// Its pose depends on where it is.
     World,
@@ -100,7 +102,9 @@ impl Animator {
         self.needs = match self.motion.as_deref() {
             _ if self.rig.analysis().has_springs => Needs::World,
             Some(motion) if !motion.aims.is_empty() || motion.footing.is_active() => Needs::World,
-            Some(motion) if !motion.layers.is_empty() || !motion.tweaks.is_empty() => Needs::Motion,
+            Some(motion) if !motion.layers.is_empty() || !motion.tweaks.is_empty() || motion.has_pins() => {
+                Needs::Motion
+            }
             _ => Needs::Clips,
         };
     }
@@ -114,6 +118,9 @@ impl Animator {
     /// Starts a clip of its rig, or the rest pose.
     pub fn play(&mut self, clip: Option<&Arc<Clip>>, Play { fade, ending }: Play) {
         let (cursor, fade) = (Cursor::new(clip, ending.as_ref(), self.blend), fade.unwrap_or(self.fade));
+        // The clip before is hidden under a ragdoll's last pose, and a fade from it would only lift the body off the floor.
+        let is_getting_up = self.recovery().is_some_and(|it| it.from.is_fallen && it.elapsed < 0.15 * it.length);
+        let fade = if is_getting_up { 0.0 } else { fade };
         Workspace::with(|work| self.base.play(cursor, fade, &mut work.sampling(&self.rig)));
         if let Some(motion) = &mut self.motion {
             (motion.warp, motion.next) = (None, None);

@@ -1,11 +1,11 @@
-//! What a character can have on top of its clips: layers, tweaks, aims, footing, springs and a warp.
+//! What a character can have on top of its clips: layers, tweaks, aims, footing, a ragdoll, springs and a warp.
 
 use glam::{DVec3, Vec2, Vec3};
 
 use super::{Animator, Workspace};
 use crate::anim::clip::Scalar;
 use crate::anim::playback::{Base, Layer, LayerSpec, Overlay, Rebinding, Warp};
-use crate::anim::posture::{Aim, Footing, Springs};
+use crate::anim::posture::{Aim, Footing, PinnedPose, Recovery, Springs};
 use crate::anim::{Name, Rig, Transform, from_degrees};
 
 /// One channel of a bone, set on top of the clips and about the model's axes. `None` takes it back.
@@ -26,6 +26,8 @@ pub(super) struct Motion {
     /// In the order in which they are applied.
     pub aims: Vec<Aim>,
     pub footing: Footing,
+    pub pinned: Option<Box<PinnedPose>>,
+    pub recovery: Option<Box<Recovery>>,
     pub springs: Springs,
     pub warp: Option<Warp>,
     /// What follows the clip, in place of its own `next`.
@@ -43,7 +45,21 @@ impl Motion {
         let old_foot = |bone| old.feet.iter().position(|foot| change.bone(foot.bone) == Some(bone));
         self.footing.rebind(new.feet.iter().map(|foot| old_foot(foot.bone)));
         self.springs.rebind(change.origins());
+        self.pinned.take_if(|pose| !rebind_pinned(pose, change));
+        self.recovery.take_if(|recovery| !rebind_pinned(&mut recovery.from, change));
     }
+
+    #[inline]
+    pub fn has_pins(&self) -> bool {
+        self.pinned.is_some() || self.recovery.is_some()
+    }
+}
+
+/// A ragdoll's pose outlasts a change of skins, but not of the bones that it pins. Gives whether it has.
+fn rebind_pinned(pose: &mut PinnedPose, change: &Rebinding) -> bool {
+    let [old, new] = [change.old, change.new].map(|rig| rig.skeleton.rest_matrices());
+    pose.locals = change.pose(&pose.locals);
+    pose.pins.iter().all(|pin| change.bone(pin.bone) == Some(pin.bone) && old[pin.bone] == new[pin.bone])
 }
 
 pub(super) fn curve(rig: &Rig, base: &Base, layers: &[Layer], name: &str) -> f32 {
@@ -60,7 +76,7 @@ fn scalar(base: &Base, layers: &[Layer], kind: Scalar, name: &str, default: f32)
 }
 
 impl Animator {
-    fn change_motion<T>(&mut self, change: impl FnOnce(&mut Motion) -> T) -> T {
+    pub(super) fn change_motion<T>(&mut self, change: impl FnOnce(&mut Motion) -> T) -> T {
         let outcome = change(self.motion.get_or_insert_default());
         self.note_change();
         outcome
@@ -248,6 +264,7 @@ impl Animator {
                 |(_, tweak): &(usize, Transform)| (tweak.translation, tweak.scale) == (Vec3::ZERO, Vec3::ONE);
             let moves_a_joint = |aim: &Aim| self.rig.limb(aim.bone).is_some_and(|limb| limb.tip.is_some());
             !motion.footing.is_active()
+                && !motion.has_pins()
                 && !motion.aims.iter().any(moves_a_joint)
                 && motion.tweaks.iter().all(only_turns)
                 && motion.layers.iter().all(Layer::only_replaces)

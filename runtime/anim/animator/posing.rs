@@ -1,15 +1,15 @@
 //! Building one character's pose, stage by stage: clips and fades, layers, tweaks, grounding, aims and foot locks,
-//! springs.
+//! a ragdoll, springs.
 
 use std::cell::RefCell;
 use std::mem::take;
 
 use glam::{Affine3A, DAffine3, DVec3};
 
-use super::{Animator, Needs};
+use super::{Animator, Needs, SampledPose};
 use crate::anim::kernel::{self, BatchKey, Moments, Pair, Scratch};
 use crate::anim::playback::{BoneEffect, Sampling};
-use crate::anim::posture::{Footing, Ground, Placement, PoseBuffer, Springs};
+use crate::anim::posture::{Footing, Ground, PinnedPose, Placement, PoseBuffer, Springs};
 use crate::anim::{BoneMatrix, Foot, Rig, Transform};
 
 /// What a pose needs to know of the world.
@@ -137,7 +137,7 @@ impl Animator {
         }
     }
 
-    /// Runs every stage, and writes a matrix for each bone, in the model's space. Without `world` it ends at the tweaks.
+    /// Runs every stage, and writes a matrix for each bone, in the model's space. Without `world` it has no IK or springs.
     pub(in crate::anim) fn evaluate(
         &self,
         work: &mut Workspace,
@@ -146,19 +146,54 @@ impl Animator {
     ) {
         self.sample(work);
         let mut posture = PoseBuffer::new(&self.rig.skeleton, &mut work.locals, &mut work.matrices);
-        if let Some((surroundings, state)) = world {
-            self.apply_constraints(&mut posture, surroundings, state);
+        match world.and_then(|(surroundings, state)| Some((surroundings, state, Placement::new(surroundings.matrix)?)))
+        {
+            Some((surroundings, state, placement)) => {
+                if !self.is_fallen() {
+                    self.apply_constraints(&mut posture, surroundings, &placement, &mut state.footing);
+                }
+                self.apply_ragdoll(&mut posture, self.pinned_pose());
+                state.springs.apply(&mut posture, &placement, surroundings.seconds);
+            }
+            None => self.apply_ragdoll(&mut posture, self.pinned_pose()),
         }
         bones.iter_mut().zip(posture.finish()).for_each(|(bone, matrix)| *bone = (*matrix).into());
     }
 
-    /// Changes the local transforms in `posture` by foot placement, aims and springs, whose goals are in the world.
-    fn apply_constraints(&self, posture: &mut PoseBuffer, world: &Surroundings, state: &mut PoseState) {
-        let Some(placement) = Placement::new(world.matrix) else { return };
+    /// Runs every stage but the springs, with this for the ragdoll's pose, and changes nothing.
+    pub(super) fn pose_before_springs(&self, world: &Surroundings, pinned: Option<&PinnedPose>) -> SampledPose {
+        let mut footing = self.motion.as_ref().map(|motion| motion.footing.clone()).unwrap_or_default();
+        Workspace::with(|work| {
+            self.sample(work);
+            let mut posture = PoseBuffer::new(&self.rig.skeleton, &mut work.locals, &mut work.matrices);
+            if let Some(placement) = Placement::new(world.matrix).filter(|_| !self.is_fallen()) {
+                self.apply_constraints(&mut posture, world, &placement, &mut footing);
+            }
+            self.apply_ragdoll(&mut posture, pinned);
+            SampledPose { locals: posture.locals().to_vec(), matrices: posture.finish().to_vec() }
+        })
+    }
+
+    fn apply_ragdoll(&self, posture: &mut PoseBuffer, pinned: Option<&PinnedPose>) {
+        if let Some(pose) = pinned {
+            posture.show(pose);
+        } else if let Some(recovery) = self.recovery() {
+            posture.recover(recovery);
+        }
+    }
+
+    /// Changes the local transforms in `posture` by foot placement and aims, whose goals are in the world.
+    fn apply_constraints(
+        &self,
+        posture: &mut PoseBuffer,
+        world: &Surroundings,
+        placement: &Placement,
+        footing: &mut Footing,
+    ) {
         let rig = &*self.rig;
         let planted = |foot: &Foot| foot.curve.as_ref().map_or(0.0, |name| self.curve(name));
-        let mut foot_targets = match state.footing.is_active() {
-            true => state.footing.plan(rig, (posture, &placement), world.ground, planted, world.seconds.is_some()),
+        let mut foot_targets = match footing.is_active() {
+            true => footing.plan(rig, (posture, placement), world.ground, planted, world.seconds.is_some()),
             false => Default::default(),
         };
         for (aim, point) in self.aims().iter().zip(world.targets).filter_map(|(aim, point)| Some((aim, (*point)?))) {
@@ -167,10 +202,9 @@ impl Animator {
                 let is_due = foot_target.leg.upper <= aim.top(rig);
                 is_due.then(|| foot_target.apply(rig, posture)).is_none()
             });
-            aim.apply(rig, posture, &placement, point);
+            aim.apply(rig, posture, placement, point);
         }
         foot_targets.iter().for_each(|foot_target| foot_target.apply(rig, posture));
-        state.springs.apply(posture, &placement, world.seconds);
     }
 
     /// Fills `work.locals` from the clips, the layers and the tweaks.

@@ -58,7 +58,7 @@ impl Rebinding<'_> {
         moved
     }
 
-    fn pose(&self, posed: &[Transform]) -> Vec<Transform> {
+    pub fn pose(&self, posed: &[Transform]) -> Vec<Transform> {
         let bones = self.origins().zip(self.new.skeleton.rest_pose()).enumerate();
         bones.map(|(new, (old, rest))| old.map_or(rest, |old| self.transform(old, new, &posed[old]))).collect()
     }

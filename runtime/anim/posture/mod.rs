@@ -1,10 +1,11 @@
-//! What bends a sampled pose to fit the world: grounding, looking, reaching, foot locks and springs.
+//! What bends a sampled pose to fit the world: grounding, looking, reaching, foot locks, ragdolls and springs.
 
 mod aim;
 mod anchor;
 mod chain;
 mod feet;
 mod limb;
+mod pins;
 mod spring;
 
 use glam::{Affine3A, DAffine3, DMat3, DVec3, Mat3A, Quat, Vec3};
@@ -15,6 +16,7 @@ pub use aim::{Aim, AimKind, Target};
 pub use anchor::{Anchor, Carrier, Support};
 pub use feet::{Floor, Footing, Ground};
 pub use limb::natural_hinge;
+pub use pins::{Pin, PinnedPose, Recovery};
 pub use spring::Springs;
 
 /// A point farther than this from a model is brought in along its direction, which keeps squares finite.
@@ -61,12 +63,14 @@ pub struct PoseBuffer<'a> {
     locals: &'a mut [Transform],
     /// In the model's space, for as many bones from the first as are up to date.
     matrices: &'a mut Vec<Affine3A>,
+    /// By bone, the matrices that a ragdoll sets. Empty without one.
+    pinned: Vec<Option<Affine3A>>,
 }
 
 impl<'a> PoseBuffer<'a> {
     pub fn new(skeleton: &'a Skeleton, locals: &'a mut [Transform], matrices: &'a mut Vec<Affine3A>) -> Self {
         matrices.clear();
-        Self { skeleton, locals, matrices }
+        Self { skeleton, locals, matrices, pinned: Vec::new() }
     }
 
     /// Every bone's matrix.
@@ -79,6 +83,10 @@ impl<'a> PoseBuffer<'a> {
 
     fn matrix(&mut self, bone: usize) -> Affine3A {
         for next in self.matrices.len()..=bone {
+            if let Some(&Some(pinned)) = self.pinned.get(next) {
+                self.matrices.push(pinned);
+                continue;
+            }
             let above = self.skeleton.bones()[next].parent.map_or(self.skeleton.base(), |parent| self.matrices[parent]);
             self.matrices.push(above * self.local(next));
         }

@@ -15,7 +15,7 @@ mod shape;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 use rpds::RedBlackTreeMapSync;
@@ -29,6 +29,7 @@ pub use read::{MODEL, SMOOTH_ANGLE_DEG, read, read_skin_parts, smooth_angle};
 
 use super::catalog::Catalog;
 use super::fresh_id;
+use super::ragdoll::RagdollLayout;
 use super::rig::read_clip;
 use crate::anim::Rig;
 use crate::anim::machine::Machine;
@@ -102,6 +103,8 @@ pub struct Model {
     pub origin: Origin,
     /// The clips that a script added, by name.
     pub added_clips: RedBlackTreeMapSync<String, Origin>,
+    /// See [`Self::ragdoll`].
+    pub fitted_ragdoll: OnceLock<Arc<RagdollLayout>>,
 }
 
 impl Model {
@@ -121,6 +124,7 @@ impl Model {
             triangle_budget: None,
             origin: Origin::default(),
             added_clips: RedBlackTreeMapSync::default(),
+            fitted_ragdoll: OnceLock::new(),
         }
     }
 
@@ -135,6 +139,10 @@ impl Model {
         let mut model = self.with_rig(document.read(|node| read_clip(node, &self.rig, name))?);
         model.added_clips.insert_mut(name.into(), origin);
         Ok(model)
+    }
+
+    pub fn ragdoll(&self) -> &Arc<RagdollLayout> {
+        self.fitted_ragdoll.get_or_init(|| Arc::new(RagdollLayout::fit(self)))
     }
 
     /// Where each vertex is at rest.

@@ -4,9 +4,10 @@ use glam::Vec3;
 
 use super::keys::{scalar, vector};
 use super::names::find_bone;
-use crate::anim::{Bone, Foot, Limb, Skeleton, Spring, Transform};
+use super::ragdoll;
+use crate::anim::{Bone, BoneRagdoll, Foot, Limb, Skeleton, Spring, Transform};
 use crate::source::types::*;
-use crate::source::{Fields, Node, fields, limits};
+use crate::source::{Data, Fields, Node, fields, limits};
 
 fields! {
     pub struct BoneFields {
@@ -18,6 +19,8 @@ fields! {
         position: Vec3 = vector(), default Vec3::ZERO;
         /// Makes it swing.
         spring: Spring = custom(read_spring, SpringFields::schema);
+        /// Corrects its capsule or its limits in a ragdoll. With false it moves with its parent, and with true by itself.
+        ragdoll: BoneRagdoll = custom(ragdoll::read, ragdoll::schema);
     }
 
     struct SpringFields {
@@ -56,6 +59,15 @@ pub(super) fn read_bones(
     add_bones(&bone_list(list), skeleton, any_parent, place);
 }
 
+/// Of a skin's `bones`.
+pub(super) fn refuse_ragdolls(list: Option<Node>) {
+    let Some(list) = list.filter(|list| matches!(list.data(), Data::List(_))) else { return };
+    let bones = list.items().into_iter().flatten().filter(|bone| matches!(bone.data(), Data::Object(_)));
+    for node in bones.filter_map(|bone| bone.map()?.get("ragdoll")) {
+        node.error("a ragdoll is fitted to the model alone, and a skin's bones move with it; remove this");
+    }
+}
+
 fn bone_list(list: Option<Node<'_>>) -> Vec<BoneFields<'_>> {
     list.and_then(Node::items).into_iter().flatten().filter_map(BoneFields::read).collect()
 }
@@ -78,14 +90,15 @@ fn add_bones(
         });
         let parent = fields.parent().and_then(|parent| find_parent(parent, skeleton, &all[index..], any_parent));
         let (position, spring) = (fields.position(), fields.spring());
+        let ragdoll = fields.ragdoll().map(Box::new);
         if let Some(name) = name {
             let rest = place(skeleton, parent, position);
-            skeleton.push(Bone { spring, ..Bone::new(name, parent, rest) });
+            skeleton.push(Bone { spring, ragdoll, ..Bone::new(name, parent, rest) });
         }
     }
 }
 
-/// An imported skeleton with the `bones` of the model that adapts it: springs for its own bones, and new bones.
+/// An imported skeleton with the `bones` of the model that adapts it: springs and ragdolls for its own bones, and new bones.
 pub fn adapt_bones(list: Option<Node>, imported: Skeleton) -> Skeleton {
     let mut bones = imported.bones().to_vec();
 
@@ -97,10 +110,13 @@ pub fn adapt_bones(list: Option<Node>, imported: Skeleton) -> Skeleton {
         };
         for node in [fields.parent, fields.position].into_iter().flatten() {
             node.error(
-                "this bone is in the source file, so it can only be given a \"spring\"; remove this, or rename it",
+                "this bone is in the source file, so it can only be given a \"spring\" or a \"ragdoll\"; remove this, or rename it",
             );
         }
-        bones[bone].spring = fields.spring.or_else(|| fields.node?.missing("spring")).and_then(read_spring);
+        bones[bone].ragdoll = fields.ragdoll().map(Box::new);
+        if fields.spring.is_some() || fields.ragdoll.is_none() {
+            bones[bone].spring = fields.spring.or_else(|| fields.node?.missing("spring")).and_then(read_spring);
+        }
     }
     let mut skeleton = Skeleton::new(bones, imported.base());
     add_bones(&added, &mut skeleton, false, |skeleton, parent, joint| {

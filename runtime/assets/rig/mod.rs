@@ -5,6 +5,7 @@ mod clips;
 mod keys;
 mod machine;
 mod names;
+mod ragdoll;
 
 use std::sync::Arc;
 
@@ -45,6 +46,7 @@ pub struct SkinRig {
 impl SkinRig {
     /// Checks all that does not depend on the wearer.
     pub fn read(fields: &SkinFields) -> Self {
+        bones::refuse_ragdolls(fields.bones());
         bones::read_bones(fields.bones(), &mut Skeleton::default(), true, |_, _, joint| Transform::at(joint));
         for (_, node) in fields.scale().iter().flat_map(|scales| scales.entries()) {
             bone_scale().read(node);

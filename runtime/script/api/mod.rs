@@ -17,6 +17,7 @@ mod mesh;
 mod morphs;
 mod motion;
 mod playback;
+mod ragdolls;
 mod routes;
 mod save;
 mod scene;
@@ -51,6 +52,7 @@ pub const SUBJECTS: &[(&str, &[Item])] = &[
     ("Solids and paths", solids::ITEMS),
     ("Routes", routes::ITEMS),
     ("Rigid bodies", bodies::ITEMS),
+    ("Ragdolls", ragdolls::ITEMS),
     ("Sound", sound::ITEMS),
     ("Saves", save::ITEMS),
 ];

@@ -176,6 +176,7 @@ impl World {
         }
         self.note_reshaped(entity);
         self.note_effects(entity);
+        self.refit_ragdoll(entity);
     }
 
     /// The entity's rig, or why it has none.

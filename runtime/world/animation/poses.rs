@@ -41,15 +41,15 @@ impl World {
     }
 
     /// Calls `pose` with a character's matrix, the targets of its aims and the ground under it.
-    pub fn with_surroundings(
+    pub fn with_surroundings<T>(
         &self,
         entity: EntityRef,
         matrix: DAffine3,
         targets: &[Option<DVec3>],
         seconds: Option<f64>,
-        pose: impl FnOnce(&Surroundings),
-    ) {
-        pose(&Surroundings { matrix, targets, ground: Some(&Underfoot { world: self, entity }), seconds });
+        pose: impl FnOnce(&Surroundings) -> T,
+    ) -> T {
+        pose(&Surroundings { matrix, targets, ground: Some(&Underfoot { world: self, entity }), seconds })
     }
 
     #[cfg(test)]
@@ -79,7 +79,7 @@ impl World {
     }
 
     /// Posing never does this itself, since a solid may ride the very character that is being posed.
-    pub(super) fn refresh_ground(&mut self, entity: EntityRef) {
+    pub(in crate::world) fn refresh_ground(&mut self, entity: EntityRef) {
         if let Some(tag) = self.contacts(entity).and_then(|contacts| contacts.ground.clone()) {
             self.refresh_solids(Some(&tag));
         }

@@ -34,6 +34,9 @@ impl World {
         animation.crowd.change(index).advance(seconds, &mut stance, &mut animation.names);
         animation.events.fired.extend(animation.names.drain(..).map(|name| (entity, name)));
         self.touch_riders(entity);
+        if self.animation.crowd[index].is_fallen() {
+            return;
+        }
         if stance.rotation_deg != rotation_deg {
             self.change_transform(entity, |own| own.rotation_deg = stance.rotation_deg);
         }
@@ -99,7 +102,9 @@ impl World {
 
     fn count_stride(&mut self, entity: EntityRef, index: usize) {
         let (here, before) = self.move_stride_origin(entity, index);
-        let Some(before) = before.filter(|before| *before != here) else { return };
+        let Some(before) = before.filter(|before| *before != here && !self.animation.crowd[index].is_fallen()) else {
+            return;
+        };
         // A stride is in the model's units, so a giant takes longer steps.
         let size = match self.entities[entity].parent {
             None => self.entities[entity].transform.scale.abs(),
@@ -122,13 +127,17 @@ impl World {
         while let Some(next) = pending.pop() {
             pending.extend(self.entities.children(next));
             self.physics.note_teleport(next);
-            if let Some(index) = self.character(next) {
+            if self.character(next).is_some() {
                 self.animate(next, Animator::reset_after_teleport);
-                if self.animation.characters[index].stride_origin.is_some() {
-                    self.move_stride_origin(next, index);
-                }
+                self.restart_strides(next);
             }
         }
         Ok(())
+    }
+
+    /// The way that the entity has come since the last step 5 counts as no stride.
+    pub(in crate::world) fn restart_strides(&mut self, entity: EntityRef) {
+        let index = self.character(entity).filter(|&index| self.animation.characters[index].stride_origin.is_some());
+        index.into_iter().for_each(|index| _ = self.move_stride_origin(entity, index));
     }
 }

@@ -7,6 +7,7 @@ use rapier3d::prelude::*;
 
 use super::members::Member;
 use super::owner::Owner;
+use super::ragdoll::Push;
 use super::shapes::FARTHEST;
 use super::simulation::{Simulation, TOP_SPEED, set_hooks};
 use super::{from_pose, from_vector, to_vector};
@@ -78,26 +79,41 @@ impl World {
 
     /// Of its centre of mass, in metres a second.
     pub fn velocity(&mut self, entity: EntityRef) -> Result<DVec3, String> {
+        if let Some([velocity, _]) = self.ragdoll_velocity(entity) {
+            return Ok(velocity);
+        }
         self.read_body(entity, |body| at_most(from_vector(body.linvel()).into(), TOP_SPEED).as_dvec3() + 0.0)
     }
 
     pub fn set_velocity(&mut self, entity: EntityRef, velocity: DVec3) -> Result<(), String> {
+        if self.push_ragdoll(entity, Push::Velocity(velocity)) {
+            return Ok(());
+        }
         self.push_body(entity, |body| body.set_linvel(to_vector(at_most(velocity, TOP_SPEED)), true))
     }
 
     /// In degrees a second about each of the world's axes.
     pub fn spin(&mut self, entity: EntityRef) -> Result<DVec3, String> {
+        if let Some([_, spin]) = self.ragdoll_velocity(entity) {
+            return Ok(spin.map(f64::to_degrees));
+        }
         self.read_body(entity, |body| {
             at_most(from_vector(body.angvel()).into(), TOP_SPIN).as_dvec3().map(f64::to_degrees) + 0.0
         })
     }
 
     pub fn set_spin(&mut self, entity: EntityRef, spin: DVec3) -> Result<(), String> {
+        if self.push_ragdoll(entity, Push::Spin(spin.map(f64::to_radians))) {
+            return Ok(());
+        }
         self.push_body(entity, |body| body.set_angvel(to_vector(at_most(spin.map(f64::to_radians), TOP_SPIN)), true))
     }
 
     /// In newton-seconds, at a point in the world or else at the centre of mass.
     pub fn impulse(&mut self, entity: EntityRef, impulse: DVec3, point: Option<DVec3>) -> Result<(), String> {
+        if self.push_ragdoll(entity, Push::Impulse(impulse, point)) {
+            return Ok(());
+        }
         self.push_body(entity, |body| {
             let impulse = to_vector(at_most(impulse, 2.0 * TOP_SPEED * body.mass()));
             match point {
@@ -108,6 +124,9 @@ impl World {
     }
 
     pub fn is_asleep(&mut self, entity: EntityRef) -> Result<bool, String> {
+        if let Some(is_asleep) = self.is_ragdoll_asleep(entity) {
+            return Ok(is_asleep);
+        }
         self.read_body(entity, |body| body.is_dynamic() && body.is_sleeping())
     }
 

@@ -5,6 +5,7 @@
 use rapier3d::prelude::*;
 
 use super::owner::Owner;
+use super::ragdoll::Ragdolls;
 use crate::world::entities::Entities;
 
 /// Metres a second. A contact that closes faster has no give in it, or a bullet would sink through a thin wall.
@@ -14,7 +15,7 @@ const HARD_IMPACT: f32 = 10.0;
 /// solid that moves too, since a contact that is kept from step to step lets a turntable throw its load off.
 pub const FILTERS: ActiveHooks = ActiveHooks::FILTER_CONTACT_PAIRS.union(ActiveHooks::FILTER_INTERSECTION_PAIR);
 
-pub struct Hooks<'a>(pub &'a Entities);
+pub struct Hooks<'a>(pub &'a Entities, pub &'a Ragdolls);
 
 impl Hooks<'_> {
     fn lets_meet(&self, pair: &PairFilterContext) -> bool {
@@ -24,7 +25,7 @@ impl Hooks<'_> {
                 && self.0.is_alive(below.entity)
                 && self.0.lineage(below.entity).any(|link| link == above.entity)
         };
-        !is_carried_by(a, b) && !is_carried_by(b, a)
+        !is_carried_by(a, b) && !is_carried_by(b, a) && self.1.let_meet(a, b)
     }
 }
 

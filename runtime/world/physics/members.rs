@@ -131,6 +131,8 @@ impl World {
     /// `None` for what no body meets.
     fn role(&self, entity: EntityRef) -> Option<Role> {
         let (own, tags) = (self.entities.get(entity)?, &self.physics.simulation()?.tags);
+        // Its limbs stand in for it.
+        (!self.is_ragdolled(entity)).then_some(())?;
         let groups = match &own.body {
             Some(body) => dynamic_groups(BODIES, tags.group(&body.against)?),
             None => solid_groups(own.tags().iter().filter_map(|tag| tags.group(tag)).reduce(|a, b| a | b)?),

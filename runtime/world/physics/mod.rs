@@ -16,6 +16,7 @@ mod joints;
 mod members;
 mod outlines;
 mod owner;
+mod ragdoll;
 mod shapes;
 mod simulation;
 
@@ -29,6 +30,7 @@ use super::{EntityRef, World};
 pub use contacts::Contact;
 pub use joints::{JointKind, JointSpec, Motor};
 pub use outlines::Outlined;
+pub use ragdoll::{Lying, RagdollSpec, USUAL_RECOVERY};
 use simulation::Simulation;
 
 const ABSENT: &str = "this player has no physics; export the game again, for one that has";
@@ -128,9 +130,13 @@ impl World {
             return;
         }
         let seconds = Some(self.clock.dt()).filter(|&dt| self.clock.tick > 0 && dt >= SHORTEST_STEP);
+        self.prepare_ragdolls(seconds.unwrap_or(0.0) as f32);
         self.update_members();
         let Some(simulation) = self.physics.simulation_mut() else { return };
-        let Some(seconds) = seconds else { return simulation.pause() };
+        let Some(seconds) = seconds else {
+            simulation.pause();
+            return self.show_ragdolls(0.0);
+        };
         let steps = (seconds / LONGEST_STEP).ceil().min(MOST_STEPS);
         let dt = (seconds / steps).min(LONGEST_STEP) as f32;
         simulation.begin_tick(seconds as f32);
@@ -140,6 +146,7 @@ impl World {
             simulation.step(dt, steps_left, gravity, &self.entities);
             self.move_bodies(dt);
         }
+        self.show_ragdolls(seconds as f32);
         self.end_contacts();
     }
 }

@@ -49,7 +49,7 @@ impl Tags {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Owner {
     pub entity: EntityRef,
-    /// The index of the bone, for a ragdoll's limb.
+    /// Which of its ragdoll's limbs.
     pub bone: Option<u32>,
 }
 

@@ -7,6 +7,7 @@ use super::hooks::{FILTERS, Hooks};
 use super::joints::Joints;
 use super::members::Members;
 use super::owner::{Owner, Tags};
+use super::ragdoll::Ragdolls;
 use super::shapes::ShapeCache;
 use crate::world::entities::Entities;
 
@@ -38,6 +39,7 @@ pub struct Simulation {
     pub tags: Tags,
     pub members: Members,
     pub joints: Joints,
+    pub ragdolls: Ragdolls,
     pub contacts: Contacts,
     pub shapes: ShapeCache,
     /// Where kinematic and fixed bodies are to be when this tick ends.
@@ -124,6 +126,7 @@ impl Simulation {
         if steps_left == 1 {
             self.moves.clear();
         }
+        self.drive_ragdolls(dt, gravity.length() > 1.0);
         let is_few = self.islands.active_bodies().nth(FEW_BODIES).is_none();
         let parameters = IntegrationParameters {
             dt,
@@ -149,7 +152,7 @@ impl Simulation {
             &mut self.multibody_joints,
             &mut self.soft_bodies,
             &mut self.ccd_solver,
-            &Hooks(entities),
+            &Hooks(entities, &self.ragdolls),
             &events,
         );
         self.collect_contacts(events);

@@ -5,6 +5,7 @@ mod contacts;
 mod joints;
 mod mistakes;
 mod motion;
+mod ragdolls;
 
 use crate::support::Cart;
 

@@ -2,6 +2,7 @@
 
 mod machine;
 mod onion;
+mod ragdoll;
 mod skeleton;
 mod stage;
 
@@ -38,6 +39,8 @@ pub enum Sheet {
     Skins,
     /// The graph of its state machine
     Machine,
+    /// The capsules of its ragdoll, and a fall
+    Ragdoll,
 }
 
 impl Sheet {
@@ -60,6 +63,7 @@ impl Inspection {
             },
             Sheet::Skins => self.skins(stage),
             Sheet::Machine => machine::sheet(stage, self),
+            Sheet::Ragdoll => self.ragdoll(stage),
         }
     }
 

@@ -45,7 +45,7 @@ pub fn side_color(skeleton: &Skeleton, bone: usize) -> Color {
     })
 }
 
-fn name(skeleton: &Skeleton, bone: usize) -> String {
+pub fn name(skeleton: &Skeleton, bone: usize) -> String {
     let letters: Vec<char> = skeleton.bones()[bone].name.chars().filter(|letter| !letter.is_control()).collect();
     match letters.len().checked_sub(LONGEST_NAME + 1) {
         Some(extra) => ['…'].iter().chain(&letters[extra + 2..]).collect(),

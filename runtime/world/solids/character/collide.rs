@@ -65,7 +65,8 @@ impl<'a> Surroundings<'a> {
         let characters = self.meets_characters.then_some((CHARACTER, u64::MAX));
         for (tag, revision) in [(self.tag, self.revision)].into_iter().chain(characters) {
             self.world.visit_solids(region, QueryFilter { tag: Some(tag), ignore: &self.own }, |solid| {
-                solid.obstacle(revision).into_iter().for_each(|obstacle| visit(solid.entity, obstacle));
+                let obstacle = solid.obstacle(revision).filter(|_| !self.world.is_ragdolled(solid.entity));
+                obstacle.into_iter().for_each(|obstacle| visit(solid.entity, obstacle));
             });
         }
         for (body, shape) in self.bodies {
@@ -95,7 +96,7 @@ impl<'a> Surroundings<'a> {
         self.world.visit_solids(capsule.bounds(at, at, 0.0), filter, |other| {
             let Some(round) = other.shape.as_ref().and_then(Shape::round) else { return };
             let gap = capsule.contact(at, &Surface::Round(round)).gap;
-            if gap < -INSIDE {
+            if gap < -INSIDE && !self.world.is_ragdolled(other.entity) {
                 // Those on the very same spot each go a way of their own.
                 let own_way = || DVec2::from_angle((self.own[0].id % 1000) as f64 * GOLDEN_ANGLE);
                 let way = (at - round.ends[0]).xz().try_normalize().unwrap_or_else(own_way);

@@ -236,6 +236,10 @@ impl World {
     ) -> Result<(), &'static str> {
         let (dt, now, wish) = (self.clock.dt(), self.clock.time(), wish.clamp_length_max(1.0));
         (controller.status.has_jumped, controller.status.has_landed) = (false, false);
+        if self.is_ragdolled(entity) {
+            (controller.status.speed, controller.status.velocity) = (0.0, DVec3::ZERO);
+            return Ok(());
+        }
         if dt == 0.0 {
             return Ok(());
         }

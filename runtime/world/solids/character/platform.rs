@@ -33,7 +33,7 @@ impl World {
     /// Step 5: the characters that were updated in this tick follow ground that has moved since.
     pub fn carry_characters(&mut self) {
         while let Some(entity) = self.solids.standing.pop() {
-            if self.entities.is_alive(entity) {
+            if self.entities.is_alive(entity) && !self.is_ragdolled(entity) {
                 self.with_controller(entity, |world, controller| world.carry(entity, controller));
             }
         }
