@@ -101,9 +101,26 @@ fn a_game_that_is_drawn_in_every_tick_shows_what_one_that_is_never_drawn_compute
     }
 }
 
+/// Bodies that pile up on a turning floor, some of them in a chain.
+const HEAP: &str = "
+    local cube, last = {{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}}
+    local floor = scene.spawn{hitbox = cube, position = {0, -1, 0}, scale = {40, 1, 40}, tags = {'solid'}}
+    for i = 0, 99 do
+      local e = scene.spawn{hitbox = cube, collider = i % 3 == 0 and 'sphere' or 'box', body = {},
+        position = {i % 5 * 0.9, i // 25, i // 5 % 5 * 0.9}, rotation = {i * 7, i * 11, 0}}
+      if i < 9 then scene.join(e, last, {type = 'ball'}) end
+      last = e
+    end
+    function game.update() floor:set_rotation(0, engine.tick, 0) end
+";
+
 #[test]
 fn a_clone_that_is_put_back_plays_on_to_the_same_states_and_frames() {
-    let mut game = play(BUSY);
+    [BUSY, HEAP].into_iter().for_each(plays_on_from_a_clone);
+}
+
+fn plays_on_from_a_clone(main: &str) {
+    let mut game = play(main);
     let mut play_on = |world: Option<World>| {
         world.into_iter().for_each(|world| *game.world_mut() = world);
         let ticks = (0..20).map(|_| {
