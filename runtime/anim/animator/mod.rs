@@ -118,7 +118,8 @@ impl Animator {
     /// Starts a clip of its rig, or the rest pose.
     pub fn play(&mut self, clip: Option<&Arc<Clip>>, Play { fade, ending }: Play) {
         let (cursor, fade) = (Cursor::new(clip, ending.as_ref(), self.blend), fade.unwrap_or(self.fade));
-        // The clip before is hidden under a ragdoll's last pose, and a fade from it would only lift the body off the floor.
+        // The clip before is hidden under a ragdoll's last pose, and a fade from it would only lift the body off the
+        // floor.
         let is_getting_up = self.recovery().is_some_and(|it| it.from.is_fallen && it.elapsed < 0.15 * it.length);
         let fade = if is_getting_up { 0.0 } else { fade };
         Workspace::with(|work| self.base.play(cursor, fade, &mut work.sampling(&self.rig)));

@@ -43,7 +43,8 @@ impl PoseBuffer<'_> {
         self.pin(pose.pins.iter().map(|pin| (pin.bone, pin.matrix)));
     }
 
-    /// Mixes a ragdoll's last pose over this one. Each pin blends in the frame of its parent, so limbs keep their lengths.
+    /// Mixes a ragdoll's last pose over this one. Each pin blends in the frame of its parent, so limbs keep their
+    /// lengths.
     pub fn recover(&mut self, Recovery { from, elapsed, length }: &Recovery) {
         let left = (1.0 - elapsed / length).clamp(0.0, 1.0) as f32;
         let weight = left * left * (3.0 - 2.0 * left);

@@ -22,8 +22,8 @@ const THINNEST: f32 = 0.018;
 /// What is this many times as wide as it is thick takes two capsules, so that it lies flat.
 const FLAT: f32 = 1.4;
 
-/// How far a cross-section reaches along its diagonal, at 1.41 for an ellipse and 2 for a rectangle. What reaches farther
-/// takes four capsules if it is large, as a blocky head is, whose corners would go through the floor.
+/// How far a cross-section reaches along its diagonal, at 1.41 for an ellipse and 2 for a rectangle. What reaches
+/// farther takes four capsules if it is large, as a blocky head is, whose corners would go through the floor.
 const BLOCKY: f32 = 1.62;
 
 /// All that is within `radius` of the line between two points.

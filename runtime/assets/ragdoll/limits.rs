@@ -1,7 +1,8 @@
 //! How far each joint turns.
 //!
 //! A humanoid's angles count from the neutral pose, standing with its arms down, and any other joint's from rest.
-//! About X a trunk bends forward and a hanging limb swings back. About Y it twists, and about Z a left limb spreads out.
+//! About X a trunk bends forward and a hanging limb swings back. About Y it twists, and about Z a left limb spreads
+//! out.
 
 use glam::{Quat, Vec3};
 
@@ -13,8 +14,8 @@ type Ranges = [[f32; 2]; 3];
 
 #[derive(Clone, Copy, Debug)]
 pub struct JointLimits {
-    /// The axes that the parent carries, and that the segment's own match in the middle of its range. Angles about three
-    /// axes are well behaved only within a quarter turn or so, so they count from there.
+    /// The axes that the parent carries, and that the segment's own match in the middle of its range. Angles about
+    /// three axes are well behaved only within a quarter turn or so, so they count from there.
     pub middle: Quat,
     /// The radians that it turns each way from there, about each axis.
     pub reach: Vec3,
@@ -50,7 +51,7 @@ pub fn usual(choice: &Choice, segment: usize) -> Ranges {
         Some(Role::LowerLeg(Side::Right)) => [[8.0, 130.0], [-3.0, 3.0], [-2.0, 2.0]],
         Some(Role::Foot(_)) => [[-25.0, 50.0], [-15.0, 15.0], [-18.0, 18.0]],
         _ if choice.is_trunk(segment) => [[-18.0, 18.0], [-12.0, 12.0], [-18.0, 18.0]],
-        _ => [[-50.0, 50.0], [-15.0, 15.0], [-28.0, 28.0]],
+        _ => [[-60.0, 60.0], [-15.0, 15.0], [-38.0, 38.0]],
     }
 }
 

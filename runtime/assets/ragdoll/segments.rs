@@ -91,7 +91,8 @@ impl Choice {
     }
 }
 
-/// The hips, at most two more along the back, the head, two for each arm, three for each leg, and two for a tail or a wing.
+/// The hips, at most two more along the back, the head, two for each arm, three for each leg, and two for a tail or a
+/// wing.
 fn of_humanoid(anatomy: &Anatomy, stance: &Stance) -> Vec<(usize, Option<Role>)> {
     let humanoid = stance.humanoid;
     let mut wanted = vec![(humanoid.hips(), Some(Role::Hips))];

@@ -5,7 +5,7 @@
 use rapier3d::prelude::*;
 
 use super::owner::Owner;
-use super::ragdoll::Ragdolls;
+use super::ragdoll::{Ragdolls, is_stepped_over};
 use crate::world::entities::Entities;
 
 /// Metres a second. A contact that closes faster has no give in it, or a bullet would sink through a thin wall.
@@ -42,7 +42,7 @@ impl PhysicsHooks for Hooks<'_> {
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
         let bodies = pair.rigid_body1.zip(pair.rigid_body2).map(|(a, b)| (&pair.bodies[a], &pair.bodies[b]));
         let is_struck = bodies.is_some_and(|(a, b)| is_swept_ahead_of(a, b) || is_swept_ahead_of(b, a));
-        (!is_struck && self.lets_meet(pair)).then(SolverFlags::default)
+        (!is_struck && !is_stepped_over(pair) && self.lets_meet(pair)).then(SolverFlags::default)
     }
 
     fn filter_intersection_pair(&self, pair: &PairFilterContext) -> bool {

@@ -1,14 +1,12 @@
 //! Putting a ragdoll into the simulation, in the pose and the motion that its character has.
 
-use std::sync::Arc;
-
 use glam::Vec3;
 use rapier3d::prelude::*;
 use smallvec::SmallVec;
 
 use super::placement::{FARTHEST, Isometry, Posed, Velocity, mean_scale};
 use super::{Limb, Ragdoll, RagdollSpec};
-use crate::anim::{Animator, SampledPose};
+use crate::anim::{Animator, Role, SampledPose};
 use crate::assets::ragdoll::{Capsule, RagdollLayout, Segment};
 use crate::world::physics::hooks::FILTERS;
 use crate::world::physics::owner::{BODIES, LIMBS, Owner, dynamic_groups};
@@ -27,6 +25,7 @@ const FRICTION: f32 = 0.5;
 const SPIN_DRAG: f32 = 0.6;
 /// Radians a second with which limbs start, each its own way, so that no body stands balanced and no two fall alike.
 const TWITCH: f32 = 0.5;
+const BUCKLING: f32 = 1.5;
 
 impl World {
     /// Replaces any ragdoll that the entity has. `muscle` is its strength now and the rate at which that changes. With
@@ -72,10 +71,7 @@ impl World {
             old.pass_on(simulation, (&layout, &rig), is_refit.then_some((&mut posed[..], hips)), &mut velocities);
         }
         if old.is_none() && is_slack[0] {
-            let mut random = fastrand::Rng::with_seed(entity.id);
-            for velocity in &mut velocities[1..] {
-                velocity.angular += Vec3::from([(); 3].map(|()| random.f32() * 2.0 - 1.0)) * TWITCH;
-            }
+            twitch(&layout, &posed, entity.id, &mut velocities);
         }
 
         self.remove_ragdoll(entity);
@@ -126,26 +122,19 @@ impl World {
         self.physics.simulation_mut().map(|simulation| simulation.ragdolls.0.insert(entity, ragdoll));
         Ok(())
     }
+}
 
-    /// Builds the entity's ragdoll anew if its figure or its scale has changed. It lies and moves as it did.
-    pub(in crate::world) fn refit_ragdoll(&mut self, entity: EntityRef) {
-        if !self.has_ragdoll(entity) {
-            return;
-        }
-        let (matrix, layout) = (self.matrix(entity), self.ragdoll_layout(entity));
-        let Some(old) = self.ragdoll(entity) else { return };
-        let is_same_figure = layout.is_some_and(|layout| Arc::ptr_eq(&layout, &old.layout))
-            && Arc::ptr_eq(self.animator(entity).rig(), &old.rig);
-        if is_same_figure && old.has_scale_of(matrix) {
-            return;
-        }
-        let (spec, against, muscle) = (old.spec.clone(), old.against, (old.muscle, old.muscle_rate));
-        self.with_ragdoll(entity, |world, old| world.follow_entity(entity, old));
-        // One that is scaled out of range keeps the limbs that it has.
-        if self.build_ragdoll(entity, spec, against, muscle, true).is_err() && !is_same_figure {
-            self.remove_ragdoll(entity);
-            self.animate(entity, |animator| animator.unpin(0.0));
-        }
+/// Turns each limb a little about its own centre, which leaves the momentum as it is, and has the knees give.
+fn twitch(layout: &RagdollLayout, posed: &[Posed], seed: u64, velocities: &mut [Velocity]) {
+    let mut random = fastrand::Rng::with_seed(seed);
+    for ((segment, posed), velocity) in layout.segments.iter().zip(posed).zip(velocities).skip(1) {
+        let bend = match segment.role {
+            Some(Role::UpperLeg(_)) => -BUCKLING,
+            Some(Role::LowerLeg(_)) => BUCKLING,
+            _ => 0.0,
+        };
+        velocity.angular += posed.place.rotation * segment.frame * Vec3::X * bend;
+        velocity.angular += Vec3::from([(); 3].map(|()| random.f32() * 2.0 - 1.0)) * TWITCH;
     }
 }
 
@@ -163,48 +152,6 @@ fn check_range(posed: &[Posed], targets: &[Posed], size: f32) -> Result<(), Stri
 }
 
 impl Ragdoll {
-    /// Gives its motion to the segments of the ragdoll that replaces it, by their names or roles. `velocities` start as
-    /// the animation's. Given the new segments and their hips, it poses them too.
-    fn pass_on(
-        &self,
-        simulation: &Simulation,
-        (layout, rig): (&RagdollLayout, &crate::anim::Rig),
-        mut reposed: Option<(&mut [Posed], Vec3)>,
-        velocities: &mut [Velocity],
-    ) {
-        let before: Vec<Isometry> = reposed.iter().flat_map(|(posed, _)| posed.iter().map(|own| own.place)).collect();
-        for (index, segment) in layout.segments.iter().enumerate() {
-            let is_named =
-                |own: &Segment| self.rig.skeleton.bones()[own.bone].name == rig.skeleton.bones()[segment.bone].name;
-            let find = |is_it: &dyn Fn(&Segment) -> bool| self.layout.segments.iter().position(is_it);
-            let same = || find(&|own| own.role.is_some() && own.role == segment.role).or_else(|| find(&is_named));
-            let old =
-                if index == 0 { Some(0) } else { same() }.map(|old| (&self.limbs[old], &self.layout.segments[old]));
-            velocities[index] = match old {
-                Some((limb, _)) if limb.is_slack => limb.velocity(simulation) + limb.carried,
-                Some((limb, _)) => limb.velocity(simulation) + velocities[index],
-                None => velocities[segment.parent.unwrap_or(0)],
-            };
-
-            let Some((posed, hips)) = &mut reposed else { continue };
-            let slack = old.filter(|(limb, _)| limb.is_slack);
-            let turned =
-                slack.map(|(limb, old)| limb.place(simulation).rotation * old.frame * segment.frame.conjugate());
-            posed[index].place = match (segment.parent, turned) {
-                (Some(parent), _) => {
-                    let (above, was) = (posed[parent].place, before[parent]);
-                    let rotation = turned.unwrap_or(above.rotation * was.rotation.conjugate() * before[index].rotation);
-                    Isometry { position: above * was.within(before[index].position), rotation: rotation.normalize() }
-                }
-                (None, Some(rotation)) => {
-                    let position = self.limbs[0].place(simulation) * self.hips - rotation * *hips;
-                    Isometry { position, rotation: rotation.normalize() }
-                }
-                (None, None) => before[0],
-            };
-        }
-    }
-
     /// A limb that is in no simulation yet.
     fn new_limb(&self, segment: &Segment, posed: &Posed, is_slack: bool) -> Limb {
         let size = self.size();

@@ -10,7 +10,8 @@ use crate::world::{EntityRef, World};
 
 /// A part of a limb's radius. A solid that comes no nearer to its middle is left to the contacts.
 const CORE: f32 = 0.2;
-/// Parts of the ragdoll's size: the first move that is tried, the most that frees a limb, and the most that frees its trunk.
+/// Parts of the ragdoll's size: the first move that is tried, the most that frees a limb, and the most that frees its
+/// trunk.
 const NEAREST: f32 = 0.02;
 const FOR_A_LIMB: f32 = 0.3;
 const FOR_THE_TRUNK: f32 = 30.0;

@@ -9,8 +9,8 @@ use crate::world::physics::simulation::Simulation;
 /// A slack joint's dry friction as a part of what it bears, and how that grows with its speed.
 const DRY_FRICTION: f32 = 0.07;
 const VISCOSITY: f32 = 0.05;
-/// In the ragdoll's size and time scale: the speed below which it is calm, the drag that then sets in, and the speed below
-/// which it may sleep.
+/// In the ragdoll's size and time scale: the speed below which it is calm, the drag that then sets in, and the speed
+/// below which it may sleep.
 const CALM: f32 = 0.1;
 const SETTLING: f32 = 4.0;
 const RESTING: f32 = 0.012;
@@ -18,7 +18,8 @@ const RESTING: f32 = 0.012;
 const TOP_FLAILING: f32 = 3.0;
 
 impl Ragdoll {
-    /// The friction of its slack joints. Rapier's motors could do this, but it solves joints without them four at a time.
+    /// The friction of its slack joints. Rapier's motors could do this, but it solves joints without them four at a
+    /// time.
     pub(super) fn damp(&mut self, simulation: &mut Simulation, dt: f32, has_gravity: bool) {
         let mut velocities: Vec<Velocity> = self.limbs.iter().map(|limb| limb.velocity(simulation)).collect();
         let viscosity = VISCOSITY * self.time_scale();

@@ -14,8 +14,8 @@ use crate::world::{EntityRef, Transforms, World};
 /// Of the spring that brings a held limb back: radians a second, and its damping ratio.
 const FREQUENCY: f32 = 7.5;
 const DAMPING: f32 = 0.55;
-/// Under a slack limb's weight the spring alone would sag, so a gap that lasts adds up to a steady pull: at this part of
-/// the frequency, and to this many metres or radians a second squared.
+/// Under a slack limb's weight the spring alone would sag, so a gap that lasts adds up to a steady pull: at this part
+/// of the frequency, and to this many metres or radians a second squared.
 const LEARNING: f32 = 0.2;
 const MOST_SUPPORT: f32 = 30.0;
 /// Metres a second. A joint that the animation moves faster has jumped, and swings nothing.

@@ -1,4 +1,5 @@
-//! Ragdolls: a rigid body for each segment of a model's [`RagdollLayout`], whose places are shown in place of its clips.
+//! Ragdolls: a rigid body for each segment of a model's [`RagdollLayout`], whose places are shown in place of its
+//! clips.
 //!
 //! A limb is *slack* or *held*. A slack one falls, with whatever muscle its joint has. A held one is carried along by
 //! the animation, and only what has knocked it out of place is simulated, so it plays its clip exactly and flinches.
@@ -7,12 +8,13 @@
 mod blows;
 mod build;
 mod buried;
+mod collisions;
 mod damping;
 mod getting_up;
 mod held;
 mod joints;
 mod placement;
-mod self_collision;
+mod refit;
 mod showing;
 
 use std::collections::BTreeMap;
@@ -22,12 +24,12 @@ use glam::{Affine3A, DVec3, Vec3};
 use rapier3d::prelude::{Group, ImpulseJointHandle, RigidBodyHandle};
 use smallvec::SmallVec;
 
-use super::owner::Owner;
 use super::simulation::Simulation;
 use crate::anim::{Name, Rig, Transform};
 use crate::assets::ragdoll::{Capsule, RagdollLayout};
 use crate::world::{EntityRef, World};
 pub(super) use blows::Push;
+pub(super) use collisions::is_stepped_over;
 pub use getting_up::Lying;
 use placement::{Isometry, Velocity};
 
@@ -165,19 +167,6 @@ impl Ragdoll {
 
 #[derive(Clone, Default)]
 pub struct Ragdolls(BTreeMap<EntityRef, Box<Ragdoll>>);
-
-impl Ragdolls {
-    /// Whether two colliders meet, as far as ragdolls have a say.
-    pub fn let_meet(&self, a: Owner, b: Owner) -> bool {
-        let limb = |owner: Owner, index: u32| self.0.get(&owner.entity)?.limbs.get(index as usize);
-        let (a, b) = if a.bone.is_some() { (a, b) } else { (b, a) };
-        let Some(own) = a.bone.and_then(|first| limb(a, first)) else { return true };
-        let Some(second) = b.bone else { return !own.buried_in.contains(&b.entity) };
-        let is_ignored = a.entity == b.entity && own.ignored & (1 << second) != 0;
-        // Two held limbs are where their clips want them.
-        !is_ignored && (own.is_slack || limb(b, second).is_none_or(|other| other.is_slack))
-    }
-}
 
 impl World {
     /// Makes the entity a ragdoll, or changes the one that it is.

@@ -130,6 +130,71 @@ fn a_fallen_character_has_no_capsule_and_gets_it_back() {
 }
 
 #[test]
+fn a_character_steps_over_one_that_lies_and_stops_one_that_flies() {
+    play(
+        "floor()
+        local e = scene.spawn{model = 'person'} e:ragdoll{} e:impulse(0, 0, 90, 0, 1.5, 0) wait(300)
+        local walker = scene.spawn{hitbox = {{-0.3, 0, -0.3}, {0.3, 1.8, 0.3}}, position = {e.x - 2, 0, e.z}}
+        local hero, lying = require('character').new(walker, {speed = 5}), pose(e)
+        wait(70, function() hero:update(1, 0) end)
+        assert(walker.x > e.x + 2) near(gap(lying, pose(e)), 0, 0.01)
+        local thrown = scene.spawn{model = 'person', position = {walker.x - 1.5, 0.3, walker.z}, rotation_deg = {0, 90, 0}}
+        thrown:ragdoll{} thrown:set_velocity(6, 0, 0)
+        wait(25) assert(at(thrown, 'hips')[1] < walker.x)",
+    );
+}
+
+#[test]
+fn a_deck_that_moves_carries_one_that_sleeps() {
+    play(
+        "local deck = floor()
+        local e = scene.spawn{model = 'person'} e:ragdoll{} wait(300) assert(e.asleep)
+        local x = e.x wait(200, function() deck:move(0.005, 0.005, 0) end)
+        near({e.x - x, e.y}, {1, 1}, 0.04)",
+    );
+}
+
+#[test]
+fn nothing_that_a_cart_does_in_any_order_tears_it_or_makes_it_explode() {
+    play(
+        "local ground = floor()
+        for i = 1, 6 do scene.spawn{hitbox = box(1, 0.4 * i, 0.1 * i), position = {i * 2 - 7, 0, i % 3 * 2}, tags = {'solid'}} end
+        person('other', function(model) table.insert(model.bones, 1, {name = 'extra'}) end)
+        mesh.skin('big', {scale = {head = 2, arm_l = 0}})
+        local random, all = math.random, {}
+        local function any(...) return (select(random(select('#', ...)), ...)) end
+        local function around(most) return (random() * 2 - 1) * most end
+        local function spawn(i) all[i] = scene.spawn{model = 'person', anim = 'swing', position = {around(6), 0, around(3)}} end
+        local actions = {
+          function(e) e:ragdoll{} end,
+          function(e) e:ragdoll{strength = any(0.01, 0.5, 0.999, 1), fade = any(0, 0.5), mass = any(20, 70, 200)} end,
+          function(e) e:ragdoll{bones = {any('arm_l', 'hand_r', 'thigh_l', 'chest', 'hips')}, strength = any(0, 0.4)} end,
+          function(e) e:ragdoll(false, any(0, 0.01, 1)) end,
+          function(e) pcall(e.impulse, e, around(200), around(200), around(200), e.x, e.y + around(2), e.z) end,
+          function(e) e:set_position(around(6), around(1), around(3)) end,
+          function(e) e:set_rotation(around(30), around(400), 0) end,
+          function(e) e:set_scale(any(1, -1, 0.5), any(1, 1.5), 1) end,
+          function(e) e.model = any('person', 'other') end,
+          function(e) e[any('add_skin', 'remove_skin')](e, 'big') end,
+          function(e) e:play(any('swing', 'march', 'backward'), any(0, 0.2)) end,
+          function(e) e.parent = any(ground, false) or nil end,
+          function() engine.time_scale = any(1, 1, 1, 0, 0.1, 3) end,
+          function(e, i) e:despawn() spawn(i) end,
+        }
+        for i = 1, 4 do spawn(i) end
+        wait(1500, function()
+          local i = random(#all)
+          if random(3) == 1 then actions[random(#actions)](all[i], i) end
+          for _, e in ipairs(all) do
+            assert(gap(pose(e), pose(e)) == 0 and apart(at(e, 'hips'), at(e, 'head')) < 1.2, 'it is torn, or not a number')
+            local velocity = e.ragdolled and {e:velocity()} or {0, 0, 0}
+            assert(velocity[1] ^ 2 + velocity[3] ^ 2 < 30 ^ 2 and velocity[2] < 30, 'it has exploded')
+          end
+        end)",
+    );
+}
+
+#[test]
 fn mistakes_are_errors_that_say_what_to_do() {
     let cases: &[(&str, &[&str])] = &[
         ("e:ragdoll{mass = 0}", &["mass", "0.001"]),

@@ -1,3 +1,6 @@
+-- What the tests of ragdolls start with.
+-- luacheck: ignore 211
+
 -- A person 1.8 m tall, in a T-pose. `change` is given the model's table, and its bones by name.
 local function person(name, change)
   local bones, parts, named = {}, {}, {}

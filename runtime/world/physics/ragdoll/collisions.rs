@@ -1,13 +1,46 @@
-//! Which of a ragdoll's own limbs meet.
+//! What a ragdoll's limbs meet: each other, other ragdolls and characters.
 
 use rapier3d::parry::query::details::closest_points_segment_segment_with_locations;
-use rapier3d::prelude::{Pose, Segment};
+use rapier3d::prelude::{ColliderHandle, PairFilterContext, Pose, Segment};
 
-use super::Ragdoll;
 use super::placement::Isometry;
+use super::{Ragdoll, Ragdolls};
 use crate::assets::ragdoll::Capsule;
+use crate::world::physics::owner::{CHARACTERS, LIMBS, Owner};
 use crate::world::physics::simulation::Simulation;
 use crate::world::physics::to_vector;
+
+/// A part of a character's height, and metres a second: it steps over a limb that is lower and slower.
+const UNDERFOOT: f32 = 0.4;
+const LYING_SPEED: f32 = 1.5;
+
+/// Nothing can stop a character's capsule, so it would shove a lying body along as if that weighed nothing.
+pub fn is_stepped_over(pair: &PairFilterContext) -> bool {
+    let is_under = |limb: ColliderHandle, character: ColliderHandle| {
+        let (limb, character) = (&pair.colliders[limb], &pair.colliders[character]);
+        limb.collision_groups().memberships == LIMBS
+            && character.collision_groups().memberships.contains(CHARACTERS)
+            && {
+                let bounds = character.compute_aabb();
+                limb.translation().y < bounds.mins.y + UNDERFOOT * bounds.extents().y
+                    && limb.parent().is_some_and(|body| pair.bodies[body].linvel().length() < LYING_SPEED)
+            }
+    };
+    is_under(pair.collider1, pair.collider2) || is_under(pair.collider2, pair.collider1)
+}
+
+impl Ragdolls {
+    /// Whether two colliders meet, as far as ragdolls have a say.
+    pub fn let_meet(&self, a: Owner, b: Owner) -> bool {
+        let limb = |owner: Owner, index: u32| self.0.get(&owner.entity)?.limbs.get(index as usize);
+        let (a, b) = if a.bone.is_some() { (a, b) } else { (b, a) };
+        let Some(own) = a.bone.and_then(|first| limb(a, first)) else { return true };
+        let Some(second) = b.bone else { return !own.buried_in.contains(&b.entity) };
+        let is_ignored = a.entity == b.entity && own.ignored & (1 << second) != 0;
+        // Two held limbs are where their clips want them.
+        !is_ignored && (own.is_slack || limb(b, second).is_none_or(|other| other.is_slack))
+    }
+}
 
 impl Ragdoll {
     /// Limbs that start inside each other would burst apart.
