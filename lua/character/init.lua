@@ -79,7 +79,6 @@ end
 ---@param z? number
 function Character:knock(x, y, z)
   check(self, "knock")
-  if type(x) == "table" then x, y, z = x[1], x[2], x[3] end
   native.knock(self.entity, x, y, z)
 end
 
