@@ -82,13 +82,6 @@ function Character:knock(x, y, z)
   native.knock(self.entity, x, y, z)
 end
 
---- How fast the last update moved it in the world, in metres a second.
----@return number, number, number
-function Character:velocity()
-  check(self, "velocity")
-  return native.velocity(self.entity)
-end
-
 --- Changes the options that are given.
 ---@param options character.Options
 function Character:set(options)

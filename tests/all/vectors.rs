@@ -46,7 +46,8 @@ fn vectors_do_arithmetic() {
     let want: Vec<&[f64]> = cases.iter().map(|&(_, want)| want).collect();
     assert_rows(&format!("local a, b = vec3(1, 2, 2), vec3(4, 0, -3) {prints}"), &want, 1e-12);
 
-    let lua = "local a = vec3(1, 2, 3) local b = vec3(a) print(a == b) b.y = 0.5 print(a == b, a.y, b .. ' ' .. quat())";
+    let lua =
+        "local a = vec3(1, 2, 3) local b = vec3(a) print(a == b) b.y = 0.5 print(a == b, a.y, b .. ' ' .. quat())";
     assert_eq!(cart(lua).run(0).lines(), ["true", "false 2 vec3(1, 0.5, 3) quat(0, 0, 0, 1)"]);
 }
 

@@ -38,11 +38,6 @@ pub const NATIVES: &[Item] = &[
         control(call, entity, |_, _, controller| controller.knock(velocity.clamp_length_max(HARDEST_KNOCK)));
         done()
     }),
-    Item::function("Character:velocity", "()", "", |call| {
-        let entity = living(call)?;
-        let velocity = control(call, entity, |_, _, controller| controller.status.velocity);
-        call.reply_vec3(velocity.unwrap_or_default())
-    }),
 ];
 
 /// `None` for a despawned entity, whose character does nothing.

@@ -82,6 +82,9 @@ impl World {
         if let Some([velocity, _]) = self.ragdoll_velocity(entity) {
             return Ok(velocity);
         }
+        if let Some(controller) = self.controller(entity) {
+            return Ok(controller.status.velocity);
+        }
         self.read_body(entity, |body| at_most(from_vector(body.linvel()).into(), TOP_SPEED).as_dvec3() + 0.0)
     }
 

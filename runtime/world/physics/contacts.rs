@@ -33,6 +33,8 @@ pub struct Contacts {
     approaching: Vec<[ColliderHandle; 2]>,
     /// Pairs that were touching when one of them was given a new collider.
     lasting: Vec<[EntityRef; 2]>,
+    /// What characters have begun to push since the last step. It is gone before rapier can see the touch.
+    pushed: Vec<Contact>,
     game_has_seen: bool,
     kinds_have_seen: bool,
 }
@@ -40,8 +42,18 @@ pub struct Contacts {
 impl Contacts {
     pub fn begin_tick(&mut self) {
         self.began.clear();
+        self.began.append(&mut self.pushed);
         self.lasting.sort_unstable();
         (self.game_has_seen, self.kinds_have_seen) = (false, false);
+    }
+
+    /// A character pushes a body in this tick, which is reported if it `is_new` and at no other time.
+    pub fn note_push(&mut self, contact: Contact, is_new: bool) {
+        let Contact { entity, other, normal, .. } = contact;
+        self.lasting.push([entity.min(other), entity.max(other)]);
+        if is_new {
+            self.pushed.extend([contact, Contact { entity: other, other: entity, normal: 0.0 - normal, ..contact }]);
+        }
     }
 
     pub fn pause(&mut self) {

@@ -16,6 +16,7 @@ mod joints;
 mod members;
 mod outlines;
 mod owner;
+mod pushing;
 mod ragdoll;
 mod shapes;
 mod simulation;

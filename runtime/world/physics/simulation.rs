@@ -28,7 +28,7 @@ pub struct Simulation {
     pub impulse_joints: ImpulseJointSet,
     pub islands: IslandManager,
     pub narrow_phase: NarrowPhase,
-    broad_phase: BroadPhaseBvh,
+    pub broad_phase: BroadPhaseBvh,
     multibody_joints: MultibodyJointSet,
     soft_bodies: SoftBodySet,
     ccd_solver: CCDSolver,

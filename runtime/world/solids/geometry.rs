@@ -1,4 +1,4 @@
-//! Rays, segments and triangles, in double precision.
+//! Rays, segments and triangles, in double precision. With parry's rays, which are single, `slide` trips on stairs.
 
 use glam::{DVec3, Vec3};
 
@@ -134,6 +134,8 @@ impl Triangle {
 }
 
 /// Either may be one point. `on_triangle` is the point on `edge`.
+///
+/// Parry's takes segments of a centimetre or two for parallel, however they lie.
 pub fn between_segments(ends: [DVec3; 2], edge: [DVec3; 2]) -> Nearest {
     let (u, v, gap) = (ends[1] - ends[0], edge[1] - edge[0], ends[0] - edge[0]);
     let (uu, uv, vv, ug, vg) = (u.dot(u), u.dot(v), v.dot(v), u.dot(gap), v.dot(gap));

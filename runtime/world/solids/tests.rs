@@ -98,6 +98,9 @@ fn a_capsule_touches_a_turned_box_by_its_corner_and_from_inside() {
     let upright = |x: f64, z: f64| [dvec3(x, -0.1, z), dvec3(x, 0.1, z)];
     assert!(diamond.touches_capsule(upright(1.6, 0.0), 0.2) && !diamond.touches_capsule(upright(1.62, 0.0), 0.2));
     assert!(!diamond.touches_capsule(upright(0.9, 0.9), 0.2) && diamond.touches_capsule(upright(0.0, 0.0), 0.01));
+    // A blade of 3 cm passes 1.4 mm from the edge of a 1 cm cube.
+    let (bead, blade) = (block([-0.005; 3], [0.005; 3]), [dvec3(-0.004, 0.016, 0.0), dvec3(0.016, -0.004, 0.0)]);
+    assert!(bead.touches_capsule(blade, 0.0015) && !bead.touches_capsule(blade, 0.0013));
     assert!(diamond.touches_capsule([DVec3::X * 5.0, DVec3::X * -5.0], 0.0));
 }
 

@@ -3,6 +3,7 @@
 mod following;
 mod meeting;
 mod platforms;
+mod pushing;
 
 use serde_json::json;
 
@@ -54,6 +55,7 @@ fn a_jump_has_its_height_whatever_the_gravity_and_the_clock() {
     for (setup, height) in [
         ("", 1.2),
         ("hero:set{jump = 0.4, gravity = 3}", 0.4),
+        ("scene.gravity = {0, -25, 0}", 1.2),
         ("engine.time_scale = 0.4", 1.2),
         ("engine.time_scale = 2", 1.2),
         ("at[5] = function() assert(hero:jump(2)) end", 2.0),
@@ -147,8 +149,8 @@ fn a_teleport_stops_it_and_a_despawn_ends_it() {
     let script = "hero:knock(9, 9, 0) at[5] = function() e:teleport(7, 0, 7) end";
     assert_near(&last(10, script), &[7.0, 0.0, 7.0], 1e-9);
     let script = "wish = {1, 0} at[5] = function() e:despawn() hero:knock(1, 1, 1) assert(not hero:jump()) end
-        function watch() return hero.speed, hero:velocity() end";
-    assert_eq!(last(10, script), [0.0; 4]);
+        function watch() return hero.speed end";
+    assert_eq!(last(10, script), [0.0]);
 }
 
 #[test]
@@ -188,6 +190,7 @@ fn a_mistake_is_reported_at_the_carts_line() {
     for (call, word) in [
         ("character.new()", "an entity"),
         ("character.new(scene.spawn{})", "hitbox"),
+        ("character.new(scene.spawn{hitbox = e.hitbox, body = {}})", "`body`"),
         ("character.new(e, {sped = 1})", "\"speed\""),
         ("character.new(e, {jump = -1})", "jump"),
         ("hero.update(1, 0)", "colon"),

@@ -1,4 +1,4 @@
-//! Moves a character among solids and other characters.
+//! Moves a character among solids, bodies and other characters.
 //!
 //! Most moves are a short step over open ground, which [`step_over_open_ground`] makes at a small part of the cost of
 //! `slide`. All others are left to that.
@@ -14,12 +14,10 @@ use crate::world::solids::slide::{self, BodyState, Capsule, Contact, Obstacle, S
 use crate::world::solids::{QueryFilter, Shape};
 use crate::world::{EntityRef, World};
 
-/// Metres within which a surface can hold a character up.
-const TOUCHING: f64 = 0.005;
+/// Metres within which a character touches a surface.
+pub(super) const TOUCHING: f64 = 0.005;
 /// The depth, in its radii, at which solids that it can't get out of crush it.
 const CRUSHES_AT: f64 = 0.25;
-/// The y of the normal down to which it slides off another's head, whichever way it steers.
-const SHOULDER: f64 = 0.2;
 /// Characters that overlap by more metres than this are eased apart, at up to so many metres a second.
 const INSIDE: f64 = 0.001;
 const PARTING_SPEED: f64 = 3.0;
@@ -122,14 +120,18 @@ impl World {
         controller: &mut Controller,
         by: DVec3,
     ) -> Result<Outcome, &'static str> {
-        let (tag, limits) = (&*controller.settings.against, controller.settings.limits);
+        let (tag, mut limits) = (&*controller.settings.against, controller.settings.limits);
         self.refresh_solids(Some(tag));
         self.refresh_solids(Some(CHARACTER));
         let (capsule, from) = self.capsule_of(entity);
         if !(from + by).as_vec3().is_finite() || !capsule.half_height.is_finite() {
             return Err(TOO_FAR);
         }
-        let bodies = Vec::new();
+        let bodies = self.bodies_near(capsule.bounds(from, from + by, limits.step + capsule.radius));
+        let is_kicking = self.would_kick(controller, &bodies, capsule, from, by);
+        if is_kicking && controller.pushing.has_patience() {
+            limits.step = 0.0;
+        }
         let (revision, last) = controller.last.take().unzip();
         let revision = revision.unwrap_or(u64::MAX);
         let around =
@@ -152,8 +154,11 @@ impl World {
             }
             None => slide_among(around, capsule, limits, from, by, last),
         };
+        let at = state.at;
         controller.last = Some((self.solids.group(Some(tag)).map_or(0, |group| group.revision), state));
         self.move_in_world(entity, outcome.moved)?;
+        self.push_bodies(entity, controller, &bodies, capsule, at, by);
+        controller.pushing.note_kick(is_kicking, outcome.moved.xz().length() < reach / 4.0, self.clock.dt());
         Ok(outcome)
     }
 }
@@ -175,11 +180,8 @@ fn slide_among(
     let contacts = || pieces.iter().map(|piece| (piece, capsule.contact(state.at, &piece.surface)));
     // Any ground counts before a head, and the most level before the rest.
     let rank = |(piece, contact): &(&Piece, Contact)| contact.normal.y - f64::from(piece.is_character);
-    let is_below = |(piece, contact): &(&Piece, Contact)| {
-        let holds = if piece.is_character { contact.normal.y > SHOULDER } else { state.is_standing };
-        holds && by.y <= 0.0 && contact.gap < TOUCHING && contact.normal.y > 1e-3
-    };
-    let footing = match contacts().filter(is_below).max_by(|a, b| rank(a).total_cmp(&rank(b))) {
+    let below = contacts().filter(|(_, contact)| contact.gap < TOUCHING && contact.normal.y > 1e-3);
+    let footing = match below.max_by(|a, b| rank(a).total_cmp(&rank(b))).filter(|_| by.y <= 0.0 && state.is_standing) {
         Some((piece, contact)) if piece.is_character => Footing::Head(contact.normal),
         Some((piece, _)) => Footing::Ground(piece.owner),
         None => Footing::Air,

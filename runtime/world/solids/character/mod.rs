@@ -5,6 +5,7 @@
 
 mod collide;
 mod platform;
+mod pushing;
 
 use std::sync::Arc;
 
@@ -22,8 +23,9 @@ use platform::Platform;
 const JUMP_GRACE: f64 = 0.12;
 /// Metres a second.
 const TERMINAL_SPEED: f64 = 55.0;
-/// Metres a second at which it slides off another's head.
+/// Metres a second at which it slides off another's head, and the seconds for which it keeps that up after a touch.
 const SLIP_SPEED: f64 = 1.5;
+const SLIP_TIME: f64 = 0.15;
 
 #[derive(Clone, Debug)]
 pub struct CharacterSettings {
@@ -90,7 +92,9 @@ pub struct Controller {
     rise: f64,
     /// The way in which it is sliding off heads. It is kept until it lands, or two heads would pass it to and fro.
     slip: Option<DVec2>,
-    is_on_a_head: bool,
+    /// The seconds for which it will still do so.
+    slip_time: f64,
+    pushing: pushing::Pushing,
     /// A jump that has been asked for: its height, and the seconds for which it will still wait.
     wanted_jump: Option<(f64, f64)>,
     /// The seconds for which it can still jump without ground.
@@ -141,7 +145,7 @@ impl Controller {
             self.knock = before.move_towards(DVec2::ZERO, settings.friction * dt);
             across = self.run + before.midpoint(self.knock);
         }
-        if let Some(slip) = self.slip.filter(|_| self.is_on_a_head) {
+        if let Some(slip) = self.slip.filter(|_| self.slip_time > 0.0) {
             across += slip * (SLIP_SPEED - across.dot(slip)).max(0.0);
         }
         // The mean of the speeds before and after is exact, so a jump has its height at any tick rate.
@@ -162,14 +166,15 @@ impl Controller {
     }
 
     fn stand(&mut self, footing: Footing, moved: DVec2, dt: f64) {
-        let was_on_a_head = std::mem::replace(&mut self.is_on_a_head, matches!(footing, Footing::Head(_)));
+        let was_slipping = self.slip_time > 0.0;
+        self.slip_time = if matches!(footing, Footing::Head(_)) { SLIP_TIME } else { self.slip_time - dt };
         self.status.is_grounded = matches!(footing, Footing::Ground(_));
         self.grace -= dt;
         match (footing, self.slip) {
             (Footing::Ground(_), _) => (self.grace, self.slip) = (JUMP_GRACE, None),
             (Footing::Head(normal), None) => self.slip = Some(normal.xz().normalize_or(DVec2::X)),
             // A wall is in the way.
-            (Footing::Head(_), Some(slip)) if was_on_a_head && moved.dot(slip) < 0.1 * SLIP_SPEED * dt => {
+            (Footing::Head(_), Some(slip)) if was_slipping && moved.dot(slip) < 0.1 * SLIP_SPEED * dt => {
                 self.slip = Some(slip.perp());
             }
             _ => {}
@@ -182,6 +187,12 @@ impl World {
     pub fn add_controller(&mut self, entity: EntityRef, settings: CharacterSettings) -> Result<(), String> {
         if self.local_box(entity).is_none() {
             return Err(format!("{} has no size; give it a `hitbox` or a `model`", self.entities[entity].label()));
+        }
+        if self.entities[entity].body.is_some() {
+            return Err(format!(
+                "{} has a `body`, but a character moves by itself; take that away",
+                self.entities[entity].label()
+            ));
         }
         self.add_tag(entity, CHARACTER);
         self.set_collider(entity, Collider::Capsule);
@@ -252,7 +263,7 @@ impl World {
         }
         self.turn_toward(entity, wish, controller.settings.turn * dt);
 
-        let gravity = DVec3::new(0.0, -9.81, 0.0) * controller.settings.gravity;
+        let gravity = self.physics.gravity() * controller.settings.gravity;
         controller.status.has_jumped = controller.take_off(gravity.y, ground_velocity.y, dt);
         let by = controller.accelerate(wish, gravity, dt);
         let outcome = self.move_character(entity, controller, by)?;

@@ -1,0 +1,91 @@
+//! How a character pushes rigid bodies.
+
+use glam::DVec3;
+
+use super::Controller;
+use super::collide::TOUCHING;
+use crate::mesh::Aabb;
+use crate::world::solids::Shape;
+use crate::world::solids::slide::{Capsule, Contact};
+use crate::world::{EntityRef, World, physics};
+
+/// Kilograms for each newton of its strength, up to which it kicks a low body along and doesn't step on it.
+const KICKED: f64 = 0.02;
+/// Seconds after which it steps over such a body that won't give way.
+const PATIENCE: f64 = 0.2;
+
+#[derive(Clone, Debug, Default)]
+pub struct Pushing {
+    /// The bodies that its last move ended against.
+    touched: Vec<EntityRef>,
+    /// The seconds for which a light body has held it up.
+    stalled: f64,
+}
+
+impl Pushing {
+    pub fn has_patience(&self) -> bool {
+        self.stalled < PATIENCE
+    }
+
+    pub fn note_kick(&mut self, is_kicking: bool, is_held_up: bool, dt: f64) {
+        let goes_on = is_kicking && (is_held_up || !self.has_patience());
+        self.stalled = if goes_on { self.stalled + dt } else { 0.0 };
+    }
+}
+
+/// Where a capsule at `at` touches a shape that is in the way of `by`, and too steep there to walk up.
+fn in_the_way(controller: &Controller, shape: &Shape, capsule: Capsule, at: DVec3, by: DVec3) -> Option<Contact> {
+    let mut contacts = Vec::new();
+    shape.surfaces_within(capsule.bounds(at, at, TOUCHING), |surface| contacts.push(capsule.contact(at, &surface)));
+    let nearest = contacts.into_iter().min_by(|a, b| a.gap.total_cmp(&b.gap))?;
+    let is_ahead = nearest.gap < TOUCHING && nearest.normal.with_y(0.0).dot(by) < 0.0;
+    (is_ahead && nearest.normal.y < controller.settings.limits.flattest_wall()).then_some(nearest)
+}
+
+impl World {
+    pub(super) fn bodies_near(&mut self, region: Aabb) -> Vec<(EntityRef, Shape)> {
+        self.bodies_within(region).into_iter().filter_map(|body| Some((body, self.shape_of(body)?))).collect()
+    }
+
+    /// Whether a move runs into a light body.
+    pub(super) fn would_kick(
+        &self,
+        controller: &Controller,
+        bodies: &[(EntityRef, Shape)],
+        capsule: Capsule,
+        from: DVec3,
+        by: DVec3,
+    ) -> bool {
+        let ahead = from + by.with_y(0.0).clamp_length_max(capsule.radius);
+        bodies.iter().any(|(body, shape)| {
+            let mass = self.entities[*body].body.as_ref().map_or(0.0, |body| f64::from(body.mass));
+            mass <= KICKED * controller.settings.strength && in_the_way(controller, shape, capsule, ahead, by).is_some()
+        })
+    }
+
+    /// Pushes the bodies in the way of a move that has ended at `at`.
+    pub(super) fn push_bodies(
+        &mut self,
+        character: EntityRef,
+        controller: &mut Controller,
+        bodies: &[(EntityRef, Shape)],
+        capsule: Capsule,
+        at: DVec3,
+        by: DVec3,
+    ) {
+        let (dt, before) = (self.clock.dt(), std::mem::take(&mut controller.pushing.touched));
+        for &(body, ref shape) in bodies {
+            let Some(Contact { normal, point, .. }) = in_the_way(controller, shape, capsule, at, by) else { continue };
+            controller.pushing.touched.push(body);
+            let contact = physics::Contact {
+                entity: body,
+                other: character,
+                point: point.as_vec3() + 0.0,
+                normal: 0.0 - normal.as_vec3(),
+                impulse: (controller.settings.strength * dt) as f32,
+            };
+            let speed = -by.dot(normal.with_y(0.0).normalize_or_zero()) / dt;
+            self.shove(contact, speed as f32, !before.contains(&body));
+        }
+    }
+}
