@@ -11,6 +11,7 @@ local follow = {}
 ---@field turn? number degrees a second that a stick orbits it (160)
 ---@field ease? number the seconds by which it lags (0.15)
 ---@field margin? number metres that it shows round each of several targets (1.5)
+---@field within? number[][] `{min, max}`: a box in the world that it looks no farther than
 ---@field radius? number metres that it keeps from walls (0.2)
 ---@field against? string|false the tag of those walls ("solid"), or false for none
 
@@ -19,6 +20,7 @@ local follow = {}
 ---@field target Entity|Entity[]
 ---@field private focus? number[] the eased point that it looks at
 ---@field private center? number[] the point that this is easing toward
+---@field private lone? Entity the target of the last update, if there was just one
 ---@field private zoom number the eased distance
 ---@field private room number the eased part of that which walls leave it
 ---@field private tremor number the size of the shake, in metres
@@ -40,6 +42,8 @@ local RANGES = {
 }
 --- A lone target that goes more metres than this in a tick has been teleported, and the camera cuts to it.
 local CUT = 3
+--- The most that it backs away in a second to keep several in view, in times its distance.
+local HURRY = 3
 --- The seconds in which it backs away again once a wall has passed.
 local RECOVERY = 0.3
 
@@ -64,6 +68,11 @@ local function check_fields(eye)
   end
   if eye.against and type(eye.against) ~= "string" then
     error("against must be a tag or false, not " .. shown(eye.against), 0)
+  end
+  for corner = 1, eye.within and 2 or 0 do
+    local point = type(eye.within) == "table" and eye.within[corner]
+    if type(point) ~= "table" then error("within must be a box such as {{-9, 0, -9}, {9, 3, 9}}", 0) end
+    for axis = 1, 3 do check_number(point[axis], "a corner of within", -FAR, FAR) end
   end
   local targets = targets_of(eye)
   if #targets == 0 and (eye.target == nil or next(targets)) then
@@ -98,10 +107,11 @@ function follow.new(target, options)
       error("the options must be a table such as {distance = 5}, not " .. shown(options), 0)
     end
     for name, value in pairs(options or {}) do
-      if DEFAULTS[name] == nil and name ~= "height" then
+      if DEFAULTS[name] == nil and name ~= "height" and name ~= "within" then
         local names = {}
         for i, range in ipairs(RANGES) do names[i] = range[1] end
-        error(("unknown option %s; the options are %s and against"):format(shown(name), table.concat(names, ", ")), 0)
+        local known = table.concat(names, ", ") .. ", within and against"
+        error(("unknown option %s; the options are %s"):format(shown(name), known), 0)
       end
       eye[name] = value
     end
@@ -151,7 +161,10 @@ local function anchors_of(eye)
       local x, y, z = target:world_position()
       local _, bottom, _, _, top = target:bounds()
       local anchor = {x, eye.height and y + eye.height or bottom + 0.75 * (top - bottom), z, entity = target}
-      for axis = 1, 3 do low[axis], high[axis] = min(low[axis], anchor[axis]), max(high[axis], anchor[axis]) end
+      for axis = 1, 3 do
+        if eye.within then anchor[axis] = max(eye.within[1][axis], min(eye.within[2][axis], anchor[axis])) end
+        low[axis], high[axis] = min(low[axis], anchor[axis]), max(high[axis], anchor[axis])
+      end
       anchors[#anchors + 1] = anchor
     end
   end
@@ -219,18 +232,19 @@ function Camera:update(x, y)
     if not self.center then return end
     center = self.center
   end
-  local is_alone = #targets_of(self) == 1
-  local is_cut = not self.focus or is_alone and length_of(difference(center, self.center)) > CUT
+  local lone = #anchors == 1 and anchors[1].entity or nil
+  local is_cut = not self.focus or lone and lone == self.lone and length_of(difference(center, self.center)) > CUT
   local part, focus = is_cut and 1 or catch_up(self.ease, dt), self.focus or {0, 0, 0}
   for axis = 1, 3 do focus[axis] = center[axis] + (focus[axis] - center[axis]) * (1 - part) end
-  self.focus, self.center = focus, center
+  self.focus, self.center, self.lone = focus, center, lone
 
   local s, c, rise, run = sin(rad(self.yaw)), cos(rad(self.yaw)), sin(rad(self.pitch)), cos(rad(self.pitch))
   local axes = {right = {c, 0, -s}, up = {-s * rise, run, -c * rise}, back = {s * run, rise, c * run}}
   local wanted, least = self.distance, 0
   if #anchors > 1 then
     wanted = max(wanted, distance_to_frame(anchors, focus, axes, self.margin))
-    least = distance_to_frame(anchors, focus, axes, self.margin / 2)
+    -- It hurries so as not to lose anyone, but doesn't leap when a far target joins.
+    least = min(distance_to_frame(anchors, focus, axes, self.margin / 2), self.zoom * (1 + HURRY * dt))
   end
   self.zoom = max(least, self.zoom + (wanted - self.zoom) * (is_cut and 1 or catch_up(2 * self.ease, dt)))
 

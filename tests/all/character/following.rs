@@ -21,6 +21,13 @@ fn it_eases_after_a_move_and_cuts_to_a_teleport() {
 }
 
 #[test]
+fn it_eases_to_a_new_target_and_no_farther_than_its_box() {
+    let script = "eye.ease, eye.within = 0.5, {{-9, 0, -9}, {9, 3, 9}}
+        at[1] = function() eye.target = person(30, 0, 0).entity end";
+    assert_near(&last(30, &format!("{EYE}{script}")), &[9.0 - 9.0 / 1f64.exp(), 1.0, 5.0], 1e-4);
+}
+
+#[test]
 fn a_wall_brings_it_in_at_once_and_a_character_does_not() {
     let script = "person(0, 0, 1).entity:add_tag('solid')
         at[2] = function() wall = solid({-9, 0, 3}, {9, 9, 3.1}) end at[3] = function() wall:despawn() end";
