@@ -186,6 +186,17 @@ fn a_clips_lunge_moves_it_until_someone_is_in_the_way() {
 }
 
 #[test]
+fn a_ragdoll_is_left_alone_and_gets_up_without_the_blow_that_felled_it() {
+    let script = r#"scene.spawn{hitbox = {{-50, -1, -50}, {50, 0, 50}}, tags = {"solid"}}
+        local hero = require("character").new(e)
+        at[5] = function() hero:knock(9, 3, 0) e:ragdoll{} end at[150] = function() e:ragdoll(false, 0.2) end
+        function every() hero:update(e.ragdolled and 1 or 0, 0) end function watch() return e:position() end"#;
+    let rows = play(walker(json!({})), 190, script).numbers();
+    assert_near(&rows[190], &[rows[150][0], 0.0, rows[150][2]], 1e-3);
+    assert!(rows[190][0].abs() < 1.5, "{:?}", rows[190]);
+}
+
+#[test]
 fn a_mistake_is_reported_at_the_carts_line() {
     for (call, word) in [
         ("character.new()", "an entity"),
