@@ -29,7 +29,9 @@ local character = {}
 ---@field crushed boolean whether solids squeeze it
 ---@field jumped boolean whether the last update took off
 ---@field landed boolean whether the last update came down on the ground
----@field route? table the way that `go` has sent it, until it is there
+---@field has_goal boolean whether `go` has given it a goal
+---@field arrived boolean whether it is at that goal, or as near as other characters let it get
+---@field stranded boolean whether it has stopped at the nearest place to a goal that it can't reach
 local Character = {}
 Character.__index = Character
 
@@ -48,6 +50,7 @@ end
 function character.new(entity, options)
   local grounded = native.new(entity, options)
   local hero = {entity = entity, grounded = grounded, speed = 0, crushed = false, jumped = false, landed = false}
+  hero.has_goal, hero.arrived, hero.stranded = false, false, false
   return setmetatable(hero, Character)
 end
 
@@ -58,7 +61,7 @@ end
 function Character:update(x, z)
   check(self, "update")
   if x == nil and z == nil then
-    if self.route then x, z = route.direction(self) else x, z = 0, 0 end
+    if self.has_goal then x, z = route.direction(self) else x, z = 0, 0 end
   elseif z == nil and type(x) == "table" and x[3] then
     x, z = x[1], x[3]
   end
@@ -96,13 +99,15 @@ function Character:get()
   return native.get(self.entity)
 end
 
---- Sends it to a place, by a route that `update` follows when it is given no direction.
----@param ... any `x, y, z`
----@return any ...
-function Character:go(...)
+--- Sends it to a place, by a route that `update` follows when it is given no direction. With no place, it stops.
+---@param x? number|number[]
+---@param y? number
+---@param z? number
+---@return boolean arrived
+function Character:go(x, y, z)
   check(self, "go")
   route = route or require("character.route")
-  return route.go(self, ...)
+  return route.go(self, x, y, z)
 end
 
 return character

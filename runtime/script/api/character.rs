@@ -28,6 +28,8 @@ pub const NATIVES: &[Item] = &[
     }),
     Item::function("Character:get", "()", "", get),
     Item::function("Character:update", "(x: number, z: number)", "", update),
+    Item::function("Character:go", "(x?: number, y?: number, z?: number)", "", super::routes::go),
+    Item::function("Character:steer", "()", "", super::routes::steer),
     Item::function("Character:jump", "(height?: number)", "", |call| {
         let (entity, height) = (living(call)?, call.optional(|call| call.read(amount))?);
         let will_jump = control(call, entity, |_, _, controller| controller.jump(height));
@@ -41,7 +43,7 @@ pub const NATIVES: &[Item] = &[
 ];
 
 /// `None` for a despawned entity, whose character does nothing.
-fn living(call: &mut Call) -> Result<Option<EntityRef>, Faults> {
+pub(super) fn living(call: &mut Call) -> Result<Option<EntityRef>, Faults> {
     let entity = call.handle(|handle| handle.entity)?;
     Ok(call.world.entities.is_alive(entity).then_some(entity))
 }

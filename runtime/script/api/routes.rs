@@ -1,9 +1,12 @@
-//! Routes over the ground.
+//! Routes over the ground, and characters that follow them.
 
+use glam::DVec2;
+
+use super::character::living;
 use super::solids::tag;
 use super::{Call, Item, Outcome};
 use crate::source::{Faults, Object};
-use crate::world::nav::Walker;
+use crate::world::nav::{Arrival, Walker};
 use crate::world::solids::WalkLimits;
 
 pub const ITEMS: &[Item] = &[
@@ -22,13 +25,27 @@ pub const ITEMS: &[Item] = &[
 
 fn route(call: &mut Call) -> Outcome {
     let (start, goal) = (call.dvec3()?, call.dvec3()?);
-    let walker = walker(call, [0.3, 1.8])?;
+    let walker = walker(call)?;
     let route = call.world.route(start, goal, &walker)?;
     call.reply((route.points.iter().map(|point| point.to_array()).collect::<Vec<_>>(), route.reaches_goal))
 }
 
-/// Reads a `RouteOptions`, given the usual radius and height.
-fn walker(call: &mut Call, [radius, height]: [f64; 2]) -> Result<Walker, Faults> {
+/// Says whether the character has a goal, whether it has arrived, and whether it is stranded.
+pub(super) fn go(call: &mut Call) -> Outcome {
+    let (entity, goal) = (living(call)?, call.optional(Call::dvec3)?);
+    let arrival = entity.map(|entity| call.world.send_to(entity, goal)).transpose()?.flatten();
+    call.reply((arrival.is_some(), arrival == Some(Arrival::Arrived), arrival == Some(Arrival::Stranded)))
+}
+
+/// Gives the character's direction, whether it has arrived, and whether it is stranded.
+pub(super) fn steer(call: &mut Call) -> Outcome {
+    let steered = living(call)?.map(|entity| call.world.steer(entity)).transpose()?.flatten();
+    let (direction, arrival) = steered.unwrap_or((DVec2::ZERO, Arrival::Going));
+    call.reply((direction.x, direction.y, arrival == Arrival::Arrived, arrival == Arrival::Stranded))
+}
+
+fn walker(call: &mut Call) -> Result<Walker, Faults> {
+    let (radius, height) = (0.3, 1.8);
     let WalkLimits { step, max_slope } = WalkLimits::default();
     let usual = Walker { radius, height, step, max_slope, tag: "solid".into() };
     let read = |fields: Object| {

@@ -4,6 +4,7 @@
 mod beam;
 mod bends;
 mod floor;
+mod follow;
 mod footprint;
 mod mesh;
 mod overlay;
@@ -20,6 +21,7 @@ use super::World;
 use super::solids::QueryFilter;
 use bends::Bends;
 use floor::{Floor, TOLERANCE};
+pub use follow::Arrival;
 pub use mesh::Walker;
 pub use overlay::Stroke;
 use search::{Progress, Search};
@@ -43,6 +45,7 @@ const FLOOR_TOLERANCE: f64 = 0.001;
 #[derive(Clone, Default)]
 pub struct Navigation {
     meshes: mesh::Meshes,
+    followers: follow::Followers,
     /// The last few that a cart asked for, with their ticks.
     recent: VecDeque<(u64, route::Route)>,
 }

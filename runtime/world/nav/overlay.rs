@@ -45,7 +45,8 @@ impl World {
         }
         self.navigation.meshes = meshes;
         let since = self.clock.tick.saturating_sub(SECONDS_SHOWN * u64::from(self.clock.rate));
-        for (_, route) in self.navigation.recent.iter().filter(|(tick, _)| *tick >= since) {
+        let recent = self.navigation.recent.iter().filter(|(tick, _)| *tick >= since);
+        for route in recent.map(|(_, route)| route.clone()).chain(self.followed_routes()) {
             let stroke = if route.reaches_goal { Stroke::Route } else { Stroke::ShortRoute };
             lines.extend(route.points.windows(2).map(|leg| ([leg[0], leg[1]], stroke)));
         }

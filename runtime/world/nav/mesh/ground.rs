@@ -5,12 +5,9 @@ use smallvec::SmallVec;
 
 use crate::mesh::Aabb;
 use crate::world::World;
-use crate::world::solids::{Ray, Shape, bounds_of};
+use crate::world::solids::{CHARACTER, Ray, Shape, bounds_of};
 
-/// Walkers steer round what has this tag, and routes pass through it.
-pub const CHARACTER: &str = "character";
-
-/// The solids with a tag, as of the last [`World::refresh_solids`].
+/// The solids with a tag that are not characters, as of the last [`World::refresh_solids`].
 #[derive(Clone, Copy)]
 pub struct Ground<'a> {
     pub world: &'a World,
@@ -51,11 +48,11 @@ impl<'a> Ground<'a> {
         pieces
     }
 
-    /// The point moved onto the highest surface within `reach` above or below it, if there is one.
-    pub fn settle(self, point: DVec3, reach: f64) -> DVec3 {
+    /// The highest surface within `reach` above or below a point.
+    pub fn surface(self, point: DVec3, reach: f64) -> Option<DVec3> {
         let ray = Ray { origin: point + DVec3::Y * reach, direction: DVec3::NEG_Y };
         let solids = self.solids(bounds_of([ray.origin, ray.at(2.0 * reach)], 0.0));
         let depths = solids.iter().filter_map(|solid| solid.shape.ray_hit(&ray, 2.0 * reach));
-        depths.map(|hit| hit.distance).reduce(f64::min).map_or(point, |depth| ray.at(depth))
+        depths.map(|hit| hit.distance).reduce(f64::min).map(|depth| ray.at(depth))
     }
 }

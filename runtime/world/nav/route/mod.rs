@@ -11,7 +11,7 @@ use super::mesh::{Grid, Ground, Mesh, ROUNDING, Spot, TILE, Walker};
 use crate::world::World;
 use shortest::{Attempt, shortest};
 
-const ABSENT: &str = "this player finds no routes; export the game again, for one that does";
+pub const ABSENT: &str = "this player finds no routes; export the game again, for one that does";
 /// Metres from the origin. Solids are placed in single precision, which is no finer than a cell there.
 const FARTHEST: f64 = 1e6;
 /// A longer straight way is left to the search, whose work has a limit.
@@ -29,6 +29,8 @@ impl Effort {
         reaching: 400_000,
         attempts: &[Attempt { slack: 1.0, most_work: 10_000 }, Attempt { slack: 1.1, most_work: 400_000 }],
     };
+    /// For characters, many of which plan in one tick, and which plan again when they get to the end.
+    pub const QUICK: Effort = Effort { reaching: 60_000, attempts: &[Attempt { slack: 1.05, most_work: 60_000 }] };
 }
 
 /// Straight legs over the mesh.
@@ -57,7 +59,8 @@ impl World {
             let Plan { bends, reaches_goal } = plan(mesh, first, grid.in_cells(goal), &Effort::THOROUGH);
             let step = grid.rise(grid.climb) * grid.cell;
             let laid = heights::over_the_ground(mesh, &bends);
-            let mut points: Vec<_> = laid.into_iter().map(|at| mesh.ground.settle(grid.in_metres(at), step)).collect();
+            let settle = |point| mesh.ground.surface(point, step).unwrap_or(point);
+            let mut points: Vec<_> = laid.into_iter().map(|point| settle(grid.in_metres(point))).collect();
             let is_at = |point: DVec3, end: DVec3| point.xz().distance(end.xz()) < ROUNDING * grid.cell;
             // The cart gets back the very numbers that it gave.
             if let Some(last) = points.last_mut().filter(|last| is_at(**last, goal)) {

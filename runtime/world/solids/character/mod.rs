@@ -42,6 +42,12 @@ impl World {
         self.entities[entity].controller.as_deref()
     }
 
+    /// Where the foot of a character's capsule is in the world, and its radius and height.
+    pub fn stance(&mut self, entity: EntityRef) -> (DVec3, f64, f64) {
+        let (capsule, center) = self.capsule_of(entity);
+        (center - DVec3::Y * capsule.half_height, capsule.radius, 2.0 * capsule.half_height)
+    }
+
     /// Runs `work` with the entity's controller, if it has one. A teleport since the last time has stopped it.
     pub fn with_controller<T>(
         &mut self,
