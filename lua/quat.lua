@@ -23,6 +23,7 @@ end
 
 local function is_list(value, count)
   if type(value) ~= "table" or #value ~= count then return false end
+  if getmetatable(value) == meta then return true end
   for i = 1, count do
     if type(value[i]) ~= "number" then return false end
   end
@@ -44,7 +45,7 @@ function meta.__newindex() error("a quat can't be changed; make a new one", 2) e
 
 --- `a * b` turns by `b` and then by `a`, and `a * v` is the vector turned.
 function meta.__mul(a, b)
-  need(is_list(a, 4) and (is_list(b, 3) or is_list(b, 4)), "quat *", "a quat times a quat or a vec3")
+  need(is_list(a, 4) and (is_list(b, 4) or is_list(b, 3)), "quat *", "a quat times a quat or a vec3")
   local x, y, z, w = a[1], a[2], a[3], a[4]
   local i, j, k, r = b[1], b[2], b[3], b[4]
   if r then

@@ -1,6 +1,7 @@
 -- A track moves one field of a target: it is a function that takes the share of the way and writes the value.
 -- One that returns true has lost its target.
 local blend = require("tween.blend")
+local sin, cos = math.sin, math.cos
 
 local tracks = {}
 
@@ -49,8 +50,16 @@ function ENTITY.rotation(entity, _, goal)
     check_vector(goal, "three angles or a quat")
     return vector(entity, entity.set_rotation, goal, entity:rotation())
   end
-  local from = require("quat").euler(entity:rotation())
-  return function(u) entity:set_rotation(u == 1 and goal or from:slerp(goal, u)) end
+  -- The same as slerp, with one list for all its ticks: it swings from the start toward a quat that is square to it.
+  local from, set, now = require("quat").euler(entity:rotation()), entity.set_rotation, {0, 0, 0, 1}
+  local angle = math.rad(from:angle(goal)) / 2
+  local x, y, z, w = table.unpack(from)
+  local i, j, k, r = table.unpack(angle > 1e-9 and from:slerp(goal, math.pi / 2 / angle) or from)
+  return function(u)
+    local a, b = cos(u * angle), sin(u * angle)
+    now[1], now[2], now[3], now[4] = a * x + b * i, a * y + b * j, a * z + b * k, a * w + b * r
+    set(entity, now)
+  end
 end
 
 function ENTITY.frame(entity, key, goal)

@@ -12,6 +12,7 @@ use mlua::{Function, LightUserData, Lua, Table, Value, ffi};
 use super::Host;
 use super::handles::Handle;
 use crate::assets::color::Color;
+use crate::source::angles_of_quat;
 use crate::world::{EntityRef, World};
 
 const HOST: c_int = ffi::lua_upvalueindex(1);
@@ -118,14 +119,23 @@ impl Stack {
         if let Some(x) = self.number(2) {
             return Some(DVec3::new(x, self.number(3)?, self.number(4)?));
         }
-        let item = |index| unsafe {
-            ffi::lua_rawgeti(self.0, 2, index);
-            let number = self.number(-1);
-            ffi::lua_pop(self.0, 1);
-            number
-        };
-        let is_list = unsafe { ffi::lua_type(self.0, 2) == ffi::LUA_TTABLE && ffi::lua_rawlen(self.0, 2) == 3 };
-        if is_list { Some(DVec3::new(item(1)?, item(2)?, item(3)?)) } else { None }
+        self.list().map(DVec3::from)
+    }
+
+    /// The argument after the entity, if it is a list of `N` numbers.
+    #[inline]
+    fn list<const N: usize>(self) -> Option<[f64; N]> {
+        if unsafe { ffi::lua_type(self.0, 2) != ffi::LUA_TTABLE || ffi::lua_rawlen(self.0, 2) != N } {
+            return None;
+        }
+        let mut numbers = [0.0; N];
+        for (number, index) in numbers.iter_mut().zip(1..) {
+            unsafe { ffi::lua_rawgeti(self.0, 2, index) };
+            let item = self.number(-1);
+            unsafe { ffi::lua_pop(self.0, 1) };
+            *number = item?;
+        }
+        Some(numbers)
     }
 
     #[inline]
@@ -263,10 +273,13 @@ extern "C-unwind" fn move_by(state: *mut ffi::lua_State) -> c_int {
 }
 
 extern "C-unwind" fn set_rotation(state: *mut ffi::lua_State) -> c_int {
-    Stack(state).change(|world, entity, to| {
+    let stack = Stack(state);
+    let set = stack.with_entity(|world, entity| {
+        let to = stack.vector().or_else(|| angles_of_quat(stack.list()?))?;
         world.change_transform(entity, |own| own.rotation_deg = to);
         Some(())
-    })
+    });
+    set.map_or_else(|| stack.general(4), |()| 0)
 }
 
 extern "C-unwind" fn set_scale(state: *mut ffi::lua_State) -> c_int {

@@ -30,7 +30,7 @@ pub use files::{Files, OpenError, extension, is_skipped, resolve};
 pub use folder::has_main;
 pub use node::{Named, Node, Object};
 pub use numerals::{as_written, counted, short, short_vector};
-pub use rotation::{nearest_angles, rotation};
+pub use rotation::{angles_of_quat, nearest_angles, rotation};
 pub use suggest::{nearest, suggest};
 pub(crate) use table::fields;
 pub use table::{Entry, Fields, Table};

@@ -19,8 +19,7 @@ impl Node<'_> {
         if self.value.items().len() != 4 || !self.is_from_lua() {
             return None;
         }
-        let quat = DQuat::from_xyzw(number(0)?, number(1)?, number(2)?, number(3)?);
-        ((quat.length_squared() - 1.0).abs() < LENGTH_TOLERANCE).then(|| angles_of(quat.normalize()))
+        angles_of_quat([number(0)?, number(1)?, number(2)?, number(3)?])
     }
 }
 
@@ -28,6 +27,12 @@ impl Node<'_> {
 pub fn rotation<'a>(angles: impl Type<'a, DVec3>) -> impl Type<'a, DVec3> {
     let read = move |node: Node<'a>| node.quat_angles().or_else(|| angles.read(node));
     spelled(read, move || angles.schema(), move |value| angles.spell(value))
+}
+
+/// The angles of x, y, z and w, if those are a rotation.
+pub fn angles_of_quat(numbers: [f64; 4]) -> Option<DVec3> {
+    let quat = DQuat::from_array(numbers);
+    ((quat.length_squared() - 1.0).abs() < LENGTH_TOLERANCE).then(|| angles_of(quat.normalize()))
 }
 
 /// Z turns first, then X, then Y. X is within ±90°.

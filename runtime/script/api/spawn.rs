@@ -6,21 +6,20 @@ use mlua::{MultiValue, Value};
 
 use super::{Call, Item, Outcome};
 use crate::assets::scene::{ENTITY, EntitySpec};
-use crate::script::handles::Object;
 use crate::script::{Role, kinds, tables};
-use crate::source::{Faults, Table};
+use crate::source::{Data, Faults, Member, Table};
 
 /// In the order in which they are set. A state starts its clip, so it comes before that clip's time and speed.
-static SETTABLE: LazyLock<Vec<&Item>> = LazyLock::new(|| {
+static SETTABLE: LazyLock<Vec<(&str, &Item)>> = LazyLock::new(|| {
     let is_settable = |item: &&Item| item.owner() == "Entity" && matches!(item.role, Role::Field { set: Some(_), .. });
-    let mut items: Vec<_> = super::items().filter(is_settable).collect();
-    items.sort_by_key(|item| item.key() != "anim_state");
+    let mut items: Vec<_> = super::items().filter(is_settable).map(|item| (item.key(), item)).collect();
+    items.sort_by_key(|&(key, _)| key != "anim_state");
     items
 });
 
 /// The keys of those that a scene's entity lacks.
 static BEYOND_SCENES: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    let keys = SETTABLE.iter().map(|item| item.key());
+    let keys = SETTABLE.iter().map(|&(key, _)| key);
     keys.filter(|key| !ENTITY.iter().any(|table| table.names.contains(key))).collect()
 });
 
@@ -30,20 +29,20 @@ pub fn spawn(call: &mut Call) -> Outcome {
         Value::Table(fields) => fields.clone(),
         _ => return call.expected("a table of entity fields"),
     };
+    let has_state = fields.raw_get::<Value>("state")?.is_table();
+    let mut document = tables::to_document(&Value::Table(fields.clone()), if has_state { &["state"] } else { &[] })?;
     // What a file could not hold is assigned once the entity is made: `state` itself, or another's `light`.
-    let mut assigned = Vec::new();
-    fields.for_each(|key: Value, value: Value| {
-        let Some(key) = key.as_string().map(|key| key.as_bytes()) else { return Ok(()) };
-        let is_beyond = BEYOND_SCENES.iter().any(|own| *key == *own.as_bytes());
-        if is_beyond || Object::of(&value).is_some() || *key == *b"state" && value.is_table() {
-            assigned.extend(SETTABLE.iter().position(|item| *key == *item.key().as_bytes()).map(|at| (at, value)));
-        }
-        Ok(())
-    })?;
-    assigned.sort_by_key(|&(at, _)| at);
-    let keys: Vec<&str> = assigned.iter().map(|&(at, _)| SETTABLE[at].key()).collect();
+    let index_of = |wanted: &str| SETTABLE.iter().position(|&(key, _)| key == wanted);
+    let mut assigned: Vec<usize> = index_of("state").filter(|_| has_state).into_iter().collect();
+    if let Data::Object(members) = &mut document.root.data {
+        let is_assigned = |member: &mut Member| {
+            let is_foreign = matches!(member.value.data, Data::Foreign(_)) && index_of(&member.key).is_some();
+            is_foreign || BEYOND_SCENES.contains(&member.key.as_str())
+        };
+        assigned.extend(members.extract_if(.., is_assigned).filter_map(|member| index_of(&member.key)));
+    }
+    assigned.sort_unstable();
 
-    let document = tables::to_document(&Value::Table(fields), &keys)?;
     let beyond = Table { format: None, names: BEYOND_SCENES.as_slice(), entries: Vec::new };
     let spec = call.check(&document, |node, library| EntitySpec::read(node, library, &[beyond]))?;
     call.check_tag(spec.body.as_ref().map(|(body, _)| body.against.as_str()));
@@ -51,7 +50,10 @@ pub fn spawn(call: &mut Call) -> Outcome {
     let has_behaviour = kinds::is_defined(call.lua, kind)?;
     let entity = call.world.spawn(&spec, &document)?;
     let value = call.entity_value(entity)?;
-    let outcome = assigned.into_iter().try_for_each(|(at, given)| assign(call, SETTABLE[at], &value, given));
+    let outcome = assigned.into_iter().try_for_each(|at| {
+        let (key, item) = SETTABLE[at];
+        assign(call, item, &value, fields.raw_get(key)?)
+    });
     outcome.inspect_err(|_| call.world.despawn(entity))?;
     if has_behaviour {
         kinds::enlist(call.host, &value, kind)?;
