@@ -77,6 +77,7 @@ function subjects.good(item, parameter, world)
   for _, key in ipairs { item.owner .. "." .. item.key .. "." .. name, item.key .. "." .. name, name } do
     if NAMED[key] ~= nil then return NAMED[key] or nil end
   end
+  if item.key == "join" and name == "a" then return world.Entity end
   if parameter.type:find("^Color") then return "#f80" end
   if #types.fields(parameter.type) > 0 and not parameter.type:find("^number") then return {} end
   local first = types.members(parameter.type)[1]
