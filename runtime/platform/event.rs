@@ -1,4 +1,4 @@
-//! What the player's devices report, free of any library's types but for the keys' positions.
+//! What the player's devices report, free of any library's types.
 
 use glam::DVec2;
 

@@ -2,9 +2,10 @@
 
 use glam::dvec2;
 use winit::event::{self as winit_event, ElementState, KeyEvent, MouseScrollDelta, WindowEvent};
-use winit::keyboard::PhysicalKey;
+use winit::keyboard::{KeyCode, PhysicalKey};
 
-use crate::platform::event::{Event, MouseButton, TouchPhase};
+use crate::assets::buttons::names::with_keys;
+use crate::platform::event::{Event, Key, MouseButton, TouchPhase};
 
 /// How far a touchpad scrolls for one notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 40.0;
@@ -41,7 +42,16 @@ pub fn translate(event: &WindowEvent) -> Option<Event> {
 }
 
 fn key(event: &KeyEvent) -> Option<Event> {
-    let PhysicalKey::Code(key) = event.physical_key else { return None };
+    let PhysicalKey::Code(code) = event.physical_key else { return None };
+    macro_rules! by_code {
+        ($($name:literal $code:ident,)*) => {
+            match code {
+                $(KeyCode::$code => Key::$code,)*
+                _ => Key::Other,
+            }
+        };
+    }
+    let key = with_keys!(by_code);
     Some(match event.state {
         ElementState::Pressed if event.repeat => Event::KeyRepeat(key),
         ElementState::Pressed => Event::KeyDown(key),

@@ -3,7 +3,6 @@
 use glam::Vec2;
 
 use super::view::Layout;
-use crate::assets::buttons::names::KEYS;
 use crate::platform::bindings::{Command, KeyUse};
 use crate::platform::event::{Event, Key, MouseButton, PadButton, PadEvent, TouchPhase};
 use crate::platform::{Controls, Settings};
@@ -260,8 +259,7 @@ impl Menu {
     fn rebind(&mut self, button: Button, event: Event, settings: &mut Settings) -> Option<Request> {
         match event {
             Event::KeyDown(key) if !self.shows_pad && key != Key::Escape => {
-                let has_name = KEYS.iter().any(|&(_, named)| named == key);
-                if !has_name || matches!(settings.keys.use_of(key), Some(KeyUse::Command(_))) {
+                if key == Key::Other || matches!(settings.keys.use_of(key), Some(KeyUse::Command(_))) {
                     self.news = Some("That key can't be used. Press another.".into());
                     return None;
                 }

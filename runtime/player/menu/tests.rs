@@ -143,7 +143,7 @@ fn the_consoles_keys_cannot_be_taken_but_a_released_game_has_only_two() {
         desk.tap(Item::Binding(Button::A));
         assert_eq!(desk.keys(&[Escape]), []);
         assert_eq!((desk.menu.page, desk.keys_of(1, Button::A).as_str()), (Page::Controls, "Z Space"));
-        desk.keys(&[Enter, Key::F11, Key::MediaStop, Key::F4, Key::KeyJ]);
+        desk.keys(&[Enter, Key::F11, Key::Other, Key::F4, Key::KeyJ]);
         assert_eq!(desk.keys_of(1, Button::A), bound);
     }
 }
