@@ -1,8 +1,10 @@
 //! What a game, the menu and the editor have in common: the window, the devices, and ways to tell the user things.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::Terminal;
+use super::cart_fonts::CartFonts;
 use super::notices::Toasts;
 use super::outputs::png;
 use super::outputs::recent_frames::{GifExport, RecentFrames};
@@ -30,6 +32,8 @@ pub struct Frontend {
     pub shared_settings: Settings,
     /// The game whose own settings are in use.
     game: Option<Manifest>,
+    /// Those of the game on show.
+    pub(super) fonts: Option<Rc<CartFonts>>,
     deferred: Vec<Event>,
     speakers: Option<Speakers>,
     /// A GIF that is being made. It goes on when its game has ended.
@@ -50,6 +54,7 @@ impl Frontend {
             toasts: Toasts::default(),
             shared_settings,
             game: None,
+            fonts: None,
             deferred: Vec::new(),
             speakers: None,
             gif: None,
@@ -140,7 +145,7 @@ impl Frontend {
     }
 
     pub fn canvas(&self) -> Canvas {
-        Canvas::new(self.window.overlay_size().as_vec2())
+        Canvas { fonts: self.fonts.clone(), ..Canvas::new(self.window.overlay_size().as_vec2()) }
     }
 
     /// `lift` keeps passing messages clear of what is at the bottom of the canvas.

@@ -1,5 +1,6 @@
 //! What a person plays: a cart in a window at its own pace, or with none as fast as it goes.
 
+mod cart_fonts;
 #[cfg(not(target_family = "wasm"))]
 pub mod desktop;
 mod failure;

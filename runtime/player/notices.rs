@@ -140,10 +140,12 @@ pub fn composition(canvas: &mut Canvas, text: &str) {
     if text.is_empty() {
         return;
     }
-    let text = shortened(text, room_in(canvas.size.x - 4.0 * PAD));
-    let area = Area::around(canvas.size * vec2(0.5, 0.85), vec2(width_of(&text), CELL.y));
+    let style = TextStyle { scale: 2.0, ..TextStyle::plain(TEXT) };
+    // A kana is about two cells wide.
+    let text = shortened(text, room_in(canvas.size.x / style.scale / 2.0));
+    let area = Area::around(canvas.size * vec2(0.5, 0.85), vec2(canvas.line_width(&text, style), CELL.y * style.scale));
     canvas.panel(area.grown(4.0));
-    canvas.write(area.corner, &text, TEXT);
+    canvas.line(area.corner, &text, style);
     canvas.fill(Area::new(area.corner.x, area.end().y, area.size.x, 1.0), ACCENT);
 }
 

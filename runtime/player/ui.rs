@@ -1,7 +1,10 @@
 //! How the console's own screens look.
 
+use std::rc::Rc;
+
 use glam::{Vec2, vec2};
 
+use super::cart_fonts::CartFonts;
 use crate::assets::color::Color;
 use crate::assets::font::{CELL_HEIGHT, CELL_WIDTH};
 use crate::world::hud::{Align, Hud, TextStyle};
@@ -57,11 +60,26 @@ impl Area {
 pub struct Canvas {
     pub hud: Hud,
     pub size: Vec2,
+    pub(super) fonts: Option<Rc<CartFonts>>,
 }
 
 impl Canvas {
     pub fn new(size: Vec2) -> Self {
-        Self { hud: Hud::default(), size }
+        Self { hud: Hud::default(), size, fonts: None }
+    }
+
+    /// Writes a line that may be the cart's or the player's own, in any script, and gives its width.
+    pub fn line(&mut self, at: Vec2, text: &str, style: TextStyle) -> f32 {
+        match self.fonts.as_ref().and_then(|fonts| fonts.shape(text, style)) {
+            Some(shaped) => self.hud.shaped(at, shaped).x,
+            None => self.hud.text(at.x, at.y, text, style).x,
+        }
+    }
+
+    /// The width that [`Self::line`] would give.
+    pub fn line_width(&self, text: &str, style: TextStyle) -> f32 {
+        let shaped = self.fonts.as_ref().and_then(|fonts| fonts.shape(text, style));
+        shaped.map_or_else(|| style.measure(text), |shaped| shaped.size()).x
     }
 
     pub fn fill(&mut self, area: Area, color: Color) {
@@ -109,12 +127,12 @@ impl Canvas {
     pub fn write_centered(&mut self, area: Area, text: &str, color: Color, scale: f32) {
         // A cell's last column is blank, and capitals stand above its middle.
         let at = area.center() + vec2(0.5, 0.5 - CELL.y / 2.0) * scale;
-        self.hud.text(at.x, at.y, text, TextStyle { scale, align: Align::Center, ..TextStyle::plain(color) });
+        self.line(at, text, TextStyle { scale, align: Align::Center, ..TextStyle::plain(color) });
     }
 
     /// Gives the text's width.
     pub fn write(&mut self, at: Vec2, text: &str, color: Color) -> f32 {
-        self.hud.text(at.x, at.y, text, TextStyle::plain(color)).x
+        self.line(at, text, TextStyle::plain(color))
     }
 
     /// `at` is the point of the top edge that `align` names.

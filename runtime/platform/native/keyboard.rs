@@ -60,3 +60,21 @@ impl Keyboard {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_input_method_types_only_what_it_commits_and_only_while_typing() {
+        let [composing, cleared] = ["さくら", ""].map(|text| WindowEvent::Ime(Ime::Preedit(text.into(), None)));
+        let commit = WindowEvent::Ime(Ime::Commit("桜".into()));
+        let mut keyboard = Keyboard::default();
+        keyboard.set_typing(true);
+        assert_eq!((keyboard.receive(&composing), keyboard.composing()), ("", "さくら"));
+        assert_eq!((keyboard.receive(&cleared), keyboard.receive(&commit), keyboard.composing()), ("", "桜", ""));
+        keyboard.receive(&composing);
+        keyboard.set_typing(false);
+        assert_eq!((keyboard.receive(&commit), keyboard.composing()), ("", ""));
+    }
+}

@@ -147,7 +147,7 @@ impl Menu {
         }
         let (pad, y) = (7.0 * scale, cell.center().y - CELL.y * scale / 2.0);
         let style = |color, align| TextStyle { scale, align, ..TextStyle::plain(color) };
-        let taken = canvas.hud.text(cell.corner.x + pad, y, label, style(ink, Align::Left)).x;
+        let taken = canvas.line(vec2(cell.corner.x + pad, y), label, style(ink, Align::Left));
         let (mut value, room) = (value.unwrap_or_default(), room_in((cell.size.x - taken - 3.0 * pad) / scale));
         if value.chars().count() > room {
             value = shortened(&value.split_once(',').map_or(value.clone(), |(first, _)| format!("{first}, …")), room);

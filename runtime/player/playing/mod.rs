@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use web_time::{Duration, Instant};
 
+use super::cart_fonts::CartFonts;
 use super::frontend::Frontend;
 use super::menu::{Choice, Menu, MenuState, Recording};
 use super::reload::{Effect, Reload};
@@ -132,6 +133,7 @@ impl<'a> State<'a> for Playing<'a> {
         front.touch.wanted.clear();
         front.touch.forget_fingers();
         front.use_settings_of(None);
+        front.fonts = None;
         self.run.as_ref().map_or(Ok(()), |run| run.session.finish()).map_err(Failure::Call)?;
         let returns_to_menu = self.is_over && self.is_from_cart_menu;
         if self.fault().is_some() && !returns_to_menu { Err(Failure::Reported) } else { Ok(()) }
@@ -259,6 +261,7 @@ impl<'a> Playing<'a> {
             front.tell("restarted");
         }
         front.use_settings_of(Some(&cart.manifest));
+        front.fonts = Some(Rc::new(CartFonts::new(cart)));
         front.window.set_title(&cart.manifest.title);
         let session = Session::prepare(cart, self.plan, self.seed, false, front.terminal)?;
         self.run = Some(Run::begin(session, front));

@@ -2,8 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::display::{ACCENT, Display, Window};
+use super::display::{ACCENT, Display, Window, rgb};
 use super::stage;
+use crate::fonts::blocks;
+use crate::support::running::Running;
 
 /// Types from a press of `a` to Enter.
 const FIELD: &str = r#"local text = ""
@@ -53,7 +55,7 @@ fn a_held_key_repeats_and_dead_keys_compose() {
     let mut layout = display.client(std::process::Command::new("setxkbmap"));
     assert!(layout.args(["us", "intl"]).status().expect("setxkbmap comes with Xvfb").success());
     let mut console = display.console(&cart.path, &["run"]);
-    let window = display.watch(crate::support::running::Running::start(console.env("LC_ALL", "C.UTF-8")));
+    let window = display.watch(Running::start(console.env("LC_ALL", "C.UTF-8")));
     window.keys("z");
     window.until_it_says("typing");
     window.keys("dead_acute e Return");
@@ -89,4 +91,17 @@ fn a_carts_own_button_takes_shift_is_rebound_in_the_menu_and_replays_with_its_la
     window.interrupt().exits(130);
     let again = cart.console(&["run", "--headless", "--scenario", "out/play.json"]);
     assert_eq!(again.lines(), ["loaded with LeftCtrl", "dodged with LeftCtrl"]);
+}
+
+#[test]
+#[ignore = "needs a display: ./dev test"]
+fn a_label_that_the_built_in_font_lacks_is_written_in_the_carts() {
+    let manifest = json!({ "fonts": ["own"], "buttons": { "dodge": { "keys": ["J"], "label": "回" } } });
+    let cart = stage("").with_json("cart.json", manifest).with("own.ttf", blocks::font(&[('回', 30)]));
+    let window = Window::on(&cart, &["run"]);
+    window.keys("F1");
+    // The block is 41 pixels wide, and no letter of the built-in font is over 6.
+    window.until_screen("the block", |screen| {
+        screen.pixels().collect::<Vec<_>>().windows(36).any(|run| run.iter().all(|&&pixel| pixel == rgb(0xece6d6)))
+    });
 }
