@@ -99,7 +99,10 @@ impl World {
         // A tail or a nose shifts a model's box, but the character still stands at its origin.
         let is_on_origin = self.entities[entity].hitbox().is_none() && self.is_upright_capsule(entity);
         let middle = if is_on_origin { DVec3::ZERO } else { min.midpoint(max) };
-        (Capsule { radius: half.min_element(), half_height: half.y }, middle.with_y(min.y.min(max.y) + half.y))
+        // Nor is a person as wide as outstretched arms and a sword.
+        let is_a_person = is_on_origin && self.rig(entity).is_ok_and(|rig| rig.humanoid.is_some());
+        let radius = if is_a_person { half.min_element().min(half.y / 2.0) } else { half.min_element() };
+        (Capsule { radius, half_height: half.y }, middle.with_y(min.y.min(max.y) + half.y))
     }
 
     fn form_of(&mut self, entity: EntityRef) -> Option<Form> {

@@ -108,7 +108,7 @@ fn a_wall_or_a_steep_slope_stops_it() {
 }
 
 #[test]
-fn it_walks_over_rough_ground_where_slide_does() {
+fn it_walks_over_rough_ground_and_along_walls_where_slide_does() {
     let script = r#"local parts = {}
         for i = 1, 60 do
           parts[i] = {shape = "box", size = {3, 1, 3}, position = {math.random() * 16 - 8, -0.6, math.random() * 16 - 8},
@@ -116,6 +116,10 @@ fn it_walks_over_rough_ground_where_slide_does() {
         end
         mesh.model("rubble", {parts = parts})
         scene.spawn{model = "rubble", collider = "mesh", tags = {"solid"}}
+        for i = 1, 12 do
+          local wall = solid({-0.7, -1, -0.2}, {0.7, i / 6, 0.2})
+          wall:set_position(4.5 * math.sin(i), 0, 4.5 - 4.5 * math.cos(i)) wall:set_rotation(0, 30 - math.deg(i), 0)
+        end
         e:teleport(0, 1, 0) hero:set{acceleration = 1000, speed = 3}
         local twin, worst = scene.spawn{hitbox = e.hitbox}, 0
         function every()
@@ -168,6 +172,14 @@ fn it_sets_the_parameters_that_its_machine_uses() {
     let mut states = play(model, 100, script).lines();
     states.dedup();
     assert_eq!(states, ["idle", "run", "air", "idle"]);
+}
+
+#[test]
+fn a_humanoid_with_no_hitbox_is_not_as_wide_as_what_it_holds() {
+    let mut model = walker(json!({}));
+    model["parts"][0]["size"] = json!([2, 1.8, 2]);
+    let script = "local it = require('character').new(e):get() print(it.radius, it.height)";
+    assert_near(&play(model, 0, script).numbers()[0], &[0.45, 1.8], 1e-6);
 }
 
 #[test]

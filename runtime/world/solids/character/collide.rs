@@ -1,11 +1,9 @@
-//! Moves a character among solids, bodies and other characters.
-//!
-//! Most moves are a short step over open ground, which [`step_over_open_ground`] makes at a small part of the cost of
-//! `slide`. All others are left to that.
+//! Moves a character among solids, bodies and other characters: by a [`ShortStep`] if it can, else by `slide`.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Controller;
+use super::short_step::{EXACT, ShortStep};
 use crate::mesh::Aabb;
 use crate::world::hierarchy::TOO_FAR;
 use crate::world::solids::fitted::CHARACTER;
@@ -22,8 +20,6 @@ const CRUSHES_AT: f64 = 0.25;
 const INSIDE: f64 = 0.001;
 const PARTING_SPEED: f64 = 3.0;
 const GOLDEN_ANGLE: f64 = 2.399_963;
-/// Gaps below this many metres are rounding.
-const EXACT: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Footing {
@@ -41,10 +37,10 @@ pub struct Outcome {
 }
 
 /// A piece of something near.
-struct Piece {
-    owner: EntityRef,
-    is_character: bool,
-    surface: Surface,
+pub struct Piece {
+    pub owner: EntityRef,
+    pub is_character: bool,
+    pub surface: Surface,
 }
 
 /// All that can stop one character.
@@ -144,7 +140,7 @@ impl World {
             let to = from + by.with_y(0.0);
             let is_inside = |owner, shape: &Shape| owner != ground && shape.contains(to);
             let (pieces, is_buried) = around.pieces(capsule.bounds(to, to, 2.0 * reach + TOUCHING), is_inside);
-            step_over_open_ground(&pieces, capsule, limits, to, reach).filter(|_| !is_buried)
+            ShortStep { pieces: &pieces, capsule, limits }.take(from, to).filter(|_| !is_buried)
         });
         let (state, outcome) = match stepped {
             Some((at, ground)) => {
@@ -191,42 +187,4 @@ fn slide_among(
     let is_crushed = state.is_pinned() || contacts().any(is_deep);
     let outcome = Outcome { moved: state.at - from, footing, is_stopped_vertically: blocked.y, is_crushed };
     (state, outcome)
-}
-
-/// Sets a capsule that has stepped `reach` metres to `at` on the ground there, and clear of other characters. Gives
-/// where that is and on what; or `None` if it meets an edge, a wall or anything else that takes more thought.
-fn step_over_open_ground(
-    pieces: &[Piece],
-    capsule: Capsule,
-    limits: WalkLimits,
-    mut at: DVec3,
-    reach: f64,
-) -> Option<(DVec3, EntityRef)> {
-    let (start, flattest_wall) = (at, limits.flattest_wall());
-    for _ in 0..4 {
-        let (mut ground, mut push) = (None::<(f64, &Piece, DVec3)>, DVec3::ZERO);
-        let mut is_blocked = false;
-        for piece in pieces {
-            let Contact { gap, normal, .. } = capsule.contact(at, &piece.surface);
-            if normal.y > flattest_wall && !piece.is_character {
-                let lift = -gap / normal.y;
-                ground = ground.filter(|(highest, ..)| *highest >= lift).or(Some((lift, piece, normal)));
-            } else if gap < -EXACT && piece.is_character && normal.y.abs() < 1e-6 {
-                push -= normal.with_y(0.0) * gap;
-            } else {
-                is_blocked |= gap < -EXACT;
-            }
-        }
-        let (lift, piece, normal) = ground?;
-        if lift.abs() <= EXACT && push == DVec3::ZERO {
-            let is_on_a_face =
-                matches!(piece.surface, Surface::Flat(face) if face.normal.dot(normal).abs() > 1.0 - 1e-9);
-            return (is_on_a_face && !is_blocked).then_some((at, piece.owner));
-        }
-        at += push.with_y(lift);
-        if at.distance(start) > 1.5 * reach + TOUCHING / 2.0 {
-            return None;
-        }
-    }
-    None
 }

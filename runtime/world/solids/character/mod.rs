@@ -7,6 +7,7 @@ mod collide;
 mod controller;
 mod platform;
 mod pushing;
+mod short_step;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
