@@ -91,6 +91,7 @@ local function use_pointer(menu, layout)
   if input.pressed("click") then
     local item = over and can_choose(over.item) and over.item
     local slides = over and item and item.drag and x >= over.control.x - 4 * look.s
+    ---@type table?
     menu.grip = controls.points_at(layout.panel) and {item = item, y = y, track = slides and over.control} or nil
     if controls.points_at(layout.close) then return leave(menu, look, 1) end
     if controls.points_at(layout.above) then scroll(menu, layout, -1) end

@@ -147,6 +147,7 @@ function ui.active(player)
 end
 
 hud.overlay(function()
+  settle_pause() -- a cart may have changed a menu's `pause`
   -- The press that opens or uncovers a menu is not also a press in it.
   for _, menu in ipairs(uncovered()) do
     if menu.open and menu.opened < engine.tick then drive.update(menu, view.lay_out(menu, ui.theme)) end

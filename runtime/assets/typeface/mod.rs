@@ -73,7 +73,9 @@ impl Typeface {
 
         let (outlines, mut drawn) = (font.outline_glyphs(), Vec::new());
         let count = usize::from(metrics.glyph_count);
-        for index in (1..count).step_by(count / SAMPLES + 1).filter(|_| outlines.format().is_some()) {
+        // A subset may have kept its glyphs' numbers, and emptied nearly all.
+        let mapped = font.charmap().mappings().map(|(_, id)| id.to_u32() as usize).take(16).filter(|&id| id < count);
+        for index in (1..count).step_by(count / SAMPLES + 1).chain(mapped).filter(|_| outlines.format().is_some()) {
             let (glyph, mut path) = (outlines.get(GlyphId::new(index as u32)), Vec::<PathElement>::new());
             let read = glyph.and_then(|glyph| glyph.draw(Size::unscaled(), &mut path).ok());
             read.ok_or_else(|| damaged(&format!("glyph {index} cannot be read")))?;

@@ -46,7 +46,7 @@ fn models_materials_and_skins_change_in_a_game_that_keeps_its_state() {
 #[test]
 #[ignore = "needs a display: ./dev test"]
 fn a_font_changes_under_text_that_stays_the_same() {
-    let main = "print('started') function game.draw() hud.text(0, 0, 'a', '#0f0', {font = 'own', size = 80}) end";
+    let main = "print('started') function game.draw() hud.text(0, 0, 'a', '#11cc22', {font = 'own', size = 80}) end";
     let cart = stage(main).with("own.ttf", blocks::font(&[('a', 2)]));
     let window = Window::on(&cart, &["run"]);
     window.until_pixel(20, 80, GREEN);

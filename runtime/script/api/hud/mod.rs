@@ -13,7 +13,7 @@ use crate::world::hud::{Hud, MOST_MARKS, Stamp};
 pub const ITEMS: &[Item] = &[
     Item::alias(
         "Text",
-        "string|number|(string|number|{text: Text, color?: Color})[]",
+        "string|number|(string|number|{text: string|number, color?: Color})[]",
         "A string, a number, or a list of spans that may have their own colours. A string is never markup.",
     ),
     Item::alias(
@@ -28,7 +28,7 @@ pub const ITEMS: &[Item] = &[
     ),
     Item::function(
         "hud.text",
-        "(x: number, y: number, text: string|number, color?: Color, style?: number|TextOptions): integer",
+        "(x: number, y: number, text: Text, color?: Color, style?: number|TextOptions): integer",
         "Writes text with its top left at x, y, and returns its width.",
         text::write,
     ),
