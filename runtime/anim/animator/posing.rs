@@ -193,7 +193,7 @@ impl Animator {
         let rig = &*self.rig;
         let planted = |foot: &Foot| foot.curve.as_ref().map_or(0.0, |name| self.curve(name));
         let mut foot_targets = match footing.is_active() {
-            true => footing.plan(rig, (posture, placement), world.ground, planted, world.seconds.is_some()),
+            true => footing.plan(rig, (posture, placement), world.ground, planted, world.seconds),
             false => Default::default(),
         };
         for (aim, point) in self.aims().iter().zip(world.targets).filter_map(|(aim, point)| Some((aim, (*point)?))) {

@@ -12,6 +12,11 @@ use crate::anim::{Foot, Limb, Rig};
 const SEARCH: f64 = 0.75;
 /// How far the hips come down to keep a locked foot within reach, in legs' lengths.
 const CROUCH: f64 = 0.2;
+/// How fast they come up again, in legs' lengths a second. A leg that is barely in reach needs them far lower than one
+/// that is a little nearer, so they would jump.
+const RISE: f64 = 2.0;
+/// The seconds in which a lock lets go when its character leaves the ground.
+const TAKE_OFF: f64 = 0.08;
 /// A foot lies along a slope until it is lifted by this much of a leg's length.
 const LIFTED: f64 = 0.2;
 /// A mix of curves that are all 1 can round to just under it.
@@ -30,6 +35,9 @@ pub trait Ground {
 
     /// The first of those straight below a point, within a distance.
     fn floor(&self, from: DVec3, depth: f64) -> Option<Floor>;
+
+    /// Whether it is known to stand on nothing, whatever its clips' curves say.
+    fn is_airborne(&self) -> bool;
 
     /// What carries a foot that is on no solid.
     fn parent(&self) -> Option<Support>;
@@ -52,6 +60,8 @@ pub struct Footing {
     pub locking: bool,
     /// By foot; those past the end are free.
     locks: Vec<Option<Lock>>,
+    /// How far the hips were lowered in the last tick, in legs' lengths.
+    crouch: f64,
 }
 
 /// Where a foot's joint is to go and how the foot is to lie, in the model's space.
@@ -114,6 +124,7 @@ impl Footing {
 
     pub fn release(&mut self) {
         self.locks.clear();
+        self.crouch = 0.0;
     }
 
     /// Keeps the locks of the feet that `origin` finds among the old ones.
@@ -122,15 +133,17 @@ impl Footing {
     }
 
     /// Raises or lowers the skeleton, and gives where each foot should go. `planted` gives a foot's curve. The locks
-    /// take hold and let go only if `remember`.
+    /// take hold and let go only if `seconds` have passed.
     pub fn plan(
         &mut self,
         rig: &Rig,
         (posture, placement): (&mut PoseBuffer, &Placement),
         ground: Option<&dyn Ground>,
         planted: impl Fn(&Foot) -> f32,
-        remember: bool,
+        seconds: Option<f64>,
     ) -> SmallVec<[FootTarget; 4]> {
+        let (remember, seconds) = (seconds.is_some(), seconds.unwrap_or(0.0));
+        let is_airborne = self.locking && ground.is_some_and(Ground::is_airborne);
         let mut legs: SmallVec<[Leg; 4]> = rig.feet.iter().map(|foot| Leg::of(rig, foot, posture, placement)).collect();
         let level = placement.matrix.translation.y;
         let lowest = legs.iter().map(|leg| leg.sole.y).reduce(f64::min).filter(|_| self.grounded);
@@ -141,6 +154,10 @@ impl Footing {
             let curve = if self.locking { planted(foot) } else { 0.0 };
             let curve = if curve >= PLANTED { 1.0 } else { curve.max(0.0) };
             let lock = self.locks.get(index).copied().flatten();
+            let curve = match is_airborne {
+                true => lock.map_or(0.0, |lock| (lock.grip - (seconds / TAKE_OFF) as f32).clamp(0.0, curve)),
+                false => curve,
+            };
             let lock = lock.map(|lock| (lock.anchor.position(|carrier| ground?.locate(carrier)), lock.grip.min(curve)));
             let held = |free: DVec3| lock.map_or(free, |(anchor, grip)| free.lerp(anchor, grip.into()));
             leg.goal.y += flat;
@@ -160,7 +177,12 @@ impl Footing {
             }
         }
         let lift = flat + lowest_floor.unwrap_or(0.0);
-        let crouch = legs.iter().map(|leg| leg.shortfall(lift)).fold(0.0, f64::max);
+        let length = legs.iter().map(|leg| leg.length).fold(f64::MIN_POSITIVE, f64::max);
+        let still_down = (self.crouch - RISE * seconds).max(0.0) * length;
+        let crouch = legs.iter().map(|leg| leg.shortfall(lift)).fold(still_down, f64::max);
+        if remember {
+            self.crouch = if self.locking { crouch / length } else { 0.0 };
+        }
         // On flat ground and with no locks, the shift is all there is to do, unless a leg has its foot to follow.
         let bends = |foot: &Foot| self.locking || solids.is_some() || foot.leg.tip.is_some();
         let foot_targets = legs.iter().zip(&rig.feet).filter(|(_, foot)| bends(foot)).map(|(leg, foot)| {

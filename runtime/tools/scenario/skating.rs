@@ -114,6 +114,7 @@ impl Skating {
 fn walkers(world: &World) -> Vec<(EntityRef, Identity)> {
     let with_feet = world.entities.refs().into_iter().filter(|&entity| !world.animator(entity).rig().feet.is_empty());
     with_feet
+        .filter(|&entity| !world.is_airborne(entity))
         .filter_map(|entity| Some((entity, Inherited::along_chain(&world.entities, entity)?.identity(entity))))
         .collect()
 }

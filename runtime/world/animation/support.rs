@@ -9,6 +9,13 @@ use crate::anim::{Carrier, Floor, Ground, Support};
 use crate::world::solids::Controller;
 use crate::world::{EntityRef, World};
 
+impl World {
+    /// Whether it has a controller that stands on nothing. Its feet are then not planted.
+    pub fn is_airborne(&self, entity: EntityRef) -> bool {
+        self.controller(entity).is_some_and(|controller| !controller.status.is_grounded)
+    }
+}
+
 /// What is under one character. Solids are as of the last [`World::refresh_ground`].
 pub(super) struct Underfoot<'a> {
     pub world: &'a World,
@@ -42,6 +49,10 @@ impl Ground for Underfoot<'_> {
         let support =
             Support { carrier: Carrier::Solid(solid.id), matrix: self.world.solid_matrix(solid, self.tag()?)? };
         Some(Floor { height: from.y - hit.distance, normal: hit.normal, support })
+    }
+
+    fn is_airborne(&self) -> bool {
+        self.world.is_airborne(self.entity)
     }
 
     fn parent(&self) -> Option<Support> {

@@ -92,3 +92,34 @@ fn its_feet_hold_and_its_strides_stand_still_on_a_deck() {
         function watch() return e.anim_time, sole(e, "l") end"#;
     assert_near(&play(model, 31, script).numbers()[31], &[0.0, 5.0, 0.3, -0.1], 1e-3);
 }
+
+#[test]
+fn its_foot_locks_let_go_in_the_air_and_take_hold_where_it_lands() {
+    let model = walker(json!({"stand": {"length": 1, "loop": true, "curves": {"plant_l": [{"t": 0, "value": 1}]}}}));
+    let script = r#"scene.spawn{hitbox = {{-9, -1, -9}, {9, 0, 9}}, tags = {"solid"}}
+        e.anim, e.foot_lock = "stand", true
+        local hero = require("character").new(e, {friction = 1000})
+        function every()
+          if engine.tick == 5 then hero:knock(3, 3, 0) end
+          if engine.tick > 60 then e:move(0.01, 0, 0) end
+          hero:update()
+        end
+        function watch() local x, y = sole(e, "l") return x - e.x, y - e.y end"#;
+    let rows = play(model, 70, script).numbers();
+    assert_near(&rows[15], &[0.1, 0.0], 1e-3);
+    assert_near(&[rows[70][0] - rows[60][0]], &[-0.1], 1e-3);
+}
+
+#[test]
+fn hips_that_a_lock_has_lowered_come_up_by_two_legs_a_second() {
+    let model = walker(json!({"stand": {"length": 1, "loop": true, "curves": {"plant_l": [{"t": 0, "value": 1}]}}}));
+    let script = r#"e.anim, e.foot_lock = "stand", true
+        function every()
+          if engine.tick > 2 and engine.tick < 20 then e:move(0, 0, 0.05) end
+          if engine.tick == 21 then e.anim = nil end
+        end
+        function watch() return (select(2, e:bone_position("hips"))) end"#;
+    let rows = play(model, 30, script).numbers();
+    // The leg is 0.9 m long, and the hips come down by a fifth of that.
+    assert_near(&[20, 21, 23, 30].map(|tick| rows[tick][0]), &[0.82, 0.85, 0.91, 1.0], 1e-3);
+}
