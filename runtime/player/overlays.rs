@@ -96,7 +96,7 @@ fn add_routes(frame: &mut Frame, world: &mut World) {
     for (ends, stroke) in world.navigation_lines(frame.camera.position.into()) {
         let (color, on_top) = match stroke {
             Stroke::Rim => (MESH, false),
-            Stroke::Seam => (MESH.with_alpha(70), false),
+            Stroke::Seam => (MESH.with_alpha(28), false),
             Stroke::Route => (ROUTE, true),
             Stroke::ShortRoute => (SHORT_ROUTE, true),
         };

@@ -97,6 +97,20 @@ fn it_climbs_a_ramp_that_is_gentle_enough() {
 }
 
 #[test]
+fn a_steep_bank_is_no_pair_of_steps() {
+    let lua = "floor(4) for _, height in ipairs{0.25, 0.45} do
+          local profile = {{0, 0}, {4, 0}, {4, height}, {height / 2, height}}
+          mesh.model('bank', {parts = {{shape = 'extrude', profile = profile, depth = 8}}})
+          for x = 0, 0.09, 0.02 do
+            local bank = scene.spawn{model = 'bank', position = {x, 0, 0}, collider = 'mesh', tags = {'solid'}}
+            assert(select(2, nav.route(-2, 0, 0, 2, height, 0)) == (height < 0.3))
+            bank:despawn()
+          end
+        end";
+    cart(lua).run(0).passes();
+}
+
+#[test]
 fn a_bridge_and_the_ground_under_it_are_apart() {
     let lua = "floor(30) box(-5, 2.2, -1, 5, 2.5, 1)
         for i = 1, 10 do box(10 - i / 2, 0, -1, 10.5 - i / 2, i / 4, 1) end

@@ -34,6 +34,12 @@ fn it_takes_the_stairs_to_a_bridge_over_its_head() {
 }
 
 #[test]
+fn it_gets_over_an_edge_that_is_a_hair_too_high() {
+    let got = arrival(180, "floor(4) box(-4, 0, 0, 4, 0.305, 4) hero = person(0, 0, -2) hero:go(0, 0.305, 2)");
+    assert_near(&got[1..], &[0.0, 0.305, 2.0], 0.07);
+}
+
+#[test]
 fn it_waits_at_a_shut_gate_and_goes_on_when_that_opens() {
     let lua = "floor(6) hero = person(0, 0, -5) hero:go(0, 0, 5)
         function each_tick(tick)

@@ -22,6 +22,8 @@ const ARRIVES_WITHIN: f64 = 0.2;
 const STAYS_WITHIN: f64 = 1.0;
 /// A goal that has moved within this many seconds is being chased.
 const CHASE_SECONDS: f64 = 0.5;
+/// One that gets nowhere for this many seconds, with no one near, has stalled.
+const STALL_SECONDS: f64 = 0.3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Arrival {
@@ -41,6 +43,8 @@ pub struct Follower {
     course: Option<Course>,
     walls: Walls,
     detour: Detour,
+    /// Seconds for which it has got nowhere.
+    stalled: f64,
     /// The beat of its last look at the mesh, and where it and its goal then were.
     looked: (u64, DVec3, DVec3),
     feet: DVec3,
@@ -60,6 +64,7 @@ impl Follower {
             course: None,
             walls: Walls::default(),
             detour: Detour::default(),
+            stalled: 0.0,
             looked: (0, DVec3::ZERO, goal),
             feet: DVec3::ZERO,
             radius: 0.0,
@@ -162,6 +167,10 @@ impl Follower {
         self.signal.heading = wanted.normalize_or_zero();
         let headway = if wanted == DVec2::ZERO { 1.0 } else { own.velocity.dot(wanted) / wanted.length_squared() };
         self.signal.note_headway(headway, dt);
+        let is_alone = occupant.is_none() && neighbours.first().is_none_or(|other| other.gap > own.radius);
+        let least_speed = wanted.length().min(acceleration * STALL_SECONDS) / 4.0;
+        let is_stalling = is_alone && own.velocity.length() < least_speed;
+        self.stalled = if is_stalling { self.stalled + dt } else { 0.0 };
         if is_there && giving_way.is_none() {
             return DVec2::ZERO;
         }
@@ -186,6 +195,15 @@ impl Follower {
                 && distance(other.member) < distance(own)
         };
         left <= within || ((was_there || signal.is_held_up()) && neighbours.iter().any(is_before_it))
+    }
+
+    /// Says so once for each time that it has.
+    pub fn has_stalled(&mut self) -> bool {
+        let has_stalled = self.stalled > STALL_SECONDS;
+        if has_stalled {
+            self.stalled = 0.0;
+        }
+        has_stalled
     }
 
     pub fn route(&self) -> Option<Route> {

@@ -62,9 +62,8 @@ impl World {
     ) -> Result<(DVec2, Arrival), String> {
         let (own, now, dt) = (self.member(entity), self.clock.time(), self.clock.dt());
         follower.tick = Some(self.clock.tick);
-        let is_in_range = check_range(own.feet).is_ok();
-        let Some(controller) = self.controller(entity).filter(|_| dt > 0.0 && own.top_speed > 0.0 && is_in_range)
-        else {
+        let can_walk = own.top_speed > 0.0 && check_range(own.feet).is_ok() && !self.is_ragdolled(entity);
+        let Some(controller) = self.controller(entity).filter(|_| dt > 0.0 && can_walk) else {
             return Ok((DVec2::ZERO, follower.arrival));
         };
         let (settings, acceleration) = (&controller.settings, controller.settings.acceleration);
@@ -79,13 +78,17 @@ impl World {
             self.with_mesh(&walker, own.feet.y, |mesh| follower.look(mesh, &own, acceleration, now))?;
         }
         let velocity = follower.velocity(&own, crowd, acceleration, now, dt);
+        // The mesh is right to a cell, and so takes some edges for steps that are just too high.
+        if follower.has_stalled() {
+            self.with_controller(entity, |_, controller| controller.jump(Some(controller.settings.limits.step)));
+        }
         Ok((velocity / own.top_speed, follower.arrival))
     }
 
     fn count_crowd(&mut self) {
         let (tick, entities) = (self.clock.tick, &self.entities);
         self.navigation.followers.by_entity.retain(|&entity, _| entities.is_alive(entity));
-        let characters: Vec<_> = entities.tagged(CHARACTER).collect();
+        let characters: Vec<_> = entities.tagged(CHARACTER).filter(|&one| !self.is_ragdolled(one)).collect();
         let members = characters.into_iter().map(|entity| {
             let follower = self.navigation.followers.by_entity.get(&entity);
             // A cart that gives a direction of its own has taken the character off its route for now.

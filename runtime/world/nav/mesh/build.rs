@@ -61,8 +61,28 @@ fn walkable_cells(grid: &Grid, volume: &Volume, faces: &[Face]) -> Result<Compac
     field.filter_low_hanging_walkable_obstacles(grid.climb);
     field.filter_walkable_low_height_spans(grid.headroom);
     let mut field = field.into_compact(grid.headroom, grid.climb).or(Err(TOO_MANY_STOREYS))?;
+    drop_steep_banks(&mut field, grid.climb_across);
     field.erode_walkable_area(grid.radius);
     Ok(field)
+}
+
+/// A bank that is too steep and too high would pass for two steps. Recast's filter for it also narrows every plank.
+fn drop_steep_banks(field: &mut CompactHeightfield, climb_across: u16) {
+    for z in 0..field.height {
+        for x in 0..field.width {
+            for span in field.cell_at(x, z).index_range() {
+                let level = |direction| {
+                    let layer = field.spans[span].con(direction)?;
+                    Some(field.spans[field.con_indices(x.into(), z.into(), direction, layer).2].y)
+                };
+                let is_steep =
+                    |axis| level(axis).zip(level(axis + 2)).is_some_and(|(a, b)| a.abs_diff(b) > climb_across);
+                if is_steep(0) || is_steep(1) {
+                    field.areas[span] = AreaType::NOT_WALKABLE;
+                }
+            }
+        }
+    }
 }
 
 /// Of the regions that are `open`.

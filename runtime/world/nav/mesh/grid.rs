@@ -42,6 +42,8 @@ pub struct Grid {
     pub radius: u16,
     /// The most that neighbouring cells may differ, in levels.
     pub climb: u16,
+    /// The same for the cells on either side of one.
+    pub climb_across: u16,
     /// The walker's height, in levels.
     pub headroom: u16,
     /// A surface whose normal has a greater y than this is ground.
@@ -68,6 +70,7 @@ impl Grid {
             lowest: (middle - LEVELS / 2.0 - 0.5) * level,
             radius: (walker.radius / cell - 1e-6).ceil().max(1.0) as u16,
             climb: climb as u16,
+            climb_across: climb.max((2.0 * cell * gradient / level).ceil() + 1.0) as u16,
             headroom: (walker.height / level - 1e-6).ceil() as u16 - 1,
             flattest_wall: libm::cos(slope) - 1e-6,
         }
