@@ -104,6 +104,25 @@ fn it_keeps_to_a_winding_plank_at_any_speed() {
 }
 
 #[test]
+fn among_tilted_slabs_no_trip_takes_much_longer_than_its_length() {
+    let lua = "floor(12) hero = person(11, 0, 11)
+        local function any(most) return (math.random() * 2 - 1) * most end
+        for i = 1, 45 do
+          local x, y, z = 1.2 + any(1), 0.3 + any(0.2), 1.1 + any(1)
+          scene.spawn{position = {any(8), 0, any(8)}, rotation = {i % 2 * any(35), any(180), 0},
+            hitbox = {{-x, -y, -z}, {x, y, z}}, tags = {'solid'}}
+        end
+        function each_tick()
+          if hero.has_goal and not hero.arrived then return assert(engine.time < due) end
+          local x, z = any(11), any(11)
+          local y = 9 - select(2, scene.raycast(x, 9, z, 0, -1, 0, {tag = 'solid'}))
+          local points, whole = nav.route(hero.entity.x, hero.entity.y, hero.entity.z, x, y, z)
+          if whole then due = engine.time + 2 + 1.5 * length(points) / 4 hero:go(x, y, z) print(1) end
+        end";
+    assert!(cast(lua).run(4000).lines().len() > 10);
+}
+
+#[test]
 fn mistakes_are_told_at_the_carts_line() {
     cast("floor(9) person(0, 0, 0):go(1, 2)").run(0).fails_with(&["main.lua", "go", "z"]);
     cast("floor(9) person(0, 0, 0):go(0 / 0, 0, 0)").run(0).fails_with(&["main.lua", "finite"]);

@@ -72,13 +72,19 @@ impl Course {
         if sees(mesh, start, self.next()) {
             return true;
         }
-        // It may have been jostled back round the last corner.
-        let corner = place_of(mesh, self.behind);
-        let is_near = |corner: &Spot| corner.at.distance(start.at) < TAKEN_BACK_WITHIN * f64::from(mesh.grid.radius);
-        let corner = corner.filter(|corner| self.has_passed_one && is_near(corner));
+        self.take_back_corner(mesh, start)
+    }
+
+    /// For a character that has been jostled back round the last corner. Says false of any other.
+    fn take_back_corner(&mut self, mesh: &mut Mesh, start: Spot) -> bool {
+        let Some(corner) = place_of(mesh, self.behind).filter(|_| self.has_passed_one) else { return false };
+        let (offset, after) = ((start.at - corner.at).xz(), self.next());
+        let is_before_it = offset.dot((after - self.behind).xz()) < 0.0;
+        let is_near = offset.length() < TAKEN_BACK_WITHIN * f64::from(mesh.grid.radius);
         self.points.push(self.behind);
-        let after = self.points[self.points.len() - 2];
-        corner.is_some_and(|corner| mesh.straight(start, corner).is_some() && sees(mesh, corner, after))
+        // So that it knows the corner again when it comes to it.
+        (self.behind, self.has_passed_one) = (mesh.grid.in_metres(start.at), false);
+        is_before_it && is_near && mesh.straight(start, corner).is_some() && sees(mesh, corner, after)
     }
 
     /// Heads for the goal straight from the last corner, if nothing is in the way.
