@@ -24,7 +24,8 @@ impl CartFonts {
     /// One line in the cart's fonts, if it has any and the built-in one lacks a glyph.
     pub fn shape(&self, text: &str, style: TextStyle) -> Option<Shaped> {
         font::missing(text).next()?;
-        let choice = FontChoice { size: Some(SIZE), ..FontChoice::default() };
+        // A pixel font is not at its own size here, and would lose strokes.
+        let choice = FontChoice { size: Some(SIZE), is_smooth: Some(true), ..FontChoice::default() };
         let layout = self.typesetter.borrow_mut().lay_out(&self.fonts, text.into(), &choice, style.scale, None).ok()?;
         let line_height = Some(font::CELL_HEIGHT as f32 * style.scale);
         Some(Shaped { layout, colors: Default::default(), style: TextStyle { line_height, ..style } })
