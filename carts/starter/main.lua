@@ -59,5 +59,6 @@ function game.draw()
   end
   if player.state.gems == total then centered(36, "All found!", "#ffd84d", 2) end
   hud.rect(0, engine.height - 16, engine.width, 16, "#23304db0")
-  centered(engine.height - 13, "Arrows run    Z jumps    Enter starts over", "#ffffff", 1)
+  local controls = ("Arrows run    {a} jumps    {start} starts over"):gsub("{(%w+)}", input.label)
+  centered(engine.height - 13, controls, "#ffffff", 1)
 end
