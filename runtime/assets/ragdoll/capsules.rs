@@ -15,7 +15,8 @@ use crate::mesh::Aabb;
 const LEAST_WEIGHT: f32 = 0.35;
 /// The part of a surface that may lie outside its box on each side: ears, plumes and buckles.
 const OUTLIERS: f32 = 0.02;
-/// As a part of the model's size.
+/// As parts of the model's size.
+const THICKEST_ARM: f32 = 0.06;
 const LONG_EDGE: f32 = 0.04;
 /// The least radius, as a part of the model's size.
 const THINNEST: f32 = 0.018;
@@ -127,6 +128,17 @@ impl Surface {
             surface.0.extend(bones.map(|bone| (anatomy.joints[bone], 1.0)));
         }
         surfaces
+    }
+
+    /// A forearm that is much wider than it is long has a spear or a shield among its parts. Leaves that out.
+    pub fn leave_out_what_is_held(&mut self, joint: Vec3, frame: Quat, size: f32) {
+        let extent = self.bounds(frame).size();
+        let is_on_arm = |(point, _): &(Vec3, f32)| {
+            (point - joint).reject_from_normalized(frame * Vec3::Y).length() < THICKEST_ARM * size
+        };
+        if extent.x.max(extent.z) > (1.5 * extent.y).max(4.0 * THICKEST_ARM * size) && self.0.iter().any(is_on_arm) {
+            self.0.retain(is_on_arm);
+        }
     }
 
     pub fn center(&self) -> Vec3 {

@@ -85,9 +85,9 @@ impl RagdollLayout {
         let size = Some(bounds.size().max_element()).filter(|size| size.is_normal()).unwrap_or(1.0);
 
         let choice = Choice::new(rig, &anatomy, stance.as_ref(), size);
-        let surfaces = Surface::of_segments(model, &anatomy, &choice, size);
+        let mut surfaces = Surface::of_segments(model, &anatomy, &choice, size);
         let mut segments: Vec<Segment> = Vec::new();
-        for (index, (chosen, surface)) in choice.segments.iter().zip(&surfaces).enumerate() {
+        for (index, (chosen, surface)) in choice.segments.iter().zip(&mut surfaces).enumerate() {
             let (bone, parent, role) = (chosen.bone, chosen.parent, chosen.role);
             let joint = anatomy.joints[bone];
             let children: Vec<Vec3> = choice.children(index).map(|child| anatomy.joints[child.bone]).collect();
@@ -97,8 +97,12 @@ impl RagdollLayout {
                 None if parent.is_none() => Quat::IDENTITY,
                 None => limits::hanging_along(next.unwrap_or_else(|| surface.center()) - joint),
             };
+            if matches!(role, Some(Role::UpperArm(_) | Role::LowerArm(_))) {
+                surface.leave_out_what_is_held(joint, frame, size);
+            }
             let is_trunk = choice.is_trunk(index);
-            let is_backbone = is_trunk && (0..surfaces.len()).any(|other| other != index && choice.is_trunk(other));
+            let is_backbone =
+                is_trunk && (0..choice.segments.len()).any(|other| other != index && choice.is_trunk(other));
             let written = rig.skeleton.bones()[bone].ragdoll.as_deref().copied().unwrap_or_default();
             let socket = parent.filter(|_| role.is_some()).map_or(frame, |parent| segments[parent].frame);
             let limits = JointLimits::new(socket, limits::usual(&choice, index), role, &written);

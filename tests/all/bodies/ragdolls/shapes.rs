@@ -40,6 +40,24 @@ fn a_bone_can_be_limited_fixed_or_set_free() {
 }
 
 #[test]
+fn a_spear_that_is_a_part_of_a_hand_is_no_part_of_its_capsule() {
+    play(
+        "person('armed', function(model)
+          table.insert(model.parts, {shape = 'box', size = {0.04, 0.04, 1.6}, position = {0.83, 1.46, 0}, bone = 'hand_l'})
+        end)
+        scene.gravity = {0, 0, 0}
+        local e = scene.spawn{model = 'armed'} e:ragdoll{strength = 1}
+        local function hits(x, z)
+          local thrown, has_hit = ball(0.05, {position = {x, 1.7, z}}), false
+          thrown:set_velocity(0, -2, 0)
+          wait(15, function() has_hit = has_hit or #thrown:contacts() > 0 end)
+          return has_hit
+        end
+        assert(not hits(0.83, 0.6) and hits(0.65, 0))",
+    );
+}
+
+#[test]
 fn a_foot_that_hangs_on_the_root_stays_on_its_leg() {
     play(
         "person('ik', function(model, bones)
