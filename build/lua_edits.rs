@@ -73,6 +73,10 @@ pub const EDITS: &[(&str, usize, &str, Change)] = &[
     ("lgc.c", 1, "StkId o = th->stack.p;", After(MARK_REFERENCES_LAST)),
     ("lgc.c", 1, "if (!notm(tm)", After(NO_CART_CODE_WHILE_CLOSING)),
     //
+    // debug.c: a stack goes on in the coroutine that resumed it.
+    ("lstate.h", 1, "unsigned short nci;", After("struct lua_State *resumer;")),
+    ("ldo.c", 1, "L->nCcalls = (from) ?", Before("L->resumer = from;")),
+    //
     // library.c and runner.c: the library as a cart has it, with no files and no heap but Rust's.
     ("lbaselib.c", 1, "{\"dofile\", luaB_dofile},", To("")),
     ("lbaselib.c", 1, "{\"loadfile\", luaB_loadfile},", To("")),

@@ -69,14 +69,15 @@ build_web_module() {
   cp "$bound/player.js" "$bound/player.bin" "$out/licences.txt" "$2"
 }
 
-# The page's scripts are typed in JSDoc.
+# The page's scripts are typed in JSDoc. This also installs the client that tests the debugger.
 lint_page() {
   need node npm
   local tools=$BUILD/tools/node page=runtime/platform/web/page
   mkdir -p "$tools"
   npm install --silent --no-audit --no-fund --prefix "$tools" typescript@7.1.2 @biomejs/biome@2.6.12 \
-    @types/audioworklet@0.0.100
+    @types/audioworklet@0.0.100 @vscode/debugadapter-testsupport@1.68.0
   (cd $page && "$tools/node_modules/.bin/biome" ci --error-on-warnings ./*.js ./*.ts)
+  "$tools/node_modules/.bin/biome" ci --error-on-warnings --config-path $page tests/outside/*.mjs
   local tsc=("$tools/node_modules/.bin/tsc" --noEmit --strict --allowJs --checkJs --target es2022)
   "${tsc[@]}" --lib es2022,dom $page/page.js $page/typing.js $page/types.d.ts
   "${tsc[@]}" --lib es2022 --typeRoots "$tools/node_modules/@types" --types audioworklet $page/worklet.js

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::output;
+use super::{output, query};
 use crate::player::Failure;
 use crate::player::outputs::overwrite::{Kind, Overwrite};
 use crate::player::outputs::png::write_png;
@@ -18,6 +18,12 @@ pub enum Arguments {
     /// Report on a model's bones, animations and issues, and draw sheets of it
     #[command(after_help = EXAMPLES)]
     Model(Model),
+    /// Print an entity's fields, state and joints at some tick, as JSON
+    #[command(after_help = "Example:\n  console inspect entity player --tick 412 --scenario bug.json")]
+    Entity(query::Entity),
+    /// Print the first tick at which a Lua expression is true
+    #[command(after_help = "Example:\n  console inspect when 'scene.find(\"player\").y < -1' --scenario bug.json")]
+    When(query::When),
 }
 
 #[derive(clap::Args)]
@@ -53,7 +59,15 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|seconds: &f64| seconds.is_finite()).ok_or("expected seconds, such as 0.25")
 }
 
-pub fn run(Arguments::Model(arguments): Arguments) -> Result<(), Failure> {
+pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    match arguments {
+        Arguments::Model(arguments) => model(arguments),
+        Arguments::Entity(arguments) => query::entity(arguments),
+        Arguments::When(arguments) => query::when(arguments),
+    }
+}
+
+fn model(arguments: Model) -> Result<(), Failure> {
     let Model { name, cart, json, anim, time, skins, sheets, out, overwrite } = arguments;
     let mut warnings = Faults::default();
     let inspection =

@@ -9,6 +9,7 @@ mod inspect;
 mod new;
 mod output;
 mod progress;
+mod query;
 mod render;
 mod run;
 mod scenario;
@@ -53,13 +54,16 @@ enum Command {
     /// Play random inputs until the cart fails, and write the shortest scenario that shows it
     #[command(after_help = "Example:\n  console fuzz --runs 200 --ticks 1800 --out found.scenario.json")]
     Fuzz(fuzz::Arguments),
-    /// Report on a model, and draw sheets of it
+    /// Debug a cart from an editor, also backwards, over the Debug Adapter Protocol
+    #[command(after_help = "Example:\n  console debug")]
+    Debug,
+    /// Report on a model, on an entity at some tick, or on when a condition first holds
     #[command(subcommand, after_help = inspect::EXAMPLES)]
     Inspect(inspect::Arguments),
     /// Write what editors need to complete names and mark typos in a cart
     #[command(after_help = "Example:\n  console setup my-game")]
     Setup(setup::Arguments),
-    /// Serve check, inspect, render and scenario to an assistant, over the Model Context Protocol
+    /// Serve checks, reports, pictures and scenarios to an assistant, over the Model Context Protocol
     #[command(after_help = "Example:\n  cd my-game && console mcp")]
     Mcp,
     /// Orbit a model, scrub its clips and try on skins, in a window that follows its files
@@ -92,6 +96,10 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Inspect(arguments) => inspect::run(arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Setup(arguments) => setup::run(arguments),
+        Command::Debug => {
+            crate::tools::debug::serve();
+            Ok(())
+        }
         Command::Mcp => crate::tools::mcp::serve().map_err(Failure::Call),
         Command::Edit(arguments) => edit::run(arguments),
         Command::New(arguments) => new::run(arguments),

@@ -14,7 +14,7 @@ pub mod overlays;
 pub mod playing;
 pub mod reload;
 mod run;
-mod session;
+pub mod session;
 pub mod states;
 mod surface;
 mod touch;
@@ -32,7 +32,7 @@ use crate::recording::Playthrough;
 use crate::script::Printer;
 use crate::source::Faults;
 pub use failure::Failure;
-use session::Session;
+use session::{Driver, Session};
 
 pub const NO_DISPLAY: &str = "there is no display to open a window on. Play without one with \
     `console run --headless --ticks N`, or draw a frame to a file with `console render --tick N`";
@@ -54,6 +54,7 @@ pub struct Plan {
     pub is_released: bool,
     /// Whether a game has been started, so that the files of `record` and `wav` hold a take.
     pub has_begun: Cell<bool>,
+    pub driver: Option<Box<dyn Driver>>,
 }
 
 /// Where a run's words go.

@@ -17,6 +17,12 @@ use crate::source::disk::{real, unwritable, way};
 use crate::source::{Fault, Faults, is_skipped};
 use crate::world::sound::{Stereo, WavWriter};
 
+/// Plays a session's ticks in its place, as the debugger does.
+pub trait Driver {
+    fn load(&self, session: &mut Session) -> Result<(), Faults>;
+    fn tick(&self, session: &mut Session, begin: &mut dyn FnMut(Stage)) -> Result<(), Faults>;
+}
+
 pub struct Session<'a> {
     pub game: Game,
     /// The last tick's, in a window or for a WAV file.
@@ -75,12 +81,27 @@ impl<'a> Session<'a> {
 
     /// Plays tick 0.
     pub fn load(&mut self) -> Result<(), Faults> {
+        match &self.plan.driver {
+            Some(driver) => driver.load(self),
+            None => self.load_alone(),
+        }
+    }
+
+    pub fn tick(&mut self, begin: &mut dyn FnMut(Stage)) -> Result<(), Faults> {
+        match &self.plan.driver {
+            Some(driver) => driver.tick(self, begin),
+            None => self.tick_alone(begin),
+        }
+    }
+
+    /// These two are for a [`Driver`].
+    pub fn load_alone(&mut self) -> Result<(), Faults> {
         let outcome = self.game.load();
         self.after_tick();
         outcome
     }
 
-    pub fn tick(&mut self, begin: &mut dyn FnMut(Stage)) -> Result<(), Faults> {
+    pub fn tick_alone(&mut self, begin: &mut dyn FnMut(Stage)) -> Result<(), Faults> {
         if let Some(recorder) = self.history.as_mut().and_then(|history| history.branch(&self.game)) {
             self.recorder.iter().zip([recorder]).for_each(|(shared, recorder)| *shared.lock() = recorder);
         }
@@ -96,6 +117,9 @@ impl<'a> Session<'a> {
 
     /// From now on the game can be rewound. Call it just after a [`Self::load`] that has gone well.
     pub fn keep_history(&mut self) -> Result<(), String> {
+        if self.history.is_some() {
+            return Ok(());
+        }
         let new_recorder = || {
             let mut recorder =
                 Recorder::new(self.game.cart.files.clone(), self.game.world().seed, self.plan.scene.clone());
@@ -114,6 +138,12 @@ impl<'a> Session<'a> {
     /// Goes to the end of a tick that has been played. The next [`Self::tick`] forgets those after it.
     pub fn seek(&mut self, tick: u64) -> Result<(), Faults> {
         self.history.as_mut().ok_or("this game keeps no history")?.seek(&mut self.game, tick)
+    }
+
+    /// After a [`Self::seek`], plays the next tick again.
+    pub fn replay_tick(&mut self) -> Result<(), Faults> {
+        self.sound.clear();
+        self.history.as_mut().ok_or("this game keeps no history")?.replay_tick(&mut self.game)
     }
 
     pub fn tick_number(&self) -> u64 {

@@ -52,6 +52,11 @@ impl History {
         self.play.ticks
     }
 
+    /// In bytes, about.
+    pub fn size(&self) -> usize {
+        self.keyframes.iter().map(|it| it.size).sum::<usize>() + size_of_val(&self.play.inputs[..])
+    }
+
     /// Call it after each new tick, also one that failed, once `recorder` has seen it.
     pub fn observe(&mut self, game: &Game, recorder: &Recorder, work: Duration, has_failed: bool) {
         self.note_inputs(game);
@@ -68,23 +73,23 @@ impl History {
         let tick = tick.min(self.play.ticks);
         let keyframe = &self.keyframes[self.keyframes.partition_point(|it| it.snapshot.tick() <= tick) - 1];
         let now = game.world().clock.tick;
-        let recorder = match &mut self.rewound {
-            Some(recorder) if (keyframe.snapshot.tick()..tick).contains(&now) => recorder,
-            rewound => {
-                game.script.restore(&keyframe.snapshot)?;
-                rewound.insert(keyframe.recorder.clone())
-            }
-        };
+        if self.rewound.is_none() || !(keyframe.snapshot.tick()..tick).contains(&now) {
+            game.script.restore(&keyframe.snapshot)?;
+            self.rewound = Some(keyframe.recorder.clone());
+        }
+        game.world_mut().input.forget_pending();
+        let now = game.world().clock.tick;
+        (now..tick).try_for_each(|_| self.replay_tick(game))
+    }
+
+    /// After a [`Self::seek`] to before the last tick, plays the next one again.
+    pub fn replay_tick(&mut self, game: &mut Game) -> Result<(), Faults> {
         game.world_mut().input.forget_pending();
         game.script.hold_outputs();
-        let now = game.world().clock.tick;
-        let outcome = (now..tick).try_for_each(|_| {
-            let outcome = self.play.tick(game);
-            recorder.observe(game);
-            game.world_mut().take_sound();
-            outcome
-        });
+        let outcome = self.play.tick(game);
         game.script.release_outputs();
+        game.world_mut().take_sound();
+        self.rewound.iter_mut().for_each(|recorder| recorder.observe(game));
         outcome
     }
 
@@ -123,7 +128,7 @@ impl History {
             oldest.snapshot.compress();
             (oldest.size, oldest.is_compressed) = (oldest.snapshot.size(), true);
         }
-        while self.keyframes.len() > 2 && self.keyframes.iter().map(|it| it.size).sum::<usize>() > MOST_BYTES {
+        while self.keyframes.len() > 2 && self.size() > MOST_BYTES {
             let gap_without = |&index: &usize| self.keyframes[index].work + self.keyframes[index + 1].work;
             let closest = (1..self.keyframes.len() - 1).min_by_key(gap_without).unwrap_or(1);
             let dropped = self.keyframes.remove(closest);

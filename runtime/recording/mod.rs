@@ -8,8 +8,9 @@ pub mod text;
 
 use serde_json::{Map, Value, json};
 
-use crate::game::Game;
-use crate::saves::check_slot;
+use crate::game::{Cart, Game, Options};
+use crate::saves::{Saves, check_slot};
+use crate::script::Printer;
 use crate::source::types::*;
 use crate::source::{Document, Faults, Fields, Node, Object, fields, schema};
 use buttons::OwnButtons;
@@ -75,6 +76,29 @@ impl Playthrough {
             ticks: ticks?,
             ..play
         })
+    }
+
+    /// A scenario's, or else so many ticks with no input.
+    pub fn or_idle(scenario: Option<Self>, ticks: u64) -> Self {
+        scenario.unwrap_or(Self { ticks, ..Self::default() })
+    }
+
+    /// What a command line gives wins.
+    pub fn with_flags(self, ticks: Option<u64>, seed: Option<u64>, scene: Option<String>) -> Self {
+        Self {
+            ticks: ticks.unwrap_or(self.ticks),
+            seed: seed.unwrap_or(self.seed),
+            scene: scene.or(self.scene),
+            ..self
+        }
+    }
+
+    /// A headless game with its scene, seed and saves, which is still to be loaded.
+    pub fn prepare(&self, cart: &Cart, printer: Printer) -> Result<Game, Faults> {
+        let saves = Saves::default().with_presets(&self.saves);
+        let options = Options { seed: self.seed, scene: self.scene.clone(), printer, saves, ..Options::default() };
+        let game = Game::prepare(cart, options)?;
+        self.begin(&game).map(|()| game)
     }
 
     /// Checks that the cart has its buttons, and feeds what loading is to see. Call it before [`Game::load`].

@@ -3,6 +3,8 @@
 pub mod api;
 mod bind;
 mod call;
+#[cfg(feature = "tools")]
+pub mod debug;
 mod handles;
 mod host;
 mod item;

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::game::{Game, Stage};
 use crate::player::Failure;
+use crate::recording::Playthrough;
 use crate::render::{Renderer, Stats};
 use crate::world::World;
 
@@ -19,7 +20,7 @@ pub struct Spread {
 
 impl Spread {
     /// Each figure is one of the samples: the smallest that at least that share of them doesn't exceed.
-    fn of(samples: impl Iterator<Item = f64>) -> Self {
+    pub fn of(samples: impl Iterator<Item = f64>) -> Self {
         let mut sorted: Vec<f64> = samples.collect();
         sorted.sort_by(f64::total_cmp);
         let rank =
@@ -78,10 +79,10 @@ impl Stopwatch {
     }
 }
 
-/// Times ticks 1 to `ticks` of a game that stands at tick 0. With no renderer, every skeleton is posed instead.
+/// Times ticks 1 to `play.ticks` of a game that stands at tick 0. With no renderer, every skeleton is posed instead.
 pub fn measure(
     game: &mut Game,
-    ticks: u64,
+    play: &Playthrough,
     mut renderer: Option<Renderer>,
     after_tick: impl Fn(),
 ) -> Result<Report, Failure> {
@@ -89,7 +90,8 @@ pub fn measure(
     game.interpolate_frames();
     // Tick 0 uploads the meshes and compiles the clips, which no later tick has to do.
     let (mut stats, mut samples) = (show(game, &mut renderer, &mut start())?, Vec::new());
-    while (samples.len() as u64) < ticks && !game.has_quit() {
+    while (samples.len() as u64) < play.ticks && !game.has_quit() {
+        play.feed(game);
         let mut watch = start();
         let mut begin = |stage| match stage {
             Stage::Script => watch.turn_to(Work::Script),
@@ -197,12 +199,16 @@ mod tests {
         (folder, Game::start(&cart, Options::default()).unwrap())
     }
 
+    fn idle(ticks: u64) -> Playthrough {
+        Playthrough { ticks, ..Playthrough::default() }
+    }
+
     fn steady_allocations(count: usize) -> usize {
         let (_folder, mut game) = walkers(count);
         game.world_mut().animation.crowd.threads = 1;
         let mut play = || {
             let before = ALLOCATIONS.get();
-            assert!(measure(&mut game, 24, None, || {}).is_ok_and(|report| report.bones == 13 * count));
+            assert!(measure(&mut game, &idle(24), None, || {}).is_ok_and(|report| report.bones == 13 * count));
             ALLOCATIONS.get() - before
         };
         play();
@@ -224,7 +230,7 @@ mod tests {
         };
         game.tick().unwrap();
         assert!(posed(&game) < 60);
-        assert!(measure(&mut game, 3, None, || {}).is_ok());
+        assert!(measure(&mut game, &idle(3), None, || {}).is_ok());
         assert_eq!(posed(&game), 60);
     }
 

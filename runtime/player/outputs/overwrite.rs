@@ -17,6 +17,7 @@ pub enum Kind {
     Picture,
     Sound,
     Report,
+    Profile,
     PackedCart,
     Executable,
     Page,
@@ -29,7 +30,7 @@ impl Kind {
     /// The usual one first. None where any name will do.
     fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Scenario => &["json"],
+            Self::Scenario | Self::Profile => &["json"],
             Self::Picture => &["png", "gif"],
             Self::Sound => &["wav"],
             Self::Report => &["xml"],
@@ -48,6 +49,7 @@ impl Kind {
             [b'P', b'K', ..] if archive::is_packed(file.try_clone().ok()?) => return Some(Self::PackedCart),
             [b'P', b'K', ..] => Self::ZippedExport,
             b"<!do" => Self::Page,
+            br#"{"$s"# => Self::Profile,
             [b'{', ..] => Self::Scenario,
             b"\x89PNG" | b"GIF8" => Self::Picture,
             b"RIFF" => Self::Sound,

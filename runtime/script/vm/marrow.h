@@ -25,7 +25,7 @@ typedef struct MarrowState {
   MarrowWatchdog watchdog;
   void *watchdog_data;
   lua_State *runner;
-  lua_State *warner; /* the coroutine that a warning is coming from */
+  lua_State *warner;     /* the coroutine that a warning is coming from */
   lua_State *references; /* mlua's coroutine, which never runs */
   int is_converting_error;
   int builtin_count;

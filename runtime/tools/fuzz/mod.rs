@@ -9,9 +9,8 @@ use parking_lot::Mutex;
 
 use super::parallel;
 use super::scenario::{Draft, Invariant, MotionHistory, Rollback};
-use crate::game::{Cart, Game, Options};
+use crate::game::{Cart, Game};
 use crate::recording::{MOST_TICKS, Playthrough, TimedInput};
-use crate::saves::Saves;
 use crate::source::{Fault, Faults};
 
 const MOST_WARNINGS: usize = 20;
@@ -121,9 +120,7 @@ impl Fuzzer {
     }
 
     fn play(&self, draft: &Draft) -> Option<Finding> {
-        let saves = Saves::default().with_presets(&draft.play.saves);
-        let options = Options { seed: draft.play.seed, scene: draft.play.scene.clone(), saves, ..Options::default() };
-        let mut game = match Game::prepare(&self.cart, options) {
+        let mut game = match draft.play.prepare(&self.cart, Box::new(|_| true)) {
             Ok(game) => game,
             Err(faults) => return Some(Finding { draft: draft.clone(), faults, broken: None }),
         };
@@ -134,8 +131,7 @@ impl Fuzzer {
             self.check(game, &mut motion)
         };
         let mut rollback = self.plan.rolls_back.then(Rollback::default);
-        let loaded = draft.play.begin(&game).and_then(|()| game.load());
-        let mut outcome = loaded.map_err(|faults| (faults, None)).and_then(|()| check(&game));
+        let mut outcome = game.load().map_err(|faults| (faults, None)).and_then(|()| check(&game));
         while outcome.is_ok() && game.world().clock.tick < draft.play.ticks && !game.has_quit() {
             let ticked = match &mut rollback {
                 Some(rollback) => rollback.tick(&mut game, &draft.play),

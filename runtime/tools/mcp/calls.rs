@@ -37,6 +37,13 @@ const CART: Argument = Argument {
     ..plain("cart", name, "A folder, a .lua or .cart file, or a built-in cart's name. Default: the server's folder.")
 };
 
+const SCENARIO: Argument = Argument {
+    guard: |file| fence::scenarios(Path::new(file)),
+    ..plain("scenario", name, "A scenario file whose scene, seed, saves and inputs are played.")
+};
+const SEED: Argument = plain("seed", count, "For math.random.");
+const SCENE: Argument = plain("scene", name, "The scene to start in.");
+
 /// Where a command's pictures are to be found.
 #[derive(PartialEq)]
 enum Pictures {
@@ -57,7 +64,7 @@ pub struct Command {
     pictures: Pictures,
 }
 
-pub static COMMANDS: [Command; 4] = [
+pub static COMMANDS: [Command; 6] = [
     Command {
         name: "check",
         about: "Lists every fault in a cart's assets, scripts and scenarios, and every lint, with file and line.",
@@ -94,17 +101,46 @@ pub static COMMANDS: [Command; 4] = [
                 guard: few_ticks,
                 ..plain("tick", || either([count(), name()]), "A tick, or up to 16 such as \"0,30,60\". Default 0.")
             },
-            Argument {
-                guard: |file| fence::scenarios(Path::new(file)),
-                ..plain("scenario", name, "A scenario file whose scene, seed, saves and inputs are played.")
-            },
-            plain("seed", count, "For math.random."),
-            plain("scene", name, "The scene to start in."),
+            SCENARIO,
+            SEED,
+            SCENE,
             plain("size", name, "In place of the cart's resolution, such as \"640x480\"."),
             plain("scale", count, "Enlarges each pixel."),
+            plain("gizmos", flag, "Draw the cart's gizmos."),
+            plain("shapes", flag, "Draw skeletons, hitboxes, bodies and routes."),
         ],
         bare: 1,
         pictures: Pictures::Out,
+    },
+    Command {
+        name: "entity",
+        about: "Plays a cart up to a tick, and returns an entity's fields, state, clip and the places of its joints.",
+        start: &["inspect", "entity"],
+        arguments: &[
+            plain("*entity", || either([name(), count()]), "Its name, or its id."),
+            plain("tick", count, "The tick at whose end it is read. Default 0."),
+            CART,
+            SCENARIO,
+            SEED,
+            SCENE,
+        ],
+        bare: 1,
+        pictures: Pictures::None,
+    },
+    Command {
+        name: "when",
+        about: "Plays a cart, and returns the first tick at whose end a Lua expression is true, or null.",
+        start: &["inspect", "when", "--json"],
+        arguments: &[
+            plain("*condition", name, "It sees the cart's globals, as in scene.find(\"player\").y < -1."),
+            plain("ticks", count, "The last tick to try. Default: the scenario's, else 3600."),
+            CART,
+            SCENARIO,
+            SEED,
+            SCENE,
+        ],
+        bare: 1,
+        pictures: Pictures::None,
     },
     Command {
         name: "scenario",
@@ -205,7 +241,7 @@ impl Command {
         let out = scratch.as_ref().map(|folder| format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR));
         line.extend(out.iter().map(|folder| format!("--out={folder}")));
         line.extend(self.command_line(given)?);
-        let most = if self.start.contains(&"--json") { MOST_JSON } else { MOST_TEXT };
+        let most = if self.name == "render" { MOST_TEXT } else { MOST_JSON };
         let finished = child::run(&line, [most, MOST_TEXT], is_unwanted)?;
 
         let pictures = scratch.as_ref().map_or_else(|| listed(&finished.stdout), |folder| written(folder.path()));

@@ -21,7 +21,8 @@ use calls::{COMMANDS, Command};
 
 const INSTRUCTIONS: &str = "Marrow is a fantasy console for animated 3D characters. A cart is a folder with a main.lua \
     and JSON assets. After each edit, run check; look at a model with inspect and its sheets, at the game with render, \
-    and test it with scenario. Paths count from the folder in which the server started, and cannot leave it.";
+    and test it with scenario. To find a bug, ask when a condition first holds, and read an entity at that tick. \
+    Paths count from the folder in which the server started, and cannot leave it.";
 
 #[derive(Default)]
 struct Server {

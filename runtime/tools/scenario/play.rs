@@ -12,8 +12,7 @@ use super::path::clip;
 use super::report::{Failure, Outcome};
 use super::studio::{Album, Studio};
 use super::{MotionHistory, Rollback, Scenario};
-use crate::game::{Cart, Game, Options};
-use crate::saves::Saves;
+use crate::game::{Cart, Game};
 use crate::source::disk::folder_of;
 use crate::source::{Fault, Faults, Spot};
 
@@ -87,10 +86,7 @@ pub fn play(scenario: &Scenario, cart: &Cart, studio: &Studio, flags: Flags) -> 
     let printed = Arc::new(Mutex::new(Vec::new()));
     let kept = printed.clone();
     let printer = Box::new(move |line: &[u8]| keep_line(&mut kept.lock(), line));
-    let saves = Saves::default().with_presets(&scenario.play.saves);
-    let options =
-        Options { seed: scenario.play.seed, scene: scenario.play.scene.clone(), printer, saves, ..Options::default() };
-    let mut game = match Game::prepare(cart, options) {
+    let mut game = match scenario.play.prepare(cart, printer) {
         Ok(game) => game,
         Err(faults) => return Ok(Outcome::refused(&scenario.file, faults)),
     };
@@ -148,7 +144,6 @@ impl<'a> Run<'a> {
 
     fn play(&mut self, game: &mut Game) -> Result<(), Stop> {
         let mut doubts = Doubts::new(&self.scenario.expectations, &game.cart.library);
-        self.scenario.play.begin(game)?;
         let mut rollback = self.flags.rolls_back.then(Rollback::default);
         game.load()?;
         loop {

@@ -43,3 +43,47 @@ fn it_stops_with_the_cart() {
     );
     assert_eq!(bench("function game.update() error('no') end").fails_with(&["main.lua:1"]).json()["ok"], false);
 }
+
+#[test]
+fn a_profile_puts_the_function_with_most_of_the_work_first() {
+    let cart = Cart::new(
+        "local function spin(turns) local sum = 0 for i = 1, turns do sum = sum + i % 7 end return sum end
+        local helpers = {often = function() return (spin(100)) end}
+        function game.update() helpers.often() if input.down('a') then spin(300000) end end",
+    );
+    cart.write(
+        "a.json",
+        super::scenario(20, serde_json::json!({ "inputs": [{ "tick": 1, "press": ["a"] }] })).to_string(),
+    );
+    let flags = ["bench", "--no-render", "--scenario", "a.json", "--profile", "profile.json"];
+    let report = cart.console(&[&flags[..], &["--json"]].concat()).passes().json();
+    let first = &report["functions"][0];
+    assert_eq!(
+        (&report["ticks"], &first["name"], &first["file"], &first["line"]),
+        (&20.into(), &"spin".into(), &"main.lua".into(), &1.into())
+    );
+
+    let file = cart.read_json("profile.json");
+    let samples = file["profiles"][0]["samples"].as_array().unwrap();
+    let name = |frame: &serde_json::Value| {
+        file["shared"]["frames"][frame.as_u64().unwrap() as usize]["name"].as_str().unwrap()
+    };
+    let stacks: Vec<Vec<_>> =
+        samples.iter().map(|stack| stack.as_array().unwrap().iter().map(name).collect()).collect();
+    assert!(stacks.contains(&vec!["game.update", "spin"]), "{stacks:?}");
+    assert_eq!(file["profiles"][0]["weights"].as_array().unwrap().len(), samples.len());
+    cart.console(&flags).passes().says(&["spin  main.lua:1"]);
+    cart.console(&["bench", "--no-render", "--profile", "main.lua"]).exits(2);
+}
+
+#[test]
+fn a_snapshots_size_follows_the_state() {
+    let bytes = |numbers: u32| {
+        let cart = Cart::new(&format!("kept = {{}} for i = 1, {numbers} do kept[i] = i end"));
+        let report = cart.console(&["bench", "--no-render", "--ticks", "5", "--rewind", "--json"]).passes().json();
+        report["rewind"]["snapshot_bytes"].as_f64().unwrap()
+    };
+    // Each number of a list takes 16 bytes.
+    let growth = (bytes(1 << 17) - bytes(0)) / f64::from(16 << 17);
+    assert!((0.95..1.1).contains(&growth), "{growth}");
+}

@@ -8,6 +8,7 @@ mod goldens;
 mod mcp;
 mod motion;
 mod outputs;
+mod queries;
 mod recording;
 mod rollback;
 mod setup;

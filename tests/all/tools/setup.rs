@@ -3,7 +3,13 @@ use crate::support::Cart;
 #[test]
 fn the_settings_lead_to_files_that_exist_and_the_cart_is_unharmed() {
     let cart = Cart::new("");
-    assert_eq!(cart.console(&["setup"]).lines(), ["wrote .marrow", "wrote .luarc.json", "wrote .vscode/settings.json"]);
+    assert_eq!(
+        cart.console(&["setup"]).lines()[..3],
+        ["wrote .marrow", "wrote .luarc.json", "wrote .vscode/settings.json"]
+    );
+    let debugger = &cart.read_json(".vscode/extensions/marrow-debug/package.json")["contributes"]["debuggers"][0];
+    assert_eq!(cart.read_json(".vscode/launch.json")["configurations"][0]["type"], debugger["type"]);
+    cart.console(&[debugger["runtimeArgs"][0].as_str().unwrap(), "--help"]).passes();
     let library = cart.read_json(".luarc.json")["workspace.library"][0].as_str().unwrap().to_owned();
     assert!(String::from_utf8(cart.read(&format!("{library}/marrow.lua"))).unwrap().contains("function scene.spawn("));
     for schema in cart.read_json(".vscode/settings.json")["json.schemas"].as_array().unwrap() {
