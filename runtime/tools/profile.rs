@@ -17,7 +17,7 @@ use crate::source::Faults;
 /// Of time spent in Lua and in what it calls.
 const INTERVAL: Duration = Duration::from_micros(50);
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Function {
     pub name: String,
     /// These two are missing for one of the console's own.
@@ -40,8 +40,8 @@ pub struct Cost {
 #[derive(Default)]
 pub struct Profile {
     functions: Vec<Function>,
-    /// By source and first line, or by name for one of the console's own.
-    indices: BTreeMap<(String, usize), usize>,
+    /// By source, first line, and the caller's name for it, since one line may define several.
+    indices: BTreeMap<(String, usize, Option<String>), usize>,
     /// The time in each list of calls, outermost first.
     stacks: BTreeMap<Vec<usize>, Duration>,
     last_look: Option<Instant>,
@@ -74,11 +74,14 @@ impl Profile {
         let mut stack = Vec::new();
         for frame in paused.frames().iter().rev() {
             let is_lua = !frame.source.is_empty();
-            let key = if is_lua { (frame.source.clone(), frame.first_line) } else { (frame.title(), 0) };
+            let key = (frame.source.clone(), frame.first_line, frame.name.clone());
             stack.push(*self.indices.entry(key).or_insert_with(|| {
                 let (file, line) = is_lua.then(|| (frame.source.clone(), frame.first_line.max(1))).unzip();
-                self.functions.push(Function { name: frame.title(), file, line });
-                self.functions.len() - 1
+                let function = Function { name: frame.title(), file, line };
+                self.functions.iter().position(|known| *known == function).unwrap_or_else(|| {
+                    self.functions.push(function);
+                    self.functions.len() - 1
+                })
             }));
         }
         let time = std::mem::take(&mut self.unsampled);

@@ -41,7 +41,10 @@ def sizes(result):
 
 async def talk(client):
     tools = (await client.list_tools()).tools
-    expect({tool.name for tool in tools} == {"check", "inspect", "render", "scenario"}, "the list of tools")
+    expect(
+        {tool.name for tool in tools} == {"check", "inspect", "render", "entity", "when", "scenario"},
+        "the list of tools",
+    )
     for tool in tools:
         Draft202012Validator.check_schema(tool.input_schema)
 
@@ -53,6 +56,10 @@ async def talk(client):
     expect(sizes(result) == [(128, 96)] and "noise" in text(result), f"render: {text(result)}")
     result = await client.call_tool("scenario", {"path": "good"})
     expect(result.is_error and json.loads(result.content[0].text)["failed"] == 1, f"scenario: {text(result)}")
+    result = await client.call_tool("entity", {"cart": "good", "entity": "cube", "tick": 2})
+    expect(json.loads(result.content[0].text)["model"] == "cube", f"entity: {text(result)}")
+    result = await client.call_tool("when", {"cart": "good", "condition": "engine.tick * 2 > 13"})
+    expect(json.loads(result.content[0].text)["tick"] == 7, f"when: {text(result)}")
     result = await client.call_tool("check", {"cart": "faulty"})
     expect(result.is_error and json.loads(text(result))["errors"][0]["line"] == 2, f"check: {text(result)}")
     result = await client.call_tool("check", {"cart": "../outside"})

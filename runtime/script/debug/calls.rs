@@ -72,23 +72,31 @@ impl<'a> Paused<'a> {
     }
 }
 
+/// Of `function name(` or `name = function(`, where that word starts `at` bytes into the line.
+fn defined_name(line: &str, at: usize) -> Option<&str> {
+    let ends_name = |letter: char| !letter.is_alphanumeric() && !"_.:".contains(letter);
+    let declared = line[at + "function".len()..].trim_start().split(ends_name).next().filter(|name| !name.is_empty());
+    let assigned = || line[..at].trim_end().strip_suffix('=')?.trim_end().rsplit(ends_name).next();
+    declared.or_else(assigned).filter(|name| !name.is_empty())
+}
+
 impl CallFrame<'_> {
-    /// For a function that its caller has no name for, such as `game.update`: the name in the line that defines it.
+    /// The name in the line that defines it, such as `game.update`, for which its caller has none.
     pub fn title(&self) -> String {
-        let defined = || {
-            let line = self.paused.host.files.place(&self.source, self.first_line).excerpt;
-            let (before, after) = line.split_once("function")?;
-            let is_in_name = |letter: char| letter.is_alphanumeric() || "_.:".contains(letter);
-            let declared =
-                after.trim_start().split(|letter| !is_in_name(letter)).next().filter(|name| !name.is_empty());
-            let assigned =
-                || before.trim_end().strip_suffix('=')?.trim_end().rsplit(|letter| !is_in_name(letter)).next();
-            declared.or_else(assigned).filter(|name| !name.is_empty()).map(String::from)
-        };
-        match (self.first_line, self.source.is_empty()) {
-            (0, false) => "(the file)".into(),
-            _ => self.is_in_cart.then(defined).flatten().or_else(|| self.name.clone()).unwrap_or("(anonymous)".into()),
+        if self.first_line == 0 && !self.source.is_empty() {
+            return "(the file)".into();
         }
+        let file =
+            self.is_in_cart.then(|| self.paused.host.files.read(&self.source).ok()).flatten().unwrap_or_default();
+        let text = String::from_utf8_lossy(&file);
+        let line = text.lines().nth(self.first_line.saturating_sub(1)).unwrap_or_default();
+        let defined: Vec<_> = line.match_indices("function").map(|(at, _)| defined_name(line, at)).collect();
+        let name = match (&defined[..], &self.name) {
+            ([Some(only)], _) => Some(*only),
+            (_, Some(called)) => Some(called.as_str()),
+            (several, None) => several.last().copied().flatten(),
+        };
+        name.unwrap_or("(anonymous)").into()
     }
 
     /// In the order of their declarations.

@@ -47,7 +47,7 @@ fn it_stops_with_the_cart() {
 #[test]
 fn a_profile_puts_the_function_with_most_of_the_work_first() {
     let cart = Cart::new(
-        "local function spin(turns) local sum = 0 for i = 1, turns do sum = sum + i % 7 end return sum end
+        "function idle() end local function spin(turns) local sum = 0 for i = 1, turns do sum = sum + i % 7 end return sum end
         local helpers = {often = function() return (spin(100)) end}
         function game.update() helpers.often() if input.down('a') then spin(300000) end end",
     );
