@@ -18,6 +18,9 @@ use crate::tools::scenario::Scenario;
 pub struct Arguments {
     /// A folder, a .lua file, a .cart file or a built-in cart's name [default: the current folder, else a menu]
     pub cart: Option<PathBuf>,
+    /// When a script is saved, start from tick 0, and do not replay the inputs so far
+    #[arg(long)]
+    no_replay: bool,
     #[command(flatten)]
     pub flags: Flags,
 }
@@ -60,9 +63,10 @@ impl clap::FromArgMatches for Flags {
     }
 }
 
-pub fn run(Arguments { cart, flags }: Arguments) -> Result<(), Failure> {
+pub fn run(Arguments { cart, no_replay, flags }: Arguments) -> Result<(), Failure> {
     let scenario = flags.scenario.as_deref().map(Scenario::open).transpose()?;
-    let plan = flags.plan(cart.as_deref(), scenario.as_ref().map(|scenario| scenario.play.clone()))?;
+    let mut plan = flags.plan(cart.as_deref(), scenario.as_ref().map(|scenario| scenario.play.clone()))?;
+    plan.never_replays = no_replay;
     if cart.is_none() && scenario.is_none() && !flags.headless && !has_main(Path::new(".")) {
         return unless_interrupted(cart_menu::show(&plan, TERMINAL));
     }

@@ -54,6 +54,8 @@ pub struct Plan {
     pub is_released: bool,
     /// Whether a game has been started, so that the files of `record` and `wav` hold a take.
     pub has_begun: Cell<bool>,
+    /// Whether a saved script starts from tick 0, and is not given the inputs so far.
+    pub never_replays: bool,
     pub driver: Option<Box<dyn Driver>>,
 }
 
@@ -71,7 +73,7 @@ pub const TERMINAL: Terminal =
 /// Plays with no window, GPU or waiting.
 pub fn headless(cart: &Cart, plan: &Plan, terminal: Terminal) -> Result<(), Failure> {
     catch_interrupts();
-    let mut session = Session::prepare(cart, plan, plan.seed.unwrap_or(0), true, terminal)?;
+    let mut session = Session::prepare(cart, plan, plan.seed.unwrap_or(0), true, terminal, None)?;
     let mut outcome = session.load();
     while outcome.is_ok() && !session.is_over() && !session.has_lost_output() && !interrupted() {
         outcome = session.tick(&mut |_| {});

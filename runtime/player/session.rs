@@ -1,26 +1,36 @@
 //! One game from its tick 0, with the files that a plan asks of it.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use web_time::Instant;
 
-use super::outputs::{autosave, takes};
+use super::outputs::{autosave, new_take, takes};
 use super::{Failure, Plan, Terminal};
 use crate::game::{Cart, Game, Options, Stage};
-use crate::platform::storage;
-use crate::recording::{History, Recorder};
-use crate::saves::Saves;
+use crate::platform::{self, storage};
+use crate::recording::{History, Playthrough, Recorder};
+use crate::saves::{Originals, Saves};
 use crate::source::disk::{real, unwritable, way};
 use crate::source::{Fault, Faults, is_skipped};
-use crate::world::sound::{Stereo, WavWriter};
+use crate::world::sound::{Stereo, WavWriter, frames_before};
 
 /// Plays a session's ticks in its place, as the debugger does.
 pub trait Driver {
     fn load(&self, session: &mut Session) -> Result<(), Faults>;
     fn tick(&self, session: &mut Session, begin: &mut dyn FnMut(Stage)) -> Result<(), Faults>;
+}
+
+/// A run whose inputs are to be played into new code.
+pub struct Replay {
+    pub play: Playthrough,
+    /// The tick to stop at. The inputs may go on past it.
+    pub goal: u64,
+    pub originals: Originals,
+    /// Of the old code's run.
+    pub recorder: Recorder,
 }
 
 pub struct Session<'a> {
@@ -44,6 +54,7 @@ impl<'a> Session<'a> {
         seed: u64,
         is_headless: bool,
         terminal: Terminal,
+        replay: Option<&Replay>,
     ) -> Result<Self, Failure> {
         let is_real_play = !is_headless && plan.scenario.is_none();
         let mut saves = match &plan.save_dir {
@@ -54,9 +65,16 @@ impl<'a> Session<'a> {
         if let Some(scenario) = &plan.scenario {
             saves = saves.with_presets(&scenario.saves);
         }
+        if !is_headless && !plan.is_released {
+            saves = saves.with_originals(replay.map(|replay| replay.originals.clone()).unwrap_or_default());
+        }
         let options = Options { seed, scene: plan.scene.clone(), is_headless, printer, saves, ..Options::default() };
         let game = Game::prepare(cart, options)?;
         plan.scenario.iter().try_for_each(|scenario| scenario.begin(&game))?;
+        if let Some(replay) = replay {
+            // The new code may lack a button of the old, whose presses are then left out.
+            _ = replay.play.begin(&game);
+        }
         if let Some(folder) = plan.save_dir.as_deref().filter(|folder| is_part_of(cart, folder)) {
             game.world_mut().warnings.add(Fault::new(format!(
                 "--save-dir {} is inside the cart, so saves would be loaded as its files; use out/saves",
@@ -102,10 +120,33 @@ impl<'a> Session<'a> {
     }
 
     pub fn tick_alone(&mut self, begin: &mut dyn FnMut(Stage)) -> Result<(), Faults> {
-        if let Some(recorder) = self.history.as_mut().and_then(|history| history.branch(&self.game)) {
-            self.recorder.iter().zip([recorder]).for_each(|(shared, recorder)| *shared.lock() = recorder);
-        }
+        self.branch();
         self.plan.scenario.iter().for_each(|scenario| scenario.feed(&self.game));
+        self.play_tick(true, begin)
+    }
+
+    /// Plays a new tick with the inputs of another run. It is not heard, and the disk keeps the saves that it has.
+    pub fn tick_from(&mut self, play: &Playthrough) -> Result<(), Faults> {
+        self.branch();
+        self.game.world_mut().input.forget_pending();
+        play.feed(&self.game);
+        self.without_storing(|session| session.play_tick(false, &mut |_| {}))
+    }
+
+    pub fn without_storing<T>(&mut self, play: impl FnOnce(&mut Self) -> T) -> T {
+        self.game.script.saves_mut().hold_changes();
+        let outcome = play(self);
+        self.game.script.saves_mut().release_changes();
+        outcome
+    }
+
+    fn play_tick(&mut self, is_heard: bool, begin: &mut dyn FnMut(Stage)) -> Result<(), Faults> {
+        let mut world = self.game.world_mut();
+        match self.wav.is_some() || is_heard && !world.is_headless {
+            true => world.mixer.listen(),
+            false => world.mixer.stop_listening(),
+        }
+        drop(world);
         let began = self.history.is_some().then(Instant::now);
         let outcome = self.game.tick_in_stages(begin);
         self.after_tick();
@@ -113,6 +154,61 @@ impl<'a> Session<'a> {
             history.observe(&self.game, &recorder.lock(), began.elapsed(), outcome.is_err());
         }
         outcome
+    }
+
+    /// If the game is in its past, keeps what came after as a take, and has its files go on from here.
+    fn branch(&mut self) {
+        let tick = self.tick_number();
+        let had_inputs = self.history.as_ref().is_some_and(|history| history.playthrough().has_inputs_after(tick));
+        let Some(recorder) = self.history.as_mut().and_then(|history| history.branch(&self.game)) else { return };
+        let recorder = Arc::new(Mutex::new(recorder));
+        if let Some(left) = self.recorder.replace(recorder.clone()).filter(|_| had_inputs) {
+            self.keep_unrecorded(&left.lock());
+        }
+        if let Err(why) = self.begin_takes(&recorder) {
+            self.game.world_mut().warnings.add(Fault::new(why));
+        }
+    }
+
+    /// With no `--record`, a branch goes where the key for a scenario would put it.
+    pub fn keep_unrecorded(&self, recorder: &Recorder) {
+        if self.plan.record.is_none() && platform::HAS_FILES {
+            let take = new_take(&self.game.cart.files);
+            match recorder.save(&take) {
+                Ok(()) => note_take(self.terminal, &take),
+                Err(why) => self.game.world_mut().warnings.add(Fault::new(why)),
+            }
+        }
+    }
+
+    fn begin_takes(&mut self, recorder: &autosave::Shared) -> Result<(), String> {
+        let sound = keep_takes(self.plan, self.terminal)?;
+        self.plan.record.iter().try_for_each(|file| autosave::start(file, recorder))?;
+        if let (Some(path), Some(take)) = (&self.plan.wav, sound) {
+            let frames = frames_before(self.tick_number() + 1, self.game.world().clock.rate.into());
+            let wav = self.wav.insert(create_wav(path)?);
+            File::open(take).and_then(|take| wav.copy_from(take, frames)).map_err(|error| unwritable(path, error))?;
+        }
+        Ok(())
+    }
+
+    pub fn has_history(&self) -> bool {
+        self.history.is_some()
+    }
+
+    pub fn original_saves(&self) -> Originals {
+        self.game.script.saves().originals()
+    }
+
+    /// What brings another game to this tick.
+    pub fn replay(&self) -> Option<Replay> {
+        let (play, recorder) = (self.history.as_ref()?.playthrough().clone(), self.recorder.as_ref()?.lock().clone());
+        Some(Replay { play, goal: self.tick_number(), originals: self.original_saves(), recorder })
+    }
+
+    /// As [`Game::reload`], also for the ticks that it goes back to.
+    pub fn reload(&mut self, cart: &Cart) -> Option<Faults> {
+        self.game.reload(cart).inspect(|_| self.history.iter_mut().for_each(History::note_reload))
     }
 
     /// From now on the game can be rewound. Call it just after a [`Self::load`] that has gone well.
@@ -197,15 +293,18 @@ impl<'a> Session<'a> {
     }
 }
 
-/// Finishes the files of the game before this one, and moves them out of the way.
-fn keep_takes(plan: &Plan, terminal: Terminal) -> Result<(), String> {
+/// Finishes the files so far, and moves them out of the way. Gives where the sound has gone.
+fn keep_takes(plan: &Plan, terminal: Terminal) -> Result<Option<PathBuf>, String> {
     autosave::finish()?;
-    for file in [&plan.record, &plan.wav].into_iter().flatten() {
-        if let Some(take) = takes::keep(file)? {
-            (terminal.note)(&format!("kept the last take as {}", way(Path::new("."), &take)));
-        }
-    }
-    Ok(())
+    let keep = |file: &Option<PathBuf>| {
+        let take = file.as_deref().map(takes::keep).transpose()?.flatten();
+        Ok(take.inspect(|take| note_take(terminal, take)))
+    };
+    keep(&plan.record).and_then(|_| keep(&plan.wav))
+}
+
+fn note_take(terminal: Terminal, take: &Path) {
+    (terminal.note)(&format!("kept the last take as {}", way(Path::new("."), take)));
 }
 
 fn create_wav(path: &Path) -> Result<WavWriter<File>, String> {

@@ -3,7 +3,7 @@
 //! Snapshots are spaced by the time that the ticks between them took, so going anywhere takes about as long in a heavy
 //! cart as in a light one.
 
-use web_time::Duration;
+use web_time::{Duration, Instant};
 
 use super::{Playthrough, Recorder, TimedInput, TimedLabel};
 use crate::game::Game;
@@ -12,10 +12,14 @@ use crate::source::Faults;
 
 /// The most work between two keyframes, until memory runs short.
 const SPACING: Duration = Duration::from_millis(80);
+/// A large game has its keyframes further apart, so that they take no more than one part in this many of its time.
+const WORK_PER_SNAPSHOT: u32 = 50;
 /// Past this many bytes, the oldest keyframes are compressed.
-const MOST_UNCOMPRESSED: usize = 64 << 20;
+const MOST_UNCOMPRESSED: usize = 32 << 20;
 /// Past this many, keyframes are dropped where they are closest.
-const MOST_BYTES: usize = 180 << 20;
+const MOST_BYTES: usize = 150 << 20;
+/// The room for the snapshots that a seek leaves on its way.
+const MOST_NEARBY_BYTES: usize = 32 << 20;
 
 struct Keyframe {
     snapshot: Snapshot,
@@ -24,6 +28,19 @@ struct Keyframe {
     /// What the ticks since the keyframe before it took.
     work: Duration,
     recorder: Recorder,
+    /// How often the game's assets had been reloaded.
+    reloads: u32,
+}
+
+impl Keyframe {
+    fn of(game: &Game, recorder: &Recorder, work: Duration, reloads: u32) -> Result<Self, String> {
+        let snapshot = game.script.snapshot()?;
+        Ok(Self { size: snapshot.size(), snapshot, is_compressed: false, work, recorder: recorder.clone(), reloads })
+    }
+
+    fn tick(&self) -> u64 {
+        self.snapshot.tick()
+    }
 }
 
 pub struct History {
@@ -31,8 +48,12 @@ pub struct History {
     play: Playthrough,
     /// By tick. The first is of tick 0.
     keyframes: Vec<Keyframe>,
-    /// Since the last keyframe.
+    /// By tick: 2, 4, 8 and so on before where a seek went, so that going back a tick at a time replays little.
+    nearby: Vec<Keyframe>,
+    /// Since the last keyframe, and until the next.
     work: Duration,
+    spacing: Duration,
+    reloads: u32,
     /// The recording up to where the game is, while that is in the past.
     rewound: Option<Recorder>,
 }
@@ -40,8 +61,8 @@ pub struct History {
 impl History {
     /// Call it once the game has loaded, and `recorder` has seen that.
     pub fn start(game: &Game, recorder: &Recorder) -> Result<Self, String> {
-        let mut history =
-            Self { play: Playthrough::default(), keyframes: Vec::new(), work: Duration::ZERO, rewound: None };
+        let (play, keyframes, nearby, work) = Default::default();
+        let mut history = Self { play, keyframes, nearby, work, spacing: SPACING, reloads: 0, rewound: None };
         history.play.own_buttons.include(&game.cart.manifest.buttons);
         history.note_inputs(game);
         history.add_keyframe(game, recorder)?;
@@ -52,6 +73,16 @@ impl History {
         self.play.ticks
     }
 
+    /// Its inputs, to the last tick.
+    pub fn playthrough(&self) -> &Playthrough {
+        &self.play
+    }
+
+    /// The game has new assets, and is to keep them in its past.
+    pub fn note_reload(&mut self) {
+        (self.reloads, self.work) = (self.reloads + 1, self.spacing);
+    }
+
     /// In bytes, about.
     pub fn size(&self) -> usize {
         self.keyframes.iter().map(|it| it.size).sum::<usize>() + size_of_val(&self.play.inputs[..])
@@ -60,35 +91,47 @@ impl History {
     /// Call it after each new tick, also one that failed, once `recorder` has seen it.
     pub fn observe(&mut self, game: &Game, recorder: &Recorder, work: Duration, has_failed: bool) {
         self.note_inputs(game);
-        self.work += work;
-        if self.work >= SPACING && !has_failed {
+        self.work = self.work.saturating_add(work);
+        if self.work >= self.spacing && !has_failed {
             // A game that can't be copied any more says so when it is asked to go back.
             _ = self.add_keyframe(game, recorder);
         }
     }
 
-    /// Puts the game at the end of a tick that has been played. Nothing is printed, saved or heard on the way. The error
+    /// Puts the game at the end of a tick that has been played. Nothing is printed or saved on the way, and its mixer may stop listening. The error
     /// is that tick's own, if it failed, or why the game can't go back.
     pub fn seek(&mut self, game: &mut Game, tick: u64) -> Result<(), Faults> {
         let tick = tick.min(self.play.ticks);
-        let keyframe = &self.keyframes[self.keyframes.partition_point(|it| it.snapshot.tick() <= tick) - 1];
-        let now = game.world().clock.tick;
-        if self.rewound.is_none() || !(keyframe.snapshot.tick()..tick).contains(&now) {
-            game.script.restore(&keyframe.snapshot)?;
-            self.rewound = Some(keyframe.recorder.clone());
+        let keyframe = &self.keyframes[self.keyframes.partition_point(|it| it.tick() <= tick) - 1];
+        self.nearby.retain(|it| (keyframe.tick()..=tick).contains(&it.tick()));
+        let (start, now) = (self.nearby.last().unwrap_or(keyframe), game.world().clock.tick);
+        if self.rewound.is_none() || !(start.tick()..tick).contains(&now) {
+            game.script.restore(&start.snapshot)?;
+            if start.reloads != self.reloads {
+                game.reload(&game.cart.clone());
+            }
+            self.rewound = Some(start.recorder.clone());
         }
         game.world_mut().input.forget_pending();
-        let now = game.world().clock.tick;
-        (now..tick).try_for_each(|_| self.replay_tick(game))
+        let (now, size) = (game.world().clock.tick, start.size);
+        for left in (0..tick - now).rev() {
+            self.replay_tick(game)?;
+            let has_room = self.nearby.iter().map(|it| it.size).sum::<usize>() + size <= MOST_NEARBY_BYTES;
+            if let Some(recorder) = self.rewound.as_ref().filter(|_| left > 1 && left.is_power_of_two() && has_room) {
+                self.nearby.extend(Keyframe::of(game, recorder, Duration::ZERO, self.reloads));
+            }
+        }
+        Ok(())
     }
 
     /// After a [`Self::seek`] to before the last tick, plays the next one again.
     pub fn replay_tick(&mut self, game: &mut Game) -> Result<(), Faults> {
         game.world_mut().input.forget_pending();
+        game.world_mut().mixer.stop_listening();
         game.script.hold_outputs();
         let outcome = self.play.tick(game);
         game.script.release_outputs();
-        game.world_mut().take_sound();
+        game.world_mut().mix_this_tick();
         self.rewound.iter_mut().for_each(|recorder| recorder.observe(game));
         outcome
     }
@@ -97,13 +140,14 @@ impl History {
     /// up to here, to go on with.
     pub fn branch(&mut self, game: &Game) -> Option<Recorder> {
         let tick = game.world().clock.tick;
+        self.nearby.clear();
         let recorder = self.rewound.take().filter(|_| tick < self.play.ticks)?;
         self.play.ticks = tick;
         self.play.inputs.truncate(self.play.inputs.partition_point(|input| input.tick <= tick));
         self.play.labels.truncate(self.play.labels.partition_point(|label| label.tick <= tick));
-        self.keyframes.retain(|keyframe| keyframe.snapshot.tick() <= tick);
+        self.keyframes.retain(|keyframe| keyframe.tick() <= tick);
         // How far back the last keyframe is in work is not known, so the next tick makes one.
-        self.work = SPACING;
+        self.work = self.spacing;
         Some(recorder)
     }
 
@@ -118,9 +162,11 @@ impl History {
     }
 
     fn add_keyframe(&mut self, game: &Game, recorder: &Recorder) -> Result<(), String> {
-        let (snapshot, work) = (game.script.snapshot()?, std::mem::take(&mut self.work));
-        let (size, recorder) = (snapshot.size(), recorder.clone());
-        self.keyframes.push(Keyframe { snapshot, size, is_compressed: false, work, recorder });
+        let began = Instant::now();
+        self.keyframes.push(Keyframe::of(game, recorder, std::mem::take(&mut self.work), self.reloads)?);
+        // A game too large to have a few is replayed from its start.
+        let is_huge = self.keyframes.last().is_some_and(|it| it.size > MOST_BYTES / 3);
+        self.spacing = if is_huge { Duration::MAX } else { SPACING.max(began.elapsed() * WORK_PER_SNAPSHOT) };
 
         let uncompressed = self.keyframes.iter().filter(|it| !it.is_compressed).map(|it| it.size).sum::<usize>();
         if let Some(oldest) = self.keyframes.iter_mut().find(|it| !it.is_compressed && uncompressed > MOST_UNCOMPRESSED)
@@ -129,10 +175,11 @@ impl History {
             (oldest.size, oldest.is_compressed) = (oldest.snapshot.size(), true);
         }
         while self.keyframes.len() > 2 && self.size() > MOST_BYTES {
-            let gap_without = |&index: &usize| self.keyframes[index].work + self.keyframes[index + 1].work;
+            let gap_without =
+                |&index: &usize| self.keyframes[index].work.saturating_add(self.keyframes[index + 1].work);
             let closest = (1..self.keyframes.len() - 1).min_by_key(gap_without).unwrap_or(1);
             let dropped = self.keyframes.remove(closest);
-            self.keyframes[closest].work += dropped.work;
+            self.keyframes[closest].work = self.keyframes[closest].work.saturating_add(dropped.work);
         }
         Ok(())
     }

@@ -78,6 +78,10 @@ impl Playthrough {
         })
     }
 
+    pub fn has_inputs_after(&self, tick: u64) -> bool {
+        self.inputs.last().is_some_and(|input| input.tick > tick)
+    }
+
     /// A scenario's, or else so many ticks with no input.
     pub fn or_idle(scenario: Option<Self>, ticks: u64) -> Self {
         scenario.unwrap_or(Self { ticks, ..Self::default() })

@@ -68,6 +68,9 @@ impl SaveView {
     }
 }
 
+/// By slot, what a store had before a run changed it.
+pub type Originals = BTreeMap<String, Result<Option<Value>, SaveError>>;
+
 /// The default keeps saves in memory.
 #[derive(Default)]
 pub struct Saves {
@@ -75,7 +78,7 @@ pub struct Saves {
     view: SaveView,
     read_at_start: BTreeMap<String, Value>,
     /// Once the game can be rewound: what the store had in each slot that has been changed since.
-    originals: Option<BTreeMap<String, Result<Option<Value>, SaveError>>>,
+    originals: Option<Originals>,
     /// The changes that have been kept from the store, while outputs are held back.
     held: Option<Vec<SaveChange>>,
 }
@@ -91,6 +94,15 @@ impl Saves {
             self.view.keep(slot, Some(format::encode(&data.to_string()).into()));
         }
         self
+    }
+
+    /// For a game that can be rewound from its start. It sees these, from an earlier run, in place of what the store has.
+    pub fn with_originals(self, originals: Originals) -> Saves {
+        Saves { originals: Some(originals), ..self }
+    }
+
+    pub fn originals(&self) -> Originals {
+        self.originals.clone().unwrap_or_default()
     }
 
     /// For a snapshot. From now on the store's old contents are remembered, for a game that goes back to see them.

@@ -3,7 +3,6 @@
 pub mod api;
 mod bind;
 mod call;
-#[cfg(feature = "tools")]
 pub mod debug;
 mod handles;
 mod host;

@@ -63,7 +63,6 @@ impl Script {
         self.host.world.borrow_mut()
     }
 
-    #[cfg(feature = "tools")]
     pub fn saves_mut(&self) -> RefMut<'_, Saves> {
         self.host.saves.borrow_mut()
     }

@@ -5,6 +5,9 @@ use crate::anim::{Animator, BoneMatrix};
 
 /// An entity's share of the indexes by name, tag, model and place.
 const INDEX_BYTES: usize = 400;
+/// With its body, and its contacts in a heap.
+const COLLIDER_BYTES: usize = 6000;
+const PARTICLE_BYTES: usize = 100;
 
 impl World {
     /// In bytes, without the assets, which copies share. It errs on the high side.
@@ -14,6 +17,7 @@ impl World {
             bones => 2 * size_of::<Animator>() + bones * size_of::<BoneMatrix>(),
         };
         let entities = self.entities.slot_count() * (size_of::<Entity>() + INDEX_BYTES);
-        size_of::<Self>() + entities + self.entities.iter().map(character).sum::<usize>()
+        let moving = self.physics.collider_count() * COLLIDER_BYTES + self.effects.particle_count() * PARTICLE_BYTES;
+        size_of::<Self>() + entities + moving + self.entities.iter().map(character).sum::<usize>()
     }
 }

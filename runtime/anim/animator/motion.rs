@@ -83,7 +83,7 @@ impl Animator {
     }
 
     #[inline]
-    pub(super) fn layers(&self) -> &[Layer] {
+    pub fn layers(&self) -> &[Layer] {
         self.motion.as_ref().map_or(&[], |motion| &motion.layers)
     }
 

@@ -49,6 +49,10 @@ impl Instance {
     }
 
     #[inline]
+    pub fn parameters(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.machine.parameters.iter().map(|name| &**name).zip(self.values.iter().copied())
+    }
+
     pub fn machine(&self) -> &Arc<Machine> {
         &self.machine
     }

@@ -77,9 +77,9 @@ pub const PAD_BUTTONS: &[(&str, PadButton)] = named! { PadButton:
 };
 
 /// Those that the window's own commands have, unless a player moves them.
-pub const CONSOLE_KEYS: [Key; 12] = {
+pub const CONSOLE_KEYS: [Key; 13] = {
     use Key::*;
-    [F1, F2, F3, F4, F5, F6, F7, F8, F9, F11, F12, Escape]
+    [F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12, Escape]
 };
 
 pub fn key_name(key: Key) -> &'static str {

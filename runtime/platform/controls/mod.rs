@@ -130,6 +130,16 @@ impl Controls {
         }
     }
 
+    /// Has a game that was played by other hands, or at another time, see just what is held now.
+    pub fn take_over(&self, input: &mut Input) {
+        for player in Player::ALL {
+            let is_held = |button| self.holds.iter().any(|hold| (hold.1, hold.2) == (player, button));
+            let free: Vec<_> = input.buttons.all().filter(|&button| !is_held(button)).collect();
+            free.into_iter().for_each(|button| feed(input, player, Change::Release(button)));
+        }
+        self.restate(input);
+    }
+
     /// Lets go of the held keys once the cart has begun typing.
     pub fn follow_typing(&mut self, input: &mut Input) {
         if input.typing.is_on {

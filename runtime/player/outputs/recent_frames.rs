@@ -50,6 +50,13 @@ impl RecentFrames {
         }
     }
 
+    /// For a game that has gone back to this time.
+    pub fn forget_from(&mut self, time: f64) {
+        while let Some((_, later)) = self.frames.pop_back_if(|it| it.0 >= time) {
+            self.weight -= weight(&later);
+        }
+    }
+
     /// These, or if none could be kept, just that one.
     pub fn or(&self, latest: &Arc<Frame>) -> Self {
         match self.frames.is_empty() {

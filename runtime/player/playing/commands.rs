@@ -1,10 +1,11 @@
 //! What the console's own keys do to a game, and what they lay over it.
 
-use super::Playing;
+use super::{Playing, timeline};
 use crate::platform;
 use crate::platform::bindings::Command;
 use crate::player::frontend::Frontend;
 use crate::player::outputs::new_output;
+use crate::player::run::Run;
 use crate::player::ui::Canvas;
 use crate::player::{Failure, notices, overlays};
 
@@ -22,6 +23,11 @@ impl Playing<'_> {
             Command::SlowMotion => self.on.slow ^= true,
             Command::Fullscreen => front.window.system.toggle_fullscreen(),
             Command::Leave if self.on.help => self.on.help = false,
+            Command::Leave if self.replay_goal().is_some() => {
+                self.on.paused = true;
+                self.run.iter_mut().for_each(Run::stop_replay);
+            }
+            Command::Rewind => self.begin_rewind(front),
             Command::Leave => self.on.mouse_freed = true,
             Command::Step => {
                 self.on.paused = true;
@@ -62,8 +68,13 @@ impl Playing<'_> {
             if self.on.timings != run.session.game.world().shows_timings {
                 run.timings.draw(canvas, &run.session.game);
             }
+            if let Some(inspector) = self.inspector.as_ref().filter(|_| self.inspects()) {
+                inspector.draw(canvas, &run.session.game.world());
+            }
+            let tick = run.session.tick_number();
             let states = [
-                self.on.paused.then(|| format!("paused at tick {}", run.session.tick_number())),
+                self.on.paused.then(|| format!("paused at tick {tick}")),
+                (self.timeline.is_busy() && !self.on.paused).then(|| format!("rewinding, tick {tick}")),
                 self.on.slow.then(|| "slow motion".into()),
                 run.session.is_replaying().then(|| "▶ scenario".into()),
                 front.is_making_gif().then(|| "making a GIF".into()),
@@ -73,6 +84,13 @@ impl Playing<'_> {
                 notices::badge(canvas, &states.join(", "));
             }
         }
+        match (&self.run, self.replay_goal()) {
+            (Some(run), Some(goal)) => timeline::draw_replay(canvas, run.session.tick_number(), goal, front),
+            (Some(run), None) if self.shows_timeline() && (self.fault().is_none() || self.timeline.is_busy()) => {
+                timeline::draw(canvas, run, front);
+            }
+            _ => {}
+        }
         notices::composition(canvas, front.window.system.composing());
         if self.on.help {
             overlays::keys(canvas, front.controls.settings(), self.on.help_page);
@@ -80,11 +98,16 @@ impl Playing<'_> {
     }
 
     fn advice(&self, front: &Frontend) -> String {
-        let [restart, record] = [Command::Restart, Command::SaveScenario].map(|it| front.keys_for(it));
+        let [restart, record, rewind] =
+            [Command::Restart, Command::SaveScenario, Command::Rewind].map(|it| front.keys_for(it));
         let how = match self.live.as_ref().is_some_and(|live| live.can_change()) {
             true => "Mend the file and save it, and the game goes on.".to_owned(),
             false => format!("{restart} starts again."),
         };
-        if self.load_faults.is_some() { how } else { format!("{how} {record} saves the way here as a scenario.") }
+        if self.load_faults.is_some() {
+            how
+        } else {
+            format!("{how} {rewind} rewinds, and {record} saves the way here as a scenario.")
+        }
     }
 }

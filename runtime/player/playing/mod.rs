@@ -1,12 +1,15 @@
 //! A cart in the window: its input, the way to its menu, and what happens when files are saved.
 
 mod commands;
+mod inspector;
+mod timeline;
 
 use std::cell::Cell;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use glam::{DVec2, Vec2};
 use web_time::{Duration, Instant};
 
 use super::cart_fonts::CartFonts;
@@ -14,7 +17,7 @@ use super::frontend::Frontend;
 use super::menu::{Choice, Menu, MenuState, Recording};
 use super::reload::{Effect, Reload};
 use super::run::Run;
-use super::session::Session;
+use super::session::{Replay, Session};
 use super::states::{State, Transition};
 use super::touch::Control;
 use super::{Plan, overlays};
@@ -22,11 +25,13 @@ use crate::frame::Frame;
 use crate::game::Cart;
 use crate::platform;
 use crate::platform::bindings::Command;
-use crate::platform::event::{Event, PadButton, PadEvent};
+use crate::platform::event::{Event, MouseButton, PadButton, PadEvent};
 use crate::player::Failure;
 use crate::source::Faults;
 use crate::world::camera::Camera;
 use crate::world::input::Input;
+use inspector::Inspector;
+use timeline::Timeline;
 
 const SLOW_MOTION: usize = 4;
 /// The size of the empty frame that stands in for a cart which has never loaded.
@@ -55,6 +60,11 @@ pub struct Playing<'a> {
     /// Why the files on the disk can't be played. The game waits, with its state.
     load_faults: Option<Faults>,
     on: Switches,
+    timeline: Timeline,
+    inspector: Option<Inspector>,
+    /// In the overlay's pixels, and in the frame's.
+    pointer: Vec2,
+    pointer_in_frame: DVec2,
     /// The cart quit, its ticks ran out, or the player left.
     is_over: bool,
     menu_choice: Rc<Cell<Choice>>,
@@ -70,12 +80,15 @@ impl<'a> State<'a> for Playing<'a> {
             Choice::Quit => return Ok(self.leave()),
         }
         for (index, &event) in events.iter().enumerate() {
-            let is_free = !(self.on.help || self.holds_mouse() && front.window.system.is_captured());
+            let is_free = !(self.on.help
+                || self.replay_goal().is_some()
+                || self.holds_mouse() && front.window.system.is_captured());
             let command = if self.is_typing() { front.command_while_typing(event) } else { front.command(event) };
             let wants_menu = match command {
                 Some(Command::Leave) if is_free && self.is_from_cart_menu => return Ok(self.leave()),
                 Some(Command::Leave) if is_free => true,
                 Some(command) => self.obey(front, command).map(|()| false)?,
+                None if self.work_tools(front, event) => false,
                 None => self.pass_on(front, event),
             };
             front.touch.follow_device(event);
@@ -106,7 +119,7 @@ impl<'a> State<'a> for Playing<'a> {
         let (frame, mut canvas) = (self.picture(), front.canvas());
         self.draw_overlays(front, &mut canvas);
         front.touch.draw(&mut canvas, &front.touch.layout(&front.surface(), frame.size));
-        let stats = front.show(&frame, canvas, 26.0)?;
+        let stats = front.show(&frame, canvas, 44.0)?;
         if let Some(run) = self.run.as_mut().filter(|run| run.keeps_timings()) {
             run.timings.note_frame(began.elapsed(), stats);
         }
@@ -159,6 +172,10 @@ impl<'a> Playing<'a> {
             run: None,
             load_faults: None,
             on: Switches::default(),
+            timeline: Timeline::default(),
+            inspector: None,
+            pointer: Vec2::ZERO,
+            pointer_in_frame: DVec2::ZERO,
             is_over: false,
             menu_choice: Rc::default(),
             start_held_since: None,
@@ -184,7 +201,7 @@ impl<'a> Playing<'a> {
 
     /// The game sees only that all is let go of, so a recording plays the same with no menu.
     fn open_menu(&mut self, front: &mut Frontend) -> Transition<'a> {
-        self.start_held_since = None;
+        (self.start_held_since, self.timeline) = Default::default();
         self.with_input(|input| {
             input.wants_menu = false;
             front.controls.release_all(input);
@@ -217,7 +234,43 @@ impl<'a> Playing<'a> {
     }
 
     fn is_moving(&self) -> bool {
-        !self.on.paused && !self.on.help && self.fault().is_none()
+        let is_travelling = self.timeline.is_busy() || self.replay_goal().is_some();
+        !self.on.paused && !self.on.help && self.fault().is_none() && !is_travelling
+    }
+
+    fn replay_goal(&self) -> Option<u64> {
+        self.run.as_ref()?.replay_goal()
+    }
+
+    /// A click picks an entity only while the game is held, or shows its boxes.
+    fn inspects(&self) -> bool {
+        (self.on.paused || self.on.bones || self.timeline.is_busy()) && self.fault().is_none()
+    }
+
+    /// Says whether the event was for the timeline or the inspector alone.
+    fn work_tools(&mut self, front: &Frontend, event: Event) -> bool {
+        if let (Event::PointerAt(at), Some(run)) = (event, &self.run) {
+            let (surface, size) = (front.surface(), run.session.game.world().resolution);
+            let place = surface.fit(size, front.touch.layout(&surface, size).frame_room);
+            (self.pointer, self.pointer_in_frame) = (surface.locate(at), place.to_frame(at));
+        }
+        if self.work_timeline(front, event) {
+            return true;
+        }
+        let is_inspecting = self.inspects() && !self.holds_mouse();
+        let on_panel =
+            self.inspector.as_mut().filter(|it| is_inspecting && it.area(front.canvas().size).contains(self.pointer));
+        match (event, on_panel, &self.run) {
+            (Event::Wheel(notches), Some(inspector), _) => inspector.scroll(notches),
+            (Event::MouseDown(_), Some(_), _) => {}
+            (Event::MouseDown(MouseButton::Left), None, Some(run)) if is_inspecting => {
+                let picked = inspector::pick(&mut run.session.game.world_mut(), self.pointer_in_frame);
+                self.inspector = picked.map(Inspector::new);
+                return false;
+            }
+            _ => return false,
+        }
+        true
     }
 
     fn is_typing(&self) -> bool {
@@ -239,11 +292,16 @@ impl<'a> Playing<'a> {
             }
         };
         self.load_faults = None;
-        let (Some(run), Some(live)) = (&mut self.run, &mut self.live) else { return self.start(front, &cart) };
+        let (Some(run), Some(live)) = (&mut self.run, &mut self.live) else { return self.start(front, &cart, None) };
         match live.take_effect(&run.session.game.cart, &cart) {
             Effect::Nothing => {}
             Effect::NewAssets if run.reload(&cart, front) => front.tell("reloaded"),
-            Effect::NewAssets | Effect::Restart => self.start(front, &cart)?,
+            Effect::NewAssets | Effect::Restart => {
+                // Another id is another game, with saves of its own.
+                let replays = !self.plan.never_replays && run.session.game.cart.manifest.id == cart.manifest.id;
+                let replay = run.take_replay().filter(|_| replays);
+                self.start(front, &cart, replay)?;
+            }
         }
         self.last_frame = Instant::now();
         Ok(())
@@ -256,15 +314,17 @@ impl<'a> Playing<'a> {
         self.load_faults = Some(faults);
     }
 
-    fn start(&mut self, front: &mut Frontend, cart: &Cart) -> Result<(), Failure> {
+    fn start(&mut self, front: &mut Frontend, cart: &Cart, replay: Option<Replay>) -> Result<(), Failure> {
+        self.inspector.iter_mut().for_each(Inspector::forget);
         if self.run.is_some() && !self.plan.is_released {
-            front.tell("restarted");
+            let goal = replay.as_ref().map(|replay| format!(", and replaying to tick {}", replay.goal));
+            front.tell(&format!("restarted{}", goal.unwrap_or_default()));
         }
         front.use_settings_of(Some(&cart.manifest));
         front.fonts = Some(Rc::new(CartFonts::new(cart)));
         front.window.set_title(&cart.manifest.title);
-        let session = Session::prepare(cart, self.plan, self.seed, false, front.terminal)?;
-        self.run = Some(Run::begin(session, front));
+        let session = Session::prepare(cart, self.plan, self.seed, false, front.terminal, replay.as_ref())?;
+        self.run = Some(Run::begin(session, replay, front));
         self.last_frame = Instant::now();
         Ok(())
     }
@@ -276,7 +336,7 @@ impl<'a> Playing<'a> {
         }
         let running = self.run.as_ref().map(|run| Ok(run.session.game.cart.clone()));
         match self.live.as_ref().map(|live| live.load()).or(running) {
-            Some(Ok(cart)) => self.start(front, &cart).map(|()| self.load_faults = None)?,
+            Some(Ok(cart)) => self.start(front, &cart, None).map(|()| self.load_faults = None)?,
             Some(Err(faults)) => self.wait_for_mending(front, faults),
             None => {}
         }
@@ -300,10 +360,17 @@ impl<'a> Playing<'a> {
     }
 
     fn advance(&mut self, front: &mut Frontend) {
-        let (now, is_moving) = (Instant::now(), self.is_moving());
+        let (now, is_moving, inspects) = (Instant::now(), self.is_moving(), self.inspects());
         let elapsed = now - std::mem::replace(&mut self.last_frame, now);
+        if !is_moving {
+            self.travel(elapsed, front);
+            self.last_frame = Instant::now();
+        }
         if let Some(run) = self.run.as_mut().filter(|_| is_moving) {
             run.pass(elapsed, if self.on.slow { SLOW_MOTION } else { 1 }, front);
+        }
+        if let (Some(inspector), Some(run)) = (&mut self.inspector, self.run.as_mut().filter(|_| inspects)) {
+            inspector.follow(run, !is_moving && !self.timeline.is_busy() && run.replay_goal().is_none(), front);
         }
         front.window.system.capture_pointer(self.holds_mouse());
         front.window.system.set_typing(self.is_typing());
@@ -320,6 +387,9 @@ impl<'a> Playing<'a> {
         if self.on.bones {
             overlays::add_bones_and_hitboxes(Arc::make_mut(&mut frame), &mut run.session.game.world_mut());
             Arc::make_mut(&mut frame).add_gizmos(&run.session.game.world().gizmos);
+        }
+        if let Some(inspector) = self.inspector.as_ref().filter(|_| self.inspects()) {
+            inspector.add_lines(Arc::make_mut(&mut frame), &mut run.session.game.world_mut());
         }
         frame
     }

@@ -1,4 +1,4 @@
-//! Looking into a cart's Lua, for the debugger, the profiler and `inspect`. Lua has one hook, and only this sets it.
+//! Looking into a cart's Lua, for the debugger, the profiler and the inspectors. Lua has one hook, and only this sets it.
 
 mod calls;
 mod values;
@@ -50,6 +50,16 @@ pub struct Line<'a> {
 impl Script {
     pub fn paused(&self) -> Paused<'_> {
         Paused { lua: &self.vm, host: &self.host }
+    }
+
+    /// Looking makes values in Lua, which would move its collector's steps. This takes them away again.
+    pub fn look_without_effect<T: 'static>(&self, look: impl FnOnce(Paused) -> T) -> T {
+        let (before, objects_made) = (self.vm.snapshot(), self.host.handles.objects_made.get());
+        let seen = look(self.paused());
+        if before.and_then(|before| self.vm.restore(&before)).is_ok() {
+            self.host.handles.objects_made.set(objects_made);
+        }
+        seen
     }
 
     /// Call it before the cart loads: a coroutine takes its hook from the one that makes it.

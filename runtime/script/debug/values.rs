@@ -5,6 +5,7 @@ use serde_json::{Value as Json, json};
 
 use crate::script::handles::{Handle, Object};
 use crate::script::{Role, api};
+use crate::source::short;
 use crate::world::label;
 
 pub(super) const MOST_CHILDREN: usize = 1000;
@@ -40,6 +41,15 @@ impl Variable {
 
     /// One line.
     pub fn summary(&self) -> String {
+        self.summary_with(brief)
+    }
+
+    /// Likewise, with its numbers cut short.
+    pub fn rounded_summary(&self) -> String {
+        self.summary_with(|value| value.as_f64().map_or_else(|| brief(value), |number| short(number).to_string()))
+    }
+
+    fn summary_with(&self, brief: fn(&Value) -> String) -> String {
         if !self.value.is_table() {
             return brief(&self.value);
         }

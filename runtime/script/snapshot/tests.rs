@@ -38,6 +38,14 @@ fn snapshots_are_restored_in_any_order_any_number_of_times_and_compressed() {
 }
 
 #[test]
+fn looking_at_an_entity_leaves_lua_as_it_was() {
+    let game = play("scene.spawn{name = 'e', light = {}, state = {a = {1}}}");
+    let (entity, before) = (game.world().entity_named("e").unwrap(), game.script.fingerprint());
+    let seen = game.script.look_without_effect(|paused| paused.entity(entity).unwrap().to_json());
+    assert_eq!((&seen["state"], game.script.fingerprint()), (&json!({"a": [1]}), before));
+}
+
+#[test]
 fn a_snapshot_of_another_game_is_refused() {
     let (one, mut other) = (play(COUNTER), play(COUNTER));
     assert!(other.script.restore(&one.script.snapshot().unwrap()).is_err());

@@ -75,6 +75,11 @@ impl World {
         Some(&instance.machine().states[instance.state()?].name)
     }
 
+    /// Those of its machine, with their values.
+    pub fn parameters(&self, entity: EntityRef) -> impl Iterator<Item = (&str, f64)> {
+        self.machine_index(entity).into_iter().flat_map(|index| self.animation.machines.instances[index].parameters())
+    }
+
     /// Goes to a state, unless it is in it. `None` suspends the machine.
     pub fn set_anim_state(&mut self, entity: EntityRef, name: Option<&str>) -> Result<(), String> {
         let (index, machine) = self.machine(entity)?;

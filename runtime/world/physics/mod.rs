@@ -63,6 +63,10 @@ impl Physics {
         self.gravity
     }
 
+    pub(super) fn collider_count(&self) -> usize {
+        self.simulation().map_or(0, |simulation| simulation.colliders.len())
+    }
+
     fn has_gravity(&self) -> bool {
         self.gravity.length() > 1.0
     }

@@ -71,10 +71,20 @@ impl World {
     }
 }
 
+/// How many frames of sound come before a tick.
+pub fn frames_before(tick: u64, tick_rate: f64) -> u64 {
+    (tick as f64 * f64::from(SAMPLE_RATE) / tick_rate).round() as u64
+}
+
 impl Mixer {
-    /// From now on samples are computed, and kept for [`World::take_sound`]. Call it before tick 1.
+    /// From now on samples are computed, and kept for [`World::take_sound`].
     pub fn listen(&mut self) {
         self.output.get_or_insert_default();
+    }
+
+    /// Voices still run their course, but no samples are computed.
+    pub fn stop_listening(&mut self) {
+        self.output = None;
     }
 
     /// The frames mixed since the last call.
@@ -84,7 +94,7 @@ impl Mixer {
 
     /// Mixes up to the moment at which `tick` starts, unless that is done already.
     pub fn advance_to(&mut self, tick: u64, tick_rate: f64) {
-        let moment = (tick as f64 * f64::from(SAMPLE_RATE) / tick_rate).round() as u64;
+        let moment = frames_before(tick, tick_rate);
         let frames = moment.saturating_sub(self.now);
         if frames == 0 {
             return;

@@ -1,7 +1,7 @@
 //! Writes the mixer's output as a 16-bit stereo WAV file, as it comes.
 //! The file is complete after each write, however the run ends.
 
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use flate2::Crc;
 
@@ -50,6 +50,19 @@ impl<W: Write + Seek> WavWriter<W> {
         self.out.write_all(&bytes)?;
         self.out.rewind()?;
         self.out.write_all(&header)
+    }
+
+    /// Writes the first frames of a file that another of these wrote.
+    pub fn copy_from(&mut self, mut file: impl Read + Seek, frames: u64) -> io::Result<()> {
+        file.seek(SeekFrom::Start(HEADER_BYTES.into()))?;
+        let (mut samples, mut bytes) = (file.take(frames * u64::from(BYTES_PER_FRAME)), Vec::new());
+        while samples.by_ref().take(1 << 20).read_to_end(&mut bytes)? > 0 {
+            let sample = |pair: [u8; 2]| f32::from(i16::from_le_bytes(pair)) / 32768.0;
+            let frames = bytes.as_chunks().0.iter().map(|&[a, b, c, d]| [sample([a, b]), sample([c, d])]);
+            self.write(&frames.collect::<Vec<_>>())?;
+            bytes.clear();
+        }
+        Ok(())
     }
 
     fn tags(&self, header: &[u8]) -> Vec<u8> {

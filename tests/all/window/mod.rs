@@ -7,6 +7,7 @@ mod gamepad;
 mod keys;
 mod menu;
 mod reload;
+mod rewind;
 mod speakers;
 mod typing;
 mod wayland;

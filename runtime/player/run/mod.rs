@@ -1,5 +1,7 @@
 //! A session as a window shows it: its latest frame, its last seconds, and the fault that ended it.
 
+mod travel;
+
 use std::sync::Arc;
 
 use web_time::{Duration, Instant};
@@ -7,12 +9,11 @@ use web_time::{Duration, Instant};
 use super::frontend::Frontend;
 use super::outputs::recent_frames::RecentFrames;
 use super::overlays::Timings;
-use super::session::Session;
+use super::session::{Replay, Session};
 use crate::frame::Frame;
 use crate::game::Cart;
 use crate::platform::Pace;
 use crate::source::Faults;
-use crate::world::input::{Change, InputEvent, Player};
 
 /// Ticks that are still due after this much work are dropped, so that a heavy cart leaves the window alive.
 const LONGEST_BURST: Duration = Duration::from_millis(50);
@@ -22,20 +23,40 @@ pub struct Run<'a> {
     pub fault: Option<Faults>,
     pub timings: Timings,
     pub recent: RecentFrames,
+    /// For its window to answer.
+    pub wants_pause: bool,
+    /// The inputs of the run before this one, until this one is played by hand.
+    ahead: Option<Replay>,
+    /// It has come to its tick by other hands than those on the controls now.
+    has_travelled: bool,
     pace: Pace,
     latest: Arc<Frame>,
 }
 
 impl<'a> Run<'a> {
     /// Plays tick 0.
-    pub fn begin(session: Session<'a>, front: &mut Frontend) -> Self {
+    pub fn begin(session: Session<'a>, ahead: Option<Replay>, front: &mut Frontend) -> Self {
         let (timings, recent, pace, latest) = Default::default();
-        let mut run = Self { session, fault: None, timings, recent, pace, latest };
+        let mut run = Self {
+            session,
+            fault: None,
+            timings,
+            recent,
+            wants_pause: false,
+            ahead,
+            has_travelled: false,
+            pace,
+            latest,
+        };
         run.session.game.interpolate_frames();
-        if !run.session.is_replaying() {
+        if !run.session.is_replaying() && run.ahead.is_none() {
             front.label_buttons(&mut run.session.game.world_mut().input);
         }
-        let outcome = run.session.load();
+        let mut outcome =
+            if run.ahead.is_some() { run.session.without_storing(Session::load) } else { run.session.load() };
+        if outcome.is_ok() && !run.session.plan.is_released {
+            outcome = run.session.keep_history().map_err(Faults::from);
+        }
         match run.session.is_replaying() {
             true => run.session.game.world_mut().input.wants_menu = false,
             false => front.controls.restate(&mut run.session.game.world_mut().input),
@@ -74,8 +95,11 @@ impl<'a> Run<'a> {
         self.session.game.world().input.wants_menu
     }
 
+    /// In the past it plays what was played then.
     pub fn step(&mut self, front: &mut Frontend) {
-        if self.can_go_on() {
+        if self.fault.is_none() && self.session.tick_number() < self.last_tick() {
+            self.go_to(self.session.tick_number() + 1, front);
+        } else if self.can_go_on() {
             self.tick(1, front);
             self.take_frame();
         }
@@ -83,7 +107,7 @@ impl<'a> Run<'a> {
 
     /// Changes the assets under the running game, and says whether that could be done.
     pub fn reload(&mut self, cart: &Cart, front: &mut Frontend) -> bool {
-        let warnings = self.fault.is_none().then(|| self.session.game.reload(cart)).flatten();
+        let warnings = self.fault.is_none().then(|| self.session.reload(cart)).flatten();
         warnings.iter().for_each(|warnings| front.warn(warnings));
         self.take_frame();
         warnings.is_some()
@@ -99,8 +123,14 @@ impl<'a> Run<'a> {
 
     fn tick(&mut self, slowness: usize, front: &mut Frontend) {
         let was_replaying = self.session.is_replaying();
+        if let Some(left) = self.ahead.take().filter(|ahead| ahead.play.has_inputs_after(self.session.last_tick())) {
+            self.session.keep_unrecorded(&left.recorder);
+        }
         if !was_replaying {
             let input = &mut self.session.game.world_mut().input;
+            if std::mem::take(&mut self.has_travelled) {
+                front.controls.take_over(input);
+            }
             front.controls.follow_typing(input);
             front.label_buttons(input);
         }
@@ -118,11 +148,7 @@ impl<'a> Run<'a> {
     /// Lets go of what the scenario held, and takes up what the players hold.
     fn hand_over(&self, front: &mut Frontend) {
         let is_over = self.session.is_over();
-        let input = &mut self.session.game.world_mut().input;
-        for player in Player::ALL {
-            input.buttons.all().for_each(|button| input.feed(InputEvent { player, change: Change::Release(button) }));
-        }
-        front.controls.restate(input);
+        front.controls.take_over(&mut self.session.game.world_mut().input);
         if !is_over {
             front.tell("the scenario has ended, and the controls are yours");
         }
