@@ -114,5 +114,5 @@ fn refuse_console_key(key: Key, node: Node) -> Option<Key> {
         return Some(key);
     }
     let name = key_name(key);
-    node.fail(format!("the console keeps {name} for itself, as it does Escape and F1 to F12 but F10; use another key"))
+    node.fail(format!("the console keeps {name} for itself, as it does Escape and F1 to F12; use another key"))
 }

@@ -39,6 +39,7 @@ pub struct Inspector {
 /// The nearest entity on show whose box is under a point of the frame.
 pub fn pick(world: &mut World, pixel: DVec2) -> Option<EntityRef> {
     let (origin, direction) = world.camera().ray(pixel, world.resolution);
+    let all = world.entities.refs();
     let entry = |entity| {
         let own = &world.entities[entity];
         Inherited::along_chain(&world.entities, entity).filter(|_| own.figure.is_some())?;
@@ -49,7 +50,6 @@ pub fn pick(world: &mut World, pixel: DVec2) -> Option<EntityRef> {
         // One that holds the camera, such as a room, is behind all that is in it.
         (enters <= leaves && leaves > 0.0).then_some((if enters > 0.0 { enters } else { leaves }, entity))
     };
-    let all = world.entities.refs();
     all.into_iter().filter_map(entry).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, entity)| entity)
 }
 
