@@ -144,6 +144,8 @@ fn soles(world: &mut World, entity: EntityRef) -> Vec<Sole> {
 fn floors_at(world: &mut World, character: EntityRef, sole: Vec3, reach: f32) -> Vec<EntityRef> {
     let is_carried = world.contacts(character).is_some_and(|contacts| contacts.is_carried);
     let carrier = world.entities[character].parent().filter(|_| is_carried);
+    // A capsule can stand on an edge with both feet over it.
+    let carrier = world.controller(character).and_then(|controller| controller.platform()).or(carrier);
     let mut floors = world.entities.refs();
     floors.retain(|&other| {
         let is_candidate = world.local_box(other).is_some() && world.animator(other).rig().feet.is_empty();

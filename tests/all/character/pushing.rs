@@ -76,3 +76,21 @@ fn it_rides_a_body_that_slides() {
         function watch() return e.x, box.x, e.y, bit(hero.grounded), hero.speed, (e:velocity()) end";
     assert_near(&last(89, &format!("{CRATE}{script}")), &[2.0, 2.0, 1.0, 1.0, 0.0, 2.0], 0.03);
 }
+
+#[test]
+fn a_light_body_that_falls_or_flies_into_it_does_not_move_it() {
+    for (place, velocity) in [("0.3, 6, 0", "0, -9, 0"), ("-3, 1.2, 0.1", "14, 0, 0"), ("-2, 2.1, 0", "10, 0, 0")] {
+        let script = format!(
+            "local box = scene.spawn{{hitbox = {{{{-0.3, -0.3, -0.3}}, {{0.3, 0.3, 0.3}}}}, position = {{{place}}},
+              rotation = {{10, 20, 0}}, body = {{mass = 12}}}}
+            box:set_velocity({velocity})
+            local touches = 0
+            function watch()
+              for _, contact in ipairs(box:contacts()) do touches = touches + bit(contact.entity == e) end
+              return math.abs(e.x) + math.abs(e.z), touches
+            end"
+        );
+        let rows = rows(50, &script);
+        assert!(highest(&rows, 0) < 0.03 && rows[50][1] >= 1.0, "{place}: {:?}", rows[50]);
+    }
+}

@@ -123,7 +123,8 @@ impl World {
         if !(from + by).as_vec3().is_finite() || !capsule.half_height.is_finite() {
             return Err(TOO_FAR);
         }
-        let bodies = self.bodies_near(capsule.bounds(from, from + by, limits.step + capsule.radius));
+        let mut bodies = self.bodies_near(capsule.bounds(from, from + by, limits.step + capsule.radius));
+        bodies.retain(|body| !self.shrugs_off(controller, body, capsule, from));
         let is_kicking = self.would_kick(controller, &bodies, capsule, from, by);
         if is_kicking && controller.pushing.has_patience() {
             limits.step = 0.0;

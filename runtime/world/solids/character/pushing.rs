@@ -11,6 +11,10 @@ use crate::world::{EntityRef, World, physics};
 
 /// Kilograms for each newton of its strength, up to which it kicks a low body along and doesn't step on it.
 const KICKED: f64 = 0.02;
+/// Likewise, up to which a body that flies into it or lies on its head is the one to give way.
+const SHRUGGED_OFF: f64 = 0.1;
+/// Metres a second from which a body counts as flying.
+const FLYING: f64 = 0.5;
 /// Seconds after which it steps over such a body that won't give way.
 const PATIENCE: f64 = 0.2;
 
@@ -33,11 +37,15 @@ impl Pushing {
     }
 }
 
-/// Where a capsule at `at` touches a shape that is in the way of `by`, and too steep there to walk up.
-fn in_the_way(controller: &Controller, shape: &Shape, capsule: Capsule, at: DVec3, by: DVec3) -> Option<Contact> {
+fn nearest_contact(shape: &Shape, capsule: Capsule, at: DVec3) -> Option<Contact> {
     let mut contacts = Vec::new();
     shape.surfaces_within(capsule.bounds(at, at, TOUCHING), |surface| contacts.push(capsule.contact(at, &surface)));
-    let nearest = contacts.into_iter().min_by(|a, b| a.gap.total_cmp(&b.gap))?;
+    contacts.into_iter().min_by(|a, b| a.gap.total_cmp(&b.gap))
+}
+
+/// Where a capsule at `at` touches a shape that is in the way of `by`, and too steep there to walk up.
+fn in_the_way(controller: &Controller, shape: &Shape, capsule: Capsule, at: DVec3, by: DVec3) -> Option<Contact> {
+    let nearest = nearest_contact(shape, capsule, at)?;
     let is_ahead = nearest.gap < TOUCHING && nearest.normal.with_y(0.0).dot(by) < 0.0;
     (is_ahead && nearest.normal.y < controller.settings.limits.flattest_wall()).then_some(nearest)
 }
@@ -45,6 +53,24 @@ fn in_the_way(controller: &Controller, shape: &Shape, capsule: Capsule, at: DVec
 impl World {
     pub(super) fn bodies_near(&mut self, region: Aabb) -> Vec<(EntityRef, Shape)> {
         self.bodies_within(region).into_iter().filter_map(|body| Some((body, self.shape_of(body)?))).collect()
+    }
+
+    /// Whether a light body has come into the capsule at `at`. Physics moves that out; were the character to make room,
+    /// a falling crate would throw it aside by as much as half a metre in a tick.
+    pub(super) fn shrugs_off(
+        &mut self,
+        controller: &Controller,
+        (body, shape): &(EntityRef, Shape),
+        capsule: Capsule,
+        at: DVec3,
+    ) -> bool {
+        let mass = self.entities[*body].body.as_ref().map_or(0.0, |body| f64::from(body.mass));
+        let is_light = mass <= SHRUGGED_OFF * controller.settings.strength;
+        let Some(Contact { gap, normal, .. }) = is_light.then(|| nearest_contact(shape, capsule, at)).flatten() else {
+            return false;
+        };
+        let is_inside = gap < -TOUCHING && normal.y < controller.settings.limits.flattest_wall();
+        gap < TOUCHING && normal.y < -0.5 || is_inside && self.velocity(*body).is_ok_and(|it| it.length() > FLYING)
     }
 
     /// Whether a move runs into a light body.
