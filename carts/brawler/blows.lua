@@ -30,7 +30,7 @@ end
 local function knock_down(e, blow, away, attacker)
   local me = e.state
   local force = (1 + me.damage / 55) / me.animal.weight
-  e.anim_state = "sprawl"
+  e.anim_state, me.aim = "sprawl", vec3()
   e:ragdoll{strength = 0.3, mass = 40} -- a little muscle spreads the limbs as the clip has them
   e:set_velocity(away * blow.push * force + vec3(0, blow.lift, 0))
   e:set_spin(vec3(0, 1, 0):cross(away) * 45 * blow.lift)
@@ -46,7 +46,7 @@ local function hit(e, blow, at, from, attacker)
   me.hit_time, me.held = engine.time, nil
   if attacker ~= e then me.attacker = attacker end
   if e:in_event("exposed") and not blow.lift then blow = blows.data.counter end
-  effects.hit(e, chest:move_toward(at, 0.35) + vec3(0, 0.4, 0.3), blow.lift ~= nil)
+  effects.hit(e, chest:move_toward(at, 0.45) + vec3(0, 0.2, 0.3), blow.lift ~= nil)
   if blow.lift then return knock_down(e, blow, away, attacker) end
   me.aim = -away
   me.hero:knock(away * blow.push)

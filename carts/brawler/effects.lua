@@ -29,7 +29,7 @@ end
 -- Tweens and tasks keep game time, so the flash and the wince last through the hit-stop.
 function effects.hit(victim, at, is_heavy)
   effects.sound(is_heavy and "wallop" or "smack", at)
-  effects.star(at, is_heavy and 0.75 or 0.5)
+  effects.star(at, is_heavy and 0.62 or 0.42)
   effects.jolt(is_heavy and 0.14 or 0.04, is_heavy and 0.1 or 0.05)
   particles.burst("sparks", at)
   victim.flash = "#ffffff80"

@@ -11,7 +11,7 @@ local CAN_STEER = {idle = true, run = true, skid = true, jump = true, fall = tru
 function fighter.spawn(seat, animal, mind, at)
   local corner = fighter.CORNERS[seat]
   local e = scene.spawn{name = "p" .. seat, kind = "fighter", tags = {"fighter"}, model = "fighter",
-    skins = {animal.skin, corner.skin}, position = at, hitbox = {{-0.36, 0, -0.36}, {0.36, 1.5, 0.36}},
+    skins = {animal.skin, corner.skin}, position = at, hitbox = {{-0.45, 0, -0.45}, {0.45, 1.5, 0.45}},
     outline = effects.INK, foot_lock = true}
   e.state = {seat = seat, corner = corner, animal = animal, mind = mind, name = animal.name, aim = vec3(),
     damage = 0, score = 0, combo = 0, hit_time = -9, safe_until = 0,
@@ -46,7 +46,7 @@ local function on_event(e, event, blow)
     effects.sound("step", e)
     particles.burst("dust", e:position())
   elseif event == "swing" and blow then
-    me.hero:knock(me.aim * blow.lunge)
+    me.hero:knock(me.aim * blow.lunge - vec3(0, blow.dive or 0, 0))
     effects.sound("swing", e)
     if blow.bone then effects.streak(e, blow.bone, 0.3) end
   elseif event == "release" and me.held then
@@ -99,6 +99,8 @@ kinds.fighter = {
     for _, event in ipairs(e:anim_events()) do on_event(e, event, blow) end
     if blow and e:in_event("hit") then land_blow(e, blow) end
     raise_arms(e, me.held ~= nil and state ~= "throw")
+
+    e:pose("head", 0, -25 * facing(e).x, 0) -- as an actor does, it turns its face a little to the audience
 
     -- `character` tells the machine its speed, and whether it is grounded. A very short direction only turns it.
     if can_steer then me.aim = vec3() end

@@ -40,7 +40,8 @@ local function join(number)
       format = function(animal) return fighter.ANIMALS[animal].name end,
       on_change = function(animal)
         e:add_skin(fighter.ANIMALS[animal].skin) -- it takes the place of the last, which has the same slot
-        e:trigger("punch")
+        e.state.hero:jump(0.4)
+        particles.burst("sparks", e:bone_position("head"))
       end}),
     ui.label(function() return fighter.ANIMALS[player.animal].gift end, {align = "center", color = "#c9b8ff"}),
     ui.field("", {bind = {player, "name"}, length = 8}),
@@ -56,6 +57,7 @@ function lobby.open(start, back)
   on_ready, on_back = start, back
   match.clear()
   view.show("lobby")
+  match.announce("Pick a fighter", "#ffeccb", math.huge)
   for number, player in ipairs(profile.players) do
     local at = vec3(2.2 * number - 5.5, 0, 1)
     seats[number] = {e = fighter.spawn(number, fighter.ANIMALS[player.animal], minds.still, at)}

@@ -17,7 +17,7 @@ function match.clear()
   engine.time_scale = 1
 end
 
-local function announce(text, color, seconds)
+function match.announce(text, color, seconds)
   match.banner = {text = text, color = color, size = 2, ends = engine.time + seconds}
   tween.to(match.banner, {size = 5}, 0.2, "out_back")
 end
@@ -59,13 +59,15 @@ end
 
 -- Waits until someone has `goal` points, and gives that fighter.
 local function play_to(goal)
-  task.run(referee, supply_props)
-  return task.wait_until(function()
+  local supply = task.run(referee, supply_props)
+  local winner = task.wait_until(function()
     for _, e in ipairs(match.fighters) do
       if e.y < arena.ABYSS then ring_out(e) end
       if e.state.score >= goal then return e end
     end
   end)
+  supply:cancel()
+  return winner
 end
 
 local function enter(seat, animal, mind)
@@ -84,18 +86,20 @@ local function celebrate(winner)
   end
   for _, e in ipairs(match.fighters) do e.state.mind, e.state.safe_until = minds.still, math.huge end
   sound.music(nil, 0.5)
-  announce("K.O.!", "#fff", 0.5)
+  match.announce("K.O.!", "#fff", 0.5)
   engine.time_scale = 0.35
   task.wait(0.5)
   engine.time_scale, match.is_on = 1, false
   local places = {-1.6, 1.6, 2.9}
+  for _, e in ipairs(scene.tagged("prop")) do e:despawn() end
   for _, e in ipairs(match.fighters) do
+    tween.to(e, {opacity = 1}, 0)
     bring_back(e, e == winner and vec3(0, 0, 1) or vec3(table.remove(places, 1), 0, -0.8))
     e.anim_state = e == winner and "cheer" or "sulk"
   end
   view.show("winner", winner)
   sound.play("fanfare")
-  announce(me.name .. " wins!", me.corner.color, math.huge)
+  match.announce(me.name .. " wins!", me.corner.color, math.huge)
   particles.burst("fountain", vec3(0, -1, -1), {color = me.corner.color})
   task.wait(1.5)
 end
@@ -125,9 +129,9 @@ function match.start(joined, on_end)
   view.show("fight", match.fighters)
   task.run(referee, function()
     sound.music(nil, 0.5)
-    announce("Paws up...", "#fff", 1)
+    match.announce("Knock them off!", "#fff", 1)
     task.wait(1)
-    announce("FIGHT!", "#ffc22e", 0.6)
+    match.announce("FIGHT!", "#ffc22e", 0.6)
     sound.play("gong")
     sound.music("fight")
     for _, e in ipairs(match.fighters) do

@@ -8,12 +8,12 @@ local menus = {}
 ui.theme.fill, ui.theme.edge, ui.theme.accent, ui.theme.chosen = "#2a1b3de8", "#ffeccb", "#ffc22e", effects.INK
 ui.theme.move_sound, ui.theme.accept_sound, ui.theme.back_sound = "blip", "grab", "blip"
 
-local logo = scene.spawn{model = "logo", anim = "ripple", position = {0, 3.45, 4}, scale = 1.1,
+local logo = scene.spawn{model = "logo", anim = "ripple", position = {0, 3.2, 4},
   outline = {color = effects.INK, width = 3}}
 
 local function options()
   local set = profile.options
-  ui.menu{title = "Options", back = profile.save,
+  ui.menu{back = profile.save,
     ui.choice("CPU rivals", {0, 1, 2, 3}, {bind = {set, "rivals"}}),
     ui.choice("CPU skill", {1, 2, 3, 4}, {bind = {set, "skill"}, format = function(i) return minds.SKILLS[i].name end}),
     ui.choice("Points to win", {1, 2, 3, 5}, {bind = {set, "goal"}}),
@@ -24,11 +24,11 @@ local function options()
 end
 
 local function champions()
-  local names, menu = {}, {title = "Champions"}
+  local names, menu = {}, {}
   for name in pairs(profile.wins) do names[#names + 1] = name end
   table.sort(names, function(a, b) return profile.wins[a] > profile.wins[b] end)
   for i = 1, math.min(#names, 6) do menu[i] = ui.label(("%3d  %s"):format(profile.wins[names[i]], names[i])) end
-  menu[1] = menu[1] or ui.label("Win a match!")
+  menu[1] = menu[1] or ui.label("No champion yet")
   menu[#menu + 1] = ui.button("Done", ui.back)
   ui.menu(menu)
 end

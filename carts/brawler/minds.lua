@@ -30,7 +30,7 @@ end
 
 local function make_plan(e, here, skill)
   local roll = math.random()
-  return {rival = choose_rival(e, here), prop_range = math.random() < 0.4 and 3 or 1,
+  return {rival = choose_rival(e, here), prop_range = math.random() < 0.4 and 3 or 1.15,
     attack = roll < 0.2 and "kick" or roll < 0.32 and "leap" or "punch", side = math.random(2) * 2 - 3,
     is_sharp = math.random() < skill.wits, starts = engine.time + skill.pause * (0.5 + math.random())}
 end
@@ -41,16 +41,16 @@ local function follow_plan(e, here, plan)
   local prop = not e.state.held and props.nearest(here, plan.prop_range)
   if prop then
     local to_prop = vec3(prop:position()) - here
-    return {move = to_prop:flat():normalized(), grab = to_prop:length() < 1.1}
+    return {move = to_prop:flat():normalized(), grab = to_prop:length() < 1.15}
   elseif plan.is_sharp and distance < 1.8 and plan.rival.anim_state == "spin" then
     return {move = -here:flat():normalized(), dodge = true}
   elseif engine.time < plan.starts or plan.rival.ragdolled then -- circle it, at a safe distance
     return {move = (ahead * (distance - 2.8) + vec3(ahead.z, 0, -ahead.x) * plan.side):limited(0.55)}
   end
-  local is_near = distance < (e.state.held and 6 or plan.attack == "leap" and 2.6 or 1.3)
+  local is_near = distance < (e.state.held and 6 or plan.attack == "leap" and 2.8 or 1.45)
   if is_near then plan.ends = plan.ends or engine.time + (plan.is_sharp and 0.75 or 0.35) end
   if plan.attack == "leap" then return {move = ahead, jump = is_near, kick = e.anim_state == "jump"} end
-  local beside = to - vec3(to.x > 0 and 1 or -1, 0, 0) -- coming from the side hides nobody from the camera
+  local beside = to - vec3(to.x > 0 and 1.1 or -1.1, 0, 0) -- coming from the side hides nobody from the camera
   return {move = is_near and ahead or beside:normalized(), [plan.attack] = is_near}
 end
 

@@ -5,7 +5,8 @@ local scoreboard = {}
 
 local INK, CREAM = effects.INK, "#ffeccb"
 local HEAT = {"#ffffff", "#ffe9a8", "#ffc22e", "#ff8a2b", "#ff5a6e"} -- a step for each 25% of damage
-local CONTROLS = {{"punch", "Punch"}, {"kick", "Kick"}, {"b", "Grab"}, {"a", "Jump"}, {"dodge", "Dodge"}}
+local CONTROLS = {{"punch", "Punch (x3)"}, {"kick", "Kick"}, {"b", "Grab, throw"}, {"a", "Jump"},
+  {"dodge", "Dodge"}}
 local CARD = 124
 
 local function centered(x, y, text, color, scale)
@@ -30,9 +31,11 @@ local function draw_overhead(e)
   local x, y = camera.project(e.x, e.y + 2.05, e.z)
   if not x then return end
   if me.combo > 1 and engine.time < me.hit_time + 0.7 then
-    centered(x, y - 20, me.combo .. " hits!", "#ffc22e", 2)
-  elseif me.is_player and not me.held then
-    centered(x, y - 10, me.name, me.corner.color, 1)
+    centered(x, math.max(y - 32, 46), me.combo .. " hits!", "#ffc22e", 2)
+  elseif me.is_player and not me.held and not e.ragdolled then
+    local width = hud.measure(me.name) + 5
+    hud.rect(x - width / 2, y - 11, width, 11, me.corner.color)
+    hud.text(x - width / 2 + 3, y - 10, me.name, INK)
   end
 end
 
@@ -59,7 +62,7 @@ function scoreboard.draw()
   local banner = match.banner
   if banner.text ~= "" and engine.time < banner.ends then
     local scale = math.floor(banner.size + 0.5)
-    centered(engine.width / 2, (match.is_on and 90 or 40) - 5 * scale, banner.text, banner.color, scale)
+    centered(engine.width / 2, (match.is_on and 90 or 36) - 5 * scale, banner.text, banner.color, scale)
   end
 end
 
