@@ -3,6 +3,8 @@
 mod cart;
 mod digest;
 mod reload;
+#[cfg(test)]
+mod snapshot_tests;
 mod start;
 #[cfg(test)]
 pub mod tests;

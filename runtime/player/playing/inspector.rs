@@ -17,10 +17,10 @@ use crate::world::{EntityRef, Inherited, Transforms, World};
 /// A rig with more has fingers, whose paths would hide the rest.
 const MOST_JOINTS: usize = 32;
 const NAME_COLUMNS: usize = 12;
-const COLUMNS: usize = 36;
+const VALUE_COLUMNS: usize = 20;
 const LINE: f32 = CELL.y;
 /// These fields come first, and `x`, `y` and `z` say nothing that `position` does not.
-const LEADING: [&str; 4] = ["position", "rotation", "anim", "anim_time"];
+const LEADING: [&str; 5] = ["model", "position", "rotation", "anim", "anim_time"];
 const LEFT_OUT: [&str; 7] = ["x", "y", "z", "id", "name", "alive", "state"];
 
 /// A name, its value, and the colour of the name.
@@ -47,8 +47,8 @@ pub fn pick(world: &mut World, pixel: DVec2) -> Option<EntityRef> {
         let (from, along) = (inward.transform_point3(origin.as_vec3()), inward.transform_vector3(direction.as_vec3()));
         let [near, far] = [bounds.min, bounds.max].map(|corner| (corner - from) / along);
         let (enters, leaves) = (near.min(far).max_element(), near.max(far).min_element());
-        // One that holds the camera, such as a room, is behind all that is in it.
-        (enters <= leaves && leaves > 0.0).then_some((if enters > 0.0 { enters } else { leaves }, entity))
+        // By where the ray leaves, so that a room or a hill does not hide what stands inside its box.
+        (enters <= leaves && leaves > 0.0).then_some((leaves, entity))
     };
     all.into_iter().filter_map(entry).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, entity)| entity)
 }
@@ -104,6 +104,7 @@ impl Inspector {
             let state: Vec<Row> = state.map(|it| row(ACCENT)(&it)).collect();
             (fields.iter().filter(|it| !LEFT_OUT.contains(&&*it.name)).map(row(DIM)).collect::<Vec<Row>>(), state)
         });
+        fields.retain(|(_, value, _)| value != "{}");
         let leading: Vec<Row> = fields.extract_if(.., |(name, ..)| LEADING.contains(&&**name)).collect();
         let in_machine: Vec<Row> = fields.extract_if(.., |(name, ..)| name == "anim_state").collect();
         [leading, in_machine, motion_rows(&game.world(), entity), state, fields].concat()
@@ -112,7 +113,9 @@ impl Inspector {
     pub fn area(&self, canvas: Vec2) -> Area {
         let room = ((super::timeline::panel(canvas).corner.y - 4.0 * PAD) / LINE) as usize;
         let rows = (self.rows.0.len() - self.scroll.min(self.rows.0.len()) + 1).min(room);
-        Area::new(PAD, PAD, (COLUMNS as f32 * CELL.x + 2.0 * PAD).min(canvas.x * 0.55), rows as f32 * LINE + 2.0 * PAD)
+        let longest = self.rows.0.iter().map(|(_, value, _)| value.chars().count()).max().unwrap_or(0);
+        let width = (NAME_COLUMNS + longest.min(VALUE_COLUMNS)) as f32 * CELL.x + 2.0 * PAD;
+        Area::new(PAD, PAD, width.min(canvas.x * 0.55), rows as f32 * LINE + 2.0 * PAD)
     }
 
     pub fn draw(&self, canvas: &mut Canvas, world: &World) {

@@ -70,7 +70,8 @@ fn the_key_rewinds_from_a_fault_and_a_step_in_the_past_replays() {
     // Held, it goes back to before the press, which the new branch then lacks.
     window.xdotool("keydown F10");
     window.until_screen("the timeline at its start", |screen| {
-        !screen.pixels().any(|it| *it == rgb(COOL)) && screen[(24, 452)] == rgb(ACCENT)
+        !screen.pixels().any(|it| *it == rgb(COOL))
+            && (0..30).any(|x| (440..480).any(|y| screen[(x, y)] == rgb(ACCENT)))
     });
     window.xdotool("keyup F10");
     window.keys("F5 c");

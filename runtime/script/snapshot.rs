@@ -152,6 +152,3 @@ impl Script {
         self.vm.fingerprint()
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 
-use crate::game::tests::{play, play_with};
-use crate::game::{Game, Options};
+use super::tests::{play, play_with};
+use super::{Game, Options};
 use crate::saves::{SaveError, SaveStore, Saves, format};
 
 /// What the next tick prints.
@@ -28,7 +28,7 @@ fn snapshots_are_restored_in_any_order_any_number_of_times_and_compressed() {
         tick(&mut game);
     }
     let size = snapshots[30].size();
-    snapshots.iter_mut().step_by(2).for_each(super::Snapshot::compress);
+    snapshots.iter_mut().step_by(2).for_each(crate::script::Snapshot::compress);
     assert!(snapshots[30].size() < size / 2);
     let mut random = fastrand::Rng::with_seed(1);
     for then in std::iter::repeat_with(|| random.usize(..40)).take(100) {
