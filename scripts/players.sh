@@ -44,7 +44,10 @@ build_player() {
   if [[ $1 == web ]]; then
     build_web_player "$home"
   else
-    desktop_cargo "$1" --profile player --bin marrow-player --no-default-features --features fonts,gamepads,importers,physics
+    local flags=(--profile player --bin marrow-player --no-default-features --features "fonts,gamepads,importers,physics")
+    # Nothing in a player unwinds, and only Linux can do without the tables for it.
+    [[ $1 != linux ]] || flags+=(--config 'build.rustflags=["-Cforce-unwind-tables=no"]')
+    desktop_cargo "$1" "${flags[@]}"
     cp "$PROFILES/player/marrow-player$(suffix_of "$1")" "$home"
   fi
   echo "$VERSION" >"$home/version.txt"

@@ -112,7 +112,8 @@ impl Skating {
 
 /// The characters on show that stand on their own feet.
 fn walkers(world: &World) -> Vec<(EntityRef, Identity)> {
-    let with_feet = world.entities.refs().into_iter().filter(|&entity| !world.animator(entity).rig().feet.is_empty());
+    let stands = |&entity: &EntityRef| !world.animator(entity).rig().feet.is_empty() && !world.is_ragdolled(entity);
+    let with_feet = world.entities.refs().into_iter().filter(stands);
     with_feet
         .filter(|&entity| !world.is_airborne(entity))
         .filter_map(|entity| Some((entity, Inherited::along_chain(&world.entities, entity)?.identity(entity))))
