@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::{DVec3, Quat, Vec3};
 use rapier3d::prelude::*;
 
+use super::limits::repeatable;
 use super::shapes::FARTHEST;
 use super::simulation::Simulation;
 use super::{to_pose, to_vector};
@@ -118,8 +119,8 @@ impl World {
         let at = spec.at.map_or_else(|| center(if is_rope { base } else { moving }), point);
         let from = if is_rope { spec.from.map_or_else(|| center(moving), point) } else { at };
         let rotation = to_pose(Vec3::ZERO, Quat::from_rotation_arc(Vec3::X, spec.axis)).rotation;
-        let (mut joint, middle) = unplaced(spec, from.distance(at));
-        joint.set_local_frame1(base.1.inv_mul(&Pose::from_parts(at, rotation * Rotation::from_rotation_x(middle))));
+        let mut joint = unplaced(spec, from.distance(at));
+        joint.set_local_frame1(base.1.inv_mul(&Pose::from_parts(at, rotation)));
         joint.set_local_frame2(moving.1.inv_mul(&Pose::from_parts(from, rotation)));
         joint.set_contacts_enabled(is_rope);
         joint.user_data = number.into();
@@ -183,30 +184,25 @@ impl World {
 }
 
 /// What the joint locks and limits, with X as its axis. A rope with no limits is `span` long.
-/// A hinge's limits are centred, and the radians by which its base must be turned for that come with it.
-fn unplaced(spec: &JointSpec, span: f32) -> (GenericJoint, f32) {
+fn unplaced(spec: &JointSpec, span: f32) -> GenericJoint {
     use JointAxis::{AngX, AngY, AngZ, LinX};
     let (locked, limited): (_, &[JointAxis]) = match spec.kind {
         JointKind::Fixed => (JointAxesMask::LOCKED_FIXED_AXES, &[]),
         JointKind::Ball => (JointAxesMask::LOCKED_SPHERICAL_AXES, &[AngX, AngY, AngZ]),
         JointKind::Hinge => (JointAxesMask::LOCKED_REVOLUTE_AXES, &[AngX]),
         JointKind::Slider => (JointAxesMask::LOCKED_PRISMATIC_AXES, &[LinX]),
-        JointKind::Rope => {
-            return (RopeJoint::new(spec.limits.map_or(span, |[_, length]| length).max(1e-3)).into(), 0.0);
-        }
+        JointKind::Rope => return RopeJoint::new(spec.limits.map_or(span, |[_, length]| length).max(1e-3)).into(),
     };
     let mut joint = GenericJoint::new(locked);
-    let Some([least, most]) = spec.limits.map(|limits| limits.map(|limit| limit * spec.kind.unit())) else {
-        return (joint, 0.0);
-    };
-    let (half, widest) = ((most - least) / 2.0, most.max(-least));
-    let (limits, middle) = match spec.kind {
-        JointKind::Hinge => ([-half, half], least + half),
-        JointKind::Ball => ([-widest, widest], 0.0),
-        _ => ([least, most], 0.0),
-    };
-    limited.iter().for_each(|&axis| _ = joint.set_limits(axis, limits));
-    (joint, middle)
+    if let Some([least, most]) = spec.limits.map(|limits| limits.map(|limit| limit * spec.kind.unit())) {
+        let limits = match spec.kind {
+            JointKind::Hinge => repeatable([least, most]),
+            JointKind::Ball => [least.min(-most), most.max(-least)],
+            _ => [least, most],
+        };
+        limited.iter().for_each(|&axis| _ = joint.set_limits(axis, limits));
+    }
+    joint
 }
 
 impl Simulation {

@@ -4,15 +4,16 @@
 //! entity that takes part only queues it. Step 5 copies the queued entities into the simulation, steps that, and copies
 //! the bodies that are awake back into their entities.
 //!
-//! Two things in rapier use the system's trigonometry, and would make runs differ between systems: the middle of a
-//! joint's angular limits, so those are centred on zero by turning its frame; and summed or meshed inertias, so a rigid
-//! body has one collider, and a hull's mass is worked out here.
+//! Two things in rapier use the system's trigonometry, and would make runs differ between systems: angular limits, which
+//! must go through [`limits::repeatable`]; and summed or meshed inertias, so a rigid body has one collider, and a
+//! hull's mass is worked out here.
 
 mod bodies;
 mod contacts;
 mod hooks;
 mod hull;
 mod joints;
+mod limits;
 mod members;
 mod outlines;
 mod owner;

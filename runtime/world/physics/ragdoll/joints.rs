@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 use rapier3d::prelude::*;
 
 use super::{EARTH_GRAVITY, Ragdoll};
+use crate::world::physics::limits::repeatable;
 use crate::world::physics::simulation::Simulation;
 use crate::world::physics::{to_pose, to_vector};
 
@@ -45,7 +46,7 @@ impl Ragdoll {
         joint.set_contacts_enabled(false);
         joint.softness = SpringCoefficients::new(JOINT_FREQUENCY, JOINT_DAMPING);
         let (least, most) = (now.min(-segment.limits.reach), now.max(segment.limits.reach));
-        (0..3).for_each(|axis| _ = joint.set_limits(AXES[axis], [least[axis], most[axis]]));
+        (0..3).for_each(|axis| _ = joint.set_limits(AXES[axis], repeatable([least[axis], most[axis]])));
         Some(simulation.impulse_joints.insert(parent.body, limb.body, joint, true))
     }
 
@@ -65,7 +66,7 @@ impl Ragdoll {
                 let (now, step) = (old.limits[AXES[axis] as usize], TIGHTENING * seconds);
                 let next = [least[axis].min(now.min + step), most[axis].max(now.max - step)];
                 let is_rounding = (least[axis] - now.min).abs() + (most[axis] - now.max).abs() < 1e-3;
-                if is_rounding { [now.min, now.max] } else { next }
+                if is_rounding { [now.min, now.max] } else { repeatable(next) }
             });
             let is_limited = |axis: usize| limits[axis] == [old.limits[3 + axis].min, old.limits[3 + axis].max];
             if goal.is_none() && old.motor_axes.is_empty() && (0..3).all(is_limited) && self.is_fallen() {
