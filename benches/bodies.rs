@@ -123,6 +123,7 @@ fn main() {
     let (asleep, empty) = (timed(heap(10) + all_asleep, "all_asleep()", 20_000), timed(String::new(), "true", 20_000));
     row("The heap asleep, against an empty cart", [asleep, empty]);
     row("10,240 crates fall, against 1,000", [timed(heap(32), "true", FALLING), timed(heap(10), "true", FALLING)]);
+    row("The same with bare rapier", [Box::new(|| bare_heap(32)), Box::new(|| bare_heap(10))]);
     let grounds = [316, 100].map(|side| timed(on_ground(side), "engine.tick == 100", 1000));
     row("100 crates on 100,000 solids, against 10,000", grounds);
 

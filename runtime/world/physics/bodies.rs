@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DQuat, DVec3, EulerRot, Quat, Vec3};
+use glam::{Affine3A, DQuat, DVec3, EulerRot, Quat, Vec3};
 use rapier3d::prelude::*;
 
 use super::members::Member;
@@ -12,7 +12,7 @@ use super::shapes::FARTHEST;
 use super::simulation::{Simulation, TOP_SPEED, set_hooks};
 use super::{from_pose, from_vector, to_vector};
 use crate::assets::body::BodySpec;
-use crate::world::{EntityRef, Transforms, World};
+use crate::world::{EntityRef, World};
 
 /// Radians a second.
 const TOP_SPIN: f32 = 1000.0;
@@ -149,7 +149,12 @@ impl World {
             member.transform.rotation_deg = nearest_angles(rotation, member.transform.rotation_deg);
             guard_against_tunnelling(member, bodies, colliders, dt);
             self.change_transform(entity, |own| *own = member.transform);
-            self.matrix(entity);
+            let own = &mut self.entities[entity];
+            own.matrix = Affine3A::from_scale_rotation_translation(own.transform.scale.as_vec3(), rotation, position);
+            own.stale = false;
+            if own.children.is_empty() {
+                continue;
+            }
 
             let mut carried: Vec<EntityRef> = self.entities.children(entity).collect();
             while let Some(next) = carried.pop() {
@@ -204,7 +209,10 @@ pub(super) fn nearest_angles(rotation: Quat, last: DVec3) -> DVec3 {
     let overturned = DVec3::new(180.0 - upright.x, upright.y + 180.0, upright.z + 180.0);
     // Past this, whole turns would swallow the degrees.
     let last = if last.abs().max_element() < 1e9 { last } else { DVec3::ZERO };
-    let [a, b] = [upright, overturned].map(|angles| angles + ((last - angles) / 360.0 + 0.5).floor() * 360.0);
+    // A cast is much cheaper than `round`.
+    let whole = |turns: f64| f64::from((turns + 0.5f64.copysign(turns)) as i32);
+    let nearest = |angles: DVec3| angles + ((last - angles) * (1.0 / 360.0)).map(whole) * 360.0;
+    let (a, b) = (nearest(upright), nearest(overturned));
     if a.distance_squared(last) <= b.distance_squared(last) { a } else { b }
 }
 
