@@ -102,11 +102,12 @@ fn print_row((name, Spread { median, p99, worst }): (&str, &Spread)) {
     output::result(format!("{name:<12}{median:>10.3}{p99:>10.3}{worst:>10.3}"));
 }
 
-fn print_rewind(RewindCost { snapshot, restore, seek, snapshot_bytes, history_bytes }: &RewindCost) {
+fn print_rewind(RewindCost { snapshot, restore, seek, replay_ratio, snapshot_bytes, history_bytes }: &RewindCost) {
     output::result("\nms each");
     [("snapshot", snapshot), ("restore", restore), ("seek", seek)].into_iter().for_each(print_row);
     let [snapshot, history] = [snapshot_bytes, history_bytes].map(|&bytes| bytes as f64 / f64::from(1 << 20));
     output::result(format!("a snapshot takes up to {snapshot:.1} MiB, and the run's history {history:.1} MiB"));
+    output::result(format!("keeping it makes a run take {replay_ratio:.2} times as long"));
 }
 
 fn print_costs(costs: &[Cost]) {
