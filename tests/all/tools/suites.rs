@@ -10,8 +10,17 @@ fn files(ran: Ran) -> Vec<String> {
 
 #[test]
 fn every_scenario_of_the_project_passes() {
+    passes_all(&[]);
+}
+
+#[test]
+fn every_scenario_of_the_project_passes_when_it_goes_back_after_every_tick() {
+    passes_all(&["--rollback"]);
+}
+
+fn passes_all(flags: &[&str]) {
     let folders = ["scenarios", "carts"].map(repository);
-    let ran = Ran::of(console().arg("scenario").args(folders)).passes();
+    let ran = Ran::of(console().arg("scenario").args(flags).args(folders)).passes();
     assert!(ran.stdout.ends_with(" passed, 0 failed\n"), "{}", ran.stdout);
     assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
 }
