@@ -18,6 +18,11 @@ local follow = {}
 --- Its options are its fields, and can be changed at any time.
 ---@class follow.Camera: follow.Options
 ---@field target Entity|Entity[]
+---@field distance number
+---@field yaw number
+---@field pitch number
+---@field min_pitch number
+---@field max_pitch number
 ---@field private focus? number[] the eased point that it looks at
 ---@field private center? number[] the point that this is easing toward
 ---@field private lone? Entity the target of the last update, if there was just one
@@ -30,6 +35,7 @@ local follow = {}
 local Camera = {}
 Camera.__index = Camera
 
+---@type table<string, any>
 local DEFAULTS = {
   distance = 5, yaw = 0, pitch = 20, min_pitch = -20, max_pitch = 75, turn = 160, ease = 0.15, margin = 1.5,
   radius = 0.2, against = "solid",
@@ -228,10 +234,8 @@ function Camera:update(x, y)
   self.pitch = max(self.min_pitch, min(self.max_pitch, self.pitch - y * self.turn * real_dt))
 
   local anchors, center = anchors_of(self)
-  if #anchors == 0 then
-    if not self.center then return end
-    center = self.center
-  end
+  if #anchors == 0 and not self.center then return end
+  center = #anchors == 0 and self.center or center
   local lone = #anchors == 1 and anchors[1].entity or nil
   local is_cut = not self.focus or lone and lone == self.lone and length_of(difference(center, self.center)) > CUT
   local part, focus = is_cut and 1 or catch_up(self.ease, dt), self.focus or {0, 0, 0}

@@ -31,6 +31,8 @@ pub(super) fn stray_tags(library: &Library, files: &Files) -> Vec<Fault> {
     let scripts = &library.scripts;
     let avoids_solids = scripts.readers("path").any(|owner| owner == "nav") && !scripts.spells("avoid");
     let mut wanted: BTreeSet<&str> = scripts.looked_up(Category::Tag).chain(avoids_solids.then_some("solid")).collect();
+    let has_characters = scripts.spells("character") && scripts.readers("new").next().is_some();
+    wanted.extend((has_characters && !scripts.spells("against")).then_some("solid"));
     let bodies = library.scenes.all().flat_map(|scene| &scene.entities).filter_map(|spec| spec.body.as_ref());
     wanted.extend(bodies.map(|(body, _)| body.against.as_str()));
     let sorted_letters = |name: &str| {

@@ -51,7 +51,9 @@ pub fn of_field(callee: &[&str], key: &str) -> Option<Role> {
         | ([.., "slide" | "overlapping"], "tag") => Some(Role::LooksUp(Category::Tag)),
         (["nav", "path" | "route"], "avoid")
         | (["dialogue", "play"] | ["require", "()", "play"], "area" | "interact") => category.map(Role::LooksUp),
-        (["scene", "spawn"], "against") => category.map(Role::LooksUp),
+        (["scene", "spawn"] | ["character" | "follow", "new"] | ["require", "()", "new"], "against") => {
+            category.map(Role::LooksUp)
+        }
         _ => category.map(|_| Role::Consumed),
     }
 }

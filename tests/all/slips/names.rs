@@ -143,6 +143,16 @@ fn of_two_like_tags_the_warning_names_the_line_that_may_be_wrong() {
 }
 
 #[test]
+fn a_character_and_its_camera_look_for_their_solids() {
+    let cart = |tag: &str, code: &str| {
+        Cart::new(&format!("local e = scene.spawn{{hitbox = {{{{0, 0, 0}}, {{1, 1, 1}}}}, tags = {{'{tag}'}}}} {code}"))
+    };
+    cart("soild", "require('character').new(e)").always_warns(&["did you mean \"solid\""]);
+    cart("wall", "require('follow').new(e, {against = 'wlal'}):update()").always_warns(&["did you mean \"wall\""]);
+    cart("wall", "require('character').new(e, {against = 'wall'}) scene.tagged('character')").never_warns();
+}
+
+#[test]
 fn a_name_that_may_come_later_or_is_like_no_other_is_correct() {
     for later in [
         "e:add_tag('foes')",
