@@ -44,7 +44,10 @@ impl Inspection {
             }
         };
         let (standing, falling) = moments.split_at(1);
-        let fit = |moments: &[Moment], angle| View::fit(moments.iter().flat_map(|it| it.actor.points()), angle, HEIGHT);
+        // A spear that goes through the floor must not take the grid down with it.
+        let fit = |moments: &[Moment], angle| {
+            View::fit(moments.iter().flat_map(|it| it.actor.points()).filter(|point| point.y > -0.05), angle, HEIGHT)
+        };
         let mut views =
             [fit(standing, Angle(0.0, 6.0)), fit(standing, Angle(80.0, 6.0)), fit(falling, Angle(60.0, 18.0))];
         let width = views.iter().map(|view| view.size[0]).max().unwrap_or(HEIGHT).max(HEIGHT);
