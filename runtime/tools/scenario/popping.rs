@@ -40,6 +40,8 @@ struct History {
 pub struct Popping {
     /// A teleport changes the identity, and so starts a history afresh.
     histories: BTreeMap<Identity, History>,
+    /// The game's, at the end of the last tick.
+    time: Option<f64>,
 }
 
 impl Popping {
@@ -49,8 +51,9 @@ impl Popping {
 
     /// Call it after every tick.
     pub fn find(&mut self, world: &mut World) -> Option<String> {
-        // A hit-stop would leave the step before it standing alone.
-        if world.clock.dt() == 0.0 {
+        // A hit-stop or a pause would leave the steps beside it standing alone. So would the tick that ends a pause.
+        let time = world.clock.time();
+        if self.time.replace(time) == Some(time) || world.clock.dt() == 0.0 {
             return None;
         }
         let mut before = std::mem::take(&mut self.histories);

@@ -34,6 +34,17 @@ fn a_sole_that_is_lifted_hidden_or_teleported_does_not_skate() {
 }
 
 #[test]
+fn the_step_after_a_pause_is_no_pop() {
+    let steps = "local x = 0 function every()
+        if engine.tick < 10 or engine.tick == 16 then x = x + 0.2 end
+        e:pose_offset('hips', x, 0, 0)
+      end";
+    check(stander(steps), "no_popping").fails_with(&["tick 16"]);
+    let pause = "at[10] = function() engine.time_scale = 0 end at[15] = function() engine.time_scale = 1 end";
+    check(stander(&format!("{steps} {pause}")), "no_popping").passes();
+}
+
+#[test]
 fn a_sole_is_measured_on_the_deck_under_it() {
     let deck = "local deck = scene.spawn{hitbox = {{-9, -1, -9}, {9, 0, 9}}} function every() deck:move(0.05, 0, 0)";
     check(stander(&format!("{deck} e:move(0.05, 0, 0) end")), "no_skating").passes();
