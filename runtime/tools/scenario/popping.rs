@@ -52,8 +52,10 @@ impl Popping {
     /// Call it after every tick.
     pub fn find(&mut self, world: &mut World) -> Option<String> {
         // A hit-stop or a pause would leave the steps beside it standing alone. So would the tick that ends a pause.
+        // The cart may have changed `dt` since the tick began, so it is the time that says how long that was.
         let time = world.clock.time();
-        if self.time.replace(time) == Some(time) || world.clock.dt() == 0.0 {
+        let seconds = self.time.replace(time).map_or(world.clock.dt(), |before| time - before) as f32;
+        if seconds == 0.0 || world.clock.dt() == 0.0 {
             return None;
         }
         let mut before = std::mem::take(&mut self.histories);
@@ -63,7 +65,7 @@ impl Popping {
             let bones: Vec<_> = world.bones(entity).iter().map(BoneMatrix::affine).collect();
             samples.push(Sample {
                 tick: world.clock.tick,
-                seconds: world.clock.dt() as f32,
+                seconds,
                 clip: clip(world, entity).map(Into::into),
                 matrix: world.matrix(entity),
                 points: points(&figure).map(|(bone, point)| bones[bone].transform_point3(point)).collect(),

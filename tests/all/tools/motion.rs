@@ -45,6 +45,13 @@ fn the_step_after_a_pause_is_no_pop() {
 }
 
 #[test]
+fn the_start_of_slow_motion_is_no_pop() {
+    let script = "function every() e:pose_offset('hips', 12 * engine.time, 0, 0) end
+        at[10] = function() engine.time_scale = 0.1 end";
+    check(stander(script), "no_popping").passes();
+}
+
+#[test]
 fn a_sole_is_measured_on_the_deck_under_it() {
     let deck = "local deck = scene.spawn{hitbox = {{-9, -1, -9}, {9, 0, 9}}} function every() deck:move(0.05, 0, 0)";
     check(stander(&format!("{deck} e:move(0.05, 0, 0) end")), "no_skating").passes();
