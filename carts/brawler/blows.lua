@@ -29,7 +29,7 @@ end
 
 local function knock_down(e, blow, away, attacker)
   local me = e.state
-  local force = (1 + me.damage / 55) / me.animal.weight
+  local force = (0.5 + me.damage / 50) / me.animal.weight
   e.anim_state, me.aim = "sprawl", vec3()
   e:ragdoll{strength = 0.3, mass = 40} -- a little muscle spreads the limbs as the clip has them
   e:set_velocity(away * blow.push * force + vec3(0, blow.lift, 0))
@@ -45,7 +45,7 @@ local function hit(e, blow, at, from, attacker)
   me.combo = engine.time < me.hit_time + 0.7 and me.combo + 1 or 1
   me.hit_time, me.held = engine.time, nil
   if attacker ~= e then me.attacker = attacker end
-  if e:in_event("exposed") and not blow.lift then blow = blows.data.counter end
+  if not blow.lift and (e:in_event("exposed") or not me.hero.grounded) then blow = blows.data.counter end
   effects.hit(e, chest:move_toward(at, 0.45) + vec3(0, 0.2, 0.3), blow.lift ~= nil)
   if blow.lift then return knock_down(e, blow, away, attacker) end
   me.aim = -away

@@ -15,7 +15,7 @@ function fighter.spawn(seat, animal, mind, at)
     outline = effects.INK, foot_lock = true}
   e.state = {seat = seat, corner = corner, animal = animal, mind = mind, name = animal.name, aim = vec3(),
     damage = 0, score = 0, combo = 0, hit_time = -9, safe_until = 0,
-    hero = character.new(e, {speed = animal.speed, jump = animal.jump, acceleration = 36, friction = 24, turn = 1000})}
+    hero = character.new(e, {speed = animal.speed, jump = animal.jump, acceleration = 36, friction = 24, turn = 840})}
   e:add_layer("eyelids", {anim = "blink", additive = true}).anim_time = seat * 0.7
   return e
 end
@@ -83,7 +83,7 @@ end
 local function raise_arms(e, is_carrying)
   if is_carrying == e.state.is_carrying then return end
   e.state.is_carrying = is_carrying
-  if is_carrying then e:add_layer("arms", {anim = "carry", fade = 0.12}) else e:remove_layer("arms", 0.12) end
+  if is_carrying then e:add_layer("arms", {anim = "carry", fade = 0.15}) else e:remove_layer("arms", 0.15) end
 end
 
 kinds.fighter = {
@@ -98,7 +98,7 @@ kinds.fighter = {
     obey(e, wish, can_steer)
     for _, event in ipairs(e:anim_events()) do on_event(e, event, blow) end
     if blow and e:in_event("hit") then land_blow(e, blow) end
-    raise_arms(e, me.held ~= nil and state ~= "throw")
+    raise_arms(e, me.held ~= nil)
 
     e:pose("head", 0, -25 * facing(e).x, 0) -- as an actor does, it turns its face a little to the audience
 
@@ -108,6 +108,7 @@ kinds.fighter = {
     me.hero:update(can_steer and wish.move or me.aim * 0.01)
     if me.hero.jumped then effects.sound("jump", e) end
     if me.hero.landed then on_event(e, "step") end
+    if me.hero.landed and not can_steer then me.hero:knock(0, 0, 0) end -- a lunge ends where it lands
   end,
 }
 

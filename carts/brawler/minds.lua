@@ -45,7 +45,7 @@ local function follow_plan(e, here, plan)
   elseif plan.is_sharp and distance < 1.8 and plan.rival.anim_state == "spin" then
     return {move = -here:flat():normalized(), dodge = true}
   elseif engine.time < plan.starts or plan.rival.ragdolled then -- circle it, at a safe distance
-    return {move = (ahead * (distance - 2.8) + vec3(ahead.z, 0, -ahead.x) * plan.side):limited(0.55)}
+    return {move = (ahead * (distance - 2.8) + vec3(ahead.z, 0, -ahead.x) * plan.side - here:flat() / 3):limited(0.55)}
   end
   local is_near = distance < (e.state.held and 6 or plan.attack == "leap" and 2.8 or 1.45)
   if is_near then plan.ends = plan.ends or engine.time + (plan.is_sharp and 0.75 or 0.35) end
