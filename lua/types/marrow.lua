@@ -4,8 +4,8 @@
 ---`init` runs when an entity is made, and `update` on each later tick.
 ---@alias Kind {init?: fun(e: Entity), update?: fun(e: Entity), [string]: any}
 
----An entity's fields in a scene.
----@alias EntityFields {name?: string, kind?: string, position?: number[], rotation?: number[], rotation_deg?: number[], scale?: number|number[], parent?: Entity|string, bone?: string, tags?: string[], state?: table, hitbox?: number[][], collider?: "box"|"mesh", model?: string, skins?: string[], anim?: string, anim_fade?: number, visible?: boolean, material?: string|integer, color?: Color, opacity?: number, glow?: number, frame?: integer, layer?: integer, flash?: Color, outline?: Color|OutlineFields, shadow?: number, light?: PointLightFields, particles?: string|ParticleFields, particle_rate?: number, trail?: TrailFields}
+---An entity's fields in a scene, and every other that can be set on one.
+---@alias EntityFields {name?: string, kind?: string, position?: number[], rotation?: number[], scale?: number|number[], parent?: Entity|string, bone?: string, tags?: string[], state?: table, hitbox?: number[][], collider?: Collider, model?: string, skins?: string[], anim?: string, anim_fade?: number, anim_state?: string, anim_time?: number, anim_speed?: number, anim_blend?: number|number[], x?: number, y?: number, z?: number, grounded?: boolean, ground?: string, foot_lock?: boolean, carried?: boolean, collides?: string, visible?: boolean, material?: string|integer, color?: Color, opacity?: number, glow?: number, frame?: integer, layer?: integer, flash?: Color, outline?: Color|OutlineFields, shadow?: number, light?: PointLightFields, body?: BodyFields, particles?: string|ParticleFields, particle_rate?: number, trail?: TrailFields}
 
 ---`"#rgb"`, `"#rrggbb"`, `"#rrggbbaa"` or `0xrrggbb`.
 ---@alias Color string|integer
@@ -37,8 +37,11 @@
 ---Every field of the camera.
 ---@alias CameraState {position: number[], target: number[], fov: number, ortho: boolean, size: number, near: number, far: number}
 
----Lines wrap at `width` pixels. `align` is within that width, or else about `x`.
----@alias TextOptions {scale?: number, width?: number, align?: "left"|"center"|"right", shadow?: Color}
+---A string, a number, or a list of spans that may have their own colours. A string is never markup.
+---@alias Text string|number|(string|number|{text: string|number, color?: Color})[]
+
+---`size` is in pixels to the em. Lines wrap at `width` pixels. `align` is within that width, or else about `x`.
+---@alias TextOptions {font?: string, size?: number, weight?: integer, smooth?: boolean, scale?: number, width?: number, line_height?: number, align?: "left"|"center"|"right", shadow?: Color, outline?: Color|{color?: Color, width?: integer}}
 
 ---`grid` is the picture's columns and rows of frames, and `frame` counts from 0. `color` tints.
 ---@alias ImageOptions {scale?: number, width?: number, height?: number, color?: Color, grid?: integer[], frame?: integer, flip_x?: boolean, flip_y?: boolean}
@@ -70,23 +73,47 @@
 ---A clip, and the bones that it keys.
 ---@alias ClipReport {name: string, length: number, loop: boolean, next?: string, bones: string[], stride?: number, root_motion?: string, curves: string[], morphs: string[], events: {t: number, name: string}[]}
 
----A button of the console. `click` and `click2` are the pointer's.
----@alias Button "up"|"down"|"left"|"right"|"a"|"b"|"x"|"y"|"l"|"r"|"start"|"select"|"click"|"click2"
+---A standard button, or one from `buttons` in `cart.json`. `click` and `click2` are the pointer's.
+---@alias Button "up"|"down"|"left"|"right"|"a"|"b"|"x"|"y"|"l"|"r"|"start"|"select"|"click"|"click2"|string
+
+---Its box, the largest sphere or capsule in that, or the convex hull or the triangles of its model at rest.
+---@alias Collider "box"|"sphere"|"capsule"|"hull"|"mesh"
 
 ---`max` is in metres. `ignore` leaves out entities with all that they carry.
 ---@alias RayOptions {tag?: string, max?: number, ignore?: Entity|Entity[]}
 
----The highest step in metres (0.3) and the steepest slope in degrees (50) that it climbs.
----@alias SlideOptions {step?: number, max_slope?: number}
+---`ignore` leaves out entities with all that they carry. A string in place of the table is its `tag`.
+---@alias QueryOptions {tag?: string, ignore?: Entity|Entity[]}
 
----A walker of `radius` (0.3) avoids what has the tag `avoid` (`solid`), between `y` (0) and `height` (2) above it.
----@alias PathOptions {radius?: number, avoid?: string, ignore?: Entity|Entity[], y?: number, height?: number}
+---The highest step in metres (0.3) and the steepest slope in degrees (50) that it climbs. A string in place of the table is its `tag`.
+---@alias SlideOptions {tag?: string, step?: number, max_slope?: number}
 
----`pitch` is a ratio, `pan` goes from -1 (left) to 1, and `delay` is in seconds, exact to the sample.
----@alias SoundOptions {volume?: number, pitch?: number, pan?: number, loop?: boolean, delay?: number}
+---A walker of `radius` (0.3) avoids what has the `tag` (`solid`), between `y` (0) and `height` (2) above it.
+---@alias PathOptions {radius?: number, tag?: string, ignore?: Entity|Entity[], y?: number, height?: number}
+
+---A walker of `radius` (0.3) and `height` (1.8) climbs `step` (0.3) and `max_slope` (50) among the solids with the `tag` (`solid`).
+---@alias RouteOptions {radius?: number, height?: number, step?: number, max_slope?: number, tag?: string}
+
+---`mass` is in kilograms (1). It meets other bodies, characters and the solids with the tag `against` (`solid`).
+---@alias BodyFields {mass?: number, friction?: number, bounce?: number, drag?: number, against?: string, sensor?: boolean}
+
+---`normal` points away from `entity`, and `impulse` is in newton-seconds.
+---@alias Contact {entity: Entity, point: number[], normal: number[], impulse: number}
+
+---`at`, `from` and `axis` are in the world. `limits` is `{least, most}`, in degrees or metres from where it is now.
+---@alias JointOptions {type?: "fixed"|"ball"|"hinge"|"slider"|"rope", at?: number[], from?: number[], axis?: number[], limits?: number[], motor?: number|MotorFields}
+
+---Degrees a second and newton-metres for a hinge; metres a second and newtons for a slider.
+---@alias MotorFields {speed: number, force?: number}
+
+---`strength` is muscle from 0 to 1, reached over `fade` seconds. At 1, or with `bones` to go slack, it stays on its feet.
+---@alias RagdollOptions {strength?: number, fade?: number, bones?: string[], mass?: number, against?: string}
+
+---`pitch` is a ratio, `pan` goes from -1 (left) to 1, and `delay` is in seconds, exact to the sample. With `at` it is heard from the camera, as far as `range` metres (50).
+---@alias SoundOptions {volume?: number, pitch?: number, pan?: number, loop?: boolean, delay?: number, at?: Entity|number[], range?: number}
 
 ---The instrument is a bare `wave`, or one of the cart's sounds.
----@alias NoteOptions {wave?: "sine"|"triangle"|"square"|"saw"|"noise", sound?: string, volume?: number, pan?: number, delay?: number}
+---@alias NoteOptions {wave?: "sine"|"triangle"|"square"|"saw"|"noise", sound?: string, volume?: number, pan?: number, delay?: number, at?: Entity|number[], range?: number}
 
 ---The behaviour of entities, by their `kind`.
 ---@type table<string, Kind>
@@ -179,8 +206,14 @@ function invariant(name, predicate) end
 ---@field collides string?
 ---The name of its model. A change keeps the skins, clip and riders that still apply.
 ---@field model string?
----What it is solid as: its box, turned with it, or its model's triangles at rest.
----@field collider "box"|"mesh"
+---What it is solid as: a shape that is fitted to its box or its model, and turns with it.
+---@field collider Collider
+---Makes it a rigid body that falls, tumbles and sleeps. A change keeps its motion, and nil takes the body away.
+---@field body BodyFields?
+---Whether it is a body that has come to rest, and costs no time.
+---@field asleep boolean
+---Whether it is a ragdoll that is off its feet.
+---@field ragdolled boolean
 local Entity = {}
 
 ---Its position, relative to the parent.
@@ -191,12 +224,14 @@ function Entity:position() end
 ---@param x number
 ---@param y number
 ---@param z number
+---@overload fun(self: Entity, xyz: number[])
 function Entity:set_position(x, y, z) end
 
 ---Adds to its position.
 ---@param x number
 ---@param y number
 ---@param z number
+---@overload fun(self: Entity, xyz: number[])
 function Entity:move(x, y, z) end
 
 ---Its position in the world, right after any change.
@@ -207,20 +242,22 @@ function Entity:world_position() end
 ---@return number, number, number
 function Entity:rotation() end
 
----Sets its angles: Z turns first, then X, then Y.
+---Sets its angles, or takes a `quat`. Z turns first, then X, then Y.
 ---@param x number
 ---@param y number
 ---@param z number
+---@overload fun(self: Entity, xyz: number[])
 function Entity:set_rotation(x, y, z) end
 
 ---Its scale.
 ---@return number, number, number
 function Entity:scale() end
 
----Sets its scale.
+---Sets its scale. One number alone stands for all three.
 ---@param x number
----@param y number
----@param z number
+---@param y? number
+---@param z? number
+---@overload fun(self: Entity, xyz: number[])
 function Entity:set_scale(x, y, z) end
 
 ---Whether it has the tag.
@@ -252,9 +289,9 @@ function Entity:despawn() end
 function Entity:bounds() end
 
 ---The others whose `bounds` overlap its own.
----@param tag? string
+---@param options? QueryOptions|string
 ---@return Entity[]
-function Entity:overlapping(tag) end
+function Entity:overlapping(options) end
 
 ---Changes what is given of one named part, on this entity alone. With no `look`, takes it all back.
 ---@param name string
@@ -275,11 +312,12 @@ function Entity:set(name, value) end
 ---@param name string
 function Entity:trigger(name) end
 
----Turns a bone on top of the clip, in degrees. The bone alone takes it back.
+---Turns a bone on top of the clip, in degrees or by a `quat`. The bone alone takes it back.
 ---@param bone string
 ---@param x? number
 ---@param y? number
 ---@param z? number
+---@overload fun(self: Entity, bone: string, xyz?: number[])
 function Entity:pose(bone, x, y, z) end
 
 ---Moves a joint on top of the clip. The bone alone takes it back.
@@ -287,13 +325,15 @@ function Entity:pose(bone, x, y, z) end
 ---@param x? number
 ---@param y? number
 ---@param z? number
+---@overload fun(self: Entity, bone: string, xyz?: number[])
 function Entity:pose_offset(bone, x, y, z) end
 
----Scales a bone on top of the clip. The bone alone takes it back.
+---Scales a bone on top of the clip, by one number or three. The bone alone takes it back.
 ---@param bone string
 ---@param x? number
 ---@param y? number
 ---@param z? number
+---@overload fun(self: Entity, bone: string, xyz?: number[])
 function Entity:pose_scale(bone, x, y, z) end
 
 ---The world position of a joint, or of a point in the bone's frame. Right at once after any change.
@@ -302,6 +342,7 @@ function Entity:pose_scale(bone, x, y, z) end
 ---@param y? number
 ---@param z? number
 ---@return number, number, number
+---@overload fun(self: Entity, bone: string, xyz?: number[]): number, number, number
 function Entity:bone_position(bone, x, y, z) end
 
 ---A bone's angles in the world, in degrees.
@@ -328,12 +369,14 @@ function Entity:curve(name) end
 ---@param y number
 ---@param z number
 ---@param yaw? number
+---@overload fun(self: Entity, xyz: number[], yaw?: number)
 function Entity:warp_to(x, y, z, yaw) end
 
 ---Sets its position without taking a step: no stride, and springs and foot locks start afresh.
 ---@param x number
 ---@param y number
 ---@param z number
+---@overload fun(self: Entity, xyz: number[])
 function Entity:teleport(x, y, z) end
 
 ---Plays a clip over the others. Adding a name again fades over to the new clip.
@@ -353,6 +396,7 @@ function Entity:remove_layer(name, fade) end
 ---@param y? number|LookOptions
 ---@param z? number
 ---@param options? LookOptions
+---@overload fun(self: Entity, bone: string, xyz?: number[], options?: LookOptions)
 function Entity:look_at(bone, x, y, z, options) end
 
 ---Keeps a joint at a world point or an entity, by turning the bones above it. The bone alone ends it.
@@ -361,6 +405,7 @@ function Entity:look_at(bone, x, y, z, options) end
 ---@param y? number|ReachOptions
 ---@param z? number
 ---@param options? ReachOptions
+---@overload fun(self: Entity, bone: string, xyz?: number[], options?: ReachOptions)
 function Entity:reach(bone, x, y, z, options) end
 
 ---Puts a skin on top, in place of any of its slot.
@@ -397,14 +442,58 @@ function Entity:morph(name, weight) end
 ---@return number
 function Entity:morph_weight(name) end
 
----Moves it as an upright capsule among the solids with that tag. Says whether x, y and z were blocked.
+---Moves it as an upright capsule among the solids with the `tag`. Says whether x, y and z were blocked.
 ---@param dx number
 ---@param dy number
 ---@param dz number
----@param tag? string
----@param options? SlideOptions
+---@param options? SlideOptions|string
 ---@return boolean, boolean, boolean
-function Entity:slide(dx, dy, dz, tag, options) end
+---@overload fun(self: Entity, dxyz: number[], options?: SlideOptions|string): boolean, boolean, boolean
+function Entity:slide(dx, dy, dz, options) end
+
+---A body's velocity, in metres a second.
+---@return number, number, number
+function Entity:velocity() end
+
+---Sets a body's velocity.
+---@param x number
+---@param y number
+---@param z number
+---@overload fun(self: Entity, xyz: number[])
+function Entity:set_velocity(x, y, z) end
+
+---How fast a body turns about the world's axes, in degrees a second.
+---@return number, number, number
+function Entity:spin() end
+
+---Sets a body's spin.
+---@param x number
+---@param y number
+---@param z number
+---@overload fun(self: Entity, xyz: number[])
+function Entity:set_spin(x, y, z) end
+
+---Strikes a body, in newton-seconds, at a point in the world or else at its centre.
+---@param x number
+---@param y number
+---@param z number
+---@param px? number
+---@param py? number
+---@param pz? number
+---@overload fun(self: Entity, xyz: number[], px?: number, py?: number, pz?: number)
+---@overload fun(self: Entity, x: number, y: number, z: number, pxyz?: number[])
+---@overload fun(self: Entity, xyz: number[], pxyz?: number[])
+function Entity:impulse(x, y, z, px, py, pz) end
+
+---What it began to touch in the last step of physics, in id order. One of the two is a body or a ragdoll.
+---@return Contact[]
+function Entity:contacts() end
+
+---Hands its skeleton to physics. With false it blends back into its clip over `fade` seconds (0.3), and gives the side that it lay on.
+---@param options? RagdollOptions|boolean
+---@param fade? number
+---@return "front"|"back"|nil
+function Entity:ragdoll(options, fade) end
 
 ---@class Fog
 ---What distant things fade to; nil is the background.
@@ -414,6 +503,16 @@ function Entity:slide(dx, dy, dz, tag, options) end
 ---The depth at which it hides everything.
 ---@field far number
 local Fog = {}
+
+---@class Joint
+---False once it is removed, or either entity is despawned.
+---@field alive boolean
+---What drives a hinge or a slider: a speed, or a speed and the most force. Nil lets it move freely.
+---@field motor number|MotorFields?
+local Joint = {}
+
+---Lets go. Does nothing to a joint that has gone.
+function Joint:remove() end
 
 ---@class Layer
 ---How much it counts, from 0 to 1. It is 0 once the layer has been removed.
@@ -505,7 +604,7 @@ local Voice = {}
 function Voice:stop(fade) end
 
 ---Changes what is given, as it plays.
----@param changes {volume?: number, pitch?: number, pan?: number}
+---@param changes {volume?: number, pitch?: number, pan?: number, at?: Entity|number[], range?: number}
 function Voice:set(changes) end
 
 ---@class marrow.camera
@@ -530,6 +629,7 @@ function camera.ray(x, y) end
 ---@param y number
 ---@param z number
 ---@return number?, number, number
+---@overload fun(xyz: number[]): number?, number, number
 function camera.project(x, y, z) end
 
 ---@class marrow.cart
@@ -541,7 +641,7 @@ cart = {}
 function cart.data(name) end
 
 ---Whether the cart has an asset of that name; if not, also the error that using it would give.
----@param kind "texture"|"sound"|"model"|"skin"|"material"|"particles"|"scene"|"data"
+---@param kind "texture"|"sound"|"font"|"model"|"skin"|"material"|"particles"|"scene"|"data"
 ---@param name string
 ---@return boolean, string?
 function cart.has(kind, name) end
@@ -555,6 +655,8 @@ function cart.has(kind, name) end
 ---@field dt number
 ---Scales `dt` and all that the engine moves. At 0 the game is paused, and only `game`'s callbacks run.
 ---@field time_scale number
+---Ticks in a real second, also in a pause.
+---@field tick_rate integer
 ---The frame's width in pixels.
 ---@field width integer
 ---The frame's height in pixels.
@@ -588,20 +690,54 @@ function engine.quit() end
 ---@field scene_loaded? fun(name: string)
 game = {}
 
+---@class marrow.gizmo
+gizmo = {}
+
+---Draws a line in the world for this tick. Gizmos show only with F3, and in `render --gizmos`.
+---@param x0 number
+---@param y0 number
+---@param z0 number
+---@param x1 number
+---@param y1 number
+---@param z1 number
+---@param color? Color
+---@overload fun(xyz0: number[], x1: number, y1: number, z1: number, color?: Color)
+---@overload fun(x0: number, y0: number, z0: number, xyz1: number[], color?: Color)
+---@overload fun(xyz0: number[], xyz1: number[], color?: Color)
+function gizmo.line(x0, y0, z0, x1, y1, z1, color) end
+
+---Draws a ball of three rings. Its radius is 0.1 m unless one is given.
+---@param x number
+---@param y number
+---@param z number
+---@param radius? number
+---@param color? Color
+---@overload fun(xyz: number[], radius?: number, color?: Color)
+function gizmo.ball(x, y, z, radius, color) end
+
+---Writes a label above a point.
+---@param x number
+---@param y number
+---@param z number
+---@param text string|number
+---@param color? Color
+---@overload fun(xyz: number[], text: string|number, color?: Color)
+function gizmo.text(x, y, z, text, color) end
+
 ---@class marrow.hud
 hud = {}
 
 ---Writes text with its top left at x, y, and returns its width.
 ---@param x number
 ---@param y number
----@param text string|number
+---@param text Text
 ---@param color? Color
 ---@param style? number|TextOptions
 ---@return integer
 function hud.text(x, y, text, color, style) end
 
 ---The width and height that the text would take. It works outside `game.draw` too.
----@param text string|number
+---@param text Text
 ---@param style? number|TextOptions
 ---@return integer, integer
 function hud.measure(text, style) end
@@ -638,8 +774,17 @@ function hud.circle(x, y, radius, color, filled) end
 ---@return integer, integer
 function hud.image(x, y, name, options) end
 
+---Stretches a picture over a box as a nine-slice. Its `border`, in texels, keeps its size.
+---@param x number
+---@param y number
+---@param w number
+---@param h number
+---@param name string
+---@param options? {border?: integer|integer[], scale?: number, color?: Color}
+function hud.panel(x, y, w, h, name, options) end
+
 ---The lines that `hud.text` would break the text into. It works outside `game.draw` too.
----@param text string|number
+---@param text Text
 ---@param style? number|TextOptions
 ---@return string[]
 function hud.wrap(text, style) end
@@ -669,10 +814,21 @@ function input.pressed(button, player) end
 ---@return boolean
 function input.released(button, player) end
 
+---The name of the key, pad button or touch control that the player has for the button, to show on screen.
+---@param button Button
+---@param player? integer
+---@return string
+function input.label(button, player) end
+
 ---The direction buttons as x and y, each -1, 0 or 1. Right and up are 1.
 ---@param player? integer
 ---@return integer, integer
 function input.dpad(player) end
+
+---The d-pad while it is held, else the left stick. Unlike `input.stick`, it leaves that working as the d-pad.
+---@param player? integer
+---@return number, number
+function input.direction(player) end
 
 ---A stick's tilt as x and y, right and up positive: 0 within a round dead zone, and at most 1 in length.
 ---@param stick "left"|"right"
@@ -699,6 +855,14 @@ function input.wheel(player) end
 ---@param on boolean
 ---@param player? integer
 function input.capture(on, player) end
+
+---While on, keys type text and are no buttons. Gamepads, touch controls and the pointer go on.
+---@param on boolean
+function input.typing(on) end
+
+---What was typed since the last tick while typing is on, with `\b` for Backspace and `\n` for Enter.
+---@return string
+function input.text() end
 
 ---@class marrow.mesh
 mesh = {}
@@ -731,7 +895,7 @@ function mesh.info(name) end
 ---@class marrow.nav
 nav = {}
 
----The shortest way round solids, as `{x, z}` pairs from start to goal; or nil.
+---The shortest way round solids, as `{x, z}` pairs from start to goal; or nil. A `vec3` can stand for each `x, z`.
 ---@param x0 number
 ---@param z0 number
 ---@param x1 number
@@ -739,6 +903,20 @@ nav = {}
 ---@param options? PathOptions
 ---@return number[][]?
 function nav.path(x0, z0, x1, z1, options) end
+
+---The way over stairs, ramps and terrain as `{x, y, z}` points, and whether it reaches the goal or only the nearest place.
+---@param x0 number
+---@param y0 number
+---@param z0 number
+---@param x1 number
+---@param y1 number
+---@param z1 number
+---@param options? RouteOptions
+---@return number[][], boolean
+---@overload fun(xyz0: number[], x1: number, y1: number, z1: number, options?: RouteOptions): number[][], boolean
+---@overload fun(x0: number, y0: number, z0: number, xyz1: number[], options?: RouteOptions): number[][], boolean
+---@overload fun(xyz0: number[], xyz1: number[], options?: RouteOptions): number[][], boolean
+function nav.route(x0, y0, z0, x1, y1, z1, options) end
 
 ---@class marrow.particles
 particles = {}
@@ -749,6 +927,7 @@ particles = {}
 ---@param y number
 ---@param z number
 ---@param options? {color?: Color}
+---@overload fun(particles: string|ParticleFields, xyz: number[], options?: {color?: Color})
 function particles.burst(particles, x, y, z, options) end
 
 ---How many particles are alive.
@@ -783,6 +962,8 @@ function save.delete(slot) end
 ---@field light Sun|SunFields|"day"|"dusk"|"night"|"indoor"
 ---The fog, or nil for none.
 ---@field fog Fog|FogFields|nil
+---What pulls on bodies, in metres a second squared: `{0, -9.81, 0}` at first.
+---@field gravity number[]
 scene = {}
 
 ---The oldest entity of that name, or nil.
@@ -821,7 +1002,25 @@ function scene.spawn(fields) end
 ---@param dz number
 ---@param options? RayOptions
 ---@return Entity?, number, number, number, number
+---@overload fun(oxyz: number[], dx: number, dy: number, dz: number, options?: RayOptions): Entity?, number, number, number, number
+---@overload fun(ox: number, oy: number, oz: number, dxyz: number[], options?: RayOptions): Entity?, number, number, number, number
+---@overload fun(oxyz: number[], dxyz: number[], options?: RayOptions): Entity?, number, number, number, number
 function scene.raycast(ox, oy, oz, dx, dy, dz, options) end
+
+---A ray with a thickness: the first solid that a ball meets, how far its centre gets, and the normal; or nil.
+---@param ox number
+---@param oy number
+---@param oz number
+---@param dx number
+---@param dy number
+---@param dz number
+---@param radius number
+---@param options? RayOptions
+---@return Entity?, number, number, number, number
+---@overload fun(oxyz: number[], dx: number, dy: number, dz: number, radius: number, options?: RayOptions): Entity?, number, number, number, number
+---@overload fun(ox: number, oy: number, oz: number, dxyz: number[], radius: number, options?: RayOptions): Entity?, number, number, number, number
+---@overload fun(oxyz: number[], dxyz: number[], radius: number, options?: RayOptions): Entity?, number, number, number, number
+function scene.sweep(ox, oy, oz, dx, dy, dz, radius, options) end
 
 ---The solids within `radius` of the line between two points, in id order.
 ---@param ax number
@@ -831,9 +1030,19 @@ function scene.raycast(ox, oy, oz, dx, dy, dz, options) end
 ---@param by number
 ---@param bz number
 ---@param radius number
----@param tag? string
+---@param options? QueryOptions|string
 ---@return Entity[]
-function scene.overlap_capsule(ax, ay, az, bx, by, bz, radius, tag) end
+---@overload fun(axyz: number[], bx: number, by: number, bz: number, radius: number, options?: QueryOptions|string): Entity[]
+---@overload fun(ax: number, ay: number, az: number, bxyz: number[], radius: number, options?: QueryOptions|string): Entity[]
+---@overload fun(axyz: number[], bxyz: number[], radius: number, options?: QueryOptions|string): Entity[]
+function scene.overlap_capsule(ax, ay, az, bx, by, bz, radius, options) end
+
+---Joins a body to another, to any entity, or with no `b` to the world, as they stand now.
+---@param a Entity
+---@param b? Entity
+---@param options? JointOptions
+---@return Joint
+function scene.join(a, b, options) end
 
 ---@class marrow.sound
 sound = {}
@@ -856,6 +1065,12 @@ function sound.note(midi, seconds, options) end
 ---@param fade? number
 ---@return Voice?
 function sound.music(name, fade) end
+
+---Sets the volume of `sound.music` or of all other sounds, if one is given, and returns it. Both start at 1.
+---@param bus "music"|"effects"
+---@param volume? number
+---@return number
+function sound.volume(bus, volume) end
 
 ---Holds every voice, or lets them go on. Sounds that start later still play, for a pause menu.
 ---@param on boolean
