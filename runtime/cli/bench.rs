@@ -111,10 +111,11 @@ fn print_rewind(RewindCost { snapshot, restore, seek, replay_ratio, snapshot_byt
 }
 
 fn print_costs(costs: &[Cost]) {
-    output::result(format!("\n{:>10}{:>12}  ms a tick, while sampled", "own", "with calls"));
+    let all: f64 = costs.iter().map(|cost| cost.own).sum();
+    output::result(format!("\n{:>6}{:>12}  of the time in Lua", "own", "with calls"));
     for Cost { function: Function { name, file, line }, own, total } in costs.iter().take(FUNCTIONS_SHOWN) {
-        let place = file.as_ref().zip(*line).map(|(file, line)| format!("  {file}:{line}"));
-        output::result(format!("{own:>10.3}{total:>12.3}  {name}{}", place.unwrap_or_default()));
+        let place = file.as_ref().zip(*line).map_or("(the console's)".into(), |(file, line)| format!("{file}:{line}"));
+        output::result(format!("{:>5.1}%{:>11.1}%  {name}  {place}", 100.0 * own / all, 100.0 * total / all));
     }
 }
 

@@ -69,7 +69,9 @@ impl Run {
 
 pub fn entity(Entity { name, tick, run }: Entity) -> Result<(), Failure> {
     let (mut game, play) = run.start(Some(tick))?;
-    output::json(&query::entity_at(&mut game, &play, &name)?);
+    let (report, faults) = query::entity_at(&mut game, &play, &name)?;
+    output::show_faults(&faults);
+    output::json(&report);
     Ok(())
 }
 

@@ -197,7 +197,7 @@ mod tests {
             assert_eq!(overlays::key_pages(size, &Settings::default()).len(), 1, "{size}");
             let pages = overlays::key_pages(size, &settings);
             assert!(pages.iter().all(|page| KeyLayout::new(size, page).size.cmplt(size).all()), "{size}");
-            assert_eq!(pages.iter().flatten().map(|(_, rows)| rows.len()).sum::<usize>(), 12 + 32 + 12);
+            assert_eq!(pages.iter().flatten().map(|(_, rows)| rows.len()).sum::<usize>(), 12 + 32 + 13);
         }
     }
 }

@@ -54,6 +54,8 @@ pub struct History {
     work: Duration,
     spacing: Duration,
     reloads: u32,
+    /// The game is not as its inputs alone would have made it.
+    is_changed: bool,
     /// The recording up to where the game is, while that is in the past.
     rewound: Option<Recorder>,
 }
@@ -62,7 +64,8 @@ impl History {
     /// Call it once the game has loaded, and `recorder` has seen that.
     pub fn start(game: &Game, recorder: &Recorder) -> Result<Self, String> {
         let (play, keyframes, nearby, work) = Default::default();
-        let mut history = Self { play, keyframes, nearby, work, spacing: SPACING, reloads: 0, rewound: None };
+        let mut history =
+            Self { play, keyframes, nearby, work, spacing: SPACING, reloads: 0, is_changed: false, rewound: None };
         history.play.own_buttons.include(&game.cart.manifest.buttons);
         history.note_inputs(game);
         history.add_keyframe(game, recorder)?;
@@ -81,6 +84,13 @@ impl History {
     /// The game has new assets, and is to keep them in its past.
     pub fn note_reload(&mut self) {
         (self.reloads, self.work) = (self.reloads + 1, self.spacing);
+    }
+
+    /// For a game that has been changed from outside in that tick. Going anywhere undoes the change.
+    pub fn forget_snapshots_from(&mut self, tick: u64) {
+        self.keyframes.retain(|keyframe| keyframe.tick() < tick.max(1));
+        self.nearby.retain(|keyframe| keyframe.tick() < tick);
+        self.is_changed = true;
     }
 
     /// In bytes, about.
@@ -105,7 +115,7 @@ impl History {
         let keyframe = &self.keyframes[self.keyframes.partition_point(|it| it.tick() <= tick) - 1];
         self.nearby.retain(|it| (keyframe.tick()..=tick).contains(&it.tick()));
         let (start, now) = (self.nearby.last().unwrap_or(keyframe), game.world().clock.tick);
-        if self.rewound.is_none() || !(start.tick()..tick).contains(&now) {
+        if self.rewound.is_none() || std::mem::take(&mut self.is_changed) || !(start.tick()..tick).contains(&now) {
             game.script.restore(&start.snapshot)?;
             if start.reloads != self.reloads {
                 game.reload(&game.cart.clone());

@@ -200,4 +200,21 @@ test("a cart that is not there, and a condition that fails, are told", async (co
   await assert.rejects(start(context, {}, { cart: "nowhere" }), /nowhere/);
   const game = await start(context, COUNTER, { breakpoints: [{ line: 7, condition: "twcie > 4" }] });
   assert.match(game.stop.text, /its condition failed.*nil/);
+  await game.setBreakpoints([{ line: 7, condition: "twice = 4" }]);
+  await game.after("continue");
+  assert.match(game.stop.text, /its condition failed.*near '='/);
+  fs.writeFileSync(game.main, `\n${COUNTER["main.lua"]}`);
+  assert.match((await game.setBreakpoints([{ line: 8 }]))[0].message, /changed since the launch/);
+  await assert.rejects(start(context, COUNTER, { headles: true }), /did you mean "headless"/);
+});
+
+test("going back undoes an expression's change, however long ago that was", async (context) => {
+  // Each tick is slow enough for snapshots to be taken on the way.
+  const files = lua("coins = 1", "function game.update()", "  local waste = ('x'):rep(2e7):upper()", "end");
+  const game = await start(context, files, { breakpoints: [{ line: 3, condition: "engine.tick % 20 == 2" }] });
+  await game.value("coins = 50");
+  assert.deepEqual([await game.after("continue"), await game.value("coins")], ["breakpoint at 3 in tick 22", "50"]);
+  assert.deepEqual([await game.after("stepBack"), await game.value("coins")], ["step at 4 in tick 21", "1"]);
+  await game.value("print('asked')");
+  assert.deepEqual(game.printed, ["asked"]);
 });

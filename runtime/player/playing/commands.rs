@@ -104,7 +104,7 @@ impl Playing<'_> {
             true => "Mend the file and save it, and the game goes on.".to_owned(),
             false => format!("{restart} starts again."),
         };
-        if self.load_faults.is_some() {
+        if self.load_faults.is_some() || !self.run.as_ref().is_some_and(|run| run.session.has_history()) {
             how
         } else {
             format!("{how} {rewind} rewinds, and {record} saves the way here as a scenario.")

@@ -16,8 +16,8 @@ use crate::world::{EntityRef, Inherited, Transforms, World};
 
 /// A rig with more has fingers, whose paths would hide the rest.
 const MOST_JOINTS: usize = 32;
-const NAME_COLUMNS: usize = 12;
-const VALUE_COLUMNS: usize = 20;
+const NAME_COLUMNS: usize = 15;
+const VALUE_COLUMNS: usize = 18;
 const LINE: f32 = CELL.y;
 /// These fields come first, and `x`, `y` and `z` say nothing that `position` does not.
 const LEADING: [&str; 5] = ["model", "position", "rotation", "anim", "anim_time"];
@@ -34,6 +34,8 @@ pub struct Inspector {
     /// The rows, and the world and tick that they were read from.
     rows: (Vec<Row>, Option<(u64, u64)>),
     scroll: usize,
+    /// Away from where the click was.
+    is_on_right: bool,
 }
 
 /// The nearest entity on show whose box is under a point of the frame.
@@ -54,8 +56,8 @@ pub fn pick(world: &mut World, pixel: DVec2) -> Option<EntityRef> {
 }
 
 impl Inspector {
-    pub fn new(entity: EntityRef) -> Self {
-        Self { id: entity.id, joints: BTreeMap::new(), rows: Default::default(), scroll: 0 }
+    pub fn new(entity: EntityRef, is_on_right: bool) -> Self {
+        Self { id: entity.id, joints: BTreeMap::new(), rows: Default::default(), scroll: 0, is_on_right }
     }
 
     /// For a run in which the same ticks may differ.
@@ -111,11 +113,18 @@ impl Inspector {
     }
 
     pub fn area(&self, canvas: Vec2) -> Area {
-        let room = ((super::timeline::panel(canvas).corner.y - 4.0 * PAD) / LINE) as usize;
+        // On the right it lies under the badge.
+        let top = if self.is_on_right { 4.0 * PAD + 2.0 } else { PAD };
+        let room = ((super::timeline::panel(canvas).corner.y - top - 3.0 * PAD) / LINE) as usize;
         let rows = (self.rows.0.len() - self.scroll.min(self.rows.0.len()) + 1).min(room);
         let longest = self.rows.0.iter().map(|(_, value, _)| value.chars().count()).max().unwrap_or(0);
-        let width = (NAME_COLUMNS + longest.min(VALUE_COLUMNS)) as f32 * CELL.x + 2.0 * PAD;
-        Area::new(PAD, PAD, width.min(canvas.x * 0.55), rows as f32 * LINE + 2.0 * PAD)
+        let width = ((NAME_COLUMNS + longest.min(VALUE_COLUMNS)) as f32 * CELL.x + 2.0 * PAD).min(canvas.x * 0.6);
+        Area::new(
+            if self.is_on_right { canvas.x - width - PAD } else { PAD },
+            top,
+            width,
+            rows as f32 * LINE + 2.0 * PAD,
+        )
     }
 
     pub fn draw(&self, canvas: &mut Canvas, world: &World) {

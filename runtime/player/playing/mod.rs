@@ -265,7 +265,8 @@ impl<'a> Playing<'a> {
             (Event::MouseDown(_), Some(_), _) => {}
             (Event::MouseDown(MouseButton::Left), None, Some(run)) if is_inspecting => {
                 let picked = inspector::pick(&mut run.session.game.world_mut(), self.pointer_in_frame);
-                self.inspector = picked.map(Inspector::new);
+                self.inspector =
+                    picked.map(|entity| Inspector::new(entity, self.pointer.x < front.canvas().size.x / 2.0));
                 return false;
             }
             _ => return false,

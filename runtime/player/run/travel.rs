@@ -40,10 +40,13 @@ impl Run<'_> {
 
     /// One that this code has not played yet is reached by [`Self::replay_some`].
     pub fn go_to(&mut self, tick: u64, front: &mut Frontend) {
+        if !self.session.has_history() {
+            return;
+        }
         let tick = tick.min(self.last_tick());
         self.ahead.iter_mut().for_each(|ahead| ahead.goal = tick);
         let played = tick.min(self.session.last_tick());
-        if played != self.session.tick_number() && self.session.has_history() {
+        if played != self.session.tick_number() {
             let outcome = self.session.seek(played);
             self.arrive(outcome, front);
         }

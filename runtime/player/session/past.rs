@@ -93,6 +93,10 @@ impl Session<'_> {
         Ok(())
     }
 
+    pub fn forget_snapshots_from(&mut self, tick: u64) {
+        self.history.iter_mut().for_each(|history| history.forget_snapshots_from(tick));
+    }
+
     pub fn has_history(&self) -> bool {
         self.history.is_some()
     }

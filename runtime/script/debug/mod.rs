@@ -36,8 +36,8 @@ pub struct Paused<'a> {
 
 pub struct EvaluationError {
     pub message: String,
-    /// The watchdog stopped it.
-    pub is_late: bool,
+    /// It is no Lua, or the watchdog stopped it, so trying again later is no use.
+    pub is_final: bool,
 }
 
 /// A line that is about to run.
@@ -109,8 +109,21 @@ impl Paused<'_> {
         self.host.watchdog.begin_callback();
     }
 
+    /// Whether an expression is true. A statement is refused, as `=` for `==` would otherwise change the game.
+    pub fn holds(self, condition: &str, names: &[Variable]) -> Result<bool, EvaluationError> {
+        Ok(self.run(condition, names, false)?.first().is_some_and(Variable::is_true))
+    }
+
     /// The values of an expression, or none of a statement. It sees copies of `names`, of which later ones hide earlier.
     pub fn evaluate(self, text: &str, names: &[Variable]) -> Result<Vec<Variable>, EvaluationError> {
+        // What it prints is new, even in a tick that is being played again.
+        let held = self.host.held_lines.take();
+        let results = self.run(text, names, true);
+        self.host.held_lines.replace(held);
+        results
+    }
+
+    fn run(self, text: &str, names: &[Variable], may_be_statement: bool) -> Result<Vec<Variable>, EvaluationError> {
         let is_word = |name: &str| name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
         let used = names.iter().filter(|it| is_word(&it.name) && text.contains(&it.name));
         let used: Vec<_> = used.rev().take(MOST_NAMES).collect::<Vec<_>>().into_iter().rev().collect();
@@ -119,7 +132,9 @@ impl Paused<'_> {
             let source = format!("local {list}_ENV = ... {body}");
             self.lua.load(source).set_name("=expression").set_mode(ChunkMode::Text).into_function()
         };
-        let function = compile(format!("return {text}")).or_else(|error| compile(text.into()).map_err(|_| error));
+        let function = compile(format!("return {text}"))
+            .or_else(|error| may_be_statement.then(|| compile(text.into()).ok()).flatten().ok_or(error));
+        let is_malformed = function.is_err();
         let values = used.iter().map(|it| it.value.clone()).chain([mlua::Value::Table(self.lua.globals())]);
 
         self.host.watchdog.begin_callback();
@@ -129,7 +144,10 @@ impl Paused<'_> {
         self.host.watchdog.begin_callback();
         let results = results.map_err(|error| {
             let message = if is_late { "ran past the time limit, and was stopped".into() } else { message_of(&error) };
-            EvaluationError { message: message.trim_start_matches("expression:1: ").into(), is_late }
+            EvaluationError {
+                message: message.trim_start_matches("expression:1: ").into(),
+                is_final: is_late || is_malformed,
+            }
         })?;
         Ok(results.into_iter().map(|value| Variable { name: text.into(), value }).collect())
     }

@@ -1,8 +1,8 @@
 //! The thread that listens to the client. It answers what needs no game, so that a busy game can be paused or ended.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use serde::Deserialize;
@@ -10,8 +10,7 @@ use serde_json::{Value, json};
 
 use super::launch::Launch;
 use super::protocol::{self, Request};
-use super::sources::{self, Breakpoint, Breakpoints, Source};
-use crate::source::Files;
+use super::sources::{self, Breakpoint, Breakpoints, Scripts, Source};
 
 /// A game is one thread to the client, whatever its coroutines.
 pub const THREAD: u32 = 1;
@@ -19,7 +18,7 @@ pub const THREAD: u32 = 1;
 /// What both threads use.
 #[derive(Default)]
 pub struct Shared {
-    pub files: OnceLock<Arc<Files>>,
+    pub scripts: OnceLock<Scripts>,
     pub breakpoints: Mutex<Breakpoints>,
     pub has_new_breakpoints: AtomicBool,
     pub ignores_errors: AtomicBool,
@@ -37,7 +36,7 @@ impl Shared {
 
     /// What the client shows of the breakpoints in one source.
     fn describe(&self, source: &Source, breakpoints: &[Breakpoint]) -> Vec<Value> {
-        let Some(files) = self.files.get() else {
+        let Some(scripts) = self.scripts.get() else {
             return breakpoints
                 .iter()
                 .map(|it| json!({ "id": it.id, "verified": false, "reason": "pending" }))
@@ -47,12 +46,12 @@ impl Shared {
             Ok((_, placed)) => json!({ "id": own.id, "verified": true, "line": self.client_line(placed.line) }),
             Err(message) => json!({ "id": own.id, "verified": false, "message": message }),
         };
-        sources::place(source, breakpoints, files).into_iter().zip(breakpoints).map(describe).collect()
+        sources::place(source, breakpoints, scripts).into_iter().zip(breakpoints).map(describe).collect()
     }
 
     fn launch(&self, request: &Request) -> Result<Launch, String> {
         let launch = Launch::read(request)?;
-        self.files.set(launch.cart.files.clone()).map_err(|_| "a cart has been launched already")?;
+        self.scripts.set(Scripts::new(launch.cart.files.clone())).map_err(|_| "a cart has been launched already")?;
         for (source, breakpoints) in &self.breakpoints.lock().by_source {
             let changed =
                 |breakpoint| protocol::event("breakpoint", json!({ "reason": "changed", "breakpoint": breakpoint }));
@@ -88,7 +87,7 @@ impl Shared {
     }
 
     fn source_text(&self, request: &Request) -> Result<Value, String> {
-        let files = self.files.get().ok_or("no cart has been launched")?;
+        let files = &self.scripts.get().ok_or("no cart has been launched")?.files;
         let file = request.parse::<Source>()?.file_in(files).ok_or("the cart has no such file")?;
         Ok(json!({ "content": String::from_utf8_lossy(&files.read(file).map_err(|fault| fault.to_string())?) }))
     }

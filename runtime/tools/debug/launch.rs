@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::protocol::{self, Request};
+use crate::assets::spelling::lookalike;
 use crate::game::Cart;
 use crate::player::Plan;
 use crate::recording::Playthrough;
 use crate::source::Faults;
 use crate::source::disk::{folder_of, real};
 use crate::tools::scenario::Scenario;
+
+const FIELDS: [&str; 7] = ["cart", "scenario", "headless", "ticks", "seed", "scene", "stopOnEntry"];
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -35,6 +38,13 @@ pub struct Launch {
 
 impl Launch {
     pub fn read(request: &Request) -> Result<Self, String> {
+        // A client adds fields of its own, so only one that is very like ours is a slip.
+        let given = request.arguments.as_object().into_iter().flat_map(|fields| fields.keys());
+        if let Some((slip, meant)) =
+            given.filter(|key| !FIELDS.contains(&key.as_str())).find_map(|key| Some((key, lookalike(key, FIELDS)?)))
+        {
+            return Err(format!("a launch has no field {slip:?}; did you mean {meant:?}?"));
+        }
         let arguments: Arguments = request.parse()?;
         let scenario = arguments.scenario.as_deref().map(Scenario::open).transpose();
         let scenario = scenario.map_err(|error| error.into_faults().to_string())?;

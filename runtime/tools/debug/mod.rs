@@ -15,7 +15,8 @@ use std::sync::{Arc, mpsc};
 use serde_json::json;
 
 use crate::player::desktop::in_window;
-use crate::player::{self, Terminal};
+use crate::player::{self, NO_DISPLAY, Terminal};
+use crate::source::Fault;
 use client::Shared;
 use stepper::{Mode, Moment, Reason, Stepper};
 use travel::Debugger;
@@ -50,7 +51,10 @@ pub fn serve() {
         true => player::headless(&launch.cart, &plan, CLIENT),
         false => in_window(Ok(launch.cart), None, &plan, CLIENT),
     };
-    outcome.as_ref().err().and_then(|failure| failure.faults()).iter().for_each(CLIENT.faults);
+    let for_launch =
+        |fault: &Fault| fault.render(false).replace(NO_DISPLAY, "there is no display; launch with \"headless\": true");
+    let faults = outcome.as_ref().err().and_then(|failure| failure.faults()).unwrap_or_default();
+    faults.iter().for_each(|fault| protocol::output("stderr", &for_launch(fault)));
     protocol::event("exited", json!({ "exitCode": u8::from(outcome.is_err()) }));
     protocol::event("terminated", json!({}));
     if !crate::platform::interrupt::interrupted() {

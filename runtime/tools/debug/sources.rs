@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::script::debug::lines_of_code;
-use crate::source::Files;
 use crate::source::disk::real;
+use crate::source::{Files, extension};
 
 /// A file on the disk, or for a packed or built-in cart, its number among the cart's files from 1.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,15 +57,38 @@ pub struct Breakpoints {
     pub last_id: u64,
 }
 
+/// A cart's files, and its scripts as they were at the launch. The game runs those, whatever has been saved since.
+pub struct Scripts {
+    pub files: Arc<Files>,
+    launched: BTreeMap<String, Vec<u8>>,
+}
+
+impl Scripts {
+    pub fn new(files: Arc<Files>) -> Self {
+        let scripts = files.paths().iter().filter(|path| extension(path) == "lua");
+        let launched = scripts.filter_map(|path| Some((path.clone(), files.read(path).ok()?.into_owned()))).collect();
+        Self { files, launched }
+    }
+
+    fn file(&self, source: &Source) -> Result<&str, String> {
+        let file = source
+            .file_in(&self.files)
+            .ok_or_else(|| format!("this file is not in the cart {:?}", self.files.name()))?;
+        match self.files.read(file).ok().as_deref() == self.launched.get(file).map(Vec::as_slice) {
+            true => Ok(file),
+            false => Err("this file has changed since the launch; start the debugger again".into()),
+        }
+    }
+}
+
 /// The file that a source is, and each breakpoint moved down to the next line with code, or why it has none.
 pub fn place<'a>(
     source: &Source,
     breakpoints: &[Breakpoint],
-    files: &'a Files,
+    scripts: &'a Scripts,
 ) -> Vec<Result<(&'a str, Breakpoint), String>> {
     let lines: Vec<_> = breakpoints.iter().map(|breakpoint| breakpoint.line).collect();
-    let file = source.file_in(files).ok_or_else(|| format!("this file is not in the cart {:?}", files.name()));
-    let found = file.and_then(|file| Ok((file, lines_of_code(files, file, &lines)?)));
+    let found = scripts.file(source).and_then(|file| Ok((file, lines_of_code(&scripts.files, file, &lines)?)));
     let placed = |(index, breakpoint): (usize, &Breakpoint)| {
         let (file, lines) = found.as_ref()?;
         let line = lines[index].ok_or("there is no code at or after this line")?;

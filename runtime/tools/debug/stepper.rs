@@ -62,6 +62,8 @@ pub struct Stepper {
     pub now: Option<Moment>,
     /// What the client has asked to go back to. The tick that is being played ends first.
     pub going_back: Option<(Search, Moment)>,
+    /// The first tick in which an expression may have changed the game, since it last went back.
+    pub changed_in: Option<u64>,
     pub shared: Arc<Shared>,
     requests: Receiver<Request>,
     folder: Option<PathBuf>,
@@ -72,7 +74,7 @@ pub struct Stepper {
 impl Stepper {
     pub fn new(shared: Arc<Shared>, requests: Receiver<Request>, folder: Option<PathBuf>) -> Self {
         let (now, breakpoints) = Default::default();
-        Self { mode: Mode::Running, now, going_back: None, shared, requests, folder, breakpoints }
+        Self { mode: Mode::Running, now, going_back: None, changed_in: None, shared, requests, folder, breakpoints }
     }
 
     pub fn on_line(&mut self, paused: Paused, Line { file, number }: Line) {
@@ -121,7 +123,7 @@ impl Stepper {
         here.find_map(|(_, Breakpoint { condition, .. })| {
             let holds = |text: &String| {
                 let names = paused.frames().first().map(|frame| frame.names()).unwrap_or_default();
-                paused.evaluate(text, &names).map(|results| results.first().is_some_and(|it| it.is_true()))
+                paused.holds(text, &names)
             };
             match condition.as_ref().map_or(Ok(true), holds) {
                 Ok(holds) => holds.then(|| Reason("breakpoint", String::new())),
@@ -135,8 +137,9 @@ impl Stepper {
         let all = self.shared.breakpoints.lock();
         self.shared.has_new_breakpoints.store(false, Ordering::Relaxed);
         self.breakpoints.clear();
-        let Some(files) = self.shared.files.get() else { return };
-        let placed = all.by_source.iter().flat_map(|(source, breakpoints)| sources::place(source, breakpoints, files));
+        let Some(scripts) = self.shared.scripts.get() else { return };
+        let placed =
+            all.by_source.iter().flat_map(|(source, breakpoints)| sources::place(source, breakpoints, scripts));
         for (file, breakpoint) in placed.flatten() {
             self.breakpoints.entry(breakpoint.line).or_default().push((file.into(), breakpoint));
         }
@@ -165,6 +168,11 @@ impl Stepper {
                 "stepBack" => (Mode::Off, Some((Search::Depth(depth), now))),
                 "reverseContinue" => (Mode::Off, Some((Search::Breakpoint, now))),
                 _ => {
+                    let expression = request.arguments["expression"].as_str().unwrap_or_default();
+                    // Without an assignment or a call it only reads, as a hover does.
+                    if expression.contains(['=', '(', '{', '"', '\'']) {
+                        self.changed_in.get_or_insert(now.tick);
+                    }
                     request.answer(stop.answer(&request));
                     continue;
                 }

@@ -96,16 +96,18 @@ impl<'a> Stop<'a> {
     fn describe_frame(&self, index: usize) -> Value {
         let frame = &self.frames[index];
         let (line, mut name) = (self.shared.client_line(frame.line), frame.title());
+        if !frame.is_in_cart {
+            name += &format!(" at {}:{}", frame.source, frame.line);
+        }
         if index + 1 == self.frames.len() {
             name += &format!(", in tick {}", self.paused.tick());
         }
-        match self.shared.files.get().filter(|_| frame.is_in_cart) {
-            Some(files) => {
-                let source = Source::describe(&frame.source, files, self.folder);
+        match self.shared.scripts.get().filter(|_| frame.is_in_cart) {
+            Some(scripts) => {
+                let source = Source::describe(&frame.source, &scripts.files, self.folder);
                 json!({ "id": index + 1, "name": name, "source": source, "line": line, "column": self.shared.client_line(1) })
             }
             None => {
-                let name = format!("{name} in {}:{}", frame.source, frame.line);
                 json!({ "id": index + 1, "name": name, "line": 0, "column": 0, "presentationHint": "subtle" })
             }
         }

@@ -65,6 +65,8 @@ impl Debugger {
     fn settle(&self, session: &mut Session, mut outcome: Result<(), Faults>) -> Result<(), Faults> {
         let mut has_shown_error = false;
         loop {
+            // A snapshot would keep a change that playing again from an earlier one undoes.
+            self.stepper.borrow().changed_in.into_iter().for_each(|tick| session.forget_snapshots_from(tick));
             let going_back = self.stepper.borrow_mut().going_back.take();
             let stops_at_errors = !self.stepper.borrow().shared.ignores_errors.load(Ordering::Relaxed);
             let (moment, reason) = match (going_back, &outcome) {
@@ -82,6 +84,7 @@ impl Debugger {
                 (None, _) => return outcome,
             };
             self.played_until.set(session.last_tick());
+            self.stepper.borrow_mut().changed_in = None;
             self.stepper.borrow_mut().mode = Mode::Reaching(moment, reason);
             outcome = self.replay(session, moment.tick, moment.tick);
         }

@@ -28,5 +28,15 @@ fn the_first_tick_of_a_condition_is_found_even_if_it_cannot_be_asked_before() {
     assert_eq!(when("true").passes().lines(), ["0"]);
     when("e.x > 99").fails_with(&["no tick from 0 to 20"]);
     when("ee.x > 1").fails_with(&["failed on every tick", "'ee'"]);
-    when("e.x = 3").fails_with(&["failed on every tick", "near '='"]);
+    when("e.x = 3").fails_with(&["cannot be used", "near '='"]);
+}
+
+#[test]
+fn the_tick_that_fails_can_be_asked_about() {
+    let main = "e = scene.spawn{name = 'e'} function game.update() e.x = e.x + 1 assert(e.x < 4, 'too far') end";
+    let inspect = |arguments: &[&str]| crate::support::Cart::new(main).console(&[&["inspect"], arguments].concat());
+    assert_eq!(inspect(&["when", "e.x == 4"]).passes().lines(), ["4"]);
+    assert_eq!(inspect(&["entity", "e", "--tick", "4"]).passes().says(&["tick 4: too far"]).json()["x"], 4.0);
+    inspect(&["when", "e.x == 5"]).fails_with(&["tick 4: too far"]);
+    inspect(&["entity", "e", "--tick", "5"]).fails_with(&["tick 4: too far"]);
 }
