@@ -76,7 +76,7 @@ fn the_key_rewinds_from_a_fault_and_a_step_in_the_past_replays() {
     window.xdotool("keyup F10");
     window.keys("F5 c");
     window.until_it_says("now 0 at");
-    window.until_saved("out/cart-take-1.json");
+    window.until_it_says("kept the last take as out/cart-take-1.json");
     cart.console(&["scenario", "out/cart-take-1.json"]).fails_with(&["boom"]);
 }
 
