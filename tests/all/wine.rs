@@ -59,7 +59,7 @@ macro_rules! replays {
     )*};
 }
 
-replays!(apartment, beetles, crew, crowd, fenlight, hero, maestro, tumble, vagant, wardrobe);
+replays!(apartment, beetles, brawler, crew, crowd, fenlight, hero, maestro, tumble, vagant, wardrobe);
 
 #[test]
 #[ignore = "needs Wine"]

@@ -48,13 +48,18 @@ def ticks_in(tab: Tab, frames: int) -> int:
 
 @check
 def scenarios_give_the_bits_that_they_do_natively():
-    with Tab(BROWSER, export("idle", "engine.quit()")) as tab:
-        expect("ended" in tab.message(), "a cart that quits says so")
+    """Each plays in the build that its own page would get."""
+    small, full = export("idle", "engine.quit()"), export("idle-full", "scene.spawn{body = {}} engine.quit()")
+    with Tab(BROWSER, small) as small_tab, Tab(BROWSER, full) as full_tab:
+        expect("ended" in small_tab.message() and "ended" in full_tab.message(), "a cart that quits says so")
         for folder in sorted((REPOSITORY / "scenarios").iterdir()):
             cart = shutil.copytree(REPOSITORY / "carts" / folder.name, HOME / f"same-{folder.name}")
             with open(cart / "main.lua", "a") as main:
                 main.write((REPOSITORY / "tests/all/digest.lua").read_text())
             run(CONSOLE, "pack", cart, "--out", packed := HOME / f"{folder.name}.cart")
+            run(CONSOLE, "export", cart, "--target", "web", "--out", site := HOME / "site" / cart.name)
+            is_small = (site / "player.bin").read_bytes() == (HOME / "site/idle/player.bin").read_bytes()
+            tab = small_tab if is_small else full_tab
             for scenario in sorted(folder.glob("*.json")):
                 native = run(CONSOLE, "run", packed, "--headless", "--scenario", scenario).splitlines()
                 expect(
@@ -93,6 +98,47 @@ def imported_files_play_as_natively_and_only_their_page_has_the_importers():
     export("plain", TICKING, {"source.obj": seeds / "obj/tent.obj"})
     small, full = ((HOME / "site" / name / "player.bin").stat().st_size for name in ("plain", "imports"))
     expect(small < full, f"a cart that imports nothing gets a player of {small} bytes, and the full one has {full}")
+
+
+@check
+def text_in_a_font_measures_as_natively_and_is_drawn():
+    font = next(
+        path
+        for home in ("/usr/share/fonts", "~/Library/Fonts")
+        for path in Path(home).expanduser().rglob("DejaVuSans.ttf")
+    )
+    lua = """print("size", hud.measure("Nguyễn سلام AVATAR", {font = "sans", size = 300}))
+      function game.draw() hud.text(0, 0, "█", "#00f", {font = "sans", size = 60}) end"""
+    address = export("font", lua, {"sans.ttf": font})
+    native = run(CONSOLE, "run", HOME / "font", "--headless", "--ticks", 0).split()[1:]
+    with Tab(BROWSER, address) as tab:
+        expect(tab.printed("size") == native, f"text measures {native} natively")
+        expect(tab.started().picture().getpixel((30, 60)) == (0, 0, 255), "a glyph is drawn")
+
+
+@check
+def the_brawler_is_played_by_keys_from_its_title_to_a_punch():
+    cart = shutil.copytree(REPOSITORY / "carts/brawler", HOME / "brawl")
+    with open(cart / "main.lua", "a") as main:
+        main.write("""
+          local update, last = game.update, nil
+          function game.update()
+            update()
+            local me = scene.find("p1")
+            local now = me and me.state.is_player and me.state.mind ~= require("minds").still and me.anim_state
+            if now and now ~= last then print(last and "move" or "fight", now) last = now end
+            if input.pressed("a") or input.pressed("up") then print("heard") end
+          end""")
+    run(CONSOLE, "export", cart, "--target", "web", "--out", HOME / "site/brawl")
+    with Tab(BROWSER, f"{HOST}/brawl/") as tab:
+        tab.started()
+        for key in ("z", "ArrowUp", "z"):
+            tab.frames(3)
+            tab.page.keyboard.press(key)
+            tab.printed("heard")
+        tab.printed("fight")
+        tab.page.keyboard.press("x")
+        expect(tab.printed("move") != ["idle"] and not tab.errors, f"the first move, with errors {tab.errors}")
 
 
 @check
