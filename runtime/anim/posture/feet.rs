@@ -15,6 +15,9 @@ const CROUCH: f64 = 0.2;
 /// How fast they come up again, in legs' lengths a second. A leg that is barely in reach needs them far lower than one
 /// that is a little nearer, so they would jump.
 const RISE: f64 = 2.0;
+/// How far from under its hip a lock can be, in legs' lengths. One that is left farther behind is dragged along, or the
+/// foot would stay at full stretch until the lock had all but let go, and then jump.
+const TETHER: f64 = 0.8;
 /// The seconds in which a lock lets go when its character leaves the ground.
 const TAKE_OFF: f64 = 0.08;
 /// A foot lies along a slope until it is lifted by this much of a leg's length.
@@ -92,6 +95,11 @@ impl Leg {
         Self { hip, ankle, sole, length, goal: sole, tilt: Quat::IDENTITY, support: None }
     }
 
+    fn tethered(&self, anchor: DVec3) -> DVec3 {
+        let out = (anchor - self.hip).with_y(0.0);
+        anchor - (out - out.clamp_length_max(TETHER * self.length))
+    }
+
     fn ankle_goal(&self) -> DVec3 {
         self.goal + self.tilt.as_dquat() * (self.ankle - self.sole)
     }
@@ -159,6 +167,7 @@ impl Footing {
                 false => curve,
             };
             let lock = lock.map(|lock| (lock.anchor.position(|carrier| ground?.locate(carrier)), lock.grip.min(curve)));
+            let lock = lock.map(|(anchor, grip)| (leg.tethered(anchor), grip));
             let held = |free: DVec3| lock.map_or(free, |(anchor, grip)| free.lerp(anchor, grip.into()));
             leg.goal.y += flat;
             if let Some(solids) = solids.filter(|_| self.grounded) {

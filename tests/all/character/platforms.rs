@@ -123,3 +123,16 @@ fn hips_that_a_lock_has_lowered_come_up_by_two_legs_a_second() {
     // The leg is 0.9 m long, and the hips come down by a fifth of that.
     assert_near(&[20, 21, 23, 30].map(|tick| rows[tick][0]), &[0.82, 0.85, 0.91, 1.0], 1e-3);
 }
+
+#[test]
+fn a_lock_that_is_left_far_behind_lets_go_from_within_reach() {
+    let model = walker(json!({"stand": {"length": 1, "loop": true, "curves": {"plant_l": [{"t": 0, "value": 1}]}}}));
+    let script = r#"e.anim, e.foot_lock = "stand", true
+        function every()
+          if engine.tick > 2 and engine.tick < 20 then e:move(0, 0, 0.3) end
+          if engine.tick == 20 then e:play(nil, 0.5) end
+        end
+        function watch() return e.z - select(3, sole(e, "l")) end"#;
+    // Halfway through the fade, it is half of 0.8 legs of 0.9 m behind.
+    assert_near(&play(model, 35, script).numbers()[35], &[0.36], 0.01);
+}
