@@ -32,8 +32,9 @@ local function knock_down(e, blow, away, attacker)
   local force = (0.5 + me.damage / 50) / me.animal.weight
   e.anim_state, me.aim = "sprawl", vec3()
   e:ragdoll{strength = 0.3, mass = 40} -- a little muscle spreads the limbs as the clip has them
+  e:impulse(away * 8 * blow.lift, e:bone_position("head", 0, 0.25, 0)) -- head over heels
+  e:impulse(away * -8 * blow.lift, e:bone_position("hips"))
   e:set_velocity(away * blow.push * force + vec3(0, blow.lift, 0))
-  e:set_spin(vec3(0, 1, 0):cross(away) * 45 * blow.lift)
   me.falling = task.run(e, fall_and_rise, e, attacker)
   trace("knock_down")
 end

@@ -14,13 +14,23 @@ function fighter.spawn(seat, animal, mind, at)
     skins = {animal.skin, corner.skin}, position = at, hitbox = {{-0.45, 0, -0.45}, {0.45, 1.5, 0.45}},
     outline = effects.INK, foot_lock = true}
   e.state = {seat = seat, corner = corner, animal = animal, mind = mind, name = animal.name, aim = vec3(),
-    damage = 0, score = 0, combo = 0, hit_time = -9, safe_until = 0,
-    hero = character.new(e, {speed = animal.speed, jump = animal.jump, acceleration = 36, friction = 24, turn = 840})}
+    damage = 0, score = 0, combo = 0, hit_time = -9, safe_until = 0, glance = 0, turning = 0,
+    hero = character.new(e, {speed = animal.speed, jump = animal.jump, acceleration = 36, friction = 24, turn = 0})}
   e:add_layer("eyelids", {anim = "blink", additive = true}).anim_time = seat * 0.7
   return e
 end
 
 local function facing(e) return vec3.from_yaw((select(2, e:rotation()))) end
+
+-- A turn gathers speed, so a flick of the stick is no jerk. Like an actor, it keeps its face a little to the audience.
+local function turn_to(e, direction)
+  local me, _, yaw = e.state, e:rotation()
+  local left = direction:length() > 0 and (direction:yaw() - yaw + 180) % 360 - 180 or 0
+  me.turning = me.turning + (math.max(-900, math.min(900, 18 * left)) - me.turning) * 27 * engine.dt
+  me.glance = me.glance + (-25 * facing(e).x - me.glance) * 10 * engine.dt
+  if not e.ragdolled then e:set_rotation(0, yaw + me.turning * engine.dt, 0) end
+  e:pose("head", 0, me.glance, 0)
+end
 
 -- A move goes for the nearest rival that is roughly ahead, so that keys and thumbs needn't be exact.
 local function take_aim(e, ahead, reach)
@@ -73,7 +83,7 @@ local function obey(e, wish, can_steer)
     e:trigger("kick")
   elseif wish.grab and can_steer then
     local prop = props.nearest(vec3(e:bone_position("hips")), 1.4)
-    if prop then props.grab(prop, e) end
+    if prop and prop.y > e.y then props.grab(prop, e) end
   end
   if wish.dodge then e:trigger("dodge") end
   if wish.jump and can_steer then me.hero:jump() end
@@ -100,12 +110,12 @@ kinds.fighter = {
     if blow and e:in_event("hit") then land_blow(e, blow) end
     raise_arms(e, me.held ~= nil)
 
-    e:pose("head", 0, -25 * facing(e).x, 0) -- as an actor does, it turns its face a little to the audience
+    if can_steer then me.aim = wish.move end
+    turn_to(e, me.aim)
 
-    -- `character` tells the machine its speed, and whether it is grounded. A very short direction only turns it.
-    if can_steer then me.aim = vec3() end
+    -- `character` tells the machine its speed, and whether it is grounded.
     e:set("swerve", can_steer and wish.move:length() > 0 and wish.move:angle(facing(e)) or 0)
-    me.hero:update(can_steer and wish.move or me.aim * 0.01)
+    me.hero:update(can_steer and wish.move or vec3())
     if me.hero.jumped then effects.sound("jump", e) end
     if me.hero.landed then on_event(e, "step") end
     if me.hero.landed and not can_steer then me.hero:knock(0, 0, 0) end -- a lunge ends where it lands

@@ -27,8 +27,9 @@ local function bring_back(e, at)
   if me.falling then me.falling:cancel() end
   e:ragdoll(false, 0)
   e:teleport(at)
+  e:play("fall", 0)
   e:set_rotation(0, 0, 0)
-  e.anim_state, e.trail, me.held, me.attacker, me.damage = "fall", nil, nil, nil, 0
+  e.anim_state, e.trail, me.held, me.attacker, me.damage, me.aim = "fall", nil, nil, nil, 0, vec3()
 end
 
 -- The point goes to whoever hit it last.

@@ -39,7 +39,7 @@ local function follow_plan(e, here, plan)
   local to = (vec3(plan.rival:position()) - here):flat()
   local distance, ahead = to:length(), to:normalized()
   local prop = not e.state.held and props.nearest(here, plan.prop_range)
-  if prop then
+  if prop and prop.y > e.y then
     local to_prop = vec3(prop:position()) - here
     return {move = to_prop:flat():normalized(), grab = to_prop:length() < 1.15}
   elseif plan.is_sharp and distance < 1.8 and plan.rival.anim_state == "spin" then
