@@ -55,7 +55,12 @@ impl Popping {
         // The cart may have changed `dt` since the tick began, so it is the time that says how long that was.
         let time = world.clock.time();
         let seconds = self.time.replace(time).map_or(world.clock.dt(), |before| time - before) as f32;
-        if seconds == 0.0 || world.clock.dt() == 0.0 {
+        if seconds == 0.0 {
+            return None;
+        }
+        // In the tick that begins a pause, clips move on and entities don't, so it is like no other step.
+        if world.clock.dt() == 0.0 {
+            self.histories.clear();
             return None;
         }
         let mut before = std::mem::take(&mut self.histories);
