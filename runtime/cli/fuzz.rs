@@ -74,7 +74,11 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     );
 
     let progress = Progress::new(runs as usize, "runs");
-    let found = fuzzer.search(|| progress.step());
+    let mut passed = 0;
+    let found = fuzzer.search(|| {
+        passed += 1;
+        progress.step();
+    });
     drop(progress);
     output::show_faults(&fuzzer.warnings());
     let Some(found) = found else {
@@ -88,7 +92,8 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         output::found_faults(&found.faults);
         return Err(Failure::Call(message));
     }
-    output::note(format!("seed {} fails in tick {}; shrinking", found.draft.play.seed, found.draft.play.ticks));
+    let seed = seed.wrapping_add(passed);
+    output::note(format!("seed {seed} fails in tick {}; shrinking", found.draft.play.ticks));
     let (found, is_unfinished) = fuzzer.shrink(found);
     if is_unfinished {
         output::note("shrinking ran out of time, so a shorter scenario may fail too");

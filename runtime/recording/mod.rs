@@ -1,7 +1,6 @@
 //! The part of `scenario/1` that decides a run: reading it, feeding it to a game, and recording it.
 
 mod buttons;
-mod history;
 mod inputs;
 mod recorder;
 pub mod text;
@@ -14,7 +13,6 @@ use crate::script::Printer;
 use crate::source::types::*;
 use crate::source::{Document, Faults, Fields, Node, Object, fields, schema};
 use buttons::OwnButtons;
-pub use history::History;
 use inputs::InputFields;
 pub use inputs::{TimedInput, TimedLabel};
 pub use recorder::Recorder;

@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::bench::Spread;
 use crate::game::Cart;
-use crate::recording::{History, Playthrough, Recorder};
+use crate::player::session::History;
+use crate::recording::{Playthrough, Recorder};
 use crate::source::Faults;
 
 /// How many snapshots and seeks are timed, spread over the run.

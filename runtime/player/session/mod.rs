@@ -1,5 +1,6 @@
 //! One game from its tick 0, with the files that a plan asks of it.
 
+mod history;
 mod past;
 
 use std::fs::File;
@@ -13,11 +14,12 @@ use super::outputs::{autosave, takes};
 use super::{Failure, Plan, Terminal};
 use crate::game::{Cart, Game, Options, Stage};
 use crate::platform::storage;
-use crate::recording::{History, Playthrough, Recorder};
+use crate::recording::{Playthrough, Recorder};
 use crate::saves::Saves;
 use crate::source::disk::{real, unwritable, way};
 use crate::source::{Fault, Faults, is_skipped};
 use crate::world::sound::{Stereo, WavWriter};
+pub use history::History;
 pub use past::Replay;
 
 /// Plays a session's ticks in its place, as the debugger does.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::{Session, create_wav, keep_takes, note_take};
+use super::{History, Session, create_wav, keep_takes, note_take};
 use crate::game::Cart;
 use crate::platform;
 use crate::player::outputs::{autosave, new_take};
-use crate::recording::{History, Playthrough, Recorder};
+use crate::recording::{Playthrough, Recorder};
 use crate::saves::Originals;
 use crate::source::disk::unwritable;
 use crate::source::{Fault, Faults};

@@ -66,7 +66,8 @@ fn random_play_goes_on_from_where_a_scenario_ends() {
     let opening = json!({ "veduta": "scenario/1", "ticks": 50, "seed": 9, "saves": { "key": { "has": true } } });
     let cart = Cart::new(&format!("function game.update() {update} end")).with_json("opening.json", opening);
     cart.console(&["fuzz", "--ticks=60"]).passes();
-    cart.console(&["fuzz", "--ticks=20", "--scenario=opening.json", "--out=found.json"]).fails_with(&["boom"]);
+    let search = ["fuzz", "--ticks=600", "--seed=40", "--scenario=opening.json", "--out=found.json"];
+    cart.console(&search).fails_with(&["boom", "seed 40 fails"]);
     cart.console(&["scenario", "found.json"]).fails_with(&["boom"]);
     let found = cart.read_json("found.json");
     assert_eq!([&found["seed"], &found["ticks"]], [9, 51]);

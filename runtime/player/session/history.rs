@@ -5,8 +5,8 @@
 
 use web_time::{Duration, Instant};
 
-use super::{Playthrough, Recorder, TimedInput, TimedLabel};
 use crate::game::Game;
+use crate::recording::{Playthrough, Recorder, TimedInput, TimedLabel};
 use crate::script::Snapshot;
 use crate::source::Faults;
 
