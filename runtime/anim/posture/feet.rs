@@ -53,8 +53,20 @@ pub trait Ground {
 struct Lock {
     /// Where the sole was planted.
     anchor: Anchor,
-    /// The curve's lowest value since. A foot that is let go is never drawn back to an old anchor.
+    /// It never rises: a foot that is let go is not drawn back to an old anchor.
     grip: f32,
+    /// As of the last tick.
+    curve: f32,
+}
+
+impl Lock {
+    /// Under a curve that has risen again, as in a fade, the grip goes with each fall and not all at the end.
+    fn grip_at(&self, curve: f32) -> f32 {
+        match self.grip < self.curve && curve < self.curve {
+            true => self.grip * (curve / self.curve),
+            false => self.grip.min(curve),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -163,10 +175,10 @@ impl Footing {
             let curve = if curve >= PLANTED { 1.0 } else { curve.max(0.0) };
             let lock = self.locks.get(index).copied().flatten();
             let curve = match is_airborne {
-                true => lock.map_or(0.0, |lock| (lock.grip - (seconds / TAKE_OFF) as f32).clamp(0.0, curve)),
+                true => lock.map_or(0.0, |lock| (lock.curve - (seconds / TAKE_OFF) as f32).clamp(0.0, curve)),
                 false => curve,
             };
-            let lock = lock.map(|lock| (lock.anchor.position(|carrier| ground?.locate(carrier)), lock.grip.min(curve)));
+            let lock = lock.map(|lock| (lock.anchor.position(|carrier| ground?.locate(carrier)), lock.grip_at(curve)));
             let lock = lock.map(|(anchor, grip)| (leg.tethered(anchor), grip));
             let held = |free: DVec3| lock.map_or(free, |(anchor, grip)| free.lerp(anchor, grip.into()));
             leg.goal.y += flat;
@@ -182,7 +194,7 @@ impl Footing {
                     false => lock.filter(|(_, grip)| *grip > 0.0),
                 };
                 let support = leg.support.or(parent);
-                self.locks[index] = lock.map(|(point, grip)| Lock { anchor: Anchor { point, support }, grip });
+                self.locks[index] = lock.map(|(point, grip)| Lock { anchor: Anchor { point, support }, grip, curve });
             }
         }
         let lift = flat + lowest_floor.unwrap_or(0.0);

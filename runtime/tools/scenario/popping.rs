@@ -33,6 +33,7 @@ struct Sample {
 /// The last four samples of a character, oldest first.
 struct History {
     figure: Arc<Figure>,
+    is_ragdolled: bool,
     samples: Vec<Sample>,
 }
 
@@ -65,7 +66,10 @@ impl Popping {
         }
         let mut before = std::mem::take(&mut self.histories);
         for (entity, identity, figure) in characters(world) {
-            let history = before.remove(&identity).filter(|history| Arc::ptr_eq(&history.figure, &figure));
+            // The blow that fells a character can fling a limb, and its joint stop it in the next tick.
+            let is_ragdolled = world.is_ragdolled(entity);
+            let goes_on = |old: &History| Arc::ptr_eq(&old.figure, &figure) && (old.is_ragdolled || !is_ragdolled);
+            let history = before.remove(&identity).filter(goes_on);
             let mut samples = history.map(|history| history.samples).unwrap_or_default();
             let bones: Vec<_> = world.bones(entity).iter().map(BoneMatrix::affine).collect();
             samples.push(Sample {
@@ -81,7 +85,7 @@ impl Popping {
                 }
                 samples.remove(0);
             }
-            self.histories.insert(identity, History { figure, samples });
+            self.histories.insert(identity, History { figure, is_ragdolled, samples });
         }
         None
     }

@@ -136,3 +136,15 @@ fn a_lock_that_is_left_far_behind_lets_go_from_within_reach() {
     // Halfway through the fade, it is half of 0.8 legs of 0.9 m behind.
     assert_near(&play(model, 35, script).numbers()[35], &[0.36], 0.01);
 }
+
+#[test]
+fn a_lock_whose_curve_rises_again_lets_go_in_step_with_the_next_fall() {
+    let keys = [(0.2, 1.0), (0.3, 0.25), (0.4, 0.75), (0.6, 0.0)].map(|(t, value)| json!({"t": t, "value": value}));
+    let model = walker(json!({"stand": {"length": 1, "curves": {"plant_l": keys}}}));
+    let script = r#"e.anim, e.foot_lock = "stand", true
+        function every() if engine.tick > 2 and engine.tick <= 6 then e:move(0, 0, 0.1) end end
+        function watch() return e.z - select(3, sole(e, "l")) end"#;
+    let rows = play(model, 37, script).numbers();
+    // The lock is 0.4 m behind. It keeps a quarter through the rise, and half of that halfway down.
+    assert_near(&[24, 30, 37].map(|tick| rows[tick][0]), &[0.1, 0.05, 0.0], 0.005);
+}
