@@ -3,7 +3,7 @@
 use std::fmt;
 
 use jsonc_parser::JsonValue;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::source::limits::SAVE_BYTES;
 use crate::source::without_mark;
@@ -59,7 +59,10 @@ fn convert(value: JsonValue) -> Option<Value> {
         JsonValue::Array(items) => items.into_iter().map(convert).collect::<Option<_>>()?,
         JsonValue::Object(fields) => {
             let fields = fields.into_iter().map(|(key, value)| Some((key.into_owned(), convert(value)?)));
-            Value::Object(fields.collect::<Option<_>>()?)
+            // The parser's order is random, and the order in which a table is filled decides its layout.
+            let mut fields: Map<_, _> = fields.collect::<Option<_>>()?;
+            fields.sort_keys();
+            Value::Object(fields)
         }
     })
 }

@@ -43,3 +43,10 @@ fn valgrind_finds_no_bad_access_and_no_leak() {
     command.args(["--errors-for-leak-kinds=definite", env!("CARGO_BIN_EXE_console"), "scenario", "--rollback"]);
     crate::support::Ran::of(command.current_dir(&cart.path)).passes().says(&["1 passed"]);
 }
+
+#[test]
+fn a_save_reads_back_the_same_in_every_replay() {
+    let lua = "local all = {} for i = 1, 50 do all['key' .. i] = i end save.write('all', all)
+        function game.update() all = save.read('all') assert(all.key50 == 50) end";
+    Cart::new(lua).plays(20, json!({ "invariants": ["finite_positions"] }), &["--rollback"]).passes();
+}
