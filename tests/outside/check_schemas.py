@@ -11,7 +11,19 @@ from jsonschema import Draft7Validator
 from tally import CONSOLE, REPOSITORY, expect, finish
 
 # Objects whose keys are the author's own, and among them those that are free all the way down.
-MAPS = {"animations", "tracks", "curves", "morphs", "swaps", "materials", "scale", "bones", "weights", "states"}
+MAPS = {
+    "buttons",
+    "animations",
+    "tracks",
+    "curves",
+    "morphs",
+    "swaps",
+    "materials",
+    "scale",
+    "bones",
+    "weights",
+    "states",
+}
 FREE = {"state", "saves", "value"}
 
 
