@@ -1,4 +1,4 @@
--- Menus and panels that run and draw by themselves. See docs/ui.md.
+-- Menus and panels that run and draw by themselves. See docs/hud.md.
 local check = require("ui.check")
 local drive = require("ui.drive")
 local items = require("ui.items")
