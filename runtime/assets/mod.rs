@@ -1,6 +1,5 @@
 //! Each file format, checked and compiled.
 
-pub mod body;
 pub mod buttons;
 pub mod catalog;
 pub mod color;
@@ -14,15 +13,10 @@ pub mod import;
 #[path = "import/absent.rs"]
 pub mod import;
 pub mod library;
-pub mod light;
 pub mod lints;
-pub mod look;
 pub mod manifest;
 pub mod material;
 pub mod model;
-pub mod over_life;
-pub mod particles;
-pub mod picture;
 pub mod ragdoll;
 pub mod report;
 pub mod retarget;
@@ -34,8 +28,6 @@ pub mod spelling;
 pub mod stamp;
 pub mod texture;
 pub mod typeface;
-pub mod variants;
-pub mod view;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 

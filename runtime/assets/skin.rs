@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::catalog::Catalog;
 use super::effects::Effect;
+use super::effects::particles::Particles;
 use super::material::{Material, MaterialRef};
 use super::model::{Binding, Geometry, Origin, SMOOTH_ANGLE_DEG, parts_schema, read_skin_parts, smooth_angle};
-use super::particles::Particles;
 use super::rig::{BoneFields, SkinRig, bone_scale, clips_schema};
 use crate::source::types::*;
 use crate::source::{Document, Faults, Fields, Node, Object, composed, fields, schema};

@@ -11,9 +11,9 @@ use crate::recording::Playthrough;
 use crate::render::Renderer;
 use crate::source::counted;
 use crate::source::disk::write_whole;
+use crate::tools::bench::profile::{Cost, Function, Profile};
+use crate::tools::bench::rewind_cost::{self, RewindCost};
 use crate::tools::bench::{self, Report, Spread, Times};
-use crate::tools::profile::{Cost, Function, Profile};
-use crate::tools::rewind_cost::{self, RewindCost};
 use crate::tools::scenario::Scenario;
 
 const USUAL_TICKS: u64 = 600;

@@ -47,17 +47,17 @@ impl DrawableKey {
 pub struct DrawableCache {
     /// Each with its index in the frame that is being made, once that uses it.
     drawables: FxHashMap<DrawableKey, (Arc<Drawable>, Option<usize>)>,
-    maker: Maker,
+    builder: DrawableBuilder,
 }
 
 #[derive(Default)]
-struct Maker {
+struct DrawableBuilder {
     /// What each name meant when the drawables were built.
     materials: FxHashMap<Arc<str>, Material>,
     simplifier: Simplifier,
 }
 
-impl Maker {
+impl DrawableBuilder {
     fn make(&mut self, figure: &Arc<Figure>, options: DrawableOptions, catalog: &Catalog<Material>) -> Arc<Drawable> {
         let resolve = |material: &MaterialRef| match material {
             MaterialRef::Named(name) => {
@@ -79,10 +79,10 @@ impl DrawableCache {
     pub fn begin(&mut self, catalog: &Catalog<Material>) -> bool {
         const MOST_NAMES: usize = 4096;
         let is_stale = |(name, was): (&Arc<str>, &Material)| MaterialRef::Named(name.clone()).resolve(catalog) != *was;
-        let is_spoilt = self.maker.materials.len() > MOST_NAMES || self.maker.materials.iter().any(is_stale);
+        let is_spoilt = self.builder.materials.len() > MOST_NAMES || self.builder.materials.iter().any(is_stale);
         if is_spoilt {
             self.drawables.clear();
-            self.maker.materials.clear();
+            self.builder.materials.clear();
         }
         is_spoilt
     }
@@ -110,7 +110,7 @@ impl DrawableCache {
             used.len() - 1
         };
         if !options.parts.is_empty() {
-            return add(self.maker.make(figure, options, catalog));
+            return add(self.builder.make(figure, options, catalog));
         }
         let (drawable, index) = self.entry(figure, options, catalog);
         *index.get_or_insert_with(|| add(drawable.clone()))
@@ -122,7 +122,7 @@ impl DrawableCache {
         options: DrawableOptions,
         catalog: &Catalog<Material>,
     ) -> &mut (Arc<Drawable>, Option<usize>) {
-        let make = || (self.maker.make(figure, options, catalog), None);
+        let make = || (self.builder.make(figure, options, catalog), None);
         self.drawables.entry(DrawableKey::new(figure, options)).or_insert_with(make)
     }
 
@@ -132,6 +132,6 @@ impl DrawableCache {
             *index = None;
             Arc::strong_count(drawable) > 1
         });
-        self.maker.simplifier.forget_unused();
+        self.builder.simplifier.forget_unused();
     }
 }

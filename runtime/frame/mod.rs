@@ -33,8 +33,8 @@ pub use record::{Pose, Record};
 
 use crate::anim::BoneMatrix;
 use crate::assets::color::Color;
-use crate::assets::look::{LookSpec, Outline};
-use crate::assets::view::Environment;
+use crate::assets::scene::look::{LookSpec, Outline};
+use crate::assets::scene::view::Environment;
 use crate::mesh::Aabb;
 use crate::world::Inherited;
 use crate::world::camera::{Camera, aspect};
@@ -50,7 +50,7 @@ pub struct Frame {
     pub time: f64,
     pub dt: f64,
     /// `None` if it can't be shown between ticks.
-    pub before: Option<Arc<motion::Before>>,
+    pub before: Option<Arc<motion::PreviousTick>>,
     /// The part of the last tick that the GPU takes back.
     pub rewind: f32,
     pub camera: Camera,

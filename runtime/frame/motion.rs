@@ -60,7 +60,7 @@ impl Motion {
 
 /// What a frame keeps of the tick before it.
 #[derive(Clone, Debug)]
-pub struct Before {
+pub struct PreviousTick {
     pub camera: Camera,
     /// In step with the frame's bones and weights.
     pub bones: Vec<Motion>,
@@ -143,7 +143,7 @@ impl Frame {
             carriers.extend(same_rig.map(|_| (body.identity.entity, number)));
         }
         let camera = camera_between(before.camera, self.camera, 0.0);
-        self.before = Some(Before { camera, bones, weights: old_weights }.into());
+        self.before = Some(PreviousTick { camera, bones, weights: old_weights }.into());
     }
 
     fn follow_bones(&self, body: &Body, from: &[BoneMatrix], to: &[BoneMatrix], motions: &mut [Motion]) {

@@ -1,7 +1,7 @@
 use glam::{Quat, Vec3, Vec4};
 
 use super::*;
-use crate::assets::particles::Shape;
+use crate::assets::effects::particles::Shape;
 use crate::world::RibbonPoint;
 
 fn bare(size: [u32; 2]) -> Frame {

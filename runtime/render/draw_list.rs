@@ -20,7 +20,7 @@ use super::sun::ShadowMaps;
 use super::table::{self, Table, Texel};
 use crate::anim::BoneMatrix;
 use crate::assets::figure::weight_of;
-use crate::assets::picture::Lighting;
+use crate::assets::scene::picture::Lighting;
 use crate::frame::{Body, Drawable, Frame, Group, Groups, Pose, Record};
 
 /// With more parts of the picture than this to find surfaces in, one round them all is tested.
@@ -51,8 +51,8 @@ pub struct Addresses {
     pub lamp_tiles: [u32; 3],
 }
 
-/// The crowd's share.
-struct Kept {
+/// The crowd's part of the list, which is kept from frame to frame.
+struct CrowdDraws {
     groups: Weak<Groups>,
     /// All else that it was made for: where the table starts, the lighting, smoothing, and whether surfaces are found.
     settings: (usize, Lighting, bool, bool),
@@ -77,7 +77,7 @@ pub struct DrawList {
     pub surfaces: Option<Rectangle>,
     pub corners: Vec<Corner>,
     pub blended: Vec<Step>,
-    kept: Option<Kept>,
+    kept: Option<CrowdDraws>,
 }
 
 /// A bucket for each list of [`Draws`].
@@ -155,7 +155,7 @@ impl DrawList {
         self.finish(passes);
         let (texels, instances) = (self.table.texels.len(), self.instances.len());
         self.kept =
-            Some(Kept { groups: Arc::downgrade(groups), settings, texels, instances, draws: self.draws.clone() });
+            Some(CrowdDraws { groups: Arc::downgrade(groups), settings, texels, instances, draws: self.draws.clone() });
     }
 
     fn add_group<'a>(&mut self, group: &'a Group, prepared: &Prepared, passes: &mut Passes<'a>, finds_surfaces: bool) {

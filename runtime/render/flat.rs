@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
 
-use crate::assets::particles::Shape;
+use crate::assets::effects::particles::Shape;
 use crate::frame::{Frame, Line, Ribbon, Sprite};
 use crate::world::camera::{Axes, Camera};
 

@@ -10,7 +10,7 @@ use super::gpu::Gpu;
 use super::pipelines::{COLOR, Layouts};
 use crate::assets::color::{to_linear, to_srgb};
 use crate::assets::material::{Alpha, Filter, Material, Wrap};
-use crate::assets::picture::{Lighting, Picture};
+use crate::assets::scene::picture::{Lighting, Picture};
 use crate::assets::texture::Texture;
 
 /// A material's textures, and the way that they are sampled.

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2, Vec3};
 
 use super::table::Table;
 use crate::assets::color::to_linear;
-use crate::assets::picture::Lighting;
+use crate::assets::scene::picture::Lighting;
 use crate::frame::{Frame, Lamp};
 
 const MOST_LAMPS: usize = 64;

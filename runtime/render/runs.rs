@@ -11,7 +11,7 @@ use super::meshes::Meshes;
 use super::pipelines::{Features, MeshPass, Sides};
 use super::table::{Table, Texel};
 use crate::assets::material::{Alpha, Material};
-use crate::assets::picture::{Lighting, Picture};
+use crate::assets::scene::picture::{Lighting, Picture};
 use crate::frame::{Drawable, Mirrored, Submesh};
 
 /// An alpha of 1 in a cutoff's 16 bits, as in `mesh.wgsl`. It keeps 8-bit alphas exact, and leaves room above.

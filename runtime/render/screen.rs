@@ -44,14 +44,14 @@ pub struct Layers<'a> {
 pub struct Screen {
     window: Arc<dyn Window>,
     /// `None` from a failure until the next frame.
-    link: Option<Link>,
+    state: Option<DeviceState>,
     restarts: u32,
 }
 
 impl Screen {
     pub fn open(window: Arc<impl Window>) -> Result<Self, RenderError> {
-        let mut screen = Self { window, link: None, restarts: 0 };
-        screen.link()?;
+        let mut screen = Self { window, state: None, restarts: 0 };
+        screen.state()?;
         Ok(screen)
     }
 
@@ -61,9 +61,9 @@ impl Screen {
             return Ok(Stats::default());
         }
         let window = Arc::clone(&self.window);
-        match self.link().and_then(|link| link.present(&*window, layers)) {
+        match self.state().and_then(|state| state.present(&*window, layers)) {
             Err(_) if self.restarts < MOST_RESTARTS => {
-                (self.link, self.restarts) = (None, self.restarts + 1);
+                (self.state, self.restarts) = (None, self.restarts + 1);
                 Ok(Stats::default())
             }
             outcome => outcome.inspect(|_| self.restarts = 0),
@@ -72,27 +72,27 @@ impl Screen {
 
     /// Has the next frame start on a new device.
     pub fn forget_device(&mut self) {
-        self.link = None;
+        self.state = None;
     }
 
     /// Whether the last frame failed, so that the next starts on a new device.
     pub fn is_lost(&self) -> bool {
-        self.link.is_none()
+        self.state.is_none()
     }
 
     /// A frame's pixels, as [`Renderer::picture`] gives them.
     pub fn picture(&mut self, frame: &Frame) -> Result<RgbaImage, RenderError> {
-        self.link()?.renderer.picture(frame)
+        self.state()?.renderer.picture(frame)
     }
 
-    fn link(&mut self) -> Result<&mut Link, RenderError> {
-        let link = self.link.take().map_or_else(|| Link::open(&self.window), Ok)?;
-        Ok(self.link.insert(link))
+    fn state(&mut self) -> Result<&mut DeviceState, RenderError> {
+        let state = self.state.take().map_or_else(|| DeviceState::open(&self.window), Ok)?;
+        Ok(self.state.insert(state))
     }
 }
 
 /// All that is lost with a device.
-struct Link {
+struct DeviceState {
     surface: wgpu::Surface<'static>,
     /// The size that the surface is set up for.
     configured: Option<[u32; 2]>,
@@ -100,7 +100,7 @@ struct Link {
     renderer: Renderer,
 }
 
-impl Link {
+impl DeviceState {
     fn open(window: &Arc<dyn Window>) -> Result<Self, RenderError> {
         gpu::first_that_works(gpu::backends(), |backends| {
             let instance =

@@ -6,8 +6,8 @@ use glam::{Vec3, Vec4};
 use super::draw_list::DrawList;
 use super::sun::{ShadowMap, ShadowMaps};
 use crate::assets::color::{Color, to_linear};
-use crate::assets::light::Background;
-use crate::assets::picture::{Lighting, Picture};
+use crate::assets::scene::light::Background;
+use crate::assets::scene::picture::{Lighting, Picture};
 use crate::frame::{Frame, MOST_CASCADES};
 
 #[repr(C)]

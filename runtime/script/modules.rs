@@ -5,7 +5,8 @@ use mlua::{Function, Lua};
 
 use super::host::message_of;
 use super::{sandbox, stack};
-use crate::source::{Faults, Files, Place, built_in, extension, suggest, without_mark};
+use crate::assets::spelling::first_stray;
+use crate::source::{Faults, Files, Place, built_in, decode_lossy, extension, stray_character, suggest, without_mark};
 
 pub fn compile_file(lua: &Lua, files: &Files, path: &str) -> Result<Function, Faults> {
     let bytes = files.read(path)?;
@@ -14,6 +15,12 @@ pub fn compile_file(lua: &Lua, files: &Files, path: &str) -> Result<Function, Fa
     let source = if source.starts_with(b"#") { [b"--", &source[..]].concat().into() } else { source };
     lua.load(&source[..]).set_name(format!("@{path}")).set_mode(ChunkMode::Text).into_function().map_err(|error| {
         let mut fault = stack::parse_message(&message_of(&error), files);
+        // Lua shows only the first byte of a character that it does not know, as a number.
+        if fault.message.contains("near '<\\")
+            && let Some(stray) = first_stray(&decode_lossy(&source))
+        {
+            fault.message = stray_character(stray);
+        }
         fault.place.get_or_insert_with(|| Place::file(path));
         fault.into()
     })

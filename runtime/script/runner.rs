@@ -8,7 +8,7 @@ use mlua::{Function, IntoLua, Lua, Value};
 
 use super::handles::{Handle, Handles};
 use super::vm::Vm;
-use super::{Host, Printer, Probe, api, bind, kinds, modules, sandbox, slips, stack, tables, vm, watchdog};
+use super::{Host, Printer, Probe, api, bind, kinds, modules, sandbox, stack, tables, typos, vm, watchdog};
 use crate::assets::scene::Scene;
 use crate::saves::Saves;
 use crate::source::{Data, Fault, Faults, Files, Place, limits};
@@ -107,7 +107,7 @@ impl Script {
     }
 
     pub fn warn_of_misspelt_callbacks(&self) {
-        slips::warn_of_uncalled_functions(self.lua(), &self.host);
+        typos::warn_of_uncalled_functions(self.lua(), &self.host);
     }
 
     /// Calls `game.<name>`, if the cart has it.

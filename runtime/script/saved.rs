@@ -18,14 +18,14 @@ use crate::source::{Faults, limits};
 const BYTES: &str = "[bytes]";
 
 /// The JSON text of a table, with its keys in a fixed order.
-pub fn spell(table: &Table) -> Result<String, Faults> {
-    let mut speller = Speller::default();
-    speller.table(table)?;
-    Ok(speller.json)
+pub fn to_json(table: &Table) -> Result<String, Faults> {
+    let mut writer = JsonWriter::default();
+    writer.table(table)?;
+    Ok(writer.json)
 }
 
 #[derive(Default)]
-struct Speller {
+struct JsonWriter {
     json: String,
     /// The keys that lead to the value in hand.
     path: Vec<Key>,
@@ -38,7 +38,7 @@ enum Key {
     Other(String),
 }
 
-impl Speller {
+impl JsonWriter {
     fn value(&mut self, value: &Value) -> Result<(), Faults> {
         let _ = match value {
             Value::Boolean(truth) => write!(self.json, "{truth}"),

@@ -4,7 +4,7 @@ use std::ffi::CStr;
 
 use mlua::ffi;
 
-use crate::source::{Fault, Faults, Files, Place, without_mark};
+use crate::source::{Fault, Faults, Files, Place};
 
 /// The chunk name of the console's own Lua, which users' errors never point into. `vm/marrow.h` has it too.
 pub const PRELUDE: &str = "marrow";
@@ -50,13 +50,8 @@ pub unsafe fn frames(state: *mut ffi::lua_State) -> Vec<Frame> {
     frames
 }
 
-pub fn place(files: &Files, file: &str, line: usize) -> Place {
-    let bytes = files.read(file).unwrap_or_default();
-    Place::at_line(file, &String::from_utf8_lossy(&without_mark(&bytes)), line)
-}
-
 pub fn innermost_place(frames: &[Frame], files: &Files) -> Option<Place> {
-    frames.iter().find(|frame| frame.in_cart).map(|frame| place(files, &frame.source, frame.line))
+    frames.iter().find(|frame| frame.in_cart).map(|frame| files.place(&frame.source, frame.line))
 }
 
 /// Puts the faults that have no place at the innermost line of the cart, and the traceback on the last.
@@ -98,7 +93,7 @@ pub fn from_last_position<'a>(mut message: &'a str, files: &'a Files) -> &'a str
 
 pub fn parse_message(message: &str, files: &Files) -> Fault {
     match split_position(message, files) {
-        Some((file, line, rest)) => Fault::new(rest).at(place(files, file, line)),
+        Some((file, line, rest)) => Fault::new(rest).at(files.place(file, line)),
         None => Fault::new(message),
     }
 }

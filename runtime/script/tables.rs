@@ -10,15 +10,15 @@ const UNFOLDED_BYTES: usize = limits::LUA_BYTES;
 
 /// Leaves out the top-level fields in `except`.
 pub fn to_document(value: &mlua::Value, except: &[&str]) -> Result<Document, Faults> {
-    Ok(Document::from_table(Unfolding { next_spot: 0, bytes: 0 }.value(value, except, 0)?))
+    Ok(Document::from_table(TreeBuilder { next_spot: 0, bytes: 0 }.value(value, except, 0)?))
 }
 
-struct Unfolding {
+struct TreeBuilder {
     next_spot: u32,
     bytes: usize,
 }
 
-impl Unfolding {
+impl TreeBuilder {
     fn spot(&mut self, text_bytes: usize) -> Result<Spot, Faults> {
         self.next_spot += 1;
         self.bytes += size_of::<Value>() + text_bytes;

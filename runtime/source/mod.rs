@@ -1,41 +1,26 @@
-//! A cart's files, the tree of values that JSON and Lua tables both become, and located faults.
+//! A cart's `files/`, the tree of values that JSON and Lua tables both become (`document/`), the `reader/` that checks
+//! it, and located faults.
 
-pub mod archive;
-pub mod built_in;
-mod data;
-pub mod disk;
-mod events;
-pub mod executable;
+mod document;
 mod fault;
 mod files;
-mod folder;
-mod json;
-pub mod kinds;
 pub mod limits;
-mod node;
 mod numerals;
 mod reader;
-mod rotation;
-pub mod schema;
 mod suggest;
-pub mod table;
 mod text;
-pub mod types;
-mod value;
 
-pub use data::{DataFile, JsonFile};
-pub use events::{Event, Events};
+pub use document::{Data, DataFile, Document, Event, Events, JsonFile, Member, Spot, Value};
 pub use fault::{Fault, Faults, Place};
-pub use files::{Files, OpenError, extension, is_skipped, resolve};
-pub use folder::has_main;
-pub use node::{Named, Node, Object};
+pub use files::{
+    Files, OpenError, archive, built_in, disk, executable, extension, has_main, is_skipped, kinds, resolve,
+};
 pub use numerals::{as_written, counted, short, short_vector};
-pub use rotation::{angles_of_quat, nearest_angles, rotation};
+pub(crate) use reader::table::fields;
+pub use reader::table::{Entry, Fields, Table};
+pub use reader::{Named, Node, Object, angles_of_quat, nearest_angles, rotation, schema, table, types};
 pub use suggest::{nearest, suggest};
-pub(crate) use table::fields;
-pub use table::{Entry, Fields, Table};
-pub use text::{composed, decode_text, is_same_name, without_mark};
-pub use value::{Data, Document, Member, Spot, Value};
+pub use text::{composed, decode_lossy, decode_text, is_same_name, stray_character, with_line_feeds, without_mark};
 
 #[cfg(test)]
 mod tests;

@@ -29,6 +29,29 @@ pub fn decode_text(file: &str, bytes: &[u8]) -> Result<String, Fault> {
     })
 }
 
+/// For scripts, and for formats whose comments and names come in any code page: what isn't UTF-8 becomes U+FFFD.
+pub fn decode_lossy(bytes: &[u8]) -> String {
+    with_line_feeds(String::from_utf8_lossy(&without_mark(bytes)).into_owned())
+}
+
+/// With `\n` for each line's end. A lone `\r` is one too, as it is to Lua.
+pub fn with_line_feeds(text: String) -> String {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
+/// The error for a character that has no place in Lua or JSON. Most come with code copied from a page or a document,
+/// and look like the right one.
+pub fn stray_character(character: char) -> String {
+    let (what, meant) = match character {
+        '\u{2018}'..='\u{201f}' => ("a curly quote", "type a straight one"),
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => ("a long dash", "type a hyphen"),
+        '\u{200b}'..='\u{200f}' | '\u{feff}' => ("an invisible character", "delete it"),
+        _ if character.is_whitespace() => ("a special space", "type a plain one"),
+        _ => ("a character", "outside strings and comments, use only ASCII"),
+    };
+    format!("{what} (U+{:04X}) is out of place here; {meant}", u32::from(character))
+}
+
 /// In Unicode's form NFC, as keyboards type it. macOS and some editors store `é` as an `e` and an accent.
 #[inline]
 pub fn composed(text: &str) -> Cow<'_, str> {

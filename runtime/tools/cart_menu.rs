@@ -22,7 +22,7 @@ use crate::player::ui::{ACCENT, Area, CELL, Canvas, DIM, EDGE, INK, PAD, TEXT, r
 use crate::player::{NO_DISPLAY, Plan, Terminal};
 use crate::source::{Faults, Files, built_in};
 use crate::world::camera::Camera;
-use crate::world::hud::{Align, Stamp, TextStyle};
+use crate::world::hud::{Align, TextStyle, TexturedRect};
 use crate::world::input::{Button, Input, Player};
 
 const TITLE: &str = "Marrow";
@@ -242,7 +242,14 @@ impl<'a> Menu<'a> {
         if let Some(texture) = card.picture.clone() {
             let (source, tint) =
                 ([0, 0, CARD[0], CARD[1]], if is_chosen { Color::WHITE } else { Color::rgb(0xb4b8c4) });
-            canvas.hud.image(Stamp { texture, source, corner: area.corner, size: area.size, tint, flip: [false; 2] });
+            canvas.hud.image(TexturedRect {
+                texture,
+                source,
+                corner: area.corner,
+                size: area.size,
+                tint,
+                flip: [false; 2],
+            });
         }
         canvas.outline(area, if is_chosen { ACCENT } else { EDGE });
         let under = vec2(area.corner.x + area.size.x / 2.0, area.end().y + 4.0);

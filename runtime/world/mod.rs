@@ -2,49 +2,34 @@
 //! Each subject adds its own `impl World`.
 
 mod animation;
+mod appearance;
 pub mod camera;
 mod clock;
 mod effects;
 mod entities;
-mod entity;
 mod generated;
 pub mod gizmos;
-mod hierarchy;
 pub mod hud;
-mod inherited;
 pub mod input;
-mod looks;
-mod morphs;
 pub mod nav;
-mod outfit;
 pub mod physics;
-mod recent_moves;
 mod size;
 pub mod solids;
 pub mod sound;
-mod spawn;
-mod swaps;
-mod touching;
 mod trace;
-mod transforms;
 mod warnings;
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
 pub use animation::Contacts;
+pub use appearance::PartLook;
 #[cfg(test)]
 pub use effects::RibbonPoint;
 pub use effects::{Ribbon, Sprite, effect_sources};
-pub use entity::{Entity, EntityRef, Transform, label};
-pub use inherited::{Identity, Inherited};
-pub use looks::PartLook;
-pub use spawn::Lookups;
-pub use transforms::Transforms;
+pub use entities::{Entity, EntityRef, Identity, Inherited, Lookups, Transform, Transforms, label};
 
-use crate::assets::Library;
 use crate::assets::figure::Figures;
 use crate::assets::manifest::Manifest;
-use crate::assets::view::Environment;
+use crate::assets::scene::view::Environment;
+use crate::assets::{Library, fresh_id};
 
 #[derive(Clone)]
 pub struct World {
@@ -97,11 +82,6 @@ pub struct SceneState {
 pub struct WorldId(u64);
 
 impl WorldId {
-    fn new() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self(NEXT.fetch_add(1, Ordering::Relaxed))
-    }
-
     pub fn number(&self) -> u64 {
         self.0
     }
@@ -109,14 +89,14 @@ impl WorldId {
 
 impl Clone for WorldId {
     fn clone(&self) -> Self {
-        Self::new()
+        Self(fresh_id())
     }
 }
 
 impl World {
     pub fn new(library: Library, manifest: &Manifest, seed: u64) -> Self {
         Self {
-            id: WorldId::new(),
+            id: WorldId(fresh_id()),
             library,
             figures: Figures::default(),
 

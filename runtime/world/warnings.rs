@@ -49,7 +49,7 @@ impl World {
         self.warnings.is_new(warning) && !self.library.reported.contains(&warning.message)
     }
 
-    pub fn warn_of_slip(&mut self, warning: Fault) {
+    pub fn warn_of_typo(&mut self, warning: Fault) {
         if self.is_new_slip(&warning) {
             self.warnings.add(warning);
         }
@@ -108,7 +108,7 @@ impl World {
     pub(super) fn warn_of_misspelt_skins(&mut self, figure: &Figure) {
         for (skin, miss) in &figure.near_misses {
             if let Some(warning) = self.library.misspelt_in_skin(&figure.skins[*skin].skin, miss) {
-                self.warn_of_slip(warning);
+                self.warn_of_typo(warning);
             }
         }
     }

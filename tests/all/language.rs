@@ -138,6 +138,30 @@ fn every_kind_of_error_has_the_carts_line_and_a_traceback() {
 }
 
 #[test]
+fn a_character_that_came_with_pasted_code_is_named() {
+    for (line, words) in [
+        ("print(“hi”)", "a curly quote (U+201C)"),
+        ("print('→')\u{a0}print(1)", "a special space (U+00A0)"),
+        ("local x = 2 – 1", "a long dash (U+2013)"),
+        ("local café = 1", "(U+00E9)"),
+    ] {
+        Cart::new(&format!("-- Zoë’s\n{line}")).run(0).fails_with(&["main.lua:2: ", words]);
+    }
+    Cart::new("").with("cart.json", "{“title”: 1}").run(0).fails_with(&["cart.json:1:2: ", "a curly quote (U+201C)"]);
+}
+
+#[test]
+fn a_script_is_searched_and_quoted_whatever_ends_its_lines() {
+    for end in ["\n", "\r\n", "\r"] {
+        let lines = ["-- a prop", "print(mesh.info('prop').triangles)", "error('boom') -- the third"];
+        let cart = Cart::new(&lines.join(end)).with("prop.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+        cart.run(0).fails_with(&["main.lua:3: boom", "3 | error('boom') -- the third"]);
+        let typo = ["-- a hero", "scene.spawn{name = 'hero'}", "function game.update() scene.find('hreo') end"];
+        Cart::new(&typo.join(end)).console(&["check", "--strict"]).fails_with(&["main.lua:3", "did you mean \"hero\""]);
+    }
+}
+
+#[test]
 fn an_error_in_a_kinds_init_shows_both_lines() {
     let lua = "kinds.k = {init = function()\n error('boom') end}\n\nscene.spawn{kind = 'k'}";
     Cart::new(lua).run(0).fails_with(&["error: main.lua:2: boom", "main.lua:4"]);

@@ -1,47 +1,33 @@
 //! The console from the outside, with a module for each area.
 
 mod animation;
+mod architecture;
 mod arguments;
 mod bodies;
 mod buttons;
 mod carts;
 mod character;
-mod colliders;
-mod dialogue;
 mod entities;
-mod exports;
 mod fonts;
-mod footing;
 mod import;
-mod inspect;
 mod language;
-mod layers;
 mod limits;
 mod lints;
 mod locomotion;
-mod machines;
 mod manual;
 mod models;
-mod morphs;
-mod motion;
+mod modules;
 mod pauses;
 mod picture;
-mod play;
 mod repeatable;
 mod routes;
 mod saves;
-mod shipping;
 mod skins;
-mod slips;
 mod solids;
 mod sound;
-mod spellings;
 mod support;
-mod tasks;
 mod tools;
-mod tweens;
-mod ui;
-mod vectors;
+mod typos;
 #[cfg(target_os = "linux")]
 mod window;
 #[cfg(target_os = "linux")]

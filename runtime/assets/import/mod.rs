@@ -3,9 +3,9 @@
 mod blockbench;
 mod bvh;
 mod fbx;
+mod geometry;
 mod gltf;
-mod joints;
-mod neighbours;
+mod linked;
 mod obj;
 mod parts;
 mod powf;
@@ -14,6 +14,8 @@ mod sticks;
 mod targets;
 mod vox;
 
+use std::collections::BTreeSet;
+use std::fmt::LowerExp;
 use std::sync::Arc;
 
 use glam::Vec4;
@@ -24,19 +26,29 @@ use super::humanoid::recognise;
 use super::model::{Model, Origin};
 use super::texture::Texture;
 use crate::anim::{Channel, Interpolation, Name, Sampler};
-use crate::source::{Fault, Faults, Files, Place, composed, extension};
+use crate::source::{Fault, Faults, Files, Place, composed, extension, limits};
 pub use sounds::open_sound;
+
+/// The warning for what a file has and the console leaves out.
+const UNSUPPORTED: &str = "IMPORT_UNSUPPORTED";
+
+/// A sentence for each kind of thing that is left out.
+type Omissions = BTreeSet<String>;
+
+/// The cause of a failure, without the file's name.
+type Outcome<T> = Result<T, String>;
 
 /// Adds the file's error or warnings to `faults`. A picture that is among `textures` is shared, not decoded again.
 pub fn read(path: &str, files: &Files, textures: &Catalog<Texture>, faults: &mut Faults) -> Option<Model> {
-    let (bytes, mut warnings) = (faults.keep(files.read_asset(path))?, Vec::new());
+    let bytes = faults.keep(files.read_asset(path))?;
+    let (mut warnings, mut omissions) = (Vec::new(), Omissions::new());
     let model = faults.keep(match extension(path).as_str() {
         "bvh" => bvh::read(path, &bytes, &mut warnings).map_err(Faults::from),
-        "fbx" => fbx::read(path, &bytes, files, textures, &mut warnings).map_err(Faults::from),
+        "fbx" => fbx::read(path, &bytes, files, textures, &mut omissions).map_err(Faults::from),
         "bbmodel" => blockbench::read(path, &bytes, files, textures, &mut warnings),
-        "obj" => obj::read(path, &bytes, files, textures, &mut warnings).map_err(Faults::from),
-        "vox" => vox::read(path, &bytes, &mut warnings).map_err(Faults::from),
-        _ => gltf::read(path, &bytes, files, textures, &mut warnings),
+        "obj" => obj::read(path, &bytes, files, textures, &mut omissions).map_err(Faults::from),
+        "vox" => vox::read(path, &bytes, &mut omissions).map_err(Faults::from),
+        _ => gltf::read(path, &bytes, files, textures, &mut omissions),
     })?;
     if !model.rig.skeleton.rest_matrices().iter().all(|matrix| matrix.is_finite()) || !model.bounds.size().is_finite() {
         faults.add(Fault::in_file(
@@ -45,6 +57,7 @@ pub fn read(path: &str, files: &Files, textures: &Catalog<Texture>, faults: &mut
         ));
         return None;
     }
+    warnings.extend(omissions.into_iter().map(|what| Fault::in_file(path, what).lint(UNSUPPORTED)));
     faults.add(Faults(warnings.clone()));
     let rig = recognise(Arc::unwrap_or_clone(model.rig), Some(&model.geometry), true);
     let model = match model.geometry.vertices.is_empty() {
@@ -65,6 +78,15 @@ pub fn linked_files<'a>(path: &'a str, files: &'a Files) -> Vec<&'a str> {
         "bbmodel" => blockbench::linked_files(path, files).unwrap_or_default(),
         "obj" => obj::linked_files(path, files).unwrap_or_default(),
         _ => Vec::new(),
+    }
+}
+
+/// Refuses NaN, and numbers past the limit. `what` holds them.
+fn check_numbers<T: Copy + Into<f64> + LowerExp>(numbers: &[T], what: &str) -> Outcome<()> {
+    let range = -f64::from(limits::NUMBER)..=f64::from(limits::NUMBER);
+    match numbers.iter().find(|&&number| !range.contains(&number.into())) {
+        Some(number) => Err(format!("{what} holds {number:e}, and numbers must be between -1e9 and 1e9")),
+        None => Ok(()),
     }
 }
 

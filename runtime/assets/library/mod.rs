@@ -2,16 +2,17 @@
 
 mod named;
 mod sources;
+pub mod variants;
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::catalog::Catalog;
+use super::effects::particles::Particles;
 use super::manifest::Manifest;
 use super::material::Material;
 use super::model::{self, Model};
-use super::particles::Particles;
 use super::scene::Scene;
 use super::skin::Skin;
 use super::sound::Sound;
@@ -44,7 +45,7 @@ pub struct Library {
     /// Only the tools read these.
     pub scenarios: Vec<Arc<Document>>,
     pub scripts: Arc<ScriptIndex>,
-    /// The messages of the slips that loading found, which play need not repeat.
+    /// The messages of the typos that loading found, which play need not repeat.
     pub reported: Arc<BTreeSet<String>>,
 }
 
@@ -128,7 +129,7 @@ impl Library {
         self.particles.note_unread("a \"particles/1\" .json file", &unread);
     }
 
-    /// Files that look like assets but don't say so. They are data, which is a slip unless a script reads data.
+    /// Files that look like assets but don't say so. They are data, which is a typo unless a script reads data.
     fn note_unmarked(&mut self, sources: &Sources, faults: &mut Faults) {
         let reads_data = LazyCell::new(|| reads_data(sources.files));
         for (path, data) in &sources.data {

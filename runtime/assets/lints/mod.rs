@@ -22,8 +22,8 @@ use written::Written;
 use super::Figure;
 use super::figure::{Figures, Worn};
 use super::library::Library;
+use super::library::variants::Variants;
 use super::model::Model;
-use super::variants::Variants;
 use crate::anim::Clip;
 use crate::source::{Fault, Faults};
 

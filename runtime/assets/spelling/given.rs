@@ -11,7 +11,7 @@ fn stray(tag: &str, meant: &str) -> String {
     format!("nothing looks for the tag {tag:?}; did you mean {meant:?}?")
 }
 
-/// The message for a tag that is `wanted` and never given, beside one like it that is `given`. Either may be the slip.
+/// The message for a tag that is `wanted` and never given, beside one like it that is `given`. Either may be the typo.
 pub(super) fn mismatched_tags(library: &Library, wanted: &str, given: &str) -> Option<String> {
     let (scripts, message) = (&library.scripts, Category::Tag.misspelt(wanted, given));
     if CONSOLE_TAGS.contains(&given) || scripts.site_of(given).is_some() {
@@ -20,7 +20,7 @@ pub(super) fn mismatched_tags(library: &Library, wanted: &str, given: &str) -> O
     } else if CONSOLE_TAGS.contains(&wanted) {
         Some(stray(given, wanted))
     } else if let Some((_, site)) = scripts.tags.iter().find(|(tag, _)| tag == given) {
-        Some(format!("{message} Or the slip is in {}:{}, which gives that", site.file, site.line))
+        Some(format!("{message} Or the typo is in {}:{}, which gives that", site.file, site.line))
     } else {
         Some(message)
     }

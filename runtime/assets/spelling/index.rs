@@ -27,7 +27,7 @@ impl Site {
     }
 
     pub fn place(&self, files: &Files) -> Place {
-        Place::at_line(&self.file, &files.read_text(&self.file).unwrap_or_default(), self.line)
+        files.place(&self.file, self.line)
     }
 }
 

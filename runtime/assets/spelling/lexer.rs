@@ -27,6 +27,22 @@ pub fn tokens(source: &str) -> impl Iterator<Item = (Token<'_>, usize)> {
     })
 }
 
+/// The first character outside strings and comments that is neither a blank nor a part of any token.
+pub fn first_stray(mut source: &str) -> Option<char> {
+    while !source.is_empty() {
+        let (token, length) = first_token(source);
+        let (taken, rest) = source.split_at(length);
+        if token.is_none()
+            && !taken.starts_with("--")
+            && let Some(stray) = taken.chars().find(|it| !(it.is_ascii() && it.is_whitespace()))
+        {
+            return Some(stray);
+        }
+        source = rest;
+    }
+    None
+}
+
 /// What `text` starts with, and its length in bytes. A blank or a comment is no token.
 fn first_token(text: &str) -> (Option<Token<'_>>, usize) {
     let run = |goes_on: fn(u8) -> bool| text.bytes().take_while(|&byte| goes_on(byte)).count();

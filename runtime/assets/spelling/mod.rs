@@ -31,7 +31,7 @@ pub use callbacks::{GAME_CALLBACKS, Holder};
 pub use category::Category;
 use index::Lookup;
 pub use index::ScriptIndex;
-pub use lexer::{Token, tokens};
+pub use lexer::{Token, first_stray, tokens};
 pub use skins::NearMiss;
 pub use writes::written_into_copy;
 
@@ -49,7 +49,7 @@ const CONSOLE_TAGS: [&str; 2] = ["solid", "player"];
 /// Placing a warning reads its file, so a script that is wrong throughout is cut short.
 const MOST_WARNINGS: usize = 100;
 
-/// The valid name that is a typing error away from `name`. Two that differ in a number are a series, not a slip.
+/// The valid name that is a typing error away from `name`. Two that differ in a number are a series, not a typo.
 pub fn lookalike<S: AsRef<str>>(name: &str, valid: impl IntoIterator<Item = S>) -> Option<S> {
     let is_letter = |character: &char| !character.is_ascii_digit();
     let (lower, most_edits) = (name.to_lowercase(), if name.chars().count() < 8 { 1 } else { 2 });
@@ -62,7 +62,7 @@ pub fn lookalike<S: AsRef<str>>(name: &str, valid: impl IntoIterator<Item = S>) 
 }
 
 impl Library {
-    /// Reads the scripts, once the assets are loaded, and gives all the slips that show without playing.
+    /// Reads the scripts, once the assets are loaded, and gives all the typos that show without playing.
     pub(super) fn check_spelling(&mut self, files: &Files) -> Faults {
         self.scripts = Arc::new(self.index_scripts(files));
         let coded = |faults: Vec<Fault>, code| faults.into_iter().map(move |fault| fault.lint(code));

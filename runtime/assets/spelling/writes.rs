@@ -2,7 +2,7 @@
 
 use super::index::{ScriptIndex, Target};
 use super::lookalike;
-use crate::assets::view::{CAMERA_SET_FIELDS, CameraFields};
+use crate::assets::scene::view::{CAMERA_SET_FIELDS, CameraFields};
 use crate::source::{Fault, Fields, Files};
 
 /// The fields, of any of the console's objects, that read as a fresh table.

@@ -3,7 +3,7 @@
 //! A frame does nothing for each of them. A member is a [`Record`] that stays on the GPU, which runs its clocks on and
 //! poses it from baked clips. The record is written again only when its entity or animator has been changed.
 //!
-//! - `members.rs` finds what has changed, and who belongs.
+//! - `members/` finds what has changed, and who belongs.
 //! - `pages.rs` holds them, 64 to a page, with the bounds by which a page is culled.
 //! - `looks.rs` holds what members share, and `clips.rs` their clips and clocks.
 //! - `groups.rs` sorts those in view by what is drawn for them.

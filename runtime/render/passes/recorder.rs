@@ -2,7 +2,7 @@
 
 use wgpu::{BindGroup, RenderPass, TextureView};
 
-use crate::assets::picture::{Lighting, Picture};
+use crate::assets::scene::picture::{Lighting, Picture};
 use crate::frame::Frame;
 use crate::render::buckets::Draw;
 use crate::render::buffers::{FrameBuffers, VIEW_STRIDE};

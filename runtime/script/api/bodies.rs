@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 use serde_json::json;
 
 use super::{Call, Item, Outcome, done};
-use crate::assets::body::BodySpec;
+use crate::assets::scene::body::BodySpec;
 use crate::assets::scene::read_dvec3;
 use crate::source::{Data, Faults, Node, as_written};
 use crate::world::physics::{Contact, JointKind, JointSpec, Motor};

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::looks::triple;
 use super::{Call, Item, Outcome, done};
-use crate::assets::view::CameraSpec;
+use crate::assets::scene::view::CameraSpec;
 use crate::source::as_written;
 
 pub const ITEMS: &[Item] = &[

@@ -5,10 +5,10 @@ use serde_json::{Value as Json, json};
 
 use super::{Call, Item, Outcome, done};
 use crate::assets::color::Color;
-use crate::assets::look::LookSpec;
+use crate::assets::effects::over_life::OverLife;
+use crate::assets::effects::particles::{Particles, ParticlesRef, SHAPES};
 use crate::assets::material::MaterialRef;
-use crate::assets::over_life::OverLife;
-use crate::assets::particles::{Particles, ParticlesRef, SHAPES};
+use crate::assets::scene::look::LookSpec;
 use crate::source::{Faults, Node, as_written};
 use crate::world::PartLook;
 

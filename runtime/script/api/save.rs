@@ -41,7 +41,7 @@ fn slot(call: &mut Call) -> Result<String, Faults> {
 fn write(call: &mut Call) -> Outcome {
     let slot = slot(call)?;
     let Some(table) = call.peek().as_table() else { return call.expected("a table") };
-    let json = saved::spell(table)?;
+    let json = saved::to_json(table)?;
     let outcome = call.host.saves.borrow_mut().write(&slot, &json);
     answer(call, outcome.map(|()| Value::Boolean(true)))
 }

@@ -86,9 +86,8 @@ impl CallFrame<'_> {
         if self.first_line == 0 && !self.source.is_empty() {
             return "(the file)".into();
         }
-        let file =
-            self.is_in_cart.then(|| self.paused.host.files.read(&self.source).ok()).flatten().unwrap_or_default();
-        let text = String::from_utf8_lossy(&file);
+        let text =
+            self.is_in_cart.then(|| self.paused.host.files.read_text(&self.source).ok()).flatten().unwrap_or_default();
         let line = text.lines().nth(self.first_line.saturating_sub(1)).unwrap_or_default();
         let defined: Vec<_> = line.match_indices("function").map(|(at, _)| defined_name(line, at)).collect();
         let name = match (&defined[..], &self.name) {

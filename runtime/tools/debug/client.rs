@@ -89,7 +89,7 @@ impl Shared {
     fn source_text(&self, request: &Request) -> Result<Value, String> {
         let files = &self.scripts.get().ok_or("no cart has been launched")?.files;
         let file = request.parse::<Source>()?.file_in(files).ok_or("the cart has no such file")?;
-        Ok(json!({ "content": String::from_utf8_lossy(&files.read(file).map_err(|fault| fault.to_string())?) }))
+        Ok(json!({ "content": files.read_text(file).map_err(|fault| fault.to_string())? }))
     }
 }
 

@@ -44,9 +44,9 @@ pub fn edit(request: &Request, terminal: Terminal) -> Result<(), Failure> {
     let start = |front: &mut Frontend| {
         front.window.least_overlay = Some(WINDOW.into());
         let (title, last_frame) = (String::new(), Instant::now());
-        let mut desk = Desk { request, files, live, editor: None, faults: None, title, last_frame };
-        desk.take(front, opened, &warnings);
-        Ok(desk)
+        let mut state = EditorWindow { request, files, live, editor: None, faults: None, title, last_frame };
+        state.take(front, opened, &warnings);
+        Ok(state)
     };
     states::run(Opening { title: "Marrow", frame_size: WINDOW, terminal }, start)
         .map_err(|error| no_window(error, NO_DISPLAY))?
@@ -59,7 +59,7 @@ fn as_named<'a>(request: &'a Request, location: &'a Path) -> &'a Path {
 }
 
 /// The window around an editor, which is there once the model has loaded.
-struct Desk<'a> {
+struct EditorWindow<'a> {
     request: &'a Request,
     files: Files,
     live: Live,
@@ -69,7 +69,7 @@ struct Desk<'a> {
     last_frame: Instant,
 }
 
-impl<'a> State<'a> for Desk<'a> {
+impl<'a> State<'a> for EditorWindow<'a> {
     fn frame(&mut self, front: &mut Frontend, events: &[Event]) -> Result<Transition<'a>, Failure> {
         if self.live.was_saved() {
             self.reload(front);
@@ -117,7 +117,7 @@ impl<'a> State<'a> for Desk<'a> {
     }
 }
 
-impl Desk<'_> {
+impl EditorWindow<'_> {
     fn reload(&mut self, front: &mut Frontend) {
         let mut warnings = Faults::default();
         self.take(front, Inspection::open(self.request, &mut warnings).map_err(OpenError::into_faults), &warnings);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::assets::catalog::short_name;
-use crate::source::{Files, OpenError, composed, decode_text, extension, has_main, is_skipped, kinds, without_mark};
+use crate::source::{Files, OpenError, composed, decode_lossy, decode_text, extension, has_main, is_skipped, kinds};
 
 /// How many folders down a model's textures and materials are looked for.
 const DEPTH: usize = 2;
@@ -52,11 +52,11 @@ pub fn open(file: &Path) -> Result<(Files, String), OpenError> {
 fn names_in(path: &str, bytes: &[u8]) -> String {
     match extension(path).as_str() {
         "json" => decode_text(path, bytes).unwrap_or_default(),
-        "gltf" => percent_encoding::percent_decode(bytes).decode_utf8_lossy().into(),
+        "gltf" => percent_encoding::percent_decode_str(&decode_lossy(bytes)).decode_utf8_lossy().into(),
         "glb" | "vrm" => {
             percent_encoding::percent_decode(&bytes[..bytes.len().min(HEAD_BYTES)]).decode_utf8_lossy().into()
         }
-        "obj" | "mtl" | "bbmodel" => String::from_utf8_lossy(&without_mark(bytes)).into(),
+        "obj" | "mtl" | "bbmodel" => decode_lossy(bytes),
         "fbx" => {
             bytes.utf8_chunks().flat_map(|chunk| chunk.valid().split('\0')).filter(|text| text.len() > 4).collect()
         }

@@ -13,7 +13,7 @@ use super::expectation::Expectation;
 const CLIP_EVENT: &str = "anim:";
 
 /// A name that is expected to be absent, and that nothing in the cart's files gives.
-struct Doubt {
+struct UnknownName {
     /// Of the first expectation that has it.
     tick: u64,
     spot: Spot,
@@ -21,35 +21,35 @@ struct Doubt {
 }
 
 /// A name leaves the list if the game turns out to have it after all.
-pub(super) struct Doubts<'a>(BTreeMap<(Category, &'a str), Doubt>);
+pub(super) struct UnknownNames<'a>(BTreeMap<(Category, &'a str), UnknownName>);
 
-impl<'a> Doubts<'a> {
+impl<'a> UnknownNames<'a> {
     pub fn new(expectations: &'a [Expectation], library: &Library) -> Self {
-        let mut doubts = BTreeMap::new();
+        let mut unknown = BTreeMap::new();
         for Expectation { span, spot, check } in expectations {
             for key in check.absent_names() {
-                doubts.entry(key).or_insert(Doubt { tick: span.first, spot: *spot, message: None });
+                unknown.entry(key).or_insert(UnknownName { tick: span.first, spot: *spot, message: None });
             }
         }
-        doubts.retain(|&(category, name), _| !may_use(library, category, name));
-        for (&(category, name), doubt) in &mut doubts {
-            doubt.message = misspelt(library, category, name, std::iter::empty());
+        unknown.retain(|&(category, name), _| !may_use(library, category, name));
+        for (&(category, name), entry) in &mut unknown {
+            entry.message = misspelt(library, category, name, std::iter::empty());
         }
-        Self(doubts)
+        Self(unknown)
     }
 
     /// Call it after every tick. Looking for a name that is like one in doubt is slow, and is done ever more rarely.
     pub fn observe(&mut self, world: &World, is_last: bool) {
         let tick = world.clock.tick;
-        self.0.retain(|&(category, name), doubt| {
-            if tick == 0 || tick.is_power_of_two() || tick == doubt.tick || is_last {
+        self.0.retain(|&(category, name), entry| {
+            if tick == 0 || tick.is_power_of_two() || tick == entry.tick || is_last {
                 let live = world.live_names(category);
-                doubt.message = doubt.message.take().or_else(|| misspelt(&world.library, category, name, live));
+                entry.message = entry.message.take().or_else(|| misspelt(&world.library, category, name, live));
                 if may_use(&world.library, category, name) {
                     return false;
                 }
             }
-            let may_come = is_last && doubt.message.is_some() && {
+            let may_come = is_last && entry.message.is_some() && {
                 let (category, name) = as_given(category, name);
                 world.library.may_build(category, name)
             };
@@ -65,7 +65,8 @@ impl<'a> Doubts<'a> {
 
     /// The tick, place and message of each check whose name is very like one that the cart has.
     pub fn into_failures(self) -> impl Iterator<Item = (u64, Spot, String)> {
-        let failure = |Doubt { tick, spot, message }| Some((tick, spot, format!("this cannot fail: {}", message?)));
+        let failure =
+            |UnknownName { tick, spot, message }| Some((tick, spot, format!("this cannot fail: {}", message?)));
         self.0.into_values().filter_map(failure)
     }
 }

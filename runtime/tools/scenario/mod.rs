@@ -13,9 +13,9 @@ mod popping;
 mod readings;
 pub mod report;
 mod rollback;
+mod screenshots;
 mod skating;
 mod span;
-mod studio;
 pub mod suite;
 
 use std::path::{Path, PathBuf};
@@ -167,7 +167,7 @@ impl Scenario {
     /// The checks for the absence of a name that looks misspelt. Playing decides, since a script may compute any name.
     pub fn doubtful_checks(&self, cart: &Cart) -> Faults {
         let failures =
-            absent::Doubts::new(&self.expectations, &cart.library).without_playing(&cart.library).into_failures();
+            absent::UnknownNames::new(&self.expectations, &cart.library).without_playing(&cart.library).into_failures();
         Faults(failures.map(|(_, spot, message)| self.document.fault(spot, message).lint(NAME_MISSPELT)).collect())
     }
 

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::absent::Doubts;
+use super::absent::UnknownNames;
 use super::checks::{Check, Subject};
 use super::expectation::Expectation;
 use super::path::clip;
 use super::report::{Failure, Outcome};
-use super::studio::{Album, Studio};
+use super::screenshots::{PictureWriter, SharedRenderer};
 use super::{MotionHistory, Rollback, Scenario};
 use crate::game::{Cart, Game};
 use crate::source::disk::folder_of;
@@ -58,7 +58,7 @@ struct Miss<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Standing {
+enum InvariantStatus {
     /// It has had nothing to check yet.
     Idle,
     Holding,
@@ -67,22 +67,22 @@ enum Standing {
 
 struct Run<'a> {
     scenario: &'a Scenario,
-    studio: &'a Studio,
+    renderer: &'a SharedRenderer,
     flags: Flags,
-    album: Album<'a>,
+    pictures: PictureWriter<'a>,
     /// The expectations whose first tick has not come.
     waiting: &'a [Expectation],
     /// Those whose span has begun, and that are not yet decided.
     open: Vec<&'a Expectation>,
     motion: MotionHistory,
     /// One for each invariant.
-    standings: Vec<Standing>,
+    statuses: Vec<InvariantStatus>,
     changes: BTreeMap<&'a Subject, Vec<(u64, Option<String>)>>,
     misses: Vec<Miss<'a>>,
 }
 
 /// An error is no fault of the cart's or the scenario's: there is no GPU, or a picture cannot be written.
-pub fn play(scenario: &Scenario, cart: &Cart, studio: &Studio, flags: Flags) -> Result<Outcome, String> {
+pub fn play(scenario: &Scenario, cart: &Cart, renderer: &SharedRenderer, flags: Flags) -> Result<Outcome, String> {
     let printed = Arc::new(Mutex::new(Vec::new()));
     let kept = printed.clone();
     let printer = Box::new(move |line: &[u8]| keep_line(&mut kept.lock(), line));
@@ -90,7 +90,7 @@ pub fn play(scenario: &Scenario, cart: &Cart, studio: &Studio, flags: Flags) -> 
         Ok(game) => game,
         Err(faults) => return Ok(Outcome::refused(&scenario.file, faults)),
     };
-    let mut run = Run::new(scenario, studio, flags);
+    let mut run = Run::new(scenario, renderer, flags);
     let ending = run.play(&mut game);
     let tick = game.world().clock.tick;
     let faults = match ending {
@@ -98,7 +98,7 @@ pub fn play(scenario: &Scenario, cart: &Cart, studio: &Studio, flags: Flags) -> 
         Err(Stop::Fault(faults)) => faults,
         Err(Stop::Call(message)) => return Err(message),
     };
-    run.album.write_sheet()?;
+    run.pictures.write_sheet()?;
     let mut failures = run.failures();
     failures.extend(faults.0.into_iter().map(|fault| Failure::at(tick, fault)));
     let warnings = game.world_mut().warnings.take();
@@ -109,7 +109,7 @@ pub fn play(scenario: &Scenario, cart: &Cart, studio: &Studio, flags: Flags) -> 
         failures,
         warnings,
         printed,
-        pictures: run.album.shown,
+        pictures: run.pictures.shown,
         ticks: tick,
         seconds: 0.0,
     })
@@ -126,24 +126,24 @@ fn keep_line(printed: &mut Vec<u8>, line: &[u8]) -> bool {
 }
 
 impl<'a> Run<'a> {
-    fn new(scenario: &'a Scenario, studio: &'a Studio, flags: Flags) -> Self {
+    fn new(scenario: &'a Scenario, renderer: &'a SharedRenderer, flags: Flags) -> Self {
         let followed = scenario.expectations.iter().filter_map(|expectation| expectation.check.clips_of());
         Self {
             scenario,
-            studio,
+            renderer,
             flags,
-            album: Album::new(scenario),
+            pictures: PictureWriter::new(scenario),
             waiting: &scenario.expectations,
             open: Vec::new(),
             motion: MotionHistory::default(),
-            standings: vec![Standing::Idle; scenario.invariants.len()],
+            statuses: vec![InvariantStatus::Idle; scenario.invariants.len()],
             changes: followed.map(|subject| (subject, Vec::new())).collect(),
             misses: Vec::new(),
         }
     }
 
     fn play(&mut self, game: &mut Game) -> Result<(), Stop> {
-        let mut doubts = Doubts::new(&self.scenario.expectations, &game.cart.library);
+        let mut unknown = UnknownNames::new(&self.scenario.expectations, &game.cart.library);
         let mut rollback = self.flags.rolls_back.then(Rollback::default);
         game.load()?;
         loop {
@@ -152,10 +152,10 @@ impl<'a> Run<'a> {
             self.check_expectations(game, tick)?;
             self.check_invariants(game, tick)?;
             let is_last = tick >= self.scenario.play.ticks || game.has_quit();
-            doubts.observe(&game.world(), is_last);
+            unknown.observe(&game.world(), is_last);
             if is_last {
                 let miss = |(tick, spot, message)| Miss { tick, spot, message, about: None };
-                self.misses.extend(doubts.into_failures().map(miss));
+                self.misses.extend(unknown.into_failures().map(miss));
                 self.misses.sort_by_key(|miss| miss.tick);
                 self.miss_what_was_never_checked(game, tick);
                 return Ok(());
@@ -182,7 +182,7 @@ impl<'a> Run<'a> {
         let due;
         (due, self.waiting) = self.waiting.split_at(self.waiting.partition_point(|waiting| waiting.span.first <= tick));
         if self.scenario.screenshots.binary_search(&tick).is_ok() {
-            self.album.add_screenshot(&self.studio.shoot(game)?)?;
+            self.pictures.add_screenshot(&self.renderer.shoot(game)?)?;
         }
         for expectation in std::mem::take(&mut self.open).into_iter().chain(due) {
             let Expectation { span, spot, check } = expectation;
@@ -191,10 +191,10 @@ impl<'a> Run<'a> {
                 Check::Hud(check) => check.judge(&game.world()).err(),
                 Check::Trace(check) => check.judge(&game.world()).err(),
                 Check::Frame(golden) => {
-                    let (shot, golden) = (self.studio.shoot(game)?, folder_of(&self.scenario.file).join(golden));
+                    let (shot, golden) = (self.renderer.shoot(game)?, folder_of(&self.scenario.file).join(golden));
                     match self.flags.updates_goldens {
-                        true => self.album.update_golden(&shot, &golden).map(|()| None)?,
-                        false => self.album.compare(&shot, &golden)?,
+                        true => self.pictures.update_golden(&shot, &golden).map(|()| None)?,
+                        false => self.pictures.compare(&shot, &golden)?,
                     }
                 }
             };
@@ -209,14 +209,14 @@ impl<'a> Run<'a> {
 
     /// Each is reported once, at the tick that broke it.
     fn check_invariants(&mut self, game: &Game, tick: u64) -> Result<(), Faults> {
-        for ((invariant, spot), standing) in self.scenario.invariants.iter().zip(&mut self.standings) {
-            if *standing == Standing::Idle && invariant.is_at_work(game) {
-                *standing = Standing::Holding;
+        for ((invariant, spot), status) in self.scenario.invariants.iter().zip(&mut self.statuses) {
+            if *status == InvariantStatus::Idle && invariant.is_at_work(game) {
+                *status = InvariantStatus::Holding;
             }
-            if *standing == Standing::Holding
+            if *status == InvariantStatus::Holding
                 && let Some(message) = invariant.breach(game, &mut self.motion)?
             {
-                *standing = Standing::Broken;
+                *status = InvariantStatus::Broken;
                 self.misses.push(Miss { tick, spot: *spot, message, about: None });
             }
         }
@@ -224,8 +224,8 @@ impl<'a> Run<'a> {
     }
 
     fn miss_what_was_never_checked(&mut self, game: &Game, last: u64) {
-        let invariants = self.scenario.invariants.iter().zip(&self.standings);
-        for ((invariant, spot), _) in invariants.filter(|(_, standing)| **standing == Standing::Idle) {
+        let invariants = self.scenario.invariants.iter().zip(&self.statuses);
+        for ((invariant, spot), _) in invariants.filter(|(_, status)| **status == InvariantStatus::Idle) {
             self.misses.push(Miss { tick: last, spot: *spot, message: invariant.why_idle(game), about: None });
         }
         let cut_short = self.open.iter().filter_map(|open| Some((open.span.last?, open.spot, "checked to its end")));

@@ -11,10 +11,10 @@ use parking_lot::Mutex;
 use super::Scenario;
 use super::play::{Flags, play};
 use super::report::Outcome;
-use super::studio::Studio;
+use super::screenshots::SharedRenderer;
 use crate::game::Cart;
 use crate::source::disk::real;
-use crate::source::{Document, Faults, Files, OpenError, extension, is_skipped, without_mark};
+use crate::source::{Document, Faults, Files, OpenError, decode_lossy, extension, is_skipped};
 use crate::tools::parallel;
 
 /// The files named, and the scenarios under the folders named, each once. Finding none is an error.
@@ -73,7 +73,7 @@ fn is_meant_as_scenario(path: &Path) -> bool {
                 Some(format) if format.starts_with("scenario") => true,
                 _ => ["ticks", "expect"].iter().all(|key| document.root.get(key).is_some()),
             },
-            Err(_) => String::from_utf8_lossy(&without_mark(&bytes)).contains("scenario/"),
+            Err(_) => decode_lossy(&bytes).contains("scenario/"),
         }
 }
 
@@ -113,7 +113,7 @@ type Loaded = Result<(Cart, Faults), Faults>;
 #[derive(Default)]
 struct Suite {
     carts: Mutex<BTreeMap<PathBuf, Arc<OnceLock<Loaded>>>>,
-    studio: Studio,
+    renderer: SharedRenderer,
     flags: Flags,
 }
 
@@ -130,7 +130,7 @@ impl Suite {
             Ok(loaded) => loaded,
             Err(faults) => return Ok(Outcome::refused(file, faults)),
         };
-        let mut outcome = play(&scenario, &cart, &self.studio, self.flags)?;
+        let mut outcome = play(&scenario, &cart, &self.renderer, self.flags)?;
         warnings.add(scenario.unread_saves(&cart));
         warnings.0.append(&mut outcome.warnings.0);
         Ok(Outcome { warnings, seconds: start.elapsed().as_secs_f64(), ..outcome })

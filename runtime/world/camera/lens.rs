@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, Mat4, Vec2, Vec3, Vec4};
 
-use crate::assets::view::CameraSpec;
+use crate::assets::scene::view::CameraSpec;
 use crate::mesh::Aabb;
 
 /// From what it frames to a camera that nobody has placed: in front, and a little above.

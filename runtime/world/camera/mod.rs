@@ -8,7 +8,7 @@ pub use lens::{Axes, Camera, Frustum, aspect};
 
 use super::{Inherited, Transforms, World};
 use crate::anim::BoneMatrix;
-use crate::assets::view::{CameraSpec, View};
+use crate::assets::scene::view::{CameraSpec, View};
 use crate::mesh::Aabb;
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,7 +1,7 @@
 use glam::{DVec2, DVec3, Vec3};
 
 use super::*;
-use crate::assets::view::CameraSpec;
+use crate::assets::scene::view::CameraSpec;
 use crate::mesh::Aabb;
 
 const SIZE: [u32; 2] = [320, 240];

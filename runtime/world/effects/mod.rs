@@ -12,7 +12,7 @@ use glam::{Affine3A, Vec3, Vec4};
 
 use super::{Entity, EntityRef, Identity, Inherited, Transforms, World};
 use crate::assets::effects::Effect;
-use crate::assets::particles::Particles;
+use crate::assets::effects::particles::Particles;
 pub use particles::Sprite;
 use particles::{Emitter, ParticlePool};
 pub use trails::Ribbon;

@@ -7,8 +7,8 @@ use fastrand::Rng;
 use glam::{Affine3A, Vec3, Vec4};
 
 use crate::anim::INSTANT;
-use crate::assets::particles::{MOST_PARTICLES, Particles, Shape};
-use crate::assets::view::unit;
+use crate::assets::effects::particles::{MOST_PARTICLES, Particles, Shape};
+use crate::assets::scene::view::unit;
 
 #[derive(Clone, Debug)]
 pub struct ParticlePool {

@@ -48,7 +48,7 @@ enum Mark {
     Circle { center: Vec2, radius: f32, color: Color, filled: bool },
     Text(Run),
     Shaped { corner: Vec2, text: Box<Shaped> },
-    Image(Box<Stamp>),
+    Image(Box<TexturedRect>),
 }
 
 /// A line of the built-in font, or a piece of one, in one colour.
@@ -67,7 +67,7 @@ struct Run {
 
 /// A piece of a texture, stretched over a rectangle.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Stamp {
+pub struct TexturedRect {
     pub texture: Arc<Texture>,
     /// The piece's left, top, width and height, in texels.
     pub source: [u32; 4],
@@ -111,8 +111,8 @@ impl Hud {
         self.push(Mark::Circle { center, radius, color, filled });
     }
 
-    pub fn image(&mut self, stamp: Stamp) {
-        self.push(Mark::Image(Box::new(stamp)));
+    pub fn image(&mut self, rect: TexturedRect) {
+        self.push(Mark::Image(Box::new(rect)));
     }
 
     /// Writes text, and gives its width and height.

@@ -6,7 +6,7 @@ use glam::{DVec2, Vec2};
 use image::RgbaImage;
 
 use super::glyphs::Bitmap;
-use super::{Hud, Mark, Run, Stamp};
+use super::{Hud, Mark, Run, TexturedRect};
 use crate::assets::color::Color;
 use crate::assets::font::{CELL_HEIGHT, CELL_WIDTH, Glyph, cells};
 
@@ -25,7 +25,7 @@ impl Hud {
                 }
                 Mark::Text(ref run) => canvas.text(run),
                 Mark::Shaped { corner, ref text } => text.paint(&mut canvas, corner),
-                Mark::Image(ref stamp) => canvas.stamp(stamp),
+                Mark::Image(ref rect) => canvas.textured_rect(rect),
             }
         }
     }
@@ -184,20 +184,20 @@ impl Canvas<'_> {
         }
     }
 
-    fn stamp(&mut self, stamp: &Stamp) {
-        let (corner, size) = (whole(stamp.corner), stamp.size.as_dvec2());
+    fn textured_rect(&mut self, rect: &TexturedRect) {
+        let (corner, size) = (whole(rect.corner), rect.size.as_dvec2());
         let texel = |pixel: u32, axis: usize| {
-            let length = stamp.source[axis + 2];
+            let length = rect.source[axis + 2];
             let along =
                 (((f64::from(pixel) + 0.5 - corner[axis]) / size[axis] * f64::from(length)) as u32).min(length - 1);
-            stamp.source[axis] + if stamp.flip[axis] { length - 1 - along } else { along }
+            rect.source[axis] + if rect.flip[axis] { length - 1 - along } else { along }
         };
         let columns = span(corner.x, corner.x + size.x, self.width);
         for y in span(corner.y, corner.y + size.y, self.height) {
             let v = texel(y, 1);
             for (x, pixel) in columns.clone().zip(self.row(y, columns.clone())) {
-                let found = stamp.texture.image.get_pixel(texel(x, 0), v).0;
-                blend(pixel, Color(std::array::from_fn(|channel| times(found[channel], stamp.tint.0[channel]))));
+                let found = rect.texture.image.get_pixel(texel(x, 0), v).0;
+                blend(pixel, Color(std::array::from_fn(|channel| times(found[channel], rect.tint.0[channel]))));
             }
         }
     }

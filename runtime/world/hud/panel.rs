@@ -2,12 +2,12 @@
 
 use glam::Vec2;
 
-use super::{Hud, Stamp};
+use super::{Hud, TexturedRect};
 
 impl Hud {
     /// `border` is the left, top, right and bottom in texels, which leave a middle. Each texel of it takes `scale`
     /// pixels, or fewer in a box that is too small.
-    pub fn panel(&mut self, whole: &Stamp, border: [u32; 4], scale: f32) {
+    pub fn panel(&mut self, whole: &TexturedRect, border: [u32; 4], scale: f32) {
         let [columns, rows] = [0, 1].map(|axis| {
             let (near, far, length) = (border[axis], border[axis + 2], whole.source[axis + 2]);
             let (start, size) = (whole.corner[axis].floor(), whole.size[axis].round());
@@ -21,7 +21,7 @@ impl Hud {
             for (u, wide, x, width) in columns {
                 if wide > 0 && high > 0 && width > 0.0 && height > 0.0 {
                     let (corner, size) = (Vec2::new(x, y), Vec2::new(width, height));
-                    self.image(Stamp { source: [u, v, wide, high], corner, size, ..whole.clone() });
+                    self.image(TexturedRect { source: [u, v, wide, high], corner, size, ..whole.clone() });
                 }
             }
         }

@@ -115,10 +115,10 @@ fn a_span_keeps_its_place_and_colour_through_a_wrap() {
 }
 
 #[test]
-fn a_stamp_is_cut_out_stretched_and_flipped() {
+fn an_image_is_cut_out_stretched_and_flipped() {
     let image = RgbaImage::from_fn(3, 1, |x, _| Rgba([if x == 1 { 255 } else { 0 }, 0, 0, 255]));
     let (texture, size) = (Arc::new(Texture::new(image)), Vec2::new(4.0, 1.0));
-    let stamp = Stamp { texture, source: [1, 0, 2, 1], corner: Vec2::X, size, tint: INK, flip: [false; 2] };
-    assert_eq!(rows(6, 1, |hud| hud.image(stamp.clone())), [".##..."]);
-    assert_eq!(rows(6, 1, |hud| hud.image(Stamp { flip: [true, false], ..stamp })), ["...##."]);
+    let rect = TexturedRect { texture, source: [1, 0, 2, 1], corner: Vec2::X, size, tint: INK, flip: [false; 2] };
+    assert_eq!(rows(6, 1, |hud| hud.image(rect.clone())), [".##..."]);
+    assert_eq!(rows(6, 1, |hud| hud.image(TexturedRect { flip: [true, false], ..rect })), ["...##."]);
 }

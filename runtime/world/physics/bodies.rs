@@ -11,7 +11,7 @@ use super::ragdoll::Push;
 use super::shapes::FARTHEST;
 use super::simulation::{Simulation, TOP_SPEED, set_hooks};
 use super::{from_pose, from_vector, to_vector};
-use crate::assets::body::BodySpec;
+use crate::assets::scene::body::BodySpec;
 use crate::world::{EntityRef, World};
 
 /// Radians a second.

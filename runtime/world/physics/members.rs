@@ -9,7 +9,7 @@ use super::hull::hull_mass;
 use super::owner::{BODIES, CHARACTERS, Owner, dynamic_groups, solid_groups};
 use super::shapes::Recipe;
 use super::simulation::{Move, Simulation, set_hooks};
-use crate::assets::body::BodySpec;
+use crate::assets::scene::body::BodySpec;
 use crate::world::{EntityRef, Transform, World};
 
 /// How far up a solid's parents one is looked for that it must not push.

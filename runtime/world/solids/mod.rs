@@ -19,7 +19,7 @@ mod triangle_mesh;
 
 use glam::{BVec3, DAffine3, DVec3};
 
-use super::hierarchy::TOO_FAR;
+use super::entities::TOO_FAR;
 use super::{EntityRef, Transforms, World};
 use crate::mesh::Aabb;
 pub use character::{CharacterSettings, Controller};

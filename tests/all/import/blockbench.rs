@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use super::surfaces::{BLUE, GREEN, RED, WHITE, picture, seen_in_white_light};
 use super::{assert_plays, report};
-use crate::shipping::packed;
 use crate::support::json::{each, numbers, with};
 use crate::support::{Cart, assert_near};
+use crate::tools::shipping::packed;
 
 const HAND: &str = "e:bone_position('hand')";
 

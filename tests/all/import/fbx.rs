@@ -38,7 +38,9 @@ fn clips(cart: &Cart) -> Value {
 #[test]
 fn a_skinned_take_plays_in_metres_with_y_up_from_binary_or_text() {
     let with_crlf = arm(true).text().replace('\n', "\r\n");
-    for bytes in [arm(true).binary(), arm(true).text().into(), with_crlf.into()] {
+    let marked = format!("\u{feff}{with_crlf}");
+    let utf16 = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [arm(true).binary(), arm(true).text().into(), with_crlf.into(), marked.into(), utf16] {
         let cart = Cart::new("").with("m.fbx", bytes);
         assert_bounds(&report(&cart, "m.fbx"), [0., 1., 0., 0.5, 3., 0.]);
         assert_bounds(&posed(&cart, "m.fbx", "bend", 1.0), [-1., 1., 0., 0.5, 2., 0.]);

@@ -6,8 +6,8 @@ use image::{ImageFormat, Rgb, RgbImage};
 use serde_json::json;
 
 use super::files::arm;
-use crate::shipping::packed;
 use crate::support::Cart;
+use crate::tools::shipping::packed;
 
 fn picture(width: u32, format: ImageFormat) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());

@@ -5,9 +5,9 @@ use serde_json::json;
 
 use super::report;
 use super::surfaces::{BLUE, GREEN, RED, WHITE, picture, seen_in_white_light};
-use crate::shipping::packed;
 use crate::support::json::{each, numbers};
 use crate::support::{Cart, assert_near};
+use crate::tools::shipping::packed;
 
 const SQUARE: &str =
     "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl a b\nf 1/1 2/2 3/3 4/4\n";

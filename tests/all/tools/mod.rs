@@ -1,17 +1,21 @@
-//! Scenarios, recording, `bench`, `check`, `fuzz`, `setup` and `mcp`.
+//! The commands. `picture/` tests `render`, and `window/` those that open one.
 
 mod bench;
 mod check;
 mod expectations;
+mod exports;
 mod fuzz;
 mod goldens;
+mod inspect;
 mod mcp;
 mod motion;
 mod outputs;
+mod play;
 mod queries;
 mod recording;
 mod rollback;
 mod setup;
+pub mod shipping;
 mod spans;
 mod suites;
 

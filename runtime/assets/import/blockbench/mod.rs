@@ -8,7 +8,8 @@ mod textures;
 
 use glam::{EulerRot, Quat, Vec3};
 
-use super::neighbours::Pictures;
+use super::UNSUPPORTED;
+use super::linked::Pictures;
 use crate::anim::Rig;
 use crate::assets::catalog::Catalog;
 use crate::assets::model::Model;
@@ -19,7 +20,6 @@ use textures::Materials;
 
 /// One of its units, in metres.
 const UNIT: f32 = 1.0 / 16.0;
-const UNSUPPORTED: &str = "IMPORT_UNSUPPORTED";
 
 pub fn read(
     path: &str,

@@ -7,7 +7,7 @@ use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use glam::Vec2;
 
 use super::{UNSUPPORTED, field, number, objects, text};
-use crate::assets::import::neighbours::{Pictures, find_picture, stem};
+use crate::assets::import::linked::{Pictures, find_picture, stem};
 use crate::assets::material::{Alpha, Filter, Material, MaterialRef, Wrap};
 use crate::source::{Data, Files, Node, Object, composed};
 

@@ -10,7 +10,7 @@ use super::{channel, sticks, unique_names};
 use crate::anim::{Bone, ClipData, Ending, Interpolation, Rig, Skeleton, Track, Transform};
 use crate::assets::catalog::short_name;
 use crate::assets::model::Model;
-use crate::source::{Fault, composed, decode_text};
+use crate::source::{Fault, composed, decode_text, with_line_feeds};
 use hierarchy::{Joint, Kind};
 use motion::Motion;
 use words::Words;
@@ -19,10 +19,7 @@ use words::Words;
 const NEAR_ZERO: f32 = 0.02;
 
 pub fn read(path: &str, bytes: &[u8], warnings: &mut Vec<Fault>) -> Result<Model, Fault> {
-    let mut text = decode_text(path, bytes)?;
-    if text.contains('\r') {
-        text = text.replace("\r\n", "\n").replace('\r', "\n");
-    }
+    let text = with_line_feeds(decode_text(path, bytes)?);
     let mut words = Words::new(path, text.trim_end_matches(['\0', '\u{1a}']));
     let joints = hierarchy::read(&mut words)?;
     let motion = motion::read(&mut words, joints.iter().map(|joint| joint.channels.len()).sum(), warnings)?;

@@ -9,7 +9,7 @@ use ufbx::{MaterialMap, Scene, WrapMode};
 use super::{Omissions, Outcome, matrix, name_or_number, number, vector, within};
 use crate::assets::catalog::Catalog;
 use crate::assets::color::{Color, to_srgb};
-use crate::assets::import::neighbours::{Pictures, find_picture, not_drawn};
+use crate::assets::import::linked::{Pictures, find_picture, not_drawn};
 use crate::assets::material::{Alpha, Material, MaterialRef, Wrap};
 use crate::assets::texture::{Map, Texture};
 use crate::source::{Files, composed};
@@ -22,27 +22,27 @@ const UNTEXTURED: Vec3 = Vec3::splat(0.6);
 
 /// A material, and how the texture coordinates of what wears it are made.
 #[derive(Clone)]
-pub struct Paint {
+pub struct MappedMaterial {
     pub material: Option<MaterialRef>,
     pub is_textured: bool,
     pub uv_set: String,
     pub uv_transform: Affine2,
 }
 
-impl Default for Paint {
+impl Default for MappedMaterial {
     fn default() -> Self {
         Self { material: None, is_textured: false, uv_set: String::new(), uv_transform: FLIP }
     }
 }
 
-pub struct Paints<'a> {
+pub struct Materials<'a> {
     pictures: Pictures<'a>,
-    made: FxHashMap<u32, Paint>,
+    made: FxHashMap<u32, MappedMaterial>,
     /// By the texture's `file_index`, or why there is none.
     embedded: FxHashMap<u32, Outcome<Arc<Texture>>>,
 }
 
-impl<'a> Paints<'a> {
+impl<'a> Materials<'a> {
     pub fn new(path: &'a str, files: &'a Files, cart_textures: &'a Catalog<Texture>) -> Self {
         Self {
             pictures: Pictures::new(path, files, cart_textures),
@@ -51,17 +51,17 @@ impl<'a> Paints<'a> {
         }
     }
 
-    pub fn get(&mut self, written: &ufbx::Material, omissions: &mut Omissions) -> Outcome<Paint> {
+    pub fn get(&mut self, written: &ufbx::Material, omissions: &mut Omissions) -> Outcome<MappedMaterial> {
         let id = written.element.typed_id;
         if !self.made.contains_key(&id) {
-            let paint = self.paint(written, omissions).map_err(within("material", &written.element))?;
-            self.made.insert(id, paint);
+            let mapped = self.convert(written, omissions).map_err(within("material", &written.element))?;
+            self.made.insert(id, mapped);
         }
         Ok(self.made[&id].clone())
     }
 
-    fn paint(&mut self, written: &ufbx::Material, omissions: &mut Omissions) -> Outcome<Paint> {
-        let (maps, mut paint) = (&written.pbr, Paint::default());
+    fn convert(&mut self, written: &ufbx::Material, omissions: &mut Omissions) -> Outcome<MappedMaterial> {
+        let (maps, mut mapped) = (&written.pbr, MappedMaterial::default());
         let emitted = match file_texture(&maps.emission_color) {
             Some(_) => Vec3::ZERO,
             None => color(&maps.emission_color, &maps.emission_factor, Vec3::ZERO)?,
@@ -93,17 +93,17 @@ impl<'a> Paints<'a> {
             material.texture = Some(picture);
             let [u, v, _, offset] = matrix(&texture.uv_to_texture)?.to_cols_array_2d().map(|it| Vec2::from_slice(&it));
             let (uv_set, uv_transform) = (texture.uv_set.to_string(), FLIP * Affine2::from_cols(u, v, offset));
-            paint = Paint { material: None, is_textured: true, uv_set, uv_transform };
+            mapped = MappedMaterial { material: None, is_textured: true, uv_set, uv_transform };
         }
         // It lies as the colour's texture does.
-        let normal = file_texture(&maps.normal_map).filter(|_| paint.is_textured);
+        let normal = file_texture(&maps.normal_map).filter(|_| mapped.is_textured);
         material.finish.normal_map = normal.and_then(|texture| self.map(texture, omissions)).map(|map| (map, 1.0));
         let mut others = written.textures.iter().flat_map(|it| &it.texture.file_textures);
         if others.any(|other| base.iter().chain(&normal).all(|used| used.file_index != other.file_index)) {
             omissions.insert("textures other than a material's base colour and normal map are ignored".into());
         }
         let name = composed(&name_or_number(&written.element, written.element.typed_id as usize)).into();
-        Ok(Paint { material: Some(MaterialRef::Imported { name, material: Arc::new(material) }), ..paint })
+        Ok(MappedMaterial { material: Some(MaterialRef::Imported { name, material: Arc::new(material) }), ..mapped })
     }
 
     fn map(&mut self, texture: &ufbx::Texture, omissions: &mut Omissions) -> Option<Arc<Map>> {

@@ -4,25 +4,25 @@ use glam::{Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 use ufbx::{ElementType, Mesh, MeshPart, Node, SkinDeformer, SkinningMethod};
 
-use super::materials::{Paint, Paints};
+use super::materials::{MappedMaterial, Materials};
 use super::nodes::Bones;
 use super::{Budget, Omissions, Outcome, lineage, matrix, morphs, number, vector, within};
 use crate::anim::direction;
 use crate::assets::color::Color;
-use crate::assets::import::joints::Joints;
+use crate::assets::import::geometry::GeometryBuilder;
 use crate::assets::import::targets::Targets;
 use crate::assets::model::{Geometry, Section};
 use crate::mesh::Vertex;
-use crate::source::limits;
 
 /// The geometry has no morphs yet: they are joined from the targets once the clips are known.
 pub fn read(
     bones: &Bones,
-    paints: Paints,
+    materials: Materials,
     budget: &mut Budget,
     omissions: &mut Omissions,
 ) -> Outcome<(Geometry, Targets)> {
-    let mut builder = Builder { bones, paints, budget, omissions, made: Made::default() };
+    let mut builder =
+        Builder { bones, materials, budget, omissions, geometry: GeometryBuilder::default(), targets: Targets::new() };
     let is_hidden = |node| lineage(node).any(|node| !node.visible);
     // No one exports nothing but hidden meshes, and some old exporters mark them all so.
     let shows_any = bones.nodes.iter().flatten().any(|node| node.mesh.is_some() && !is_hidden(node));
@@ -41,23 +41,13 @@ pub fn read(
             None => {}
         }
     }
-    let Made { vertices, indices, sections, joints, targets } = builder.made;
-    Ok((Geometry::new(vertices, indices, sections, joints.list), targets))
+    Ok((builder.geometry.finish(), builder.targets))
 }
 
 fn is_coarser_level(node: &Node) -> bool {
     lineage(node)
         .zip(lineage(node).skip(1))
         .any(|(child, parent)| parent.attrib_type == ElementType::LodGroup && !std::ptr::eq(&parent.children[0], child))
-}
-
-#[derive(Default)]
-struct Made {
-    vertices: Vec<Vertex>,
-    indices: Vec<u32>,
-    sections: Vec<Section>,
-    joints: Joints,
-    targets: Targets,
 }
 
 /// A mesh as one node shows it.
@@ -74,17 +64,16 @@ struct Instance<'a> {
 
 struct Builder<'a, 'b> {
     bones: &'a Bones<'a>,
-    paints: Paints<'b>,
+    materials: Materials<'b>,
     budget: &'a mut Budget,
     omissions: &'a mut Omissions,
-    made: Made,
+    geometry: GeometryBuilder,
+    targets: Targets,
 }
 
 impl Builder<'_, '_> {
     fn add(&mut self, node: &Node, bone: usize, mesh: &Mesh) -> Outcome<()> {
-        if self.made.indices.len() / 3 + mesh.num_triangles > limits::TRIANGLES {
-            return Err(format!("this takes the model past the limit of {} triangles", limits::TRIANGLES));
-        }
+        self.geometry.check_room(mesh.num_triangles)?;
         if mesh.num_point_faces + mesh.num_line_faces > 0 {
             self.omissions.insert("points and lines are not drawn".into());
         }
@@ -100,50 +89,51 @@ impl Builder<'_, '_> {
         }
         let joints = vec![None; skin.map_or(0, |skin| skin.clusters.len())];
         let mut instance = Instance { node, bone, mesh, skin, joints, points: Vec::new() };
-        let (first_vertex, first_index) = (self.made.vertices.len(), self.made.indices.len());
+        let (first_vertex, first_index) = (self.geometry.vertices.len(), self.geometry.indices.len());
         for part in mesh.material_parts.iter().filter(|part| part.num_triangles > 0) {
             self.add_part(&mut instance, part)?;
         }
         let surface = morphs::Surface {
             first: first_vertex as u32,
-            vertices: &self.made.vertices[first_vertex..],
+            vertices: &self.geometry.vertices[first_vertex..],
             points: &instance.points,
-            indices: &self.made.indices[first_index..],
+            indices: &self.geometry.indices[first_index..],
         };
         let targets = morphs::read(mesh, &surface, self.budget, self.omissions)?;
-        self.made.targets.insert(bone, targets);
+        self.targets.insert(bone, targets);
         Ok(())
     }
 
     fn add_part(&mut self, instance: &mut Instance, part: &MeshPart) -> Outcome<()> {
-        let (mesh, first) = (instance.mesh, self.made.indices.len() as u32);
+        let (mesh, first) = (instance.mesh, self.geometry.indices.len() as u32);
         let material = instance.node.materials.get(part.index as usize);
-        let paint = material.map(|material| self.paints.get(material, self.omissions)).transpose()?.unwrap_or_default();
-        let named_set = mesh.uv_sets.iter().find(|set| *set.name == *paint.uv_set);
+        let mapped =
+            material.map(|material| self.materials.get(material, self.omissions)).transpose()?.unwrap_or_default();
+        let named_set = mesh.uv_sets.iter().find(|set| *set.name == *mapped.uv_set);
         let uvs = named_set.map_or(&mesh.vertex_uv, |set| &set.vertex_uv);
         let (mut corners, mut placed) = (Vec::new(), FxHashMap::default());
         for &face in &part.face_indices {
             let triangles = ufbx::triangulate_face_vec(&mut corners, mesh, mesh.faces[face as usize]);
             for &corner in &corners[..triangles as usize * 3] {
                 let point = mesh.vertex_indices[corner as usize];
-                let mut vertex = unweighted(mesh, uvs, corner as usize, &paint)?;
+                let mut vertex = unweighted(mesh, uvs, corner as usize, &mapped)?;
                 let bits = (vertex.normal.to_array().map(f32::to_bits), vertex.uv.to_array().map(f32::to_bits));
-                let next = self.made.vertices.len() as u32;
+                let next = self.geometry.vertices.len() as u32;
                 let index = *placed.entry((point, bits, vertex.color)).or_insert(next);
                 if index == next {
                     self.weigh(&mut vertex, point, instance)?;
-                    self.made.vertices.push(vertex);
+                    self.geometry.vertices.push(vertex);
                     instance.points.push(point);
                 }
-                self.made.indices.push(index);
+                self.geometry.indices.push(index);
             }
         }
-        self.made.sections.push(Section {
-            indices: first..self.made.indices.len() as u32,
-            part: self.made.sections.len(),
+        self.geometry.sections.push(Section {
+            indices: first..self.geometry.indices.len() as u32,
+            part: self.geometry.sections.len(),
             name: Some(self.bones.bones[instance.bone].name.clone()),
-            mixes_colors: mesh.vertex_color.exists && !paint.is_textured,
-            material: paint.material,
+            mixes_colors: mesh.vertex_color.exists && !mapped.is_textured,
+            material: mapped.material,
             ..Section::default()
         });
         Ok(())
@@ -154,7 +144,7 @@ impl Builder<'_, '_> {
         let weighted = instance.skin.and_then(|skin| Some((skin, skin.vertices.get(point as usize)?)));
         let Some((skin, range)) = weighted.filter(|(_, range)| range.num_weights > 0) else {
             vertex.joints[0] =
-                self.made.joints.number(Some(instance.bone), matrix(&instance.node.geometry_to_node)?)?;
+                self.geometry.joints.number(Some(instance.bone), matrix(&instance.node.geometry_to_node)?)?;
             return Ok(());
         };
         if range.num_weights > 4 {
@@ -170,7 +160,7 @@ impl Builder<'_, '_> {
                 Some(joint) => joint,
                 None => {
                     let (bone, inverse_bind) = self.bones.joint(instance.node, cluster)?;
-                    *known.insert(self.made.joints.number(bone, inverse_bind)?)
+                    *known.insert(self.geometry.joints.number(bone, inverse_bind)?)
                 }
             };
             vertex.weights[slot] = number(it.weight / sum)?;
@@ -184,7 +174,7 @@ fn at<T: Copy>(values: &[T], indices: &[u32], corner: usize) -> Option<T> {
     values.get(*indices.get(corner)? as usize).copied()
 }
 
-fn unweighted(mesh: &Mesh, uvs: &ufbx::VertexVec2, corner: usize, paint: &Paint) -> Outcome<Vertex> {
+fn unweighted(mesh: &Mesh, uvs: &ufbx::VertexVec2, corner: usize, mapped: &MappedMaterial) -> Outcome<Vertex> {
     let Mesh { vertex_position: positions, vertex_normal: normals, vertex_color: colors, .. } = mesh;
     let position = at(&positions.values, &positions.indices, corner).ok_or("a polygon's corner has no position")?;
     let normal = at(&normals.values, &normals.indices, corner).and_then(|normal| direction(vector(normal).ok()?));
@@ -192,9 +182,9 @@ fn unweighted(mesh: &Mesh, uvs: &ufbx::VertexVec2, corner: usize, paint: &Paint)
     // Exporters leave junk in the coordinates of faces that were never unwrapped.
     let uv = Vec2::from([uv.x, uv.y].map(|it| number(it).unwrap_or(0.0)));
     let vertex =
-        Vertex::rigid(vector(position)?, normal.unwrap_or(Vec3::Y), paint.uv_transform.transform_point2(uv), 0);
+        Vertex::rigid(vector(position)?, normal.unwrap_or(Vec3::Y), mapped.uv_transform.transform_point2(uv), 0);
     // Beside a texture they are masks for an engine's shaders as a rule, and no FBX material multiplies by them.
-    Ok(match at(&colors.values, &colors.indices, corner).filter(|_| !paint.is_textured) {
+    Ok(match at(&colors.values, &colors.indices, corner).filter(|_| !mapped.is_textured) {
         Some(it) => {
             Vertex { color: Color::from_vec4(Vec4::new(it.x as f32, it.y as f32, it.z as f32, 1.0)).0, ..vertex }
         }

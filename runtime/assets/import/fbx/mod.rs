@@ -9,25 +9,17 @@ mod mounts;
 mod nodes;
 mod runtime;
 
-use std::collections::BTreeSet;
-
 use glam::{Affine3A, Quat, Vec3, Vec4};
 use ufbx::{AllocatorOpts, ErrorType, LoadOpts, Node, SceneRoot, WarningType};
 
+use super::{Omissions, Outcome, check_numbers, targets};
 use crate::anim::{Rig, Skeleton};
 use crate::assets::catalog::Catalog;
-use crate::assets::import::targets;
 use crate::assets::model::Model;
 use crate::assets::texture::Texture;
-use crate::source::{Fault, Files, limits};
-use materials::Paints;
+use crate::source::{Fault, Files, limits, without_mark};
+use materials::Materials;
 use nodes::Bones;
-
-/// The cause of a failure, without the file's name.
-type Outcome<T> = Result<T, String>;
-
-/// A sentence for each kind of thing that the file has and the console leaves out.
-type Omissions = BTreeSet<String>;
 
 const TOO_MUCH: &str = "the file unpacks to far more data than it holds, which is past the limit; export it again";
 
@@ -36,13 +28,9 @@ pub fn read(
     bytes: &[u8],
     files: &Files,
     textures: &Catalog<Texture>,
-    warnings: &mut Vec<Fault>,
+    omissions: &mut Omissions,
 ) -> Result<Model, Fault> {
-    let mut omissions = Omissions::new();
-    let model = compile(bytes, Paints::new(path, files, textures), &mut omissions);
-    let model = model.map_err(|why| Fault::in_file(path, why))?;
-    warnings.extend(omissions.into_iter().map(|what| Fault::in_file(path, what).lint("IMPORT_UNSUPPORTED")));
-    Ok(model)
+    compile(bytes, Materials::new(path, files, textures), omissions).map_err(|why| Fault::in_file(path, why))
 }
 
 /// Its pictures that are files of the cart.
@@ -52,11 +40,11 @@ pub fn linked_files<'a>(path: &'a str, files: &'a Files) -> Option<Vec<&'a str>>
     Some(materials::linked_files(&scene, path, files))
 }
 
-fn compile(bytes: &[u8], paints: Paints, omissions: &mut Omissions) -> Outcome<Model> {
+fn compile(bytes: &[u8], materials: Materials, omissions: &mut Omissions) -> Outcome<Model> {
     let scene = parse(bytes, conversions())?;
     check_whole(&scene, omissions)?;
     let (bones, mut budget) = (Bones::read(&scene, omissions)?, Budget::of_file(bytes.len()));
-    let (geometry, mut targets) = meshes::read(&bones, paints, &mut budget, omissions)?;
+    let (geometry, mut targets) = meshes::read(&bones, materials, &mut budget, omissions)?;
     let mut clips = clips::read(&scene, &bones, &mut targets, &mut budget, omissions)?;
     let geometry = geometry.with_morphs(targets::join(targets, |bone| bones.bones[bone].name.clone(), &mut clips));
     Ok(Model::new(Rig::new(Skeleton::new(bones.bones, Affine3A::IDENTITY), Vec::new(), clips), geometry))
@@ -87,7 +75,7 @@ fn parse(bytes: &[u8], options: LoadOpts) -> Outcome<SceneRoot> {
         path_separator: b'/',
         ..options
     };
-    ufbx::load_memory(bytes, options).map_err(|error| cause(&error))
+    ufbx::load_memory(&without_mark(bytes), options).map_err(|error| cause(&error))
 }
 
 fn cause(error: &ufbx::Error) -> String {
@@ -136,10 +124,7 @@ impl Budget {
 }
 
 fn number(number: f64) -> Outcome<f32> {
-    match number.abs() <= limits::NUMBER.into() {
-        true => Ok(number as f32),
-        false => Err(format!("it holds {number:e}, and numbers must be between -1e9 and 1e9")),
-    }
+    check_numbers(&[number], "it").map(|()| number as f32)
 }
 
 fn vector(vector: ufbx::Vec3) -> Outcome<Vec3> {

@@ -10,7 +10,7 @@ use gltf::json::{self, Image, Index, Root};
 use rustc_hash::FxHashMap;
 
 use super::store::Store;
-use super::{Omissions, Outcome, item, known, name_or_number, sound, within};
+use super::{Omissions, Outcome, check_numbers, item, known, name_or_number, within};
 use crate::assets::catalog::Catalog;
 use crate::assets::color::{Color, to_srgb};
 use crate::assets::material::{Alpha, Filter, Finish, Material, MaterialRef, Wrap};
@@ -21,7 +21,7 @@ const NO_PICTURE: &str = "it has neither a \"uri\" nor a \"bufferView\"";
 
 /// A material, and how the texture coordinates of what wears it are made.
 #[derive(Clone, Default)]
-pub struct Paint {
+pub struct MappedMaterial {
     pub material: Option<MaterialRef>,
     /// Which `TEXCOORD_n`.
     pub uv_set: u32,
@@ -30,16 +30,16 @@ pub struct Paint {
     cutoff: Option<f32>,
 }
 
-pub struct Paints<'a> {
+pub struct Materials<'a> {
     root: &'a Root,
     cart_textures: &'a Catalog<Texture>,
-    made: FxHashMap<usize, Paint>,
+    made: FxHashMap<usize, MappedMaterial>,
     images: FxHashMap<usize, Arc<Texture>>,
     maps: FxHashMap<usize, Arc<Map>>,
     pixel_bytes: usize,
 }
 
-impl Paint {
+impl MappedMaterial {
     /// A vertex's colour in 8 bits. Its alpha is rounded away from a mask's cutoff, so that it stays on its side.
     pub fn vertex_color(&self, linear: Vec4) -> Color {
         let alpha = match self.cutoff {
@@ -51,7 +51,7 @@ impl Paint {
     }
 }
 
-impl<'a> Paints<'a> {
+impl<'a> Materials<'a> {
     pub fn new(root: &'a Root, cart_textures: &'a Catalog<Texture>) -> Self {
         Self {
             root,
@@ -68,34 +68,37 @@ impl<'a> Paints<'a> {
         index: Index<json::Material>,
         store: &mut Store,
         omissions: &mut Omissions,
-    ) -> Outcome<Paint> {
+    ) -> Outcome<MappedMaterial> {
         if !self.made.contains_key(&index.value()) {
             let written = item(&self.root.materials, index, "materials")?;
-            let paint = self.paint(written, index.value(), store, omissions).map_err(within("materials", index))?;
-            self.made.insert(index.value(), paint);
+            let mapped = self.convert(written, index.value(), store, omissions).map_err(within("materials", index))?;
+            self.made.insert(index.value(), mapped);
         }
         Ok(self.made[&index.value()].clone())
     }
 
-    fn paint(
+    fn convert(
         &mut self,
         written: &json::Material,
         index: usize,
         store: &mut Store,
         omissions: &mut Omissions,
-    ) -> Outcome<Paint> {
+    ) -> Outcome<MappedMaterial> {
         let (surface, extensions) = (&written.pbr_metallic_roughness, written.extensions.as_ref());
         let strength =
             extensions.and_then(|all| all.emissive_strength.as_ref()).map_or(1.0, |it| it.emissive_strength.0);
         let cutoff = written.alpha_cutoff.unwrap_or_default().0;
-        sound(&[&surface.base_color_factor.0[..], &written.emissive_factor.0, &[strength, cutoff]].concat(), "it")?;
+        check_numbers(
+            &[&surface.base_color_factor.0[..], &written.emissive_factor.0, &[strength, cutoff]].concat(),
+            "it",
+        )?;
         // The factor of an emissive texture is white as a rule, and alone it would wash the whole surface out.
         let is_emissive = written.emissive_texture.is_none() && !is_unlit(written);
         let emitted = (Vec3::from(written.emissive_factor.0) * strength).max(Vec3::ZERO).map(to_srgb);
-        let (base, mut paint) = (Vec4::from(surface.base_color_factor.0), Paint::default());
+        let (base, mut mapped) = (Vec4::from(surface.base_color_factor.0), MappedMaterial::default());
         let (alpha, opacity) = match known(&written.alpha_mode, "alphaMode")? {
             AlphaMode::Opaque => (Alpha::Opaque, 1.0),
-            AlphaMode::Mask => (Alpha::Cutout(*paint.cutoff.insert(mask_cutoff(cutoff, base.w))), 1.0),
+            AlphaMode::Mask => (Alpha::Cutout(*mapped.cutoff.insert(mask_cutoff(cutoff, base.w))), 1.0),
             AlphaMode::Blend => (Alpha::Blend, base.w),
         };
         let mut material = Material {
@@ -108,13 +111,13 @@ impl<'a> Paints<'a> {
         };
         if let Some(info) = &surface.base_color_texture {
             self.attach_texture(info, &mut material, store, omissions)?;
-            (paint.uv_set, paint.uv_transform) = coordinates(info)?;
+            (mapped.uv_set, mapped.uv_transform) = coordinates(info)?;
         }
         if !is_unlit(written) {
-            material.finish = self.finish(written, emitted, &mut paint, store, omissions);
+            material.finish = self.finish(written, emitted, &mut mapped, store, omissions);
         }
         let name = composed(&name_or_number(&written.name, index)).into();
-        Ok(Paint { material: Some(MaterialRef::Imported { name, material: Arc::new(material) }), ..paint })
+        Ok(MappedMaterial { material: Some(MaterialRef::Imported { name, material: Arc::new(material) }), ..mapped })
     }
 
     /// Plain lighting reads none of this, so a map that can't be had is only a warning.
@@ -122,7 +125,7 @@ impl<'a> Paints<'a> {
         &mut self,
         written: &json::Material,
         emitted: Vec3,
-        paint: &mut Paint,
+        mapped: &mut MappedMaterial,
         store: &mut Store,
         omissions: &mut Omissions,
     ) -> Finish {
@@ -138,11 +141,11 @@ impl<'a> Paints<'a> {
         if surface.base_color_texture.is_none() {
             let first = surface.metallic_roughness_texture.as_ref().or(written.emissive_texture.as_ref());
             let bare = (used.iter().flatten().next().map_or(0, |&(_, set)| set), Affine2::IDENTITY);
-            (paint.uv_set, paint.uv_transform) = first.and_then(|info| coordinates(info).ok()).unwrap_or(bare);
+            (mapped.uv_set, mapped.uv_transform) = first.and_then(|info| coordinates(info).ok()).unwrap_or(bare);
         }
         let [metal_rough_map, normal_map, emissive_map, occlusion_map] = used.map(|used| {
             let (index, uv_set) = used?;
-            let found = match uv_set == paint.uv_set {
+            let found = match uv_set == mapped.uv_set {
                 true => self.map(index, store).map_err(within("textures", index)),
                 false => Err("it has other texture coordinates than the material's colour".into()),
             };
@@ -256,7 +259,7 @@ fn coordinates(info: &Info) -> Outcome<(u32, Affine2)> {
         return Ok((info.tex_coord, Affine2::IDENTITY));
     };
     let (offset, scale, angle) = (transform.offset.0, transform.scale.0, transform.rotation.0);
-    sound(&[&offset[..], &scale, &[angle]].concat(), "its texture transform")?;
+    check_numbers(&[&offset[..], &scale, &[angle]].concat(), "its texture transform")?;
     // The angle is counter-clockwise in the picture, where v runs down.
     let matrix = Affine2::from_scale_angle_translation(Vec2::from(scale), -angle, Vec2::from(offset));
     Ok((transform.tex_coord.unwrap_or(info.tex_coord), matrix))

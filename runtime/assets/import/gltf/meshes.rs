@@ -10,20 +10,19 @@ use gltf::json::{Accessor, Index, Root, Skin};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::materials::{Paint, Paints};
+use super::materials::{MappedMaterial, Materials};
 use super::morphs::{Copies, Displacements};
 use super::nodes::Scene;
 use super::store::Store;
-use super::{Omissions, Outcome, instances, item, known, name_or_number, sound, within};
+use super::{Omissions, Outcome, check_numbers, instances, item, known, name_or_number, within};
 use crate::anim::direction;
 use crate::assets::catalog::Catalog;
-use crate::assets::import::joints::Joints;
+use crate::assets::import::geometry::GeometryBuilder;
 use crate::assets::import::targets::{Target, Targets};
 use crate::assets::import::unique_names;
 use crate::assets::model::{Geometry, Morph, MorphDelta, Section};
 use crate::assets::texture::Texture;
 use crate::mesh::Vertex;
-use crate::source::limits;
 
 /// Sets of four joints and weights that are looked through for a vertex's heaviest four.
 const MOST_SETS: u32 = 4;
@@ -37,8 +36,8 @@ pub fn read(
     textures: &Catalog<Texture>,
     omissions: &mut Omissions,
 ) -> Outcome<(Geometry, Targets)> {
-    let (paints, made) = (Paints::new(root, textures), Made::default());
-    let mut builder = Builder { root, scene, store, omissions, paints, skins: FxHashMap::default(), made };
+    let (materials, geometry) = (Materials::new(root, textures), GeometryBuilder::default());
+    let mut builder = Builder { root, scene, store, omissions, materials, skins: FxHashMap::default(), geometry };
     let mut all_targets = Targets::new();
     for (bone, node) in scene.nodes.iter().map(|&node| &root.nodes[node]).enumerate() {
         let Some(index) = node.mesh else { continue };
@@ -55,20 +54,11 @@ pub fn read(
             added.map_err(|why| format!("meshes[{index}].primitives[{number}]: {why}"))?;
         }
     }
-    let Made { vertices, indices, sections, joints } = builder.made;
-    Ok((Geometry::new(vertices, indices, sections, joints.list), all_targets))
+    Ok((builder.geometry.finish(), all_targets))
 }
 
 /// A bone, and the matrix that takes a mesh into its frame.
 type Bind = (usize, Affine3A);
-
-#[derive(Default)]
-struct Made {
-    vertices: Vec<Vertex>,
-    indices: Vec<u32>,
-    sections: Vec<Section>,
-    joints: Joints,
-}
 
 /// One attribute of each vertex.
 struct Column(Rc<[f32]>, usize);
@@ -93,9 +83,9 @@ struct Builder<'a, 'b> {
     scene: &'a Scene,
     store: &'a mut Store<'b>,
     omissions: &'a mut Omissions,
-    paints: Paints<'a>,
+    materials: Materials<'a>,
     skins: FxHashMap<usize, Rc<[Bind]>>,
-    made: Made,
+    geometry: GeometryBuilder,
 }
 
 fn attribute(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>> {
@@ -127,7 +117,7 @@ impl Builder<'_, '_> {
     fn targets(&mut self, mesh: &Mesh, names: &[String], weights: &[f32]) -> Outcome<Vec<Target>> {
         let count = mesh.primitives.iter().flat_map(|primitive| &primitive.targets).map(Vec::len).max().unwrap_or(0);
         self.store.spend(count * size_of::<Target>() + names.iter().map(String::len).sum::<usize>())?;
-        sound(weights, "its list of morph weights")?;
+        check_numbers(weights, "its list of morph weights")?;
         let names: Vec<String> = (0..count).map(|number| name_or_number(&names.get(number).cloned(), number)).collect();
         let target = |(number, name)| Target {
             morph: Morph { default: weights.get(number).copied().unwrap_or(0.0), ..Morph::new(name, Vec::new()) },
@@ -154,13 +144,14 @@ impl Builder<'_, '_> {
         if triangles.is_empty() {
             return Ok(());
         }
-        let paint = primitive.material.map(|index| self.paints.get(index, self.store, self.omissions)).transpose()?;
-        let paint = paint.unwrap_or_default();
-        let attributes = self.attributes(primitive, positions, &paint)?;
+        let mapped =
+            primitive.material.map(|index| self.materials.get(index, self.store, self.omissions)).transpose()?;
+        let mapped = mapped.unwrap_or_default();
+        let attributes = self.attributes(primitive, positions, &mapped)?;
         let skin = skin.filter(|_| !attributes.influences.is_empty());
-        let rigid = if skin.is_none() { self.made.joints.number(Some(bone), place)? } else { 0 };
+        let rigid = if skin.is_none() { self.geometry.joints.number(Some(bone), place)? } else { 0 };
 
-        let (first, mut placed) = (self.made.indices.len() as u32, FxHashMap::default());
+        let (first, mut placed) = (self.geometry.indices.len() as u32, FxHashMap::default());
         let mut sources = Vec::new();
         for triangle in triangles {
             let [a, b, c] = triangle.map(|corner| Vec3::from_slice(attributes.positions.at(corner)));
@@ -168,22 +159,22 @@ impl Builder<'_, '_> {
             for corner in triangle {
                 // With no normals, faces are flat and so share no vertices.
                 let known = placed.get(&corner).copied().filter(|_| attributes.normals.is_some());
-                let index = known.unwrap_or(self.made.vertices.len() as u32);
+                let index = known.unwrap_or(self.geometry.vertices.len() as u32);
                 if known.is_none() {
-                    let mut vertex = attributes.vertex(corner, flat, &paint, rigid);
+                    let mut vertex = attributes.vertex(corner, flat, &mapped, rigid);
                     skin.map(|skin| self.weigh(&mut vertex, &attributes, corner, skin)).transpose()?;
-                    self.made.vertices.push(vertex);
+                    self.geometry.vertices.push(vertex);
                     placed.insert(corner, index);
                     sources.push((corner as u32, index));
                 }
-                self.made.indices.push(index);
+                self.geometry.indices.push(index);
             }
         }
-        self.made.sections.push(Section {
-            indices: first..self.made.indices.len() as u32,
-            part: self.made.sections.len(),
+        self.geometry.sections.push(Section {
+            indices: first..self.geometry.indices.len() as u32,
+            part: self.geometry.sections.len(),
             name: Some(self.scene.bones[bone].name.clone()),
-            material: paint.material,
+            material: mapped.material,
             mixes_colors: attributes.colors.is_some(),
             ..Section::default()
         });
@@ -202,9 +193,7 @@ impl Builder<'_, '_> {
                 return Ok(Vec::new());
             }
         };
-        if self.made.indices.len() / 3 + triangles > limits::TRIANGLES {
-            return Err(format!("this takes the model past the limit of {} triangles", limits::TRIANGLES));
-        }
+        self.geometry.check_room(triangles)?;
         let all = (0..triangles).map(places);
         let Some(indices) = primitive.indices else { return Ok(all.collect()) };
         let (indices, _) = self.store.numbers(indices, &[Type::Scalar])?;
@@ -214,7 +203,12 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn attributes(&mut self, primitive: &Primitive, positions: Index<Accessor>, paint: &Paint) -> Outcome<Attributes> {
+    fn attributes(
+        &mut self,
+        primitive: &Primitive,
+        positions: Index<Accessor>,
+        mapped: &MappedMaterial,
+    ) -> Outcome<Attributes> {
         let count = self.store.count(positions)?;
         let (numbers, width) = self.store.numbers(positions, &[Type::Vec3])?;
         let mut column = |semantic: Semantic, types: &[Type]| {
@@ -235,7 +229,7 @@ impl Builder<'_, '_> {
         Ok(Attributes {
             positions: Column(numbers, width),
             normals: column(Semantic::Normals, &[Type::Vec3])?,
-            uvs: column(Semantic::TexCoords(paint.uv_set), &[Type::Vec2])?,
+            uvs: column(Semantic::TexCoords(mapped.uv_set), &[Type::Vec2])?,
             colors: column(Semantic::Colors(0), &[Type::Vec4, Type::Vec3])?,
             influences,
         })
@@ -253,7 +247,7 @@ impl Builder<'_, '_> {
         let Some(written) = &primitive.targets else { return Ok(()) };
         let first = sources[0].1;
         sources.sort_unstable();
-        let copies = Copies { vertices: &self.made.vertices, sources };
+        let copies = Copies { vertices: &self.geometry.vertices, sources };
         for (written, Target { morph, .. }) in written.iter().zip(targets) {
             let mut read = |index: Option<Index<Accessor>>| -> Outcome<Displacements> {
                 let displacements = index.map_or(Ok(Rc::default()), |index| self.store.displacements(index))?;
@@ -266,7 +260,7 @@ impl Builder<'_, '_> {
             };
             self.store.spend(deltas.len() * size_of::<MorphDelta>() / size_of::<f32>())?;
             let farthest = positions.iter().map(|(_, by)| by.abs().max_element()).fold(0.0, f32::max);
-            sound(&[farthest * morph.default], "with its morph targets, it")?;
+            check_numbers(&[farthest * morph.default], "with its morph targets, it")?;
             morph.deltas.extend(deltas);
         }
         Ok(())
@@ -289,20 +283,20 @@ impl Builder<'_, '_> {
             let missing = || format!("a vertex follows joint {joint}, but its skin has {}", skin.len());
             let &(bone, inverse_bind) = skin.get(joint as usize).ok_or_else(missing)?;
             (vertex.joints[slot], vertex.weights[slot]) =
-                (self.made.joints.number(Some(bone), inverse_bind)?, weight / sum);
+                (self.geometry.joints.number(Some(bone), inverse_bind)?, weight / sum);
         }
         Ok(())
     }
 }
 
 impl Attributes {
-    fn vertex(&self, at: usize, flat: Vec3, paint: &Paint, joint: u16) -> Vertex {
+    fn vertex(&self, at: usize, flat: Vec3, mapped: &MappedMaterial, joint: u16) -> Vertex {
         let normal = self.normals.as_ref().and_then(|normals| direction(Vec3::from_slice(normals.at(at))));
         let uv = self.uvs.as_ref().map_or(Vec2::ZERO, |uvs| Vec2::from_slice(uvs.at(at)));
         let position = Vec3::from_slice(self.positions.at(at));
-        let white = Vertex::rigid(position, normal.unwrap_or(flat), paint.uv_transform.transform_point2(uv), joint);
+        let white = Vertex::rigid(position, normal.unwrap_or(flat), mapped.uv_transform.transform_point2(uv), joint);
         let Some(color) = self.colors.as_ref().map(|colors| colors.at(at)) else { return white };
         let color = Vec4::new(color[0], color[1], color[2], color.get(3).copied().unwrap_or(1.0));
-        Vertex { color: paint.vertex_color(color).0, ..white }
+        Vertex { color: mapped.vertex_color(color).0, ..white }
     }
 }

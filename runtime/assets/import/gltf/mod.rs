@@ -16,42 +16,31 @@ mod parse;
 mod store;
 mod vrm;
 
-use std::collections::BTreeSet;
-
 use glam::Affine3A;
 use gltf::json::validation::Checked;
 use gltf::json::{Index, Root};
 
+use super::{Omissions, Outcome, check_numbers, targets};
 use crate::anim::{Rig, Skeleton};
 use crate::assets::catalog::Catalog;
-use crate::assets::import::targets;
 use crate::assets::model::Model;
 use crate::assets::texture::Texture;
-use crate::source::{Fault, Faults, Files, limits};
+use crate::source::{Fault, Faults, Files};
 use store::Store;
 use vrm::Avatar;
-
-/// The cause of a failure, without the file's name.
-type Outcome<T> = Result<T, String>;
-
-/// A sentence for each kind of thing that the file has and the console leaves out.
-type Omissions = BTreeSet<String>;
 
 pub fn read(
     path: &str,
     bytes: &[u8],
     files: &Files,
     textures: &Catalog<Texture>,
-    warnings: &mut Vec<Fault>,
+    omissions: &mut Omissions,
 ) -> Result<Model, Faults> {
-    let mut omissions = Omissions::new();
-    let (root, target_names, binary) = parse::parse(path, bytes, &mut omissions)?;
+    let (root, target_names, binary) = parse::parse(path, bytes, omissions)?;
     let mut store = Store::new(&root, path, files, binary, bytes.len());
     let avatar = vrm::is_vrm(path).then(|| Avatar::of(&root)).flatten();
-    let model = compile(&root, &target_names, avatar, &mut store, textures, &mut omissions)
-        .map_err(|why| Fault::in_file(path, why))?;
-    warnings.extend(omissions.into_iter().map(|what| Fault::in_file(path, what).lint("IMPORT_UNSUPPORTED")));
-    Ok(model)
+    let model = compile(&root, &target_names, avatar, &mut store, textures, omissions);
+    Ok(model.map_err(|why| Fault::in_file(path, why))?)
 }
 
 /// Its buffers and pictures that are files of the cart.
@@ -103,11 +92,4 @@ fn name_or_number(name: &Option<String>, number: usize) -> String {
 /// Puts `list[index]` in front of a cause.
 fn within(list: &str, index: impl std::fmt::Display) -> impl Fn(String) -> String {
     move |why| format!("{list}[{index}]: {why}")
-}
-
-fn sound(numbers: &[f32], what: &str) -> Outcome<()> {
-    match numbers.iter().find(|number| number.is_nan() || number.abs() > limits::NUMBER) {
-        Some(number) => Err(format!("{what} holds {number:e}, and numbers must be between -1e9 and 1e9")),
-        None => Ok(()),
-    }
 }

@@ -4,7 +4,7 @@ use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use gltf::json::{Index, Node, Root};
 use rustc_hash::FxHashSet;
 
-use super::{Omissions, Outcome, item, name_or_number, sound, within};
+use super::{Omissions, Outcome, check_numbers, item, name_or_number, within};
 use crate::anim::{Bone, Transform};
 use crate::assets::import::unique_names;
 use crate::source::limits;
@@ -75,7 +75,7 @@ fn roots(root: &Root) -> Outcome<Vec<Index<Node>>> {
 
 fn rest(node: &Node, omissions: &mut Omissions) -> Outcome<Transform> {
     if let Some(numbers) = node.matrix.filter(|numbers| *numbers != Mat4::IDENTITY.to_cols_array()) {
-        sound(&numbers, "its \"matrix\"")?;
+        check_numbers(&numbers, "its \"matrix\"")?;
         let matrix = Affine3A::from_mat4(Mat4::from_cols_array(&numbers));
         let rest = Transform::from_affine(matrix);
         if !rest.affine().abs_diff_eq(matrix, 1e-2 * rest.scale.abs().max_element()) {
@@ -85,7 +85,7 @@ fn rest(node: &Node, omissions: &mut Omissions) -> Outcome<Transform> {
     }
     let (translation, scale) = (node.translation.unwrap_or_default(), node.scale.unwrap_or([1.0; 3]));
     let rotation = node.rotation.unwrap_or_default().0;
-    sound(&[&translation[..], &rotation, &scale].concat(), "its transform")?;
+    check_numbers(&[&translation[..], &rotation, &scale].concat(), "its transform")?;
     let rotation = Quat::from_vec4(Vec4::from(rotation).normalize_or(Vec4::W));
     Ok(Transform { translation: Vec3::from(translation), rotation, scale: Vec3::from(scale) })
 }

@@ -16,7 +16,7 @@ use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
 use super::morphs::Displacements;
-use super::{Outcome, draco, item, known, meshopt, sound, within};
+use super::{Outcome, check_numbers, draco, item, known, meshopt, within};
 use crate::source::{Files, composed, resolve};
 
 /// Up to here an `f32` counts exactly, so indices can be read like any other numbers.
@@ -174,7 +174,7 @@ impl<'a> Store<'a> {
             if is_integer {
                 numbers.iter_mut().for_each(|number| *number = layout.scaled(*number));
             }
-            sound(&numbers, "its Draco data")?;
+            check_numbers(&numbers, "its Draco data")?;
             self.decompressed.insert(index.value(), (view, mesh.vertex_count()));
             self.accessors.insert(index.value(), numbers.into());
         }
@@ -222,7 +222,7 @@ impl<'a> Store<'a> {
             (None, Some(sparse)) => self.sparse(sparse, Layout::of(accessor, 3)?, count)?,
             (Some(_), _) => self.unpack(accessor, count, 3).map(|numbers| ((0..count as u32).collect(), numbers))?,
         };
-        sound(&numbers, "it")?;
+        check_numbers(&numbers, "it")?;
         Ok(places.into_iter().zip(numbers.chunks(3).map(Vec3::from_slice)).collect())
     }
 
@@ -249,7 +249,7 @@ impl<'a> Store<'a> {
                 numbers[place as usize * width..][..width].copy_from_slice(value);
             }
         }
-        sound(&numbers, "it").map(|()| numbers)
+        check_numbers(&numbers, "it").map(|()| numbers)
     }
 
     /// The places among `elements` that it sets, and their components.

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::text::{decode, split, words};
+use super::text::{split, words};
 use crate::assets::color::{Color, to_srgb};
-use crate::assets::import::neighbours::{Pictures, file_name, find, find_picture, stem};
+use crate::assets::import::Omissions;
+use crate::assets::import::linked::{Pictures, file_name, find, find_picture, stem};
 use crate::assets::material::{Alpha, Material, MaterialRef, Wrap};
-use crate::source::{Fault, Files, composed, extension};
+use crate::source::{Fault, Files, composed, decode_lossy, extension};
 
 /// Looking for one goes through all the cart's files.
 const MOST_LIBRARIES: usize = 64;
@@ -46,13 +47,13 @@ struct Entry {
 pub struct Libraries<'a> {
     paths: BTreeSet<&'a str>,
     entries: Vec<Entry>,
-    pub omissions: BTreeSet<String>,
+    pub omissions: Omissions,
 }
 
 impl<'a> Libraries<'a> {
     /// `lines` are what follows each `mtllib` in the file `from`: one name, which may have spaces, or several.
     pub fn read(lines: &[String], from: &str, files: &'a Files) -> Result<Self, Fault> {
-        let mut libraries = Self { paths: BTreeSet::new(), entries: Vec::new(), omissions: BTreeSet::new() };
+        let mut libraries = Self { paths: BTreeSet::new(), entries: Vec::new(), omissions: Omissions::new() };
         let find = |name: &str| find(name.trim_matches('"'), from, files, |path| extension(path) == "mtl");
         for line in BTreeSet::from_iter(lines).into_iter().take(MOST_LIBRARIES) {
             let mut paths = Vec::from_iter(find(line));
@@ -69,7 +70,7 @@ impl<'a> Libraries<'a> {
             }
             for path in paths {
                 if libraries.paths.insert(path) {
-                    libraries.add(&decode(&files.read(path)?)).map_err(|why| Fault::in_file(path, why))?;
+                    libraries.add(&decode_lossy(&files.read(path)?)).map_err(|why| Fault::in_file(path, why))?;
                 }
             }
         }
@@ -124,7 +125,7 @@ fn make_material(
     written: &tobj::Material,
     is_linear: bool,
     pictures: &mut Pictures,
-    omissions: &mut BTreeSet<String>,
+    omissions: &mut Omissions,
 ) -> MappedMaterial {
     let color = |color: [f32; 3]| {
         let color = Vec3::from(color).clamp(Vec3::ZERO, Vec3::ONE);

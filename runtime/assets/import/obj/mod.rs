@@ -8,15 +8,16 @@ use std::io::Cursor;
 use glam::{DAffine3, DMat3, Vec2, Vec3};
 use tobj::{LoadError, LoadOptions, Mesh};
 
-use super::neighbours::Pictures;
+use super::linked::Pictures;
 use super::parts::Parts;
+use super::{Omissions, check_numbers};
 use crate::anim::Name;
 use crate::assets::catalog::Catalog;
 use crate::assets::color::Color;
 use crate::assets::model::Model;
 use crate::assets::texture::Texture;
 use crate::mesh::{Corner, Polygons, Surface, shade};
-use crate::source::{Fault, Files, Place, composed, limits};
+use crate::source::{Fault, Files, Place, composed, decode_lossy};
 use materials::Libraries;
 use text::Statements;
 
@@ -31,9 +32,9 @@ pub fn read(
     bytes: &[u8],
     files: &Files,
     textures: &Catalog<Texture>,
-    warnings: &mut Vec<Fault>,
+    omissions: &mut Omissions,
 ) -> Result<Model, Fault> {
-    let text = text::decode(bytes);
+    let text = decode_lossy(bytes);
     let at_line = |line, message: String| Fault::new(message).at(Place::at_line(path, &text, line));
     let statements = Statements::of(&text).map_err(|(line, message)| at_line(line, message))?;
     if statements.triangles == 0 {
@@ -64,22 +65,21 @@ pub fn read(
         return Err(Fault::in_file(path, NO_FACES));
     }
     if statements.has_lines {
-        libraries.omissions.insert("points, lines and curves are not drawn; export them as faces".into());
+        omissions.insert("points, lines and curves are not drawn; export them as faces".into());
     }
-    warnings.extend(libraries.omissions.into_iter().map(|what| Fault::in_file(path, what).lint("IMPORT_UNSUPPORTED")));
+    omissions.append(&mut libraries.omissions);
     Ok(parts.into_prop())
 }
 
 /// Its libraries of materials, and their pictures.
 pub fn linked_files<'a>(path: &'a str, files: &'a Files) -> Option<Vec<&'a str>> {
-    let statements = Statements::of(&text::decode(&files.read(path).ok()?)).ok()?;
+    let statements = Statements::of(&decode_lossy(&files.read(path).ok()?)).ok()?;
     Some(Libraries::read(&statements.libraries, path, files).ok()?.linked_files(path, files))
 }
 
 fn surface(mesh: &Mesh, is_smooth: bool, map: impl Fn(Vec2) -> Vec2) -> Result<Surface, String> {
-    let numbers = [&mesh.positions, &mesh.texcoords, &mesh.normals, &mesh.vertex_color];
-    if let Some(number) = numbers.into_iter().flatten().find(|it| it.is_nan() || it.abs() > limits::NUMBER) {
-        return Err(format!("it holds {number:e}, and numbers must be between -1e9 and 1e9"));
+    for numbers in [&mesh.positions, &mesh.texcoords, &mesh.normals, &mesh.vertex_color] {
+        check_numbers(numbers, "it")?;
     }
     let vector = |list: &[f32], point: u32| Vec3::from_slice(&list[3 * point as usize..]);
     let corner = |&point: &u32| Corner {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::assets::import::parts::check_triangles;
-use crate::source::{limits, without_mark};
+use crate::source::limits;
 
 /// Of positions, normals and texture coordinates each: three for each triangle that a model can have.
 const MOST_VERTICES: usize = 3 * limits::TRIANGLES;
@@ -11,12 +11,6 @@ const LISTS: [&str; 3] = ["v", "vt", "vn"];
 /// A file may use materials before it names their library. And `tobj` loses track of which corner has what unless all
 /// have the same, so those without coordinates or a normal get these.
 const HEADER: &str = "mtllib all\nvt 0 0\nvn 0 0 0\n";
-
-/// Comments and names come in any code page.
-pub fn decode(bytes: &[u8]) -> String {
-    let text = String::from_utf8_lossy(&without_mark(bytes)).into_owned();
-    if text.contains('\n') { text } else { text.replace('\r', "\n") }
-}
 
 /// A line's keyword and the rest.
 pub fn split(line: &str) -> (&str, &str) {

@@ -9,6 +9,7 @@ use dot_vox::{DEFAULT_PALETTE, DotVoxData};
 use glam::{Mat3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::Omissions;
 use super::parts::{Parts, check_triangles};
 use crate::assets::color::Color;
 use crate::assets::material::{Alpha, Material, MaterialRef};
@@ -35,7 +36,7 @@ enum MaterialKind {
 /// By the index that a voxel holds.
 type Palette = [(Color, MaterialKind); 256];
 
-pub fn read(path: &str, bytes: &[u8], warnings: &mut Vec<Fault>) -> Result<Model, Fault> {
+pub fn read(path: &str, bytes: &[u8], omissions: &mut Omissions) -> Result<Model, Fault> {
     let read = || {
         let file = parse(bytes)?;
         let (instances, has_frames) = scene::instances(&file)?;
@@ -44,7 +45,7 @@ pub fn read(path: &str, bytes: &[u8], warnings: &mut Vec<Fault>) -> Result<Model
     let (model, has_frames) = read().map_err(|why| Fault::in_file(path, why))?;
     if has_frames {
         let message = "only the first frame of its animation is drawn; save each frame as a file of its own";
-        warnings.push(Fault::in_file(path, message).lint("IMPORT_UNSUPPORTED"));
+        omissions.insert(message.into());
     }
     Ok(model)
 }

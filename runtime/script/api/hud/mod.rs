@@ -8,7 +8,7 @@ use super::{Call, Item, Outcome, done};
 use crate::assets::color::Color;
 use crate::assets::material::grid_cell;
 use crate::source::{Data, Faults, Node};
-use crate::world::hud::{Hud, MOST_MARKS, Stamp};
+use crate::world::hud::{Hud, MOST_MARKS, TexturedRect};
 
 pub const ITEMS: &[Item] = &[
     Item::alias(
@@ -121,17 +121,17 @@ fn scale(node: Node) -> Option<f32> {
 }
 
 /// Takes a texture's name, and gives all of it at its own size.
-fn stamp(call: &mut Call, corner: Vec2) -> Result<Stamp, Faults> {
+fn textured_rect(call: &mut Call, corner: Vec2) -> Result<TexturedRect, Faults> {
     let name = call.text()?;
     let texture = call.world.library.textures.get(&name)?.clone();
     let (width, height) = texture.image.dimensions();
     let (source, size) = ([0, 0, width, height], Vec2::new(width as f32, height as f32));
-    Ok(Stamp { texture, source, corner, size, tint: Color::WHITE, flip: [false; 2] })
+    Ok(TexturedRect { texture, source, corner, size, tint: Color::WHITE, flip: [false; 2] })
 }
 
 fn panel(call: &mut Call) -> Outcome {
     let (corner, size) = (point(call)?, point(call)?);
-    let whole = stamp(call, corner.min(corner + size))?;
+    let whole = textured_rect(call, corner.min(corner + size))?;
     let [.., width, height] = whole.source;
     let thirds = [width / 3, height / 3, width / 3, height / 3];
     let border = |node: Node| {
@@ -154,21 +154,21 @@ fn panel(call: &mut Call) -> Outcome {
         ))
     };
     let (border, scale, tint) = call.optional(|call| call.read(options))?.unwrap_or_default();
-    let whole = Stamp { size: size.abs().min(Vec2::splat(1e9)), tint: tint.unwrap_or(Color::WHITE), ..whole };
+    let whole = TexturedRect { size: size.abs().min(Vec2::splat(1e9)), tint: tint.unwrap_or(Color::WHITE), ..whole };
     hud(call)?.panel(&whole, border.unwrap_or(thirds), scale.unwrap_or(1.0));
     done()
 }
 
 fn image(call: &mut Call) -> Outcome {
     let corner = point(call)?;
-    let whole = stamp(call, corner)?;
-    let stamp = call.optional(|call| call.read(|node| with_options(&whole, node)))?.unwrap_or(whole);
-    let size = stamp.size;
-    hud(call)?.image(stamp);
+    let whole = textured_rect(call, corner)?;
+    let rect = call.optional(|call| call.read(|node| with_options(&whole, node)))?.unwrap_or(whole);
+    let size = rect.size;
+    hud(call)?.image(rect);
     call.reply((size.x as i64, size.y as i64))
 }
 
-fn with_options(whole: &Stamp, node: Node) -> Option<Stamp> {
+fn with_options(whole: &TexturedRect, node: Node) -> Option<TexturedRect> {
     let fields = node.object(&["scale", "width", "height", "color", "grid", "frame", "flip_x", "flip_y"])?;
     let mut sides = [whole.source[2], whole.source[3]].into_iter();
     let grid = |node: Node| node.array("whole numbers, columns and rows", |count| count.integer(1..=sides.next()?));
@@ -183,7 +183,7 @@ fn with_options(whole: &Stamp, node: Node) -> Option<Stamp> {
         [None, Some(height)] => natural * (height / natural.y),
         [None, None] => natural,
     };
-    Some(Stamp {
+    Some(TexturedRect {
         source: [cell.x, cell.y, width, height],
         size: (size * fields.optional("scale", scale).unwrap_or(1.0)).round().min(Vec2::splat(1e9)),
         tint: fields.optional("color", Color::read).unwrap_or(Color::WHITE),

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::Controller;
 use super::short_step::{EXACT, ShortStep};
 use crate::mesh::Aabb;
-use crate::world::hierarchy::TOO_FAR;
+use crate::world::entities::TOO_FAR;
 use crate::world::solids::fitted::CHARACTER;
 use crate::world::solids::round::Surface;
 use crate::world::solids::slide::{self, BodyState, Capsule, Contact, Obstacle, SolidsWithin, WalkLimits};
