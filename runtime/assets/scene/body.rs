@@ -15,6 +15,8 @@ fields! {
         bounce: f32 = within(0.0, 1.0), default 0.0;
         /// How fast the air slows its motion and its spin, for each second.
         drag: f32 = within(0.0, 1e4), default 0.0;
+        /// Rolling resistance: 0.01 for a pool table, 0.1 for a lawn and 0.3 for sand.
+        rolling: f32 = within(0.0, 1.0), default 0.0;
         /// The tag of the solids that it meets.
         against: &'a str = name().displayed(), default "solid";
         /// It has no weight and pushes nothing, but reports what it begins to overlap.
@@ -28,6 +30,7 @@ pub struct BodySpec {
     pub friction: f32,
     pub bounce: f32,
     pub drag: f32,
+    pub rolling: f32,
     pub against: String,
     pub sensor: bool,
 }
@@ -40,6 +43,7 @@ impl BodySpec {
             friction: fields.friction(),
             bounce: fields.bounce(),
             drag: fields.drag(),
+            rolling: fields.rolling(),
             against: fields.against().into(),
             sensor: fields.sensor(),
         }))

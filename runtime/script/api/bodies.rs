@@ -23,7 +23,7 @@ pub const ITEMS: &[Item] = &[
     ),
     Item::alias(
         "BodyFields",
-        "{mass?: number, friction?: number, bounce?: number, drag?: number, against?: string, sensor?: boolean}",
+        "{mass?: number, friction?: number, bounce?: number, drag?: number, rolling?: number, against?: string, sensor?: boolean}",
         "`mass` is in kilograms (1). It meets other bodies, characters and the solids with the tag `against` (`solid`).",
     ),
     Item::field(
@@ -136,8 +136,13 @@ fn body(call: &mut Call) -> Outcome {
     let entity = call.entity()?;
     let Some(body) = call.world.entities[entity].body() else { return call.reply(mlua::Value::Nil) };
     let fields = call.lua.create_table()?;
-    for (key, value) in [("mass", body.mass), ("friction", body.friction), ("bounce", body.bounce), ("drag", body.drag)]
-    {
+    for (key, value) in [
+        ("mass", body.mass),
+        ("friction", body.friction),
+        ("bounce", body.bounce),
+        ("drag", body.drag),
+        ("rolling", body.rolling),
+    ] {
         fields.raw_set(key, as_written(value))?;
     }
     fields.raw_set("against", body.against.as_str())?;

@@ -137,7 +137,7 @@ impl World {
     pub(super) fn move_bodies(&mut self, dt: f32) {
         // It is out of the world meanwhile, so that these moves are not noted as the cart's.
         let Some(mut simulation) = self.physics.simulation.take().filter(|_| cfg!(feature = "physics")) else { return };
-        let Simulation { islands, bodies, colliders, members, .. } = &mut *simulation;
+        let Simulation { islands, bodies, colliders, members, narrow_phase, .. } = &mut *simulation;
         for handle in islands.active_bodies() {
             let body = &bodies[handle];
             let Owner { entity, bone } = Owner::from_user_data(body.user_data);
@@ -152,6 +152,9 @@ impl World {
             let own = &mut self.entities[entity];
             own.matrix = Affine3A::from_scale_rotation_translation(own.transform.scale.as_vec3(), rotation, position);
             own.stale = false;
+            if let Some(spec) = own.body.as_ref().filter(|spec| spec.rolling > 0.0) {
+                resist_rolling(member, spec.rolling, bodies, colliders, narrow_phase);
+            }
             if own.children.is_empty() {
                 continue;
             }
@@ -195,6 +198,28 @@ fn guard_against_tunnelling(member: &Member, bodies: &mut RigidBodySet, collider
         return;
     }
     member.collider.into_iter().for_each(|it| set_hooks(colliders, it, ActiveHooks::MODIFY_SOLVER_CONTACTS, is_fast));
+}
+
+/// Rapier has no rolling resistance. Each thing that pressed on the body in the last step brakes its turning against
+/// that thing, with a lever of `rolling` times its radius, and never turns it back.
+fn resist_rolling(
+    member: &Member,
+    rolling: f32,
+    bodies: &mut RigidBodySet,
+    colliders: &ColliderSet,
+    pairs: &NarrowPhase,
+) {
+    let Some(own) = member.collider else { return };
+    for pair in pairs.contact_pairs_with(own) {
+        let other = if pair.collider1 == own { pair.collider2 } else { pair.collider1 };
+        let Some(other) = colliders.get(other).and_then(Collider::parent) else { continue };
+        let spin = bodies[member.handle].angvel() - bodies[other].angvel();
+        let Some(axis) = spin.try_normalize() else { continue };
+        let body = &mut bodies[member.handle];
+        let give = axis.dot(body.mass_properties().effective_world_inv_inertia * axis);
+        let most = rolling * member.thickness * pair.total_impulse_magnitude();
+        body.apply_torque_impulse(axis * -most.min(spin.length() / give), false);
+    }
 }
 
 /// Whatever has overflowed already becomes zero.

@@ -6,6 +6,7 @@ use rapier3d::prelude::*;
 
 use super::owner::Owner;
 use super::ragdoll::{Ragdolls, is_stepped_over};
+use super::seams::Seams;
 use crate::world::entities::Entities;
 
 /// Metres a second. A contact that closes faster has no give in it, or a bullet would sink through a thin wall.
@@ -15,7 +16,7 @@ const HARD_IMPACT: f32 = 10.0;
 /// solid that moves too, since a contact that is kept from step to step lets a turntable throw its load off.
 pub const FILTERS: ActiveHooks = ActiveHooks::FILTER_CONTACT_PAIRS.union(ActiveHooks::FILTER_INTERSECTION_PAIR);
 
-pub struct Hooks<'a>(pub &'a Entities, pub &'a Ragdolls);
+pub struct Hooks<'a>(pub &'a Entities, pub &'a Ragdolls, pub &'a Seams);
 
 impl Hooks<'_> {
     fn lets_meet(&self, pair: &PairFilterContext) -> bool {
@@ -42,7 +43,8 @@ impl PhysicsHooks for Hooks<'_> {
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
         let bodies = pair.rigid_body1.zip(pair.rigid_body2).map(|(a, b)| (&pair.bodies[a], &pair.bodies[b]));
         let is_struck = bodies.is_some_and(|(a, b)| is_swept_ahead_of(a, b) || is_swept_ahead_of(b, a));
-        (!is_struck && !is_stepped_over(pair) && self.lets_meet(pair)).then(SolverFlags::default)
+        let is_passed = is_stepped_over(pair) || self.2.has(pair.collider1, pair.collider2);
+        (!is_struck && !is_passed && self.lets_meet(pair)).then(SolverFlags::default)
     }
 
     fn filter_intersection_pair(&self, pair: &PairFilterContext) -> bool {

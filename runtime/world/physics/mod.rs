@@ -19,6 +19,7 @@ mod outlines;
 mod owner;
 mod pushing;
 mod ragdoll;
+mod seams;
 mod shapes;
 mod simulation;
 

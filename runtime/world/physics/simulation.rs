@@ -139,6 +139,7 @@ impl Simulation {
             ..Default::default()
         };
         self.last_dt = dt;
+        let seams = self.find_seams(&parameters, is_few);
         let events = Events::default();
         self.pipeline.0.step(
             gravity,
@@ -152,9 +153,10 @@ impl Simulation {
             &mut self.multibody_joints,
             &mut self.soft_bodies,
             &mut self.ccd_solver,
-            &Hooks(entities, &self.ragdolls),
+            &Hooks(entities, &self.ragdolls, &seams),
             &events,
         );
+        seams.end(&mut self.colliders);
         self.collect_contacts(events);
         let mut broken = self.pipeline.0.quarantine().bodies().to_vec();
         broken.extend(self.islands.active_bodies().filter(|&handle| !is_sane(&self.bodies[handle])));

@@ -2,6 +2,7 @@
 
 mod changes;
 mod contacts;
+mod floors;
 mod joints;
 mod mistakes;
 mod motion;
