@@ -145,6 +145,26 @@ function task.wait_until(condition)
   end
 end
 
+--- What tasks wait for that wait for a scene. Each load ends it, and starts another.
+local next_scene = {done = false}
+
+-- They go on at once, so that no frame shows the scene without what they add to it.
+function runtime.steps.scene_loaded()
+  local loaded = next_scene
+  loaded.done, next_scene = true, {done = false}
+  if engine.dt == 0 then return end
+  for i = 1, #tasks do
+    local own = tasks[i]
+    if own.awaited == loaded and not own.done and not own.owner then resume(own) end
+  end
+end
+
+--- Waits until the next scene has been loaded, as after `scene.load`.
+function task.wait_for_scene()
+  current("task.wait_for_scene").awaited = next_scene
+  coroutine.yield()
+end
+
 local function hears(own, entity, event, events, from)
   for index = from, #events do
     if events[index] == event then

@@ -32,6 +32,8 @@ end
 function offered.call_game(name, ...)
   local run = callback("game", name, global_table("game")[name])
   if run then run(...) end
+  local after = offered.steps[name]
+  if after then after() end
 end
 
 ---@type function[]

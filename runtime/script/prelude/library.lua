@@ -38,7 +38,8 @@ function offered.call_keeping_trace(run, ...)
   return xpcall(run, natives.remember_error, ...)
 end
 
--- What `task` and `tween` need of the console, which is no part of the API: to be run on each tick, and a task's stack.
+-- What `task` and `tween` need of the console, which is no part of the API: to be run on each tick and after a
+-- callback of `game`, and a task's stack.
 offered.steps = {}
 libraries["marrow.runtime"] = { steps = offered.steps, call_keeping_trace = offered.call_keeping_trace }
 

@@ -30,6 +30,24 @@ fn tasks_start_at_once_and_go_on_after_the_kinds_oldest_first() {
 }
 
 #[test]
+fn a_task_goes_on_in_the_tick_that_loads_its_scene_wherever_it_asked() {
+    // A menu calls its functions after `game.draw`, which is too late for that tick's load.
+    let lua = r#"local function enter()
+          scene.load("cave") task.wait_for_scene() say(scene.name(), scene.spawn{name = "hero"}.name)
+        end
+        function game.scene_loaded() say("loaded") end
+        function game.update()
+          if engine.tick == 2 then task.run(enter) task.run(scene.spawn{}, function() task.wait_for_scene() say("no") end) end
+          if engine.tick == 8 then engine.time_scale = 0 task.run(enter) end
+          if engine.tick == 10 then engine.time_scale = 1 end
+        end
+        function game.late_update() if engine.tick == 7 then say(scene.find("hero") ~= nil) end end
+        function game.draw() if engine.tick == 4 then task.run(enter) end end"#;
+    let lines = cart(lua).with_json("cave.json", json!({"veduta": "scene/1"})).run(12).lines();
+    assert_eq!(lines, ["2 loaded", "2 cave hero", "5 loaded", "5 cave hero", "7 true", "8 loaded", "10 cave hero"]);
+}
+
+#[test]
 fn tasks_and_tweens_keep_game_time() {
     // 5 ticks, a hit-stop of 6, 4 ticks, a pause of 10, and the 21 ticks that are left at half speed.
     let lua = r#"local thing = {n = 0}
