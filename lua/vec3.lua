@@ -18,7 +18,14 @@ local AXES = {x = 1, y = 2, z = 3}
 
 local function new(x, y, z) return setmetatable({x, y, z}, meta) end
 
+--- What other libraries call a method.
+local SYNONYMS = {normalize = "normalized", unit = "normalized", len = "length", magnitude = "length",
+  dist = "distance", distance_to = "distance", move_towards = "move_toward"}
+
 local function shown(value)
+  if type(value) == "userdata" and tostring(value):find("^entity") then
+    return "an entity; write vec3(e:position())"
+  end
   if type(value) ~= "table" then return value == nil and "nil" or "a " .. type(value) end
   return #value > 0 and "a list of " .. #value or "a table that is no list"
 end
@@ -37,7 +44,7 @@ end
 function meta.__index(v, key)
   local axis = AXES[key]
   if axis then return v[axis] end
-  return Vec3[key]
+  return Vec3[key] or SYNONYMS[key] and error(("a vec3 has no %q; did you mean %q?"):format(key, SYNONYMS[key]), 2)
 end
 
 function meta.__newindex(v, key, value)

@@ -133,13 +133,20 @@ fn accessors(
                 (Some((item, ..)), true) => Err(host.raise(lua, format!("{} is read only", item.name).into())),
                 (None, _) => match owner.functions.raw_get(&key)? {
                     Value::Nil => Err(host.raise(lua, no_such_field(name, &key.to_string()?).into())),
-                    _ if is_write => Err(host.raise(lua, format!("{} is a method; call it", key.to_string()?).into())),
+                    _ if is_write => Err(host.raise(lua, not_a_field(owner, &key.to_string()?).into())),
                     method => Ok(MultiValue::from_vec(vec![method])),
                 },
             }
         })
     };
     Ok((accessor(false)?, accessor(true)?))
+}
+
+fn not_a_field(owner: &Owner, method: &str) -> String {
+    match owner.functions.raw_get(format!("set_{method}")) {
+        Ok(Value::Function(_)) => format!("{method} is a method; to change it, call e:set_{method}(x, y, z)"),
+        _ => format!("{method} is a method; call it"),
+    }
 }
 
 fn no_such_field(owner: &str, key: &str) -> String {

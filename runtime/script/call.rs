@@ -192,7 +192,12 @@ impl<'a> Call<'a> {
     pub fn entity(&mut self) -> Result<EntityRef, Faults> {
         match Handle::of(self.peek()) {
             Some(Handle { entity, name }) if !self.world.entities.is_alive(entity) => {
-                Err(format!("{} has been despawned; check `alive` first", world::label(name, entity.id)).into())
+                let scene = self.world.scene.name.as_ref().filter(|_| entity.id <= self.world.scene.last_earlier_id);
+                let why = scene.map(|scene| {
+                    format!(". It was made before the scene {scene:?} was loaded, which replaced every entity")
+                });
+                let entity = world::label(name, entity.id);
+                Err(format!("{entity} has been despawned; check `alive` first{}", why.unwrap_or_default()).into())
             }
             _ => self.handle(|handle| handle.entity),
         }

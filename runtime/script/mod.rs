@@ -5,6 +5,7 @@ mod bind;
 mod call;
 pub mod debug;
 mod handles;
+mod hints;
 mod host;
 mod item;
 mod kinds;

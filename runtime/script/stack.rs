@@ -4,6 +4,7 @@ use std::ffi::CStr;
 
 use mlua::ffi;
 
+use super::hints::with_hint;
 use crate::source::{Fault, Faults, Files, Place};
 
 /// The chunk name of the console's own Lua, which users' errors never point into. `vm/marrow.h` has it too.
@@ -93,7 +94,7 @@ pub fn from_last_position<'a>(mut message: &'a str, files: &'a Files) -> &'a str
 
 pub fn parse_message(message: &str, files: &Files) -> Fault {
     match split_position(message, files) {
-        Some((file, line, rest)) => Fault::new(rest).at(files.place(file, line)),
+        Some((file, line, rest)) => with_hint(Fault::new(rest).at(files.place(file, line))),
         None => Fault::new(message),
     }
 }

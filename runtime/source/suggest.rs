@@ -4,6 +4,19 @@
 const FEW: usize = 16;
 /// Comparing costs the product of two lengths, and nobody mistypes a name this long.
 const LONGEST: usize = 100;
+/// What other engines call a thing, and its name here.
+const SYNONYMS: [(&str, &str); 10] = [
+    ("angular_velocity", "spin"),
+    ("bounciness", "bounce"),
+    ("color", "albedo"),
+    ("color", "material"),
+    ("damping", "drag"),
+    ("destroy", "despawn"),
+    ("linear_damping", "drag"),
+    ("restitution", "bounce"),
+    ("sleeping", "asleep"),
+    ("translate", "move"),
+];
 
 /// The valid name that `wrong` is most likely a slip for.
 pub fn nearest<S: AsRef<str>>(wrong: &str, valid: impl IntoIterator<Item = S>) -> Option<S> {
@@ -17,7 +30,9 @@ pub fn nearest<S: AsRef<str>>(wrong: &str, valid: impl IntoIterator<Item = S>) -
         let shares_start =
             wrong.len().min(lower.len()) >= 3 && (lower.starts_with(&wrong) || wrong.starts_with(&lower));
         let is_slip = distance <= wrong.chars().count().max(3) / 3 && distance < lower.len();
-        (is_slip || shares_start).then_some((distance, name))
+        let is_synonym = SYNONYMS.contains(&(wrong.as_str(), lower.as_str()))
+            || matches!(wrong.strip_suffix(lower.as_str()), Some("get_" | "apply_" | "is_"));
+        (is_slip || shares_start || is_synonym).then_some((if is_synonym { 0 } else { distance }, name))
     });
     scored.min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref()))).map(|(_, name)| name)
 }

@@ -73,6 +73,8 @@ pub struct SceneState {
     pub next: Option<String>,
     /// How many scenes have been entered.
     pub count: u64,
+    /// The entities up to this id were made before the scene.
+    pub last_earlier_id: u64,
     pub environment: Environment,
     viewpoint: camera::Viewpoint,
 }

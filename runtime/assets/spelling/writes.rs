@@ -6,8 +6,19 @@ use crate::assets::scene::view::{CAMERA_SET_FIELDS, CameraFields};
 use crate::source::{Fault, Fields, Files};
 
 /// The fields, of any of the console's objects, that read as a fresh table.
-pub const COPIED_FIELDS: [&str; 9] =
-    ["direction", "offset", "axis", "color", "hitbox", "anim_blend", "particles", "palette", "background"];
+pub const COPIED_FIELDS: [&str; 11] = [
+    "direction",
+    "offset",
+    "axis",
+    "color",
+    "hitbox",
+    "anim_blend",
+    "particles",
+    "palette",
+    "background",
+    "body",
+    "gravity",
+];
 /// The console's modules that have only functions. A cart may keep values of its own in them.
 const PLAIN_MODULES: [&str; 10] =
     ["camera", "cart", "gizmo", "hud", "input", "mesh", "nav", "particles", "save", "sound"];

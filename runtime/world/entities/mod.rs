@@ -65,7 +65,7 @@ pub struct Entities {
     free_slots: Vec<u32>,
     /// By id. Entities that have gone are swept out now and then.
     order: Vec<EntityRef>,
-    last_id: u64,
+    pub(super) last_id: u64,
     living: usize,
     names: Groups,
     tags: Groups,

@@ -37,6 +37,7 @@ impl World {
         self.remove_despawned();
         self.physics.leave_scene();
         self.scene.name = name.map(Into::into);
+        self.scene.last_earlier_id = self.entities.last_id;
         self.trace("scene_load");
         self.enter_view(&scene.view);
 

@@ -67,6 +67,8 @@ fn a_write_that_changes_nothing_is_reported() {
         ("e.hitbox[2][2] = 0.5", "hitbox"),
         ("e.anim_blend[1] = 1", "anim_blend"),
         ("e.particles.rate = 5", "particles"),
+        ("e.body = {} e.body.drag = 5", "body"),
+        ("scene.gravity[2] = -3", "gravity"),
     ] {
         let cart = staged(&format!("{setup}\nfunction game.update() {lua} end"));
         cart.run(9).warns_once(&["main.lua:4", &format!("only a copy of `{field}`")]);

@@ -3,6 +3,7 @@
 mod absent;
 mod code;
 mod files;
+mod habits;
 mod names;
 
 use serde_json::{Value, json};
