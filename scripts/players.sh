@@ -2,6 +2,8 @@
 # Builds the players that games are made from, and the archives that carry them. Sourced by ./dev.
 
 VERSION=$(sed -n 's/^version = "\([^"]*\)".*/\1/p' Cargo.toml)
+SMALL_PLAYER=gamepads
+FULL_PLAYER=fonts,gamepads,importers,physics
 case $(uname) in
   Linux) SYSTEM=linux ;;
   Darwin) SYSTEM=macos ;;
@@ -32,7 +34,17 @@ newest_licences() {
   echo "$newest"
 }
 
-# build_player TARGET FOLDER
+# build_desktop_player TARGET FEATURES FOLDER
+build_desktop_player() {
+  local flags=(--profile player --bin marrow-player --no-default-features --features "$2")
+  # Nothing in a player unwinds, and only Linux can do without the tables for it.
+  [[ $1 != linux ]] || flags+=(--config 'build.rustflags=["-Cforce-unwind-tables=no"]')
+  desktop_cargo "$1" "${flags[@]}"
+  mkdir -p "$3"
+  cp "$PROFILES/player/marrow-player$(suffix_of "$1")" "$3"
+}
+
+# build_player TARGET FOLDER: with everything, and in `small/` with no importers, physics or fonts.
 build_player() {
   local home=$2/$1
   if ! can_build "$1"; then
@@ -42,13 +54,11 @@ build_player() {
   say "building the player for $1 into $home"
   mkdir -p "$home"
   if [[ $1 == web ]]; then
-    build_web_player "$home"
+    build_web_module "$SMALL_PLAYER" "$home/small"
+    build_web_module "$FULL_PLAYER" "$home"
   else
-    local flags=(--profile player --bin marrow-player --no-default-features --features "fonts,gamepads,importers,physics")
-    # Nothing in a player unwinds, and only Linux can do without the tables for it.
-    [[ $1 != linux ]] || flags+=(--config 'build.rustflags=["-Cforce-unwind-tables=no"]')
-    desktop_cargo "$1" "${flags[@]}"
-    cp "$PROFILES/player/marrow-player$(suffix_of "$1")" "$home"
+    build_desktop_player "$1" "$SMALL_PLAYER" "$home/small"
+    build_desktop_player "$1" "$FULL_PLAYER" "$home"
   fi
   echo "$VERSION" >"$home/version.txt"
 }

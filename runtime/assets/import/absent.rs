@@ -1,4 +1,4 @@
-//! Stands in for `import` in the small player for browsers. `export` gives that only to carts that import nothing.
+//! Stands in for `import` in the small player. `export` gives that only to carts that import nothing.
 
 use symphonia::core::formats::FormatReader;
 

@@ -38,7 +38,7 @@ pub fn export(to: &Destination, manifest: &Manifest, packed: &Packed, options: O
             note: None,
         });
     }
-    let Program { bytes: player, note } = Program::find(to.target)?;
+    let Program { bytes: player, note } = Program::find(to.target, packed.needs_full_player)?;
     let output = match to.form {
         Form::File => Output::File(Kind::Executable, [player, executable::attachment(cart, options)].concat()),
         Form::Folder => Output::folder(bundle::entries(player, manifest, cart, options)),

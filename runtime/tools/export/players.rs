@@ -1,6 +1,7 @@
 //! Finding the player that an export is made from.
 //!
-//! A folder of players has a folder for each target, with a `version.txt` beside the player's files.
+//! A folder of players has a folder for each target, with a `version.txt` beside the player's files, and a smaller
+//! build of those in `small/`.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -12,7 +13,7 @@ use crate::source::disk::{folder_of, real};
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const SOURCE: &str = env!("CARGO_MANIFEST_DIR");
 
-/// The player for browsers. A page is downloaded, so there is also a small build of it.
+/// The player for browsers.
 pub struct WebPlayer {
     folder: PathBuf,
 }
@@ -24,10 +25,14 @@ impl WebPlayer {
         Ok(Self { folder })
     }
 
-    /// The folder of the smallest build that serves.
     pub fn build(&self, needs_full_player: bool) -> PathBuf {
-        if needs_full_player { self.folder.clone() } else { self.folder.join("small") }
+        smallest_build(&self.folder, needs_full_player)
     }
+}
+
+/// The folder of the smallest build that serves. The full one always does.
+fn smallest_build(folder: &Path, needs_full_player: bool) -> PathBuf {
+    Some(folder.join("small")).filter(|small| !needs_full_player && small.is_dir()).unwrap_or(folder.into())
 }
 
 /// The player for a desktop.
@@ -38,11 +43,11 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn find(target: Target) -> Result<Self, String> {
+    pub fn find(target: Target, needs_full_player: bool) -> Result<Self, String> {
         let name = if target == Target::Windows { "marrow-player.exe" } else { "marrow-player" };
         let player = |file: PathBuf| Ok(Self { bytes: read(&file)?, note: None });
         if let Some(folder) = find_in(chosen_folders(), target)? {
-            return player(folder.join(name));
+            return player(smallest_build(&folder, needs_full_player).join(name));
         }
         // Cargo puts this one beside the console, so it is newer than any in the data folder.
         let console = console().filter(|_| target == Target::THIS_SYSTEM);
@@ -53,7 +58,7 @@ impl Program {
             return player(file);
         }
         if let Some(folder) = find_in(installed_folder().into_iter(), target)? {
-            return player(folder.join(name));
+            return player(smallest_build(&folder, needs_full_player).join(name));
         }
         let bytes = read(&console.ok_or_else(|| missing(target))?)?;
         let note = format!(

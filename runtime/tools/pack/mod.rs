@@ -17,7 +17,7 @@ use contents::Omission;
 
 pub struct Packed {
     pub bytes: Vec<u8>,
-    /// Whether it may use what the small player for browsers lacks.
+    /// Whether it may use what the small player lacks.
     pub needs_full_player: bool,
     pub file_count: usize,
     pub left_out: Vec<(String, Omission)>,

@@ -1,15 +1,15 @@
-//! Whether a cart can do with the small player for browsers, which has no importers, physics, routes or fonts.
+//! Whether a cart can do with the small player, which has no importers, physics, routes or fonts.
 
 use crate::assets::spelling::{Token, tokens};
 use crate::source::kinds::{FONTS, MODELS, SOUNDS, TEXTURES};
-use crate::source::{extension, without_mark};
+use crate::source::{decode_lossy, extension};
 
 /// A script can't reach physics or routes without one of these, as a name or in a string.
 const PHYSICS_WORDS: [&str; 6] = ["body", "hull", "join", "ragdoll", "route", "go"];
 
 /// It errs toward the full player, which costs only a longer download.
 pub fn needs_full_player(path: &str, bytes: &[u8]) -> bool {
-    let text = || String::from_utf8_lossy(&without_mark(bytes)).into_owned();
+    let text = || decode_lossy(bytes);
     match extension(path).as_str() {
         "lua" => mentions_physics(&text()),
         "json" => gives_physics(&text()),
