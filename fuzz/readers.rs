@@ -1,12 +1,16 @@
 //! What the fuzz targets do with their bytes: load them as a cart would, and use whatever loads.
 //! Only `cargo fuzz` and the tests compile this. Each returns whether the bytes were accepted.
 
+#[path = "online.rs"]
+mod online;
+
 use std::borrow::Cow;
 use std::io::Cursor;
 
 use crate::game::{Cart, Game, Options};
 use crate::saves::Saves;
 use crate::source::{Faults, Files};
+pub use online::{peers, rooms};
 
 const USE: &[u8] = include_bytes!("use.lua");
 
@@ -105,6 +109,8 @@ mod tests {
             ("gltf", gltf),
             ("packed_carts", packed_carts),
             ("saves", saves),
+            ("rooms", rooms),
+            ("peers", peers),
         ];
         for (name, target) in targets {
             let seeds = std::fs::read_dir(format!("{}/fuzz/seeds/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();

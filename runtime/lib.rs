@@ -16,6 +16,7 @@ mod frame;
 pub mod fuzzing;
 mod game;
 mod mesh;
+mod online;
 mod platform;
 mod player;
 mod recording;

@@ -41,12 +41,6 @@ web_cargo() (
     --bin marrow-player "${@:3}"
 )
 
-# build_web_player FOLDER: with everything, and in `small/` with no importers, physics or fonts.
-build_web_player() {
-  build_web_module gamepads "$1/small"
-  build_web_module fonts,gamepads,importers,physics "$1"
-}
-
 # build_web_module FEATURES FOLDER
 build_web_module() {
   local module=$BUILD/web/$WEB_TARGET/web/marrow-player.wasm bound=$BUILD/web/bound/$1 messages out
@@ -79,6 +73,6 @@ lint_page() {
   (cd $page && "$tools/node_modules/.bin/biome" ci --error-on-warnings ./*.js ./*.ts)
   "$tools/node_modules/.bin/biome" ci --error-on-warnings --config-path $page tests/outside/*.mjs
   local tsc=("$tools/node_modules/.bin/tsc" --noEmit --strict --allowJs --checkJs --target es2022)
-  "${tsc[@]}" --lib es2022,dom $page/page.js $page/typing.js $page/types.d.ts
+  "${tsc[@]}" --lib es2022,dom $page/page.js $page/typing.js $page/online.js $page/types.d.ts
   "${tsc[@]}" --lib es2022 --typeRoots "$tools/node_modules/@types" --types audioworklet $page/worklet.js
 }

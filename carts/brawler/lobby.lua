@@ -4,6 +4,7 @@ local fighter, match, minds = require("fighter"), require("match"), require("min
 local profile, view = require("profile"), require("view")
 
 local lobby = {joined = {true}}
+for number = 2, engine.online_players do lobby.joined[number] = true end
 
 local seats = {} -- each has `e`, its fighter, and `box`, its menu or panel
 local on_ready, on_back
@@ -63,6 +64,12 @@ function lobby.open(start, back)
     seats[number] = {e = fighter.spawn(number, fighter.ANIMALS[player.animal], minds.still, at)}
     if lobby.joined[number] then join(number) else offer(number) end
   end
+end
+
+function lobby.leave(number)
+  lobby.joined[number] = false
+  if seats[number] then offer(number) end
+  match.hand_over(number)
 end
 
 function lobby.update()

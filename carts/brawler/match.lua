@@ -7,6 +7,7 @@ local match = {fighters = {}, banner = {text = "", size = 0}, is_on = false}
 
 -- Tasks that are run on this entity end with it, and so with the match.
 local referee = scene.spawn{}
+local by_seat = {}
 
 function match.clear()
   for _, tag in ipairs{"fighter", "prop"} do
@@ -75,7 +76,7 @@ local function enter(seat, animal, mind)
   local start = vec3(fighter.CORNERS[seat].start)
   local e = fighter.spawn(seat, fighter.ANIMALS[animal], mind, start)
   e:set_rotation(0, start.x < 0 and 90 or -90, 0)
-  match.fighters[#match.fighters + 1] = e
+  match.fighters[#match.fighters + 1], by_seat[seat] = e, e
   return e
 end
 
@@ -103,6 +104,14 @@ local function celebrate(winner)
   match.announce(me.name .. " wins!", me.corner.color, math.huge)
   particles.burst("fountain", vec3(0, -1, -1), {color = me.corner.color})
   task.wait(1.5)
+end
+
+--- Gives a player's fighter to the computer.
+function match.hand_over(seat)
+  local me = match.is_on and by_seat[seat] and by_seat[seat].alive and by_seat[seat].state
+  if not me then return end
+  me.is_player = false
+  if me.mind == minds.player then me.mind = minds.computer(minds.SKILLS[profile.options.skill]) end
 end
 
 --- Four of the computer's fighters, for ever, behind the title.

@@ -40,10 +40,11 @@ local function draw_overhead(e)
 end
 
 -- `input.label` names the key, pad button or touch control that the player has now.
-local function draw_controls()
+function scoreboard.draw_controls(player)
+  if not match.is_on then return end
   local spans = {}
   for _, control in ipairs(CONTROLS) do
-    spans[#spans + 1] = {text = "  " .. input.label(control[1]), color = "#ffc22e"}
+    spans[#spans + 1] = {text = "  " .. input.label(control[1], player), color = "#ffc22e"}
     spans[#spans + 1] = " " .. control[2] .. "  "
   end
   hud.rect(0, engine.height - 16, engine.width, 16, INK .. "e0")
@@ -57,7 +58,7 @@ function scoreboard.draw()
       draw_overhead(e)
       draw_card(e.state, left + (i - 1) * (CARD + 12))
     end
-    draw_controls()
+    if not game.view then scoreboard.draw_controls(1) end
   end
   local banner = match.banner
   if banner.text ~= "" and engine.time < banner.ends then

@@ -661,8 +661,10 @@ function cart.has(kind, name) end
 ---@field width integer
 ---The frame's height in pixels.
 ---@field height integer
----True when there is no window.
+---True when there is no window; online, on player 1's machine.
 ---@field headless boolean
+---How many began this game online; 0 offline.
+---@field online_players integer
 ---While true, a window shows its timings and counts. The cart can't read them, so runs stay repeatable.
 ---@field show_timings boolean
 engine = {}
@@ -688,6 +690,10 @@ function engine.quit() end
 ---@field draw? fun()
 ---Runs after `scene.load` has taken effect.
 ---@field scene_loaded? fun(name: string)
+---Sets the camera and adds to the HUD for one player's machine. Nothing that it changes survives the picture.
+---@field view? fun(player: integer)
+---Runs before `update` once an online player has left.
+---@field player_left? fun(player: integer)
 game = {}
 
 ---@class marrow.gizmo
@@ -858,11 +864,13 @@ function input.capture(on, player) end
 
 ---While on, keys type text and are no buttons. Gamepads, touch controls and the pointer go on.
 ---@param on boolean
-function input.typing(on) end
+---@param player? integer
+function input.typing(on, player) end
 
 ---What was typed since the last tick while typing is on, with `\b` for Backspace and `\n` for Enter.
+---@param player? integer
 ---@return string
-function input.text() end
+function input.text(player) end
 
 ---@class marrow.mesh
 mesh = {}

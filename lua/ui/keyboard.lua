@@ -29,12 +29,11 @@ function keyboard.open(menu, look, field, player)
   local columns = math.floor(math.max(FEWEST_COLUMNS, math.min(MOST_COLUMNS, room)))
   menu.editing = {field = field, player = player, rows = keys_of(field, columns), row = 1, column = 0,
     columns = columns, width = columns * key_width}
-  -- The keys are player 1's, and must go on being buttons while someone else spells a name with a pad.
-  if player == 1 then input.typing(true) end
+  input.typing(true, player)
 end
 
 function keyboard.close(menu)
-  if menu.editing and menu.editing.player == 1 then input.typing(false) end
+  if menu.editing then input.typing(false, menu.editing.player) end
   menu.editing = nil
 end
 
@@ -104,7 +103,7 @@ function keyboard.update(menu, layout)
   if dx ~= 0 or dy ~= 0 then paint.sound(look, "move_sound") end
   local is_on_key = player == 1 and controls.pointer_acts() and point(editing, layout.grid)
   local clicks = player == 1 and input.pressed("click")
-  local text = player == 1 and input.text() or ""
+  local text = input.text(player)
   if input.pressed("a", player) or clicks and is_on_key then
     local key = chosen_key(editing)
     if key.shifts then editing.is_lower = not editing.is_lower else text = text .. text_of(editing, key) end

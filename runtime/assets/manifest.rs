@@ -37,6 +37,8 @@ fields! {
         fonts: Vec<Located<'a, &'a str>> = list(name().located()), default Vec::new();
         /// Pixels to the em, for text in the cart's fonts that gives no size.
         font_size: f32 = within(1.0, typeface::LARGEST as f64), default 12.0;
+        /// The address of a `console serve`, such as "wss://play.example.com". The player's menu then offers to play online.
+        server: String = text().then(read_server);
         /// Patterns, such as "music/*.mp3", for the files to read and pack although no string in the cart names them.
         include: Vec<Located<'a, &'a str>> = list(name().located()), default Vec::new();
     }
@@ -60,6 +62,8 @@ pub struct Manifest {
     pub font_size: f32,
     /// The paths of the files that `include` covers.
     pub included: Vec<String>,
+    /// Where its rooms are.
+    pub server: Option<String>,
 }
 
 impl Manifest {
@@ -110,6 +114,7 @@ impl Manifest {
             fonts: Vec::new(),
             font_size: fields.font_size(),
             included: Vec::new(),
+            server: fields.server(),
         }
     }
 }
@@ -143,6 +148,14 @@ fn read_api(node: Node) -> Option<u32> {
             node.fail(format!("this cart needs api {wanted}, and this console has api {API}; update the console"))
         }
         wanted => Some(wanted),
+    }
+}
+
+fn read_server(address: &str, node: Node) -> Option<String> {
+    let rest = address.strip_prefix("wss://").or_else(|| address.strip_prefix("ws://"));
+    match rest.filter(|rest| !rest.is_empty() && !rest.contains(|it: char| it.is_whitespace() || "?#".contains(it))) {
+        Some(_) => Some(address.trim_end_matches('/').into()),
+        None => node.expected("an address such as \"wss://play.example.com\" or \"ws://127.0.0.1:8000\""),
     }
 }
 

@@ -9,7 +9,6 @@ use crate::game::Game;
 use crate::player::Failure;
 use crate::recording::{MOST_TICKS, Playthrough};
 use crate::tools::query;
-use crate::tools::scenario::Scenario;
 
 /// A minute.
 const USUAL_TICKS: u64 = 3600;
@@ -19,15 +18,8 @@ pub struct Run {
     /// A folder, a .lua file, a .cart file or a built-in cart's name [default: the current folder]
     #[arg(long)]
     cart: Option<PathBuf>,
-    /// Play with the scene, seed, saves and inputs of this scenario
-    #[arg(long, value_name = "FILE")]
-    scenario: Option<PathBuf>,
-    /// Seed math.random [default: the scenario's, else 0]
-    #[arg(long, value_name = "S")]
-    seed: Option<u64>,
-    /// Start in this scene
-    #[arg(long, value_name = "NAME")]
-    scene: Option<String>,
+    #[command(flatten)]
+    start: carts::Start,
 }
 
 #[derive(clap::Args)]
@@ -57,11 +49,9 @@ pub struct When {
 
 impl Run {
     fn start(self, ticks: Option<u64>) -> Result<(Game, Playthrough), Failure> {
-        let scenario = self.scenario.as_deref().map(Scenario::open).transpose()?;
-        let path = carts::choose(self.cart, scenario.as_ref())?;
-        let play = Playthrough::or_idle(scenario.map(|scenario| scenario.play), USUAL_TICKS);
-        let play = play.with_flags(ticks, self.seed, self.scene);
-        let game = play.prepare(&carts::open(&path, play.scene.as_deref())?, output::printer(true))?;
+        let (cart, play) = self.start.open(self.cart, USUAL_TICKS)?;
+        let play = Playthrough { ticks: ticks.unwrap_or(play.ticks), ..play };
+        let game = play.prepare(&cart, output::printer(true))?;
         game.load()?;
         Ok((game, play))
     }

@@ -7,7 +7,6 @@ use image::RgbaImage;
 
 use super::progress::Progress;
 use super::{carts, output};
-use crate::game::Options;
 use crate::player::Failure;
 use crate::player::outputs::gif::Gif;
 use crate::player::outputs::overwrite::{Kind, Overwrite};
@@ -17,7 +16,7 @@ use crate::source::disk::write_whole;
 use crate::source::limits;
 use crate::tools::pictures;
 use crate::tools::render::{Film, Ticks};
-use crate::tools::scenario::Scenario;
+use crate::world::input::Player;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,15 +28,11 @@ pub struct Arguments {
     /// A PNG file for one tick, a folder for several, or a .gif file for an animation [default: frame-N.png]
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
-    /// Play with the scene, seed, saves and inputs of this scenario
-    #[arg(long, value_name = "FILE")]
-    scenario: Option<PathBuf>,
-    /// Seed math.random [default: the scenario's, else 0]
-    #[arg(long, value_name = "S")]
-    seed: Option<u64>,
-    /// Start in this scene
-    #[arg(long, value_name = "NAME")]
-    scene: Option<String>,
+    #[command(flatten)]
+    start: carts::Start,
+    /// Draw what game.view shows this player
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=4))]
+    player: u8,
     /// Play at this resolution in place of the cart's
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<[u32; 2]>,
@@ -105,7 +100,7 @@ fn frame_file(folder: &Path, tick: u64) -> PathBuf {
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let (ticks, scale) = (arguments.tick.clone(), arguments.scale);
     let destination = Destination::of(arguments.out.clone(), &ticks)?;
-    let inputs = [arguments.cart.as_deref(), arguments.scenario.as_deref()];
+    let inputs = [arguments.cart.as_deref(), arguments.start.scenario.as_deref()];
     let check = |file: &PathBuf| arguments.overwrite.check("--out", Kind::Picture, file, &inputs);
     destination.files(&ticks).iter().try_for_each(check)?;
     let (film, renderer) = Renderer::headless_during(|| start(arguments));
@@ -126,27 +121,16 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     }
 }
 
-fn start(
-    Arguments { cart, scenario, seed, scene, size, scale, gizmos, shapes, .. }: Arguments,
-) -> Result<Film, Failure> {
-    let scenario = scenario.as_deref().map(Scenario::open).transpose()?;
-    let scene = scene.or_else(|| scenario.as_ref()?.play.scene.clone());
-    let cart = carts::open(&carts::choose(cart, scenario.as_ref())?, scene.as_deref())?;
+fn start(Arguments { cart, start, player, size, scale, gizmos, shapes, .. }: Arguments) -> Result<Film, Failure> {
+    let (cart, play) = start.open(cart, 0)?;
     let [width, height] = size.unwrap_or(cart.manifest.resolution).map(|side| side.saturating_mul(scale));
     if width.max(height) > limits::IMAGE_SIDE {
         let most = limits::IMAGE_SIDE;
         return Err(Failure::Call(format!("--scale {scale} makes {width}x{height}; the limit for a side is {most}")));
     }
 
-    let options = Options {
-        seed: seed.or(scenario.as_ref().map(|scenario| scenario.play.seed)).unwrap_or(0),
-        scene,
-        resolution: size,
-        printer: output::printer(false),
-        ..Options::default()
-    };
-    let mut film = Film::start(&cart, options, scenario)?;
-    (film.shows_gizmos, film.shows_shapes) = (gizmos, shapes);
+    let mut film = Film::start(&cart, play, size, output::printer(false))?;
+    (film.player, film.shows_gizmos, film.shows_shapes) = (Player::ALL[usize::from(player) - 1], gizmos, shapes);
     Ok(film)
 }
 

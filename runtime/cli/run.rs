@@ -67,13 +67,16 @@ pub fn run(Arguments { cart, no_replay, flags }: Arguments) -> Result<(), Failur
     let scenario = flags.scenario.as_deref().map(Scenario::open).transpose()?;
     let mut plan = flags.plan(cart.as_deref(), scenario.as_ref().map(|scenario| scenario.play.clone()))?;
     plan.never_replays = no_replay;
-    if cart.is_none() && scenario.is_none() && !flags.headless && !has_main(Path::new(".")) {
+    if cart.is_none() && scenario.is_none() && !flags.headless && plan.room.is_none() && !has_main(Path::new(".")) {
         return unless_interrupted(cart_menu::show(&plan, TERMINAL));
     }
     let path = carts::choose(cart, scenario.as_ref())?;
     drop(scenario);
     unless_interrupted(if flags.headless {
         player::headless(&carts::open(&path, plan.scene.as_deref())?, &plan, TERMINAL)
+    } else if plan.room.is_some() {
+        // A save would put this machine out of step, so the files are not watched.
+        in_window(Ok(carts::open(&path, plan.scene.as_deref())?), None, &plan, TERMINAL)
     } else {
         let outputs = [&plan.record, &plan.wav, &plan.save_dir].into_iter().flatten();
         let live = Live::watch(&path, outputs, TERMINAL)?;

@@ -24,17 +24,17 @@ pub struct FrameBuilder {
     crowd: Members,
     /// What contact shadows fall on.
     floor_meshes: TriangleMeshes,
-    /// These two stay empty unless it is interpolated. The last frame is kept without its crowd, with the world, the
-    /// count of scenes and the tick that can follow it.
+    /// These two stay empty unless it is interpolated. The last frame is kept without its crowd, with the count of
+    /// scenes and the tick that can follow it, in this world or in one that has been rolled back and played again.
     last_visible: LastVisible,
-    last: Option<([u64; 3], Frame)>,
+    last: Option<([u64; 2], Frame)>,
 }
 
 impl FrameBuilder {
     /// What the world's camera sees.
     pub fn build(&mut self, world: &World) -> Frame {
         let view = &mut self.transforms.view(world);
-        let moment = |tick| [world.id.number(), world.scene.count, tick];
+        let moment = |tick| [world.scene.count, tick];
         let before = self.last.take().filter(|(next, _)| *next == moment(world.clock.tick)).map(|(_, frame)| frame);
         self.frames += 1;
         let mut frame = Frame {

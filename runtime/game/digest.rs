@@ -1,7 +1,5 @@
 //! A game's state as a few hashes, which say whether two runs are in step, and if not, in what.
 
-use std::hash::{Hash, Hasher};
-
 use super::Game;
 use crate::world::{EntityRef, World};
 
@@ -18,6 +16,21 @@ enum Part {
 #[derive(Debug, PartialEq)]
 pub struct Digest(Vec<(Part, u32)>);
 
+/// The same in 128 bits, which any two machines can compare: a hash for each of [`Self::PARTS`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Checksum(pub u128);
+
+impl Checksum {
+    const PARTS: [&str; 4] =
+        ["an entity's place or clip", "a value in Lua", "the camera or the counts of traces", "the HUD's text"];
+
+    /// Of two that have been XORed: the first thing that is not the same in both, in words.
+    pub fn first_part(self) -> Option<&'static str> {
+        Self::PARTS.get(self.0.trailing_zeros() as usize / 32).copied()
+    }
+}
+
+/// Only bytes go in: `Hash` writes lengths and variants in the machine's own width.
 fn hash(write: impl FnOnce(&mut crc32fast::Hasher)) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
     write(&mut hasher);
@@ -27,24 +40,46 @@ fn hash(write: impl FnOnce(&mut crc32fast::Hasher)) -> u32 {
 fn hash_entity(world: &World, entity: EntityRef) -> u32 {
     let (own, animator) = (&world.entities[entity], world.animator(entity));
     hash(|hasher| {
-        hasher.write(bytemuck::bytes_of(own.transform()));
-        (own.visible, animator.name(), animator.time().to_bits()).hash(hasher);
+        hasher.update(bytemuck::bytes_of(own.transform()));
+        hasher.update(&[own.visible.into()]);
+        hasher.update(animator.name().map_or(&[], |name| name.as_bytes()));
+        hasher.update(&animator.time().to_le_bytes());
     })
 }
 
 impl Game {
     /// Call it between ticks. It changes nothing.
     pub fn digest(&self) -> Digest {
+        self.digest_with(self.script.fingerprint())
+    }
+
+    /// Likewise.
+    pub fn checksum(&self) -> Checksum {
+        let mut sums = [0u32; 4];
+        for (part, hash) in self.digest_with(self.script.checksum()).0 {
+            let sum = &mut sums[match part {
+                Part::Entity(_) => 0,
+                Part::Lua => 1,
+                Part::Camera | Part::Traces => 2,
+                Part::Hud => 3,
+            }];
+            *sum = sum.wrapping_mul(31).wrapping_add(hash);
+        }
+        Checksum(sums.iter().rev().fold(0, |all, &sum| all << 32 | u128::from(sum)))
+    }
+
+    fn digest_with(&self, lua: u64) -> Digest {
         let camera = self.world_mut().camera();
         let world = self.world();
         let mut parts: Vec<_> =
             world.entities.iter().map(|(it, _)| (Part::Entity(it), hash_entity(&world, it))).collect();
         let view = [camera.position.to_array(), camera.target.to_array()];
+        let traces = world.traces.iter().map(|(name, it)| format!("{name}:{}", it.count));
         parts.extend([
-            (Part::Camera, hash(|hasher| hasher.write(bytemuck::bytes_of(&view)))),
-            (Part::Traces, hash(|hasher| world.traces.iter().for_each(|(name, it)| (name, it.count).hash(hasher)))),
-            (Part::Hud, hash(|hasher| world.hud.texts().for_each(|text| text.hash(hasher)))),
-            (Part::Lua, hash(|hasher| hasher.write_u64(self.script.fingerprint()))),
+            (Part::Camera, crc32fast::hash(bytemuck::bytes_of(&view))),
+            (Part::Traces, hash(|hasher| traces.for_each(|text| hasher.update(text.as_bytes())))),
+            (Part::Hud, hash(|hasher| world.hud.texts().for_each(|text| hasher.update(text.as_bytes())))),
+            (Part::Lua, crc32fast::hash(&lua.to_le_bytes())),
         ]);
         Digest(parts)
     }

@@ -9,10 +9,12 @@ mod start;
 #[cfg(test)]
 pub mod tests;
 mod tick;
+mod view;
 
 use std::cell::{Ref, RefCell, RefMut};
 
 pub use cart::Cart;
+pub use digest::Checksum;
 pub use start::Options;
 pub use tick::Stage;
 

@@ -98,6 +98,10 @@ impl SaveStore for Disk {
         Ok(())
     }
 
+    fn names(&self) -> Vec<String> {
+        self.0.borrow().keys().cloned().collect()
+    }
+
     fn take_warnings(&mut self) -> Vec<String> {
         Vec::new()
     }

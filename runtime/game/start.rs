@@ -13,8 +13,6 @@ pub struct Options {
     pub seed: u64,
     /// In place of the cart's first scene.
     pub scene: Option<String>,
-    /// In place of the cart's resolution.
-    pub resolution: Option<[u32; 2]>,
     pub is_headless: bool,
     pub printer: Printer,
     pub saves: Saves,
@@ -23,14 +21,7 @@ pub struct Options {
 /// A headless run whose printing is dropped, and whose saves stay in memory.
 impl Default for Options {
     fn default() -> Self {
-        Self {
-            seed: 0,
-            scene: None,
-            resolution: None,
-            is_headless: true,
-            printer: Box::new(|_| true),
-            saves: Saves::default(),
-        }
+        Self { seed: 0, scene: None, is_headless: true, printer: Box::new(|_| true), saves: Saves::default() }
     }
 }
 
@@ -45,7 +36,6 @@ impl Game {
     /// The first half of [`Self::start`], for a caller that needs the world even if loading fails.
     pub fn prepare(cart: &Cart, options: Options) -> Result<Self, Faults> {
         let mut world = World::new(cart.library.clone(), &cart.manifest, options.seed);
-        world.resolution = options.resolution.unwrap_or(world.resolution);
         world.is_headless = options.is_headless;
         world.scene.next = options.scene.or_else(|| cart.first_scene());
         let script = Script::new(world, cart.files.clone(), options.saves, options.seed, options.printer)?;
@@ -59,7 +49,7 @@ impl Game {
         self.script.publish_time()?;
         self.script.run_main()?;
         self.script.init_kinds(&scene, &entities)?;
-        self.script.call_game("init", None)?;
+        self.script.call_game("init", None::<&str>)?;
         self.script.warn_of_misspelt_callbacks();
         self.finish_tick(&mut |_| {})
     }

@@ -2,6 +2,7 @@
 
 use super::Game;
 use crate::source::Faults;
+use crate::world::input::Player;
 
 /// What kind of work a tick turns to next, for whoever times it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +37,9 @@ impl Game {
         // 3 and 4. The game updates, then each kind.
         begin(Stage::Script);
         self.script.publish_time()?;
+        for player in Player::ALL.into_iter().filter(|&player| self.world().input.player(player).has_left()) {
+            self.script.call_game("player_left", player.number())?;
+        }
         self.script.update_game()?;
         self.world_mut().begin_kind_events();
         self.script.update_kinds()?;
@@ -58,7 +62,7 @@ impl Game {
 
         // 6. The camera follows, and the HUD is recorded.
         begin(Stage::Script);
-        self.script.call_game("late_update", None)?;
+        self.script.call_game("late_update", None::<&str>)?;
         begin(Stage::World);
         self.world_mut().emit_effects();
         self.world_mut().settle_camera();
@@ -72,14 +76,15 @@ impl Game {
         self.world_mut().hud.clear();
         self.world_mut().is_drawing = true;
         let outcome = self.script.draw();
-        self.world_mut().is_drawing = false;
-        outcome
+        let mut world = self.world_mut();
+        (world.is_drawing, world.has_view) = (false, outcome == Ok(true));
+        outcome.map(drop)
     }
 
     fn change_scene(&self) -> Result<(), Faults> {
         let Some(name) = self.world_mut().scene.next.take() else { return Ok(()) };
         let (scene, entities) = self.enter_scene(Some(&name))?;
         self.script.init_kinds(&scene, &entities)?;
-        self.script.call_game("scene_loaded", Some(&name))
+        self.script.call_game("scene_loaded", name)
     }
 }

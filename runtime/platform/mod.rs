@@ -21,7 +21,17 @@ pub use controls::Controls;
 use native as system;
 pub use pace::Pace;
 pub use settings::Settings;
-pub use system::{HAS_FILES, Speakers, at_exit, interrupt, random_seed, storage, terminal};
+pub use system::{Connection, HAS_FILES, Speakers, at_exit, interrupt, random_seed, storage, terminal};
 #[cfg(target_family = "wasm")]
 use web as system;
 pub use window::Window;
+
+/// What comes from a [`Connection`].
+pub enum Received {
+    Opened,
+    Message(Vec<u8>),
+    /// The server's reason for closing it.
+    Refusal(String),
+    /// With the cause.
+    Closed(String),
+}

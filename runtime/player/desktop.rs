@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use super::flags::Flags;
+use super::online::Online;
 use super::playing::Playing;
 use super::reload::Reload;
 use super::states::{self, Opening, no_window};
@@ -81,8 +82,11 @@ pub fn in_window(
     };
     let faults = cart.as_ref().err().cloned();
     let opening = Opening { title: &manifest.title, frame_size: manifest.resolution, terminal };
-    states::run(opening, |front| Playing::new(front, cart, plan, live, false))
-        .map_err(|error| faults.map_or_else(|| no_window(error, NO_DISPLAY), Failure::from))?
+    let outcome = match &plan.room {
+        Some(room) => states::run(opening, |front| Online::join(front, cart?, room, plan)),
+        None => states::run(opening, |front| Playing::new(front, cart, plan, live, false)),
+    };
+    outcome.map_err(|error| faults.map_or_else(|| no_window(error, NO_DISPLAY), Failure::from))?
 }
 
 pub fn unless_interrupted(outcome: Result<(), Failure>) -> Result<(), Failure> {

@@ -6,6 +6,7 @@ use lexopt::{Arg, ValueExt};
 
 use super::outputs::overwrite::{self, Kind, Overwrite};
 use super::{Failure, Plan};
+use crate::online::RoomAddress;
 use crate::platform::terminal;
 use crate::recording::Playthrough;
 use crate::source::suggest;
@@ -22,6 +23,8 @@ pub struct Flags {
     record: Option<PathBuf>,
     wav: Option<PathBuf>,
     save_dir: Option<PathBuf>,
+    online: Option<String>,
+    players: Option<u64>,
     overwrite: Overwrite,
 }
 
@@ -91,6 +94,18 @@ pub const FLAGS: &[Flag] = &[
         help: "Keep saves here [default: the platform's data folder; in memory when headless or with --scenario]",
     },
     Flag {
+        name: "online",
+        value_name: "ROOM",
+        field: |flags| Field::Text(&mut flags.online),
+        help: "Play in this room, such as ws://127.0.0.1:8000/NAME; with no NAME, make a new one",
+    },
+    Flag {
+        name: "players",
+        value_name: "N",
+        field: |flags| Field::Number(&mut flags.players),
+        help: "How many players the room is for, from 2 to 4 [default: as it is, or 2]",
+    },
+    Flag {
         name: "force",
         value_name: "",
         field: |flags| Field::Switch(&mut flags.overwrite.force),
@@ -136,7 +151,13 @@ impl Flags {
         if self.headless && ticks.is_none() {
             return Err(Failure::Call("a headless run needs an end: add --ticks N, or --scenario FILE".into()));
         }
+        if self.players.is_some() && self.online.is_none() {
+            return Err(Failure::Call("--players goes with --online; at one machine, all four can play anyway".into()));
+        }
+        let players = self.players.map(|count| RoomAddress::read_players(&count.to_string()));
         Ok(Plan {
+            room: self.online.clone(),
+            players: players.transpose().map_err(Failure::Call)?,
             seed: self.seed.or(scenario.as_ref().map(|scenario| scenario.seed)),
             scene: self.scene.clone().or_else(|| scenario.as_ref()?.scene.clone()),
             ticks,

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::Terminal;
 use super::cart_fonts::CartFonts;
 use super::notices::Toasts;
 use super::outputs::png;
@@ -11,8 +10,10 @@ use super::outputs::recent_frames::{GifExport, RecentFrames};
 use super::surface::Surface;
 use super::touch::{ButtonPlaces, TouchControls};
 use super::ui::{ACCENT, ALARM, Canvas, TEXT};
+use super::{Plan, Terminal};
 use crate::assets::manifest::Manifest;
 use crate::frame::Frame;
+use crate::game::Cart;
 use crate::platform::bindings::{Command, KeyUse};
 use crate::platform::event::{Event, Key};
 use crate::platform::{Controls, Settings, Speakers, Window, storage};
@@ -80,6 +81,13 @@ impl Frontend {
         let own = game.and_then(|game| faults.keep(storage::game_settings(game, &defaults)));
         *self.controls.settings_mut() = own.unwrap_or(defaults);
         self.warn(&faults.into_warnings());
+    }
+
+    /// Takes on a cart's settings, fonts and title.
+    pub fn show_cart(&mut self, cart: &Cart) {
+        self.use_settings_of(Some(&cart.manifest));
+        self.fonts = Some(Rc::new(CartFonts::new(cart)));
+        self.window.set_title(&cart.manifest.title);
     }
 
     /// The game's settings before the player has changed any in its menu.
@@ -178,6 +186,11 @@ impl Frontend {
         for warning in warnings.iter() {
             self.toasts.add(&warning.to_string(), if warning.is_error() { ALARM } else { ACCENT });
         }
+    }
+
+    /// A game's warnings are for its author, and no reason to cover a player's game.
+    pub fn warn_author(&mut self, warnings: &Faults, plan: &Plan) {
+        if plan.is_released { (self.terminal.faults)(warnings) } else { self.warn(warnings) }
     }
 
     /// Says where a file went, or why it didn't.

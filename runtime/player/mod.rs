@@ -3,12 +3,14 @@
 mod cart_fonts;
 #[cfg(not(target_family = "wasm"))]
 pub mod desktop;
+mod devices;
 mod failure;
 #[cfg(not(target_family = "wasm"))]
 pub mod flags;
 pub mod frontend;
 mod menu;
 pub mod notices;
+mod online;
 pub mod outputs;
 pub mod overlays;
 pub mod playing;
@@ -57,6 +59,12 @@ pub struct Plan {
     /// Whether a saved script starts from tick 0, and is not given the inputs so far.
     pub never_replays: bool,
     pub driver: Option<Box<dyn Driver>>,
+    /// The room to play in: its address, or its name on the cart's server.
+    pub room: Option<String>,
+    /// How many that room is for.
+    pub players: Option<u8>,
+    /// In place of the cart's server.
+    pub server: Option<String>,
 }
 
 /// Where a run's words go.
@@ -73,6 +81,9 @@ pub const TERMINAL: Terminal =
 /// Plays with no window, GPU or waiting.
 pub fn headless(cart: &Cart, plan: &Plan, terminal: Terminal) -> Result<(), Failure> {
     catch_interrupts();
+    if let Some(room) = &plan.room {
+        return online::headless(cart, room, plan, terminal);
+    }
     let mut session = Session::prepare(cart, plan, plan.seed.unwrap_or(0), true, terminal, None)?;
     let mut outcome = session.load();
     while outcome.is_ok() && !session.is_over() && !session.has_lost_output() && !interrupted() {

@@ -30,6 +30,8 @@ fields! {
         wheel: f64 = precise(number());
         /// Typed in this tick, with \b for Backspace and \n for Enter. The cart must have called input.typing(true).
         text: &'a str = text().then(typed);
+        /// The player leaves an online game: game.player_left runs, and every button is let go of.
+        leave: bool = flag(), default false;
         /// By button: what input.label gives from this tick on.
         labels: Object<'a> = custom(Node::map, || schema::map(schema::text()));
     }
@@ -81,6 +83,7 @@ pub(super) fn read(node: Node, last_tick: u64, document: &Document, play: &mut P
     changes.extend(fields.pointer_delta().map(Change::Look));
     changes.extend(fields.wheel().map(Change::Wheel));
     changes.extend(fields.text().unwrap_or_default().chars().map(Change::Text));
+    changes.extend(fields.leave().then_some(Change::Leave));
     let (tick, player) = (tick?, player?);
     play.inputs.extend(changes.into_iter().map(|change| TimedInput { tick, event: InputEvent { player, change } }));
     let labels = labels.into_iter().map(|(button, text)| Label { player, button, text: text.into() });
@@ -161,6 +164,7 @@ fn field(change: Change, own: &[String]) -> (&'static str, Value) {
         Change::Look(motion) => ("pointer_delta", pair(motion)),
         Change::Wheel(notches) => ("wheel", notches.into()),
         Change::Text(character) => ("text", character.to_string().into()),
+        Change::Leave => ("leave", true.into()),
     }
 }
 
@@ -172,7 +176,7 @@ mod tests {
     fn any_events_of_a_tick_are_seen_the_same_after_writing_and_reading() {
         let mut random = fastrand::Rng::with_seed(1);
         let (mut live, mut replayed) = (Input::default(), Input::default());
-        (live.typing.is_on, replayed.typing.is_on) = (true, true);
+        (live.local_mut().typing.is_on, replayed.local_mut().typing.is_on) = (true, true);
         for tick in 1..500 {
             let event = |_| {
                 let (button, pair) = (Button::STANDARD[random.usize(..2)], DVec2::new(random.f64(), -random.f64()));
@@ -193,7 +197,7 @@ mod tests {
                 input.latch();
             }
             assert!(Player::ALL.iter().all(|&player| live.player(player) == replayed.player(player)), "tick {tick}");
-            assert_eq!(live.typing.text(), replayed.typing.text());
+            assert_eq!(live.local().typing.text(), replayed.local().typing.text());
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod buttons;
 mod inputs;
+mod observer;
 mod recorder;
 pub mod text;
 
@@ -12,9 +13,11 @@ use crate::saves::{Saves, check_slot};
 use crate::script::Printer;
 use crate::source::types::*;
 use crate::source::{Document, Faults, Fields, Node, Object, fields, schema};
+use crate::world::input::{Input, Player};
 use buttons::OwnButtons;
 use inputs::InputFields;
 pub use inputs::{TimedInput, TimedLabel};
+pub use observer::{Observation, Observer};
 pub use recorder::Recorder;
 
 pub const FORMAT: &str = "scenario/1";
@@ -29,6 +32,8 @@ fields! {
         seed: i64 = integer(i64::MIN, i64::MAX), default 0;
         /// By slot: what save.read finds at the start.
         saves: Map<String, Value> = custom(read_saves, || schema::map(json!({ "type": ["object", "array"] }))), default Map::new();
+        /// Plays as a game of this many online, for engine.online_players and game.view.
+        online_players: usize = integer(2, Player::COUNT);
         /// The last tick to play.
         ticks: u64 = tick(), required;
         /// What the players do.
@@ -42,6 +47,8 @@ pub struct Playthrough {
     pub scene: Option<String>,
     pub seed: u64,
     pub saves: Map<String, Value>,
+    /// 0 for a game at one machine.
+    pub online_players: usize,
     pub ticks: u64,
     /// These two are sorted by tick.
     pub inputs: Vec<TimedInput>,
@@ -71,6 +78,7 @@ impl Playthrough {
             // JSON's integers end at 63 bits here, so the upper half of the seeds is written as negative.
             seed: fields.seed().cast_unsigned(),
             saves: fields.saves(),
+            online_players: fields.online_players().unwrap_or(0),
             ticks: ticks?,
             ..play
         })
@@ -105,7 +113,8 @@ impl Playthrough {
 
     /// Checks that the cart has its buttons, and feeds what loading is to see. Call it before [`Game::load`].
     pub fn begin(&self, game: &Game) -> Result<(), Faults> {
-        inputs::feed(self, 0, &mut game.world_mut().input);
+        game.world_mut().input.online_players = self.online_players;
+        self.feed_tick(0, &mut game.world_mut().input);
         self.own_buttons.check(&game.cart.manifest.buttons)
     }
 
@@ -113,7 +122,11 @@ impl Playthrough {
     pub fn feed(&self, game: &Game) {
         let mut world = game.world_mut();
         let next = world.clock.tick + 1;
-        inputs::feed(self, next, &mut world.input);
+        self.feed_tick(next, &mut world.input);
+    }
+
+    pub fn feed_tick(&self, tick: u64, input: &mut Input) {
+        inputs::feed(self, tick, input);
     }
 
     /// Feeds the next tick, and plays it.

@@ -22,6 +22,7 @@ impl Playthrough {
             ("scene", json!(self.scene)),
             ("seed", json!(self.seed.cast_signed())),
             ("saves", json!(Some(&self.saves).filter(|saves| !saves.is_empty()))),
+            ("online_players", json!(Some(self.online_players).filter(|&count| count > 0))),
             ("ticks", json!(self.ticks)),
         ];
         let mut out = CrcWriter::new(out);

@@ -36,6 +36,9 @@ pub trait SaveStore {
     /// Gives the slot new content, or none, or leaves it as it was.
     fn replace(&mut self, slot: &str, bytes: Option<&[u8]>) -> Result<(), SaveError>;
 
+    /// The names that it has something under, which need not all be slots.
+    fn names(&self) -> Vec<String>;
+
     /// What the player should hear of since the last call.
     fn take_warnings(&mut self) -> Vec<String>;
 }
@@ -123,8 +126,19 @@ impl Saves {
         self.held.take().unwrap_or_default()
     }
 
-    /// Makes a change in the store alone.
-    pub fn store(&mut self, SaveChange { slot, bytes }: &SaveChange) -> Result<(), SaveError> {
+    /// Makes changes in the store alone, and says what went wrong.
+    pub fn store_all(&mut self, changes: &[SaveChange]) -> Vec<String> {
+        changes.iter().filter_map(|change| Some(self.store(change).err()?.into_message())).collect()
+    }
+
+    /// Every save that can be read, by slot.
+    pub fn read_all(&mut self) -> Map<String, Value> {
+        let stored = self.store.iter().flat_map(|store| store.names());
+        let slots: BTreeSet<_> = stored.chain(self.view.memory.keys().cloned()).collect();
+        slots.into_iter().filter_map(|slot| self.read(&slot).ok()?.map(|data| (slot, data))).collect()
+    }
+
+    fn store(&mut self, SaveChange { slot, bytes }: &SaveChange) -> Result<(), SaveError> {
         let Some(store) = &mut self.store else { return Ok(()) };
         if let Some(originals) = &mut self.originals {
             originals.entry(slot.clone()).or_insert_with(|| store.read(slot));

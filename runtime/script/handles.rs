@@ -85,7 +85,7 @@ impl Object {
 
 pub struct Handles {
     /// By slot, from 1. A Lua table, because Rust can hold fewer references than there may be entities.
-    values: Table,
+    pub values: Table,
     /// Each entity's `state`, weakly keyed by its handle.
     pub states: Table,
     pub entity_metatable: Table,

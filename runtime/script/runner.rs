@@ -111,13 +111,13 @@ impl Script {
     }
 
     /// Calls `game.<name>`, if the cart has it.
-    pub fn call_game(&self, name: &str, argument: Option<&str>) -> Result<(), Faults> {
+    pub fn call_game(&self, name: &str, argument: impl IntoLua) -> Result<(), Faults> {
         self.run_prelude("call_game", name, argument)
     }
 
-    /// `game.draw`, then the overlays.
-    pub fn draw(&self) -> Result<(), Faults> {
-        self.run_prelude("draw", Value::Nil, Value::Nil)
+    /// `game.draw`, then the overlays. Says whether the cart has a `game.view`.
+    pub fn draw(&self) -> Result<bool, Faults> {
+        Ok(self.run(&self.host.prelude("draw")?, Value::Nil, Value::Nil)? == Value::Boolean(true))
     }
 
     pub fn update_game(&self) -> Result<(), Faults> {

@@ -2,7 +2,7 @@
 
 use super::Script;
 use super::lua_warnings::LuaWarnings;
-use super::vm::VmSnapshot;
+use super::vm::{self, VmSnapshot};
 use crate::saves::{SaveChange, SaveView};
 use crate::source::{Fault, Faults};
 use crate::world::{EntityRef, World};
@@ -139,16 +139,25 @@ impl Script {
         Outputs { lines, saves: self.host.saves.borrow_mut().release_changes() }
     }
 
+    /// Prints what was held, and says whether anybody is still reading.
+    pub fn print_all(&self, outputs: &Outputs) -> bool {
+        outputs.lines.iter().all(|line| self.host.printer.borrow_mut()(line))
+    }
+
     /// Prints and stores what was held.
     pub fn emit(&self, outputs: &Outputs) {
         outputs.lines.iter().for_each(|line| self.host.print(line));
-        for failure in outputs.saves.iter().filter_map(|change| self.host.saves.borrow_mut().store(change).err()) {
-            self.world_mut().warnings.add(Fault::new(failure.into_message()));
-        }
+        let failures = self.host.saves.borrow_mut().store_all(&outputs.saves);
+        failures.into_iter().for_each(|failure| self.world_mut().warnings.add(Fault::new(failure)));
     }
 
     /// A hash of all of Lua's values, for comparing two runs on one machine.
     pub fn fingerprint(&self) -> u64 {
         self.vm.fingerprint()
+    }
+
+    /// A hash of fewer of them, for comparing runs on any two machines.
+    pub fn checksum(&self) -> u64 {
+        vm::checksum(&self.vm, &self.host.handles.values, &self.host.handles.states)
     }
 }

@@ -5,11 +5,13 @@ use std::str::FromStr;
 
 use image::RgbaImage;
 
-use super::scenario::Scenario;
-use crate::game::{Cart, Game, Options};
+use crate::game::{Cart, Game};
 use crate::player::{Failure, overlays};
+use crate::recording::Playthrough;
 use crate::render::Renderer;
+use crate::script::Printer;
 use crate::source::Faults;
+use crate::world::input::Player;
 
 /// Ticks as they are written on a command line: `30`, `0,30`, `0..120`, or a mix.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,24 +66,23 @@ impl Ticks {
 /// A game that is played forward, and drawn where asked.
 pub struct Film {
     pub game: Game,
-    scenario: Option<Scenario>,
+    play: Playthrough,
     /// Unless one is given, it is started at the first picture.
     renderer: Option<Renderer>,
+    /// Whose `game.view` is drawn.
+    pub player: Player,
     pub shows_gizmos: bool,
     /// Bones, hitboxes and the like, as F3 shows them.
     pub shows_shapes: bool,
 }
 
 impl Film {
-    /// A scenario gives the saves and the inputs. Its scene and seed are the caller's to put in `options`.
-    pub fn start(cart: &Cart, mut options: Options, scenario: Option<Scenario>) -> Result<Self, Faults> {
-        if let Some(scenario) = &scenario {
-            options.saves = options.saves.with_presets(&scenario.play.saves);
-        }
-        let game = Game::prepare(cart, options)?;
-        scenario.iter().try_for_each(|scenario| scenario.play.begin(&game))?;
+    /// `size` takes the place of the cart's resolution.
+    pub fn start(cart: &Cart, play: Playthrough, size: Option<[u32; 2]>, printer: Printer) -> Result<Self, Faults> {
+        let game = play.prepare(cart, printer)?;
+        size.into_iter().for_each(|size| game.world_mut().resolution = size);
         game.load()?;
-        Ok(Self { game, scenario, renderer: None, shows_gizmos: false, shows_shapes: false })
+        Ok(Self { game, play, renderer: None, player: Player::ONE, shows_gizmos: false, shows_shapes: false })
     }
 
     pub fn drawn_by(self, renderer: Renderer) -> Self {
@@ -91,7 +92,7 @@ impl Film {
     /// `tick` is not before any that has been asked for.
     pub fn picture_at(&mut self, tick: u64) -> Result<RgbaImage, Failure> {
         self.play_to(tick)?;
-        let mut frame = self.game.frame();
+        let mut frame = self.game.frame_for(self.player)?;
         if self.shows_shapes {
             overlays::add_bones_and_hitboxes(&mut frame, &mut self.game.world_mut());
         }
@@ -108,8 +109,7 @@ impl Film {
             if self.game.has_quit() {
                 return Err(format!("the cart quit in tick {now}, so there is no frame of tick {tick}").into());
             }
-            self.scenario.iter().for_each(|scenario| scenario.play.feed(&self.game));
-            self.game.tick()?;
+            self.play.tick(&mut self.game)?;
         }
         Ok(())
     }

@@ -57,8 +57,10 @@ pub struct World {
 
     pub typesetter: hud::Typesetter,
     pub hud: hud::Hud,
-    /// Whether `game.draw` is running.
+    /// Whether `game.draw` or `game.view` is running.
     pub is_drawing: bool,
+    /// Whether the cart had a `game.view` when the last tick ended.
+    pub has_view: bool,
     pub gizmos: gizmos::Gizmos,
     pub mixer: sound::Mixer,
     pub traces: trace::Traces,
@@ -121,6 +123,7 @@ impl World {
             typesetter: hud::Typesetter::new(manifest),
             hud: Default::default(),
             is_drawing: false,
+            has_view: false,
             gizmos: Default::default(),
             mixer: Default::default(),
             traces: Default::default(),

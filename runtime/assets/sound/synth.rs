@@ -21,7 +21,7 @@ impl Wave {
 }
 
 /// A note's loudness over time. `sustain` is a level from 0 to 1, and the rest are seconds.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Envelope {
     pub attack: f64,
     pub decay: f64,
@@ -30,7 +30,7 @@ pub struct Envelope {
 }
 
 /// How each note of a layer sounds.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tone {
     pub wave: Wave,
     /// The part of a square wave's cycle that is high.
@@ -58,14 +58,14 @@ pub struct Note {
     pub pitch: f64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Layer {
     pub tone: Tone,
     /// In order of `start`.
     pub notes: Vec<Note>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Echo {
     /// Seconds between repeats.
     pub delay: f64,
@@ -73,7 +73,7 @@ pub struct Echo {
     pub feedback: f64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Synth {
     pub layers: Vec<Layer>,
     /// Seconds until a loop starts over. Releases and echoes ring on past it.

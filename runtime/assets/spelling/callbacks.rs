@@ -3,7 +3,7 @@
 use super::index::{ScriptIndex, Target};
 use crate::source::{Fault, Files};
 
-pub const GAME_CALLBACKS: [&str; 5] = ["init", "update", "late_update", "draw", "scene_loaded"];
+pub const GAME_CALLBACKS: [&str; 7] = ["init", "update", "late_update", "draw", "scene_loaded", "view", "player_left"];
 const KIND_CALLBACKS: [&str; 2] = ["init", "update"];
 
 /// What other engines call their callbacks, as [`normalized`], by the one that does that work here.

@@ -88,7 +88,7 @@ impl Controls {
     /// `to_frame` takes a point of the window to the frame's pixels.
     pub fn handle(&mut self, event: Event, to_frame: impl Fn(DVec2) -> DVec2, input: &mut Input) {
         match event {
-            Event::KeyDown(_) if input.typing.is_on => {}
+            Event::KeyDown(_) if input.local().typing.is_on => {}
             Event::KeyDown(key) => {
                 for purpose in self.settings.keys.uses_of(key).collect::<Vec<_>>() {
                     if let KeyUse::Button(player, button) = purpose {
@@ -142,7 +142,7 @@ impl Controls {
 
     /// Lets go of the held keys once the cart has begun typing.
     pub fn follow_typing(&mut self, input: &mut Input) {
-        if input.typing.is_on {
+        if input.local().typing.is_on {
             self.let_go(|holder| matches!(holder, Holder::Key(_)), input);
         }
     }

@@ -110,11 +110,11 @@ fn a_restarted_game_learns_what_is_held() {
 fn typing_lets_go_of_keys_but_not_of_pads() {
     let mut desk = Desk::new();
     desk.tick(&[Event::KeyDown(Key::KeyX), south(0)]);
-    desk.input.typing.is_on = true;
+    desk.input.local_mut().typing.is_on = true;
     desk.controls.follow_typing(&mut desk.input);
     let seen = desk.tick(&[Event::KeyDown(Key::KeyC), Event::Text('c'), Event::Text('\t')]);
     assert_eq!([seen.released(Button::B), seen.down(Button::A), seen.down(Button::X)], [true, true, false]);
-    assert_eq!(desk.input.typing.text(), "c");
+    assert_eq!(desk.input.local().typing.text(), "c");
 }
 
 #[test]

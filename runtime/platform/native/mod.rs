@@ -1,6 +1,7 @@
 //! The platform on Linux, Windows and macOS.
 
 pub mod alert;
+mod connection;
 pub mod interrupt;
 mod keyboard;
 pub mod saves;
@@ -11,6 +12,7 @@ mod window;
 
 use std::path::PathBuf;
 
+pub use connection::Connection;
 pub use speakers::Speakers;
 pub use window::SystemWindow;
 

@@ -1,10 +1,12 @@
 //! The platform in a browser. The page itself is in `page/`.
 
+mod connection;
 pub mod page;
 pub mod storage;
 mod window;
 
 use crate::world::sound::Stereo;
+pub use connection::Connection;
 pub use window::SystemWindow;
 
 pub const HAS_FILES: bool = false;

@@ -1,5 +1,6 @@
 //! What `page/page.js` and the browser do for the player.
 
+use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
 use web_sys::HtmlCanvasElement;
 use web_sys::js_sys::Error;
@@ -39,7 +40,16 @@ extern "C" {
     pub fn load(key: &str) -> Result<Option<String>, Error>;
     #[wasm_bindgen(catch)]
     pub fn store(key: &str, text: Option<&str>) -> Result<(), Error>;
+    #[wasm_bindgen(catch)]
+    pub fn keys() -> Result<Vec<String>, Error>;
     pub fn download(name: &str, bytes: &[u8]);
+    pub fn connect(address: &str);
+    pub fn send(message: &[u8]);
+    /// A message's bytes or text, `true` for the opening, `false` for the end, or `undefined`.
+    pub fn receive() -> JsValue;
+    pub fn disconnect();
+    #[wasm_bindgen(js_name = showLink)]
+    pub fn show_link(room: Option<&str>, players: Option<u8>);
 }
 
 #[wasm_bindgen(js_namespace = console)]

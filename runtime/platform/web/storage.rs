@@ -103,6 +103,10 @@ impl SaveStore for LocalSaves {
         self.store(slot, bytes.map(String::from_utf8_lossy).as_deref())
     }
 
+    fn names(&self) -> Vec<String> {
+        page::keys().unwrap_or_default().iter().filter_map(|key| Some(key.strip_prefix(&self.prefix)?.into())).collect()
+    }
+
     fn take_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.warnings)
     }

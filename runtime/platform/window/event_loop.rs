@@ -1,11 +1,11 @@
 //! The one event loop. It opens the window, and gives an [`App`] a frame for each refresh of the monitor.
 //!
 //! A frame is the answer to the system's request to redraw. A hidden window gets no such requests. On a desktop a
-//! timer then gives the frames, and they have no picture; a hidden page waits.
+//! timer then gives the frames, and they have no picture; a hidden page waits, unless it is woken.
 
 use std::ops::ControlFlow;
 
-use web_time::Instant;
+use web_time::{Duration, Instant};
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{self, ActiveEventLoop, EventLoop};
@@ -60,10 +60,27 @@ pub fn spawn<A: App + 'static>(
 ) {
     use winit::platform::web::EventLoopExtWebSys;
     match EventLoop::new() {
-        Ok(event_loop) => event_loop.spawn_app(Handler::new(title, frame_size, start, end)),
+        Ok(event_loop) => {
+            WAKER.set(Some(event_loop.create_proxy()));
+            event_loop.spawn_app(Handler::new(title, frame_size, start, end));
+        }
         Err(_) => end(Err(WindowError::NoDisplay)),
     }
 }
+
+#[cfg(target_family = "wasm")]
+thread_local! {
+    static WAKER: std::cell::RefCell<Option<event_loop::EventLoopProxy<()>>> = Default::default();
+}
+
+/// Gives the app a frame with no picture, if the page has been giving it none.
+#[cfg(target_family = "wasm")]
+pub fn wake() {
+    _ = WAKER.with_borrow(Clone::clone).map(|waker| waker.send_event(()));
+}
+
+/// After this long with no picture, a wake-up gives a frame.
+const WAKE_AFTER: Duration = Duration::from_millis(40);
 
 type End<'a, Outcome> = Box<dyn FnOnce(Result<Outcome, WindowError>) + 'a>;
 
@@ -77,6 +94,7 @@ struct Handler<'a, A: App> {
     /// When to ask for a redraw or, with one asked for, when to go on without it.
     due: Instant,
     awaits_redraw: bool,
+    last_redraw: Instant,
     is_closing: bool,
 }
 
@@ -95,6 +113,7 @@ impl<'a, A: App> Handler<'a, A> {
             app: None,
             due: Instant::now(),
             awaits_redraw: false,
+            last_redraw: Instant::now(),
             is_closing: false,
         }
     }
@@ -111,7 +130,7 @@ impl<'a, A: App> Handler<'a, A> {
             return;
         };
         let window = app.window();
-        if !PLAYS_WHILE_HIDDEN && !window.system.is_shown() {
+        if !PLAYS_WHILE_HIDDEN && is_redrawing && !window.system.is_shown() {
             return;
         }
         window.is_redrawing = is_redrawing;
@@ -119,6 +138,9 @@ impl<'a, A: App> Handler<'a, A> {
         let events = window.take_events();
         if app.frame(&events).is_break() {
             event_loop.exit();
+        }
+        if is_redrawing {
+            self.last_redraw = Instant::now();
         }
     }
 }
@@ -143,6 +165,12 @@ impl<A: App> ApplicationHandler for Handler<'_, A> {
                 self.frame(event_loop, true);
             }
             _ => self.app.iter_mut().for_each(|app| app.window().receive(&event)),
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
+        if self.last_redraw.elapsed() > WAKE_AFTER {
+            self.frame(event_loop, false);
         }
     }
 

@@ -1,6 +1,7 @@
 //! The player's menu, as a state above the game that it holds.
 
 mod pages;
+mod rooms;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -39,24 +40,9 @@ pub struct MenuState {
 
 impl<'a> State<'a> for MenuState {
     fn frame(&mut self, front: &mut Frontend, events: &[Event]) -> Result<Transition<'a>, Failure> {
-        let is_too_soon = self.menu.page == Page::Fault && self.opened.elapsed() < FAULT_INPUT_DELAY;
-        for (index, &event) in events.iter().enumerate().filter(|&(_, &event)| !(is_too_soon && event.is_press())) {
-            let layout = self.menu.layout(&front.surface());
-            let request = self.menu.handle(event, &layout, &mut front.controls);
-            front.touch.follow_device(event);
-            match request {
-                Some(Request::Close(choice)) => {
-                    self.choice.set(choice);
-                    front.defer(&events[index + 1..]);
-                    return Ok(Transition::Pop);
-                }
-                Some(Request::KeepSettings) => front.keep_settings(),
-                Some(Request::ToggleFullscreen) => front.window.system.toggle_fullscreen(),
-                Some(Request::SaveRecording) => self.save_recording(front),
-                None => {}
-            }
-        }
-        Ok(Transition::Stay)
+        let Some(choice) = self.work(front, events) else { return Ok(Transition::Stay) };
+        self.choice.set(choice);
+        Ok(Transition::Pop)
     }
 
     fn draw(&mut self, front: &mut Frontend) -> Result<(), Failure> {
@@ -67,6 +53,32 @@ impl<'a> State<'a> for MenuState {
 }
 
 impl MenuState {
+    pub fn new(menu: Menu, backdrop: Arc<Frame>) -> Self {
+        Self { menu, backdrop, recording: None, choice: Rc::default(), opened: Instant::now() }
+    }
+
+    /// Gives how the menu was left, if it was.
+    pub fn work(&mut self, front: &mut Frontend, events: &[Event]) -> Option<Choice> {
+        let is_too_soon =
+            matches!(self.menu.page, Page::Fault | Page::Ended) && self.opened.elapsed() < FAULT_INPUT_DELAY;
+        for (index, &event) in events.iter().enumerate().filter(|&(_, &event)| !(is_too_soon && event.is_press())) {
+            let layout = self.menu.layout(&front.surface());
+            let request = self.menu.handle(event, &layout, &mut front.controls);
+            front.touch.follow_device(event);
+            match request {
+                Some(Request::Close(choice)) => {
+                    front.defer(&events[index + 1..]);
+                    return Some(choice);
+                }
+                Some(Request::KeepSettings) => front.keep_settings(),
+                Some(Request::ToggleFullscreen) => front.window.system.toggle_fullscreen(),
+                Some(Request::SaveRecording) => self.save_recording(front),
+                None => {}
+            }
+        }
+        None
+    }
+
     fn save_recording(&mut self, front: &Frontend) {
         let Some((name, text)) = &self.recording else { return };
         let outcome = storage::offer_file(name, text.as_bytes());

@@ -20,6 +20,9 @@ pub enum Choice {
     Resume,
     Restart,
     Quit,
+    Online,
+    MakeRoom,
+    JoinRoom,
 }
 
 /// What the menu can't do by itself.
@@ -37,6 +40,10 @@ pub enum Page {
     Controls,
     ConfirmRestart,
     Fault,
+    Rooms,
+    RoomName,
+    /// Why an online game has ended.
+    Ended,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,9 +59,16 @@ pub enum Item {
     MoreButtons,
     Defaults,
     SaveRecording,
+    RoomSize,
 }
 
 pub struct Menu {
+    /// For a new room.
+    pub players: u8,
+    /// The name of a room to join.
+    pub typed: String,
+    pub(super) offers_online: bool,
+    pub(super) is_online: bool,
     pub(super) page: Page,
     pub(super) chosen: Item,
     /// The game's title, or on [`Page::Fault`] what went wrong.
@@ -67,7 +81,7 @@ pub struct Menu {
     /// The button that the next key or pad button is for.
     pub(super) awaited: Option<Button>,
     /// What came of the last thing done, in place of the page's hint.
-    pub(super) news: Option<String>,
+    pub news: Option<String>,
     pub(super) defaults: Settings,
     mouse: Option<Vec2>,
     /// The finger, or `None` for the mouse, that is down on an item.
@@ -77,6 +91,10 @@ pub struct Menu {
 impl Menu {
     pub fn new(title: &str, defaults: Settings) -> Self {
         Self {
+            players: 2,
+            typed: String::new(),
+            offers_online: false,
+            is_online: false,
             page: Page::Main,
             chosen: Item::Close(Choice::Resume),
             subject: title.into(),
@@ -103,17 +121,30 @@ impl Menu {
     /// The page's items, in groups that a wide screen spreads over columns.
     pub(super) fn groups(&self) -> Vec<Vec<Item>> {
         let [resume, restart, quit] = [Choice::Resume, Choice::Restart, Choice::Quit].map(Item::Close);
+        // A game that others are in cannot start again.
+        let offline = |item| (!self.is_online).then_some(item);
         match self.page {
             Page::Main => {
                 let [controls, ask] = [Page::Controls, Page::ConfirmRestart].map(Item::Open);
-                vec![vec![resume, controls, Item::Volume, Item::Fullscreen, ask, quit]]
+                let online = self.offers_online.then_some(Item::Close(Choice::Online));
+                let always = [resume, controls, Item::Volume, Item::Fullscreen];
+                vec![always.into_iter().chain(online).chain(offline(ask)).chain([quit]).collect()]
             }
             Page::Controls => {
                 let buttons = self.sheets().swap_remove(self.sheet);
                 vec![vec![Item::Player, Item::Device], buttons, vec![Item::Defaults, Item::Back]]
             }
             Page::ConfirmRestart => vec![vec![Item::Back, restart]],
-            Page::Fault => vec![vec![Item::SaveRecording, restart, quit]],
+            Page::Fault => vec![[Item::SaveRecording].into_iter().chain(offline(restart)).chain([quit]).collect()],
+            Page::Rooms => {
+                vec![
+                    vec![Item::Close(Choice::MakeRoom), Item::RoomSize],
+                    vec![Item::Open(Page::RoomName)],
+                    vec![Item::Back],
+                ]
+            }
+            Page::RoomName => vec![vec![Item::Close(Choice::JoinRoom), Item::Back]],
+            Page::Ended => vec![vec![quit]],
         }
     }
 
@@ -129,6 +160,11 @@ impl Menu {
     }
 
     pub(super) fn handle(&mut self, event: Event, layout: &Layout, controls: &mut Controls) -> Option<Request> {
+        match event {
+            Event::Text(character) if self.takes_text() => return self.take_text(character),
+            Event::KeyDown(key) | Event::KeyRepeat(key) if self.takes_text() && key != Key::Escape => return None,
+            _ => {}
+        }
         // The controls go on following the focus, the pads' seats and what is held.
         let mut heard = Input::default();
         if matches!(event, Event::KeyDown(_) | Event::KeyUp(_) | Event::Pad(..) | Event::Focus(_)) {
@@ -192,6 +228,7 @@ impl Menu {
             Item::Volume => return set_volume((settings.volume * VOLUME_STEPS).round() + f32::from(step), settings),
             Item::Player => self.turn_player(step),
             Item::Device => self.shows_pad ^= true,
+            Item::RoomSize => self.turn_room_size(step),
             item => self.chosen = layout.beside(item, step).unwrap_or(item),
         }
         None
@@ -238,9 +275,12 @@ impl Menu {
             Item::Back => match self.page {
                 Page::Main => return Some(Request::Close(Choice::Resume)),
                 Page::Fault => {}
+                Page::Rooms | Page::Ended => return Some(Request::Close(Choice::Quit)),
+                Page::RoomName => (self.page, self.chosen) = (Page::Rooms, Item::Open(Page::RoomName)),
                 page => (self.page, self.chosen) = (Page::Main, Item::Open(page)),
             },
             Item::Volume => {}
+            Item::RoomSize => self.turn_room_size(1),
             Item::Player => self.turn_player(1),
             Item::Device => self.shows_pad ^= true,
             Item::Binding(button) => self.awaited = Some(button),

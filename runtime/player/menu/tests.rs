@@ -64,8 +64,10 @@ fn touch(phase: TouchPhase, at: DVec2) -> Event {
 fn every_page_fits_every_screen_with_its_items_apart() {
     let long = Faults::from("a long story ".repeat(200));
     for (surface, density) in Surface::samples() {
-        for page in [Page::Main, Page::Controls, Page::ConfirmRestart, Page::Fault] {
-            let mut menu = Menu::for_fault(&long);
+        for page in
+            [Page::Main, Page::Controls, Page::ConfirmRestart, Page::Fault, Page::Rooms, Page::RoomName, Page::Ended]
+        {
+            let mut menu = Menu::for_fault(&long).offering_online(true);
             menu.page = page;
             let layout = menu.layout(&surface);
             assert!(surface.safe.contains(layout.panel.corner) && surface.safe.contains(layout.panel.end()));
@@ -76,7 +78,10 @@ fn every_page_fits_every_screen_with_its_items_apart() {
                 );
                 assert_eq!([area.corner, area.end() - 1.0].map(|at| layout.item_at(at)), [Some(item); 2]);
                 let points = surface.in_window(area.size).y / density;
-                assert!(points >= if page == Page::Controls { 27.0 } else { 40.0 }, "{item:?}: {points} {surface:?}");
+                assert!(
+                    points >= if matches!(page, Page::Controls | Page::Main) { 27.0 } else { 40.0 },
+                    "{item:?}: {points} {surface:?}"
+                );
             }
         }
     }

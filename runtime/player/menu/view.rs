@@ -61,6 +61,9 @@ impl Menu {
         let (width, columns, note_lines) = match (self.page, is_wide) {
             (Page::Main, _) => (190.0, 1, 0.0),
             (Page::ConfirmRestart, _) => (190.0, 2, 0.0),
+            (Page::Rooms, _) => (230.0, 1, 2.0),
+            (Page::RoomName, _) => (230.0, 2, 2.0),
+            (Page::Ended, _) => (300.0, 1, 0.0),
             (Page::Controls, true) => (380.0, 2, 1.0),
             (Page::Controls, false) => (240.0, 1, 2.0),
             (Page::Fault, true) => (380.0, 3, 2.0),
@@ -75,7 +78,7 @@ impl Menu {
         let row = (20.0 * scale).max(THUMB * surface.point).min(spare / rows).floor();
         let message = self.message().map_or(0.0, |text| {
             let style = TextStyle { scale, width: Some(inner - pad), ..TextStyle::plain(TEXT) };
-            (style.measure(text).y + 2.0 * pad).min(spare - rows * row)
+            (style.measure(&text).y + 2.0 * pad).min(spare - rows * row)
         });
 
         let size = vec2(inner + 2.0 * pad, room.y - spare + rows * row + message);
@@ -107,6 +110,9 @@ impl Menu {
             Page::Controls => ("Controls", ACCENT),
             Page::ConfirmRestart => ("Restart the game?", ACCENT),
             Page::Fault => ("The game has stopped", ALARM),
+            Page::Rooms => ("Play online", ACCENT),
+            Page::RoomName => ("Type the room's name", ACCENT),
+            Page::Ended => ("The online game has stopped", ALARM),
         };
         let title = shortened(title, room_in(layout.title.size.x / scale));
         canvas.write_centered(
@@ -117,7 +123,7 @@ impl Menu {
         );
         if let Some(message) = self.message() {
             let align = if self.page == Page::Fault { Align::Left } else { Align::Center };
-            write_within(canvas, layout.message.grown(-3.0 * scale), message, TEXT, align, scale);
+            write_within(canvas, layout.message.grown(-3.0 * scale), &message, TEXT, align, scale);
         }
         for &(item, cell) in &layout.cells {
             self.draw_item(canvas, layout, item, cell, self.value(item, settings, is_fullscreen));
@@ -142,7 +148,7 @@ impl Menu {
         // A cart's label leaves room for its keys.
         let share = if matches!(item, Item::Binding(_)) { 0.55 } else { 1.0 };
         let label = &shortened(self.label(item), room_in(share * cell.size.x / scale));
-        if value.is_none() && self.page != Page::Main {
+        if value.is_none() && !matches!(self.page, Page::Main | Page::Rooms) {
             return canvas.write_centered(cell, label, ink, scale);
         }
         let (pad, y) = (7.0 * scale, cell.center().y - CELL.y * scale / 2.0);
@@ -155,11 +161,12 @@ impl Menu {
         canvas.hud.text(cell.end().x - pad, y, &value, style(faint, Align::Right));
     }
 
-    fn message(&self) -> Option<&str> {
+    fn message(&self) -> Option<String> {
         match self.page {
-            Page::ConfirmRestart => Some("What the game has not saved will be lost."),
-            Page::Fault => Some(&self.subject),
-            Page::Main | Page::Controls => None,
+            Page::ConfirmRestart => Some("What the game has not saved will be lost.".into()),
+            Page::Fault | Page::Ended => Some(self.subject.clone()),
+            Page::RoomName => Some(format!("{}_", self.typed)),
+            Page::Main | Page::Controls | Page::Rooms => None,
         }
     }
 
@@ -169,6 +176,8 @@ impl Menu {
             (_, Some(_), false) => "Press the new key. Escape cancels.",
             (_, Some(_), true) => "Press the new button on a gamepad.",
             (Page::Controls, ..) => "Choose a button to change it.",
+            (Page::Rooms, ..) => "The game starts afresh, with the saves of whoever makes the room.",
+            (Page::RoomName, ..) => "Whoever made the room has it on their screen.",
             _ => "",
         }
     }
@@ -177,7 +186,14 @@ impl Menu {
         match item {
             Item::Close(Choice::Resume) => "Resume",
             Item::Close(Choice::Restart) | Item::Open(Page::ConfirmRestart) => "Restart",
+            Item::Close(Choice::Quit) if self.page == Page::Ended => "OK",
+            Item::Close(Choice::Quit) if self.is_online => "Leave the room",
             Item::Close(Choice::Quit) => "Quit",
+            Item::Close(Choice::Online) => "Play online",
+            Item::Close(Choice::MakeRoom) => "Make a room",
+            Item::Close(Choice::JoinRoom) => "Join",
+            Item::Open(Page::RoomName) => "Join a room",
+            Item::RoomSize => "Players in it",
             Item::Open(_) => "Controls",
             Item::Back if self.page == Page::ConfirmRestart => "Cancel",
             Item::Back => "Back",
@@ -196,6 +212,7 @@ impl Menu {
         Some(match item {
             Item::Fullscreen => if is_fullscreen { "on" } else { "off" }.into(),
             Item::Player => format!("◀ {} ▶", self.player.number()),
+            Item::RoomSize => format!("◀ {} ▶", self.players),
             Item::MoreButtons => format!("{}/{} ▶", self.sheet + 1, self.sheets().len()),
             Item::Device => if self.shows_pad { "◀ gamepad ▶" } else { "◀ keyboard ▶" }.into(),
             Item::Binding(button) if self.awaited == Some(button) => "press…".into(),

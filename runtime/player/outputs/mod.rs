@@ -22,7 +22,7 @@ pub fn new_take(cart: &Files) -> PathBuf {
     new_file(cart, "-take", "json")
 }
 
-fn new_file(cart: &Files, infix: &str, extension: &str) -> PathBuf {
+pub fn new_file(cart: &Files, infix: &str, extension: &str) -> PathBuf {
     let folder = cart.location().filter(|path| path.is_dir()).unwrap_or(Path::new("")).join("out");
     let mut names = (1..).map(|number| folder.join(format!("{}{infix}-{number}.{extension}", cart.name())));
     names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default()

@@ -28,7 +28,7 @@ impl Playing<'_> {
                 self.run.iter_mut().for_each(Run::stop_replay);
             }
             Command::Rewind => self.begin_rewind(front),
-            Command::Leave => self.on.mouse_freed = true,
+            Command::Leave => self.devices.is_mouse_freed = true,
             Command::Step => {
                 self.on.paused = true;
                 self.run.iter_mut().filter(|_| self.load_faults.is_none()).for_each(|run| run.step(front));

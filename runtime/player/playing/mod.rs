@@ -10,11 +10,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::{DVec2, Vec2};
-use web_time::{Duration, Instant};
+use web_time::Instant;
 
-use super::cart_fonts::CartFonts;
+use super::devices::DeviceState;
 use super::frontend::Frontend;
 use super::menu::{Choice, Menu, MenuState, Recording};
+use super::online::Online;
 use super::reload::{Effect, Reload};
 use super::run::Run;
 use super::session::{Replay, Session};
@@ -25,7 +26,7 @@ use crate::frame::Frame;
 use crate::game::Cart;
 use crate::platform;
 use crate::platform::bindings::Command;
-use crate::platform::event::{Event, MouseButton, PadButton, PadEvent};
+use crate::platform::event::{Event, MouseButton};
 use crate::player::Failure;
 use crate::source::Faults;
 use crate::world::camera::Camera;
@@ -36,8 +37,6 @@ use timeline::Timeline;
 const SLOW_MOTION: usize = 4;
 /// The size of the empty frame that stands in for a cart which has never loaded.
 const NO_FRAME: [u32; 2] = [320, 240];
-/// How long a pad's start is held to open the menu. A shorter press is only the cart's.
-const START_HOLD: Duration = Duration::from_millis(700);
 
 #[derive(Default)]
 struct Switches {
@@ -47,8 +46,6 @@ struct Switches {
     bones: bool,
     paused: bool,
     slow: bool,
-    /// The player has taken the mouse back from a cart that captures it, until the next click.
-    mouse_freed: bool,
 }
 
 pub struct Playing<'a> {
@@ -68,16 +65,21 @@ pub struct Playing<'a> {
     /// The cart quit, its ticks ran out, or the player left.
     is_over: bool,
     menu_choice: Rc<Cell<Choice>>,
-    start_held_since: Option<Instant>,
+    devices: DeviceState,
     last_frame: Instant,
 }
 
 impl<'a> State<'a> for Playing<'a> {
     fn frame(&mut self, front: &mut Frontend, events: &[Event]) -> Result<Transition<'a>, Failure> {
         match self.menu_choice.take() {
-            Choice::Resume => {}
             Choice::Restart => self.restart(front)?,
             Choice::Quit => return Ok(self.leave()),
+            Choice::Online if let Some(run) = &self.run => {
+                front.defer(events);
+                let (cart, choice) = (run.session.game.cart.clone(), Rc::clone(&self.menu_choice));
+                return Ok(Transition::Push(Box::new(Online::offer(front, cart, self.plan, self.picture(), choice))));
+            }
+            _ => {}
         }
         for (index, &event) in events.iter().enumerate() {
             let is_free = !(self.on.help
@@ -98,7 +100,7 @@ impl<'a> State<'a> for Playing<'a> {
             }
         }
         // Asked before any tick, since the button may come up during a slow one.
-        if self.start_held_since.is_some_and(|since| since.elapsed() >= START_HOLD) {
+        if self.devices.is_start_held() {
             return Ok(self.open_menu(front));
         }
         if let Some(cart) = self.live.as_mut().and_then(|live| live.was_saved().then(|| live.load())) {
@@ -127,9 +129,7 @@ impl<'a> State<'a> for Playing<'a> {
     }
 
     fn resume(&mut self, front: &mut Frontend) {
-        // What worked the menu is not for the game.
-        front.controls.release_all(&mut Input::default());
-        self.on.mouse_freed = !front.controls.has_focus();
+        self.devices.resume(front);
         self.last_frame = Instant::now();
     }
 
@@ -178,7 +178,7 @@ impl<'a> Playing<'a> {
             pointer_in_frame: DVec2::ZERO,
             is_over: false,
             menu_choice: Rc::default(),
-            start_held_since: None,
+            devices: DeviceState::default(),
             last_frame: Instant::now(),
         };
         playing.take(front, cart)?;
@@ -199,23 +199,23 @@ impl<'a> Playing<'a> {
         Transition::Pop
     }
 
-    /// The game sees only that all is let go of, so a recording plays the same with no menu.
     fn open_menu(&mut self, front: &mut Frontend) -> Transition<'a> {
-        (self.start_held_since, self.timeline) = Default::default();
-        self.with_input(|input| {
+        self.timeline = Timeline::default();
+        with_input(&self.run, |input| {
             input.wants_menu = false;
-            front.controls.release_all(input);
+            self.devices.let_go(front, input);
         });
-        front.touch.forget_fingers();
-        front.window.system.capture_pointer(false);
-        front.window.system.set_typing(false);
         let title = self.run.as_ref().map_or("Marrow", |run| &run.session.game.cart.manifest.title);
+        // A debugger drives a game at one machine only.
+        let has_server =
+            |run: &Run| self.plan.server_for(&run.session.game.cart).is_some() && self.plan.driver.is_none();
+        let offers_online = self.run.as_ref().is_some_and(has_server);
         let (menu, recording) = match self.final_fault(front) {
             Some(faults) => (Menu::for_fault(faults), self.recording()),
-            None => (Menu::new(title, front.default_settings()), None),
+            None => (Menu::new(title, front.default_settings()).offering_online(offers_online), None),
         };
-        let (choice, opened) = (Rc::clone(&self.menu_choice), Instant::now());
-        Transition::Push(Box::new(MenuState { menu, backdrop: self.picture(), recording, choice, opened }))
+        let choice = Rc::clone(&self.menu_choice);
+        Transition::Push(Box::new(MenuState { recording, choice, ..MenuState::new(menu, self.picture()) }))
     }
 
     fn recording(&self) -> Option<Recording> {
@@ -223,14 +223,6 @@ impl<'a> Playing<'a> {
         let name = format!("{}.json", session.game.cart.files.name());
         let text = session.recording_text(Path::new(&name));
         Some((name, text))
-    }
-
-    /// The game's input or, while no game listens to the devices, one that nothing reads.
-    fn with_input<T>(&self, change: impl FnOnce(&mut Input) -> T) -> T {
-        match self.run.as_ref().filter(|run| !run.session.is_replaying()) {
-            Some(run) => change(&mut run.session.game.world_mut().input),
-            None => change(&mut Input::default()),
-        }
     }
 
     fn is_moving(&self) -> bool {
@@ -275,12 +267,12 @@ impl<'a> Playing<'a> {
     }
 
     fn is_typing(&self) -> bool {
-        self.is_moving() && self.with_input(|input| input.typing.is_on)
+        self.is_moving() && with_input(&self.run, |input| input.local().typing.is_on)
     }
 
     fn holds_mouse(&self) -> bool {
-        let wants_it = |run: &Run| run.session.game.world().input.captured && !run.session.is_replaying();
-        self.is_moving() && !self.on.mouse_freed && self.run.as_ref().is_some_and(wants_it)
+        let wants_it = |run: &Run| run.session.game.world().input.local().captured && !run.session.is_replaying();
+        self.is_moving() && !self.devices.is_mouse_freed && self.run.as_ref().is_some_and(wants_it)
     }
 
     /// Goes on with the cart as it now is on the disk.
@@ -321,9 +313,7 @@ impl<'a> Playing<'a> {
             let goal = replay.as_ref().map(|replay| format!(", and replaying to tick {}", replay.goal));
             front.tell(&format!("restarted{}", goal.unwrap_or_default()));
         }
-        front.use_settings_of(Some(&cart.manifest));
-        front.fonts = Some(Rc::new(CartFonts::new(cart)));
-        front.window.set_title(&cart.manifest.title);
+        front.show_cart(cart);
         let session = Session::prepare(cart, self.plan, self.seed, false, front.terminal, replay.as_ref())?;
         self.run = Some(Run::begin(session, replay, front));
         self.last_frame = Instant::now();
@@ -346,18 +336,8 @@ impl<'a> Playing<'a> {
 
     /// Gives a device's event to the game, and says whether it asks for the menu.
     fn pass_on(&mut self, front: &mut Frontend, event: Event) -> bool {
-        match event {
-            Event::Focus(has_focus) => (self.on.mouse_freed, self.start_held_since) = (!has_focus, None),
-            Event::MouseDown(_) => self.on.mouse_freed = false,
-            Event::Pad(_, PadEvent::Down(PadButton::Start)) => {
-                self.start_held_since = front.controls.has_focus().then(Instant::now);
-            }
-            Event::Pad(_, PadEvent::Up(PadButton::Start) | PadEvent::Disconnected) => self.start_held_since = None,
-            _ => {}
-        }
         let size = self.run.as_ref().map_or(NO_FRAME, |run| run.session.game.world().resolution);
-        let surface = front.surface();
-        self.with_input(|input| front.touch.handle(event, &surface, size, &mut front.controls, input))
+        with_input(&self.run, |input| self.devices.pass_on(front, event, size, input))
     }
 
     fn advance(&mut self, front: &mut Frontend) {
@@ -377,7 +357,7 @@ impl<'a> Playing<'a> {
         front.window.system.set_typing(self.is_typing());
         front.touch.wanted = match self.fault() {
             Some(_) => vec![Control::Menu],
-            None => self.with_input(|input| Control::for_cart(input, &front.touch.buttons)),
+            None => with_input(&self.run, |input| Control::for_cart(input, &front.touch.buttons)),
         };
     }
 
@@ -393,6 +373,14 @@ impl<'a> Playing<'a> {
             inspector.add_lines(Arc::make_mut(&mut frame), &mut run.session.game.world_mut());
         }
         frame
+    }
+}
+
+/// The game's input or, while no game listens to the devices, one that nothing reads.
+fn with_input<T>(run: &Option<Run>, change: impl FnOnce(&mut Input) -> T) -> T {
+    match run.as_ref().filter(|run| !run.session.is_replaying()) {
+        Some(run) => change(&mut run.session.game.world_mut().input),
+        None => change(&mut Input::default()),
     }
 }
 

@@ -14,6 +14,7 @@ use crate::frame::Frame;
 use crate::game::Cart;
 use crate::platform::Pace;
 use crate::source::Faults;
+use crate::world::input::Player;
 
 /// Ticks that are still due after this much work are dropped, so that a heavy cart leaves the window alive.
 const LONGEST_BURST: Duration = Duration::from_millis(50);
@@ -157,12 +158,7 @@ impl<'a> Run<'a> {
     fn after_tick(&mut self, outcome: Result<(), Faults>, front: &mut Frontend, slowness: usize) {
         front.play_sound(&self.session.sound, slowness);
         let warnings = self.session.game.world_mut().warnings.take();
-        // They are for the author, and no reason to cover a player's game.
-        if self.session.plan.is_released {
-            (front.terminal.faults)(&warnings)
-        } else {
-            front.warn(&warnings)
-        }
+        front.warn_author(&warnings, self.session.plan);
         if let Err(faults) = outcome {
             (front.terminal.faults)(&faults);
             self.fault = Some(faults);
@@ -172,7 +168,13 @@ impl<'a> Run<'a> {
     fn take_frame(&mut self) {
         // Let go first, so that the crowd is changed in place.
         self.latest = Arc::default();
-        self.latest = Arc::new(self.session.game.frame());
+        let game = &self.session.game;
+        let seen = if self.fault.is_none() { game.frame_for(Player::ONE) } else { Ok(game.frame()) };
+        self.latest = Arc::new(seen.unwrap_or_else(|faults| {
+            (self.session.terminal.faults)(&faults);
+            self.fault = Some(faults);
+            game.frame()
+        }));
         let clock = &self.session.game.world().clock;
         if crate::platform::HAS_FILES && !self.session.plan.is_released {
             self.recent.keep(clock.tick as f64 / f64::from(clock.rate), &self.latest);

@@ -14,7 +14,7 @@ use super::outputs::{autosave, takes};
 use super::{Failure, Plan, Terminal};
 use crate::game::{Cart, Game, Options, Stage};
 use crate::platform::storage;
-use crate::recording::{Playthrough, Recorder};
+use crate::recording::{Observation, Playthrough, Recorder};
 use crate::saves::Saves;
 use crate::source::disk::{real, unwritable, way};
 use crate::source::{Fault, Faults, is_skipped};
@@ -33,7 +33,7 @@ pub struct Session<'a> {
     /// The last tick's, in a window or for a WAV file.
     pub sound: Vec<Stereo>,
     pub plan: &'a Plan,
-    terminal: Terminal,
+    pub terminal: Terminal,
     /// A window always records, since a key or a fault can call for the recording at any time.
     recorder: Option<autosave::Shared>,
     /// Only once [`Self::keep_history`] has been called.
@@ -51,25 +51,30 @@ impl<'a> Session<'a> {
         terminal: Terminal,
         replay: Option<&Replay>,
     ) -> Result<Self, Failure> {
-        let is_real_play = !is_headless && plan.scenario.is_none();
-        let mut saves = match &plan.save_dir {
-            None if !is_real_play => Saves::default(),
-            folder => storage::open_saves(&cart.files, &cart.manifest, folder.as_deref()),
-        };
-        let printer = (terminal.printer)();
-        if let Some(scenario) = &plan.scenario {
-            saves = saves.with_presets(&scenario.saves);
-        }
+        let (mut saves, printer) = (open_saves(cart, plan, is_headless), (terminal.printer)());
         if !is_headless && !plan.is_released {
             saves = saves.with_originals(replay.map(|replay| replay.originals.clone()).unwrap_or_default());
         }
-        let options = Options { seed, scene: plan.scene.clone(), is_headless, printer, saves, ..Options::default() };
+        let options = Options { seed, scene: plan.scene.clone(), is_headless, printer, saves };
         let game = Game::prepare(cart, options)?;
         plan.scenario.iter().try_for_each(|scenario| scenario.begin(&game))?;
         if let Some(replay) = replay {
             // The new code may lack a button of the old, whose presses are then left out.
             _ = replay.play.begin(&game);
         }
+        Self::around(game, plan, plan.scene.clone(), is_headless, !is_headless, terminal)
+    }
+
+    /// Begins the plan's files, for a game that is still to be loaded.
+    pub fn around(
+        game: Game,
+        plan: &'a Plan,
+        scene: Option<String>,
+        is_headless: bool,
+        always_records: bool,
+        terminal: Terminal,
+    ) -> Result<Self, Failure> {
+        let (cart, seed) = (&game.cart, game.world().seed);
         if let Some(folder) = plan.save_dir.as_deref().filter(|folder| is_part_of(cart, folder)) {
             game.world_mut().warnings.add(Fault::new(format!(
                 "--save-dir {} is inside the cart, so saves would be loaded as its files; use out/saves",
@@ -84,8 +89,8 @@ impl<'a> Session<'a> {
         if wav.is_some() || !is_headless {
             game.world_mut().mixer.listen();
         }
-        let recorder = (plan.record.is_some() || !is_headless)
-            .then(|| Arc::new(Mutex::new(Recorder::new(cart.files.clone(), seed, plan.scene.clone()))));
+        let recorder = (plan.record.is_some() || always_records)
+            .then(|| Arc::new(Mutex::new(Recorder::new(cart.files.clone(), seed, scene))));
         if let (Some(file), Some(recorder)) = (&plan.record, &recorder) {
             autosave::start(file, recorder).map_err(Failure::Call)?;
         }
@@ -193,13 +198,35 @@ impl<'a> Session<'a> {
         if let Some(recorder) = &self.recorder {
             recorder.lock().observe(&self.game);
         }
-        self.sound = self.game.world_mut().take_sound();
+        let sound = self.game.world_mut().take_sound();
+        self.write_sound(&sound);
+        self.sound = sound;
+    }
+
+    /// Adds a tick that was played elsewhere to the plan's files.
+    pub fn keep(&mut self, seen: Observation, sound: &[Stereo]) {
+        if let Some(recorder) = &self.recorder {
+            recorder.lock().add(seen, &self.game);
+        }
+        self.write_sound(sound);
+    }
+
+    fn write_sound(&mut self, sound: &[Stereo]) {
         if let (Some(path), Some(wav)) = (&self.plan.wav, &mut self.wav)
-            && let Err(error) = wav.write(&self.sound)
+            && let Err(error) = wav.write(sound)
         {
             (self.wav, self.wav_failure) = (None, Some(unwritable(path, error)));
         }
     }
+}
+
+/// The player's own only for real play, in a window with no scenario.
+pub fn open_saves(cart: &Cart, plan: &Plan, is_headless: bool) -> Saves {
+    let saves = match &plan.save_dir {
+        None if is_headless || plan.scenario.is_some() => Saves::default(),
+        folder => storage::open_saves(&cart.files, &cart.manifest, folder.as_deref()),
+    };
+    plan.scenario.iter().fold(saves, |saves, scenario| saves.with_presets(&scenario.saves))
 }
 
 /// Finishes the files so far, and moves them out of the way. Gives where the sound has gone.

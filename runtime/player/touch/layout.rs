@@ -29,10 +29,11 @@ impl Control {
     /// Those for what a cart has read so far.
     pub fn for_cart(input: &Input, places: &ButtonPlaces) -> Vec<Self> {
         use Button::{Down, Left, Right, Up};
-        let was_read = |button: &Button| input.read.buttons & button.bit() != 0;
-        let [left, right] = input.read.sticks;
+        let was_read = |button: &Button| input.local().read.buttons & button.bit() != 0;
+        let [left, right] = input.local().read.sticks;
         let steering = (left || [Up, Down, Left, Right].iter().any(was_read)).then_some(Self::Stick(Stick::Left));
-        let looking = if right { Some(Self::Stick(Stick::Right)) } else { input.captured.then_some(Self::Look) };
+        let looking =
+            if right { Some(Self::Stick(Stick::Right)) } else { input.local().captured.then_some(Self::Look) };
         let buttons =
             places.0.iter().filter(|it| it.presses.iter().any(was_read)).map(|it| Self::Button(it.presses[0]));
         buttons.chain(steering).chain(looking).chain([Self::Menu]).collect()

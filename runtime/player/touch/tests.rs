@@ -15,7 +15,7 @@ const RIGHT: Control = Control::Stick(Stick::Right);
 
 fn every_control() -> Vec<Control> {
     let mut input = Input::default();
-    (input.read.buttons, input.read.sticks) = (u64::MAX, [true; 2]);
+    (input.local_mut().read.buttons, input.local_mut().read.sticks) = (u64::MAX, [true; 2]);
     Control::for_cart(&input, &ButtonPlaces::default())
 }
 
@@ -176,7 +176,7 @@ fn places(buttons: &str) -> ButtonPlaces {
 #[test]
 fn a_carts_own_buttons_find_room_on_any_screen() {
     let mut input = Input::default();
-    (input.read.buttons, input.read.sticks) = (u64::MAX, [true; 2]);
+    (input.local_mut().read.buttons, input.local_mut().read.sticks) = (u64::MAX, [true; 2]);
     for count in [1, 4, Button::MOST_OWN] {
         let entries: Vec<_> = (0..count).map(|number| format!(r#""b{number}": {{}}"#)).collect();
         let places = places(&format!("{{{}}}", entries.join(",")));

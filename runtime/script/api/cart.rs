@@ -14,6 +14,12 @@ pub const ITEMS: &[Item] = &[
     Item::described("game.late_update", "fun()", "Runs after skeletons are posed: the place for a following camera."),
     Item::described("game.draw", "fun()", "Records the HUD. Runs on every tick, with or without a window."),
     Item::described("game.scene_loaded", "fun(name: string)", "Runs after `scene.load` has taken effect."),
+    Item::described(
+        "game.view",
+        "fun(player: integer)",
+        "Sets the camera and adds to the HUD for one player's machine. Nothing that it changes survives the picture.",
+    ),
+    Item::described("game.player_left", "fun(player: integer)", "Runs before `update` once an online player has left."),
     Item::described("kinds", "table<string, Kind>", "The behaviour of entities, by their `kind`."),
     Item::alias(
         "Kind",

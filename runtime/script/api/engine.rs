@@ -46,8 +46,14 @@ pub const ITEMS: &[Item] = &[
     Item::read_only("engine.height", "integer", "The frame's height in pixels.", |call| {
         call.reply(call.world.resolution[1])
     }),
-    Item::read_only("engine.headless", "boolean", "True when there is no window.", |call| {
-        call.reply(call.world.is_headless)
+    Item::read_only(
+        "engine.headless",
+        "boolean",
+        "True when there is no window; online, on player 1's machine.",
+        |call| call.reply(call.world.is_headless),
+    ),
+    Item::read_only("engine.online_players", "integer", "How many began this game online; 0 offline.", |call| {
+        call.reply(call.world.input.online_players)
     }),
     Item::field(
         "engine.show_timings",

@@ -80,15 +80,15 @@ pub const ITEMS: &[Item] = &[
     ),
     Item::function(
         "input.typing",
-        "(on: boolean)",
+        "(on: boolean, player?: integer)",
         "While on, keys type text and are no buttons. Gamepads, touch controls and the pointer go on.",
         typing,
     ),
     Item::function(
         "input.text",
-        "(): string",
+        "(player?: integer): string",
         "What was typed since the last tick while typing is on, with `\\b` for Backspace and `\\n` for Enter.",
-        |call| call.reply(call.world.input.typing.text()),
+        |call| player(call).and_then(|it| call.reply(call.world.input.devices[it.index()].typing.text())),
     ),
 ];
 
@@ -123,9 +123,7 @@ fn named_button(call: &mut Call) -> Result<Button, Faults> {
 }
 
 fn note_read(call: &mut Call, player: Player, button: Button) {
-    if player == Player::ONE {
-        call.world.input.read.buttons |= button.bit();
-    }
+    call.world.input.devices[player.index()].read.buttons |= button.bit();
 }
 
 fn button(call: &mut Call, ask: fn(&Controls, Button) -> bool) -> Outcome {
@@ -168,21 +166,19 @@ fn stick(call: &mut Call) -> Outcome {
     let stick = named(call, |_, name| Stick::named(name), unknown)?;
     let player = player(call)?;
     let tilt = call.world.input.player(player).stick(stick);
-    call.world.input.read.sticks[stick as usize] |= player == Player::ONE;
+    call.world.input.devices[player.index()].read.sticks[stick as usize] = true;
     call.world.input.reads_left_stick |= stick == Stick::Left;
     call.reply(<(f64, f64)>::from(tilt))
 }
 
 fn typing(call: &mut Call) -> Outcome {
-    call.world.input.typing.is_on = call.boolean()?;
+    let (on, player) = (call.boolean()?, player(call)?);
+    call.world.input.devices[player.index()].typing.is_on = on;
     done()
 }
 
 fn capture(call: &mut Call) -> Outcome {
-    let on = call.boolean()?;
-    // The mouse is the first player's.
-    if player(call)? == Player::ONE {
-        call.world.input.captured = on;
-    }
+    let (on, player) = (call.boolean()?, player(call)?);
+    call.world.input.devices[player.index()].captured = on;
     done()
 }

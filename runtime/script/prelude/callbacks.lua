@@ -40,9 +40,11 @@ end
 local overlays = {}
 offered.overlays = overlays
 
+---@return boolean has_view
 function offered.draw()
   offered.call_game("draw")
   for i = 1, #overlays do overlays[i]() end
+  return type(rawget(global_table("game"), "view")) == "function"
 end
 
 ---The entities that have a kind, in id order. `kind_of` forgets those that are despawned.

@@ -1,12 +1,14 @@
 //! Lua 5.4, changed so that a run repeats on any machine and can be stopped and rewound. The C files here are compiled
 //! into it, `build/lua_edits.rs` lists each change to its source, and this is the Rust side of them.
 
+mod checksum;
 mod heap;
 mod maths;
 mod state;
 
 use std::ffi::{c_int, c_void};
 
+pub use checksum::checksum;
 use mlua::ffi::{self, lua_State};
 use mlua::{Function, Lua, Value};
 pub use state::{Vm, VmSnapshot, function, keep};

@@ -8,8 +8,11 @@ use serde_json::{Value, json};
 use super::players::read;
 
 const TEMPLATE: &str = include_str!("../../platform/web/page/index.html");
-const SCRIPT: &str =
-    concat!(include_str!("../../platform/web/page/page.js"), include_str!("../../platform/web/page/typing.js"));
+const SCRIPT: &str = concat!(
+    include_str!("../../platform/web/page/page.js"),
+    include_str!("../../platform/web/page/typing.js"),
+    include_str!("../../platform/web/page/online.js")
+);
 const WORKLET: &str = include_str!("../../platform/web/page/worklet.js");
 
 const MODULE: &str = "player.bin";

@@ -128,6 +128,7 @@ impl Fuzzer {
         let (mut idle, mut motion) = (self.plan.invariants.clone(), MotionHistory::default());
         let mut check = |game: &Game| {
             idle.retain(|invariant| !invariant.is_at_work(game));
+            game.try_view().map_err(|faults| (faults, None))?;
             self.check(game, &mut motion)
         };
         let mut rollback = self.plan.rolls_back.then(Rollback::default);

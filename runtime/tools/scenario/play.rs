@@ -148,6 +148,7 @@ impl<'a> Run<'a> {
         game.load()?;
         loop {
             let tick = game.world().clock.tick;
+            game.try_view()?;
             self.note_clips(game, tick);
             self.check_expectations(game, tick)?;
             self.check_invariants(game, tick)?;

@@ -13,6 +13,7 @@ use crate::render::Renderer;
 use crate::source::disk::{folder_of, is_within};
 use crate::tools::pictures::{contact_sheet, read_png};
 use crate::world::hud::Hud;
+use crate::world::input::Player;
 
 /// A contact sheet shows at most this many screenshots, evenly chosen, each at most this many pixels a side.
 const MOST_CELLS: usize = 64;
@@ -31,7 +32,7 @@ pub struct Shot {
 impl SharedRenderer {
     pub fn shoot(&self, game: &Game) -> Result<Shot, String> {
         let renderer = self.0.get_or_init(|| Renderer::headless().map(Mutex::new).map_err(|error| error.0));
-        let frame = game.frame();
+        let frame = game.frame_for(Player::ONE).map_err(|faults| faults.to_string())?;
         let picture = renderer.as_ref()?.lock().picture(&frame);
         Ok(Shot { tick: game.world().clock.tick, picture: picture.map_err(|error| error.0)?, hud: frame.hud })
     }

@@ -23,8 +23,10 @@ pub enum Change {
     Look(DVec2),
     /// Notches; away from the player is positive.
     Wheel(f64),
-    /// A typed character. There is one keyboard, so the player makes no difference.
+    /// A typed character. Offline there is one keyboard, so the player makes no difference.
     Text(char),
+    /// The player has left an online game, and lets go of everything.
+    Leave,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

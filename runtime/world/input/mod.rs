@@ -24,20 +24,28 @@ const DEAD_ZONE: f64 = 0.2;
 pub struct Input {
     pub buttons: Arc<Buttons>,
     pub labels: Labels,
-    pub typing: Typing,
+    /// How many play online, each at a machine of their own. It is 0 when all are at this one.
+    pub online_players: usize,
+    pub devices: [Devices; Player::COUNT],
     /// What has been fed since the last latch.
     pending: [Controls; Player::COUNT],
     latched: [Controls; Player::COUNT],
-    /// The cart wants the pointer hidden and held in the window, for mouse look.
-    pub captured: bool,
     /// The cart has asked for a left stick, so gamepads need not let it stand in for the d-pad.
     pub reads_left_stick: bool,
-    pub read: ControlsRead,
     /// The cart has called `engine.menu`, and no window has answered yet.
     pub wants_menu: bool,
 }
 
-/// Which of player 1's controls the cart has asked about so far. A touch screen shows those.
+/// What the cart wants of one player's keyboard, mouse and touch screen.
+#[derive(Clone, Debug, Default)]
+pub struct Devices {
+    pub typing: Typing,
+    /// The pointer is to be hidden and held in the window, for mouse look.
+    pub captured: bool,
+    pub read: ControlsRead,
+}
+
+/// Which controls the cart has asked about so far. A touch screen shows those.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ControlsRead {
     /// A [`Button::bit`] for each.
@@ -59,10 +67,20 @@ impl Input {
         Self { buttons, ..Self::default() }
     }
 
+    /// Those of a machine that all players share, which are player 1's.
+    pub fn local(&self) -> &Devices {
+        &self.devices[Player::ONE.index()]
+    }
+
+    pub fn local_mut(&mut self) -> &mut Devices {
+        &mut self.devices[Player::ONE.index()]
+    }
+
     /// Takes in an event, for the next tick to see.
     pub fn feed(&mut self, event: InputEvent) {
         match event.change {
-            Change::Text(character) => self.typing.feed(character),
+            Change::Text(character) if self.online_players == 0 => self.local_mut().typing.feed(character),
+            Change::Text(character) => self.devices[event.player.index()].typing.feed(character),
             change => self.pending[event.player.index()].apply(change),
         }
     }
@@ -71,14 +89,14 @@ impl Input {
     pub fn latch(&mut self) {
         self.latched = self.pending;
         self.pending.iter_mut().for_each(Controls::begin_tick);
-        self.typing.latch();
+        self.devices.iter_mut().for_each(|devices| devices.typing.latch());
         self.labels.newly_read.clear();
     }
 
     /// Begins a tick that sees no change. What has been fed waits for the next [`Self::latch`].
     pub fn hold(&mut self) {
         self.latched.iter_mut().for_each(Controls::begin_tick);
-        self.typing.hold();
+        self.devices.iter_mut().for_each(|devices| devices.typing.hold());
         self.labels.newly_read.clear();
     }
 
@@ -86,7 +104,7 @@ impl Input {
     pub fn forget_pending(&mut self) {
         self.pending = self.latched;
         self.pending.iter_mut().for_each(Controls::begin_tick);
-        self.typing.forget_pending();
+        self.devices.iter_mut().for_each(|devices| devices.typing.forget_pending());
     }
 
     /// What this tick sees of a player.
@@ -99,9 +117,9 @@ impl Input {
         let mut events = Vec::new();
         for player in Player::ALL {
             self.player(player).changes(&self.buttons, |change| events.push(InputEvent { player, change }));
+            let typed = self.devices[player.index()].typing.text().chars().map(Change::Text);
+            events.extend(typed.map(|change| InputEvent { player, change }));
         }
-        let typed = self.typing.text().chars().map(Change::Text);
-        events.extend(typed.map(|change| InputEvent { player: Player::ONE, change }));
         events
     }
 }
@@ -115,6 +133,7 @@ pub struct Controls {
     released: u64,
     look: DVec2,
     wheel: f64,
+    has_left: bool,
 }
 
 /// The part of a player's controls that stays as it is until changed.
@@ -166,6 +185,11 @@ impl Controls {
         self.wheel
     }
 
+    /// True in the one tick in which the player leaves an online game.
+    pub fn has_left(&self) -> bool {
+        self.has_left
+    }
+
     fn begin_tick(&mut self) {
         *self = Self { start: self.end, end: self.end, ..Self::default() };
     }
@@ -185,6 +209,10 @@ impl Controls {
             Change::Look(motion) => self.look += motion,
             Change::Wheel(notches) => self.wheel += notches,
             Change::Text(_) => {}
+            Change::Leave => {
+                self.released |= std::mem::take(&mut self.end.held);
+                (self.end.sticks, self.has_left) = (Default::default(), true);
+            }
         }
     }
 
@@ -210,6 +238,9 @@ impl Controls {
         }
         if self.wheel != 0.0 {
             emit(Change::Wheel(self.wheel));
+        }
+        if self.has_left {
+            emit(Change::Leave);
         }
     }
 }

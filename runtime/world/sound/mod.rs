@@ -3,6 +3,7 @@
 //! A sound started in tick t begins at t / tick rate seconds. The mixer computes samples only after
 //! [`Mixer::listen`]; without that it just counts, and voices start and end at the same moments.
 
+mod late;
 mod space;
 mod synth_state;
 #[cfg(test)]
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 use super::World;
 use crate::assets::sound::Sound;
+pub use late::LateSounds;
 pub use space::Source;
 pub use voice::Settings;
 use voice::Voice;
@@ -94,12 +96,14 @@ impl Mixer {
 
     /// Mixes up to the moment at which `tick` starts, unless that is done already.
     pub fn advance_to(&mut self, tick: u64, tick_rate: f64) {
-        let moment = frames_before(tick, tick_rate);
-        let frames = moment.saturating_sub(self.now);
+        self.advance_by(frames_before(tick, tick_rate).saturating_sub(self.now));
+    }
+
+    fn advance_by(&mut self, frames: u64) {
         if frames == 0 {
             return;
         }
-        self.now = moment;
+        self.now += frames;
         self.make_room(frames);
         let mut block = self.output.as_mut().map(|output| {
             let start = output.len();
@@ -120,6 +124,10 @@ impl Mixer {
             self.voices.push(Voice::new(id, sound, settings, self.volume(settings.bus)));
         }
         id
+    }
+
+    pub fn last_started(&self) -> VoiceId {
+        VoiceId(self.started)
     }
 
     /// The voice, while it waits, sounds or is paused.

@@ -72,6 +72,8 @@ impl Ramp {
 #[derive(Clone)]
 pub struct Voice {
     pub id: VoiceId,
+    /// It runs its course in silence, since it is heard elsewhere.
+    pub(super) is_muted: bool,
     sound: Arc<Sound>,
     settings: Settings,
     bus_volume: f64,
@@ -101,6 +103,7 @@ impl Voice {
         fade.aim(1.0, frames_in(settings.fade_in));
         Voice {
             id,
+            is_muted: false,
             sound,
             settings,
             bus_volume,
@@ -122,6 +125,16 @@ impl Voice {
         self.settings.pitch = pitch.unwrap_or(self.settings.pitch);
         self.settings.pan = pan.unwrap_or(self.settings.pan);
         self.aim_sides();
+    }
+
+    pub(super) fn sound(&self) -> &Arc<Sound> {
+        &self.sound
+    }
+
+    /// How long it lasts if it is left alone. `None` for a loop.
+    pub(super) fn frames_in_all(&self) -> Option<f64> {
+        let sounding = (u128::from(self.length) << FRACTION_BITS) / self.step();
+        (!self.settings.looped).then_some(self.wait as f64 + sounding as f64)
     }
 
     pub fn source(&self) -> Option<Source> {
@@ -205,7 +218,7 @@ impl Voice {
             }
             let closing = [self.fade, self.gate].into_iter().filter(|ramp| ramp.target == 0.0).map(|ramp| ramp.left);
             let run = closing.chain(self.cut).fold(frames - done, u64::min);
-            if let Some(out) = out.as_deref_mut() {
+            if let Some(out) = out.as_deref_mut().filter(|_| !self.is_muted) {
                 self.render(&mut out[done as usize..(done + run) as usize]);
             }
             self.skip(run);

@@ -81,7 +81,10 @@ impl Members {
         let fewest = if world.scene.environment.picture.is_some() { FEWEST_CHARACTERS } else { MANY_ALIKE + 1 };
         let source = (world.entities.count() >= fewest).then(|| (world.id.number(), world.scene.count, fewest));
         if source != self.source || self.clips.is_full_of_waste() {
-            *self = Self { source, ..Self::default() };
+            // A game that is rolled back on every tick must not bake its clips on every tick.
+            let is_same_scene = source.zip(self.source).is_some_and(|(now, then)| now.1 == then.1);
+            let clips = Some(std::mem::take(&mut self.clips)).filter(|it| is_same_scene && !it.is_full_of_waste());
+            *self = Self { source, clips: clips.unwrap_or_default(), ..Self::default() };
         }
         self.leavers.clear();
         if source.is_none() {

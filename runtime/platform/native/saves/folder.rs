@@ -93,6 +93,11 @@ impl SaveStore for Folder {
         Ok(())
     }
 
+    fn names(&self) -> Vec<String> {
+        let files = self.path.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+        files.filter_map(|file| Some(file.to_str()?.strip_suffix(".json")?.trim_start_matches('%').into())).collect()
+    }
+
     fn take_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.warnings)
     }

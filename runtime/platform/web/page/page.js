@@ -17,7 +17,7 @@ const game = JSON.parse(element("#game", HTMLScriptElement).text);
 const canvas = element("canvas", HTMLCanvasElement);
 const notice = element("#notice", HTMLElement);
 const progress = element("progress", HTMLProgressElement);
-const again = element("button", HTMLButtonElement);
+const again = element("#notice button", HTMLButtonElement);
 again.addEventListener("click", () => location.reload());
 
 let hasEnded = false;
@@ -80,9 +80,9 @@ async function lockPointer() {
 function ignore() {}
 
 for (const gesture of ["keydown", "pointerdown", "pointerup"]) {
-  addEventListener(gesture, () => {
+  addEventListener(gesture, ({ target }) => {
     if (hasEnded) return;
-    keyboard.target.focus({ preventScroll: true });
+    if (!(target instanceof Element && target.closest("#share"))) keyboard.target.focus({ preventScroll: true });
     startSound().catch((why) => console.warn(`there is no sound: ${why}`));
   });
 }
@@ -171,6 +171,7 @@ const page = {
    * @param {string} [text]
    */
   store: (key, text) => (text === undefined ? localStorage.removeItem(key) : localStorage.setItem(key, text)),
+  keys: () => Object.keys(localStorage),
 
   /**
    * @param {string} name
@@ -236,7 +237,11 @@ async function start() {
   }
   progress.max = game.player.bytes + game.cart.bytes;
   const [cart] = await Promise.all([loadCart(), loadPlayer()]);
-  wasm_bindgen.play(cart, new URLSearchParams(location.search).get("seed") ?? undefined, game.dev);
+  const query = new URLSearchParams(location.search);
+  const [seed, room, players] = ["seed", "room", "players"].map((name) => query.get(name) ?? undefined);
+  // `console serve` has its rooms beside its page.
+  const server = game.served ? new URL(".", location.href).href.replace(/^http(.*)\/$/, "ws$1") : undefined;
+  wasm_bindgen.play(cart, game.dev, seed, server, room, players);
 }
 
 /** @param {number} version */

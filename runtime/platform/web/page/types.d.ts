@@ -19,5 +19,6 @@ interface Game {
 
 declare const wasm_bindgen: {
   (options: { module_or_path: Response }): Promise<unknown>;
-  play(cart: Uint8Array, seed: string | undefined, dev: boolean): void;
+  play(cart: Uint8Array, dev: boolean, seed?: string, server?: string, room?: string, players?: string): void;
+  wake(): void;
 };
