@@ -17,6 +17,8 @@ mod locomotion;
 mod manual;
 mod models;
 mod modules;
+#[cfg(unix)]
+mod online;
 mod pauses;
 mod picture;
 mod repeatable;

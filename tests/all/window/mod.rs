@@ -6,6 +6,7 @@ mod editor;
 mod gamepad;
 mod keys;
 mod menu;
+mod online;
 mod reload;
 mod rewind;
 mod speakers;
