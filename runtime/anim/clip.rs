@@ -9,6 +9,7 @@ use super::keys::{Channel, Key, Track, close_loop, cut_keys, value_at};
 use super::skeleton::Skeleton;
 use super::transform::Transform;
 use super::travel::Travel;
+use super::turn_bounds::TurnBounds;
 use super::{INSTANT, Name};
 
 /// What happens when a clip reaches its length.
@@ -168,6 +169,8 @@ pub struct Clip {
     pub members: Vec<Arc<Clip>>,
     /// Compiled when it is first played: a library has many clips that a game never plays.
     program: OnceLock<Program>,
+    /// Measured when it is first in a fade.
+    turn_bounds: OnceLock<Vec<TurnBounds>>,
     /// A curve for each foot, found when one is first asked for.
     pub(super) footsteps: OnceLock<Vec<Vec<Key<f32>>>>,
 }
@@ -190,13 +193,27 @@ impl Clip {
         data.morphs.sort_by(|a, b| a.name.cmp(&b.name));
         data.events.sort_by(|a, b| a.t.total_cmp(&b.t));
         let travel = data.root_motion.map(|bone| Travel::new(&data, bone, skeleton));
-        Self { data, travel, members, program: OnceLock::new(), footsteps: OnceLock::new() }
+        Self {
+            data,
+            travel,
+            members,
+            program: OnceLock::new(),
+            turn_bounds: OnceLock::new(),
+            footsteps: OnceLock::new(),
+        }
     }
 
     /// `skeleton` is the one that it was made for, or one that starts with the same bones.
     #[inline(always)]
     pub(super) fn program(&self, skeleton: &Skeleton) -> &Program {
         self.program.get_or_init(|| Program::compile(self.tracks_in_place(), skeleton))
+    }
+
+    /// `skeleton` is as for [`Self::program`].
+    #[inline]
+    pub(super) fn turn_bounds(&self, skeleton: &Skeleton, bone: usize) -> TurnBounds {
+        let bounds = self.turn_bounds.get_or_init(|| TurnBounds::of_clip(self, skeleton));
+        bounds.get(bone).copied().unwrap_or(TurnBounds::REST)
     }
 
     /// This clip, and those that it blends.

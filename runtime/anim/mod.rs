@@ -24,6 +24,7 @@ mod skeleton;
 mod tests;
 mod transform;
 mod travel;
+mod turn_bounds;
 
 pub use animator::{Animator, MOST_CLIP_CLOCKS, Play, SampledPose, Surroundings, Tweak};
 pub use bake::BakedClip;

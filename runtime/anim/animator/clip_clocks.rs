@@ -32,7 +32,7 @@ impl Animator {
 
     /// `None` if its pose takes more than that.
     pub fn clip_clocks(&self) -> Option<SmallVec<[ClipClock<'_>; MOST_CLIP_CLOCKS]>> {
-        if self.needs != Needs::Clips {
+        if self.needs != Needs::Clips || !self.base.takes_short_arcs() {
             return None;
         }
         let mut clocks = SmallVec::<[ClipClock; MOST_CLIP_CLOCKS]>::new();

@@ -21,7 +21,8 @@ impl Animator {
         let (progress, current) = (Progress::Seconds(seconds * self.speed), &self.base.current);
         let sweep = current.sweep(progress);
         let is_eventful = sweep.ends || current.passes_an_event(&sweep);
-        if is_eventful || self.has_travel() || !self.layers().is_empty() || self.recovery().is_some() {
+        let has_more_than_clocks = !self.layers().is_empty() || self.recovery().is_some() || self.base.keeps_arcs();
+        if is_eventful || self.has_travel() || has_more_than_clocks {
             return ClockStep::Deferred;
         }
         self.base.current.follow(&sweep);
@@ -93,6 +94,7 @@ impl Animator {
         for layer in self.motion.iter_mut().flat_map(|motion| &mut motion.layers) {
             layer.advance(whole, fired);
         }
+        self.follow_arcs();
         self.unpose();
     }
 

@@ -163,6 +163,7 @@ impl Animator {
         if blend != self.blend {
             self.base.set_blend(blend);
             self.motion.iter_mut().flat_map(|motion| &mut motion.layers).for_each(|layer| layer.set_blend(blend));
+            self.follow_arcs();
             self.unpose();
         }
         (self.blend, self.is_planar) = (blend, is_planar);

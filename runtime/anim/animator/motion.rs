@@ -131,6 +131,7 @@ impl Animator {
         self.base.current.set_blend(blend);
         self.motion.iter_mut().flat_map(|motion| &mut motion.layers).for_each(|layer| layer.set_blend(blend));
         (self.blend, self.is_planar) = (blend, is_planar);
+        self.follow_arcs();
         self.unpose();
     }
 

@@ -8,7 +8,7 @@ use glam::{Affine3A, DAffine3, DVec3};
 
 use super::{Animator, Needs, SampledPose};
 use crate::anim::kernel::{self, BatchKey, Moments, Pair, Scratch};
-use crate::anim::playback::{BoneEffect, Sampling};
+use crate::anim::playback::{BoneEffect, Layer, Sampling};
 use crate::anim::posture::{Footing, Ground, PinnedPose, Placement, PoseBuffer, Springs};
 use crate::anim::{BoneMatrix, Foot, Rig, Transform};
 
@@ -205,6 +205,20 @@ impl Animator {
             aim.apply(rig, posture, placement, point);
         }
         foot_targets.iter().for_each(|foot_target| foot_target.apply(rig, posture));
+    }
+
+    /// After its clips have moved: the fades that keep their arcs see the new poses, whether or not those are shown.
+    pub(super) fn follow_arcs(&mut self) {
+        if !self.base.keeps_arcs() && !self.layers().iter().any(Layer::keeps_arcs) {
+            return;
+        }
+        Workspace::with(|Workspace { scratch, member, locals, spare, effects, .. }| {
+            let mut sampling = Sampling { skeleton: &self.rig.skeleton, scratch, member };
+            self.base.follow_arcs(&mut sampling, locals, spare);
+            for layer in self.motion.iter_mut().flat_map(|motion| &mut motion.layers) {
+                layer.follow_arcs(&mut sampling, locals, spare, effects);
+            }
+        });
     }
 
     /// Fills `work.locals` from the clips, the layers and the tweaks.

@@ -9,7 +9,8 @@ use super::sampling::{Sampling, mix};
 use super::scalars::{self, FrozenScalars, NO_EFFECT, ScalarEffect};
 use crate::anim::clip::Scalar;
 use crate::anim::kernel::Pair;
-use crate::anim::{Clip, Name, Step, Transform};
+use crate::anim::turn_bounds::TurnBounds;
+use crate::anim::{Clip, Name, Skeleton, Step, Transform};
 
 /// A mix of clips that has stopped moving.
 #[derive(Clone, Debug, Default)]
@@ -46,11 +47,11 @@ impl<'a> Link<'a, Cursor, FrozenPose> {
 
 impl Base {
     pub fn play(&mut self, cursor: Cursor, fade: f64, sampling: &mut Sampling) {
-        self.start(cursor, fade, |[old, new], weight| {
+        self.start(cursor, fade, |[old, new], weight, arcs| {
             let (mut pose, mut other) = (Vec::new(), Vec::new());
             old.sample(sampling, &mut pose);
             new.sample(sampling, &mut other);
-            mix(&mut pose, &other, weight);
+            mix(&mut pose, &other, weight, arcs);
             let scalars = FrozenScalars::new(
                 |kind| old.scalar_names(kind).chain(new.scalar_names(kind)),
                 |kind, name| {
@@ -59,6 +60,38 @@ impl Base {
                 },
             );
             FrozenPose { pose, scalars }
+        });
+        if self.is_fading() && self.may_oppose(sampling.skeleton) {
+            self.keep_arcs(sampling.skeleton.len());
+        }
+    }
+
+    /// Whether the current clip may have a bone half a turn from the mix that it fades from.
+    fn may_oppose(&self, skeleton: &Skeleton) -> bool {
+        let bounds =
+            |cursor: &Cursor, bone| cursor.clip().map_or(TurnBounds::REST, |clip| clip.turn_bounds(skeleton, bone));
+        let may_oppose = |bone| {
+            let older = self.older_live().map(|old| bounds(old, bone)).reduce(TurnBounds::union);
+            older.is_some_and(|older| older.may_oppose(bounds(&self.current, bone)))
+        };
+        // The clips' bounds hold neither a long arc nor a frozen pose.
+        self.keeps_arcs()
+            || self.links().any(|(link, _)| matches!(link, Link::Frozen(_)))
+            || (0..skeleton.len()).any(may_oppose)
+    }
+
+    /// [`Self::sample`], which also brings the fades' arcs up to date.
+    pub fn follow_arcs(&mut self, sampling: &mut Sampling, pose: &mut Vec<Transform>, spare: &mut Vec<Transform>) {
+        let mut is_first = true;
+        self.visit_links(|link, weight, mut arcs| {
+            if std::mem::take(&mut is_first) {
+                return link.sample(sampling, pose);
+            }
+            link.sample(sampling, spare);
+            for (bone, arc) in arcs.iter_mut().flat_map(|arcs| &mut arcs.0).enumerate() {
+                arc.follow(&pose[bone], &spare[bone], weight);
+            }
+            mix(pose, spare, weight, arcs.as_deref());
         });
     }
 
@@ -80,12 +113,12 @@ impl Base {
     }
 
     pub fn sample(&self, sampling: &mut Sampling, pose: &mut Vec<Transform>, spare: &mut Vec<Transform>) {
-        for (index, (link, weight)) in self.links().enumerate() {
+        for (index, ((link, weight), arcs)) in self.links().zip(self.arcs()).enumerate() {
             if index == 0 {
                 link.sample(sampling, pose);
             } else if weight > 0.0 {
                 link.sample(sampling, spare);
-                mix(pose, spare, weight);
+                mix(pose, spare, weight, arcs);
             }
         }
     }
@@ -112,11 +145,15 @@ impl Base {
         self.links().flat_map(|(link, _)| link.scalar_names(Scalar::Morph))
     }
 
-    /// Whether the whole mix is one clip or two.
+    /// Whether the whole mix is one clip, or two on the shortest arcs.
     #[inline(always)]
     pub fn is_pair(&self) -> bool {
         match self.is_fading() {
-            true => !self.current.is_blend() && self.only_fade().is_some_and(|(old, _)| !old.is_blend()),
+            true => {
+                !self.current.is_blend()
+                    && self.only_fade().is_some_and(|(old, _)| !old.is_blend())
+                    && self.takes_short_arcs()
+            }
             false => self.current.share_count() <= 2,
         }
     }
@@ -142,6 +179,7 @@ impl Base {
 
     pub fn rebind(&mut self, change: &Rebinding) {
         self.current = change.cursor(&self.current);
+        self.arcs_mut().for_each(|arcs| arcs.rebind(change));
         for source in self.older_mut() {
             match source {
                 Source::Live(cursor) => *cursor = change.cursor(cursor),

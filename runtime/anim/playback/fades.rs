@@ -3,6 +3,7 @@
 //! Each link keeps playing, so a fade can start in the middle of another. When the chain grows too long, its two
 //! oldest links are frozen into one as they stand: nothing pops, and the cost stays level.
 
+use super::arcs::Arcs;
 use crate::anim::INSTANT;
 
 const MOST_FADING: usize = 3;
@@ -34,12 +35,19 @@ struct Fading<Playing, Snapshot> {
     source: Source<Playing, Snapshot>,
     seconds: f64,
     elapsed: f64,
+    /// Only if its poses may pass half a turn apart.
+    arcs: Option<Box<Arcs>>,
 }
 
 impl<Playing, Snapshot> Fading<Playing, Snapshot> {
     #[inline]
     fn weight(&self) -> f32 {
         (self.elapsed / self.seconds) as f32
+    }
+
+    #[inline]
+    fn takes_short_arcs(&self) -> bool {
+        self.arcs.as_deref().is_none_or(Arcs::are_short)
     }
 
     #[inline]
@@ -70,12 +78,12 @@ impl<Playing, Snapshot> Crossfades<Playing, Snapshot> {
         crate::anim::kernel::prefetch(&self.older);
     }
 
-    /// `freeze` mixes two links by a weight.
+    /// `freeze` mixes two links by a weight, along arcs.
     pub fn start(
         &mut self,
         new: Playing,
         seconds: f64,
-        freeze: impl FnOnce([Link<Playing, Snapshot>; 2], f32) -> Snapshot,
+        freeze: impl FnOnce([Link<Playing, Snapshot>; 2], f32, Option<&Arcs>) -> Snapshot,
     ) {
         let old = std::mem::replace(&mut self.current, new);
         if seconds <= INSTANT {
@@ -83,11 +91,46 @@ impl<Playing, Snapshot> Crossfades<Playing, Snapshot> {
         }
         if self.older.len() == MOST_FADING {
             let oldest = self.older.remove(0);
-            let frozen = freeze([oldest.source.link(), self.older[0].source.link()], oldest.weight());
+            let frozen =
+                freeze([oldest.source.link(), self.older[0].source.link()], oldest.weight(), oldest.arcs.as_deref());
             self.older[0].source = Source::Frozen(Box::new(frozen));
         }
         self.older.reserve_exact(1);
-        self.older.push(Fading { source: Source::Live(old), seconds, elapsed: 0.0 });
+        self.older.push(Fading { source: Source::Live(old), seconds, elapsed: 0.0, arcs: None });
+    }
+
+    /// Has the latest fade keep its arcs.
+    pub fn keep_arcs(&mut self, bones: usize) {
+        self.older.last_mut().into_iter().for_each(|latest| latest.arcs = Some(Arcs::new(bones)));
+    }
+
+    #[inline]
+    pub fn keeps_arcs(&self) -> bool {
+        self.older.iter().any(|fading| fading.arcs.is_some())
+    }
+
+    #[inline]
+    pub fn takes_short_arcs(&self) -> bool {
+        self.older.iter().all(Fading::takes_short_arcs)
+    }
+
+    /// For each of [`Self::links`], the arcs along which it is mixed in.
+    pub fn arcs(&self) -> impl Iterator<Item = Option<&Arcs>> {
+        [None].into_iter().chain(self.older.iter().map(|fading| fading.arcs.as_deref()))
+    }
+
+    pub fn arcs_mut(&mut self) -> impl Iterator<Item = &mut Arcs> {
+        self.older.iter_mut().filter_map(|fading| fading.arcs.as_deref_mut())
+    }
+
+    /// Goes through [`Self::links`], with arcs that can be changed.
+    pub fn visit_links(&mut self, mut visit: impl FnMut(Link<Playing, Snapshot>, f32, Option<&mut Arcs>)) {
+        let (mut weight, mut arcs) = (1.0, None);
+        for fading in &mut self.older {
+            visit(fading.source.link(), weight, arcs);
+            (weight, arcs) = (fading.weight(), fading.arcs.as_deref_mut());
+        }
+        visit(Link::Live(&self.current), weight, arcs);
     }
 
     /// A fade that is over hides all before it.

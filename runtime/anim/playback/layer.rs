@@ -5,7 +5,9 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::Rebinding;
+use super::arcs::{Arcs, BoneArc};
 use super::cursor::{Cursor, Progress, Sweep};
+use super::effect::BoneEffect;
 use super::fades::{Crossfades, Link, Source};
 use super::sampling::Sampling;
 use super::scalars::{self, FrozenScalars, NO_EFFECT, ScalarEffect};
@@ -71,37 +73,6 @@ impl Overlay {
     }
 }
 
-/// What a layer does to one bone: it replaces the part `cover` of the pose below with `pose`, then adds `added`.
-/// Two of these mix into a third, so one layer can fade between clips of any masks and kinds.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct BoneEffect {
-    pose: Transform,
-    cover: f32,
-    added: Transform,
-}
-
-impl BoneEffect {
-    const NONE: Self = Self { pose: Transform::IDENTITY, cover: 0.0, added: Transform::IDENTITY };
-
-    fn mix(&mut self, other: &Self, weight: f32) {
-        let (kept, brought) = (self.cover * (1.0 - weight), other.cover * weight);
-        if brought > 0.0 {
-            self.pose = Mixer::new(brought / (kept + brought)).transforms(&self.pose, &other.pose);
-        }
-        if self.added != other.added {
-            self.added = Mixer::new(weight).transforms(&self.added, &other.added);
-        }
-        self.cover = kept + brought;
-    }
-
-    fn apply(&self, bone: &mut Transform) {
-        if self.cover > 0.0 {
-            *bone = Mixer::new(self.cover).transforms(bone, &self.pose);
-        }
-        bone.add(&self.added);
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct FrozenLayer {
     effects: Vec<BoneEffect>,
@@ -109,12 +80,26 @@ pub struct FrozenLayer {
 }
 
 impl<'a> Link<'a, Overlay, FrozenLayer> {
-    /// Mixes this link into `effects`.
-    fn effect(&self, weight: f32, sampling: &mut Sampling, spare: &mut Vec<Transform>, effects: &mut [BoneEffect]) {
+    /// Mixes this link into `effects`. `arc` is as for [`BoneEffect::mix`], with the bone first.
+    fn effect(
+        &self,
+        weight: f32,
+        sampling: &mut Sampling,
+        spare: &mut Vec<Transform>,
+        effects: &mut [BoneEffect],
+        mut arc: impl FnMut(usize, &Transform, &Transform, f32) -> BoneArc,
+    ) {
+        let mut mix = |bone: usize, own: &mut BoneEffect, new: &BoneEffect| {
+            own.mix(new, weight, |from, to, part| arc(bone, from, to, part));
+        };
         let overlay = match self {
             Link::Live(overlay) => overlay,
             Link::Frozen(frozen) => {
-                return effects.iter_mut().zip(&frozen.effects).for_each(|(own, new)| own.mix(new, weight));
+                return effects
+                    .iter_mut()
+                    .zip(&frozen.effects)
+                    .enumerate()
+                    .for_each(|(bone, (own, new))| mix(bone, own, new));
             }
         };
         overlay.cursor.sample(sampling, spare);
@@ -128,7 +113,7 @@ impl<'a> Link<'a, Overlay, FrozenLayer> {
                     ..BoneEffect::NONE
                 },
             };
-            if weight == 1.0 { *effect = new } else { effect.mix(&new, weight) }
+            if weight == 1.0 { *effect = new } else { mix(bone, effect, &new) }
         }
     }
 
@@ -157,11 +142,13 @@ pub struct Layer {
     /// Tells it from a later layer of the same name.
     pub serial: u64,
     fades: Crossfades<Overlay, FrozenLayer>,
+    /// From the pose below to its own, while it fades.
+    arcs: Option<Box<Arcs>>,
 }
 
 impl Layer {
     pub fn new(name: &str, serial: u64) -> Self {
-        Self { name: name.into(), serial, fades: Crossfades::new(Overlay::default()) }
+        Self { name: name.into(), serial, fades: Crossfades::new(Overlay::default()), arcs: None }
     }
 
     /// Fades over to a clip, or out.
@@ -169,16 +156,19 @@ impl Layer {
         let mut overlay = spec.map_or_else(Overlay::default, |spec| Overlay::new(spec, blend));
         overlay.cursor.hold();
         overlay.cover(sampling.skeleton);
-        self.fades.start(overlay, fade, |[old, new], weight| {
+        self.fades.start(overlay, fade, |[old, new], weight, arcs| {
             let (mut effects, mut spare) = (vec![BoneEffect::NONE; sampling.skeleton.len()], Vec::new());
-            old.effect(1.0, sampling, &mut spare, &mut effects);
-            new.effect(weight, sampling, &mut spare, &mut effects);
+            old.effect(1.0, sampling, &mut spare, &mut effects, |_, _, _, _| BoneArc::START);
+            new.effect(weight, sampling, &mut spare, &mut effects, |bone, _, _, _| Arcs::of_bone(arcs, bone));
             let scalars = FrozenScalars::new(
                 |kind| old.scalar_names(kind).chain(new.scalar_names(kind)),
                 |kind, name| old.scalar(kind, name).lerp(new.scalar(kind, name), weight),
             );
             FrozenLayer { effects, scalars }
         });
+        let bones = sampling.skeleton.len();
+        self.fades.keep_arcs(bones);
+        self.arcs = self.fades.is_fading().then(|| self.arcs.take().unwrap_or_else(|| Arcs::new(bones)));
     }
 
     /// `None` once the layer has been removed, even while it fades out.
@@ -205,6 +195,11 @@ impl Layer {
 
     pub fn advance_fades(&mut self, seconds: f64) {
         self.fades.advance(seconds);
+        self.arcs.take_if(|_| !self.fades.is_fading());
+    }
+
+    pub fn keeps_arcs(&self) -> bool {
+        self.arcs.is_some()
     }
 
     pub fn advance(&mut self, progress: Progress, fired: &mut Vec<Name>) {
@@ -228,12 +223,34 @@ impl Layer {
     ) {
         effects.clear();
         effects.resize(pose.len(), BoneEffect::NONE);
-        self.fades.links().for_each(|(link, weight)| link.effect(weight, sampling, spare, effects));
-        effects
-            .iter()
-            .zip(pose)
-            .filter(|(effect, _)| **effect != BoneEffect::NONE)
-            .for_each(|(effect, bone)| effect.apply(bone));
+        for ((link, weight), arcs) in self.fades.links().zip(self.fades.arcs()) {
+            link.effect(weight, sampling, spare, effects, |bone, _, _, _| Arcs::of_bone(arcs, bone));
+        }
+        for (bone, effect) in effects.iter().enumerate().filter(|(_, effect)| **effect != BoneEffect::NONE) {
+            effect.apply(&mut pose[bone], Arcs::of_bone(self.arcs.as_deref(), bone));
+        }
+    }
+
+    /// [`Self::apply`], which also brings the fades' arcs up to date.
+    pub fn follow_arcs(
+        &mut self,
+        sampling: &mut Sampling,
+        pose: &mut [Transform],
+        spare: &mut Vec<Transform>,
+        effects: &mut Vec<BoneEffect>,
+    ) {
+        let Some(Arcs(own_arcs)) = self.arcs.as_deref_mut() else { return self.apply(sampling, pose, spare, effects) };
+        effects.clear();
+        effects.resize(pose.len(), BoneEffect::NONE);
+        self.fades.visit_links(|link, weight, mut arcs| {
+            link.effect(weight, sampling, spare, effects, |bone, from, to, part| {
+                arcs.as_mut().map_or(BoneArc::START, |arcs| arcs.0[bone].follow(from, to, part))
+            });
+        });
+        for ((effect, below), arc) in effects.iter().zip(pose).zip(own_arcs) {
+            let arc = arc.follow(below, &effect.pose, effect.cover);
+            effect.apply(below, arc);
+        }
     }
 
     /// A curve or a morph's weight over `below`. A clip that doesn't key it leaves it alone, as it does a bone.
@@ -259,6 +276,7 @@ impl Layer {
             overlay.cover(&change.new.skeleton);
         };
         rebind(&mut self.fades.current);
+        self.fades.arcs_mut().chain(self.arcs.as_deref_mut()).for_each(|arcs| arcs.rebind(change));
         for source in self.fades.older_mut() {
             match source {
                 Source::Live(overlay) => rebind(overlay),

@@ -1,7 +1,9 @@
 //! What is playing: clocks, fades, layers and root motion.
 
+mod arcs;
 mod base;
 mod cursor;
+mod effect;
 mod fades;
 mod layer;
 mod marks;
@@ -17,8 +19,9 @@ use glam::Vec2;
 use super::{Name, Rig, Transform};
 pub use base::Base;
 pub use cursor::{Cursor, Progress, Sweep};
+pub use effect::BoneEffect;
 pub use fades::Link;
-pub use layer::{BoneEffect, Layer, LayerSpec, Overlay};
+pub use layer::{Layer, LayerSpec, Overlay};
 pub use marks::MOST_PASSES;
 pub use sampling::Sampling;
 pub use warp::{Stance, Warp};

@@ -1,5 +1,6 @@
 //! The pose that a cursor shows, one character at a time.
 
+use super::arcs::Arcs;
 use super::cursor::{Cursor, Share};
 use crate::anim::kernel::{self, Mixer, Scratch};
 use crate::anim::{Skeleton, Transform};
@@ -12,7 +13,10 @@ pub struct Sampling<'a> {
     pub member: &'a mut Vec<Transform>,
 }
 
-pub fn mix(pose: &mut [Transform], other: &[Transform], weight: f32) {
+pub fn mix(pose: &mut [Transform], other: &[Transform], weight: f32, arcs: Option<&Arcs>) {
+    if let Some(Arcs(arcs)) = arcs.filter(|arcs| !arcs.are_short()) {
+        return pose.iter_mut().zip(other).zip(arcs).for_each(|((own, other), arc)| *own = arc.mix(own, other, weight));
+    }
     let mixer = Mixer::new(weight);
     pose.iter_mut()
         .zip(other)
@@ -28,7 +32,7 @@ impl Cursor {
         for Share { clip, weight, seconds, .. } in self.shares().skip(1) {
             kernel::sample(skeleton, Some(clip), seconds, sampling.member, sampling.scratch);
             total += weight;
-            mix(pose, sampling.member, weight / total);
+            mix(pose, sampling.member, weight / total, None);
         }
     }
 }

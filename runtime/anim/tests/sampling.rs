@@ -111,9 +111,15 @@ fn a_fade_rises_linearly_while_the_old_clip_plays_on() {
         animator.start("a", 0.0);
         (0..lead).for_each(|_| drop(animator.tick(1.0 / 60.0)));
         animator.start("b", f64::from(ticks) / 60.0);
+        let (mut last, mut has_passed) = (Vec::new(), false);
         for tick in 0..ticks + 3 {
             let (old, new) = (pose("a", lead + tick), pose("b", tick));
-            if !is_ambiguous(&old, &new) {
+            // Once a bone's two poses have passed half a turn apart, it leaves the shortest arc until the fade ends.
+            let turns = old.iter().zip(&new).map(|(old, new)| old.rotation.conjugate() * new.rotation);
+            let apart: Vec<Quat> = turns.map(|turn| turn * turn.w.signum()).collect();
+            has_passed |= is_ambiguous(&old, &new) || apart.iter().zip(&last).any(|(now, last)| now.dot(*last) < 0.01);
+            last = apart;
+            if !has_passed || tick >= ticks {
                 let want = plain_mix(&old, &new, (tick as f32 / ticks as f32).min(1.0));
                 assert_alike(&animator.matrices(), &rig.skeleton.matrices(&want), 2e-3);
             }

@@ -72,6 +72,37 @@ fn backwards_is_done_at_zero_and_fades_ignore_the_speed() {
 }
 
 #[test]
+fn a_fade_keeps_to_its_way_round_when_its_poses_pass_half_a_turn_apart() {
+    let model = arm(json!({
+        "over": roll(150.0, 210.0, 1.0, json!({})),
+        "wheel": roll(0.0, 720.0, 1.2, json!({"loop": true})),
+        "left": roll(100.0, 100.0, 1.0, json!({})),
+        "right": roll(-50.0, -110.0, 1.0, json!({})),
+        "either": {"blend": [{"anim": "over", "at": 0}, {"anim": "left", "at": 1}]},
+    }));
+    let rising: fn(f64) -> f64 = |t| t * (150.0 + 60.0 * t);
+    let parting: fn(f64) -> f64 = |t| 100.0 + t * (-150.0 - 60.0 * t);
+    for (start, degrees) in [
+        ("e:play('over', 1)", rising),
+        ("e:play('either', 1)", rising),
+        ("e:add_layer('top', {anim = 'over', fade = 1})", rising),
+        ("e:play('left') e:play('right', 1)", parting),
+        ("e:add_layer('top', {anim = 'left'}) e:add_layer('top', {anim = 'right', fade = 1})", parting),
+        ("e:play('wheel') e.anim_fade = 1 e.anim = nil", |t| (1.0 - t) * 600.0 * t),
+        ("e:add_layer('top', {anim = 'wheel'}) e:remove_layer('top', 1)", |t| (1.0 - t) * 600.0 * t),
+        ("e:play('over', 1) e:play('left', 2)", |t| t * (150.0 + 60.0 * t) * (1.0 - t / 2.0) + 50.0 * t),
+    ] {
+        // Nothing asks for its pose until after the poses have passed.
+        let script = format!("{start} function watch() return engine.tick < 35 and 0 or angle(e) end");
+        let rows = play(model.clone(), 55, &script).numbers();
+        for (tick, row) in rows.iter().enumerate().skip(35) {
+            let want = degrees(tick as f64 / 60.0);
+            assert!(((row[0] - want + 180.0).rem_euclid(360.0) - 180.0).abs() < 0.02, "{start}: {row:?} for {want}");
+        }
+    }
+}
+
+#[test]
 fn a_scenes_clip_starts_with_no_fade_and_is_checked_where_it_is_written() {
     let scene =
         |anim| json!({"veduta": "scene/1", "entities": [{"name": "own", "model": "m", "anim": anim, "anim_fade": 2}]});

@@ -26,6 +26,17 @@ fn a_frame_shows_its_ticks_pose_with_the_riders_on_it() {
 }
 
 #[test]
+fn a_crowd_keeps_to_its_way_round_in_a_fade_whose_poses_pass_half_a_turn_apart() {
+    let lua = "mesh.animation('arm', 'over', {tracks = {arm = {{t = 0, rotation = {0, 0, 150}}, {t = 1, rotation = {0, 0, 210}}}}})
+        for i = 0, 1100 do scene.spawn{model = 'arm', position = {9 * i, 0, 0}}:play('over', 1) end";
+    let shots = shoot(&stage(lua, json!({})).with_json("arm.json", arm()), [20, 40, 70]);
+    for (shot, degrees) in shots.iter().zip([170.0 / 3.0, 190.0 * 2.0 / 3.0, 210.0]) {
+        let (sin, cos) = f64::to_radians(degrees).sin_cos();
+        shot.shows(0.8 * sin, -0.8 * cos, WHITE);
+    }
+}
+
+#[test]
 fn whatever_brings_a_part_or_a_rider_into_view_it_is_drawn() {
     let ways = [
         "scene.spawn{model = 'arm', anim = 'reach', position = {40, 0.5, 0}}",
