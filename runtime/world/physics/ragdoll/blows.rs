@@ -1,6 +1,6 @@
 //! A ragdoll as one body to a cart: its velocity and spin, and the impulses that strike it.
 
-use glam::{DVec3, Vec3};
+use glam::{DMat3, DVec3, Vec3};
 
 use super::Ragdoll;
 use super::placement::{FARTHEST, Velocity};
@@ -27,11 +27,10 @@ pub enum Push {
 }
 
 impl World {
-    /// Of its centre of mass in metres a second, and of its hips in radians a second. `None` if it is no ragdoll.
+    /// Of its centre of mass in metres a second, and about that in radians a second. `None` if it is no ragdoll.
     pub(in crate::world::physics) fn ragdoll_velocity(&self, entity: EntityRef) -> Option<[DVec3; 2]> {
         let (ragdoll, simulation) = self.ragdoll(entity).zip(self.physics.simulation())?;
-        let hips = ragdoll.limbs[0].velocity(simulation) + ragdoll.limbs[0].carried;
-        Some([ragdoll.velocity(simulation), hips.angular].map(|vector| vector.as_dvec3() + 0.0))
+        Some([ragdoll.velocity(simulation), ragdoll.spin(simulation)].map(|vector| vector.as_dvec3() + 0.0))
     }
 
     pub(in crate::world::physics) fn is_ragdoll_asleep(&self, entity: EntityRef) -> Option<bool> {
@@ -66,6 +65,30 @@ impl Ragdoll {
         momenta.sum::<Vec3>() / self.spec.mass
     }
 
+    /// From its centre of mass to each limb's.
+    fn levers(&self, simulation: &Simulation) -> Vec<Vec3> {
+        let origin = self.limbs[0].place(simulation).position;
+        let centers: Vec<Vec3> =
+            self.limbs.iter().map(|limb| limb.place(simulation) * limb.center() - origin).collect();
+        let middle: Vec3 = self.limbs.iter().zip(&centers).map(|(limb, at)| *at * (limb.mass / self.spec.mass)).sum();
+        centers.into_iter().map(|center| center - middle).collect()
+    }
+
+    /// The spin that it would have if its joints locked: its angular momentum over its inertia.
+    fn spin(&self, simulation: &Simulation) -> Vec3 {
+        let (mut momentum, mut inertia, mean) = (DVec3::ZERO, DMat3::ZERO, self.velocity(simulation));
+        for (limb, lever) in self.limbs.iter().zip(self.levers(simulation)) {
+            let (velocity, lever) = (limb.velocity(simulation) + limb.carried, lever.as_dvec3());
+            let of_limb = |linear: DVec3, angular: DVec3| {
+                lever.cross(linear) * f64::from(limb.mass) + angular * f64::from(limb.inertia)
+            };
+            momentum += of_limb((velocity.linear - mean).as_dvec3(), velocity.angular.as_dvec3());
+            let [x, y, z] = DVec3::AXES.map(|axis| of_limb(axis.cross(lever), axis));
+            inertia += DMat3::from_cols(x, y, z);
+        }
+        (inertia.inverse() * momentum).as_vec3()
+    }
+
     fn limb_speed(&self) -> f32 {
         LIMB_SPEED * self.size() / self.time_scale()
     }
@@ -81,16 +104,8 @@ impl Ragdoll {
                 self.blow(simulation, at_most(impulse, TOP_SPEED * self.spec.mass), at_most(point, 2.0 * FARTHEST))
             }
             Push::Spin(spin) => {
-                let centers: Vec<Vec3> = self.limbs.iter().map(|limb| limb.place(simulation) * limb.center()).collect();
-                let middle: Vec3 =
-                    self.limbs.iter().zip(&centers).map(|(limb, at)| *at * (limb.mass / self.spec.mass)).sum();
-                let (angular, mean) = (at_most(spin, TOP_SPIN), self.velocity(simulation));
-                let rigid = |center: Vec3| Velocity { linear: mean + angular.cross(center - middle), angular };
-                self.limbs
-                    .iter()
-                    .zip(centers)
-                    .map(|(limb, at)| rigid(at) - limb.velocity(simulation) - limb.carried)
-                    .collect()
+                let angular = at_most(spin, TOP_SPIN) - self.spin(simulation);
+                self.levers(simulation).into_iter().map(|at| Velocity { linear: angular.cross(at), angular }).collect()
             }
         }
     }

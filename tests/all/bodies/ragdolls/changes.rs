@@ -218,3 +218,25 @@ fn mistakes_are_errors_that_say_what_to_do() {
         with_person(&format!("local e = scene.spawn{{model = 'person'}} {mistake}")).run(1).fails_with(words);
     }
 }
+
+#[test]
+fn set_spin_turns_the_whole_body_and_its_limbs_swing_on() {
+    play(
+        "scene.gravity = {0, 0, 0}
+        local plain, spun, still = scene.spawn{model = 'person'}, scene.spawn{model = 'person', position = {0, 0, 9}},
+          scene.spawn{model = 'person', position = {0, 0, 18}}
+        for _, e in ipairs{plain, spun, still} do e:ragdoll{} end
+        wait(2)
+        for _, e in ipairs{plain, spun} do e:impulse(0, 0, 3, e:bone_position('hand_l')) end
+        -- The spin that it has changes nothing.
+        spun:set_spin(spun:spin())
+        still:set_spin(0, 0, 90) near({still:spin()}, {0, 0, 90}, 0.01) near({still:velocity()}, {0, 0, 0}, 1e-4)
+        wait(10)
+        local hand = at(plain, 'hand_l')
+        assert(hand[3] > 0.1, hand[3])
+        near(at(spun, 'hand_l'), {hand[1], hand[2], hand[3] + 9}, 0.03)
+        near({still:bone_rotation('chest')}, {0, 0, 15}, 0.5)
+        local velocity = {plain:velocity()}
+        plain:set_spin(0, 50, 0) near({plain:spin()}, {0, 50, 0}, 0.01) near({plain:velocity()}, velocity, 1e-4)",
+    );
+}
