@@ -14,6 +14,7 @@ local character = {}
 ---@field gravity? number times `scene.gravity` (1)
 ---@field friction? number metres a second squared by which a knock-back slows on the ground (15)
 ---@field strength? number newtons with which it pushes a body (500)
+---@field mass? number kilograms that it puts on a body that it stands on (70)
 ---@field step? number the highest step that it climbs, in metres (0.3)
 ---@field max_slope? number the steepest slope that it climbs, in degrees (50)
 ---@field against? string the tag of the solids that stop it ("solid")

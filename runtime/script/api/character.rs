@@ -71,6 +71,7 @@ fn read_settings(call: &mut Call, old: CharacterSettings) -> Result<CharacterSet
         "gravity",
         "friction",
         "strength",
+        "mass",
         "step",
         "max_slope",
         "against",
@@ -88,6 +89,7 @@ fn read_settings(call: &mut Call, old: CharacterSettings) -> Result<CharacterSet
             gravity: number("gravity", old.gravity),
             friction: number("friction", old.friction),
             strength: number("strength", old.strength),
+            mass: number("mass", old.mass),
             limits: WalkLimits {
                 step: number("step", old.limits.step),
                 max_slope: within("max_slope", 90.0, old.limits.max_slope),
@@ -113,6 +115,7 @@ fn get(call: &mut Call) -> Outcome {
         "gravity": settings.gravity,
         "friction": settings.friction,
         "strength": settings.strength,
+        "mass": settings.mass,
         "step": settings.limits.step,
         "max_slope": settings.limits.max_slope,
         "against": &*settings.against,

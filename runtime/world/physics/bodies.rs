@@ -72,7 +72,9 @@ impl World {
             body.set_linvel(to_vector(at_most(from_vector(body.linvel()).into(), TOP_SPEED)), false);
             body.set_angvel(to_vector(at_most(from_vector(body.angvel()).into(), TOP_SPIN)), false);
             let Simulation { members, bodies, colliders, .. } = simulation;
-            members.get(entity).into_iter().for_each(|member| guard_against_tunnelling(member, bodies, colliders, dt));
+            if members.get(entity).is_some_and(|member| guard_against_tunnelling(member, bodies, colliders, dt)) {
+                members.fast.insert(entity);
+            }
         }
         Ok(())
     }
@@ -147,13 +149,16 @@ impl World {
             let (position, rotation) = from_pose(body.position());
             member.transform.position = position.as_dvec3();
             member.transform.rotation_deg = nearest_angles(rotation, member.transform.rotation_deg);
-            guard_against_tunnelling(member, bodies, colliders, dt);
             self.change_transform(entity, |own| *own = member.transform);
+            let is_fast = guard_against_tunnelling(member, bodies, colliders, dt);
             let own = &mut self.entities[entity];
             own.matrix = Affine3A::from_scale_rotation_translation(own.transform.scale.as_vec3(), rotation, position);
             own.stale = false;
             if let Some(spec) = own.body.as_ref().filter(|spec| spec.rolling > 0.0) {
                 resist_rolling(member, spec.rolling, bodies, colliders, narrow_phase);
+            }
+            if is_fast {
+                members.fast.insert(entity);
             }
             if own.children.is_empty() {
                 continue;
@@ -170,18 +175,21 @@ impl World {
 }
 
 impl Simulation {
+    /// Whether a motor moves the body.
+    pub(super) fn is_driven(&self, handle: RigidBodyHandle) -> bool {
+        self.impulse_joints.attached_joints(handle).map(|(.., joint)| &joint.data).any(|joint| {
+            joint.motor_axes != JointAxesMask::empty() && joint.motors.iter().any(|motor| motor.target_vel != 0.0)
+        })
+    }
+
     /// Rapier puts to sleep what creeps along. That suits a heap, but not what swings, floats or is driven.
     pub(super) fn tune_sleep(&mut self, handle: RigidBodyHandle, has_gravity: bool) {
-        let joints = || self.impulse_joints.attached_joints(handle).map(|(.., joint)| &joint.data);
-        let is_driven = joints().any(|joint| {
-            joint.motor_axes != JointAxesMask::empty() && joint.motors.iter().any(|motor| motor.target_vel != 0.0)
-        });
         let usual = RigidBodyActivation::default_normalized_linear_threshold();
         let threshold = match &self.bodies[handle] {
             body if Owner::from_user_data(body.user_data).bone.is_some() => return,
-            _ if is_driven => -1.0,
+            _ if self.is_driven(handle) => -1.0,
             body if !has_gravity || body.gravity_scale() == 0.0 => usual / 100.0,
-            _ if joints().next().is_some() => usual / 10.0,
+            _ if self.impulse_joints.attached_joints(handle).next().is_some() => usual / 10.0,
             _ => usual,
         };
         self.bodies[handle].activation_mut().normalized_linear_threshold = threshold;
@@ -189,15 +197,17 @@ impl Simulation {
 }
 
 /// Rapier sweeps every fast body against fixed solids, but against moving ones and other bodies only if it is asked to.
-fn guard_against_tunnelling(member: &Member, bodies: &mut RigidBodySet, colliders: &mut ColliderSet, dt: f32) {
+/// Says whether the body is fast.
+fn guard_against_tunnelling(member: &Member, bodies: &mut RigidBodySet, colliders: &mut ColliderSet, dt: f32) -> bool {
     let body = &bodies[member.handle];
     let is_fast = body.linvel().length_squared() * dt * dt > member.thickness * member.thickness;
     if is_fast != body.is_ccd_enabled() {
         bodies[member.handle].enable_ccd(is_fast);
     } else if !is_fast {
-        return;
+        return false;
     }
     member.collider.into_iter().for_each(|it| set_hooks(colliders, it, ActiveHooks::MODIFY_SOLVER_CONTACTS, is_fast));
+    is_fast
 }
 
 /// Rapier has no rolling resistance. Each thing that pressed on the body in the last step brakes its turning against

@@ -148,7 +148,7 @@ impl Simulation {
         Some(false)
     }
 
-    fn add_overlap(&mut self, [a, b]: [ColliderHandle; 2]) {
+    pub(super) fn add_overlap(&mut self, [a, b]: [ColliderHandle; 2]) {
         let (Some(a), Some(b)) = (self.colliders.get(a), self.colliders.get(b)) else { return };
         // What is fast may be through the sensor already.
         let (point, normal) = match query::contact(a.position(), a.shape(), b.position(), b.shape(), 1.0) {

@@ -2,8 +2,10 @@
 //!
 //! It asks only of colliders that have hooks, and then works their contacts out afresh in every step.
 
+use rapier3d::parry::query;
 use rapier3d::prelude::*;
 
+use super::loads::Loads;
 use super::owner::Owner;
 use super::ragdoll::{Ragdolls, is_stepped_over};
 use super::seams::Seams;
@@ -16,18 +18,20 @@ const HARD_IMPACT: f32 = 10.0;
 /// solid that moves too, since a contact that is kept from step to step lets a turntable throw its load off.
 pub const FILTERS: ActiveHooks = ActiveHooks::FILTER_CONTACT_PAIRS.union(ActiveHooks::FILTER_INTERSECTION_PAIR);
 
-pub struct Hooks<'a>(pub &'a Entities, pub &'a Ragdolls, pub &'a Seams);
+pub struct Hooks<'a>(pub &'a Entities, pub &'a Ragdolls, pub &'a Seams, pub &'a Loads);
 
-impl Hooks<'_> {
-    fn lets_meet(&self, pair: &PairFilterContext) -> bool {
-        let [a, b] = [pair.collider1, pair.collider2].map(|handle| Owner::of(&pair.colliders[handle]));
-        let is_carried_by = |below: Owner, above: Owner| {
-            below.bone.is_none()
-                && self.0.is_alive(below.entity)
-                && self.0.lineage(below.entity).any(|link| link == above.entity)
-        };
-        !is_carried_by(a, b) && !is_carried_by(b, a) && self.1.let_meet(a, b)
-    }
+/// Nothing meets what it carries, and ragdolls have their own say.
+pub fn lets_meet(entities: &Entities, ragdolls: &Ragdolls, [a, b]: [Owner; 2]) -> bool {
+    let is_carried_by = |below: Owner, above: Owner| {
+        below.bone.is_none()
+            && entities.is_alive(below.entity)
+            && entities.lineage(below.entity).any(|link| link == above.entity)
+    };
+    !is_carried_by(a, b) && !is_carried_by(b, a) && ragdolls.let_meet(a, b)
+}
+
+fn owners(pair: &PairFilterContext) -> [Owner; 2] {
+    [pair.collider1, pair.collider2].map(|handle| Owner::of(&pair.colliders[handle]))
 }
 
 /// A fast body is swept against where others end the step, and so would run into the back of a bat that has struck it.
@@ -39,16 +43,33 @@ fn is_swept_ahead_of(body: &RigidBody, bat: &RigidBody) -> bool {
         && way.dot(body.center_of_mass() - bat.translation()) > 0.0
 }
 
+/// The same for a slower solid, which is thin enough to end the step beyond where a small body began it.
+fn is_overtaken(pair: &PairFilterContext, colliders: [ColliderHandle; 2]) -> Option<bool> {
+    let [own, bat] = colliders.map(|handle| &pair.colliders[handle]);
+    let (body, solid) = (&pair.bodies[own.parent()?], &pair.bodies[bat.parent()?]);
+    let [way, travel] = [body, solid].map(|it| it.next_position().translation - it.translation());
+    (body.is_dynamic() && solid.is_kinematic() && way.dot(travel) > 0.0).then_some(())?;
+    let near = query::contact(bat.position(), bat.shape(), own.position(), own.shape(), travel.length()).ok()??;
+    Some(way.dot(near.normal1) > 0.0 && travel.dot(near.normal1) > near.dist + own.shape().ccd_thickness())
+}
+
 impl PhysicsHooks for Hooks<'_> {
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
         let bodies = pair.rigid_body1.zip(pair.rigid_body2).map(|(a, b)| (&pair.bodies[a], &pair.bodies[b]));
-        let is_struck = bodies.is_some_and(|(a, b)| is_swept_ahead_of(a, b) || is_swept_ahead_of(b, a));
+        let is_struck = bodies.is_some_and(|(a, b)| is_swept_ahead_of(a, b) || is_swept_ahead_of(b, a))
+            || [[pair.collider1, pair.collider2], [pair.collider2, pair.collider1]]
+                .into_iter()
+                .any(|colliders| is_overtaken(pair, colliders) == Some(true));
         let is_passed = is_stepped_over(pair) || self.2.has(pair.collider1, pair.collider2);
-        (!is_struck && !is_passed && self.lets_meet(pair)).then(SolverFlags::default)
+        // Nothing moves a character's capsule, so it would hold down the body that it stands on. They still touch.
+        let [a, b] = owners(pair);
+        let is_ridden = self.3.stands_on(a, b) || self.3.stands_on(b, a);
+        let flags = if is_ridden { SolverFlags::empty() } else { SolverFlags::default() };
+        (!is_struck && !is_passed && lets_meet(self.0, self.1, [a, b])).then_some(flags)
     }
 
     fn filter_intersection_pair(&self, pair: &PairFilterContext) -> bool {
-        self.lets_meet(pair)
+        lets_meet(self.0, self.1, owners(pair))
     }
 
     fn modify_solver_contacts(&self, pair: &mut ContactModificationContext) {

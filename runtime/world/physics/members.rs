@@ -1,5 +1,6 @@
 //! Copies entities into the simulation: bodies, the solids and characters that they meet, and what they are joined to.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rapier3d::prelude::*;
@@ -14,6 +15,8 @@ use crate::world::{EntityRef, Transform, World};
 
 /// How far up a solid's parents one is looked for that it must not push.
 const DEEPEST_CARRIER: usize = 16;
+/// In metres, and in a quaternion's numbers.
+const TREMOR: f32 = 1e-4;
 
 /// An entity in the simulation.
 #[derive(Clone)]
@@ -45,6 +48,8 @@ pub struct Members {
     by_slot: Vec<Option<Member>>,
     /// The members that have changed, and the entities that may become members.
     queue: Vec<EntityRef>,
+    /// The bodies that may go farther than half their thickness in the next step.
+    pub fast: BTreeSet<EntityRef>,
 }
 
 impl Members {
@@ -185,6 +190,10 @@ impl Simulation {
         member.transform = transform;
         let body = &self.bodies[member.handle];
         let was_dynamic = body.is_dynamic();
+        // A character follows the least tremor of the body under it, and the two would keep each other awake.
+        let is_trembling = self.loads.has(member.entity)
+            && body.translation().abs_diff_eq(pose.translation, TREMOR)
+            && body.rotation().abs_diff_eq(pose.rotation, TREMOR);
         if is_dynamic && was_dynamic && transform.rotation_deg == before.rotation_deg {
             // The angles were rounded from this.
             pose.rotation = *body.rotation();
@@ -200,7 +209,7 @@ impl Simulation {
             body.set_position(pose, true);
         } else if is_dynamic && *body.position() != pose {
             self.bodies[member.handle].set_position(pose, true);
-        } else if !is_dynamic && (*body.position() != pose || transform != before) {
+        } else if !is_dynamic && !is_trembling && (*body.position() != pose || transform != before) {
             self.moves.push(Move { body: member.handle, to: pose, is_teleport });
         }
     }

@@ -10,10 +10,12 @@
 
 mod bodies;
 mod contacts;
+mod crossings;
 mod hooks;
 mod hull;
 mod joints;
 mod limits;
+mod loads;
 mod members;
 mod outlines;
 mod owner;
@@ -32,6 +34,7 @@ use super::solids::CHARACTER;
 use super::{EntityRef, World};
 pub use contacts::Contact;
 pub use joints::{JointKind, JointSpec, Motor};
+pub use loads::Footfall;
 pub use outlines::Outlined;
 pub use ragdoll::{Lying, RagdollSpec, USUAL_RECOVERY};
 use simulation::Simulation;

@@ -15,12 +15,18 @@ impl World {
         let index =
             simulation.broad_phase.as_query_pipeline(dispatcher, &simulation.bodies, &simulation.colliders, filter);
         let region = rapier3d::geometry::Aabb::new(to_vector(region.min), to_vector(region.max));
-        let is_loose = |entity: &EntityRef| {
-            let own = self.entities.get(*entity).filter(|own| own.alive && own.parent().is_none());
-            own.and_then(|own| own.body.as_ref()).is_some_and(|body| !body.sensor)
-        };
         let owners = index.intersect_aabb_conservative(region).map(|(_, collider)| Owner::of(collider));
-        owners.filter(|owner| owner.bone.is_none()).map(|owner| owner.entity).filter(is_loose).collect()
+        owners
+            .filter(|owner| owner.bone.is_none())
+            .map(|owner| owner.entity)
+            .filter(|it| self.is_loose_body(*it))
+            .collect()
+    }
+
+    /// Whether it has a body that is no sensor, and that nothing carries.
+    pub fn is_loose_body(&self, entity: EntityRef) -> bool {
+        let own = self.entities.get(entity).filter(|own| own.alive && own.parent().is_none());
+        own.and_then(|own| own.body.as_ref()).is_some_and(|body| !body.sensor)
     }
 
     /// Brings the body's side of a contact up to `speed`, level and away from the character, with no more than the

@@ -5,6 +5,7 @@ use rapier3d::prelude::*;
 use super::contacts::{Contacts, Events};
 use super::hooks::{FILTERS, Hooks};
 use super::joints::Joints;
+use super::loads::Loads;
 use super::members::Members;
 use super::owner::{Owner, Tags};
 use super::ragdoll::Ragdolls;
@@ -16,7 +17,7 @@ pub const TOP_SPEED: f32 = 1000.0;
 /// Metres a second. A solid that a cart moves faster has been put somewhere else, and flings nothing.
 const TELEPORT_SPEED: f32 = 60.0;
 /// Metres that a solid can go in a step and still be noticed in time by what is in its way.
-const NOTICED_MOVE: f32 = 0.1;
+pub const NOTICED_MOVE: f32 = 0.1;
 /// While no more are awake, the solver takes more passes. With one, crates that meet face to face rebound a little and
 /// start to turn, which shows in a single collision and not in a heap.
 const FEW_BODIES: usize = 64;
@@ -41,6 +42,7 @@ pub struct Simulation {
     pub joints: Joints,
     pub ragdolls: Ragdolls,
     pub contacts: Contacts,
+    pub loads: Loads,
     pub shapes: ShapeCache,
     /// Where kinematic and fixed bodies are to be when this tick ends.
     pub moves: Vec<Move>,
@@ -96,6 +98,7 @@ impl Simulation {
     pub fn begin_tick(&mut self, seconds: f32) {
         self.start_moves(seconds);
         self.contacts.begin_tick();
+        self.drop_old_loads();
     }
 
     /// Makes the teleports, and leaves the other moves to the steps. A solid is fixed, which is cheaper, until it moves.
@@ -127,6 +130,8 @@ impl Simulation {
             self.moves.clear();
         }
         self.drive_ragdolls(dt, gravity.length() > 1.0);
+        self.press_loads(dt, gravity);
+        let fast = self.fast_bodies();
         let is_few = self.islands.active_bodies().nth(FEW_BODIES).is_none();
         let parameters = IntegrationParameters {
             dt,
@@ -153,14 +158,16 @@ impl Simulation {
             &mut self.multibody_joints,
             &mut self.soft_bodies,
             &mut self.ccd_solver,
-            &Hooks(entities, &self.ragdolls, &seams),
+            &Hooks(entities, &self.ragdolls, &seams, &self.loads),
             &events,
         );
         seams.end(&mut self.colliders);
         self.collect_contacts(events);
+        self.release_loads();
         let mut broken = self.pipeline.0.quarantine().bodies().to_vec();
         broken.extend(self.islands.active_bodies().filter(|&handle| !is_sane(&self.bodies[handle])));
         broken.into_iter().for_each(|handle| self.recover(handle));
+        self.stop_crossings(&fast, &parameters, entities);
     }
 
     /// For a body whose numbers have overflowed, which rapier disables. Its joints break, and it starts from rest.

@@ -142,6 +142,67 @@ fn nothing_fast_passes_through_a_thin_wall_of_any_kind() {
 }
 
 #[test]
+fn two_fast_bodies_meet_wherever_in_a_step_their_paths_cross() {
+    play(
+        "scene.gravity = {0, 0, 0}
+        local cases = {}
+        local function thrown(e, ...) e:set_velocity(...) return e end
+        for i = 1, 12 do
+          local function shot(x, y, lane, bounce) return ball(0.1, {position = {x, y, 40 * i + lane}, body = {bounce = bounce}}) end
+          local far = 0.3 * i
+          cases[i] = {
+            -- Head on, equal masses swap their velocities, or with no bounce share their momentum.
+            {thrown(shot(-far, 0, 0, 1), 50, 0, 0), {-30, 0, 0}}, {thrown(shot(far, 0, 0, 1), -30, 0, 0), {50, 0, 0}},
+            {thrown(shot(-far, 0, 5, 0), 300, 0, 0), {100, 0, 0}}, {thrown(shot(far, 0, 5, 0), -100, 0, 0), {100, 0, 0}},
+            -- At right angles they swap too.
+            {thrown(shot(-far, 0, 10, 1), 40, 0, 0), {0, 40, 0}}, {thrown(shot(0, -far, 10, 1), 0, 40, 0), {40, 0, 0}},
+            -- The crate is too large to count as fast, and its face comes past where some of the shots begin a step.
+            {thrown(shot(-15.9 - 0.05 * i, 0, 15, 0), 900, 0, 0), {-24 + 924 / 1001, 0, 0}},
+          }
+          thrown(crate{position = {0, 0, 40 * i + 15}, body = {mass = 1000}}, -24, 0, 0)
+        end
+        wait(12)
+        for _, case in ipairs(cases) do
+          for _, shot in ipairs(case) do near({shot[1]:velocity()}, shot[2], 0.5) end
+        end",
+    );
+}
+
+#[test]
+fn a_thin_wall_that_comes_at_a_shot_bats_it_back_wherever_in_a_step_they_meet() {
+    play(
+        "scene.gravity = {0, 0, 0}
+        mesh.model('sheet', {parts = {{shape = 'box', size = {0.02, 4, 4}}}})
+        local walls, shots = {}, {}
+        for row, case in ipairs{{'box', 0}, {'box', 1}, {'mesh', 0}} do
+          for i = 1, 40 do
+            local y, z = 9 * row, 9 * i
+            walls[#walls + 1] = scene.spawn{model = 'sheet', collider = case[1], position = {0, y, z}, tags = {'solid'}}
+            shots[#walls] = ball(0.02, {position = {-3 - i / 40, y, z}, body = {bounce = case[2]}})
+            shots[#walls]:set_velocity(60, 0, 0)
+          end
+        end
+        wait(12, function() for _, wall in ipairs(walls) do wall:move(-5 / 60, 0, 0) end end)
+        for i, shot in ipairs(shots) do
+          assert(shot.x < walls[i].x, i) near({shot:velocity()}, {-5 - 65 * shot.body.bounce, 0, 0}, 0.5)
+        end",
+    );
+}
+
+#[test]
+fn fast_bodies_whose_paths_cross_at_different_moments_fly_on_and_a_fast_sensor_sees_one_pass() {
+    play(
+        "scene.gravity = {0, 0, 0} wait(1)
+        local a, b = ball(0.1, {position = {-1, 0, 0}}), ball(0.1, {position = {0, -1.6, 0}})
+        local sensor = ball(0.1, {position = {2, 0, 0}, body = {sensor = true}})
+        a:set_velocity(120, 0, 0) b:set_velocity(0, 120, 0) sensor:set_velocity(-120, 0, 0)
+        local seen = 0
+        wait(4, function() for _, it in ipairs(sensor:contacts()) do seen = seen + (it.entity == a and 1 or 0) end end)
+        near({a.x, b.y, sensor.x, seen}, {7, 6.4, -6, 1}, 1e-3)",
+    );
+}
+
+#[test]
 fn a_crate_slides_over_the_edges_inside_a_mesh_without_a_bump() {
     let tiles = (0..40).map(|x| json!({"shape": "plane", "size": [0.5, 4], "position": [f64::from(x) / 2.0, 0, 0]}));
     let script = r#"scene.spawn{model = "tiles", collider = "mesh", tags = {"solid"}}

@@ -4,6 +4,7 @@ mod following;
 mod meeting;
 mod platforms;
 mod pushing;
+mod weight;
 
 use serde_json::json;
 

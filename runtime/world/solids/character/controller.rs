@@ -35,6 +35,8 @@ pub struct CharacterSettings {
     pub friction: f64,
     /// Newtons with which it pushes a body.
     pub strength: f64,
+    /// Kilograms that it puts on a body that it stands on.
+    pub mass: f64,
     pub limits: WalkLimits,
     /// The tag of the solids that stop it.
     pub against: Arc<str>,
@@ -51,6 +53,7 @@ impl Default for CharacterSettings {
             gravity: 1.0,
             friction: 15.0,
             strength: 500.0,
+            mass: 70.0,
             limits: WalkLimits::default(),
             against: "solid".into(),
         }

@@ -103,11 +103,13 @@ impl World {
         controller.status.has_jumped = controller.take_off(gravity.y, ground_velocity.y, dt);
         let by = controller.accelerate(wish, gravity, dt);
         let outcome = self.move_character(entity, controller, by)?;
+        let rise = controller.rise;
         if outcome.is_stopped_vertically {
             controller.rise = 0.0;
         }
         controller.stand(outcome.footing, outcome.moved.xz(), dt);
         self.board(entity, controller, outcome.footing);
+        self.weigh_on_body(entity, controller, if was_grounded { ground_velocity.y } else { rise });
 
         let status = &mut controller.status;
         (status.is_crushed, status.has_landed) = (outcome.is_crushed, status.is_grounded && !was_grounded);

@@ -6,6 +6,7 @@ use glam::{DAffine3, DVec3};
 
 use super::Controller;
 use super::collide::Footing;
+use crate::world::physics::Footfall;
 use crate::world::{EntityRef, Transforms, World};
 
 /// A platform or a character that goes more metres than this at once has been put there, and the two part.
@@ -20,12 +21,18 @@ pub struct Platform {
     /// The space of the character's own transform, which may move with the platform already, and its position there.
     frame: DAffine3,
     position: DVec3,
+    /// If it is a rigid body, as of the character's last update.
+    footfall: Option<Footfall>,
 }
 
 impl Controller {
     /// What it stands on.
     pub fn platform(&self) -> Option<EntityRef> {
         self.platform.map(|platform| platform.entity)
+    }
+
+    pub(super) fn footfall(&self) -> Option<Footfall> {
+        self.platform?.footfall
     }
 }
 
@@ -42,18 +49,20 @@ impl World {
     pub(super) fn board(&mut self, entity: EntityRef, controller: &mut Controller, footing: Footing) {
         controller.platform = None;
         if let Footing::Ground(ground) = footing {
-            controller.platform = Some(self.platform_under(entity, ground));
+            let footfall = self.footfall(entity, ground);
+            controller.platform = Some(self.platform_under(entity, ground, footfall));
             self.solids.standing.push(entity);
         }
     }
 
-    fn platform_under(&mut self, entity: EntityRef, ground: EntityRef) -> Platform {
+    fn platform_under(&mut self, entity: EntityRef, ground: EntityRef, footfall: Option<Footfall>) -> Platform {
         Platform {
             entity: ground,
             matrix: self.precise_matrix(ground),
             teleports: self.entities[ground].look_state.jumps,
             frame: self.parent_matrix(entity).as_daffine3(),
             position: self.entities[entity].transform().position,
+            footfall,
         }
     }
 
@@ -63,9 +72,19 @@ impl World {
         if self.precise_matrix(then.entity) == then.matrix {
             return;
         }
-        let now = self.platform_under(entity, then.entity);
+        let now = self.platform_under(entity, then.entity, then.footfall);
+        if then.footfall.is_some_and(|footfall| self.rolls_underfoot(footfall)) {
+            controller.platform = Some(now);
+            return;
+        }
         let change = now.frame.inverse() * now.matrix * then.matrix.inverse() * then.frame;
-        let position = change.transform_point3(now.position);
+        let mut position = change.transform_point3(now.position);
+        if then.footfall.is_some() {
+            // A body tips under it. The centre of the capsule's lower end keeps its distance from that, as its feet don't.
+            let (capsule, at) = self.capsule_of(entity);
+            let lower_end = now.frame.inverse().transform_point3(capsule.axis(at)[0]);
+            position = now.position + (change.transform_point3(lower_end) - lower_end);
+        }
         let by = now.frame.transform_vector3(position - now.position);
         let stays_on = by.length() <= MOST_CARRY
             && now.position.distance(then.position) <= MOST_CARRY

@@ -1,4 +1,4 @@
-//! How a character pushes rigid bodies.
+//! How a character pushes rigid bodies, and weighs on them.
 
 use glam::DVec3;
 
@@ -87,6 +87,23 @@ impl World {
             let mass = self.entities[*body].body.as_ref().map_or(0.0, |body| f64::from(body.mass));
             mass <= KICKED * controller.settings.strength && in_the_way(controller, shape, capsule, ahead, by).is_some()
         })
+    }
+
+    /// How a character stands on `ground`, if that is a loose body.
+    pub(super) fn footfall(&mut self, character: EntityRef, ground: EntityRef) -> Option<physics::Footfall> {
+        self.is_loose_body(ground).then_some(())?;
+        let ((capsule, at), shape) = (self.capsule_of(character), self.shape_of(ground)?);
+        let Contact { point, normal, .. } = nearest_contact(&shape, capsule, at)?;
+        // Weight beside the middle of a ball or a log would shoot it out from under the feet.
+        let core = point - normal * shape.round().map_or(0.0, |round| round.radius);
+        Some(physics::Footfall { body: ground, point: point.as_vec3(), normal: normal.as_vec3(), core: core.as_vec3() })
+    }
+
+    /// Puts its weight on the body that it stands on, if any, and has come to at `rise` metres a second upward.
+    pub(super) fn weigh_on_body(&mut self, character: EntityRef, controller: &Controller, rise: f64) {
+        if let Some(footfall) = controller.footfall() {
+            self.load_body(character, footfall, controller.settings.mass as f32, rise as f32);
+        }
     }
 
     /// Pushes the bodies in the way of a move that has ended at `at`.
