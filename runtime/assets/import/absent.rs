@@ -16,3 +16,7 @@ pub fn read(path: &str, _: &Files, _: &Catalog<Texture>, faults: &mut Faults) ->
 pub fn open_sound(_: &[u8]) -> Result<Box<dyn FormatReader + '_>, String> {
     Err(ABSENT.into())
 }
+
+pub fn linked_files<'a>(_: &'a str, _: &'a Files) -> Vec<&'a str> {
+    Vec::new()
+}
