@@ -306,3 +306,17 @@ fn a_cart_is_known_by_what_decides_its_run() {
     assert_ne!(of(&[("main.lua", "a = 1\nb = 3\n")]), plain);
     assert_ne!(of(&[("main.lua", "a = 1\nb = 2\n"), ("levels.json", "[1]")]), plain);
 }
+
+/// The walk is over Lua's own memory, so it must meet real heaps, with the collector at every stage.
+#[test]
+fn every_built_in_cart_stays_in_step_with_itself_however_often_it_is_checked() {
+    for name in crate::source::built_in::carts().filter(|name| !["crowd", "fenlight"].contains(name)) {
+        let cart = Cart::load(Files::built_in(name), &mut Faults::default()).unwrap();
+        let [mut often, mut once] = [(); 2].map(|()| Game::start(&cart, Options::default()).unwrap());
+        for _ in 0..20 {
+            often.checksum();
+            often.tick().and(once.tick()).unwrap();
+        }
+        assert_eq!((often.checksum(), often.digest()), (once.checksum(), once.digest()), "{name}");
+    }
+}

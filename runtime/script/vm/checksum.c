@@ -62,12 +62,12 @@ uint64_t marrow_hash_object(lua_State *L, GCObject *object, const Walk *walk) {
   return hash;
 }
 
+static void reach_state(const TValue *handle, Table *states, Walk walk) {
+  if (ttisfulluserdata(handle)) hash_value(luaH_get(states, handle), walk);
+}
+
 /* Reaches what the weak table `states` has for the values of `handles`, which are those of the living entities. */
 void marrow_reach_states(const Table *handles, Table *states, const Walk *walk) {
-  for (unsigned i = 0, size = luaH_realasize(handles); i < size; i++) {
-    hash_value(luaH_get(states, &handles->array[i]), *walk);
-  }
-  for (int i = 0, size = allocsizenode(handles); i < size; i++) {
-    hash_value(luaH_get(states, gval(gnode(handles, i))), *walk);
-  }
+  for (unsigned i = 0, size = luaH_realasize(handles); i < size; i++) reach_state(&handles->array[i], states, *walk);
+  for (int i = 0, size = allocsizenode(handles); i < size; i++) reach_state(gval(gnode(handles, i)), states, *walk);
 }
