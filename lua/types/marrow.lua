@@ -95,7 +95,7 @@
 ---@alias RouteOptions {radius?: number, height?: number, step?: number, max_slope?: number, tag?: string}
 
 ---`mass` is in kilograms (1). It meets other bodies, characters and the solids with the tag `against` (`solid`).
----@alias BodyFields {mass?: number, friction?: number, bounce?: number, drag?: number, against?: string, sensor?: boolean}
+---@alias BodyFields {mass?: number, friction?: number, bounce?: number, drag?: number, rolling?: number, against?: string, sensor?: boolean}
 
 ---`normal` points away from `entity`, and `impulse` is in newton-seconds.
 ---@alias Contact {entity: Entity, point: number[], normal: number[], impulse: number}

@@ -79,7 +79,9 @@ enum Command {
     #[command(after_help = ship::EXPORT_EXAMPLES)]
     Export(ship::ExportArguments),
     /// Play a cart in a browser, and follow each save
-    #[command(after_help = "Examples:\n  console serve my-game\n  console serve --host 0.0.0.0 --port 8080\n  console serve --rooms-only")]
+    #[command(
+        after_help = "Examples:\n  console serve my-game\n  console serve --host 0.0.0.0 --port 8080\n  console serve --rooms-only"
+    )]
     Serve(serve::Arguments),
     /// Print the script that completes commands and flags in a shell
     #[command(after_help = "Example:\n  console completions bash > ~/.local/share/bash-completion/completions/console")]

@@ -64,10 +64,10 @@ fn touch(phase: TouchPhase, at: DVec2) -> Event {
 fn every_page_fits_every_screen_with_its_items_apart() {
     let long = Faults::from("a long story ".repeat(200));
     for (surface, density) in Surface::samples() {
-        for page in
-            [Page::Main, Page::Controls, Page::ConfirmRestart, Page::Fault, Page::Rooms, Page::RoomName, Page::Ended]
-        {
-            let mut menu = Menu::for_fault(&long).offering_online(true);
+        let pages =
+            [Page::Main, Page::Controls, Page::ConfirmRestart, Page::Fault, Page::Rooms, Page::RoomName, Page::Ended];
+        for (page, offers_online) in pages.map(|page| (page, false)).into_iter().chain([(Page::Main, true)]) {
+            let mut menu = Menu::for_fault(&long).offering_online(offers_online);
             menu.page = page;
             let layout = menu.layout(&surface);
             assert!(surface.safe.contains(layout.panel.corner) && surface.safe.contains(layout.panel.end()));
@@ -79,7 +79,7 @@ fn every_page_fits_every_screen_with_its_items_apart() {
                 assert_eq!([area.corner, area.end() - 1.0].map(|at| layout.item_at(at)), [Some(item); 2]);
                 let points = surface.in_window(area.size).y / density;
                 assert!(
-                    points >= if matches!(page, Page::Controls | Page::Main) { 27.0 } else { 40.0 },
+                    points >= if page == Page::Controls || offers_online { 27.0 } else { 40.0 },
                     "{item:?}: {points} {surface:?}"
                 );
             }
