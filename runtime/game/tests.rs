@@ -170,3 +170,17 @@ fn a_frame_poses_only_the_characters_that_are_in_view_and_have_changed() {
         assert_eq!(builder.posed_count(), posed);
     }
 }
+
+#[test]
+fn a_menu_does_not_count_as_the_cart_reading_directions() {
+    let reads_directions = |update: &str| {
+        let mut game = play(&format!("local ui = require('ui') function game.update() {update} end"));
+        (0..3).for_each(|_| game.tick().unwrap());
+        let read = game.world().input.local().read;
+        assert_ne!(read.buttons, 0, "{update}");
+        read.directions
+    };
+    let menu = "if not ui.active() then ui.menu{ui.button('Play', ui.close)} end";
+    let updates = [menu, "input.down('a')", "input.dpad()", "input.pressed('up')", "return input.direction()"];
+    assert_eq!(updates.map(reads_directions), [false, false, true, true, true]);
+}

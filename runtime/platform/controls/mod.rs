@@ -1,5 +1,6 @@
 //! Turns what the devices report into the players' input, by the bindings in the settings.
 
+mod key_tilt;
 mod labels;
 mod seats;
 #[cfg(test)]
@@ -35,6 +36,8 @@ pub struct Controls {
     holds: Vec<(Holder, Player, Button)>,
     seats: Seats,
     sticks: [[DVec2; 2]; Player::COUNT],
+    /// What each player's direction keys make of the left stick. While it is not zero, it hides that of a pad.
+    key_tilts: [DVec2; Player::COUNT],
     pointer: Option<DVec2>,
     focused: bool,
     /// Whether each player last used a gamepad, and not a key.
@@ -48,6 +51,7 @@ impl Controls {
             holds: Vec::new(),
             seats: Seats::default(),
             sticks: Default::default(),
+            key_tilts: Default::default(),
             pointer: None,
             focused: true,
             uses_pad: Default::default(),
@@ -78,7 +82,7 @@ impl Controls {
     /// Tilts one of the touch screen's sticks. There is no d-pad beside the left one, so it always is that too.
     pub fn tilt_on_screen(&mut self, stick: Stick, tilt: DVec2, input: &mut Input) {
         self.sticks[Player::ONE.index()][stick as usize] = tilt;
-        feed(input, Player::ONE, Change::Stick(stick, tilt));
+        self.feed_stick(Player::ONE, stick, input);
         if stick == Stick::Left {
             // By the tilt that the cart reads, so that a list which takes the d-pad or half a tilt moves by one.
             self.hold_directions(past_dead_zone(tilt), Holder::ScreenTilt, Player::ONE, input);
@@ -119,11 +123,8 @@ impl Controls {
         for &(_, player, button) in &self.holds {
             feed(input, player, Change::Press(button));
         }
-        for (player, sticks) in Player::ALL.into_iter().zip(self.sticks) {
-            Stick::ALL
-                .into_iter()
-                .zip(sticks)
-                .for_each(|(stick, tilt)| feed(input, player, Change::Stick(stick, tilt)));
+        for player in Player::ALL {
+            Stick::ALL.into_iter().for_each(|stick| self.feed_stick(player, stick, input));
         }
         if let Some(pointer) = self.pointer {
             feed(input, Player::ONE, Change::Pointer(pointer));
@@ -140,15 +141,17 @@ impl Controls {
         self.restate(input);
     }
 
-    /// Lets go of the held keys once the cart has begun typing.
+    /// Before each tick: lets go of the held keys once the cart has begun typing, and has the rest tilt its sticks.
     pub fn follow_typing(&mut self, input: &mut Input) {
         if input.local().typing.is_on {
             self.let_go(|holder| matches!(holder, Holder::Key(_)), input);
         }
+        self.tilt_by_keys(input);
     }
 
     pub fn release_all(&mut self, input: &mut Input) {
         self.let_go(|_| true, input);
+        self.key_tilts = Default::default();
         Player::ALL.into_iter().for_each(|player| self.centre_sticks(player, input));
     }
 
@@ -226,9 +229,8 @@ impl Controls {
                 if value.abs() > DPAD_TILT.0 {
                     self.uses_pad[player.index()] = true;
                 }
-                let tilt = &mut self.sticks[player.index()][stick as usize];
-                tilt[axis] = value;
-                feed(input, player, Change::Stick(stick, *tilt));
+                self.sticks[player.index()][stick as usize][axis] = value;
+                self.feed_stick(player, stick, input);
                 if stick == Stick::Left {
                     self.stand_in_for_dpad(pad, player, input);
                 }
@@ -256,7 +258,7 @@ impl Controls {
 
     fn centre_sticks(&mut self, player: Player, input: &mut Input) {
         self.sticks[player.index()] = Default::default();
-        Stick::ALL.into_iter().for_each(|stick| feed(input, player, Change::Stick(stick, DVec2::ZERO)));
+        Stick::ALL.into_iter().for_each(|stick| self.feed_stick(player, stick, input));
     }
 }
 

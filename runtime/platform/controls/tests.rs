@@ -16,6 +16,7 @@ impl Desk {
     /// Runs a tick after these events, in a window twice the frame's size, and gives what player 1 sees.
     fn tick(&mut self, events: &[Event]) -> input::Controls {
         events.iter().for_each(|&event| self.controls.handle(event, |at| at / 2.0, &mut self.input));
+        self.controls.follow_typing(&mut self.input);
         self.input.latch();
         *self.input.player(Player::ONE)
     }
@@ -111,7 +112,6 @@ fn typing_lets_go_of_keys_but_not_of_pads() {
     let mut desk = Desk::new();
     desk.tick(&[Event::KeyDown(Key::KeyX), south(0)]);
     desk.input.local_mut().typing.is_on = true;
-    desk.controls.follow_typing(&mut desk.input);
     let seen = desk.tick(&[Event::KeyDown(Key::KeyC), Event::Text('c'), Event::Text('\t')]);
     assert_eq!([seen.released(Button::B), seen.down(Button::A), seen.down(Button::X)], [true, true, false]);
     assert_eq!(desk.input.local().typing.text(), "c");
@@ -127,4 +127,38 @@ fn a_label_is_of_the_device_that_its_player_used_last() {
     assert_eq!(labels_after(&[tilt(0.3), south(1)]), ["Z", "A"]);
     assert_eq!(labels_after(&[tilt(0.9)]), ["A", "A"]);
     assert_eq!(labels_after(&[Event::KeyDown(Key::KeyW)]), ["Z", "A"]);
+}
+
+#[test]
+fn direction_keys_tilt_the_stick_of_a_cart_that_reads_only_that() {
+    let mut desk = Desk::new();
+    assert_eq!(desk.tick(&[Event::KeyDown(Key::KeyD)]).stick(Stick::Left), DVec2::ZERO);
+    desk.input.local_mut().read.sticks = [true; 2];
+    let seen = desk.tick(&[tilt(-0.1)]);
+    assert_eq!((seen.stick(Stick::Left), seen.stick(Stick::Right)), (DVec2::X, DVec2::ZERO));
+    let diagonal = desk.tick(&[Event::KeyDown(Key::ArrowUp)]).stick(Stick::Left);
+    assert!(diagonal.abs_diff_eq(DVec2::splat(0.5_f64.sqrt()), 1e-12));
+    let let_go = [tilt(-1.0), Event::KeyUp(Key::KeyD), Event::KeyUp(Key::ArrowUp)];
+    assert_eq!(desk.tick(&let_go).stick(Stick::Left), DVec2::NEG_X);
+    assert_eq!(desk.tick(&[Event::KeyDown(Key::KeyS)]).stick(Stick::Left), DVec2::NEG_Y);
+    assert_eq!(desk.tick(&[Event::Focus(false)]).stick(Stick::Left), DVec2::ZERO);
+}
+
+#[test]
+fn no_tilt_of_the_keys_outlasts_the_carts_first_look_at_a_direction() {
+    let mut desk = Desk::new();
+    desk.input.local_mut().read.sticks = [true, false];
+    assert_eq!(desk.tick(&[Event::KeyDown(Key::KeyD)]).stick(Stick::Left), DVec2::X);
+    desk.input.local_mut().read.directions = true;
+    let seen = desk.tick(&[]);
+    assert_eq!((seen.stick(Stick::Left), seen.dpad()), (DVec2::ZERO, (1, 0)));
+}
+
+#[test]
+fn a_key_that_the_cart_reads_as_another_button_tilts_nothing() {
+    let mut desk = Desk::new();
+    desk.input.local_mut().read =
+        input::ControlsRead { buttons: Button::A.bit(), sticks: [true; 2], directions: false };
+    desk.controls.holds.push((Holder::Key(Key::KeyW), Player::ONE, Button::A));
+    assert_eq!(desk.tick(&[Event::KeyDown(Key::KeyW), Event::KeyDown(Key::KeyD)]).stick(Stick::Left), DVec2::X);
 }

@@ -6,6 +6,9 @@ use super::{Call, Item, Outcome, done};
 use crate::source::{Faults, suggest};
 use crate::world::input::{Button, Controls, Input, Player, Stick};
 
+/// The chunk through which `ui` reads directions.
+const MENU_CONTROLS: &str = "=(built in) ui/controls.lua";
+
 pub const ITEMS: &[Item] = &[
     Item::alias(
         "Button",
@@ -123,7 +126,13 @@ fn named_button(call: &mut Call) -> Result<Button, Faults> {
 }
 
 fn note_read(call: &mut Call, player: Player, button: Button) {
-    call.world.input.devices[player.index()].read.buttons |= button.bit();
+    let read = &mut call.world.input.devices[player.index()].read;
+    read.buttons |= button.bit();
+    if !read.directions && matches!(button, Button::Up | Button::Down | Button::Left | Button::Right) {
+        // A menu takes the d-pad or the stick, never their sum, so the keys can go on tilting the stick.
+        let is_menu = |caller: &mlua::debug::Debug| caller.source().source.as_deref() == Some(MENU_CONTROLS);
+        read.directions = call.lua.inspect_stack(1, is_menu) != Some(true);
+    }
 }
 
 fn button(call: &mut Call, ask: fn(&Controls, Button) -> bool) -> Outcome {

@@ -51,6 +51,8 @@ pub struct ControlsRead {
     /// A [`Button::bit`] for each.
     pub buttons: u64,
     pub sticks: [bool; Stick::ALL.len()],
+    /// The cart's own code, and not just a `ui` menu, has asked about a direction button.
+    pub directions: bool,
 }
 
 /// What a cart reads of a tilt. The length rises from 0 at the edge of the dead zone to at most 1.

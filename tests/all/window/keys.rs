@@ -149,3 +149,28 @@ fn a_restart_keeps_the_recording_and_the_sound_so_far_as_takes() {
     cart.write("main.lua", cart.read("out/broken.lua"));
     cart.console(&["scenario", "bug-take-1.json"]).fails_with(&["boom"]);
 }
+
+#[test]
+#[ignore = "needs a display: ./dev test"]
+fn direction_keys_steer_a_cart_that_reads_only_the_stick_and_its_recording_repeats_that() {
+    let cart = stage(
+        "local ui, last = require('ui'), 0
+         ui.menu{ui.button('Play', ui.close)}
+         print('started')
+         function game.update()
+           local x = input.stick('left')
+           if x ~= last then print(('tilt %.1f'):format(x)) end
+           last = x
+         end",
+    );
+    let window = Window::on(&cart, &["run", "--record", "out/play.json"]);
+    window.until_it_says("started");
+    window.xdotool("keydown Left");
+    window.until_it_says("tilt -1.0");
+    window.xdotool("keyup Left");
+    window.until_it_says("tilt 0.0");
+    window.on_window("windowclose", "");
+    window.ended();
+    let replayed = cart.console(&["run", "--headless", "--scenario", "out/play.json"]).lines();
+    assert_eq!(replayed, ["started", "tilt -1.0", "tilt 0.0"]);
+}
