@@ -1,5 +1,6 @@
 //! Saves: what survives, and what a kill, a full disk or damage can do to them.
 
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 use std::time::Duration;
@@ -139,13 +140,47 @@ fn a_link_in_the_save_folder_is_not_followed() {
 }
 
 #[test]
-fn a_save_folder_that_is_part_of_the_cart_gets_a_warning() {
+fn a_save_folder_that_is_part_of_the_cart_is_refused_before_anything_is_read_or_written() {
+    let cart = Cart::new("save.write('hero', {})").with("hero.json", "[1]");
+    let run = |folder: &str| cart.console(&["run", "--headless", "--ticks=0", "--save-dir", folder]);
+    for folder in ["out/saves", ".saves", "../saves"] {
+        run(folder).passes();
+    }
+    cart.write("saves/damaged.json", "{");
+    for folder in ["saves", ".", "out/../new"] {
+        let ran = run(folder);
+        assert!(ran.stderr.contains("inside the cart") && !ran.stderr.contains("damaged"), "{}", ran.stderr);
+    }
+    assert_eq!(cart.read("hero.json"), b"[1]");
+    assert!(!cart.path.join("saves/hero.json").exists() && !cart.path.join("new").exists());
+}
+
+#[test]
+fn slots_that_differ_only_in_case_have_files_that_differ_in_more() {
     let cart = Cart::new("");
-    let warns = |folder| {
-        let ran = cart.console(&["run", "--headless", "--ticks=0", "--save-dir", folder]).passes();
-        ran.stderr.contains("inside the cart")
-    };
-    assert_eq!(["saves", ".", "out/saves", ".saves", "../saves"].map(warns), [true, true, false, false, false]);
+    let slots = "local slots = {'Game', 'game', 'GAME', 'con', 'CON', 'Ж', 'ж', 'σ', 'ς'}";
+    let read = format!("{slots} for _, slot in ipairs(slots) do print((save.read(slot) or {{0}})[1]) end");
+    play(
+        &cart,
+        &format!("{slots} for i, slot in ipairs(slots) do assert(not save.read(slot)) save.write(slot, {{i}}) end"),
+    )
+    .passes();
+    let files = cart.path.join(".saves").read_dir().unwrap();
+    let folded: BTreeSet<_> = files.map(|file| file.unwrap().file_name().to_string_lossy().to_uppercase()).collect();
+    assert_eq!(folded.len(), 9, "{folded:?}");
+    assert_eq!(cart.read_json(".saves/Game.json")["data"][0], 1);
+    assert_eq!(play(&cart, &read).lines().concat(), "123456789");
+    play(&cart, "save.delete('Game') save.delete('CON')").passes();
+    assert_eq!(play(&cart, &read).lines().concat(), "023406789");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn files_that_differ_only_in_case_each_open_as_their_slot() {
+    let save = |number: u32| format!(r#"{{"format": "save/1", "data": [{number}]}}"#);
+    let cart = Cart::new("").with(".saves/a.json", save(1)).with(".saves/A.json", save(2));
+    assert_eq!(play(&cart, "print(save.read('a')[1], save.read('A')[1]) save.write('A', {3})").lines(), ["1 2"]);
+    assert_eq!([".saves/a.json", ".saves/A.json"].map(|file| cart.read_json(file)["data"][0].clone()), [1, 3]);
 }
 
 #[test]

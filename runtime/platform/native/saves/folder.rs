@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::location::OWNER_FILE;
-use super::names;
+use super::names::{Listing, slot_of};
 use crate::saves::format::{self, Unreadable};
 use crate::saves::{SaveError, SaveStore};
 use crate::source::limits::SAVE_BYTES;
@@ -19,12 +19,14 @@ pub struct Folder {
     trusted: BTreeSet<String>,
     /// The content of its [`OWNER_FILE`], which waits for the first save.
     owner: Option<Vec<u8>>,
+    /// Read when a slot is first used.
+    listing: Option<Listing>,
     pub warnings: Vec<String>,
 }
 
 impl Folder {
     pub fn new(path: PathBuf) -> Folder {
-        Folder { path, trusted: BTreeSet::new(), owner: None, warnings: Vec::new() }
+        Folder { path, trusted: BTreeSet::new(), owner: None, listing: None, warnings: Vec::new() }
     }
 
     pub fn owned_by(self, owner: Vec<u8>) -> Folder {
@@ -35,8 +37,8 @@ impl Folder {
         &self.path
     }
 
-    fn file(&self, slot: &str) -> Result<PathBuf, SaveError> {
-        let file = names::entry(&self.path, &format!("{slot}.json"));
+    fn file(&mut self, slot: &str) -> Result<PathBuf, SaveError> {
+        let file = self.listing.get_or_insert_with(|| Listing::of(&self.path)).file(&self.path, slot);
         if file.is_symlink() {
             let message = format!("{} is a link, and a cart keeps to its own save folder; remove it", file.display());
             return Err(SaveError::Refused(message));
@@ -49,6 +51,7 @@ impl Folder {
             write_whole(&self.path, &self.path.join(OWNER_FILE), owner)?;
             self.owner = None;
         }
+        self.listing.iter_mut().for_each(|listing| listing.add(file));
         write_whole(&self.path, file, bytes)
     }
 
@@ -95,7 +98,7 @@ impl SaveStore for Folder {
 
     fn names(&self) -> Vec<String> {
         let files = self.path.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
-        files.filter_map(|file| Some(file.to_str()?.strip_suffix(".json")?.trim_start_matches('%').into())).collect()
+        files.filter_map(|file| Some(slot_of(file.to_str()?)?.into())).collect()
     }
 
     fn take_warnings(&mut self) -> Vec<String> {
