@@ -19,6 +19,7 @@ pub fn check(files: Files) -> Faults {
     let (library, scripts) = (&cart.library, Scripts::of(&cart));
     faults.add(check_syntax(&cart.files));
     faults.add(lints::of_library(library, &scripts.mentions));
+    faults.add(lints::done_at_once(library, &cart.files));
     let first = cart.first_scene().and_then(|name| library.scenes.path(&name).ok());
     for (path, scene) in library.scenes.files() {
         faults.add(check_names(scene, &cart, (Some(path) != first).then_some(&scripts)));

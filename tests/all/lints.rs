@@ -105,6 +105,48 @@ fn clips_that_pop() {
 }
 
 #[test]
+fn root_motion_that_a_loop_takes_back() {
+    let looped = |field: &str, keys: &[(f64, f64)]| {
+        let value = |amount: f64| if field == "position" { [0.0, 0.0, amount] } else { [0.0, amount, 0.0] };
+        let keys: Vec<_> = keys.iter().map(|&(t, amount)| json!({"t": t, field: value(amount)})).collect();
+        arm(json!({"a": {"loop": true, "length": 1, "root_motion": "arm", "tracks": {"arm": keys}}}))
+    };
+    let (code, advice) = ("ANIM_ROOT_RETURNS", "at both 0 and 1 s");
+    assert_lint(looped("position", &[(0.0, 0.0), (0.75, 1.5)]), code, "animations.a.tracks.arm[1].t", advice);
+    assert_lint(looped("rotation", &[(0.0, 0.0), (0.75, 90.0)]), code, "animations.a.tracks.arm[1].t", advice);
+    assert_lint(looped("position", &[(0.25, 0.5), (0.75, 1.5)]), code, "animations.a.tracks.arm[0].t", advice);
+    assert_clean(looped("position", &[(0.0, 0.0), (1.0, 2.0)]));
+    assert_clean(looped("position", &[(0.0, 0.0), (0.5, 0.05)]));
+    assert_clean(looped("position", &[(0.0, 0.0), (0.5, 1.0), (0.8, 0.4)]));
+    assert_clean(looped("position", &[(0.0, 0.0), (0.5, 1.0), (1.0, 0.0)]));
+}
+
+#[test]
+fn a_clip_that_is_played_backwards_from_its_start() {
+    let clips = json!({"open": roll(0.0, 90.0, 1.0, json!({})), "spin": roll(0.0, 360.0, 1.0, json!({"loop": true}))});
+    let cart = cart_of(arm(clips));
+    let check = |lua: &str| {
+        cart.write("main.lua", format!("local function shut(e, other)\n{lua}\nend\nreturn shut"));
+        cart.console(&["check", "--strict"])
+    };
+    for lua in ["e.anim_speed = -1 e:play('open')", "e:play('open', 0.2); e.anim_speed = -0.5;"] {
+        check(lua).fails_with(&["ANIM_DONE_AT_ONCE", "main.lua:2", "anim_time = 99"]);
+    }
+    for lua in [
+        "e.anim_speed = -1 e:play('open') e.anim_time = 99",
+        "e.anim_speed = -1 e:play('open') other(e)",
+        "e.anim_speed = -1 e:play('open') e.anim_speed = 1",
+        "e.anim_speed = -1 e:play('open', {loop = true})",
+        "e.anim_speed = -1 e:play('spin')",
+        "e.anim_speed = -1 other:play('open')",
+        "e.anim_speed = -1 * other e:play('open')",
+        "if other then e.anim_speed = -1 else e:play('open') end",
+    ] {
+        check(lua).passes();
+    }
+}
+
+#[test]
 fn swaps_of_variants_that_nothing_has() {
     let swapping = |variant: &str| {
         let clip = json!({"length": 1, "tracks": {}, "swaps": {"eye": [{"t": 0, "variant": variant}]}});

@@ -1,6 +1,7 @@
 //! Lints on a state machine.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::{MOST_ALIKE, Subject, Written};
 use crate::anim::machine::{Machine, On, State, Transition};
@@ -122,4 +123,32 @@ pub fn unknown_events(subject: &Subject) -> Vec<Fault> {
         }
     }
     faults
+}
+
+/// A name that a script triggers, and that one of the character's own clips raises too while a transition waits for it.
+pub fn triggers_that_are_events(subject: &Subject) -> Vec<Fault> {
+    let Some(machine) = subject.model.machine.as_deref() else { return Vec::new() };
+    let (rig, triggers) = (&subject.figure.rig, subject.mentions.given_to("trigger"));
+    let has_layers = subject.mentions.given_to("add_layer").is_used();
+    let clash = |name: &str| {
+        let on = On::Signal(machine.signal(name)?);
+        let fires = |clip: &Clip| clip.with_members().flat_map(|it| &it.events).any(|it| is_same_name(&it.name, name));
+        let waiting = states(subject, machine).filter(|(index, ..)| tried(machine, *index).any(|way| way.on == on));
+        let (firing, silent): (Vec<&Arc<Clip>>, Vec<_>) =
+            waiting.filter_map(|(_, state, _)| rig.clip(&state.anim)).partition(|clip| fires(clip));
+        // If only the clips that fire it wait for it, the event is meant, and the trigger is another model's.
+        silent.first()?;
+        let is_layer = |clip: &Clip| has_layers && machine.states.iter().all(|state| state.anim != clip.name);
+        let clip = firing.first().copied().or_else(|| rig.clips().iter().find(|clip| fires(clip) && is_layer(clip)))?;
+
+        let any = machine.any.iter().zip(subject.written().nearest("machine").nearest("any").items());
+        let own = states(subject, machine).flat_map(|(_, it, at)| it.transitions.iter().zip(at.nearest("to").items()));
+        let (_, written) = any.chain(own).find(|(way, _)| way.on == on)?;
+        Some(written.nearest("on").fault(format!(
+            "a script triggers {name:?}, but the clip {:?} has an event of that name, so playing it counts as the \
+             trigger; rename the trigger or the event",
+            clip.name
+        )))
+    };
+    triggers.names().filter_map(clash).collect()
 }

@@ -2,12 +2,14 @@
 //!
 //! A lint is a function from a [`Subject`] to its faults, listed in [`LINTS`].
 
+mod backwards;
 mod bones;
 mod clips;
 mod feet;
 mod machine;
 mod mentions;
 mod morphs;
+mod root_motion;
 mod surfaces;
 mod written;
 
@@ -15,6 +17,7 @@ use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+pub use backwards::done_at_once;
 pub use mentions::Mentions;
 use rustc_hash::{FxHashMap, FxHashSet};
 use written::Written;
@@ -41,6 +44,7 @@ const LINTS: &[Lint] = &[
     ("ANIM_LOOP_POP", clips::loop_pops),
     ("ANIM_LOOP_POP", morphs::loop_pops),
     ("ANIM_NEXT_POP", clips::next_pops),
+    ("ANIM_ROOT_RETURNS", root_motion::returns),
     ("ANIM_SWAP_UNKNOWN", clips::unknown_swaps),
     ("ANIM_MORPH_UNKNOWN", morphs::unknown),
     ("ANIM_FOOT_SLIDE", feet::slides),
@@ -48,6 +52,7 @@ const LINTS: &[Lint] = &[
     ("MACHINE_UNREACHABLE", machine::unreachable),
     ("MACHINE_DEAD_END", machine::dead_ends),
     ("MACHINE_EVENT_UNKNOWN", machine::unknown_events),
+    ("MACHINE_TRIGGER_IS_EVENT", machine::triggers_that_are_events),
 ];
 
 struct Subject<'a> {

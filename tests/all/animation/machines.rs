@@ -278,6 +278,26 @@ fn lints_find_states_that_cannot_be_reached_or_left_and_events_that_never_come()
 }
 
 #[test]
+fn a_lint_finds_a_trigger_that_the_characters_own_clip_raises() {
+    let check = |any: Value, own: Value, script: &str| {
+        let back = json!({"state": "idle", "on": "end"});
+        let states = json!({
+            "idle": {"anim": "idle", "to": [{"state": "jab", "if": "angry"}, {"state": "hurt", "if": "sore"}]},
+            "jab": {"anim": "jab", "to": [own, back]},
+            "hurt": {"anim": "blink", "to": [back]},
+        });
+        let model = model(json!({"start": "idle", "states": states, "any": [any]}));
+        Cart::new(script).with_json("m.json", model).console(&["check", "--strict"])
+    };
+    let (on_event, other) = (json!({"state": "hurt", "on": "combo"}), json!({"state": "hurt", "if": "sore"}));
+    let script = "return function(e) e:trigger('combo') end";
+    let words = ["MACHINE_TRIGGER_IS_EVENT", "machine.any[0].on", "the clip \"jab\""];
+    check(on_event.clone(), other.clone(), script).fails_with(&words);
+    check(on_event.clone(), other.clone(), "").passes();
+    check(other, on_event, script).passes();
+}
+
+#[test]
 fn the_report_lists_the_machine_and_its_sheet_has_a_card_for_each_state() {
     let cart = cart_of(fighter());
     let report = inspect(&cart, &["--json", "--sheets", "machine"]).passes().json();
