@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
@@ -13,16 +13,23 @@ fn cart(files: &[(&str, &str)]) -> TempDir {
     folder
 }
 
+fn console() -> String {
+    std::env::var("CONSOLE").unwrap_or(env!("CARGO_BIN_EXE_console").into())
+}
+
+/// A field of a process's status. `None` once it has ended.
+fn mebibytes(process: u32, field: &str) -> Option<f64> {
+    let text = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let size = text.lines().find_map(|line| line.strip_prefix(field))?;
+    Some(size.trim_end_matches("kB").trim().parse::<f64>().ok()? / 1024.0)
+}
+
 /// Runs the console, and at each of the first `count` numbers that the cart prints gives a field of its status, in MiB.
 fn watch(cart: &Path, arguments: &[&str], field: &str, count: usize) -> Vec<f64> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_console"));
+    let mut command = Command::new(console());
     let mut child = command.args(arguments).current_dir(cart).stdout(Stdio::piped()).spawn().expect("the console");
-    let status = format!("/proc/{}/status", child.id());
-    let read = |_| {
-        let text = std::fs::read_to_string(&status).expect("the console's status");
-        let size = text.lines().find_map(|line| line.strip_prefix(field)).expect("a running console");
-        size.trim_end_matches("kB").trim().parse::<f64>().expect("a size") / 1024.0
-    };
+    let process = child.id();
+    let read = |_| mebibytes(process, field).expect("a running console");
     let mut lines = BufReader::new(child.stdout.take().expect("a pipe")).lines().map_while(Result::ok);
     let sizes: Vec<f64> = lines.by_ref().take(count).map(read).collect();
     child.kill().and_then(|()| child.wait()).expect("the console's end");
@@ -37,6 +44,23 @@ fn soak(what: &str, ticks: u32, command: &[&str]) {
     let cart = cart(&[("main.lua", main), ("ticks.json", &length), ("main.json", scene), ("cart.json", size)]);
     let sizes = watch(cart.path(), &[command, &[&format!("--ticks={}", 2 * ticks)]].concat(), "VmRSS:", 10);
     println!("| {what} | {:.1} | {:.1} | {:.1} |", sizes[0], sizes[4], sizes[9]);
+}
+
+/// Bodies that come and go, with a snapshot in every tick and a rollback after it. A scenario prints only at its end,
+/// so this goes by the clock.
+fn soak_with_rollbacks(ticks: u32) {
+    let scenario = format!(r#"{{"veduta": "scenario/1", "ticks": {ticks}, "invariants": ["finite_positions"]}}"#);
+    let cart = cart(&[("main.lua", include_str!("bodies.lua")), ("soak.json", &scenario)]);
+    let mut command = Command::new(console());
+    command.args(["scenario", "--rollback"]).current_dir(cart.path()).stdout(Stdio::null());
+    let (mut child, mut sizes) = (command.spawn().expect("the console"), Vec::new());
+    while let Some(size) = mebibytes(child.id(), "VmRSS:") {
+        sizes.push(size);
+        std::thread::sleep(Duration::from_secs(1));
+    }
+    assert!(child.wait().expect("the console's end").success(), "the scenario failed");
+    let [tenth, half, end] = [sizes.len() / 10, sizes.len() / 2, sizes.len() - 1].map(|at| sizes[at]);
+    println!("| {ticks} ticks of bodies, each rolled back | {tenth:.1} | {half:.1} | {end:.1} |");
 }
 
 /// The growth of peak memory, in bytes for each tick, while a cart is recorded that changes a clip on every tick.
@@ -98,4 +122,5 @@ fn main() {
     println!("\n| resident MiB | after a tenth | after half | at the end |\n|---|--:|--:|--:|");
     soak("1,000,000 ticks", 1_000_000, &["run", "--headless"]);
     soak("20,000 ticks, each drawn", 20_000, &["bench"]);
+    soak_with_rollbacks(1_000_000);
 }

@@ -7,6 +7,7 @@ local lobby = {joined = {true}}
 for number = 2, engine.online_players do lobby.joined[number] = true end
 
 local seats = {} -- each has `e`, its fighter, and `box`, its menu or panel
+local has_left = {}
 local on_ready, on_back
 
 local function close()
@@ -25,7 +26,9 @@ end
 
 local function offer(number)
   lobby.joined[number] = false
-  show(number, ui.panel, {ui.label("Press " .. input.label("a", number) .. " to join", {align = "center"})})
+  local can_join = engine.online_players == 0 or number <= engine.online_players and not has_left[number]
+  local words = can_join and "Press " .. input.label("a", number) .. " to join" or "No player"
+  show(number, ui.panel, {ui.label(words, {align = "center"})})
 end
 
 local function set_ready(number)
@@ -67,7 +70,7 @@ function lobby.open(start, back)
 end
 
 function lobby.leave(number)
-  lobby.joined[number] = false
+  lobby.joined[number], has_left[number] = false, true
   if seats[number] then offer(number) end
   match.hand_over(number)
 end

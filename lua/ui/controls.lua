@@ -41,16 +41,29 @@ function controls.step(player)
   return 0, 0, false
 end
 
---- Whether the pointer is in a box of x, y, w and h.
-function controls.points_at(box)
-  local x, y = input.pointer()
+--- Whether a player's pointer is in a box of x, y, w and h.
+function controls.points_at(box, player)
+  local x, y = input.pointer(player)
   return box ~= nil and x >= box.x and x < box.x + box.w and y >= box.y and y < box.y + box.h
 end
 
 --- A pointer at rest leaves the choice to the keys.
-function controls.pointer_acts()
-  local dx, dy = input.pointer_delta()
-  return dx ~= 0 or dy ~= 0 or input.pressed("click")
+function controls.pointer_acts(player)
+  local dx, dy = input.pointer_delta(player)
+  return dx ~= 0 or dy ~= 0 or input.pressed("click", player)
+end
+
+--- Whose pointer works a menu that all share: online there are several, and one that clicks or scrolls comes first.
+---@return integer
+function controls.busiest_pointer()
+  local mover
+  for player = 1, engine.online_players do
+    if input.pressed("click", player) or input.pressed("click2", player) or input.wheel(player) ~= 0 then
+      return player
+    end
+    mover = mover or controls.pointer_acts(player) and player
+  end
+  return mover or 1
 end
 
 return controls

@@ -84,24 +84,27 @@ local function use_buttons(menu, layout, player)
 end
 
 --- A click counts when it is let go where it began, so that a finger can also drag the list.
-local function use_pointer(menu, layout)
+local function use_pointer(menu, layout, player)
   local look, over = layout.look, nil
-  local x, y = input.pointer()
-  for _, row in ipairs(layout.rows) do over = controls.points_at(row) and row or over end
-  if input.pressed("click") then
+  local x, y = input.pointer(player)
+  for _, row in ipairs(layout.rows) do over = controls.points_at(row, player) and row or over end
+  if input.pressed("click", player) then
     local item = over and can_choose(over.item) and over.item
     local slides = over and item and item.drag and x >= over.control.x - 4 * look.s
     ---@type table?
-    menu.grip = controls.points_at(layout.panel) and {item = item, y = y, track = slides and over.control} or nil
-    if controls.points_at(layout.close) then return leave(menu, look, 1) end
-    if controls.points_at(layout.above) then scroll(menu, layout, -1) end
-    if controls.points_at(layout.below) then scroll(menu, layout, 1) end
-  elseif menu.back and input.pressed("click2") then
-    return leave(menu, look, 1)
+    menu.grip = controls.points_at(layout.panel, player)
+      and {player = player, item = item, y = y, track = slides and over.control} or nil
+    if controls.points_at(layout.close, player) then return leave(menu, look, player) end
+    if controls.points_at(layout.above, player) then scroll(menu, layout, -1) end
+    if controls.points_at(layout.below, player) then scroll(menu, layout, 1) end
+  elseif menu.back and input.pressed("click2", player) then
+    return leave(menu, look, player)
   end
   local grip = menu.grip
-  if over and controls.pointer_acts() and (not grip or grip.item == over.item) then choose(menu, look, over.item, 1) end
-  if input.wheel() ~= 0 then scroll(menu, layout, input.wheel() > 0 and -1 or 1) end
+  if over and controls.pointer_acts(player) and (not grip or grip.item == over.item) then
+    choose(menu, look, over.item, player)
+  end
+  if input.wheel(player) ~= 0 then scroll(menu, layout, input.wheel(player) > 0 and -1 or 1) end
   if not grip then return end
   if grip.track then
     if grip.item:drag(look, grip.track, x) then paint.sound(look, "move_sound") end
@@ -109,10 +112,10 @@ local function use_pointer(menu, layout)
     scroll(menu, layout, y > grip.y and -1 or 1)
     grip.y, grip.item = y, nil
   end
-  if input.released("click") or not input.down("click") then
+  if input.released("click", player) or not input.down("click", player) then
     menu.grip = nil
-    if input.released("click") and over and over.item == grip.item and can_choose(grip.item) then
-      press(menu, look, grip.item, 1, over.control)
+    if input.released("click", player) and over and over.item == grip.item and can_choose(grip.item) then
+      press(menu, look, grip.item, player, over.control)
     end
   end
 end
@@ -123,7 +126,7 @@ function drive.update(menu, layout)
   for player = menu.player or 1, menu.player or 4 do
     if use_buttons(menu, layout, player) then return end
   end
-  if (menu.player or 1) == 1 then use_pointer(menu, layout) end
+  use_pointer(menu, layout, menu.player or menu.grip and menu.grip.player or controls.busiest_pointer())
 end
 
 return drive

@@ -162,7 +162,7 @@ function Choice:nudge(step, player)
 end
 
 function Choice:press(player, box)
-  local x = box and input.pointer()
+  local x = box and input.pointer(player)
   self:nudge(x and x >= box.x - box.h and x < box.x + box.w / 2 and -1 or 1, player)
 end
 

@@ -83,7 +83,7 @@ end
 local function point(editing, grid)
   for row, keys in ipairs(editing.rows) do
     for _, key in ipairs(keys) do
-      if controls.points_at(key_box(grid, editing, row, key)) then
+      if controls.points_at(key_box(grid, editing, row, key), editing.player) then
         editing.row, editing.column = row, key.column
         return true
       end
@@ -101,15 +101,15 @@ function keyboard.update(menu, layout)
     editing.column = row[(index - 1 + dx) % #row + 1].column
   end
   if dx ~= 0 or dy ~= 0 then paint.sound(look, "move_sound") end
-  local is_on_key = player == 1 and controls.pointer_acts() and point(editing, layout.grid)
-  local clicks = player == 1 and input.pressed("click")
+  local is_on_key = controls.pointer_acts(player) and point(editing, layout.grid)
+  local clicks = input.pressed("click", player)
   local text = input.text(player)
   if input.pressed("a", player) or clicks and is_on_key then
     local key = chosen_key(editing)
     if key.shifts then editing.is_lower = not editing.is_lower else text = text .. text_of(editing, key) end
   elseif input.pressed("b", player) then
     text = text .. (editing.field:get() == "" and "\n" or "\b")
-  elseif input.pressed("start", player) or clicks and not controls.points_at(layout.panel) then
+  elseif input.pressed("start", player) or clicks and not controls.points_at(layout.panel, player) then
     text = text .. "\n"
   end
   if text ~= "" then enter(menu, look, text) end

@@ -72,8 +72,6 @@ pub fn run(Arguments { cart, no_replay, flags }: Arguments) -> Result<(), Failur
     }
     let path = carts::choose(cart, scenario.as_ref())?;
     drop(scenario);
-    // Before the cart is loaded, which a damaged save among its files would stop.
-    plan.check_save_dir(&path)?;
     unless_interrupted(if flags.headless {
         player::headless(&carts::open(&path, plan.scene.as_deref())?, &plan, TERMINAL)
     } else if plan.room.is_some() {

@@ -25,15 +25,14 @@ pub mod ui;
 mod web;
 
 use std::cell::Cell;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::game::Cart;
 use crate::platform::interrupt::{catch_interrupts, interrupted};
 use crate::platform::terminal;
 use crate::recording::Playthrough;
 use crate::script::Printer;
-use crate::source::disk::real;
-use crate::source::{Faults, is_skipped};
+use crate::source::Faults;
 pub use failure::Failure;
 use session::{Driver, Session};
 
@@ -66,24 +65,6 @@ pub struct Plan {
     pub players: Option<u8>,
     /// In place of the cart's server.
     pub server: Option<String>,
-}
-
-impl Plan {
-    /// Refuses a save folder whose files would be loaded and packed as the cart's, or would replace them.
-    pub fn check_save_dir(&self, cart: &Path) -> Result<(), Failure> {
-        let Some(folder) = self.save_dir.as_deref().filter(|_| cart.is_dir()) else { return Ok(()) };
-        match real(folder).strip_prefix(real(cart)) {
-            Ok(below) if !below.iter().any(|name| is_skipped(&name.to_string_lossy(), true)) => {
-                Err(Failure::Call(format!(
-                    "--save-dir {} is inside the cart, so saves would be loaded as its files; use {} or a folder \
-                     outside the cart, and move any saves there",
-                    folder.display(),
-                    cart.join("out").join("saves").display()
-                )))
-            }
-            _ => Ok(()),
-        }
-    }
 }
 
 /// Where a run's words go.

@@ -112,7 +112,10 @@ def two_pages_and_two_desktops_finish_a_brawl_alike():
             expect(any(line.startswith(f"kick\t{number}") for line in tab.prints), f"a page is player {number}")
         outputs = [desktop.communicate(timeout=5 * PATIENCE) for desktop in desktops]
         lines = outputs[0][0].splitlines()
-        expect("wins!" in lines[-1] and len(lines[-1].split("\t")) == 7, f"four fight to the end: {lines[-1:]} {outputs[0][1]}")
+        expect(
+            "wins!" in lines[-1] and len(lines[-1].split("\t")) == 7,
+            f"four fight to the end: {lines[-1:]} {outputs[0][1]}",
+        )
         expect(outputs[1][0].splitlines() == lines, "the desktops agree")
         for tab in tabs:
             expect("ended" in tab.message() and tab.prints == lines, f"a page agrees with them: {tab.errors}")
@@ -135,7 +138,9 @@ def an_exported_page_makes_a_room_and_its_link_leads_there():
             expect(first.page.inner_text("#share button") == "Copied", "the link is copied")
             expect(len(parse_qs(urlsplit(link).query)["room"][0]) == 19, f"the room's name is long: {link}")
             with Tab(BROWSER, link) as second:
-                expect([tab.printed("begun") for tab in (first, second)] == [["2", "1"]] * 2, "both have the first's save")
+                expect(
+                    [tab.printed("begun") for tab in (first, second)] == [["2", "1"]] * 2, "both have the first's save"
+                )
                 expect(first.page.is_hidden("#share"), "the link goes once the room is full")
             expect(first.printed("left") == ["2"], "a tab that is closed has left")
         with Tab(BROWSER, f"{host}/linked/?room=ws://127.0.0.1:1/x") as led_astray:

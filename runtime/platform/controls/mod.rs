@@ -142,7 +142,7 @@ impl Controls {
     }
 
     /// Before each tick: lets go of the held keys once the cart has begun typing, and has the rest tilt its sticks.
-    pub fn follow_typing(&mut self, input: &mut Input) {
+    pub fn follow_cart(&mut self, input: &mut Input) {
         if input.local().typing.is_on {
             self.let_go(|holder| matches!(holder, Holder::Key(_)), input);
         }

@@ -16,7 +16,7 @@ impl Desk {
     /// Runs a tick after these events, in a window twice the frame's size, and gives what player 1 sees.
     fn tick(&mut self, events: &[Event]) -> input::Controls {
         events.iter().for_each(|&event| self.controls.handle(event, |at| at / 2.0, &mut self.input));
-        self.controls.follow_typing(&mut self.input);
+        self.controls.follow_cart(&mut self.input);
         self.input.latch();
         *self.input.player(Player::ONE)
     }

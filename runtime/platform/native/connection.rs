@@ -6,6 +6,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use tungstenite::client::IntoClientRequest;
+use tungstenite::error::ProtocolError;
 use tungstenite::protocol::WebSocketConfig;
 use tungstenite::stream::MaybeTlsStream;
 use tungstenite::{Error, HandshakeError, Message, WebSocket};
@@ -115,6 +116,7 @@ fn connect(address: &str) -> Result<Socket, String> {
 fn explain(error: Error) -> String {
     match error {
         Error::Io(cause) => cause.to_string(),
+        Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => "the server has stopped, or was cut off".into(),
         Error::Http(response) => format!("it answers {}, and so is no `console serve`", response.status()),
         other => other.to_string(),
     }

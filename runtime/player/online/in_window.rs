@@ -157,7 +157,7 @@ impl<'a> Online<'a> {
             if !std::mem::replace(&mut self.has_controls, true) && self.menu.is_none() {
                 front.controls.take_over(&mut play.input);
             }
-            front.controls.follow_typing(&mut play.input);
+            front.controls.follow_cart(&mut play.input);
             front.label_buttons(&mut play.input);
         }
         let ending = client.update();
@@ -239,7 +239,7 @@ impl<'a> State<'a> for Online<'a> {
             Some((client, None)) => waiting::draw(&mut canvas, client, &front.keys_for(Command::Leave)),
             Some((_, Some(play))) if play.waiting_since.is_some_and(|since| since.elapsed() > NOTICEABLE) => {
                 let slowest: Vec<_> = play.rollback.slowest().map(|player| player.number().to_string()).collect();
-                notices::badge(&mut canvas, &format!("waiting for player {}", slowest.join(" and ")));
+                notices::badge(&mut canvas, &format!("waiting for player {}", slowest.join(" and player ")));
             }
             _ => {}
         }

@@ -132,7 +132,7 @@ impl<'a> Run<'a> {
             if std::mem::take(&mut self.has_travelled) {
                 front.controls.take_over(input);
             }
-            front.controls.follow_typing(input);
+            front.controls.follow_cart(input);
             front.label_buttons(input);
         }
         let outcome = match self.keeps_timings() {

@@ -16,8 +16,8 @@ use crate::game::{Cart, Game, Options, Stage};
 use crate::platform::storage;
 use crate::recording::{Observation, Playthrough, Recorder};
 use crate::saves::Saves;
-use crate::source::Faults;
-use crate::source::disk::{unwritable, way};
+use crate::source::disk::{real, unwritable, way};
+use crate::source::{Fault, Faults, is_skipped};
 use crate::world::sound::{Stereo, WavWriter};
 pub use history::History;
 pub use past::Replay;
@@ -75,7 +75,13 @@ impl<'a> Session<'a> {
         terminal: Terminal,
     ) -> Result<Self, Failure> {
         let (cart, seed) = (&game.cart, game.world().seed);
-        cart.files.location().map_or(Ok(()), |root| plan.check_save_dir(root))?;
+        if let Some(folder) = plan.save_dir.as_deref().filter(|folder| is_part_of(cart, folder)) {
+            game.world_mut().warnings.add(Fault::new(format!(
+                "--save-dir {} is inside the cart, so saves would be loaded as its files; use out/saves",
+                folder.display()
+            )));
+        }
+
         if plan.has_begun.replace(true) {
             keep_takes(plan, terminal).map_err(Failure::Call)?;
         }
@@ -240,4 +246,10 @@ fn note_take(terminal: Terminal, take: &Path) {
 fn create_wav(path: &Path) -> Result<WavWriter<File>, String> {
     let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
     folder.and_then(|()| WavWriter::new(File::create(path)?)).map_err(|error| unwritable(path, error))
+}
+
+fn is_part_of(cart: &Cart, folder: &Path) -> bool {
+    let folder = real(folder);
+    let below = cart.files.location().and_then(|root| folder.strip_prefix(root).ok());
+    below.is_some_and(|below| !below.iter().any(|name| is_skipped(&name.to_string_lossy(), true)))
 }

@@ -35,8 +35,11 @@ fn play(lua: &str, steps: &str) -> Vec<String> {
         }
     }
     let ticks = 2 * steps.split_whitespace().count() + 2;
-    let scenario =
+    let mut scenario =
         json!({"veduta": "scenario/1", "ticks": ticks, "inputs": inputs, "invariants": ["finite_positions"]});
+    if lua.contains("online_players") {
+        scenario["online_players"] = 3.into();
+    }
     let cart = Cart::new(&format!("{STAGE}{lua}")).with_json("play.json", scenario);
     cart.console(&["run", "--headless", "--scenario", "play.json"]).lines()
 }
@@ -107,6 +110,15 @@ fn the_pointer_clicks_drags_and_takes_back_a_click_that_it_moves_off() {
     let printed =
         play(&lua, "60,15 200,15 @60,15 +click @60,99 -click 20,30 110,30 @66,45 +click @300,200 -click @60,15 a");
     assert_eq!(printed, ["A 1", "choice 3 1", "choice 1 1", "slider 2 1", "slider 4 1", "A 1"]);
+}
+
+#[test]
+fn online_each_player_has_a_pointer_and_a_keyboard() {
+    let menu =
+        |more: &str| format!("assert(engine.online_players == 3) ui.menu{{{CORNER}, {more} ui.button('A', say('A'))}}");
+    assert_eq!(play(&menu(""), "3:60,15 2:@60,15 2:+click 3:@60,99 2:-click 60,15"), ["A 3", "A 2", "A 1"]);
+    assert_eq!(play(&menu("player = 2,"), "3:60,15 2:60,15 60,15"), ["A 2"]);
+    assert_eq!(play(&menu("ui.field('', say('name')),"), "2:a 'x 2:'y 3:'z"), ["name y 2"]);
 }
 
 #[test]

@@ -138,7 +138,7 @@ fn a_game_goes_on_while_its_window_is_hidden_and_keeps_its_files_when_the_window
     ];
     for end in ends {
         let cart = stage(main);
-        let window = Window::on(&cart, &["run", "--record", "out/play.json", "--save-dir", "out/saves"]);
+        let window = Window::on(&cart, &["run", "--record", "out/play.json", "--save-dir", "saves"]);
         window.on_window("windowunmap --sync", "");
         window.until_it_keeps_saying("beat");
         window.on_window("windowmap --sync", "");
@@ -147,7 +147,7 @@ fn a_game_goes_on_while_its_window_is_hidden_and_keeps_its_files_when_the_window
         window.keys("z");
         window.until_it_says("pressed");
         assert!(!end(window).stderr.contains("restarted"));
-        assert!(String::from_utf8(cart.read("out/saves/slot.json")).unwrap().contains('7'));
+        assert!(String::from_utf8(cart.read("saves/slot.json")).unwrap().contains('7'));
         cart.console(&["run", "--headless", "--scenario", "out/play.json"]).passes().says(&["pressed"]);
     }
 }
