@@ -62,8 +62,8 @@ def tls_proxy(port: int, certificate: Path, key: Path) -> int:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(certificate, key)
     loop = asyncio.new_event_loop()
-    server = loop.run_until_complete(asyncio.start_server(attend, "127.0.0.1", 0, ssl=context))
     threading.Thread(target=loop.run_forever, daemon=True).start()
+    server = asyncio.run_coroutine_threadsafe(asyncio.start_server(attend, "127.0.0.1", 0, ssl=context), loop).result()
     return server.sockets[0].getsockname()[1]
 
 
@@ -121,6 +121,19 @@ def two_pages_and_two_desktops_finish_a_brawl_alike():
             expect("ended" in tab.message() and tab.prints == lines, f"a page agrees with them: {tab.errors}")
 
 
+def every_built_in_cart_has_the_same_checksums_in_a_page():
+    for cart in sorted((REPOSITORY / "carts").iterdir()):
+        with started("serve", cart, "--port", 0) as server:
+            link = f"{server.stdout.readline().strip()}?room=pair"
+            with (
+                started("run", cart, "--headless", "--ticks", 90, "--online", link) as desktop,
+                Tab(BROWSER, link) as tab,
+            ):
+                tab.started().page.evaluate(HIDE)
+                said = desktop.communicate(timeout=PATIENCE)[1]
+                expect(desktop.returncode == 0 and "dropped" not in said and not tab.errors, f"{cart.name}: {said}")
+
+
 def an_exported_page_makes_a_room_and_its_link_leads_there():
     lua = """print("begun", engine.online_players, (save.read("it") or {}).runs)
       if engine.online_players == 0 then save.write("it", {runs = 1}) end
@@ -150,5 +163,6 @@ def an_exported_page_makes_a_room_and_its_link_leads_there():
 with tempfile.TemporaryDirectory() as _home, chromium() as BROWSER:
     HOME = Path(_home)
     an_exported_page_makes_a_room_and_its_link_leads_there()
+    every_built_in_cart_has_the_same_checksums_in_a_page()
     two_pages_and_two_desktops_finish_a_brawl_alike()
 finish()
