@@ -73,7 +73,7 @@ fn rooms(server: &Child, port: u16, seconds: u64) {
         let (address, config) =
             (format!("ws://localhost/{}", index / 4), WebSocketConfig::default().read_buffer_size(4096));
         let mut socket = tungstenite::client::client_with_config(address, stream, Some(config)).unwrap().0;
-        socket.send(Message::binary(&b"\x01\x011\x02it\x07\x3c\x01\x04"[..])).unwrap();
+        socket.send(Message::binary(&b"\x01\x011\x02it\x07\x3c\x01\x04\x00"[..])).unwrap();
         while !socket.read().unwrap().is_binary() {}
         socket.get_ref().set_nodelay(true).and_then(|()| socket.get_ref().set_nonblocking(true)).unwrap();
         socket

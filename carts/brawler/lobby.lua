@@ -7,7 +7,6 @@ local lobby = {joined = {true}}
 for number = 2, engine.online_players do lobby.joined[number] = true end
 
 local seats = {} -- each has `e`, its fighter, and `box`, its menu or panel
-local has_left = {}
 local on_ready, on_back
 
 local function close()
@@ -26,8 +25,7 @@ end
 
 local function offer(number)
   lobby.joined[number] = false
-  local can_join = engine.online_players == 0 or number <= engine.online_players and not has_left[number]
-  local words = can_join and "Press " .. input.label("a", number) .. " to join" or "No player"
+  local words = input.connected(number) and "Press " .. input.label("a", number) .. " to join" or "No player"
   show(number, ui.panel, {ui.label(words, {align = "center"})})
 end
 
@@ -70,7 +68,7 @@ function lobby.open(start, back)
 end
 
 function lobby.leave(number)
-  lobby.joined[number], has_left[number] = false, true
+  lobby.joined[number] = false
   if seats[number] then offer(number) end
   match.hand_over(number)
 end

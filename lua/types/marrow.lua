@@ -820,6 +820,11 @@ function input.pressed(button, player) end
 ---@return boolean
 function input.released(button, player) end
 
+---Whether the player is in this online game, and has not left it. Offline it is always true.
+---@param player? integer
+---@return boolean
+function input.connected(player) end
+
 ---The name of the key, pad button or touch control that the player has for the button, to show on screen.
 ---@param button Button
 ---@param player? integer

@@ -122,6 +122,9 @@ end
 
 function drive.update(menu, layout)
   drive.settle_focus(menu)
+  -- What a player has left behind online would stay for ever.
+  if menu.player and not input.connected(menu.player) then return menu:close() end
+  if menu.editing and not input.connected(menu.editing.player) then keyboard.close(menu) end
   if menu.editing then return keyboard.update(menu, layout) end
   for player = menu.player or 1, menu.player or 4 do
     if use_buttons(menu, layout, player) then return end

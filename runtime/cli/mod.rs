@@ -78,7 +78,7 @@ enum Command {
     /// Write a game that anyone can play: a web page, or a program for Windows, Linux or macOS
     #[command(after_help = ship::EXPORT_EXAMPLES)]
     Export(ship::ExportArguments),
-    /// Play a cart in a browser, and follow each save
+    /// Play a cart in a browser, follow each save, and keep rooms to play online in
     #[command(
         after_help = "Examples:\n  console serve my-game\n  console serve --host 0.0.0.0 --port 8080\n  console serve --rooms-only"
     )]

@@ -30,18 +30,31 @@ pub struct RoomAddress {
     pub room: String,
     /// How many the room is for. `None` takes it as it is, or makes one for two.
     pub players: Option<u8>,
+    /// Whether the room must be there already.
+    pub only_joins: bool,
 }
 
 impl RoomAddress {
-    /// Reads `ws://HOST/ROOM`, or the link of a page that `console serve` gives. With no room it makes up a new one.
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let not_one = || format!("{text:?} is no room's address; write it like ws://127.0.0.1:8000/ROOM");
+    /// Reads `ws://HOST/ROOM`, a page's link, or just the name of a room on the cart's `server`. With no room it makes
+    /// up a new one.
+    pub fn parse(text: &str, server: Option<&str>) -> Result<Self, String> {
+        let not_one = || {
+            format!(
+                "{text:?} is no room's address; write it like ws://127.0.0.1:8000/ROOM. A name alone needs a \
+                 \"server\" in cart.json"
+            )
+        };
+        let at = |server: &str, room, players| Ok(Self { server: server.into(), room, players, only_joins: false });
+        if let Some(server) = server.filter(|_| !text.contains([':', '/'])) {
+            return at(server, check_room_name(text.trim())?, None);
+        }
         let (scheme, rest) = text.trim().split_once("://").ok_or_else(not_one)?;
         let (scheme, is_page) = match scheme.to_ascii_lowercase().as_str() {
             "ws" => ("ws", false),
             "wss" => ("wss", false),
             "http" => ("ws", true),
             "https" => ("wss", true),
+            "file" if server.is_some() => ("", true),
             _ => return Err(not_one()),
         };
         let rest = rest.split('#').next().unwrap_or_default();
@@ -54,14 +67,14 @@ impl RoomAddress {
             }
             None => (place, field("room")),
         };
-        if place.is_empty() || place.starts_with('/') {
-            return Err(not_one());
+        let players = field("players").map(Self::read_players).transpose()?;
+        let room = room.map_or_else(new_room_name, check_room_name)?;
+        // An exported page uses its cart's server. One from `console serve` uses that, and its links say so.
+        match server.filter(|_| is_page && field("served").is_none()) {
+            Some(server) => at(server, room, players),
+            None if place.is_empty() || place.starts_with('/') => Err(not_one()),
+            None => at(&format!("{scheme}://{place}"), room, players),
         }
-        Ok(Self {
-            server: format!("{scheme}://{place}"),
-            room: room.map_or_else(new_room_name, check_room_name)?,
-            players: field("players").map(Self::read_players).transpose()?,
-        })
     }
 
     pub fn read_players(text: &str) -> Result<u8, String> {
@@ -82,7 +95,7 @@ mod tests {
 
     #[test]
     fn an_address_and_a_pages_link_lead_to_the_same_room() {
-        let read = |text| RoomAddress::parse(text).map(|it| (it.to_string(), it.players));
+        let read = |text| RoomAddress::parse(text, None).map(|it| (it.to_string(), it.players));
         assert_eq!(read("ws://127.0.0.1:8000/Den"), Ok(("ws://127.0.0.1:8000/den".into(), None)));
         assert_eq!(read(" http://[::1]:8000/?room=den&players=3#x"), Ok(("ws://[::1]:8000/den".into(), Some(3))));
         assert_eq!(read("https://a.example/b/index.html?room=den"), Ok(("wss://a.example/b/den".into(), None)));
@@ -92,8 +105,16 @@ mod tests {
     }
 
     #[test]
+    fn a_name_or_an_exported_pages_link_leads_to_the_carts_server() {
+        let read = |text| RoomAddress::parse(text, Some("wss://rooms.example")).unwrap().to_string();
+        let own = ["den", "https://pages.example/game/?room=den", "file:///home/game.html?room=den&players=2"];
+        assert_eq!(own.map(read), ["wss://rooms.example/den"; 3]);
+        assert_eq!(["ws://a:1/den", "http://a:1/?room=den&served=1"].map(read), ["ws://a:1/den"; 2]);
+    }
+
+    #[test]
     fn an_address_with_no_room_gets_a_new_one_each_time() {
-        let [one, other] = ["ws://a:1", "ws://a:1/"].map(|text| RoomAddress::parse(text).unwrap());
+        let [one, other] = ["ws://a:1", "ws://a:1/"].map(|text| RoomAddress::parse(text, None).unwrap());
         assert_eq!((&*one.server, &*other.server, one.room.len()), ("ws://a:1", "ws://a:1", 19));
         assert!(one.room != other.room && check_room_name(&one.room) == Ok(one.room.clone()));
         assert_eq!(std::collections::BTreeSet::from(*LETTERS).len(), 32);

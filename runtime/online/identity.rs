@@ -18,6 +18,7 @@ impl Join {
             checksum: checksum(cart),
             tick_rate: cart.manifest.tick_rate as u16,
             players,
+            only_joins: false,
         }
     }
 }

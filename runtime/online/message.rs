@@ -40,6 +40,8 @@ pub struct Join {
     pub tick_rate: u16,
     /// How many the room is for, if the player has said.
     pub players: Option<u8>,
+    /// Whether the room must be there already.
+    pub only_joins: bool,
 }
 
 impl Join {

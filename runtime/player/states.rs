@@ -29,9 +29,13 @@ pub trait State<'a> {
 pub enum Transition<'a> {
     Stay,
     Push(Box<dyn State<'a> + 'a>),
+    /// Ends this state, and then makes the one that takes its place.
+    Replace(MakeState<'a>),
     /// The window closes with the last state.
     Pop,
 }
+
+pub type MakeState<'a> = Box<dyn FnOnce(&mut Frontend) -> Result<Box<dyn State<'a> + 'a>, Failure> + 'a>;
 
 /// How to open the window.
 pub struct Opening<'a> {
@@ -91,6 +95,10 @@ impl<'a> Stack<'a> {
             Transition::Stay if front.window.wants_picture() => state.draw(front)?,
             Transition::Stay => {}
             Transition::Push(next) => states.push(next),
+            Transition::Replace(make) => {
+                states.pop().map_or(Ok(()), |mut state| state.finish(front, &[]))?;
+                states.push(make(front)?);
+            }
             Transition::Pop => {
                 states.pop().map_or(Ok(()), |mut state| state.finish(front, &[]))?;
                 states.last_mut().into_iter().for_each(|state| state.resume(front));

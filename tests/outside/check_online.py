@@ -118,7 +118,8 @@ def two_pages_and_two_desktops_finish_a_brawl_alike():
         )
         expect(outputs[1][0].splitlines() == lines, "the desktops agree")
         for tab in tabs:
-            expect("ended" in tab.message() and tab.prints == lines, f"a page agrees with them: {tab.errors}")
+            tab.until("the end", lambda tab=tab: lines[-1] in tab.prints)
+            expect(tab.prints[: len(lines)] == lines, f"a page agrees with them: {tab.errors}")
 
 
 def every_built_in_cart_has_the_same_checksums_in_a_page():
@@ -150,12 +151,16 @@ def an_exported_page_makes_a_room_and_its_link_leads_there():
             link = first.page.input_value("#share input")
             expect(first.page.inner_text("#share button") == "Copied", "the link is copied")
             expect(len(parse_qs(urlsplit(link).query)["room"][0]) == 19, f"the room's name is long: {link}")
+            expect(first.page.url == link, "a reload would find the room again")
             with Tab(BROWSER, link) as second:
                 expect(
                     [tab.printed("begun") for tab in (first, second)] == [["2", "1"]] * 2, "both have the first's save"
                 )
                 expect(first.page.is_hidden("#share"), "the link goes once the room is full")
-            expect(first.printed("left") == ["2"], "a tab that is closed has left")
+                for key in ("Escape", "ArrowUp", "Enter"):
+                    second.started().page.keyboard.press(key)
+                expect(second.printed("begun")[0] == "0" and "room" not in second.page.url, "a leaver plays offline")
+            expect(first.printed("left") == ["2"], "and is announced to the other")
         with Tab(BROWSER, f"{host}/linked/?room=ws://127.0.0.1:1/x") as led_astray:
             expect("a room's name" in led_astray.message(), "a link cannot name a server")
 

@@ -35,8 +35,8 @@ impl Connection {
                 Received::Opened
             }
             // A browser keeps the reason from the page.
-            Err(Some(false)) if self.is_open => Received::Closed("it was closed".into()),
-            Err(Some(false)) => Received::Closed("it is not running, or the browser refuses it".into()),
+            Err(Some(false)) if self.is_open => Received::Closed("the server has stopped, or was cut off".into()),
+            Err(Some(false)) => Received::Closed("it does not answer".into()),
         })
     }
 

@@ -23,6 +23,8 @@ pub enum Choice {
     Online,
     MakeRoom,
     JoinRoom,
+    /// An online game has been played since, and has taken over the saves and the files.
+    Superseded,
 }
 
 /// What the menu can't do by itself.

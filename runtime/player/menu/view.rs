@@ -112,7 +112,7 @@ impl Menu {
             Page::Fault => ("The game has stopped", ALARM),
             Page::Rooms => ("Play online", ACCENT),
             Page::RoomName => ("Type the room's name", ACCENT),
-            Page::Ended => ("The online game has stopped", ALARM),
+            Page::Ended => ("Playing online has stopped", ALARM),
         };
         let title = shortened(title, room_in(layout.title.size.x / scale));
         canvas.write_centered(
@@ -185,7 +185,7 @@ impl Menu {
     fn label(&self, item: Item) -> &str {
         match item {
             Item::Close(Choice::Resume) => "Resume",
-            Item::Close(Choice::Restart) | Item::Open(Page::ConfirmRestart) => "Restart",
+            Item::Close(Choice::Restart | Choice::Superseded) | Item::Open(Page::ConfirmRestart) => "Restart",
             Item::Close(Choice::Quit) if self.page == Page::Ended => "OK",
             Item::Close(Choice::Quit) if self.is_online => "Leave the room",
             Item::Close(Choice::Quit) => "Quit",

@@ -4,9 +4,10 @@ use web_time::{Duration, Instant};
 
 use super::play::Play;
 use crate::game::Cart;
-use crate::online::{Join, Notice, Progress, Report, RoomAddress, decode, encode, plain};
+use crate::online::{Departure, Join, Notice, Progress, Report, RoomAddress, decode, encode, plain};
 use crate::platform::{Connection, Received};
 use crate::player::{Failure, Plan, Terminal};
+use crate::world::input::Player;
 
 /// The server says something each second.
 const LONGEST_SILENCE: Duration = Duration::from_secs(15);
@@ -37,6 +38,8 @@ pub struct Client<'a> {
     is_connected: bool,
     last_heard: Instant,
     seat: Option<Seat>,
+    /// By player. Each is told of when the game sees it, which is never if the game ends first.
+    departures: [Departure; Player::COUNT],
 }
 
 impl<'a> Client<'a> {
@@ -54,6 +57,7 @@ impl<'a> Client<'a> {
             is_connected: false,
             last_heard: Instant::now(),
             seat: None,
+            departures: [Departure::Quit; Player::COUNT],
         }
     }
 
@@ -66,6 +70,8 @@ impl<'a> Client<'a> {
             (Ok(()), Some(play)) => play.update(),
             (Ok(()), None) => None,
         };
+        let leavers = self.play.iter_mut().flat_map(|play| play.leavers.drain(..));
+        self.news.extend(leavers.map(|it| format!("player {} {}", it.number(), self.departures[it.index()].words())));
         let reports = self.play.iter_mut().flat_map(|play| play.rollback.take_reports());
         reports.for_each(|report| connection.send(encode(&report)));
         self.connection = ending.is_none().then_some(connection);
@@ -88,7 +94,8 @@ impl<'a> Client<'a> {
             match received {
                 Received::Opened => {
                     self.is_connected = true;
-                    connection.send(encode(&Join::new(&self.cart, self.address.players)));
+                    let RoomAddress { players, only_joins, .. } = self.address;
+                    connection.send(encode(&Join { only_joins, ..Join::new(&self.cart, players) }));
                 }
                 Received::Message(bytes) => self.take(decode(&bytes).map_err(nonsense)?, connection)?,
                 Received::Refusal(reason) => return Err(Failure::Call(plain(&reason, 500))),
@@ -106,7 +113,11 @@ impl<'a> Client<'a> {
         let (server, cause) = (&self.address.server, plain(cause, 300));
         Failure::Call(match self.is_connected {
             true => format!("the connection to {server} was lost: {cause}"),
-            false => format!("cannot reach {server}: {cause}. Check the address, and that `console serve` runs there"),
+            false if self.plan.is_released => format!("cannot reach {server}: {cause}. Try again later"),
+            false => format!(
+                "cannot reach {server}: {cause}. Check the address with its ws:// or wss://, and that \
+                 `console serve` runs there"
+            ),
         })
     }
 
@@ -116,7 +127,8 @@ impl<'a> Client<'a> {
             (Notice::Waiting { joined, players }, None, None) => {
                 if self.attendance.replace((joined, players)).is_none() {
                     connection.show_link(Some((&self.address.room, players)));
-                    (self.terminal.note)(&format!("others join with --online {}", self.address));
+                    let made = if joined == 1 { "this is a new room; " } else { "" };
+                    (self.terminal.note)(&format!("{made}others join with --online {}", self.address));
                 }
                 (self.terminal.note)(&format!("waiting for players: {joined} of {players} are here"));
             }
@@ -141,7 +153,7 @@ impl<'a> Client<'a> {
             (Notice::Left(player @ 0..4, how), seat, play) => {
                 seat.iter_mut().filter(|seat| seat.leavers.len() < 4).for_each(|seat| seat.leavers.push(player.into()));
                 play.iter_mut().try_for_each(|play| play.rollback.let_go(player.into())).map_err(nonsense)?;
-                self.news.push(format!("player {} {}", player + 1, how.words()));
+                self.departures[usize::from(player)] = how;
             }
             _ => return Err(nonsense("a message out of turn".into())),
         }

@@ -12,14 +12,17 @@ use super::play::Play;
 use super::waiting;
 use crate::frame::Frame;
 use crate::game::Cart;
-use crate::online::{RoomAddress, check_room_name, new_room_name};
+use crate::online::{RoomAddress, new_room_name};
+use crate::platform;
 use crate::platform::bindings::Command;
 use crate::platform::event::Event;
 use crate::player::devices::DeviceState;
 use crate::player::frontend::Frontend;
 use crate::player::menu::{Choice, Menu, MenuState};
+use crate::player::playing::Playing;
 use crate::player::states::{State, Transition};
 use crate::player::touch::Control;
+use crate::player::ui::TEXT;
 use crate::player::{Failure, Plan, notices};
 use crate::world::camera::Camera;
 use crate::world::input::Input;
@@ -65,6 +68,16 @@ impl<'a> Online<'a> {
         Self { cart, plan, client, menu, latest, devices, choice, has_controls: false, has_failed: false }
     }
 
+    /// A page has no terminal to go back to, so one that came by a link goes on to the game at one machine.
+    fn leave(&mut self) -> Transition<'a> {
+        if self.choice.is_some() || platform::HAS_FILES {
+            return Transition::Pop;
+        }
+        let (cart, plan) = (self.cart.clone(), self.plan);
+        self.has_failed = false;
+        Transition::Replace(Box::new(move |front| Ok(Box::new(Playing::new(front, Ok(cart), plan, None, false)?))))
+    }
+
     fn play(&self) -> Option<&Play<'a>> {
         self.client.as_ref()?.play.as_ref()
     }
@@ -89,13 +102,13 @@ impl<'a> Online<'a> {
         let Some(state) = &mut self.menu else { return false };
         let choice = state.work(front, events);
         let (players, typed) = (Some(state.menu.players), state.menu.typed.trim());
+        let server = self.plan.server_for(&self.cart).unwrap_or_default();
         let room = match choice {
             None => return false,
             Some(Choice::Quit) => return true,
             Some(Choice::MakeRoom) => new_room_name().map(|room| (room, players)),
             // A link may be pasted, but only its room is taken: no other server is ever contacted.
-            Some(Choice::JoinRoom) if typed.contains("://") => RoomAddress::parse(typed).map(|it| (it.room, None)),
-            Some(Choice::JoinRoom) => check_room_name(typed).map(|room| (room, None)),
+            Some(Choice::JoinRoom) => RoomAddress::parse(typed, Some(server)).map(|address| (address.room, None)),
             Some(_) => {
                 self.menu = None;
                 self.devices.resume(front);
@@ -104,8 +117,7 @@ impl<'a> Online<'a> {
         };
         match room {
             Ok((room, players)) => {
-                let server = self.plan.server_for(&self.cart).unwrap_or_default().into();
-                let address = RoomAddress { server, room, players };
+                let address = RoomAddress { server: server.into(), room, players, only_joins: players.is_none() };
                 self.client = Some(Client::join(self.cart.clone(), address, self.plan, false, front.terminal));
                 self.menu = None;
                 self.devices.resume(front);
@@ -163,7 +175,7 @@ impl<'a> Online<'a> {
         let ending = client.update();
         client.news.drain(..).for_each(|news| front.tell(&news));
         let Some(play) = &mut client.play else { return ending };
-        self.choice.iter().for_each(|choice| choice.set(Choice::Restart));
+        self.choice.iter().for_each(|choice| choice.set(Choice::Superseded));
         front.play_sound(&std::mem::take(&mut play.sound), 1);
         let warnings = play.session.game.world_mut().warnings.take();
         front.warn_author(&warnings, self.plan);
@@ -203,13 +215,16 @@ impl<'a> State<'a> for Online<'a> {
     fn frame(&mut self, front: &mut Frontend, events: &[Event]) -> Result<Transition<'a>, Failure> {
         if self.menu.is_some() {
             if self.obey_menu(front, events) {
-                return Ok(Transition::Pop);
+                return Ok(self.leave());
             }
         } else if self.take_events(front, events) {
             self.open_menu(front, self.game_menu(front));
         }
         match self.advance(front) {
-            Some(Ok(())) => return Ok(Transition::Pop),
+            Some(Ok(())) => {
+                front.toasts.add("the online game has ended", TEXT);
+                return Ok(self.leave());
+            }
             // Nobody waits to read why a run that was given a number of ticks has ended.
             Some(Err(failure)) if self.plan.ticks.is_some() => return Err(failure),
             Some(Err(failure)) => {
@@ -236,7 +251,10 @@ impl<'a> State<'a> for Online<'a> {
             return state.draw(front);
         }
         match self.client.as_ref().map(|client| (client, &client.play)) {
-            Some((client, None)) => waiting::draw(&mut canvas, client, &front.keys_for(Command::Leave)),
+            Some((client, None)) => {
+                let leave_key = (!front.touch.is_shown).then(|| front.keys_for(Command::Leave));
+                waiting::draw(&mut canvas, client, leave_key.as_deref());
+            }
             Some((_, Some(play))) if play.waiting_since.is_some_and(|since| since.elapsed() > NOTICEABLE) => {
                 let slowest: Vec<_> = play.rollback.slowest().map(|player| player.number().to_string()).collect();
                 notices::badge(&mut canvas, &format!("waiting for player {}", slowest.join(" and player ")));

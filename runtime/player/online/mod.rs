@@ -9,8 +9,10 @@ use std::time::Duration;
 
 use super::{Failure, Plan, Terminal};
 use crate::game::Cart;
-use crate::online::{RoomAddress, check_room_name};
+use crate::online::RoomAddress;
 use crate::platform::interrupt::interrupted;
+use crate::script::check_syntax;
+use crate::source::{Fault, Faults};
 use client::Client;
 pub use in_window::Online;
 
@@ -23,17 +25,14 @@ impl Plan {
         self.server.as_deref().or(cart.manifest.server.as_deref())
     }
 
-    /// `room` is an address, or with a server to go to, just a name.
     fn address_of(&self, room: &str, cart: &Cart) -> Result<RoomAddress, Failure> {
-        let address = match self.server_for(cart).filter(|_| !room.contains([':', '/'])) {
-            Some(server) => {
-                check_room_name(room).map(|room| RoomAddress { server: server.into(), room, players: None })
-            }
-            None => RoomAddress::parse(room),
-        };
-        address
-            .map(|address| RoomAddress { players: self.players.or(address.players), ..address })
-            .map_err(Failure::Call)
+        // Nobody should wait for others with a cart that cannot begin.
+        let is_in_main = |fault: &&Fault| fault.place.as_ref().is_some_and(|place| *place.file == *cart.files.main());
+        if let Some(fault) = check_syntax(&cart.files).iter().find(is_in_main) {
+            return Err(Faults::from(fault.clone()).into());
+        }
+        let address = RoomAddress::parse(room, self.server_for(cart)).map_err(Failure::Call)?;
+        Ok(RoomAddress { players: self.players.or(address.players), ..address })
     }
 }
 

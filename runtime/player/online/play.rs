@@ -31,7 +31,8 @@ pub struct Play<'a> {
     pub store: Saves,
     /// Of the newest ticks, for the caller to take.
     pub sound: Vec<Stereo>,
-    /// These two are for the caller to reset.
+    /// These three are for the caller to reset.
+    pub leavers: Vec<Player>,
     pub has_changed: bool,
     pub wants_menu: bool,
     pub waiting_since: Option<Instant>,
@@ -109,6 +110,7 @@ impl<'a> Play<'a> {
             input,
             store: Saves::default(),
             sound: sound.clone(),
+            leavers: Vec::new(),
             has_changed: true,
             wants_menu: false,
             waiting_since: None,
@@ -218,6 +220,7 @@ impl<'a> Play<'a> {
             self.was_last_to_press = presses.any(|press| press.event.player == self.player);
         }
         self.wants_menu |= wants_menu && self.was_last_to_press && !self.is_replaying();
+        self.leavers.extend(seen.inputs.iter().filter(|it| it.event.change == Change::Leave).map(|it| it.event.player));
         let is_read = self.session.game.script.print_all(&outputs);
         let failures = self.store.store_all(&outputs.saves).into_iter().chain(self.store.take_warnings());
         failures.for_each(|failure| self.session.game.world_mut().warnings.add(Fault::new(failure)));

@@ -9,8 +9,8 @@ const WIDTH: f32 = 250.0;
 const HEIGHT: f32 = 124.0;
 const SEAT: f32 = 22.0;
 
-/// `leave_key` is what opens the menu.
-pub fn draw(canvas: &mut Canvas, client: &Client, leave_key: &str) {
+/// `leave_key` is what opens the menu, where that has no button on the screen.
+pub fn draw(canvas: &mut Canvas, client: &Client, leave_key: Option<&str>) {
     let scale = if canvas.size.min_element() >= 340.0 && canvas.size.x >= 600.0 { 2.0 } else { 1.0 };
     canvas.fill(Area { corner: Vec2::ZERO, size: canvas.size }, INK.with_alpha(150));
     let panel = Area::around(canvas.size / 2.0, vec2(WIDTH, HEIGHT) * scale);
@@ -19,7 +19,7 @@ pub fn draw(canvas: &mut Canvas, client: &Client, leave_key: &str) {
     let mut write = |y: f32, text: &str, color, size: f32| {
         canvas.write_centered(row(y), &shortened(text, room_in((WIDTH - 12.0) / size)), color, size * scale);
     };
-    write(106.0, &format!("{leave_key} opens the menu"), DIM, 1.0);
+    leave_key.into_iter().for_each(|key| write(106.0, &format!("{key} opens the menu"), DIM, 1.0));
     let Some((joined, players)) = client.attendance else {
         write(40.0, "Connecting to", ACCENT, 1.0);
         return write(56.0, &client.address.server, TEXT, 1.0);

@@ -72,7 +72,7 @@ pub struct Playing<'a> {
 impl<'a> State<'a> for Playing<'a> {
     fn frame(&mut self, front: &mut Frontend, events: &[Event]) -> Result<Transition<'a>, Failure> {
         match self.menu_choice.take() {
-            Choice::Restart => self.restart(front)?,
+            Choice::Restart | Choice::Superseded => self.restart(front)?,
             Choice::Quit => return Ok(self.leave()),
             Choice::Online if let Some(run) = &self.run => {
                 front.defer(events);
@@ -147,7 +147,8 @@ impl<'a> State<'a> for Playing<'a> {
         front.touch.forget_fingers();
         front.use_settings_of(None);
         front.fonts = None;
-        self.run.as_ref().map_or(Ok(()), |run| run.session.finish()).map_err(Failure::Call)?;
+        let run = self.run.as_ref().filter(|_| self.menu_choice.get() != Choice::Superseded);
+        run.map_or(Ok(()), |run| run.session.finish()).map_err(Failure::Call)?;
         let returns_to_menu = self.is_over && self.is_from_cart_menu;
         if self.fault().is_some() && !returns_to_menu { Err(Failure::Reported) } else { Ok(()) }
     }

@@ -34,6 +34,12 @@ pub const ITEMS: &[Item] = &[
         |call| button(call, Controls::released),
     ),
     Item::function(
+        "input.connected",
+        "(player?: integer): boolean",
+        "Whether the player is in this online game, and has not left it. Offline it is always true.",
+        |call| player(call).and_then(|player| call.reply(call.world.input.is_connected(player))),
+    ),
+    Item::function(
         "input.label",
         "(button: Button, player?: integer): string",
         "The name of the key, pad button or touch control that the player has for the button, to show on screen.",

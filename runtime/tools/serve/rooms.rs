@@ -123,7 +123,9 @@ impl Rooms {
             Err(_) => return Err(format!("you were dropped for going silent for {} seconds", PATIENCE.as_secs())),
         };
         let mut rooms = self.by_name.borrow_mut();
-        if rooms.len() >= self.most && !rooms.contains_key(&name) {
+        if join.only_joins && !rooms.contains_key(&name) {
+            return Err(format!("there is no room named {name}; check the name, and that its maker is still waiting"));
+        } else if rooms.len() >= self.most && !rooms.contains_key(&name) {
             return Err(format!("this server is full, at its limit of {} rooms; try again later", self.most));
         }
         rooms.entry(name.clone()).or_insert_with(|| Room::new(join.clone())).join(member.clone(), &join)?;

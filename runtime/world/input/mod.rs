@@ -109,6 +109,11 @@ impl Input {
         self.devices.iter_mut().for_each(|devices| devices.typing.forget_pending());
     }
 
+    /// Offline every player is, since anyone may pick up a pad.
+    pub fn is_connected(&self, player: Player) -> bool {
+        (self.online_players == 0 || player.index() < self.online_players) && !self.player(player).end.is_gone
+    }
+
     /// What this tick sees of a player.
     pub fn player(&self, player: Player) -> &Controls {
         &self.latched[player.index()]
@@ -135,7 +140,6 @@ pub struct Controls {
     released: u64,
     look: DVec2,
     wheel: f64,
-    has_left: bool,
 }
 
 /// The part of a player's controls that stays as it is until changed.
@@ -145,6 +149,7 @@ struct Resting {
     sticks: [DVec2; 2],
     /// `None` until the pointer is first placed, so that placing it is no movement.
     pointer: Option<DVec2>,
+    is_gone: bool,
 }
 
 impl Controls {
@@ -189,7 +194,7 @@ impl Controls {
 
     /// True in the one tick in which the player leaves an online game.
     pub fn has_left(&self) -> bool {
-        self.has_left
+        self.end.is_gone && !self.start.is_gone
     }
 
     fn begin_tick(&mut self) {
@@ -213,7 +218,7 @@ impl Controls {
             Change::Text(_) => {}
             Change::Leave => {
                 self.released |= std::mem::take(&mut self.end.held);
-                (self.end.sticks, self.has_left) = (Default::default(), true);
+                (self.end.sticks, self.end.is_gone) = (Default::default(), true);
             }
         }
     }
@@ -241,7 +246,7 @@ impl Controls {
         if self.wheel != 0.0 {
             emit(Change::Wheel(self.wheel));
         }
-        if self.has_left {
+        if self.has_left() {
             emit(Change::Leave);
         }
     }

@@ -8,7 +8,7 @@ use crate::support::Cart;
 const STAGE: &str = "local ui = require('ui') local function say(word) return function(...) print(word, ...) end end ";
 
 /// Plays a step every other tick from tick 2. A word is a tap of that button, `2:a` is player 2's, and `30,40` is a
-/// click there. `+a` and `-a` press and release, `@30,40` points, `^1,0` tilts, `'ab` types and `.` waits.
+/// click there. `+a` and `-a` press and release, `@30,40` points, `^1,0` tilts, `'ab` types, `!` leaves, `.` waits.
 fn play(lua: &str, steps: &str) -> Vec<String> {
     let mut inputs: Vec<Value> = Vec::new();
     let place = |text: &str| text.split(',').map(|number| number.parse::<f64>().unwrap()).collect::<Vec<_>>();
@@ -19,6 +19,7 @@ fn play(lua: &str, steps: &str) -> Vec<String> {
         };
         match step.split_at(1) {
             (".", _) => {}
+            ("!", _) => add(0, "leave", json!(true)),
             ("+", button) => add(0, "press", json!([button])),
             ("-", button) => add(0, "release", json!([button])),
             ("@", at) => add(0, "pointer", json!(place(at))),
@@ -119,6 +120,9 @@ fn online_each_player_has_a_pointer_and_a_keyboard() {
     assert_eq!(play(&menu(""), "3:60,15 2:@60,15 2:+click 3:@60,99 2:-click 60,15"), ["A 3", "A 2", "A 1"]);
     assert_eq!(play(&menu("player = 2,"), "3:60,15 2:60,15 60,15"), ["A 2"]);
     assert_eq!(play(&menu("ui.field('', say('name')),"), "2:a 'x 2:'y 3:'z"), ["name y 2"]);
+    let under_a_leavers = format!("{} ui.menu{{player = 2, pause = true, ui.label('Mine')}}", menu(""));
+    let lua = format!("{under_a_leavers} function game.update() print(engine.time_scale, input.connected(2)) end");
+    assert_eq!(play(&lua, "2:!"), ["0.0 true", "0.0 false", "1.0 false", "1.0 false"]);
 }
 
 #[test]

@@ -152,5 +152,8 @@ fn mistakes_in_the_call_say_how_to_mend_them() {
     run(&["--players", "2"]).says(&["goes with --online"]);
     let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     refused(&cart, closed, &[]).says(&["cannot reach ws://127.0.0.1", "console serve"]);
+    Cart::new("print(")
+        .console(&["run", "--headless", "--ticks=1", "--online=ws://127.0.0.1:1"])
+        .fails_with(&["main.lua:1"]);
     cart.with_json("cart.json", json!({ "server": "example.com" })).run(0).fails_with(&["cart.json:2", "wss://"]);
 }

@@ -17,9 +17,9 @@ impl Stranger {
         Self(tungstenite::client(format!("ws://proxy.example/games/{room}"), stream).unwrap().0)
     }
 
-    /// Protocol 1, a console's version, the title "it", checksum 7, 60 ticks a second, and no count of players.
+    /// Protocol 1, a console's version, the title "it", checksum 7, 60 ticks a second, no count of players, and any room.
     fn joining(server: &Server, room: &str, version: &str) -> Self {
-        let join = [&[1, version.len() as u8], version.as_bytes(), b"\x02it\x07\x3c\x00"].concat();
+        let join = [&[1, version.len() as u8], version.as_bytes(), b"\x02it\x07\x3c\x00\x00"].concat();
         Self::at(server, room).sending([Message::binary(join)])
     }
 
@@ -66,6 +66,13 @@ fn another_version_is_refused_by_name_and_so_is_a_room_too_many() {
     drop(first);
     let has_seat = || Stranger::joining(&server, "other", "9.9").0.read().is_ok_and(|it| !it.is_text());
     server.process.until("the empty room to go", || has_seat().then_some(()));
+}
+
+#[test]
+fn a_name_that_is_typed_to_join_makes_no_room() {
+    let server = Server::start(&[]);
+    let only_joining = Message::binary(&b"\x01\x011\x02it\x07\x3c\x00\x01"[..]);
+    Stranger::at(&server, "Typo").sending([only_joining]).hears("there is no room named typo");
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn the_menu_makes_a_room_and_the_game_goes_on_under_it() {
     window.keys("Escape Up Up Up Return Down Right Right Right Up Return");
     window.until_it_says("1 of 2");
     let said = window.output();
-    let room = said.lines().find_map(|line| line.strip_prefix("others join with")?.rsplit('/').next()).unwrap();
+    let room = said.lines().find_map(|line| line.split_once("others join with")?.1.rsplit('/').next()).unwrap();
     let guest = join(&cart, server.port, room, &["--ticks", "100000"]);
     window.until_it_says("ticks");
     window.until_color(0x010203, true);
@@ -51,7 +51,7 @@ fn the_menu_makes_a_room_and_the_game_goes_on_under_it() {
 fn a_typed_name_joins_a_room_and_a_lost_server_is_explained() {
     let (server, cart) = served();
     let first = join(&cart, server.port, "fox-den", &["--ticks", "100000"]);
-    let window = Window::on(&cart, &["run"]);
+    let window = Window::on(&cart, &["run", "--record", "out/play.json"]);
     window.keys("Escape Up Up Up Return Down Down Return");
     window.until_color(ACCENT, true);
     // Keys type only once the page that takes them is on show.
@@ -67,4 +67,7 @@ fn a_typed_name_joins_a_room_and_a_lost_server_is_explained() {
     drop(server);
     window.until_color(ALARM, true);
     window.until_it_says("was lost");
+    window.interrupt();
+    assert_eq!(cart.read_json("out/play.json")["online_players"], 2);
+    assert!(cart.read_json("out/play-take-1.json")["online_players"].is_null());
 }

@@ -4,8 +4,6 @@ const share = element("#share", HTMLFormElement);
 const link = element("#share input", HTMLInputElement);
 const copy = element("#share button", HTMLButtonElement);
 
-/** @type {WebSocket | undefined} */
-let socket;
 /** @type {(Uint8Array | string | boolean)[]} messages, after `true` for the opening and before `false` for the end */
 let received = [];
 /** @type {Worker | undefined} */
@@ -18,6 +16,22 @@ share.addEventListener("submit", (event) => {
   copy.textContent = document.execCommand("copy") ? "Copied" : "Select and copy";
 });
 
+/**
+ * Gives the page's address these fields of a link in place of those that it has, so that a reload finds the room again.
+ * @param {Record<string, string>} fields
+ */
+function showInAddress(fields) {
+  const address = new URL(location.href);
+  for (const key of ["room", "players", "served"]) address.searchParams.delete(key);
+  for (const [key, value] of Object.entries(fields)) address.searchParams.set(key, value);
+  try {
+    history.replaceState(null, "", address);
+  } catch {
+    // A sandboxed frame keeps its address.
+  }
+  return address.href;
+}
+
 Object.assign(page, {
   /** @param {string} address */
   connect(address) {
@@ -25,11 +39,12 @@ Object.assign(page, {
     const queue = [];
     received = queue;
     try {
-      socket = new WebSocket(address);
+      room.socket = new WebSocket(address);
     } catch (why) {
       queue.push(`the browser refuses this page the server: ${why instanceof Error ? why.message : why}`);
       return;
     }
+    const { socket } = room;
     socket.binaryType = "arraybuffer";
     socket.onopen = () => queue.push(true);
     socket.onclose = () => queue.push(false);
@@ -41,30 +56,29 @@ Object.assign(page, {
 
   /** @param {Uint8Array<ArrayBuffer>} message */
   send(message) {
-    if (socket?.readyState === WebSocket.OPEN) socket.send(message);
+    if (room.socket?.readyState === WebSocket.OPEN) room.socket.send(message);
   },
 
   receive: () => received.shift(),
 
   disconnect() {
-    socket?.close();
+    room.socket?.close();
+    room.socket = undefined;
+    showInAddress({});
     timer?.terminate();
     if (share.contains(document.activeElement)) keyboard.target.focus();
     share.hidden = true;
   },
 
   /**
-   * @param {string} [room]
+   * @param {string} [name]
    * @param {number} [players]
    */
-  showLink(room, players) {
+  showLink(name, players) {
     if (share.contains(document.activeElement)) keyboard.target.focus();
-    share.hidden = room === undefined;
-    if (room === undefined) return;
-    const address = new URL(location.href);
-    address.search = new URLSearchParams({ room, players: String(players) }).toString();
-    address.hash = "";
-    link.value = address.href;
+    share.hidden = name === undefined;
+    if (name === undefined) return;
+    link.value = showInAddress({ room: name, players: String(players), ...(game.served && { served: "1" }) });
     copy.textContent = "Copy link";
   },
 });

@@ -21,6 +21,8 @@ const again = element("#notice button", HTMLButtonElement);
 again.addEventListener("click", () => location.reload());
 
 let hasEnded = false;
+/** @type {{ socket?: WebSocket }} set by `online.js` while the game is in a room */
+const room = {};
 /** @type {{ target: HTMLElement }} what takes the keys: the canvas, or the field of `typing.js` */
 const keyboard = { target: canvas };
 
@@ -238,17 +240,18 @@ async function start() {
   progress.max = game.player.bytes + game.cart.bytes;
   const [cart] = await Promise.all([loadCart(), loadPlayer()]);
   const query = new URLSearchParams(location.search);
-  const [seed, room, players] = ["seed", "room", "players"].map((name) => query.get(name) ?? undefined);
+  const [seed, name, players] = ["seed", "room", "players"].map((key) => query.get(key) ?? undefined);
   // `console serve` has its rooms beside its page.
   const server = game.served ? new URL(".", location.href).href.replace(/^http(.*)\/$/, "ws$1") : undefined;
-  wasm_bindgen.play(cart, game.dev, seed, server, room, players);
+  wasm_bindgen.play(cart, game.dev, seed, server, name, players);
 }
 
 /** @param {number} version */
 async function followSaves(version) {
   // While `console serve` is stopped there is no answer, and the game plays on.
   const now = await fetch("version").then((reply) => reply.json(), ignore);
-  if (now !== undefined && now !== version) location.reload();
+  // An online game is played to its end first.
+  if (now !== undefined && now !== version && !room.socket) location.reload();
   else setTimeout(followSaves, now === undefined ? 2000 : 250, version);
 }
 
