@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use crate::online::{Server, join};
 use crate::support::{Cart, Ran, files_under, repository};
 
 const DIGEST: &str = include_str!("digest.lua");
@@ -60,6 +61,19 @@ macro_rules! replays {
 }
 
 replays!(apartment, beetles, brawler, crew, crowd, fenlight, hero, maestro, tumble, vagant, wardrobe);
+
+#[test]
+#[ignore = "needs Wine"]
+fn windows_and_linux_play_the_brawler_in_one_room() {
+    let (cart, server) = (Cart::new(""), Server::start(&[]));
+    copy(&repository("carts/brawler"), &cart.path);
+    cart.write("main.lua", [&cart.read("main.lua")[..], DIGEST.as_bytes()].concat());
+    let cart = exported(cart);
+    let on_linux = join(&cart, server.port, "den", &["--ticks", "300"]);
+    let room = format!("--online=ws://127.0.0.1:{}/den", server.port);
+    let on_windows = Ran::of(wine(&cart).args(["--headless", "--ticks=300", &room])).lines();
+    assert!(on_windows.iter().any(|line| line.contains("0x")) && on_windows == on_linux.ended().lines());
+}
 
 #[test]
 #[ignore = "needs Wine"]

@@ -157,3 +157,10 @@ fn mistakes_in_the_call_say_how_to_mend_them() {
         .fails_with(&["main.lua:1"]);
     cart.with_json("cart.json", json!({ "server": "example.com" })).run(0).fails_with(&["cart.json:2", "wss://"]);
 }
+
+#[test]
+fn a_recording_in_the_first_format_still_plays() {
+    let sample = std::fs::read(crate::support::repository("tests/samples/online-recording-1.json")).unwrap();
+    let ran = presses().with("old.json", sample).console(&["run", "--headless", "--scenario", "old.json"]);
+    assert_eq!(ran.lines(), ["press 3 2 Z", "text 2 5 hi", "left 3", "release 3"]);
+}
