@@ -132,7 +132,7 @@ fn players_are_found_in_order_and_another_version_is_refused() {
     for folder in ["data/marrow/players/windows", "bin/players/windows", "named/windows"] {
         installed = installed.with_player(folder, VERSION);
         installed.export("--out game.exe").passes();
-        assert!(installed.text("game.exe").starts_with(&format!("marrow-player.exe of {folder};PK")));
+        assert!(installed.text("game.exe").starts_with(&format!("small marrow-player.exe of {folder};PK")));
     }
     let installed = installed.with_player("named/windows", "0.0.9");
     installed.export("--out game.exe").exits(2).says(&["named/windows", "0.0.9", VERSION, "./dev players windows"]);
@@ -140,7 +140,7 @@ fn players_are_found_in_order_and_another_version_is_refused() {
 }
 
 #[test]
-fn a_page_carries_the_importers_only_for_a_cart_that_needs_them() {
+fn a_game_carries_the_importers_only_for_a_cart_that_needs_them() {
     let ogg = fs::read(repository("tests/samples/half-second-440.ogg")).unwrap();
     let triangle = b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3";
     for (file, bytes, is_small) in [
@@ -149,7 +149,7 @@ fn a_page_carries_the_importers_only_for_a_cart_that_needs_them() {
         ("tone.ogg", &ogg, false),
         ("misnamed.wav", &ogg, false),
     ] {
-        let installed = Installed::new().with_player("named/web", VERSION);
+        let installed = Installed::new().with_player("named/web", VERSION).with_player("named/windows", VERSION);
         installed.cart.write("main.lua", "print(cart.has('model', 'prop'))");
         installed.cart.write(file, bytes);
         installed.export("--target web --out out/site/").passes();
@@ -157,6 +157,8 @@ fn a_page_carries_the_importers_only_for_a_cart_that_needs_them() {
             assert_eq!(installed.text(&format!("out/site/{name}")).starts_with("small"), is_small, "{file}");
         }
         assert_eq!(installed.text("out/site/index.html").contains("small player.js"), is_small, "{file}");
+        installed.export("--out out/game.exe").passes();
+        assert_eq!(installed.text("out/game.exe").starts_with("small"), is_small, "{file}");
     }
 }
 
@@ -223,10 +225,13 @@ fn a_bundle_plays_the_cart_among_its_resources() {
     installed.cart.write("cart.json", r#"{"id": "my game", "title": "<Tom> & Jerry"}"#);
     installed.export("--target macos --out Tom.zip").passes();
     let programs: Vec<_> = unzip(installed.cart.read("Tom.zip")).into_iter().filter(|entry| entry.1 == 0o755).collect();
-    assert_eq!(programs, [("Tom.app/Contents/MacOS/game".into(), 0o755, b"marrow-player of named/macos;".into())]);
+    assert_eq!(
+        programs,
+        [("Tom.app/Contents/MacOS/game".into(), 0o755, b"small marrow-player of named/macos;".into())]
+    );
 
-    fs::remove_file(installed.path("named/macos/marrow-player")).unwrap();
-    installed.link(PLAYER, "named/macos/marrow-player");
+    fs::remove_file(installed.path("named/macos/small/marrow-player")).unwrap();
+    installed.link(PLAYER, "named/macos/small/marrow-player");
     installed.export("--out ../Tom.app").passes();
     let contents = installed.cart.home.path().join("Tom.app/Contents");
     assert!(fs::read(contents.join("MacOS/game")).unwrap() == fs::read(PLAYER).unwrap(), "nothing is appended");
