@@ -7,6 +7,7 @@ use super::Join;
 use super::message::{PROTOCOL, plain};
 use crate::assets::{import, stamp};
 use crate::game::Cart;
+use crate::saves::format;
 use crate::source::{composed, extension, kinds, without_mark};
 
 impl Join {
@@ -51,5 +52,5 @@ fn checksum(cart: &Cart) -> u32 {
 }
 
 fn is_scenario_or_save(json: &[u8]) -> bool {
-    json.starts_with(br#"{"format": "save/"#) || String::from_utf8_lossy(json).contains("\"scenario/1\"")
+    format::is_save(json) || String::from_utf8_lossy(json).contains("\"scenario/1\"")
 }

@@ -48,6 +48,25 @@ pub struct Confirmed {
     pub ending: Option<Ending>,
 }
 
+impl Confirmed {
+    /// Plays one tick through `play`, and holds back all that it gives out.
+    pub fn of(
+        game: &mut Game,
+        observer: &mut Observer,
+        last_tick: Option<u64>,
+        play: impl FnOnce(&mut Game) -> Result<(), Faults>,
+    ) -> Self {
+        game.script.hold_outputs();
+        let outcome = play(game);
+        let (outputs, seen) = (game.script.release_outputs(), observer.observe(game));
+        let mut world = game.world_mut();
+        let (sound, wants_menu) = (world.take_sound(), std::mem::take(&mut world.input.wants_menu));
+        let is_over = world.has_quit || last_tick == Some(world.clock.tick);
+        let ending = outcome.err().map(Ending::Fault).or(is_over.then_some(Ending::Over));
+        Self { outputs, seen, sound, wants_menu, ending }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ending {
     /// The cart has quit, or this machine's last tick has come.
@@ -208,6 +227,10 @@ impl Rollback {
         Some(confirmed)
     }
 
+    pub fn last_sent_tick(&self) -> u64 {
+        self.progress.ticks_of(self.player).into()
+    }
+
     pub fn desync(&self) -> Option<&Ending> {
         self.desync.as_ref()
     }
@@ -296,17 +319,14 @@ impl Rollback {
             }
         }
         let last_voice = game.world().mixer.last_started();
-        game.script.hold_outputs();
-        let outcome = game.tick();
-        let (outputs, seen) = (game.script.release_outputs(), self.observer.observe(game));
-        let mut world = game.world_mut();
-        self.late_sounds.iter_mut().for_each(|late| late.observe(&mut world, last_voice, is_replay));
-        let (sound, wants_menu) = (world.take_sound(), std::mem::take(&mut world.input.wants_menu));
-        let is_over = world.has_quit || self.last_tick == Some(tick.into());
-        let ending = outcome.err().map(Ending::Fault).or(is_over.then_some(Ending::Over));
-        let mut heard = if is_replay { Vec::new() } else { sound.clone() };
+        let played = Confirmed::of(game, &mut self.observer, self.last_tick, |game| {
+            let outcome = game.tick();
+            self.late_sounds.iter_mut().for_each(|late| late.observe(&mut game.world_mut(), last_voice, is_replay));
+            outcome
+        });
+        let mut heard = if is_replay { Vec::new() } else { played.sound.clone() };
         self.late_sounds.iter_mut().for_each(|late| late.add_to(&mut heard));
-        self.played.push_back(Confirmed { outputs, seen, sound, wants_menu, ending });
+        self.played.push_back(played);
         heard
     }
 

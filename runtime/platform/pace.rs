@@ -12,6 +12,9 @@ pub struct Pace {
 }
 
 impl Pace {
+    /// Ticks that are still due after this much work are dropped, so that a heavy cart leaves the window alive.
+    pub const LONGEST_BURST: Duration = Duration::from_millis(50);
+
     pub fn pass(&mut self, elapsed: Duration, ticks_per_second: f64) {
         self.owed += elapsed.as_secs_f64().min(LONGEST_CATCH_UP) * ticks_per_second;
     }

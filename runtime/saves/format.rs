@@ -30,6 +30,11 @@ pub fn encode(json: &str) -> Vec<u8> {
     format!("{{\"format\": \"{FORMAT}\", \"data\": {json}}}\n").into_bytes()
 }
 
+/// Whether a file begins as [`encode`] has a save of any version begin.
+pub fn is_save(bytes: &[u8]) -> bool {
+    bytes.starts_with(br#"{"format": "save/"#)
+}
+
 pub fn decode(bytes: &[u8]) -> Result<Value, Unreadable> {
     let damaged = |cause: &str| Unreadable::Damaged(cause.to_owned());
     if bytes.len() > SAVE_BYTES {

@@ -82,7 +82,7 @@ impl Call<'_> {
         let Some(frame) = current_frames(self.lua).into_iter().next() else { return };
         let site = scripts.writes_into(field).find(|site| site.line == frame.line && *site.file == frame.source);
         let warning = Fault::new(spelling::written_into_copy(field));
-        if let Some(site) = site.filter(|_| self.world.is_new_slip(&warning)) {
+        if let Some(site) = site.filter(|_| self.world.is_new_typo(&warning)) {
             self.world.warn_of_typo(site.fault(&self.host.files, warning.message).lint(WRITE_UNUSED));
         }
     }

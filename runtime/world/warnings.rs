@@ -45,12 +45,12 @@ impl World {
     }
 
     /// Whether it has been shown neither in play nor when the cart was loaded.
-    pub fn is_new_slip(&self, warning: &Fault) -> bool {
+    pub fn is_new_typo(&self, warning: &Fault) -> bool {
         self.warnings.is_new(warning) && !self.library.reported.contains(&warning.message)
     }
 
     pub fn warn_of_typo(&mut self, warning: Fault) {
-        if self.is_new_slip(&warning) {
+        if self.is_new_typo(&warning) {
             self.warnings.add(warning);
         }
     }

@@ -1,7 +1,6 @@
 //! An online game in the window. The others play on, so its menus lie over a game that never stops.
 
 use std::cell::Cell;
-use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -198,9 +197,10 @@ impl<'a> Online<'a> {
         let is_of_cart = faults.iter().any(|fault| fault.place.is_some());
         let menu = if is_of_cart { Menu::for_fault(&faults) } else { Menu::for_ending(&faults) };
         self.open_menu(front, menu.in_online_game());
-        let name = format!("{}.json", self.cart.files.name());
-        let text = self.play().filter(|_| is_of_cart).map(|play| play.session.recording_text(Path::new(&name)));
-        self.menu.iter_mut().zip(text).for_each(|(state, text)| state.recording = Some((name.clone(), text)));
+        let recording = self.play().filter(|_| is_of_cart).map(|play| play.session.named_recording(""));
+        if let Some(state) = &mut self.menu {
+            state.recording = recording;
+        }
     }
 
     fn picture(&self) -> Arc<Frame> {

@@ -18,9 +18,6 @@ use crate::source::{Fault, Faults};
 use crate::world::input::{Change, Input, Player};
 use crate::world::sound::{LateSounds, Stereo};
 
-/// Ticks that are still due after this much work are dropped, so that a heavy cart leaves the window alive.
-const LONGEST_BURST: Duration = Duration::from_millis(50);
-
 pub struct Play<'a> {
     pub session: Session<'a>,
     pub rollback: Rollback,
@@ -39,8 +36,6 @@ pub struct Play<'a> {
     pub pace: Pace,
     /// Tick 0, until the first update.
     loaded: Option<Confirmed>,
-    /// The last tick whose inputs have been sent.
-    sent: u64,
     was_last_to_press: bool,
     last_update: Instant,
     costs: Costs,
@@ -89,16 +84,10 @@ impl<'a> Play<'a> {
             scenario.own_buttons.check(&cart.manifest.buttons)?;
             scenario.feed_tick(0, &mut input);
         }
-        let session = Session::around(game, plan, setup.scene.clone(), is_headless, true, terminal)?;
-        let (game, mut observer) = (&session.game, Observer::default());
+        let mut session = Session::around(game, plan, setup.scene.clone(), is_headless, true, terminal)?;
+        let (game, mut observer) = (&mut session.game, Observer::default());
         game.interpolate_frames();
-        game.script.hold_outputs();
-        let outcome = game.load();
-        let is_over = game.has_quit() || plan.ticks == Some(0);
-        let (outputs, seen) = (game.script.release_outputs(), observer.observe(game));
-        let sound = game.world_mut().take_sound();
-        game.world_mut().input.wants_menu = false;
-        let ending = outcome.err().map(Ending::Fault).or(is_over.then_some(Ending::Over));
+        let loaded = Confirmed::of(game, &mut observer, plan.ticks, |game| game.load());
 
         let mut rollback = Rollback::new(game, seat.player, seat.progress, observer, plan.ticks);
         rollback.late_sounds = (!is_headless && plan.wav.is_none()).then(LateSounds::default);
@@ -109,14 +98,13 @@ impl<'a> Play<'a> {
             player: Player::ALL[seat.player],
             input,
             store: Saves::default(),
-            sound: sound.clone(),
+            sound: loaded.sound.clone(),
             leavers: Vec::new(),
             has_changed: true,
             wants_menu: false,
             waiting_since: None,
             pace: Pace::default(),
-            loaded: Some(Confirmed { outputs, seen, sound, wants_menu: false, ending }),
-            sent: 0,
+            loaded: Some(Confirmed { wants_menu: false, ..loaded }),
             was_last_to_press: false,
             last_update: Instant::now(),
             costs: Costs::default(),
@@ -125,7 +113,7 @@ impl<'a> Play<'a> {
 
     /// Whether a scenario gives the next inputs.
     pub fn is_replaying(&self) -> bool {
-        self.session.plan.scenario.as_ref().is_some_and(|scenario| self.sent < scenario.ticks)
+        self.session.plan.scenario.as_ref().is_some_and(|scenario| self.rollback.last_sent_tick() < scenario.ticks)
     }
 
     /// Plays the ticks that are due. Gives the outcome, if the game has ended.
@@ -157,8 +145,8 @@ impl<'a> Play<'a> {
         let files = &self.session.game.cart.files;
         let infix = format!("{infix}-player{}", self.player.number());
         if self.session.plan.is_released || !platform::HAS_FILES {
-            let name = format!("{}{infix}.json", files.name());
-            return storage::offer_file(&name, self.session.recording_text(Path::new(&name)).as_bytes());
+            let (name, text) = self.session.named_recording(&infix);
+            return storage::offer_file(&name, text.as_bytes());
         }
         let path = new_file(files, &infix, "json");
         self.session.save_recording(&path).map(|()| format!("saved {}", way(Path::new("."), &path)))
@@ -178,7 +166,7 @@ impl<'a> Play<'a> {
                 }
             }
             self.costs.add(tick_began.elapsed(), rate);
-            if self.waiting_since.is_some() || began.elapsed() > LONGEST_BURST {
+            if self.waiting_since.is_some() || began.elapsed() > Pace::LONGEST_BURST {
                 self.pace.forgive();
             }
         }
@@ -186,7 +174,7 @@ impl<'a> Play<'a> {
     }
 
     fn advance(&mut self) -> Result<(), String> {
-        let Self { session, input, sent, .. } = self;
+        let Self { session, input, .. } = self;
         let scenario = session.plan.scenario.as_ref();
         let own_entries = |tick| {
             // A scenario is read ahead, so each of its inputs lands in its own tick, where the cart may be typing.
@@ -194,7 +182,6 @@ impl<'a> Play<'a> {
                 input.local_mut().typing.is_on = true;
                 scenario.feed_tick(tick, input);
             }
-            *sent = tick;
             input.latch();
             Entry::all_of(input)
         };

@@ -5,7 +5,6 @@ mod inspector;
 mod timeline;
 
 use std::cell::Cell;
-use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -220,10 +219,7 @@ impl<'a> Playing<'a> {
     }
 
     fn recording(&self) -> Option<Recording> {
-        let session = &self.run.as_ref()?.session;
-        let name = format!("{}.json", session.game.cart.files.name());
-        let text = session.recording_text(Path::new(&name));
-        Some((name, text))
+        Some(self.run.as_ref()?.session.named_recording(""))
     }
 
     fn is_moving(&self) -> bool {

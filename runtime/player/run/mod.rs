@@ -16,9 +16,6 @@ use crate::platform::Pace;
 use crate::source::Faults;
 use crate::world::input::Player;
 
-/// Ticks that are still due after this much work are dropped, so that a heavy cart leaves the window alive.
-const LONGEST_BURST: Duration = Duration::from_millis(50);
-
 pub struct Run<'a> {
     pub session: Session<'a>,
     pub fault: Option<Faults>,
@@ -82,7 +79,7 @@ impl<'a> Run<'a> {
         self.pace.pass(elapsed, rate / slowness as f64);
         while self.can_go_on() && !self.wants_menu() && self.pace.take_tick() {
             self.tick(slowness, front);
-            if began.elapsed() > LONGEST_BURST {
+            if began.elapsed() > Pace::LONGEST_BURST {
                 self.pace.forgive();
             }
             // Only the last two ticks of a burst are ever seen.

@@ -177,9 +177,11 @@ impl<'a> Session<'a> {
         self.recorder.as_ref().map_or(Ok(()), |recorder| recorder.lock().save(path))
     }
 
-    /// What [`Self::save_recording`] would write there.
-    pub fn recording_text(&self, path: &Path) -> String {
-        self.recorder.as_ref().map(|recorder| recorder.lock().text(path)).unwrap_or_default()
+    /// The recording as a file to hand to a player: its name, which ends in `infix`, and its text.
+    pub fn named_recording(&self, infix: &str) -> (String, String) {
+        let name = format!("{}{infix}.json", self.game.cart.files.name());
+        let text = self.recorder.as_ref().map(|recorder| recorder.lock().text(Path::new(&name)));
+        (name, text.unwrap_or_default())
     }
 
     /// Brings the plan's files up to date. A recording that can't be written goes to the terminal instead.

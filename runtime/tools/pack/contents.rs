@@ -10,6 +10,7 @@ use clap::ValueEnum;
 use crate::assets::{import, library, stamp};
 use crate::game::Cart;
 use crate::player::outputs::takes;
+use crate::saves::format;
 use crate::source::{Files, composed, extension, kinds};
 use crate::tools::inspect::Sheet;
 
@@ -48,7 +49,7 @@ pub fn select(cart: &Cart) -> Vec<(&str, Option<Omission>)> {
     let linked: BTreeSet<&str> = read.flat_map(|path| import::linked_files(path, files)).collect();
     let included: BTreeSet<&str> = cart.manifest.included.iter().map(String::as_str).collect();
     let strings = LazyCell::new(|| Strings::of(files));
-    let is_save = |path: &str| files.read(path).is_ok_and(|bytes| bytes.starts_with(br#"{"format": "save/"#));
+    let is_save = |path: &str| files.read(path).is_ok_and(|bytes| format::is_save(&bytes));
     let omission = |path: &str| {
         let (kind, stem) = (extension(path), Path::new(path).file_stem().unwrap_or_default().to_string_lossy());
         let is_untouched = || files.read(path).is_ok_and(|bytes| stamp::is_intact(Cursor::new(bytes)).unwrap_or(false));
