@@ -23,6 +23,7 @@ MAPS = {
     "bones",
     "weights",
     "states",
+    "labels",
 }
 FREE = {"state", "saves", "value"}
 
