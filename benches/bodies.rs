@@ -1,7 +1,6 @@
 //! What a tick of rigid bodies costs, beside bare rapier and as the scene grows: `cargo bench --bench bodies`.
-//! `CONSOLE` names another console to time, and `BEFORE` one without physics to compare it with.
+//! `BEFORE` names a console without physics to compare it with.
 
-#[expect(dead_code)]
 mod runs;
 
 use std::io::{BufRead, BufReader};
@@ -105,7 +104,7 @@ fn on_ground(side: usize) -> String {
 }
 
 fn main() {
-    let console = std::env::var("CONSOLE").unwrap_or(env!("CARGO_BIN_EXE_console").into());
+    let console = runs::console();
     let (console, row) = (&console, |what: &str, cases: [runs::Case; 2]| {
         let best = runs::best_of(ROUNDS, &cases);
         println!("| {what} | {:.4} | {:.4} | {:.2} |", best[0], best[1], best[0] / best[1]);

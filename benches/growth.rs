@@ -1,6 +1,5 @@
 //! How the cost of making and checking assets grows when they are ten times as large: `cargo bench --bench growth`.
 
-#[expect(dead_code)]
 mod runs;
 
 use std::f64::consts::TAU;
@@ -85,7 +84,7 @@ fn case(files: Vec<(String, String)>, arguments: &[&str]) -> runs::Case<'static>
     let arguments: Vec<String> = arguments.iter().map(ToString::to_string).collect();
     Box::new(move || {
         let start = Instant::now();
-        runs::output(Command::new(env!("CARGO_BIN_EXE_console")).args(&arguments).current_dir(&cart));
+        runs::output(Command::new(runs::console()).args(&arguments).current_dir(&cart));
         start.elapsed().as_secs_f64() * 1e3
     })
 }

@@ -51,7 +51,8 @@ fn time(program: &[&str], setup: &str, turns: u32, turn: &[&str]) -> f64 {
 
 fn main() {
     println!("| ns for one turn | Marrow | stock Lua | ratio |\n|---|--:|--:|--:|");
-    let marrow = [env!("CARGO_BIN_EXE_console"), "run", "--headless", "--ticks=0"];
+    let console = runs::console();
+    let marrow = [&console, "run", "--headless", "--ticks=0"];
     for &(what, setup, turns, turn) in CASES {
         let cases = [&marrow[..], &["lua5.4"]].map(|program| Box::new(move || time(program, setup, turns, turn)) as _);
         runs::compare(5, what, cases);

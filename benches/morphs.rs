@@ -1,9 +1,5 @@
 //! What morphs cost a crowd, beside the same crowd of a model that has none.
 
-use std::process::Command;
-
-use serde_json::Value;
-
 mod runs;
 
 const CHARACTERS: usize = 400;
@@ -29,9 +25,7 @@ fn time(morphs: usize, start: &str) -> f64 {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let main = format!("local COUNT, MORPHS = {CHARACTERS}, {morphs} {}", CROWD.replace("START", start));
     std::fs::write(folder.path().join("main.lua"), main).expect("a temporary file");
-    let mut bench = Command::new(env!("CARGO_BIN_EXE_console"));
-    bench.arg("bench").arg(folder.path()).args(["--ticks=9", "--json"]);
-    let report: Value = serde_json::from_str(&runs::output(&mut bench)).expect("a report");
+    let report = runs::bench(folder.path(), &["--ticks=9"]);
     assert_eq!(report["triangles"], 960 * CHARACTERS, "some characters are out of view");
     report["ms"]["tick"]["median"].as_f64().expect("a median")
 }

@@ -4,6 +4,7 @@
 
 #[path = "../tests/all/online/proxy.rs"]
 mod proxy;
+mod runs;
 
 use std::io::{BufRead, BufReader};
 use std::net::TcpStream;
@@ -18,7 +19,7 @@ use tungstenite::{Message, WebSocket};
 const ROOMS: usize = 200;
 
 fn console() -> Command {
-    Command::new(std::env::var("CONSOLE").unwrap_or(env!("CARGO_BIN_EXE_console").into()))
+    Command::new(runs::console())
 }
 
 fn serve() -> (Child, u16) {

@@ -3,7 +3,6 @@
 //! With no file it makes a glTF of the size of a bought game character: 41 bones, 7,000 triangles, a texture of
 //! 1,024 pixels a side, and 76 clips that key every bone's position, rotation and scale.
 
-#[expect(dead_code)]
 mod runs;
 
 use std::io::Cursor;
@@ -88,7 +87,7 @@ fn case(files: &[(&str, &[u8])]) -> runs::Case<'static> {
     files.iter().for_each(|(name, bytes)| std::fs::write(cart.path().join(name), bytes).expect("a temporary file"));
     Box::new(move || {
         let (start, arguments) = (Instant::now(), ["run", "--headless", "--ticks=0"]);
-        runs::output(Command::new(env!("CARGO_BIN_EXE_console")).args(arguments).current_dir(&cart));
+        runs::output(Command::new(runs::console()).args(arguments).current_dir(&cart));
         start.elapsed().as_secs_f64() * 1e3
     })
 }

@@ -1,8 +1,4 @@
-//! What ragdolls cost a tick: `cargo bench --bench ragdolls`. `CONSOLE` names another binary to time.
-
-use std::process::Command;
-
-use serde_json::Value;
+//! What ragdolls cost a tick: `cargo bench --bench ragdolls`.
 
 mod runs;
 
@@ -34,9 +30,7 @@ fn time(count: usize, period: u32, start: &str) -> f64 {
     ];
     files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).expect("a temporary file"));
     let ticks = period.max(540);
-    let mut bench = Command::new(std::env::var("CONSOLE").unwrap_or(env!("CARGO_BIN_EXE_console").into()));
-    bench.arg("bench").arg(folder.path()).args([&format!("--ticks={ticks}"), "--no-render", "--json"]);
-    let report: Value = serde_json::from_str(&runs::output(&mut bench)).expect("a report");
+    let report = runs::bench(folder.path(), &[&format!("--ticks={ticks}"), "--no-render"]);
     report["ms"]["tick"]["median"].as_f64().expect("a time")
 }
 

@@ -1,6 +1,5 @@
 //! What it costs to borrow a whole library of clips: `cargo bench --bench retarget`.
 
-#[expect(dead_code)]
 mod runs;
 
 use std::process::Command;
@@ -104,9 +103,7 @@ fn case(borrowed: Value) -> runs::Case<'static> {
     }
     Box::new(move || {
         let start = Instant::now();
-        runs::output(
-            Command::new(env!("CARGO_BIN_EXE_console")).args(["run", "--headless", "--ticks=0"]).current_dir(&cart),
-        );
+        runs::output(Command::new(runs::console()).args(["run", "--headless", "--ticks=0"]).current_dir(&cart));
         start.elapsed().as_secs_f64() * 1e3
     })
 }

@@ -1,5 +1,6 @@
 //! What characters on routes cost a tick, and what a route costs as the ground grows: `cargo bench --bench routes`.
-//! `CONSOLE` names another binary to time.
+
+mod runs;
 
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
@@ -61,7 +62,7 @@ const CROSSING: &str = "function game.update()
 fn milliseconds(side: u32, main: &str, ticks: usize) -> std::io::Result<Vec<f64>> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("main.lua"), format!("SIDE = {side} {YARD} {main}"))?;
-    let mut console = Command::new(std::env::var_os("CONSOLE").unwrap_or(env!("CARGO_BIN_EXE_console").into()));
+    let mut console = Command::new(runs::console());
     console.args(["run", "--headless", "--ticks", &ticks.to_string()]).arg(folder.path());
     let mut game = console.stdout(Stdio::piped()).spawn()?;
     let lines = game.stdout.take().into_iter().flat_map(|output| BufReader::new(output).lines());

@@ -1,9 +1,25 @@
 //! What the benchmarks share: running programs, and taking the best of several runs in turn.
 
+#![allow(dead_code, reason = "each benchmark uses a part")]
+
+use std::path::Path;
 use std::process::Command;
+
+use serde_json::Value;
 
 /// Runs once, and gives a time.
 pub type Case<'a> = Box<dyn Fn() -> f64 + 'a>;
+
+/// The binary to measure: this build's, unless `CONSOLE` names another.
+pub fn console() -> String {
+    std::env::var("CONSOLE").unwrap_or(env!("CARGO_BIN_EXE_console").into())
+}
+
+/// The report of `console bench`.
+pub fn bench(cart: &Path, flags: &[&str]) -> Value {
+    let report = output(Command::new(console()).arg("bench").arg(cart).arg("--json").args(flags));
+    serde_json::from_str(&report).expect("a report")
+}
 
 pub fn output(command: &mut Command) -> String {
     let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));

@@ -1,7 +1,5 @@
 //! What a Lua `update` pays for working on entities, beside the same loop on plain tables.
 
-use std::process::Command;
-
 mod runs;
 
 const CHARACTERS: usize = 1000;
@@ -43,9 +41,7 @@ fn time(setup: &str) -> f64 {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let main = format!("local COUNT = {CHARACTERS} {UPDATE} {setup}");
     std::fs::write(folder.path().join("main.lua"), main).expect("a temporary file");
-    let mut bench = Command::new(env!("CARGO_BIN_EXE_console"));
-    bench.arg("bench").arg(folder.path()).args(["--ticks=600", "--threads=1", "--no-render", "--json"]);
-    let report: serde_json::Value = serde_json::from_str(&runs::output(&mut bench)).expect("a report");
+    let report = runs::bench(folder.path(), &["--ticks=600", "--threads=1", "--no-render"]);
     report["ms"]["script"]["median"].as_f64().expect("a median") * 1e6 / CHARACTERS as f64
 }
 

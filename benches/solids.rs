@@ -1,6 +1,8 @@
 //! What one query from Lua costs among 100 solids and among 10,000, and what a path across a forest costs as the forest
 //! grows: `cargo bench --bench solids`.
 
+mod runs;
+
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -56,7 +58,7 @@ fn forest(columns: u32, rows: u32) -> String {
 fn seconds_a_tick(main: &str) -> std::io::Result<f64> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("main.lua"), main)?;
-    let mut console = Command::new(env!("CARGO_BIN_EXE_console"));
+    let mut console = Command::new(runs::console());
     console.args(["run", "--headless", "--ticks", &TICKS.to_string()]).current_dir(&folder);
     let mut game = console.stdout(Stdio::piped()).spawn()?;
     let lines = game.stdout.take().into_iter().flat_map(|output| BufReader::new(output).lines());

@@ -1,9 +1,8 @@
-//! What a screen of text costs in each tick: `cargo bench --bench text`. `CONSOLE` names another binary to measure.
-
-use std::process::Command;
+//! What a screen of text costs in each tick: `cargo bench --bench text`.
 
 #[path = "../tests/all/support/dejavu.rs"]
 mod dejavu;
+mod runs;
 
 /// They fill a frame of 480 × 270.
 const LINES: &str = r##"
@@ -26,10 +25,7 @@ fn milliseconds(draw: &str) -> f64 {
     let main = format!("{LINES} function game.draw() {draw} end");
     std::fs::write(folder.path().join("main.lua"), main).expect("a temporary file");
     std::fs::write(folder.path().join("sans.ttf"), dejavu::read("DejaVuSans")).expect("a temporary file");
-    let mut bench = Command::new(std::env::var_os("CONSOLE").unwrap_or(env!("CARGO_BIN_EXE_console").into()));
-    bench.arg("bench").arg(folder.path()).args(["--ticks=600", "--threads=1", "--no-render", "--json"]);
-    let report: serde_json::Value =
-        serde_json::from_slice(&bench.output().expect("a console").stdout).expect("a report");
+    let report = runs::bench(folder.path(), &["--ticks=600", "--threads=1", "--no-render"]);
     report["ms"]["script"]["median"].as_f64().expect("a median")
 }
 

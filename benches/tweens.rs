@@ -1,9 +1,5 @@
 //! What 1,000 tweens or tasks cost a tick, and what reading `e.alive` costs: `cargo bench --bench tweens`.
-//! `CONSOLE` names another binary to measure.
 
-use std::process::Command;
-
-#[expect(dead_code)]
 mod runs;
 
 /// Each is run once for each of 1,000 entities `e`. No tween ends within the run.
@@ -26,9 +22,7 @@ fn milliseconds(each: &str) -> f64 {
         for i = 1, 1000 do local e = scene.spawn{{}} {each} end"
     );
     std::fs::write(folder.path().join("main.lua"), main).expect("a temporary file");
-    let mut bench = Command::new(std::env::var_os("CONSOLE").unwrap_or(env!("CARGO_BIN_EXE_console").into()));
-    bench.arg("bench").arg(folder.path()).args(["--ticks=600", "--threads=1", "--no-render", "--json"]);
-    let report: serde_json::Value = serde_json::from_str(&runs::output(&mut bench)).expect("a report");
+    let report = runs::bench(folder.path(), &["--ticks=600", "--threads=1", "--no-render"]);
     report["ms"]["script"]["median"].as_f64().expect("a median")
 }
 

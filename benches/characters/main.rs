@@ -1,9 +1,5 @@
-//! What one `hero:update` costs, with the Lua that calls it: `cargo bench --bench characters`. `CONSOLE` names another
-//! build to time.
+//! What one `hero:update` costs, with the Lua that calls it: `cargo bench --bench characters`.
 
-use std::process::Command;
-
-#[allow(dead_code)]
 #[path = "../runs.rs"]
 mod runs;
 
@@ -12,9 +8,7 @@ fn time(count: u32, ground: &str) -> f64 {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let main = format!("local function play(...)\n{}\nend play({count}, {ground:?})", include_str!("crowd.lua"));
     std::fs::write(folder.path().join("main.lua"), main).expect("a temporary file");
-    let mut bench = Command::new(std::env::var_os("CONSOLE").unwrap_or(env!("CARGO_BIN_EXE_console").into()));
-    bench.arg("bench").arg(folder.path()).args(["--ticks=600", "--threads=1", "--no-render", "--json"]);
-    let report: serde_json::Value = serde_json::from_str(&runs::output(&mut bench)).expect("a report");
+    let report = runs::bench(folder.path(), &["--ticks=600", "--threads=1", "--no-render"]);
     let median = |stage: &str| report["ms"][stage]["median"].as_f64().expect("a median");
     (median("script") + median("world")) * 1e3 / f64::from(count)
 }

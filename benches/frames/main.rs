@@ -54,7 +54,7 @@ struct Arguments {
     #[arg(long, value_name = "CONSOLE")]
     beside: Option<PathBuf>,
     /// The binary to time
-    #[arg(long, default_value = env!("CARGO_BIN_EXE_console"))]
+    #[arg(long, default_value_os_t = runs::console().into())]
     console: PathBuf,
     /// Cargo passes this
     #[arg(long, hide = true, global = true)]

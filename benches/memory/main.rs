@@ -1,5 +1,8 @@
 //! That memory stays flat in a long game, and grows in step with a cart's size. It reads `/proc`, so it needs Linux.
 
+#[path = "../runs.rs"]
+mod runs;
+
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -13,10 +16,6 @@ fn cart(files: &[(&str, &str)]) -> TempDir {
     folder
 }
 
-fn console() -> String {
-    std::env::var("CONSOLE").unwrap_or(env!("CARGO_BIN_EXE_console").into())
-}
-
 /// A field of a process's status. `None` once it has ended.
 fn mebibytes(process: u32, field: &str) -> Option<f64> {
     let text = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
@@ -26,7 +25,7 @@ fn mebibytes(process: u32, field: &str) -> Option<f64> {
 
 /// Runs the console, and at each of the first `count` numbers that the cart prints gives a field of its status, in MiB.
 fn watch(cart: &Path, arguments: &[&str], field: &str, count: usize) -> Vec<f64> {
-    let mut command = Command::new(console());
+    let mut command = Command::new(runs::console());
     let mut child = command.args(arguments).current_dir(cart).stdout(Stdio::piped()).spawn().expect("the console");
     let process = child.id();
     let read = |_| mebibytes(process, field).expect("a running console");
@@ -51,7 +50,7 @@ fn soak(what: &str, ticks: u32, command: &[&str]) {
 fn soak_with_rollbacks(ticks: u32) {
     let scenario = format!(r#"{{"veduta": "scenario/1", "ticks": {ticks}, "invariants": ["finite_positions"]}}"#);
     let cart = cart(&[("main.lua", include_str!("bodies.lua")), ("soak.json", &scenario)]);
-    let mut command = Command::new(console());
+    let mut command = Command::new(runs::console());
     command.args(["scenario", "--rollback"]).current_dir(cart.path()).stdout(Stdio::null());
     let (mut child, mut sizes) = (command.spawn().expect("the console"), Vec::new());
     while let Some(size) = mebibytes(child.id(), "VmRSS:") {

@@ -1,7 +1,5 @@
 //! What a state machine adds to the animation step of a tick.
 
-use std::process::Command;
-
 use crate::runs;
 
 const CHARACTERS: usize = 10_000;
@@ -30,9 +28,7 @@ fn time(has_machine: bool, clip: &str, sets: bool) -> f64 {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let main = format!("local COUNT, MACHINE, CLIP, SETS = {CHARACTERS}, {has_machine}, {clip:?}, {sets} {CART}");
     std::fs::write(folder.path().join("main.lua"), main).expect("a temporary file");
-    let mut bench = Command::new(env!("CARGO_BIN_EXE_console"));
-    bench.arg("bench").arg(folder.path()).args(["--ticks=300", "--threads=1", "--no-render", "--json"]);
-    let report: serde_json::Value = serde_json::from_str(&runs::output(&mut bench)).expect("a report");
+    let report = runs::bench(folder.path(), &["--ticks=300", "--threads=1", "--no-render"]);
     report["ms"]["animation"]["median"].as_f64().expect("a median") * 1e6 / CHARACTERS as f64
 }
 

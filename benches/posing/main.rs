@@ -75,7 +75,7 @@ impl Cart {
     }
 
     fn bench(&self, threads: usize) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_console"));
+        let mut command = Command::new(runs::console());
         let ticks = if self.characters > 10 * YARDSTICK { 10 } else { TICKS };
         command.arg("bench").arg(self.folder.path()).args(["--no-render", "--json"]);
         command.args([format!("--ticks={ticks}"), format!("--threads={threads}")]);
