@@ -9,6 +9,7 @@ use super::loads::Loads;
 use super::owner::Owner;
 use super::ragdoll::{Ragdolls, is_stepped_over};
 use super::seams::Seams;
+use super::spin::{Spins, defer_friction};
 use crate::world::entities::Entities;
 
 /// Metres a second. A contact that closes faster has no give in it, or a bullet would sink through a thin wall.
@@ -18,7 +19,13 @@ const HARD_IMPACT: f32 = 10.0;
 /// solid that moves too, since a contact that is kept from step to step lets a turntable throw its load off.
 pub const FILTERS: ActiveHooks = ActiveHooks::FILTER_CONTACT_PAIRS.union(ActiveHooks::FILTER_INTERSECTION_PAIR);
 
-pub struct Hooks<'a>(pub &'a Entities, pub &'a Ragdolls, pub &'a Seams, pub &'a Loads);
+pub struct Hooks<'a> {
+    pub entities: &'a Entities,
+    pub ragdolls: &'a Ragdolls,
+    pub seams: &'a Seams,
+    pub loads: &'a Loads,
+    pub spins: &'a Spins,
+}
 
 /// Nothing meets what it carries, and ragdolls have their own say.
 pub fn lets_meet(entities: &Entities, ragdolls: &Ragdolls, [a, b]: [Owner; 2]) -> bool {
@@ -60,22 +67,27 @@ impl PhysicsHooks for Hooks<'_> {
             || [[pair.collider1, pair.collider2], [pair.collider2, pair.collider1]]
                 .into_iter()
                 .any(|colliders| is_overtaken(pair, colliders) == Some(true));
-        let is_passed = is_stepped_over(pair) || self.2.has(pair.collider1, pair.collider2);
+        let is_passed = is_stepped_over(pair) || self.seams.has(pair.collider1, pair.collider2);
         // Nothing moves a character's capsule, so it would hold down the body that it stands on. They still touch.
         let [a, b] = owners(pair);
-        let is_ridden = self.3.stands_on(a, b) || self.3.stands_on(b, a);
+        let is_ridden = self.loads.stands_on(a, b) || self.loads.stands_on(b, a);
         let flags = if is_ridden { SolverFlags::empty() } else { SolverFlags::default() };
-        (!is_struck && !is_passed && lets_meet(self.0, self.1, [a, b])).then_some(flags)
+        (!is_struck && !is_passed && lets_meet(self.entities, self.ragdolls, [a, b])).then_some(flags)
     }
 
     fn filter_intersection_pair(&self, pair: &PairFilterContext) -> bool {
-        lets_meet(self.0, self.1, owners(pair))
+        lets_meet(self.entities, self.ragdolls, owners(pair))
     }
 
     fn modify_solver_contacts(&self, pair: &mut ContactModificationContext) {
         let velocity = |body: Option<RigidBodyHandle>| body.map_or(Vector::ZERO, |body| pair.bodies[body].linvel());
         let closing = velocity(pair.rigid_body1) - velocity(pair.rigid_body2);
-        if let Some(manifold) = pair.rigid_mut().filter(|manifold| closing.dot(*manifold.normal) > HARD_IMPACT) {
+        let has_spin = [pair.collider1, pair.collider2].into_iter().any(|it| self.spins.has(&pair.colliders[it]));
+        let Some(manifold) = pair.rigid_mut() else { return };
+        if has_spin {
+            defer_friction(manifold);
+        }
+        if closing.dot(*manifold.normal) > HARD_IMPACT {
             // Rapier's contacts are springs once they overlap, and rigid until then.
             manifold.solver_contacts.iter_mut().for_each(|contact| contact.dist = contact.dist.max(0.002));
         }

@@ -24,6 +24,7 @@ mod ragdoll;
 mod seams;
 mod shapes;
 mod simulation;
+mod spin;
 
 use std::sync::Arc;
 

@@ -10,6 +10,7 @@ use super::members::Members;
 use super::owner::{Owner, Tags};
 use super::ragdoll::Ragdolls;
 use super::shapes::ShapeCache;
+use super::spin::Spins;
 use crate::world::entities::Entities;
 
 /// Metres a second that no body exceeds.
@@ -44,6 +45,7 @@ pub struct Simulation {
     pub contacts: Contacts,
     pub loads: Loads,
     pub shapes: ShapeCache,
+    pub last_spins: Spins,
     /// Where kinematic and fixed bodies are to be when this tick ends.
     pub moves: Vec<Move>,
 }
@@ -145,6 +147,7 @@ impl Simulation {
         };
         self.last_dt = dt;
         let seams = self.find_seams(&parameters, is_few);
+        let spins = self.take_spins(&fast, dt);
         let events = Events::default();
         self.pipeline.0.step(
             gravity,
@@ -158,7 +161,7 @@ impl Simulation {
             &mut self.multibody_joints,
             &mut self.soft_bodies,
             &mut self.ccd_solver,
-            &Hooks(entities, &self.ragdolls, &seams, &self.loads),
+            &Hooks { entities, ragdolls: &self.ragdolls, seams: &seams, loads: &self.loads, spins: &spins },
             &events,
         );
         seams.end(&mut self.colliders);
@@ -168,6 +171,7 @@ impl Simulation {
         broken.extend(self.islands.active_bodies().filter(|&handle| !is_sane(&self.bodies[handle])));
         broken.into_iter().for_each(|handle| self.recover(handle));
         self.stop_crossings(&fast, &parameters, entities);
+        self.return_spins(spins, dt);
     }
 
     /// For a body whose numbers have overflowed, which rapier disables. Its joints break, and it starts from rest.

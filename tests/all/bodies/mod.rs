@@ -7,6 +7,7 @@ mod joints;
 mod mistakes;
 mod motion;
 mod ragdolls;
+mod spin;
 
 use crate::support::Cart;
 
