@@ -11,6 +11,15 @@ impl Game {
         self.in_view(player, Self::frame)
     }
 
+    /// Has this tick's sounds in space heard from the player's own camera. Call it only after a tick that has gone well.
+    pub fn listen_as(&self, player: Player) -> Result<(), Faults> {
+        if self.world().has_view && self.world().mixer.needs_listener() {
+            let camera = self.in_view(player, |game| game.world_mut().camera())?;
+            self.world_mut().mixer.listener = Some(camera);
+        }
+        Ok(())
+    }
+
     /// Finds the faults of `game.view` in a run that draws nothing. Each tick tries one player's.
     pub fn try_view(&self) -> Result<(), Faults> {
         let (tick, players) = (self.world().clock.tick, self.world().input.online_players.max(1));

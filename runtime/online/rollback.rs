@@ -49,16 +49,18 @@ pub struct Confirmed {
 }
 
 impl Confirmed {
-    /// Plays one tick through `play`, and holds back all that it gives out.
+    /// Plays one tick through `play`, and holds back all that it gives out. `hear` runs before its sound is mixed.
     pub fn of(
         game: &mut Game,
         observer: &mut Observer,
         last_tick: Option<u64>,
         play: impl FnOnce(&mut Game) -> Result<(), Faults>,
+        hear: impl FnOnce(&Game) -> Result<(), Faults>,
     ) -> Self {
         game.script.hold_outputs();
         let outcome = play(game);
         let (outputs, seen) = (game.script.release_outputs(), observer.observe(game));
+        let outcome = outcome.and_then(|()| hear(game));
         let mut world = game.world_mut();
         let (sound, wants_menu) = (world.take_sound(), std::mem::take(&mut world.input.wants_menu));
         let is_over = world.has_quit || last_tick == Some(world.clock.tick);
@@ -319,10 +321,13 @@ impl Rollback {
             }
         }
         let last_voice = game.world().mixer.last_started();
-        let played = Confirmed::of(game, &mut self.observer, self.last_tick, |game| {
-            let outcome = game.tick();
+        let played = Confirmed::of(game, &mut self.observer, self.last_tick, Game::tick, |game| {
+            // With late sounds, all that is heard of a replay is the voices that start in it.
+            if !is_replay || self.late_sounds.is_none() || game.world().mixer.last_started() != last_voice {
+                game.listen_as(Player::ALL[self.player])?;
+            }
             self.late_sounds.iter_mut().for_each(|late| late.observe(&mut game.world_mut(), last_voice, is_replay));
-            outcome
+            Ok(())
         });
         let mut heard = if is_replay { Vec::new() } else { played.sound.clone() };
         self.late_sounds.iter_mut().for_each(|late| late.add_to(&mut heard));

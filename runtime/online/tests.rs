@@ -251,6 +251,24 @@ fn a_short_sound_that_is_learnt_of_late_is_heard_whole_and_once() {
 }
 
 #[test]
+fn each_player_hears_from_its_own_camera_and_all_find_the_same_voices_playing() {
+    let lua = "local voices = {}
+        function game.update()
+          local x = engine.tick % 2 == 0 and 100 or -3
+          voices[#voices + 1] = sound.note(69, 9, {at = {x, 0, 0}, range = 9, delay = 0.1})
+          for i = #voices, 1, -1 do if not voices[i].playing then print(i) table.remove(voices, i) end end
+        end
+        function game.view(player)
+          local x = player == 1 and 0 or 97
+          camera.set{position = {x, 0, 0}, target = {x, 0, -1}}
+        end";
+    let machines = Table::new(lua, &[90, 90]).play(|| 5, |_, _| vec![Entry::Wheel(1.0)]);
+    let sides = |machine: &Machine| [0, 1].map(|side| machine.heard.iter().any(|frame| frame[side] != 0.0));
+    assert_eq!([sides(&machines[0]), sides(&machines[1])], [[true, false], [false, true]]);
+    assert!(!machines[0].lines.is_empty() && machines[0].lines == machines[1].lines);
+}
+
+#[test]
 fn seats_go_in_the_order_of_joining_and_close_up_before_the_start() {
     let join = Join::new(&cart(&[("main.lua", "")]), Some(3));
     let (mut room, wires) = (Room::new(join.clone()), [(); 5].map(|()| Wire::default()));

@@ -182,6 +182,18 @@ fn loops_out_of_range_take_no_voice_and_end_with_their_entity() {
 }
 
 #[test]
+fn sounds_in_space_are_heard_from_the_camera_of_game_view() {
+    let lua = r#"local x, voices = 500, {}
+        for i = 1, 100 do voices[i] = sound.play("hum", {at = {100 * i, 0, -5}, range = 10, loop = true}) end
+        function game.update()
+          x = ({550, 9000, 9050})[engine.tick]
+          for _, voice in ipairs(voices) do assert(voice.playing) end
+        end
+        function game.view() camera.set{position = {x, 0, 0}, target = {x, 0, -1}} end"#;
+    assert_eq!(levels(lua, 3), [[4000, 4000], [0, 0], [4000, 4000], [0, 0]]);
+}
+
+#[test]
 fn music_and_effects_each_have_a_volume() {
     let lua = r#"sound.volume("effects", 0.5)
         sound.music("hum"):set{pan = -1}

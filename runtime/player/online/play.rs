@@ -87,7 +87,8 @@ impl<'a> Play<'a> {
         let mut session = Session::around(game, plan, setup.scene.clone(), is_headless, true, terminal)?;
         let (game, mut observer) = (&mut session.game, Observer::default());
         game.interpolate_frames();
-        let loaded = Confirmed::of(game, &mut observer, plan.ticks, |game| game.load());
+        let player = Player::ALL[seat.player];
+        let loaded = Confirmed::of(game, &mut observer, plan.ticks, |game| game.load(), |game| game.listen_as(player));
 
         let mut rollback = Rollback::new(game, seat.player, seat.progress, observer, plan.ticks);
         rollback.late_sounds = (!is_headless && plan.wav.is_none()).then(LateSounds::default);
@@ -95,7 +96,7 @@ impl<'a> Play<'a> {
         Ok(Self {
             session,
             rollback,
-            player: Player::ALL[seat.player],
+            player,
             input,
             store: Saves::default(),
             sound: loaded.sound.clone(),

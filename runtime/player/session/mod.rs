@@ -18,6 +18,7 @@ use crate::recording::{Observation, Playthrough, Recorder};
 use crate::saves::Saves;
 use crate::source::disk::{real, unwritable, way};
 use crate::source::{Fault, Faults, is_skipped};
+use crate::world::input::Player;
 use crate::world::sound::{Stereo, WavWriter};
 pub use history::History;
 pub use past::Replay;
@@ -115,8 +116,7 @@ impl<'a> Session<'a> {
     /// These two are for a [`Driver`].
     pub fn load_alone(&mut self) -> Result<(), Faults> {
         let outcome = self.game.load();
-        self.after_tick();
-        outcome
+        self.after_tick(outcome)
     }
 
     pub fn tick_alone(&mut self, begin: &mut dyn FnMut(Stage)) -> Result<(), Faults> {
@@ -149,7 +149,7 @@ impl<'a> Session<'a> {
         drop(world);
         let began = self.history.is_some().then(Instant::now);
         let outcome = self.game.tick_in_stages(begin);
-        self.after_tick();
+        let outcome = self.after_tick(outcome);
         if let (Some(history), Some(recorder), Some(began)) = (&mut self.history, &self.recorder, began) {
             history.observe(&self.game, &recorder.lock(), began.elapsed(), outcome.is_err());
         }
@@ -196,13 +196,15 @@ impl<'a> Session<'a> {
         self.wav_failure.clone().map_or(Ok(()), Err)
     }
 
-    fn after_tick(&mut self) {
+    fn after_tick(&mut self, outcome: Result<(), Faults>) -> Result<(), Faults> {
         if let Some(recorder) = &self.recorder {
             recorder.lock().observe(&self.game);
         }
+        let outcome = outcome.and_then(|()| self.game.listen_as(Player::ONE));
         let sound = self.game.world_mut().take_sound();
         self.write_sound(&sound);
         self.sound = sound;
+        outcome
     }
 
     /// Adds a tick that was played elsewhere to the plan's files.

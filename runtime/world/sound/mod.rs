@@ -14,6 +14,7 @@ mod wav;
 use std::sync::Arc;
 
 use super::World;
+use super::camera::Camera;
 use crate::assets::sound::Sound;
 pub use late::LateSounds;
 pub use space::Source;
@@ -57,6 +58,8 @@ pub struct Mixer {
     output: Option<Vec<Stereo>>,
     /// By how much recent peaks would have passed full scale.
     overload: f32,
+    /// The camera that `game.view` last gave this machine's player.
+    pub listener: Option<Camera>,
 }
 
 impl World {
@@ -87,6 +90,11 @@ impl Mixer {
     /// Voices still run their course, but no samples are computed.
     pub fn stop_listening(&mut self) {
         self.output = None;
+    }
+
+    /// Whether what is heard depends on [`Self::listener`].
+    pub fn needs_listener(&self) -> bool {
+        self.output.is_some() && self.voices.iter().any(|voice| voice.source().is_some())
     }
 
     /// The frames mixed since the last call.
@@ -173,7 +181,7 @@ impl Mixer {
     /// Stops the oldest voices, those out of range first, if too many would sound in the next `frames`.
     fn make_room(&mut self, frames: u64) {
         let music = self.music();
-        let sounds = |voice: &Voice| voice.sounds_within(frames);
+        let sounds = |voice: &Voice| voice.sounds_within(frames) && !voice.is_local_loop();
         let excess = self.voices.iter().filter(|voice| sounds(voice)).count().saturating_sub(MAX_SOUNDING);
         if excess == 0 {
             return;

@@ -185,7 +185,16 @@ impl Voice {
     }
 
     pub(super) fn is_out_of_range(&self) -> bool {
+        self.is_too_far() && !self.placement.is_local
+    }
+
+    fn is_too_far(&self) -> bool {
         self.placement.gain == 0.0 && self.sides[0].left == 0
+    }
+
+    /// Whether it is in range differs between machines, so it never waits and never gives way.
+    pub(super) fn is_local_loop(&self) -> bool {
+        self.settings.looped && self.placement.is_local
     }
 
     pub(super) fn is_stopping(&self) -> bool {
@@ -218,10 +227,13 @@ impl Voice {
             }
             let closing = [self.fade, self.gate].into_iter().filter(|ramp| ramp.target == 0.0).map(|ramp| ramp.left);
             let run = closing.chain(self.cut).fold(frames - done, u64::min);
-            if let Some(out) = out.as_deref_mut().filter(|_| !self.is_muted) {
+            let is_unheard = self.is_local_loop() && self.is_too_far();
+            if let Some(out) = out.as_deref_mut().filter(|_| !self.is_muted && !is_unheard) {
                 self.render(&mut out[done as usize..(done + run) as usize]);
             }
-            self.skip(run);
+            // An unheard loop keeps its place, or its stream would have all that time to catch up on.
+            self.position += if is_unheard { u128::from(run.min(1)) } else { self.step() * u128::from(run) };
+            self.count_down(run);
             done += run;
         }
     }
@@ -236,8 +248,7 @@ impl Voice {
         ((frames * (1u64 << FRACTION_BITS) as f64).round() as u128).max(1)
     }
 
-    fn skip(&mut self, frames: u64) {
-        self.position += self.step() * u128::from(frames);
+    fn count_down(&mut self, frames: u64) {
         self.cut = self.cut.map(|left| left - frames);
         for ramp in self.sides.iter_mut().chain([&mut self.fade, &mut self.gate]) {
             ramp.left = ramp.left.saturating_sub(frames);
