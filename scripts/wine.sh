@@ -14,7 +14,7 @@ prepare_wine() {
 
 # test_under_wine [FILTER]
 test_under_wine() {
-  need graphics gl xvfb xauth
+  need graphics gl xvfb xauth openssl osslsigncode
   players windows
   prepare_wine
   MARROW_PLAYERS=$BUILD/players xvfb-run --auto-servernum cargo test --locked --test all "wine::${1:-}" -- --ignored

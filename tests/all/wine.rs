@@ -101,6 +101,21 @@ fn a_game_is_a_small_windowed_program_with_an_icon() {
 
 #[test]
 #[ignore = "needs Wine"]
+fn a_signed_game_plays_and_is_not_exported_over() {
+    let cart = exported(Cart::new("print('signed')"));
+    let tool = |line: &str| {
+        let words: Vec<_> = line.split(' ').collect();
+        Ran::of(Command::new(words[0]).args(&words[1..]).current_dir(cart.home.path())).passes();
+    };
+    tool("openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -keyout key.pem -out certificate.pem");
+    fs::rename(cart.home.path().join("game.exe"), cart.home.path().join("plain.exe")).unwrap();
+    tool("osslsigncode sign -certs certificate.pem -key key.pem -in plain.exe -out game.exe");
+    assert_eq!(Ran::of(wine(&cart).args(["--headless", "--ticks", "1"])).lines(), ["signed"]);
+    cart.console(&["export", "--out", "../game.exe"]).exits(2).says(&["--force"]);
+}
+
+#[test]
+#[ignore = "needs Wine"]
 fn a_fault_reaches_a_redirected_standard_error() {
     let cart = exported(Cart::new("print('Ünï')\nerror('boom')"));
     Ran::of(wine(&cart).args(["--headless", "--ticks", "1"])).fails_with(&["Ünï", "main.lua:2", "boom"]);

@@ -40,7 +40,7 @@ pub fn export(to: &Destination, manifest: &Manifest, packed: &Packed, options: O
     }
     let Program { bytes: player, note } = Program::find(to.target, packed.needs_full_player)?;
     let output = match to.form {
-        Form::File => Output::File(Kind::Executable, [player, executable::attachment(cart, options)].concat()),
+        Form::File => Output::File(Kind::Executable, executable::attach(&player, cart, options)),
         Form::Folder => Output::folder(bundle::entries(player, manifest, cart, options)),
         Form::Zip => {
             let name = to.path.file_stem().unwrap_or_default().to_string_lossy();
