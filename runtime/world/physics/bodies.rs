@@ -72,6 +72,7 @@ impl World {
             body.set_linvel(to_vector(at_most(from_vector(body.linvel()).into(), TOP_SPEED)), false);
             body.set_angvel(to_vector(at_most(from_vector(body.angvel()).into(), TOP_SPIN)), false);
             let Simulation { members, bodies, colliders, .. } = simulation;
+            members.pushed.insert(entity);
             if members.get(entity).is_some_and(|member| guard_against_tunnelling(member, bodies, colliders, dt)) {
                 members.fast.insert(entity);
             }

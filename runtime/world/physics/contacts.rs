@@ -13,6 +13,8 @@ use crate::world::{EntityRef, World};
 
 /// Metres. Colliders this near touch, even if neither pushes.
 const TOUCHING: f32 = 0.002;
+/// Metres a second. What still closes faster has its blow to come.
+const CLOSING: f32 = 0.01;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Contact {
@@ -123,7 +125,9 @@ impl Simulation {
         let (first, second) = if is_dynamic { (a, b) } else { (b, a) };
         let pair = self.narrow_phase.contact_pair(first, second)?;
 
-        let (mut impulse, mut gap) = (0.0, f32::MAX);
+        let colliders = [self.colliders.get(pair.collider1)?, self.colliders.get(pair.collider2)?];
+        let velocity = |side: usize, at| colliders[side].parent().map(|body| self.bodies[body].velocity_at_point(at));
+        let (mut impulse, mut gap, mut is_closing) = (0.0, f32::MAX, false);
         let (mut weight, mut point, mut normal) = (0.0, Vector::ZERO, Vector::ZERO);
         for manifold in pair.solver_manifolds() {
             for contact in &manifold.data.solver_contacts {
@@ -131,6 +135,8 @@ impl Simulation {
                 let own = manifold.points.get(contact.contact_indices()[0] as usize)?.data.impulse;
                 let share = own.max(1e-9);
                 (impulse, gap) = (impulse + own, gap.min((on_second - on_first).dot(manifold.data.normal)));
+                let closing = (velocity(0, on_first)? - velocity(1, on_second)?).dot(manifold.data.normal);
+                is_closing |= closing > CLOSING && !manifold.data.solver_flags.is_empty();
                 // What has bounced has left the point already, so it is taken on a solid if there is one.
                 let at = match manifold.data.relative_dominance {
                     0 => on_first.midpoint(on_second),
@@ -140,10 +146,9 @@ impl Simulation {
                 (weight, point, normal) = (weight + share, point + at * share, normal + manifold.data.normal * share);
             }
         }
-        if impulse == 0.0 && gap > TOUCHING {
+        if impulse == 0.0 && (gap > TOUCHING || is_closing) {
             return Some(weight > 0.0);
         }
-        let colliders = [self.colliders.get(pair.collider1)?, self.colliders.get(pair.collider2)?];
         self.contacts.add(colliders, point / weight, (normal / weight).normalize_or(Vector::Y), impulse);
         Some(false)
     }

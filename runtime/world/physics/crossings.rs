@@ -24,7 +24,7 @@ use crate::world::entities::Entities;
 #[derive(Clone, Copy)]
 pub struct Mover {
     entity: EntityRef,
-    pub body: RigidBodyHandle,
+    body: RigidBodyHandle,
     collider: ColliderHandle,
     thickness: f32,
     start: Pose,

@@ -5,11 +5,11 @@
 use rapier3d::parry::query;
 use rapier3d::prelude::*;
 
+use super::balls::{Spins, defer_friction};
 use super::loads::Loads;
 use super::owner::Owner;
 use super::ragdoll::{Ragdolls, is_stepped_over};
 use super::seams::Seams;
-use super::spin::{Spins, defer_friction};
 use crate::world::entities::Entities;
 
 /// Metres a second. A contact that closes faster has no give in it, or a bullet would sink through a thin wall.

@@ -50,6 +50,8 @@ pub struct Members {
     queue: Vec<EntityRef>,
     /// The bodies that may go farther than half their thickness in the next step.
     pub fast: BTreeSet<EntityRef>,
+    /// The bodies whose motion the cart has changed since the last step.
+    pub pushed: BTreeSet<EntityRef>,
 }
 
 impl Members {

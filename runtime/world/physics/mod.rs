@@ -8,6 +8,7 @@
 //! must go through [`limits::repeatable`]; and summed or meshed inertias, so a rigid body has one collider, and a
 //! hull's mass is worked out here.
 
+mod balls;
 mod bodies;
 mod contacts;
 mod crossings;
@@ -24,7 +25,6 @@ mod ragdoll;
 mod seams;
 mod shapes;
 mod simulation;
-mod spin;
 
 use std::sync::Arc;
 

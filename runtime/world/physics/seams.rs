@@ -23,7 +23,7 @@ const PARALLEL: f32 = 0.9999;
 /// For one step.
 #[derive(Default)]
 pub struct Seams {
-    /// A body's collider, and a solid's that it passes over.
+    /// A body's collider, and one that it passes.
     passed: FxHashSet<[ColliderHandle; 2]>,
     /// The colliders whose filters are on only for this.
     filtered: Vec<ColliderHandle>,
@@ -32,6 +32,18 @@ pub struct Seams {
 impl Seams {
     pub fn has(&self, a: ColliderHandle, b: ColliderHandle) -> bool {
         self.passed.contains(&[a, b]) || self.passed.contains(&[b, a])
+    }
+
+    /// Lets a body pass one more collider in this step.
+    pub fn pass(&mut self, own: ColliderHandle, other: ColliderHandle, colliders: &mut ColliderSet) {
+        self.passed.insert([own, other]);
+        self.filter(own, colliders);
+    }
+
+    /// Has the hooks asked about a collider in this step, and so its contacts worked out afresh.
+    pub fn filter(&mut self, own: ColliderHandle, colliders: &mut ColliderSet) {
+        self.filtered.extend(Some(own).filter(|_| !colliders[own].active_hooks().contains(FILTERS)));
+        set_hooks(colliders, own, FILTERS, true);
     }
 
     /// After the step.
@@ -52,7 +64,7 @@ struct Nearest {
 impl Simulation {
     /// Unless `is_thorough`, a body that was near no solid in the last step is passed over, which is quicker.
     pub(super) fn find_seams(&mut self, parameters: &IntegrationParameters, is_thorough: bool) -> Seams {
-        let (mut seams, mut solids) = (Seams::default(), Vec::new());
+        let (mut hidden, mut solids) = (Vec::new(), Vec::new());
         let touching = parameters.prediction_distance();
         let dispatcher = self.narrow_phase.query_dispatcher();
         let index = self.broad_phase.as_query_pipeline(dispatcher, &self.bodies, &self.colliders, Default::default());
@@ -98,14 +110,14 @@ impl Simulation {
                         && is_behind(&self.colliders[next.solid], surface, collider, reach)
                 };
                 if body.linvel().dot(next.normal) < 0.0 && surfaces.iter().any(is_hidden_by) {
-                    seams.passed.insert([own, next.solid]);
-                    seams.filtered.extend(Some(own).filter(|_| !collider.active_hooks().contains(FILTERS)));
+                    hidden.push([own, next.solid]);
                 } else if next.gap < touching {
                     surfaces.push(next);
                 }
             }
         }
-        seams.filtered.iter().for_each(|&collider| set_hooks(&mut self.colliders, collider, FILTERS, true));
+        let mut seams = Seams::default();
+        hidden.into_iter().for_each(|[own, solid]| seams.pass(own, solid, &mut self.colliders));
         seams
     }
 

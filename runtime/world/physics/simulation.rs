@@ -2,6 +2,7 @@
 
 use rapier3d::prelude::*;
 
+use super::balls::Spins;
 use super::contacts::{Contacts, Events};
 use super::hooks::{FILTERS, Hooks};
 use super::joints::Joints;
@@ -10,7 +11,6 @@ use super::members::Members;
 use super::owner::{Owner, Tags};
 use super::ragdoll::Ragdolls;
 use super::shapes::ShapeCache;
-use super::spin::Spins;
 use crate::world::entities::Entities;
 
 /// Metres a second that no body exceeds.
@@ -19,8 +19,8 @@ pub const TOP_SPEED: f32 = 1000.0;
 const TELEPORT_SPEED: f32 = 60.0;
 /// Metres that a solid can go in a step and still be noticed in time by what is in its way.
 pub const NOTICED_MOVE: f32 = 0.1;
-/// While no more are awake, the solver takes more passes. With one, crates that meet face to face rebound a little and
-/// start to turn, which shows in a single collision and not in a heap.
+/// While no more are awake, the solver takes more passes, and balls' glances are looked for. With one pass, crates that
+/// meet face to face rebound a little and start to turn, which shows in a single collision and not in a heap.
 const FEW_BODIES: usize = 64;
 
 #[derive(Clone, Default)]
@@ -146,8 +146,9 @@ impl Simulation {
             ..Default::default()
         };
         self.last_dt = dt;
-        let seams = self.find_seams(&parameters, is_few);
-        let spins = self.take_spins(&fast, dt);
+        let (mut seams, balls) = (self.find_seams(&parameters, is_few), self.moving_balls());
+        let glances = if is_few { self.find_glances(&balls, &parameters, &mut seams, entities) } else { Vec::new() };
+        let spins = self.take_spins(&balls, dt);
         let events = Events::default();
         self.pipeline.0.step(
             gravity,
@@ -170,6 +171,7 @@ impl Simulation {
         let mut broken = self.pipeline.0.quarantine().bodies().to_vec();
         broken.extend(self.islands.active_bodies().filter(|&handle| !is_sane(&self.bodies[handle])));
         broken.into_iter().for_each(|handle| self.recover(handle));
+        self.stop_glances(&glances, gravity * dt);
         self.stop_crossings(&fast, &parameters, entities);
         self.return_spins(spins, dt);
     }

@@ -3,6 +3,7 @@
 mod changes;
 mod contacts;
 mod floors;
+mod glances;
 mod joints;
 mod mistakes;
 mod motion;

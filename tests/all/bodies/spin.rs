@@ -66,7 +66,7 @@ fn one_turns_about_its_middle_and_drag_slows_that() {
     play(
         "scene.gravity = {0, 0, 0}
         local e, slowed = ball(1, {hitbox = {{-1, 0, -1}, {1, 2, 1}}}), ball(1, {position = {9, 0, 0}, body = {drag = 0.5}})
-        wait(1) e:set_spin(0, 0, 45 * 60) slowed:set_spin(9000, 0, 0)
+        e:set_spin(0, 0, 45 * 60) slowed:set_spin(9000, 0, 0)
         wait(2) near({e:rotation()}, {0, 0, 90}, 0.01) near({e:position()}, {1, 1, 0}, 1e-4)
         wait(118) near(slowed:spin(), 9000 / math.exp(1), 20)",
     );

@@ -8,25 +8,18 @@ use std::collections::BTreeMap;
 
 use rapier3d::prelude::*;
 
-use super::crossings::Mover;
-use super::owner::Owner;
-use super::simulation::{Simulation, set_hooks};
+use super::Ball;
 use crate::world::EntityRef;
+use crate::world::physics::owner::Owner;
+use crate::world::physics::simulation::{Simulation, set_hooks};
 
 /// Radians in a step.
-const FAR_TURN: f32 = 0.5;
+const FAR_TURN: f32 = 0.25;
 const HOOK: ActiveHooks = ActiveHooks::MODIFY_SOLVER_CONTACTS;
-
-#[derive(Clone, Copy)]
-struct Ball {
-    body: RigidBodyHandle,
-    collider: ColliderHandle,
-    spin: Vector,
-}
 
 /// The balls whose spin is set aside for one step.
 #[derive(Clone, Default)]
-pub struct Spins(BTreeMap<EntityRef, Ball>);
+pub struct Spins(BTreeMap<EntityRef, (Ball, Vector)>);
 
 impl Spins {
     pub fn has(&self, collider: &Collider) -> bool {
@@ -41,48 +34,40 @@ pub fn defer_friction(manifold: &mut ModifiableManifold) {
 }
 
 impl Simulation {
-    /// Before a step. A fast ball counts too, as one blow can spin it up. One with a joint needs its spin to be solved.
-    pub(super) fn take_spins(&mut self, fast: &[Mover], dt: f32) -> Spins {
-        let is_turning = |&handle: &RigidBodyHandle| self.bodies[handle].angvel().length() * dt > FAR_TURN;
-        let handles = self.islands.active_bodies().filter(is_turning).chain(fast.iter().map(|mover| mover.body));
-        let balls = handles.filter_map(|handle| {
-            let body = &self.bodies[handle];
-            let (Owner { entity, bone }, &collider) =
-                (Owner::from_user_data(body.user_data), body.colliders().first()?);
-            let is_free = body.is_dynamic() && self.impulse_joints.attached_joints(handle).next().is_none();
-            let is_ball = bone.is_none() && self.colliders[collider].shape().as_ball().is_some();
-            (is_free && is_ball).then(|| (entity, Ball { body: handle, collider, spin: body.angvel() }))
-        });
-        let spins = Spins(balls.collect());
-        spins.0.values().for_each(|ball| self.bodies[ball.body].set_angvel(Vector::ZERO, true));
+    /// Before a step. A fast ball counts too, as one blow can spin it up.
+    pub(in crate::world::physics) fn take_spins(&mut self, balls: &[Ball], dt: f32) -> Spins {
+        let mut spins = Spins::default();
+        for &ball in balls {
+            let (spin, is_fast) = (self.bodies[ball.body].angvel(), self.bodies[ball.body].is_ccd_enabled());
+            if is_fast || spin.length() * dt > FAR_TURN {
+                self.bodies[ball.body].set_angvel(Vector::ZERO, true);
+                spins.0.insert(ball.entity, (ball, spin));
+            }
+        }
         self.set_spin_hooks(&spins, |_| true);
         spins
     }
 
     /// After that step.
-    pub(super) fn return_spins(&mut self, spins: Spins, dt: f32) {
-        for ball in spins.0.values() {
+    pub(in crate::world::physics) fn return_spins(&mut self, spins: Spins, dt: f32) {
+        for &(ball, spin) in spins.0.values() {
             let body = &mut self.bodies[ball.body];
-            let spin = ball.spin / (1.0 + dt * body.angular_damping());
+            let spin = spin / (1.0 + dt * body.angular_damping());
             let (sin, cos) = libm::sincosf(0.5 * spin.length() * dt);
             let turn = Rotation::from_array((spin.normalize_or_zero() * sin).extend(cos).to_array());
             let (rotation, center) = ((turn * *body.rotation()).normalize(), body.local_center_of_mass());
             let translation = body.translation() + (*body.rotation() * center - rotation * center);
-            let pose = Pose::from_parts(translation, rotation);
-            body.set_position(pose, false);
             body.set_angvel(body.angvel() + spin, false);
-            // Or the search for seams would take this for a teleport.
-            let collider = &mut self.colliders[ball.collider];
-            collider.set_position(collider.position_wrt_parent().map_or(pose, |offset| pose * *offset));
+            self.move_ball(ball, Pose::from_parts(translation, rotation));
         }
-        spins.0.iter().for_each(|(&entity, ball)| self.apply_friction(entity, ball.collider, &spins));
+        spins.0.values().for_each(|&(ball, _)| self.apply_friction(ball, &spins));
         self.set_spin_hooks(&spins, RigidBody::is_ccd_enabled);
         self.last_spins = spins;
     }
 
     /// For the balls of the last step too, or rapier would reuse their contacts without friction.
     fn set_spin_hooks(&mut self, spins: &Spins, is_on: fn(&RigidBody) -> bool) {
-        for ball in spins.0.values().chain(self.last_spins.0.values()) {
+        for (ball, _) in spins.0.values().chain(self.last_spins.0.values()) {
             if self.colliders.contains(ball.collider) {
                 set_hooks(&mut self.colliders, ball.collider, HOOK, is_on(&self.bodies[ball.body]));
             }
@@ -90,12 +75,12 @@ impl Simulation {
     }
 
     /// Coulomb's, at each contact that pressed on the ball in the step.
-    fn apply_friction(&mut self, entity: EntityRef, own: ColliderHandle, spins: &Spins) {
-        for pair in self.narrow_phase.contact_pairs_with(own) {
+    fn apply_friction(&mut self, ball: Ball, spins: &Spins) {
+        for pair in self.narrow_phase.contact_pairs_with(ball.collider) {
             let [Some(first), Some(second)] = [pair.collider1, pair.collider2].map(|it| self.colliders.get(it)) else {
                 continue;
             };
-            let is_done = [first, second].into_iter().any(|it| spins.has(it) && Owner::of(it).entity < entity);
+            let is_done = [first, second].into_iter().any(|it| spins.has(it) && Owner::of(it).entity < ball.entity);
             let Some((body1, body2)) = first.parent().zip(second.parent()).filter(|_| !is_done) else { continue };
             for ContactManifold { data, points, .. } in pair.solver_manifolds() {
                 for contact in &data.solver_contacts {
