@@ -85,12 +85,12 @@ impl Simulation {
             for ContactManifold { data, points, .. } in pair.solver_manifolds() {
                 for contact in &data.solver_contacts {
                     let (on_first, on_second) = data.solver_contact_world_points(contact, &self.bodies);
-                    let on_ball = |collider: &Collider, body: RigidBodyHandle, outward: Vector| {
-                        Some(self.bodies[body].center_of_mass() + outward * collider.shape().as_ball()?.radius)
+                    let on_ball = |collider: &Collider, outward: Vector| {
+                        Some(self.collider_place(collider).translation + outward * collider.shape().as_ball()?.radius)
                     };
                     let sides = [
-                        (body1, on_ball(first, body1, data.normal).unwrap_or(on_first)),
-                        (body2, on_ball(second, body2, -data.normal).unwrap_or(on_second)),
+                        (body1, on_ball(first, data.normal).unwrap_or(on_first)),
+                        (body2, on_ball(second, -data.normal).unwrap_or(on_second)),
                     ];
                     let pressure = points.get(contact.contact_indices()[0] as usize).map_or(0.0, |it| it.data.impulse);
                     stop_slip(&mut self.bodies, sides, data.normal, f32::from_bits(data.user_data) * pressure);
