@@ -16,7 +16,7 @@ use rapier3d::prelude::*;
 use super::hooks::lets_meet;
 use super::members::Member;
 use super::owner::Owner;
-use super::simulation::{NOTICED_MOVE, Simulation};
+use super::simulation::{NOTICED_MOVE, Simulation, collider_pose};
 use crate::world::EntityRef;
 use crate::world::entities::Entities;
 
@@ -115,17 +115,15 @@ impl Simulation {
         self.bodies[mover.body].translation() - mover.start.translation
     }
 
-    fn collider_pose(&self, mover: &Mover, body: &Pose) -> Pose {
-        self.colliders[mover.collider].position_wrt_parent().map_or(*body, |own| *body * *own)
-    }
-
     fn path(&self, mover: &Mover) -> Aabb {
-        let [start, end] = [&mover.start, self.bodies[mover.body].position()].map(|at| self.collider_pose(mover, at));
+        let [start, end] = [&mover.start, self.bodies[mover.body].position()]
+            .map(|at| collider_pose(&self.colliders[mover.collider], at));
         self.colliders[mover.collider].shape().compute_swept_aabb(&start, &end)
     }
 
     fn overlap(&self, [a, b]: [Mover; 2], [at_a, at_b]: [Pose; 2]) -> bool {
-        let apart = self.collider_pose(&a, &at_a).inv_mul(&self.collider_pose(&b, &at_b));
+        let apart = collider_pose(&self.colliders[a.collider], &at_a)
+            .inv_mul(&collider_pose(&self.colliders[b.collider], &at_b));
         let [a, b] = [a, b].map(|mover| self.colliders[mover.collider].shape());
         self.narrow_phase.query_dispatcher().intersection_test(&apart, a, b).is_ok_and(|hit| hit.intersecting)
     }
@@ -144,7 +142,8 @@ impl Simulation {
     fn meeting(&self, pair: [Mover; 2], slop: f32) -> Option<f32> {
         let [sweep_a, sweep_b] = pair.map(|mover| {
             let body = &self.bodies[mover.body];
-            let [start, end] = [&mover.start, body.position()].map(|pose| self.collider_pose(&mover, pose));
+            let [start, end] =
+                [&mover.start, body.position()].map(|pose| collider_pose(&self.colliders[mover.collider], pose));
             Sweep::from_poses(&start, &end, end.inverse_transform_point(body.center_of_mass()))
         });
         let [a, b] = pair.map(|mover| self.colliders[mover.collider].shape());

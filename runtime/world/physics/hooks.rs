@@ -8,8 +8,8 @@ use rapier3d::prelude::*;
 use super::balls::{Spins, defer_friction};
 use super::loads::Loads;
 use super::owner::Owner;
+use super::passes::Passes;
 use super::ragdoll::{Ragdolls, is_stepped_over};
-use super::seams::Seams;
 use crate::world::entities::Entities;
 
 /// Metres a second. A contact that closes faster has no give in it, or a bullet would sink through a thin wall.
@@ -22,7 +22,7 @@ pub const FILTERS: ActiveHooks = ActiveHooks::FILTER_CONTACT_PAIRS.union(ActiveH
 pub struct Hooks<'a> {
     pub entities: &'a Entities,
     pub ragdolls: &'a Ragdolls,
-    pub seams: &'a Seams,
+    pub passes: &'a Passes,
     pub loads: &'a Loads,
     pub spins: &'a Spins,
 }
@@ -67,7 +67,7 @@ impl PhysicsHooks for Hooks<'_> {
             || [[pair.collider1, pair.collider2], [pair.collider2, pair.collider1]]
                 .into_iter()
                 .any(|colliders| is_overtaken(pair, colliders) == Some(true));
-        let is_passed = is_stepped_over(pair) || self.seams.has(pair.collider1, pair.collider2);
+        let is_passed = is_stepped_over(pair) || self.passes.has(pair.collider1, pair.collider2);
         // Nothing moves a character's capsule, so it would hold down the body that it stands on. They still touch.
         let [a, b] = owners(pair);
         let is_ridden = self.loads.stands_on(a, b) || self.loads.stands_on(b, a);

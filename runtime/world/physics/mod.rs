@@ -20,6 +20,7 @@ mod loads;
 mod members;
 mod outlines;
 mod owner;
+mod passes;
 mod pushing;
 mod ragdoll;
 mod seams;

@@ -7,11 +7,10 @@
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query;
 use rapier3d::prelude::*;
-use rustc_hash::FxHashSet;
 
-use super::hooks::FILTERS;
 use super::owner::Owner;
-use super::simulation::{Simulation, set_hooks};
+use super::passes::Passes;
+use super::simulation::{Simulation, collider_pose};
 
 /// Metres that a solid may stand out of a surface and still be flush with it.
 const FLUSH: f32 = 0.002;
@@ -19,38 +18,6 @@ const FLUSH: f32 = 0.002;
 const SLOWEST: f32 = 0.1;
 /// The cosine of the angle within which two normals are those of one surface.
 const PARALLEL: f32 = 0.9999;
-
-/// For one step.
-#[derive(Default)]
-pub struct Seams {
-    /// A body's collider, and one that it passes.
-    passed: FxHashSet<[ColliderHandle; 2]>,
-    /// The colliders whose filters are on only for this.
-    filtered: Vec<ColliderHandle>,
-}
-
-impl Seams {
-    pub fn has(&self, a: ColliderHandle, b: ColliderHandle) -> bool {
-        self.passed.contains(&[a, b]) || self.passed.contains(&[b, a])
-    }
-
-    /// Lets a body pass one more collider in this step.
-    pub fn pass(&mut self, own: ColliderHandle, other: ColliderHandle, colliders: &mut ColliderSet) {
-        self.passed.insert([own, other]);
-        self.filter(own, colliders);
-    }
-
-    /// Has the hooks asked about a collider in this step, and so its contacts worked out afresh.
-    pub fn filter(&mut self, own: ColliderHandle, colliders: &mut ColliderSet) {
-        self.filtered.extend(Some(own).filter(|_| !colliders[own].active_hooks().contains(FILTERS)));
-        set_hooks(colliders, own, FILTERS, true);
-    }
-
-    /// After the step.
-    pub fn end(self, colliders: &mut ColliderSet) {
-        self.filtered.into_iter().for_each(|collider| set_hooks(colliders, collider, FILTERS, false));
-    }
-}
 
 /// Where a solid is nearest to a body.
 struct Nearest {
@@ -63,7 +30,7 @@ struct Nearest {
 
 impl Simulation {
     /// Unless `is_thorough`, a body that was near no solid in the last step is passed over, which is quicker.
-    pub(super) fn find_seams(&mut self, parameters: &IntegrationParameters, is_thorough: bool) -> Seams {
+    pub(super) fn find_seams(&mut self, parameters: &IntegrationParameters, is_thorough: bool) -> Passes {
         let (mut hidden, mut solids) = (Vec::new(), Vec::new());
         let touching = parameters.prediction_distance();
         let dispatcher = self.narrow_phase.query_dispatcher();
@@ -116,9 +83,9 @@ impl Simulation {
                 }
             }
         }
-        let mut seams = Seams::default();
-        hidden.into_iter().for_each(|[own, solid]| seams.pass(own, solid, &mut self.colliders));
-        seams
+        let mut passes = Passes::default();
+        hidden.into_iter().for_each(|[own, solid]| passes.add(own, solid, &mut self.colliders));
+        passes
     }
 
     /// As the step will find it, if that is within `reach`.
@@ -137,7 +104,7 @@ impl Simulation {
 
 /// A collider follows a teleport only in the step.
 fn is_in_place(collider: &Collider, body: &RigidBody) -> bool {
-    collider.position_wrt_parent().is_some_and(|offset| *body.position() * *offset == *collider.position())
+    collider_pose(collider, body.position()) == *collider.position()
 }
 
 /// Whether none of the solid stands out of the surface's plane, as far as the body can get.

@@ -72,6 +72,11 @@ fn is_sane(body: &RigidBody) -> bool {
     body.linvel().length_squared() < 1e10 && body.angvel().length_squared() < 1e14
 }
 
+/// Where a collider is when its body is at `body`. Its own position follows its body's only in a step.
+pub fn collider_pose(collider: &Collider, body: &Pose) -> Pose {
+    collider.position_wrt_parent().map_or(*body, |offset| *body * *offset)
+}
+
 pub fn set_hooks(colliders: &mut ColliderSet, collider: ColliderHandle, hooks: ActiveHooks, are_on: bool) {
     let now = colliders[collider].active_hooks();
     if now.contains(hooks) != are_on {
@@ -146,8 +151,8 @@ impl Simulation {
             ..Default::default()
         };
         self.last_dt = dt;
-        let (mut seams, balls) = (self.find_seams(&parameters, is_few), self.moving_balls());
-        let glances = if is_few { self.find_glances(&balls, &parameters, &mut seams, entities) } else { Vec::new() };
+        let (mut passes, balls) = (self.find_seams(&parameters, is_few), self.moving_balls());
+        let glances = if is_few { self.find_glances(&balls, &parameters, &mut passes, entities) } else { Vec::new() };
         let spins = self.take_spins(&balls, dt);
         let events = Events::default();
         self.pipeline.0.step(
@@ -162,10 +167,10 @@ impl Simulation {
             &mut self.multibody_joints,
             &mut self.soft_bodies,
             &mut self.ccd_solver,
-            &Hooks { entities, ragdolls: &self.ragdolls, seams: &seams, loads: &self.loads, spins: &spins },
+            &Hooks { entities, ragdolls: &self.ragdolls, passes: &passes, loads: &self.loads, spins: &spins },
             &events,
         );
-        seams.end(&mut self.colliders);
+        passes.end(&mut self.colliders);
         self.collect_contacts(events);
         self.release_loads();
         let mut broken = self.pipeline.0.quarantine().bodies().to_vec();

@@ -15,7 +15,7 @@ use crate::world::EntityRef;
 use crate::world::entities::Entities;
 use crate::world::physics::hooks::lets_meet;
 use crate::world::physics::owner::Owner;
-use crate::world::physics::seams::Seams;
+use crate::world::physics::passes::Passes;
 use crate::world::physics::simulation::Simulation;
 
 /// Metres. A pair that is nearer has the normal of its touch.
@@ -37,12 +37,12 @@ struct Side {
 pub struct Glance([Side; 2]);
 
 impl Simulation {
-    /// Before a step. `seams` is told to let each pair pass.
+    /// Before a step. Each pair is added to `passes`.
     pub(in crate::world::physics) fn find_glances(
         &mut self,
         balls: &[Ball],
         parameters: &IntegrationParameters,
-        seams: &mut Seams,
+        passes: &mut Passes,
         entities: &Entities,
     ) -> Vec<Glance> {
         let (dt, mut glances) = (parameters.dt, Vec::new());
@@ -62,7 +62,7 @@ impl Simulation {
             let crossing = moving.iter().zip(&paths).skip(number + 1).filter(|(_, other)| other.intersects(path));
             for other in still.chain(crossing.map(|(&side, _)| side)) {
                 let [first, second] = [own, other].map(|side| &self.colliders[side.collider]);
-                if !seams.has(own.collider, other.collider)
+                if !passes.has(own.collider, other.collider)
                     && first.collision_groups().test(second.collision_groups())
                     && self.is_glancing([own, other], dt) == Some(true)
                     && !self.is_crowded([own, other], dt)
@@ -73,8 +73,8 @@ impl Simulation {
             }
         }
         // A normal that is kept from an earlier step is further out still.
-        moving.iter().for_each(|side| seams.filter(side.collider, &mut self.colliders));
-        glances.iter().for_each(|Glance([own, other])| seams.pass(own.collider, other.collider, &mut self.colliders));
+        moving.iter().for_each(|side| passes.filter(side.collider, &mut self.colliders));
+        glances.iter().for_each(|Glance([own, other])| passes.add(own.collider, other.collider, &mut self.colliders));
         glances
     }
 

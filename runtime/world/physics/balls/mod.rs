@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use rapier3d::prelude::*;
 
 use super::owner::Owner;
-use super::simulation::Simulation;
+use super::simulation::{Simulation, collider_pose};
 use crate::world::EntityRef;
 pub use spin::{Spins, defer_friction};
 
@@ -37,10 +37,9 @@ impl Simulation {
         balls.map(|ball| (ball.entity, ball)).collect::<BTreeMap<_, _>>().into_values().collect()
     }
 
-    /// Where its body has it, which the collider follows only in a step.
+    /// Where its body has it now.
     fn collider_place(&self, collider: &Collider) -> Pose {
-        let attached = collider.parent().zip(collider.position_wrt_parent());
-        attached.map_or(*collider.position(), |(body, offset)| *self.bodies[body].position() * *offset)
+        collider.parent().map_or(*collider.position(), |body| collider_pose(collider, self.bodies[body].position()))
     }
 
     /// With its collider, or the search for seams would take this for a teleport.
