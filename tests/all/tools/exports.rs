@@ -132,8 +132,9 @@ fn players_are_found_in_order_and_another_version_is_refused() {
     for folder in ["data/marrow/players/windows", "bin/players/windows", "named/windows"] {
         installed = installed.with_player(folder, VERSION);
         installed.export("--out game.exe").passes();
-        let unpadded = installed.text("game.exe").replace('\0', "");
-        assert!(unpadded.starts_with(&format!("small marrow-player.exe of {folder};PK")));
+        let game = installed.text("game.exe");
+        let padded = game.strip_prefix(&format!("small marrow-player.exe of {folder};")).unwrap();
+        assert!((0..8).any(|padding| padded.starts_with(&("\0".repeat(padding) + "PK"))));
     }
     let installed = installed.with_player("named/windows", "0.0.9");
     installed.export("--out game.exe").exits(2).says(&["named/windows", "0.0.9", VERSION, "./dev players windows"]);
